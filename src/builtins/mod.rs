@@ -1,0 +1,47 @@
+//! The built-in functions: one table that the resolver, lowering and the docs all read.
+
+mod table;
+
+use crate::math::{Kernel, Primitive};
+use crate::program::Operator;
+
+pub(crate) use table::BUILTINS;
+
+/// One function at one arity. A name with two arities, such as `atan`, has two entries.
+#[derive(Debug)]
+pub(crate) struct Builtin {
+    /// The function's own name, then its aliases, in lower case.
+    pub names: &'static [&'static str],
+    /// The names of its parameters, as in a signature: `"y, x"`.
+    pub params: &'static str,
+    /// Whether it also takes any number of arguments from one up, combined from the left.
+    pub variadic: bool,
+    pub body: Body,
+}
+
+/// How a built-in is computed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Body {
+    /// Another spelling of an operator. The graph holds the operator, not a call.
+    Operator(Operator),
+    /// One machine operation.
+    Primitive(Primitive),
+    Kernel(Kernel),
+    /// A formula in the language, over the built-in's parameters.
+    Formula(&'static str),
+}
+
+impl Builtin {
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
+    pub fn arity(&self) -> usize {
+        self.params.split(',').count()
+    }
+}
+
+/// The entries that answer to `name`, whatever its case.
+pub(crate) fn named(name: &str) -> impl Iterator<Item = &'static Builtin> {
+    BUILTINS.iter().filter(move |entry| entry.names.iter().any(|n| n.eq_ignore_ascii_case(name)))
+}

@@ -1,0 +1,44 @@
+//! The one way to add nodes to a graph.
+
+use std::sync::Arc;
+
+use super::{Graph, Node, NodeId, Op, Output};
+use crate::error::{Error, Result, Span, Status};
+
+/// A graph under construction, counted against a limit on its size.
+pub(crate) struct GraphBuilder {
+    graph: Graph,
+    operations: usize,
+    max_operations: usize,
+}
+
+impl GraphBuilder {
+    pub fn new(source: Arc<str>, max_operations: usize) -> Self {
+        let graph = Graph {
+            source,
+            inputs: Vec::new(),
+            params: Vec::new(),
+            outputs: Vec::new(),
+            nodes: Vec::new(),
+            operands: Vec::new(),
+        };
+        Self { graph, operations: 0, max_operations }
+    }
+
+    pub fn push(&mut self, op: Op, operands: &[NodeId], span: Span) -> Result<NodeId> {
+        self.operations += usize::from(!operands.is_empty());
+        if self.operations > self.max_operations {
+            let message = format!("the program has more than {} operations", self.max_operations);
+            return Err(Error::new(Status::Limit, message).at(span, &self.graph.source));
+        }
+        let graph = &mut self.graph;
+        let first_operand = graph.operands.len() as u32;
+        graph.operands.extend_from_slice(operands);
+        graph.nodes.push(Node { op, span, first_operand, operand_count: operands.len() as u32 });
+        Ok(NodeId(graph.nodes.len() as u32 - 1))
+    }
+
+    pub fn finish(self, inputs: Vec<String>, params: Vec<String>, outputs: Vec<Output>) -> Graph {
+        Graph { inputs, params, outputs, ..self.graph }
+    }
+}

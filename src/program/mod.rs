@@ -1,0 +1,111 @@
+//! The program as the user meant it: a graph of named operations, with nothing folded.
+//!
+//! Nodes lie in a vector, operands before their users, so no pass needs to recurse.
+
+mod builder;
+
+use std::sync::Arc;
+
+use crate::builtins::Builtin;
+use crate::error::Span;
+
+pub(crate) use builder::GraphBuilder;
+
+/// The index of a node in its [`Graph`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(pub u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// An operation with syntax of its own. `And`, `Or` and `If` are lazy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Pow,
+    Neg,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+    Not,
+    /// The condition, the value where it holds, and the value where it does not.
+    If,
+}
+
+/// A constant that keeps its name, so that each number type can give it all its digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Constant {
+    Pi,
+    E,
+}
+
+impl Constant {
+    pub fn value(self) -> f64 {
+        match self {
+            Self::Pi => std::f64::consts::PI,
+            Self::E => std::f64::consts::E,
+        }
+    }
+}
+
+/// What a node computes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Op {
+    Input(u32),
+    Param(u32),
+    /// The nearest double. A literal's own digits are the text at the node's span.
+    Number(f64),
+    Constant(Constant),
+    Operator(Operator),
+    /// A call with exactly as many operands as the built-in has parameters.
+    Call(&'static Builtin),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub op: Op,
+    /// The literal, name, operator or function name that this node came from.
+    pub span: Span,
+    first_operand: u32,
+    operand_count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    /// The definition's name; empty for a bare expression.
+    pub name: String,
+    pub node: NodeId,
+}
+
+/// A whole program. It may hold nodes that no output needs.
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    /// The text that spans point into.
+    pub source: Arc<str>,
+    pub inputs: Vec<String>,
+    pub params: Vec<String>,
+    pub outputs: Vec<Output>,
+    nodes: Vec<Node>,
+    operands: Vec<NodeId>,
+}
+
+impl Graph {
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn operands(&self, node: &Node) -> &[NodeId] {
+        &self.operands[node.first_operand as usize..][..node.operand_count as usize]
+    }
+}
