@@ -1,5 +1,6 @@
 //! Errors: a status, a one-line message, and where the fault lies in the formula.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 /// The result of a call that can fail.
@@ -42,6 +43,36 @@ pub(crate) struct Span {
     pub end: u32,
 }
 
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// The part of `text` that it covers.
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+
+    /// The line of `text` on which it starts, from 1.
+    pub fn line(self, text: &str) -> usize {
+        let before = &text[..self.start as usize];
+        1 + before.matches(is_line_break).count() - before.matches("\r\n").count()
+    }
+}
+
+/// Whether `c` ends a line. CR then LF is one line break.
+pub(crate) fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// A user's name or number, cut so that a message stays short.
+pub(crate) fn shorten(word: &str) -> Cow<'_, str> {
+    match word.char_indices().nth(EXCERPT_REACH) {
+        Some((cut, _)) => format!("{}...", &word[..cut]).into(),
+        None => word.into(),
+    }
+}
+
 /// Where in the text an error lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -78,20 +109,40 @@ impl Error {
         Self(Box::new(Details { status, message, place: None, excerpt: String::new(), hint: None }))
     }
 
+    /// The error for a part of the language that this version lacks. `feature` is a plural.
+    pub(crate) fn unsupported(feature: &str) -> Self {
+        let message = format!("unsupported operation: {feature} are not available");
+        Self::new(Status::UnsupportedOperation, message)
+    }
+
+    /// The error for a program with more `things` than the limit on operations allows.
+    #[cold]
+    pub(crate) fn too_many(limit: usize, things: &str) -> Self {
+        Self::new(Status::Limit, format!("the program has more than {limit} {things}"))
+            .with_hint("the host sets this limit with the option max_operations")
+    }
+
     /// Places the error at `span` of `source`.
     pub(crate) fn at(mut self, span: Span, source: &str) -> Self {
         let (before, after) = source.split_at(span.start as usize);
-        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        let left = before[line_start..].trim_start_matches('\u{feff}');
-        let right = after.lines().next().unwrap_or("");
+        let left = before.trim_start_matches('\u{feff}').rsplit(is_line_break).next().unwrap_or("");
+        let right = after.split(is_line_break).next().unwrap_or("");
         let place = Place {
-            line: before.matches('\n').count() + 1,
+            line: span.line(source),
             column: left.chars().count() + 1,
             offset: before.len(),
             length: (span.end - span.start) as usize,
         };
         self.0.excerpt = excerpt(left, right, place);
         self.0.place = Some(place);
+        self
+    }
+
+    /// Says that the text given to [`Error::at`] was the signature. The report still quotes it,
+    /// but the error has no place, which a host would look for in the formula.
+    pub(crate) fn in_signature(mut self) -> Self {
+        self.0.message.push_str(" in the signature");
+        self.0.place = None;
         self
     }
 
@@ -110,7 +161,7 @@ impl Error {
         &self.0.message
     }
 
-    /// Where the fault lies, if it lies in the text.
+    /// Where the fault lies, if it lies in the formula. One in the signature has no place.
     pub fn place(&self) -> Option<Place> {
         self.0.place
     }
@@ -127,7 +178,12 @@ impl Error {
 
 /// Quotes the line that is `left` then `right`, with carets where `right` starts.
 fn excerpt(left: &str, right: &str, place: Place) -> String {
-    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    // Controls of text direction would reorder the quoted line under its carets.
+    let printable = |c: char| match c {
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => ' ',
+        _ if c.is_control() => ' ',
+        _ => c,
+    };
     let skipped = (place.column - 1).saturating_sub(EXCERPT_REACH);
     let mut quoted = String::from(if skipped > 0 { "..." } else { "" });
     quoted.extend(left.chars().skip(skipped).map(printable));

@@ -5,6 +5,8 @@ mod error;
 mod math;
 mod options;
 mod program;
+mod resolve;
+mod syntax;
 
 pub use error::{Error, Place, Result, Status};
 pub use math::Real;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Graph, Node, NodeId, Op, Output};
-use crate::error::{Error, Result, Span, Status};
+use crate::error::{Error, Result, Span};
 
 /// A graph under construction, counted against a limit on its size.
 pub(crate) struct GraphBuilder {
@@ -25,11 +25,20 @@ impl GraphBuilder {
         Self { graph, operations: 0, max_operations }
     }
 
+    /// Makes room for about `nodes` more nodes.
+    pub fn reserve(&mut self, nodes: usize) {
+        let nodes = nodes.min(self.max_operations);
+        self.graph.nodes.reserve(nodes);
+        self.graph.operands.reserve(nodes);
+    }
+
+    #[inline]
     pub fn push(&mut self, op: Op, operands: &[NodeId], span: Span) -> Result<NodeId> {
         self.operations += usize::from(!operands.is_empty());
         if self.operations > self.max_operations {
-            let message = format!("the program has more than {} operations", self.max_operations);
-            return Err(Error::new(Status::Limit, message).at(span, &self.graph.source));
+            return Err(
+                Error::too_many(self.max_operations, "operations").at(span, &self.graph.source)
+            );
         }
         let graph = &mut self.graph;
         let first_operand = graph.operands.len() as u32;

@@ -43,6 +43,17 @@ pub(crate) enum Operator {
     If,
 }
 
+impl Operator {
+    /// How many operands it takes.
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Neg | Self::Not => 1,
+            Self::If => 3,
+            _ => 2,
+        }
+    }
+}
+
 /// A constant that keeps its name, so that each number type can give it all its digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Constant {

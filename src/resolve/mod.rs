@@ -1,0 +1,39 @@
+//! Text and a signature to a [`Graph`]: binds every name, checks every statement, and picks the
+//! outputs. Nothing is folded.
+
+mod calls;
+mod expand;
+mod outputs;
+mod scope;
+mod spelling;
+
+use crate::error::{Error, Result, Status};
+use crate::options::Options;
+use crate::program::Graph;
+use crate::syntax::{Names, parse, parse_signature};
+use expand::Expander;
+use scope::Scope;
+
+/// Turns a formula into a program. Without a signature, its free names are the inputs.
+pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) -> Result<Graph> {
+    check_length("formula", source, options)?;
+    check_length("signature", signature.unwrap_or(""), options)?;
+    let mut names = Names::for_text(source.len());
+    let declared = signature.map(|text| parse_signature(text, &mut names)).transpose()?;
+    let script = parse(source, &mut names, options.max_operations)?;
+    let scope = Scope::new(source, &names, &script, declared.as_ref())?;
+    let (builder, values) = Expander::new(&scope, options.max_operations).run()?;
+    let outputs = outputs::select(&scope, &declared.unwrap_or_default(), &values)?;
+    Ok(builder.finish(scope.inputs, scope.params, outputs))
+}
+
+fn check_length(what: &str, text: &str, options: &Options) -> Result<()> {
+    // Spans are 32 bits wide.
+    let limit = options.max_text_bytes.min(u32::MAX as usize);
+    if text.len() <= limit {
+        return Ok(());
+    }
+    let message = format!("the {what} has {} bytes, more than the limit of {limit}", text.len());
+    Err(Error::new(Status::Limit, message)
+        .with_hint("the host sets this limit with the option max_text_bytes"))
+}

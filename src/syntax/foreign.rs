@@ -1,0 +1,99 @@
+//! Spellings from other languages, and what to write instead.
+
+const COMMENT: &str = "a comment starts with '#' and runs to the end of the line";
+const NOT_EQUAL: &str = "write '!=' for 'is not equal to'";
+const UPDATE: &str = "a name is defined once and never changes: give the new value a new name";
+const NO_DOT: &str = "leave out the dot";
+const NO_SHIFT: &str = "there are no shifts: multiply or divide by a power of 2";
+
+/// Runs of signs. Where one starts another, the longer comes first.
+const SIGNS: &[(&str, &str)] = &[
+    ("//", "a comment starts with '#'; for whole division write floor(a/b)"),
+    ("/*", COMMENT),
+    ("*/", COMMENT),
+    ("<>", NOT_EQUAL),
+    ("~=", NOT_EQUAL),
+    ("=!=", NOT_EQUAL),
+    ("!==", NOT_EQUAL),
+    ("/=", "write '!=' for 'is not equal to', or a new name for a new value"),
+    ("===", "write '==' to compare"),
+    ("=>", "write '>='"),
+    ("=<", "write '<='"),
+    ("< =", "write '<=' without a space"),
+    ("> =", "write '>=' without a space"),
+    ("= =", "write '==' without a space"),
+    ("! =", "write '!=' without a space"),
+    ("* *", "write '**' without a space, or '^'"),
+    ("+=", UPDATE),
+    ("-=", UPDATE),
+    ("*=", UPDATE),
+    ("<<", NO_SHIFT),
+    (">>", NO_SHIFT),
+    ("^^", "write '^' for a power, or !a != !b for an exclusive or"),
+    ("::", "leave out the namespace: write exp(x) for std::exp(x)"),
+    ("->", "'->' belongs in the signature, not in the formula"),
+    ("...", "to continue a line, end it with '\\' or with an operator"),
+    ("..", "a range is not written with '..': write out its terms"),
+    (".*", NO_DOT),
+    ("./", NO_DOT),
+    (".^", NO_DOT),
+    (".and.", "write 'and' or '&&'"),
+    (".or.", "write 'or' or '||'"),
+    (".not.", "write 'not' or '!'"),
+    (".eq.", "write '=='"),
+    (".ne.", "write '!='"),
+    (".lt.", "write '<'"),
+    (".le.", "write '<='"),
+    (".gt.", "write '>'"),
+    (".ge.", "write '>='"),
+    (".eqv.", "write !a == !b"),
+    (".neqv.", "write !a != !b"),
+    (".true.", "write 'true' or 1"),
+    (".false.", "write 'false' or 0"),
+];
+
+/// The length of the foreign spelling that `rest` starts with, and its hint.
+pub(super) fn signs(rest: &[u8]) -> Option<(usize, &'static str)> {
+    let starts_with = |sign: &str| {
+        rest.get(..sign.len()).is_some_and(|start| start.eq_ignore_ascii_case(sign.as_bytes()))
+    };
+    SIGNS.iter().find(|(sign, _)| starts_with(sign)).map(|&(sign, hint)| (sign.len(), hint))
+}
+
+/// The hint for a word that another language uses as an operator or a keyword.
+pub(super) fn word(word: &str) -> Option<&'static str> {
+    Some(match word.to_ascii_lowercase().as_str() {
+        "and" | "or" | "not" => {
+            "'and', 'or' and 'not' are in lower case; 'not' comes before its value"
+        }
+        "if" | "then" | "else" | "elif" => "write a choice as if(c, a, b) or c ? a : b",
+        "mod" => "write fmod(a, b) for the sign of a, or modulo(a, b) for the sign of b",
+        "div" => "write trunc(a/b) or floor(a/b)",
+        "xor" => "write !a != !b for an exclusive or",
+        "return" => "leave out 'return': a bare expression is an output",
+        "let" | "var" | "const" | "auto" | "double" | "float" | "real" | "int" | "def" => {
+            "a definition needs no keyword or type: write name = value"
+        }
+        _ => return None,
+    })
+}
+
+/// The hint for a name that touches the number before it, unless it reads as a product.
+pub(super) fn number_suffix(number: &str, suffix: &str) -> Option<&'static str> {
+    Some(match (number, suffix.to_ascii_lowercase().as_bytes()) {
+        ("0", [b'x', digits @ ..]) | ("0", [b'b' | b'o', digits @ ..])
+            if digits.first().is_some_and(u8::is_ascii_hexdigit) =>
+        {
+            "numbers are decimal only: write 255 for 0xFF"
+        }
+        (_, [b'_', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..]) => "write the digits without '_'",
+        (_, [b'_', ..]) => "a number takes no kind: write 1.0 for 1.0_dp",
+        (_, b"f" | b"l" | b"u" | b"ul" | b"ll" | b"lf") => {
+            "a number takes no suffix: write 1.0 for 1.0f, or '*' between the two to multiply"
+        }
+        (_, b"e" | b"d") => {
+            "an exponent needs digits right after it, as in 1e-3; to multiply, write '*'"
+        }
+        _ => return None,
+    })
+}
