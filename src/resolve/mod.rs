@@ -6,6 +6,8 @@ mod expand;
 mod outputs;
 mod scope;
 mod spelling;
+#[cfg(test)]
+mod tests;
 
 use crate::error::{Error, Result, Status};
 use crate::options::Options;

@@ -116,6 +116,9 @@ impl Lexer<'_> {
             Kind::OpenSquare => {
                 return self.unsupported("arrays", "a call takes round brackets, as in sin(x)");
             }
+            Kind::Assign if previous.kind == Kind::Name && previous.starts_line => {
+                "the previous line is unfinished, so this is no definition; '==' compares"
+            }
             Kind::Assign => "write '==' to compare; '=' defines one name, at a statement's start",
             Kind::Bang if touches => "for the factorial of n, write gamma(n + 1)",
             Kind::Bang => "'!' negates the value after it; a comment starts with '#'",
@@ -160,6 +163,8 @@ impl Lexer<'_> {
             format!("a function needs brackets, as in {before}({here}); to multiply, write '*'")
         } else if self.follows_power_of_function() {
             "put the power after the call, as in sin(x)^2; to multiply, write '*'".into()
+        } else if kinds.0 == Kind::Close || kinds.1 == Kind::Open {
+            "to multiply, write '*', as in 2*(a + b)*(c + d)".into()
         } else {
             format!("to multiply, write '*', as in '{before}*{here}'")
         }
