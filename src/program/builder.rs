@@ -27,7 +27,6 @@ impl GraphBuilder {
 
     /// Makes room for about `nodes` more nodes.
     pub fn reserve(&mut self, nodes: usize) {
-        let nodes = nodes.min(self.max_operations);
         self.graph.nodes.reserve(nodes);
         self.graph.operands.reserve(nodes);
     }

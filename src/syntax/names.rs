@@ -30,7 +30,7 @@ pub(crate) struct Names<'a> {
 impl<'a> Names<'a> {
     /// Makes room for the names that a text of `bytes` is likely to have.
     pub fn for_text(bytes: usize) -> Self {
-        let capacity = (bytes / 20).clamp(14, 1 << 14);
+        let capacity = (bytes / 20).max(14);
         Self {
             symbols: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
             spellings: Vec::with_capacity(capacity),

@@ -48,6 +48,8 @@ struct Parser<'a, 'n> {
     pending: Vec<(Pending, Span)>,
     /// How many brackets and `?` are open. While any is, a line break is a blank.
     depth: usize,
+    /// How many operations the steps so far will make, at the least.
+    operations: usize,
     max_operations: usize,
 }
 
@@ -64,6 +66,7 @@ pub(crate) fn parse<'a>(
         script: Script { statements: Vec::new(), steps },
         pending: Vec::with_capacity(16),
         depth: 0,
+        operations: 0,
         max_operations,
     };
     loop {
@@ -226,7 +229,11 @@ impl Parser<'_, '_> {
                         *pending = Pending::Operator(Operator::If, Level::Choice);
                         self.depth -= 1;
                     }
-                    (Kind::Comma, Some((Pending::Call { commas, .. }, _))) => *commas += 1,
+                    (Kind::Comma, Some((Pending::Call { commas, .. }, _))) => {
+                        // `max(a, b, c, d)` is three operations, but `if(c, a, b)` is one.
+                        self.operations += usize::from(*commas != 1);
+                        *commas += 1;
+                    }
                     (_, Some((Pending::Question, _))) => return Err(self.unfinished()),
                     _ => return Err(self.lexer.missing_operator()),
                 }
@@ -315,6 +322,7 @@ impl Parser<'_, '_> {
                 _ => Action::Remainder,
             };
             self.emit(action, span);
+            self.operations += 1;
         }
     }
 
@@ -368,9 +376,7 @@ impl Parser<'_, '_> {
     /// Stops a text that is sure to pass the limit before it fills the memory. The exact count of
     /// operations is the graph builder's.
     fn check_size(&self) -> Result<()> {
-        // An operation is one step, and joins at most two more values to its statement.
-        let least_operations = (self.script.steps.len() - self.script.statements.len()) / 3;
-        if least_operations > self.size_limit() {
+        if self.operations > self.size_limit() {
             Err(self.too_many(self.max_operations, "operations"))
         } else if self.pending.len() > self.size_limit() {
             Err(self.too_many(self.size_limit(), "levels of nesting"))

@@ -72,7 +72,7 @@ fn limits() {
     assert_eq!(status("max(x, 1, 2)", None, 99, 1), limit);
     assert_eq!(status(&("if(1,1,".repeat(N) + "1" + &")".repeat(N)), None, usize::MAX, N), None);
     // The parser stops these itself: it never sees the stray sign at their end.
-    for piece in ["1+", "(", "-", "1;"] {
+    for piece in ["1+", "(", "-", "1;", "max(1,1,1,1)+"] {
         assert_eq!(status(&(piece.repeat(4 * N) + "$"), None, usize::MAX, N), limit, "{piece}");
     }
 }
