@@ -1,0 +1,42 @@
+"""Markdown output."""
+
+import math
+import statistics
+from collections.abc import Mapping, Sequence
+
+
+def note(text: str) -> None:
+    print(f"{text}\n", flush=True)
+
+
+def figure(value: float | None) -> str:
+    """Three significant digits, without an exponent."""
+    if value is None:
+        return "n/a"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(value)))}f}"
+
+
+def ratio(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.2f}x"
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Names to the left, figures to the right, padded to be read in a terminal too."""
+    widths = [max(3, *map(len, column)) for column in zip(header, *rows, strict=True)]
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    for row in (header, rule, *rows):
+        cells = [row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]
+        print(f"| {' | '.join(cells)} |")
+    print(flush=True)
+
+
+def summary(groups: Mapping[str, Mapping[str, float]]) -> None:
+    """The geometric mean and the minimum of each group of named ratios."""
+    rows = []
+    for title, ratios in groups.items():
+        if ratios:
+            worst = min(ratios, key=ratios.__getitem__)
+            mean = statistics.geometric_mean(ratios.values())
+            rows.append([title, str(len(ratios)), ratio(mean), ratio(ratios[worst]), worst])
+    if rows:
+        table(["Our speed", "count", "geometric mean", "minimum", "at"], rows)
