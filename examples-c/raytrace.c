@@ -1,0 +1,392 @@
+/* Ray-traces the surface f(x, y, z) = 0 of a formula typed at run time, and writes a PNG.
+ *
+ *   cc -O2 raytrace.c -lhotexpr -lpng -lm -o raytrace
+ *   ./raytrace torus.png 720 "(sqrt(x^2 + z^2) - 1)^2 + y^2 - 0.16"
+ *
+ * f need not be a distance: the rays look for a change of its sign. They advance together, so that
+ * a step of all of them is one call of hx_batch_eval, and those that have finished drop out.
+ */
+#define _POSIX_C_SOURCE 200809L
+#include <hotexpr.h>
+#include <math.h>
+#include <png.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const char DEFAULT_FORMULA[] =
+    "u = 9*x; v = 9*y; w = 9*z\n"
+    "gyroid = sin(u)*cos(v) + sin(v)*cos(w) + sin(w)*cos(u)\n"
+    "wall = (gyroid^2 - 0.1) / 9\n"
+    "ball = sqrt(x^2 + y^2 + z^2) - 1\n"
+    "wall + ball + sqrt((wall - ball)^2 + 0.0004)  # their intersection, with round edges\n";
+
+enum {
+    BATCH = 1024,   /* points in one call: their columns stay in the cache */
+    SAMPLES = 4,    /* rays for each pixel */
+    GRID = 65,      /* points along each axis, when searching for the surface */
+    BISECTIONS = 12,
+    SKY_PROBES = 16
+};
+
+static void fail(const char *subject, const char *message) {
+    fprintf(stderr, "%s: %s\n", subject, message);
+    exit(1);
+}
+
+static double seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* ---- Vectors ---- */
+
+typedef struct { double x, y, z; } vec;
+
+static double lesser(double a, double b) { return a < b ? a : b; }
+static double greater(double a, double b) { return a > b ? a : b; }
+static vec along(vec p, double t, vec d) { return (vec){p.x + t * d.x, p.y + t * d.y, p.z + t * d.z}; }
+static vec scaled(double t, vec d) { return (vec){t * d.x, t * d.y, t * d.z}; }
+static double dot(vec a, vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+static double length(vec a) { return sqrt(dot(a, a)); }
+static vec unit(vec a) { return scaled(1 / length(a), a); }
+
+/* ---- The formula ---- */
+
+typedef struct {
+    hx_batch *batch;
+    double x[BATCH], y[BATCH], z[BATCH], value[BATCH];
+    double slab; /* if not 0, the shape is cut off at this distance from z = 0 */
+    double evaluations, seconds;
+} field;
+
+static void check(hx_status status, hx_error *const *error) {
+    if (status == HX_OK) return;
+    fprintf(stderr, "%s\n", hx_error_report(*error));
+    hx_error_free(*error);
+    exit(1);
+}
+
+static hx_batch *compile(const char *source) {
+    hx_program *program;
+    hx_batch *batch;
+    hx_error *error;
+    /* "-> 1" refuses a text with any other number of results. */
+    check(hx_compile(source, "x, y, z -> 1", NULL, &program, &error), &error);
+    check(hx_batch_new(program, &batch, &error), &error);
+    hx_program_free(program);
+    return batch;
+}
+
+static void place(field *f, size_t i, vec p) { f->x[i] = p.x, f->y[i] = p.y, f->z[i] = p.z; }
+
+/* Fills `value` for the first `count` points. */
+static void evaluate(field *f, size_t count) {
+    const double *inputs[] = {f->x, f->y, f->z};
+    double *outputs[] = {f->value};
+    hx_error *error;
+    double start = seconds();
+    check(hx_batch_eval(f->batch, count, inputs, 3, NULL, 0, outputs, 1, &error), &error);
+    f->seconds += seconds() - start;
+    f->evaluations += (double)count;
+    for (size_t i = 0; f->slab && i < count; i++)
+        f->value[i] = greater(fabs(f->z[i]) - f->slab, f->value[i]);
+}
+
+/* False if either is NaN, so the edge of the formula's domain is no surface. */
+static bool crosses(double a, double b) { return (a < 0 && b >= 0) || (a >= 0 && b < 0); }
+
+/* ---- Finding the surface ---- */
+
+typedef struct {
+    vec centre, half; /* a box around the surface */
+    double radius;    /* of a ball around it */
+    bool found, closed, flat; /* flat: z plays no part, so it is a drawing */
+} scene;
+
+/* Samples a cube, and returns what it holds of the surface. */
+static scene probe(field *f, vec centre, double half) {
+    static double v[GRID][GRID][GRID];
+    static vec crossings[GRID * GRID * GRID];
+    double cell = 2 * half / (GRID - 1);
+    vec corner = along(centre, -half, (vec){1, 1, 1}), low = {GRID, GRID, GRID}, high = {0, 0, 0};
+    size_t count = 0;
+    scene s = {.flat = true};
+    for (int i = 0; i < GRID; i++)
+        for (int j = 0; j < GRID; j++) {
+            for (int k = 0; k < GRID; k++) place(f, k, along(corner, cell, (vec){i, j, k}));
+            evaluate(f, GRID);
+            memcpy(v[i][j], f->value, sizeof v[i][j]);
+            for (int k = 1; k < GRID && i && j; k++) {
+                double here = v[i][j][k], behind = v[i][j][k - 1];
+                if (here < behind || here > behind) s.flat = false;
+                if (crosses(here, v[i - 1][j][k]) || crosses(here, v[i][j - 1][k]) || crosses(here, behind))
+                    crossings[count++] = (vec){i - 0.5, j - 0.5, k - 0.5};
+            }
+        }
+    for (size_t i = 0; i < count; i++) {
+        if (s.flat) crossings[i].z = GRID / 2;
+        vec p = crossings[i];
+        low = (vec){lesser(low.x, p.x), lesser(low.y, p.y), lesser(low.z, p.z)};
+        high = (vec){greater(high.x, p.x), greater(high.y, p.y), greater(high.z, p.z)};
+    }
+    vec middle = scaled(0.5, along(low, 1, high));
+    for (size_t i = 0; i < count; i++)
+        s.radius = greater(s.radius, cell * (length(along(crossings[i], -1, middle)) + 1));
+    s.found = count > 0;
+    s.closed = lesser(low.x, lesser(low.y, low.z)) > 1 && greater(high.x, greater(high.y, high.z)) < GRID - 2;
+    s.centre = along(corner, cell, middle);
+    s.half = scaled(cell, along(along(high, -1, middle), 2, (vec){1, 1, 1}));
+    if (s.flat && !s.closed) s.flat = false, s.half.z = half, s.radius = hypot(s.radius, half);
+    return s;
+}
+
+/* A closed surface is shown whole, and an endless one near the origin. */
+static scene find_surface(field *f) {
+    scene nearest = {.found = false};
+    for (double half = 4; half <= 4096; half *= 4) {
+        scene s = probe(f, (vec){0, 0, 0}, half);
+        if (s.found && s.closed) {
+            for (int zooms = 0; zooms < 8; zooms++) {
+                scene closer = probe(f, s.centre, 1.5 * s.radius);
+                if (!closer.found) break;
+                bool settled = closer.radius > 0.8 * s.radius;
+                s = closer;
+                if (settled) break;
+            }
+            if (s.flat) s.centre.z = 0, s.half.z = 0.03 * s.radius, f->slab = 0.01 * s.radius;
+            return s;
+        }
+        if (!nearest.found) nearest = s;
+    }
+    if (!nearest.found) fail("no surface", "found no place where the formula changes its sign");
+    return nearest;
+}
+
+/* ---- Tracing ---- */
+
+typedef struct {
+    vec origin, direction;
+    double t, value;           /* how far it has come, and f there */
+    double step, slope, end;   /* slope: the steepest recent change of f */
+    double beyond;             /* f one step further, once that has the other sign */
+    bool hit;
+} ray;
+
+static void clip(ray *r, double offset, double direction, double half) {
+    double a = (-half - offset) / direction, b = (half - offset) / direction;
+    r->t = greater(r->t, lesser(a, b));
+    r->end = lesser(r->end, greater(a, b));
+}
+
+static ray new_ray(const scene *s, vec origin, vec direction) {
+    ray r = {.origin = origin, .direction = direction, .value = NAN, .end = INFINITY};
+    clip(&r, origin.x - s->centre.x, direction.x, s->half.x);
+    clip(&r, origin.y - s->centre.y, direction.y, s->half.y);
+    clip(&r, origin.z - s->centre.z, direction.z, s->half.z);
+    return r;
+}
+
+static void evaluate_next_step(field *f, ray *const *rays, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        place(f, i, along(rays[i]->origin, rays[i]->t + rays[i]->step, rays[i]->direction));
+    evaluate(f, count);
+}
+
+/* Advances each ray until f changes sign in its next step, or it leaves the box. A step is half of
+   the distance at which the slope would bring f to zero, within limits. */
+static void march(field *f, const scene *s, ray **live, size_t count) {
+    double shortest = s->radius / 600, longest = s->radius / 40;
+    while (count) {
+        evaluate_next_step(f, live, count);
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            ray *r = live[i];
+            double value = r->beyond = f->value[i];
+            if ((r->hit = crosses(r->value, value))) continue;
+            if (!isnan(value) != !isnan(r->value) && r->step > shortest / 64) {
+                r->step /= 2; /* the surface may lie just inside the formula's domain */
+                live[kept++] = r;
+                continue;
+            }
+            r->slope = greater(fabs(value - r->value) / r->step, 0.8 * r->slope);
+            r->t += r->step;
+            r->value = value;
+            double step = r->step > 0 ? 0.5 * fabs(value) / r->slope : 0;
+            r->step = greater(lesser(step, longest), shortest);
+            if (r->t < r->end) live[kept++] = r;
+        }
+        count = kept;
+    }
+}
+
+/* Narrows each ray's last step. Where f grows meanwhile, it met a pole, not a zero: those rays move
+   to the front of `hits`, ready to go on, and their number is returned. */
+static size_t bisect(field *f, ray **hits, size_t count) {
+    double jump[BATCH];
+    for (size_t i = 0; i < count; i++) jump[i] = fabs(hits[i]->beyond - hits[i]->value);
+    for (int n = 0; n < BISECTIONS; n++) {
+        for (size_t i = 0; i < count; i++) hits[i]->step /= 2;
+        evaluate_next_step(f, hits, count);
+        for (size_t i = 0; i < count; i++) {
+            ray *r = hits[i];
+            if (crosses(r->value, f->value[i])) r->beyond = f->value[i];
+            else r->t += r->step, r->value = f->value[i];
+        }
+    }
+    size_t poles = 0;
+    for (size_t i = 0; i < count; i++) {
+        ray *r = hits[i];
+        if (fabs(r->beyond - r->value) <= 100 * jump[i] && !isinf(r->beyond - r->value)) continue;
+        r->t += r->step, r->value = r->beyond, r->slope = 0, r->hit = false;
+        hits[poles++] = r;
+    }
+    return poles;
+}
+
+static void trace(field *f, const scene *s, ray *rays, size_t count) {
+    ray *live[BATCH], *marching[BATCH];
+    for (size_t i = 0; i < count; i++) live[i] = &rays[i];
+    while (count) {
+        size_t inside = 0, hits = 0;
+        for (size_t i = 0; i < count; i++)
+            if (live[i]->t < live[i]->end) marching[inside++] = live[i];
+        march(f, s, marching, inside);
+        for (size_t i = 0; i < count; i++)
+            if (live[i]->hit) live[hits++] = live[i];
+        count = bisect(f, live, hits);
+    }
+}
+
+/* ---- Shading ---- */
+
+static void find_normals(field *f, const scene *s, const vec *points, size_t count, vec *gradients) {
+    static const vec TETRAHEDRON[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
+    memset(gradients, 0, count * sizeof *gradients);
+    for (int k = 0; k < 4; k++) {
+        for (size_t i = 0; i < count; i++) place(f, i, along(points[i], 1e-4 * s->radius, TETRAHEDRON[k]));
+        evaluate(f, count);
+        for (size_t i = 0; i < count; i++) gradients[i] = along(gradients[i], f->value[i], TETRAHEDRON[k]);
+    }
+}
+
+/* The n-th of a well-spread sequence of points in the unit ball. */
+static vec scatter(size_t n) {
+    double y = 2 * fmod(0.8191725 * n, 1) - 1, turn = 4.2162909 * n, ring = sqrt(1 - y * y);
+    return scaled(fmod(0.5497005 * n, 1), (vec){ring * cos(turn), y, ring * sin(turn)});
+}
+
+/* Gives each ray that hit its colour. */
+static void shade(field *f, const scene *s, const ray *rays, size_t ray_count, vec *colours) {
+    const vec sun = unit((vec){-0.35, 0.75, 0.7});
+    const vec outer = {0.8, 0.26, 0.045}, inner = {0.08, 0.42, 0.55};
+    static vec points[BATCH], normals[BATCH];
+    static ray shadows[BATCH];
+    const ray *hits[BATCH];
+    double open[BATCH] = {0};
+    size_t count = 0;
+    for (const ray *r = rays; r < rays + ray_count; r++)
+        if (r->hit) points[count] = along(r->origin, r->t, r->direction), hits[count++] = r;
+
+    find_normals(f, s, points, count, normals);
+    for (size_t i = 0; i < count; i++) {
+        normals[i] = scaled(hits[i]->value < 0 ? -1 : 1, unit(normals[i]));
+        if (!(length(normals[i]) > 0.5)) normals[i] = scaled(-1, hits[i]->direction);
+        vec start = along(points[i], 0.002 * s->radius, normals[i]);
+        vec light = unit(along(sun, 0.03, scatter((size_t)(hits[i] - rays))));
+        shadows[i] = new_ray(s, start, light);
+        if (dot(normals[i], sun) <= 0) shadows[i].end = 0;
+    }
+    trace(f, s, shadows, count);
+
+    /* Hollows get less of the sky: count the points above the surface that are on its near side. */
+    vec offsets[SAMPLES * SKY_PROBES];
+    for (size_t k = 0; k < SAMPLES * SKY_PROBES; k++) offsets[k] = scatter(k);
+    for (size_t k = 0; k < SKY_PROBES; k++) {
+        for (size_t i = 0; i < count; i++) {
+            vec offset = offsets[(size_t)(hits[i] - rays) % SAMPLES * SKY_PROBES + k];
+            place(f, i, along(points[i], 0.16 * s->radius, along(normals[i], 1.05, offset)));
+        }
+        evaluate(f, count);
+        for (size_t i = 0; i < count; i++) open[i] += !crosses(hits[i]->value, f->value[i]);
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        vec n = normals[i], view = hits[i]->direction;
+        double direct = shadows[i].hit ? 0 : greater(dot(n, sun), 0);
+        double sky = (0.1 + pow(open[i] / SKY_PROBES, 3)) * (0.17 + 0.1 * n.y - 0.08 * dot(n, view));
+        double gloss = direct * pow(greater(dot(n, unit(along(sun, -1, view))), 0), 60);
+        vec matt = scaled(0.85 * direct + sky, hits[i]->value < 0 ? inner : outer);
+        colours[hits[i] - rays] = along(matt, 0.5 * gloss, (vec){1, 0.95, 0.85});
+    }
+}
+
+static png_byte to_byte(double light) { return (png_byte)(255 * pow(lesser(light, 1), 1 / 2.2) + 0.5); }
+
+static void render(field *f, const scene *s, size_t size, png_byte *pixels) {
+    static const double OFFSETS[SAMPLES][2] = {{.375, .125}, {.875, .375}, {.125, .625}, {.625, .875}};
+    static ray rays[BATCH];
+    static vec colours[BATCH];
+    const vec back = unit(s->flat ? (vec){0.25, 0.35, 1} : (vec){0.55, 0.45, 1});
+    const vec right = unit((vec){back.z, 0, -back.x}), up = unit(along((vec){0, 1, 0}, -back.y, back));
+    const vec eye = along(s->centre, 4 * s->radius, back);
+    for (size_t first = 0; first < size * size; first += BATCH / SAMPLES) {
+        size_t count = (size_t)lesser(BATCH, SAMPLES * (size * size - first));
+        for (size_t i = 0; i < count; i++) {
+            size_t pixel = first + i / SAMPLES;
+            double u = (pixel % size + OFFSETS[i % SAMPLES][0]) / size - 0.5;
+            double v = 0.5 - (pixel / size + OFFSETS[i % SAMPLES][1]) / size;
+            rays[i] = new_ray(s, eye, unit(along(along(scaled(-1.8, back), u, right), v, up)));
+            colours[i] = scaled(1.2 + 0.7 * v - (u * u + v * v), (vec){0.016, 0.022, 0.036});
+        }
+        trace(f, s, rays, count);
+        shade(f, s, rays, count, colours);
+        for (size_t i = 0; i < count; i += SAMPLES) {
+            vec mean = {0, 0, 0};
+            for (size_t k = 0; k < SAMPLES; k++) mean = along(mean, 1.0 / SAMPLES, colours[i + k]);
+            *pixels++ = to_byte(mean.x), *pixels++ = to_byte(mean.y), *pixels++ = to_byte(mean.z);
+        }
+    }
+}
+
+/* ---- The program ---- */
+
+/* Compiles the file of that name if there is one, and else the argument itself. */
+static hx_batch *compile_argument(const char *argument) {
+    FILE *file = fopen(argument, "rb");
+    if (!file) return compile(argument);
+    char *text = NULL;
+    size_t capacity = 0;
+    ssize_t size = getdelim(&text, &capacity, '\0', file);
+    if (size < 0) fail(argument, ferror(file) ? "cannot read the file" : "the file is empty");
+    if (text[size - 1] == '\0') fail(argument, "the file is not UTF-8 text: it has a NUL byte");
+    fclose(file);
+    hx_batch *batch = compile(text);
+    free(text);
+    return batch;
+}
+
+int main(int argc, char **argv) {
+    int size = argc == 3 || argc == 4 ? atoi(argv[2]) : 0;
+    if (size < 1 || size > 16384) fail("usage", "raytrace OUTPUT.png PIXELS ['FORMULA' | FILE]");
+    static field f;
+    f.batch = argc == 4 ? compile_argument(argv[3]) : compile(DEFAULT_FORMULA);
+
+    png_image image = {.version = PNG_IMAGE_VERSION, .width = size, .height = size, .format = PNG_FORMAT_RGB};
+    png_byte *pixels = malloc(PNG_IMAGE_SIZE(image));
+    if (!pixels) fail(argv[1], "out of memory");
+    double start = seconds();
+    scene s = find_surface(&f);
+    render(&f, &s, (size_t)size, pixels);
+    if (!png_image_write_to_file(&image, argv[1], 0, pixels, 0, NULL)) fail(argv[1], image.message);
+
+    printf("%s\n%.1f million evaluations per second (%s): %.0f million took %.2f s of the %.2f s\n",
+           argv[1], 1e-6 * f.evaluations / f.seconds, hx_batch_engine(f.batch), 1e-6 * f.evaluations,
+           f.seconds, seconds() - start);
+    free(pixels);
+    hx_batch_free(f.batch);
+    return 0;
+}

@@ -1,0 +1,54 @@
+"""Runs the ray tracer on small pictures whose geometry is known."""
+
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageStat
+
+SIZE = 96
+SPHERE = "x^2 + y^2 + z^2 - 1"
+
+
+def run(argument: str, picture: Path) -> subprocess.CompletedProcess[str]:
+    command = [sys.argv[1], str(picture), str(SIZE), argument]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def render(argument: str, picture: Path) -> Image.Image:
+    result = run(argument, picture)
+    assert result.returncode == 0, result.stderr
+    assert str(picture) in result.stdout and "evaluations per second" in result.stdout
+    return Image.open(picture).convert("RGB")
+
+
+def silhouette(image: Image.Image) -> Image.Image:
+    """The outside of a surface is orange, and the background blue."""
+    return ImageChops.subtract(image.getchannel("R"), image.getchannel("B"), scale=1 / 255)
+
+
+def check_lit_ball(image: Image.Image) -> None:
+    disc = silhouette(image)
+    left, top, right, bottom = disc.getbbox() or (0, 0, 0, 0)
+    diameter = right - left
+    assert 0.8 * SIZE < diameter < SIZE and abs(bottom - top - diameter) <= 2
+    assert math.isclose(disc.histogram()[255], math.pi / 4 * diameter**2, rel_tol=0.05)
+    upper, lower = (image.crop((0, y, SIZE, y + SIZE // 2)) for y in (0, SIZE // 2))
+    assert ImageStat.Stat(upper).mean[0] > 1.1 * ImageStat.Stat(lower).mean[0]
+
+
+with tempfile.TemporaryDirectory() as folder:
+    picture, file = Path(folder, "picture.png"), Path(folder, "ball.txt")
+    file.write_text(f"\ufeff# A ball\r\n{SPHERE}\r\n", "utf-8")
+    for ball in (SPHERE, str(file), "1e9*((x - 20)^2 + y^2 + z^2 - 49)", "x^2+y^2+z^2 - 1e-6"):
+        check_lit_ball(render(ball, picture))
+
+    ring = silhouette(render("(sqrt(x^2 + y^2) - 1)^2 + z^2 - 0.04", picture))
+    assert ring.histogram()[255] > SIZE**2 / 10 and not ring.getpixel((SIZE // 2, SIZE // 2))
+
+    for formula, message in (("x + yy", "^"), ("x; y", "arity"), ("x^2 + 1", "no surface")):
+        result = run(formula, picture)
+        assert result.returncode == 1 and message in result.stderr, result
+print("The demo's pictures are right.")
