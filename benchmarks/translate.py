@@ -127,6 +127,8 @@ class Translation:
             choice = Value(f"({a.truth} ? {args[1].number} : {b.number})", varies)
             return self.store(choice) if self.eager else choice
         if name == "pow":
+            if a.constant is not None and b.constant is not None and a.constant > 0:
+                return literal(a.constant**b.constant)
             if a.constant == math.e:
                 return self.apply("exp", [b])
             if b.constant == 0.5:

@@ -104,7 +104,8 @@ END
         *'Kernel panic'*) break ;;
         esac
     done < <(tail -f -n +1 -s 0.2 --pid=$emulator serial)
-    fail "the guest stopped early: see $guest/bochs.log"
+    tail bochs.out bochs.log >&2
+    fail "the guest stopped early"
 }
 
 "$1" "${@:3}"

@@ -42,7 +42,8 @@ unpack() {
         IFS='>' read -ra chain <<<"$package"
         package=${chain[0]}
         for pattern in "${chain[@]:1}"; do
-            package=$(apt-cache "${apt[@]}" depends "$package" | grep -o "$pattern[^ :>]*" | sed -n 1p)
+            package=$(apt-cache "${apt[@]}" depends "$package" | grep -o "$pattern[^ :>]*" | sed -n 1p) ||
+                fail "found no dependency $pattern of ${chain[0]}"
         done
         (cd "$work" && apt-get -qq "${apt[@]}" download "$package")
     done

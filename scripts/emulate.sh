@@ -9,10 +9,10 @@ avx512() {
     need libmpfr-dev
     mkdir -p target/bochs
     guest=$(mktemp -d "$PWD/target/bochs/guest.XXX")
+    trap 'rm -r "$guest"' EXIT
     cargo test --config "target.'cfg(all())'.runner = ['$PWD/scripts/bochs.sh', 'add', '$guest']" \
         "$@" >/dev/null
     scripts/bochs.sh boot "$guest"
-    rm -r "$guest"
 }
 
 # An x86-64 without AVX or FMA.
@@ -25,7 +25,7 @@ nehalem() {
 aarch64() {
     need gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libz3-4 libedit2 libxml2
     unpack target/aarch64/rust rustc-web libstd-rust-web-dev{,:arm64} \
-        'rustc-web>libstd-rust-web-[0-9]' 'rustc-web>libstd-rust-web-[0-9]>libllvm'
+        'libstd-rust-web-dev>libstd-rust-web-[0-9]'{,'>libllvm'}
     local rust=$PWD/target/aarch64/rust/usr
     export RUSTC=$rust/bin/rustc RUSTDOC=$rust/bin/rustdoc LD_LIBRARY_PATH=$rust/lib/x86_64-linux-gnu
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
