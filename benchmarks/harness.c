@@ -50,7 +50,8 @@ double time_eval(size_t repeats, eval_fn *eval, const void *program, const array
         const double *in = a.inputs;
         double *out = a.outputs;
         for (size_t n = a.point_count; n--; in += a.input_count, out += a.output_count)
-            if (eval(program, in, a.input_count, a.params, a.param_count, out, a.output_count, NULL))
+            if (eval(program, in, a.input_count, a.params, a.param_count, out, a.output_count,
+                     NULL))
                 return -1;
     }
     return now() - start;

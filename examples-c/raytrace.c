@@ -48,7 +48,9 @@ typedef struct { double x, y, z; } vec;
 
 static double lesser(double a, double b) { return a < b ? a : b; }
 static double greater(double a, double b) { return a > b ? a : b; }
-static vec along(vec p, double t, vec d) { return (vec){p.x + t * d.x, p.y + t * d.y, p.z + t * d.z}; }
+static vec along(vec p, double t, vec d) {
+    return (vec){p.x + t * d.x, p.y + t * d.y, p.z + t * d.z};
+}
 static vec scaled(double t, vec d) { return (vec){t * d.x, t * d.y, t * d.z}; }
 static double dot(vec a, vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static double length(vec a) { return sqrt(dot(a, a)); }
@@ -123,7 +125,8 @@ static scene probe(field *f, vec centre, double half) {
             for (int k = 1; k < GRID && i && j; k++) {
                 double here = v[i][j][k], behind = v[i][j][k - 1];
                 if (here < behind || here > behind) s.flat = false;
-                if (crosses(here, v[i - 1][j][k]) || crosses(here, v[i][j - 1][k]) || crosses(here, behind))
+                if (crosses(here, v[i - 1][j][k]) || crosses(here, v[i][j - 1][k]) ||
+                    crosses(here, behind))
                     crossings[count++] = (vec){i - 0.5, j - 0.5, k - 0.5};
             }
         }
@@ -137,7 +140,8 @@ static scene probe(field *f, vec centre, double half) {
     for (size_t i = 0; i < count; i++)
         s.radius = greater(s.radius, cell * (length(along(crossings[i], -1, middle)) + 1));
     s.found = count > 0;
-    s.closed = lesser(low.x, lesser(low.y, low.z)) > 1 && greater(high.x, greater(high.y, high.z)) < GRID - 2;
+    s.closed = lesser(low.x, lesser(low.y, low.z)) > 1 &&
+               greater(high.x, greater(high.y, high.z)) < GRID - 2;
     s.centre = along(corner, cell, middle);
     s.half = scaled(cell, along(along(high, -1, middle), 2, (vec){1, 1, 1}));
     if (s.flat && !s.closed) s.flat = false, s.half.z = half, s.radius = hypot(s.radius, half);
@@ -263,13 +267,15 @@ static void trace(field *f, const scene *s, ray *rays, size_t count) {
 
 /* ---- Shading ---- */
 
-static void find_normals(field *f, const scene *s, const vec *points, size_t count, vec *gradients) {
+static void find_slopes(field *f, const scene *s, const vec *points, size_t count, vec *slopes) {
     static const vec TETRAHEDRON[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
-    memset(gradients, 0, count * sizeof *gradients);
+    memset(slopes, 0, count * sizeof *slopes);
     for (int k = 0; k < 4; k++) {
-        for (size_t i = 0; i < count; i++) place(f, i, along(points[i], 1e-4 * s->radius, TETRAHEDRON[k]));
+        for (size_t i = 0; i < count; i++)
+            place(f, i, along(points[i], 1e-4 * s->radius, TETRAHEDRON[k]));
         evaluate(f, count);
-        for (size_t i = 0; i < count; i++) gradients[i] = along(gradients[i], f->value[i], TETRAHEDRON[k]);
+        for (size_t i = 0; i < count; i++)
+            slopes[i] = along(slopes[i], f->value[i], TETRAHEDRON[k]);
     }
 }
 
@@ -291,7 +297,7 @@ static void shade(field *f, const scene *s, const ray *rays, size_t ray_count, v
     for (const ray *r = rays; r < rays + ray_count; r++)
         if (r->hit) points[count] = along(r->origin, r->t, r->direction), hits[count++] = r;
 
-    find_normals(f, s, points, count, normals);
+    find_slopes(f, s, points, count, normals);
     for (size_t i = 0; i < count; i++) {
         normals[i] = scaled(hits[i]->value < 0 ? -1 : 1, unit(normals[i]));
         if (!(length(normals[i]) > 0.5)) normals[i] = scaled(-1, hits[i]->direction);
@@ -317,21 +323,23 @@ static void shade(field *f, const scene *s, const ray *rays, size_t ray_count, v
     for (size_t i = 0; i < count; i++) {
         vec n = normals[i], view = hits[i]->direction;
         double direct = shadows[i].hit ? 0 : greater(dot(n, sun), 0);
-        double sky = (0.1 + pow(open[i] / SKY_PROBES, 3)) * (0.17 + 0.1 * n.y - 0.08 * dot(n, view));
+        double openness = 0.1 + pow(open[i] / SKY_PROBES, 3);
+        double sky = openness * (0.17 + 0.1 * n.y - 0.08 * dot(n, view));
         double gloss = direct * pow(greater(dot(n, unit(along(sun, -1, view))), 0), 60);
         vec matt = scaled(0.85 * direct + sky, hits[i]->value < 0 ? inner : outer);
         colours[hits[i] - rays] = along(matt, 0.5 * gloss, (vec){1, 0.95, 0.85});
     }
 }
 
-static png_byte to_byte(double light) { return (png_byte)(255 * pow(lesser(light, 1), 1 / 2.2) + 0.5); }
+static png_byte to_byte(double light) { return 255 * pow(lesser(light, 1), 1 / 2.2) + 0.5; }
 
 static void render(field *f, const scene *s, size_t size, png_byte *pixels) {
-    static const double OFFSETS[SAMPLES][2] = {{.375, .125}, {.875, .375}, {.125, .625}, {.625, .875}};
+    static const double OFFSETS[SAMPLES][2] = {{.4, .1}, {.9, .4}, {.1, .6}, {.6, .9}};
     static ray rays[BATCH];
     static vec colours[BATCH];
     const vec back = unit(s->flat ? (vec){0.25, 0.35, 1} : (vec){0.55, 0.45, 1});
-    const vec right = unit((vec){back.z, 0, -back.x}), up = unit(along((vec){0, 1, 0}, -back.y, back));
+    const vec right = unit((vec){back.z, 0, -back.x});
+    const vec up = unit(along((vec){0, 1, 0}, -back.y, back));
     const vec eye = along(s->centre, 4 * s->radius, back);
     for (size_t first = 0; first < size * size; first += BATCH / SAMPLES) {
         size_t count = (size_t)lesser(BATCH, SAMPLES * (size * size - first));
@@ -375,7 +383,8 @@ int main(int argc, char **argv) {
     static field f;
     f.batch = argc == 4 ? compile_argument(argv[3]) : compile(DEFAULT_FORMULA);
 
-    png_image image = {.version = PNG_IMAGE_VERSION, .width = size, .height = size, .format = PNG_FORMAT_RGB};
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = size, .height = size, .format = PNG_FORMAT_RGB};
     png_byte *pixels = malloc(PNG_IMAGE_SIZE(image));
     if (!pixels) fail(argv[1], "out of memory");
     double start = seconds();
@@ -384,8 +393,8 @@ int main(int argc, char **argv) {
     if (!png_image_write_to_file(&image, argv[1], 0, pixels, 0, NULL)) fail(argv[1], image.message);
 
     printf("%s\n%.1f million evaluations per second (%s): %.0f million took %.2f s of the %.2f s\n",
-           argv[1], 1e-6 * f.evaluations / f.seconds, hx_batch_engine(f.batch), 1e-6 * f.evaluations,
-           f.seconds, seconds() - start);
+           argv[1], 1e-6 * f.evaluations / f.seconds, hx_batch_engine(f.batch),
+           1e-6 * f.evaluations, f.seconds, seconds() - start);
     free(pixels);
     hx_batch_free(f.batch);
     return 0;

@@ -13,7 +13,7 @@ need() {
     fi
     local package missing=() as_root=()
     for package; do
-        [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+        [[ $(dpkg-query -Wf ' ${db:Status-Status}' "$package" 2>/dev/null) == *' installed'* ]] ||
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
@@ -25,8 +25,8 @@ need() {
 }
 
 # unpack FOLDER PACKAGE...: puts the files of Debian packages in FOLDER, without installing them.
-# A package may be NAME:arm64. NAME>PATTERN is NAME's dependency that matches PATTERN: for names with
-# a version in them, which follows Debian's updates.
+# A package may be NAME:arm64. NAME>PATTERN is NAME's dependency that matches PATTERN: for names
+# with a version in them, which follows Debian's updates.
 unpack() {
     local folder=$1 package chain pattern
     shift
@@ -42,8 +42,8 @@ unpack() {
         IFS='>' read -ra chain <<<"$package"
         package=${chain[0]}
         for pattern in "${chain[@]:1}"; do
-            package=$(apt-cache "${apt[@]}" depends "$package" | grep -o "$pattern[^ :>]*" | sed -n 1p) ||
-                fail "found no dependency $pattern of ${chain[0]}"
+            package=$(apt-cache "${apt[@]}" depends "$package" | grep -o "$pattern[^ :>]*" |
+                sed -n 1p) || fail "found no dependency $pattern of ${chain[0]}"
         done
         (cd "$work" && apt-get -qq "${apt[@]}" download "$package")
     done
