@@ -1,54 +1,148 @@
 //! The list of kernels, and the ways to run one.
 
-use super::{Lanes, Mode, Outcome, Real};
+use super::run::{self, Function};
+use super::{
+    Lanes, Mode, Outcome, Real, arc, bessel, elliptic, error_function, exact, exponential,
+    hyperbolic, logarithm, power, root, trigonometric,
+};
 
-/// A math function of one or two arguments. One of one argument ignores `y`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)]
-pub(crate) enum Kernel {
-    Exp,
-    Log,
-    Pow,
-    Sin,
-    Cos,
-    Tan,
-    Fmod,
+/// Each line is `Name(arguments): main path, cold path;`. The cold path works in double, on the
+/// lanes that a batch's main path leaves. Either may be `none`.
+macro_rules! kernels {
+    ($($name:ident $arguments:tt: $($main:ident)::+, $cold:tt $(:: $cold_rest:ident)*;)*) => {
+        /// A math function of one or two arguments. One of one argument ignores `y`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[repr(u8)]
+        pub(crate) enum Kernel {
+            $($name),*
+        }
+
+        $(
+            struct $name;
+            function!($name $arguments [$($main)::+] [$cold $(:: $cold_rest)*]);
+        )*
+
+        impl Kernel {
+            pub fn arity(self) -> usize {
+                match self {
+                    $(Self::$name => $name::ARITY),*
+                }
+            }
+
+            /// The branch-free main path; `None` for a function that is a scalar call in every lane.
+            pub fn main_path<L: Lanes>(self, x: L, y: L, mode: Mode) -> Option<Outcome<L>> {
+                match self {
+                    $(Self::$name => $name::main_path(x, y, mode)),*
+                }
+            }
+
+            /// The value at one point. The caller masks floating-point traps.
+            pub fn eval<T: Real>(self, x: T, y: T) -> T {
+                match self {
+                    $(Self::$name => run::one::<$name, T>(x, y)),*
+                }
+            }
+
+            /// The values at many points, as [`Kernel::eval`] gives them. The slices are equally long.
+            pub fn eval_slice<T: Real>(self, x: &[T], y: &[T], results: &mut [T]) {
+                match self {
+                    $(Self::$name => run::many::<$name, T>(x, y, results)),*
+                }
+            }
+        }
+    };
+}
+
+macro_rules! function {
+    ($name:ident ($x:ident $(, $y:ident)?) $main:tt $cold:tt) => {
+        #[allow(unused_variables)]
+        impl Function for $name {
+            const ARITY: usize = [stringify!($x) $(, stringify!($y))?].len();
+
+            #[inline(always)]
+            fn main_path<L: Lanes>($x: L, second: L, mode: Mode) -> Option<Outcome<L>> {
+                $(let $y = second;)?
+                call!($main($x, $($y,)? mode))
+            }
+
+            fn library($x: f64, second: f64) -> Option<f64> {
+                $(let $y = second;)?
+                call!($cold($x $(, $y)?))
+            }
+        }
+    };
+}
+
+macro_rules! call {
+    ([none] $arguments:tt) => {
+        None
+    };
+    ([($function:expr)] $arguments:tt) => {{
+        let function = $function;
+        Some(function $arguments)
+    }};
+    ([$($function:tt)*] $arguments:tt) => {
+        Some($($function)* $arguments)
+    };
+}
+
+kernels! {
+    Sin(x): trigonometric::sin, libm::sin;
+    Cos(x): trigonometric::cos, libm::cos;
+    Tan(x): trigonometric::tan, libm::tan;
+    Sec(x): trigonometric::sec, (|x| 1.0 / libm::cos(x));
+    Csc(x): trigonometric::csc, (|x| 1.0 / libm::sin(x));
+    Cot(x): trigonometric::cot, (|x| 1.0 / libm::tan(x));
+    Asin(x): arc::asin, none;
+    Acos(x): arc::acos, none;
+    Atan(x): arc::atan, none;
+    Atan2(y, x): arc::atan2, libm::atan2;
+    Sinh(x): hyperbolic::sinh, pxfm::f_sinh;
+    Cosh(x): hyperbolic::cosh, pxfm::f_cosh;
+    Tanh(x): hyperbolic::tanh, none;
+    Sech(x): hyperbolic::sech, hyperbolic::cold_sech;
+    Csch(x): hyperbolic::csch, hyperbolic::cold_csch;
+    Coth(x): hyperbolic::coth, f64::recip;
+    Asinh(x): hyperbolic::asinh, libm::asinh;
+    Acosh(x): hyperbolic::acosh, pxfm::f_acosh;
+    Atanh(x): hyperbolic::atanh, libm::atanh;
+    Exp(x): exponential::exp, none;
+    Exp2(x): exponential::exp2, none;
+    Exp10(x): exponential::exp10, pxfm::f_exp10;
+    Expm1(x): exponential::expm1, libm::expm1;
+    Sigmoid(x): exponential::sigmoid, exponential::cold_sigmoid;
+    Log(x): logarithm::log, libm::log;
+    Log2(x): logarithm::log2, libm::log2;
+    Log10(x): logarithm::log10, libm::log10;
+    Log1p(x): logarithm::log1p, libm::log1p;
+    Pow(x, y): power::pow, pxfm::f_pow;
+    Cbrt(x): root::cbrt, libm::cbrt;
+    Hypot(x, y): root::hypot, libm::hypot;
+    Erf(x): error_function::erf, none;
+    Erfc(x): error_function::erfc, none;
+    Erfinv(x): none, pxfm::f_erfinv;
+    Gamma(x): none, pxfm::f_tgamma;
+    Lgamma(x): none, pxfm::f_lgamma;
+    J0(x): none, pxfm::f_j0;
+    J1(x): none, (|x| bessel::jn(1.0, x));
+    Jn(n, x): none, bessel::jn;
+    Y0(x): none, pxfm::f_y0;
+    Y1(x): none, pxfm::f_y1;
+    Yn(n, x): none, bessel::yn;
+    Ellipk(m): none, elliptic::ellipk;
+    Ellipe(m): none, elliptic::ellipe;
+    Fmod(x, y): exact::fmod, libm::fmod;
+    Modulo(x, y): exact::modulo, exact::cold_modulo;
+    Round(x): exact::round, none;
+    Copysign(x, y): exact::copysign, none;
+    Sign(x): exact::sign, none;
 }
 
 impl Kernel {
-    pub fn arity(self) -> usize {
-        if matches!(self, Self::Pow | Self::Fmod) { 2 } else { 1 }
-    }
-
-    /// The branch-free main path; `None` for a function that is a scalar call in every lane.
-    #[inline(always)]
-    pub fn main_path<L: Lanes>(self, _x: L, _y: L, _mode: Mode) -> Option<Outcome<L>> {
-        None
-    }
-
     /// The value in a lane that the main path left. The caller masks floating-point traps.
+    ///
+    /// Point code leaves more lanes than batches do, so this starts from the batches' main path.
     pub fn cold_path<T: Real>(self, x: T, y: T) -> T {
-        let (x, y) = (x.widen(), y.widen());
-        T::narrow(match self {
-            Self::Exp => libm::exp(x),
-            Self::Log => libm::log(x),
-            Self::Pow => libm::pow(x, y),
-            Self::Sin => libm::sin(x),
-            Self::Cos => libm::cos(x),
-            Self::Tan => libm::tan(x),
-            Self::Fmod => libm::fmod(x, y),
-        })
-    }
-
-    /// The value at one point. The caller masks floating-point traps.
-    pub fn eval<T: Real>(self, x: T, y: T) -> T {
-        self.cold_path(x, y)
-    }
-
-    /// The values at many points, as [`Kernel::eval`] gives them. The slices are equally long.
-    pub fn eval_slice<T: Real>(self, x: &[T], y: &[T], results: &mut [T]) {
-        for ((result, &x), &y) in results.iter_mut().zip(x).zip(y) {
-            *result = self.eval(x, y);
-        }
+        self.eval(x, y)
     }
 }

@@ -3,11 +3,28 @@
 //! Folding, the interpreters and the code generators all run the same operations in the same
 //! order, so they give the same bits.
 
+mod arc;
+mod bessel;
+mod bits;
+mod coefficients;
+mod double_double;
+mod elliptic;
+mod error_function;
+mod exact;
+mod exponential;
+mod hyperbolic;
 mod kernel;
 mod lanes;
+mod logarithm;
 mod outcome;
+mod pair;
+mod polynomial;
+mod power;
 mod primitive;
+mod root;
+mod run;
 mod scalar;
+mod trigonometric;
 
 pub(crate) use kernel::Kernel;
 pub(crate) use lanes::{Lanes, Precision};

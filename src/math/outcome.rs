@@ -18,6 +18,12 @@ impl Mode {
     pub fn admit<L: Lanes>(self, usual: L::Mask, x: L, harmless: f64) -> L {
         if self.point { L::select(usual, x, harmless) } else { x }
     }
+
+    /// `usual` for point code, which must keep clear of traps; every lane for batches.
+    #[inline(always)]
+    pub fn in_point_code<L: Lanes>(self, usual: L::Mask) -> L::Mask {
+        if self.point { usual } else { true.into() }
+    }
 }
 
 /// The result of a main path.
@@ -35,8 +41,14 @@ impl<L: Lanes> Outcome<L> {
         Self { value, usual: true.into() }
     }
 
-    /// Spares batches the cold path for a common special case, such as `exp` underflowing to 0.
-    /// The cold path must give the same `value` there, since point code does not pay for this.
+    /// Leaves the lanes outside `lanes` to the cold path too.
+    #[inline(always)]
+    pub fn only(self, lanes: L::Mask) -> Self {
+        Self { usual: self.usual & lanes, ..self }
+    }
+
+    /// Spares batches the cold path for a common special case, such as `pow(0, y)`. Point code does
+    /// not pay for this, and finds the same `value` through the cold path.
     #[inline(always)]
     pub fn shortcut(self, mode: Mode, lanes: L::Mask, value: impl Into<L>) -> Self {
         if mode.point {

@@ -1,0 +1,90 @@
+//! Inverse circular functions: a multiple of `pi/4`, plus an odd series in at most 1/2.
+
+use super::bits::Bits;
+use super::coefficients::{ASIN, ATAN, QUARTER_PI};
+use super::{Lanes, Mode, Outcome};
+
+/// `eighths*pi/4 + t + t*z*series`. The first part of `pi/4` is so far short that the first sum is
+/// never rounded in a coarser binade than the result's.
+#[inline(always)]
+fn angle<L: Lanes>(eighths: L, t: L, z: L, series: L) -> L {
+    let [high, low] = QUARTER_PI.parts::<L>();
+    eighths.mul_add(high, t) + (t * z).mul_add(series, eighths * low)
+}
+
+/// An argument of `asin` or `acos`, folded by `acos(a) = 2*asin(sqrt((1 - a)/2))` from 1/2 up.
+struct Chord<L: Lanes> {
+    x: L,
+    small: L::Mask,
+    z: L,
+    /// `2*sqrt(z)` for the large arguments. It is NaN beyond 1, and so is the result.
+    double_root: L,
+    usual: L::Mask,
+}
+
+impl<L: Lanes> Chord<L> {
+    #[inline(always)]
+    fn new(x: L, mode: Mode) -> Self {
+        let usual = mode.in_point_code::<L>(x.abs().le(1.0));
+        let x = mode.admit(usual, x, 0.0);
+        let small = x.abs().lt(0.5);
+        let folded = x.abs().mul_add(-0.5, 0.5);
+        let root = folded.sqrt();
+        Self { x, small, z: L::select(small, x * x, folded), double_root: root + root, usual }
+    }
+
+    #[inline(always)]
+    fn angle(&self, eighths: L, t: L, mode: Mode) -> L {
+        angle(eighths, t, self.z, ASIN.at(self.z, mode))
+    }
+}
+
+#[inline(always)]
+pub(super) fn asin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let chord = Chord::new(x, mode);
+    let t = L::select(chord.small, chord.x.abs(), -chord.double_root);
+    let magnitude = chord.angle(L::select(chord.small, 0.0, 2.0), t, mode);
+    Outcome { value: magnitude.signed_as(x), usual: chord.usual }
+}
+
+#[inline(always)]
+pub(super) fn acos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let chord = Chord::new(x, mode);
+    let t = L::select(chord.small, -chord.x, chord.double_root.signed_as(x));
+    let eighths = L::select(chord.small, 2.0, L::select(x.has_sign_bit(), 4.0, 0.0));
+    Outcome { value: chord.angle(eighths, t, mode), usual: chord.usual }
+}
+
+/// `|eighths*pi/4 + atan(near/far)|`, for `0 <= near <= far`.
+#[inline(always)]
+fn octant_angle<L: Lanes>(eighths: L, near: L, far: L, mode: Mode) -> L {
+    // Turning back by `pi/4` from a ratio of 1/2 on keeps the difference exact.
+    let turn = far.lt(near + near);
+    let t = (near - L::select(turn, far, 0.0)) / (far + L::select(turn, near, 0.0));
+    let z = t * t;
+    angle(eighths + L::select(turn, 1.0, 0.0), t, z, ATAN.at(z, mode)).abs()
+}
+
+#[inline(always)]
+pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = mode.in_point_code::<L>(x.eq(x));
+    let (a, one) = (mode.admit(usual, x, 0.0).abs(), L::from(1.0));
+    let eighths = L::select(a.gt(1.0), -2.0, 0.0);
+    Outcome {
+        value: octant_angle(eighths, one.lesser(a), a.greater(one), mode).signed_as(x),
+        usual,
+    }
+}
+
+#[inline(always)]
+pub(super) fn atan2<L: Lanes>(y: L, x: L, mode: Mode) -> Outcome<L> {
+    let ordered = mode.in_point_code::<L>(!x.unordered(y));
+    let (run, rise) = (mode.admit(ordered, x, 0.0).abs(), mode.admit(ordered, y, 0.0).abs());
+    // In this order, a NaN reaches one of the two.
+    let (near, far) = (run.lesser(rise), rise.greater(run));
+    let usual = (far.within(L::TINY, 1.0 / L::TINY) | far.eq(0.0)) & ordered;
+    let (near, far) = (mode.admit(usual, near, 0.0), mode.admit(usual, far, 0.0).greater(L::TINY));
+    let flat = L::select(x.has_sign_bit(), -4.0, 0.0);
+    let eighths = L::select(run.lt(rise), x.sign_bit().xor(-2.0), flat);
+    Outcome { value: octant_angle(eighths, near, far, mode).signed_as(y), usual }
+}

@@ -1,0 +1,36 @@
+//! `erf` and `erfc`, each by one formula over its whole range.
+
+use std::f64::consts::FRAC_2_SQRT_PI;
+
+use super::bits::Bits;
+use super::coefficients::{ERF, ERF_DIVISOR, ERFC, ERFC_DIVISOR, ERFC_SLOPE};
+use super::exponential::{exp_parts, expm1_in_range};
+use super::pair::Pair;
+use super::polynomial::{Table, pick};
+use super::{Lanes, Mode, Outcome};
+
+#[inline(always)]
+fn rational<L: Lanes>(x: L, top: &Table, bottom: &Table, mode: Mode) -> L {
+    let top = top.at(x, mode);
+    if bottom.terms::<L>(mode).len() == 1 { top } else { top / bottom.at(x, mode) }
+}
+
+/// `1 - e^log(erfc(a))`: the logarithm is smooth, and needs fewer digits as `a` grows.
+#[inline(always)]
+pub(super) fn erf<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = mode.in_point_code::<L>(x.eq(x));
+    let a = L::from(pick::<L, _>(6.0, 4.0)).lesser(mode.admit(usual, x, 0.0).abs());
+    let log = a.mul_sub(-FRAC_2_SQRT_PI, a * a * rational(a, &ERF, &ERF_DIVISOR, mode));
+    Outcome { value: expm1_in_range(log, mode).abs().signed_as(x), usual }
+}
+
+#[inline(always)]
+pub(super) fn erfc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = mode.in_point_code::<L>(x.eq(x));
+    let a = L::from(pick::<L, _>(28.0, 11.0)).lesser(mode.admit(usual, x, 0.0).abs());
+    let exponent = Pair::product(-a, a);
+    let (k, gaussian) = exp_parts(exponent.high, Some(exponent.low), Mode { fast: false, ..mode });
+    let divisor = a.mul_add(rational(a, &ERFC, &ERFC_DIVISOR, mode) + ERFC_SLOPE, 1.0);
+    let tail = k.scale_anywhere(gaussian.rounded() / divisor);
+    Outcome { value: L::select(x.has_sign_bit(), L::from(2.0) - tail, tail), usual }
+}

@@ -1,0 +1,182 @@
+//! Exponentials: `2^k` times a polynomial in what is left of the argument.
+
+use std::f64::consts::{LOG2_10, LOG2_E};
+
+use super::bits::Bits;
+use super::coefficients::{EXP, EXP_TAIL, EXP2, EXP10, LN_2, LOG10_2};
+use super::pair::Pair;
+use super::polynomial::{Split, Table, pick};
+use super::{Lanes, Mode, Outcome};
+
+/// A whole number, as a number and in the low bits of `tagged`.
+#[derive(Clone, Copy)]
+pub(super) struct Exponent<L> {
+    pub value: L,
+    tagged: L,
+}
+
+impl<L: Lanes> Exponent<L> {
+    /// Twice the bias rides along, so that each half of the exponent is a power of two's field.
+    const TAG: f64 = L::ROUNDER + (2 * L::BIAS) as f64;
+
+    /// The whole number nearest to `x*factor`.
+    #[inline(always)]
+    pub fn nearest(x: L, factor: f64) -> Self {
+        let tagged = if factor == 1.0 { x + Self::TAG } else { x.mul_add(factor, Self::TAG) };
+        Self { value: tagged - Self::TAG, tagged }
+    }
+
+    #[inline(always)]
+    fn field(self) -> L {
+        self.tagged.shift_left(L::FRACTION_BITS)
+    }
+
+    /// `2^(k + offset)`, which must be normal.
+    #[inline(always)]
+    pub fn power(self, offset: i64) -> L {
+        let excess = (L::BIAS as i64 - offset) as u64;
+        self.field().int_sub(L::from_bits(excess * L::BINADE))
+    }
+
+    /// `x*2^k`, which may overflow or underflow.
+    #[inline(always)]
+    pub fn scale_anywhere(self, x: L) -> L {
+        let exponent_mask = L::from_bits(L::BINADE.wrapping_neg());
+        let half = self.tagged.shift_left(L::FRACTION_BITS - 1).and(exponent_mask);
+        x * half * self.field().int_sub(half)
+    }
+
+    /// `x*2^k`, for an `x` near 1 and a `k` from [`bounded`].
+    #[inline(always)]
+    pub fn scale(self, x: L, mode: Mode) -> L {
+        if mode.point { x * self.power(0) } else { self.scale_anywhere(x) }
+    }
+
+    /// `x - k*step`, of which `high` is exact.
+    #[inline(always)]
+    pub fn remainder(self, x: L, step: &Split<2>) -> Pair<L> {
+        let [high, low] = step.parts::<L>();
+        Pair { high: self.value.neg_mul_add(high, x), low: self.value * -low }
+    }
+
+    #[inline(always)]
+    fn rounded_remainder(self, x: L, step: &Split<2>) -> L {
+        let [high, low] = step.parts::<L>();
+        self.value.neg_mul_add(low, self.value.neg_mul_add(high, x))
+    }
+}
+
+/// Makes `x` fit to be the power of a base whose binary logarithm is `log2_base`. Batches clamp it
+/// and so serve every lane; point code must not overflow, and takes only normal results.
+#[inline(always)]
+pub(super) fn bounded<L: Lanes>(x: L, log2_base: f64, mode: Mode) -> Outcome<L> {
+    if mode.point {
+        let usual = x.abs().lt((L::BIAS - 2) as f64 / log2_base);
+        return Outcome { value: mode.admit(usual, x, 0.0), usual };
+    }
+    let limit = 1.5 * L::BIAS as f64 / log2_base;
+    // In this order, a NaN passes through.
+    Outcome::everywhere(L::from(-limit).greater(L::from(limit).lesser(x)))
+}
+
+#[inline(always)]
+fn power_of<L: Lanes>(
+    x: L,
+    log2_base: f64,
+    step: Option<&Split<2>>,
+    table: &Table,
+    mode: Mode,
+) -> Outcome<L> {
+    let Outcome { value: x, usual } = bounded(x, log2_base, mode);
+    let k = Exponent::nearest(x, log2_base);
+    let r = match step {
+        Some(step) => k.rounded_remainder(x, step),
+        None => x - k.value,
+    };
+    Outcome { value: k.scale(table.at(r, mode).mul_add(r, 1.0), mode), usual }
+}
+
+#[inline(always)]
+pub(super) fn exp<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    power_of(x, LOG2_E, Some(&LN_2), &EXP, mode)
+}
+
+#[inline(always)]
+pub(super) fn exp2<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    power_of(x, 1.0, None, &EXP2, mode)
+}
+
+#[inline(always)]
+pub(super) fn exp10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let power = power_of(x, LOG2_10, Some(&LOG10_2), &EXP10, mode);
+    // A whole power must equal its literal, which takes correct rounding.
+    if mode.fast { power } else { power.only(x.ne(x.rint()) | x.eq(0.0)) }
+}
+
+/// `low + (e^r - 1 - r)` for a reduced `r`.
+#[inline(always)]
+fn beyond_linear<L: Lanes>(r: Pair<L>, low: L, mode: Mode) -> L {
+    let r = r.rounded();
+    (r * r).mul_add(EXP_TAIL.at(r, mode), low)
+}
+
+/// `e^(x + x_low)` as an exponent and a factor near 1 that is good to a fifth of an ULP.
+/// `x_low` is a few rounding errors of `x` at most.
+#[inline(always)]
+pub(super) fn exp_parts<L: Lanes>(x: L, x_low: Option<L>, mode: Mode) -> (Exponent<L>, Pair<L>) {
+    let k = Exponent::nearest(x, LOG2_E);
+    let mut r = k.remainder(x, &LN_2);
+    if let Some(x_low) = x_low {
+        r.low = k.value.neg_mul_add(LN_2.parts::<L>()[1], x_low);
+    }
+    if mode.fast {
+        let r = r.rounded();
+        return (k, Pair { high: 1.0.into(), low: EXP.at(r, Mode { fast: false, ..mode }) * r });
+    }
+    let head = Pair::sum(1.0.into(), r.high);
+    (k, Pair { high: head.high, low: beyond_linear(r, head.low + r.low, mode) })
+}
+
+/// `e^x - 1` where `2^k` is normal. The sign of a zero is lost.
+#[inline(always)]
+pub(super) fn expm1_in_range<L: Lanes>(x: L, mode: Mode) -> L {
+    let k = Exponent::nearest(x, LOG2_E);
+    let r = k.remainder(x, &LN_2);
+    let scale = k.power(0);
+    scale.mul_add(beyond_linear(r, r.low, mode), scale.mul_add(r.high, scale - 1.0))
+}
+
+/// Above this, `e^x` is too near the largest number for a kernel to scale it in one step.
+#[inline(always)]
+pub(super) fn near_overflow<L: Lanes>() -> f64 {
+    pick::<L, _>(707.0, 86.0)
+}
+
+/// From here on, `e^-x` is lost beside 1.
+pub(super) const SATURATED: f64 = 40.0;
+
+#[inline(always)]
+pub(super) fn expm1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.lt(near_overflow::<L>());
+    let value = expm1_in_range(mode.admit(usual, x, 0.0).greater(-SATURATED), mode);
+    Outcome { value: value.signed_as(x), usual }
+}
+
+#[inline(always)]
+pub(super) fn sigmoid<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.gt(-near_overflow::<L>());
+    let (k, factor) = exp_parts(-mode.admit(usual, x, 0.0).lesser(SATURATED), None, mode);
+    let scale = k.power(0);
+    let mut value = L::from(1.0) / scale.mul_add(factor.rounded(), 1.0);
+    if !mode.fast {
+        let scaled = value * scale;
+        let shortfall = scaled.neg_mul_add(factor.high, L::from(1.0) - value);
+        value = scaled.neg_mul_add(factor.low, shortfall).mul_add(value, value);
+    }
+    Outcome { value, usual }.shortcut(mode, x.lt(pick::<L, _>(-746.0, -105.0)), 0.0)
+}
+
+/// Far below 0, the 1 in the divisor is lost.
+pub(super) fn cold_sigmoid(x: f64) -> f64 {
+    libm::exp(x) / (1.0 + libm::exp(x))
+}

@@ -1,0 +1,109 @@
+//! Logarithms: `k*log(2) + 2*atanh(s)`, where `x = 2^k*m` and `s = (m - 1)/(m + 1)`.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_E};
+
+use super::bits::Bits;
+use super::coefficients::{LOG, LOG10_2, SHORT_LN_2};
+use super::pair::Pair;
+use super::polynomial::pick;
+use super::{Lanes, Mode, Outcome};
+
+/// A number as `2^k*m`, with `m` within a factor `sqrt(2)` of 1. Both are harmless for any bits.
+#[derive(Clone, Copy)]
+pub(super) struct Factored<L: Lanes> {
+    pub k: L,
+    pub m: L,
+    /// Where the number is positive and clear of both ends of the normal range.
+    pub usual: L::Mask,
+}
+
+impl<L: Lanes> Factored<L> {
+    #[inline(always)]
+    pub fn new(x: L) -> Self {
+        // The offset takes the least usual number to the least integer, which saves a comparison.
+        let lowest_k = L::BIAS - 2;
+        let lowest_m = L::bits_of(FRAC_1_SQRT_2);
+        let moved = x.int_add(L::from_bits(L::SIGN - (lowest_m - lowest_k * L::BINADE)));
+        let field_of_zero = L::SIGN / L::BINADE + lowest_k;
+        let field = moved.top_bits_as_number(L::WIDTH - L::FRACTION_BITS);
+        Self {
+            k: field - (L::BINADE + field_of_zero) as f64,
+            m: moved.and(L::from_bits(L::BINADE - 1)).int_add(L::from_bits(lowest_m)),
+            usual: moved.int_lt(L::from_bits((field_of_zero + L::BIAS + 1) * L::BINADE)),
+        }
+    }
+}
+
+/// `log(1 + f)` as `f - s*rest`, which damps the rounding errors in `s`.
+struct Series<L> {
+    f: L,
+    s: L,
+    rest: L,
+}
+
+impl<L: Lanes> Series<L> {
+    #[inline(always)]
+    fn new(f: L, f_plus_two: L, mode: Mode) -> Self {
+        let s = f / f_plus_two;
+        let z = s * s;
+        Self { f, s, rest: z.neg_mul_add(LOG.at(z, mode), f) }
+    }
+
+    #[inline(always)]
+    fn of(x: Factored<L>, mode: Mode) -> Self {
+        Self::new(x.m - 1.0, x.m + 1.0, mode)
+    }
+
+    #[inline(always)]
+    fn rounded(&self) -> L {
+        self.s.neg_mul_add(self.rest, self.f)
+    }
+
+    /// The series plus `k*log(2)`. One part of `log(2)` will do for a float, since it is so close.
+    #[inline(always)]
+    fn plus(&self, k: L, mode: Mode) -> L {
+        if pick::<L, _>(mode.fast, true) {
+            return k.mul_add(LN_2, self.rounded());
+        }
+        let [high, low] = SHORT_LN_2.parts::<L>();
+        k.mul_add(high, self.f - self.s.mul_sub(self.rest, k * low))
+    }
+}
+
+#[inline(always)]
+pub(super) fn log<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let x = Factored::new(x);
+    Outcome { value: Series::of(x, mode).plus(x.k, mode), usual: x.usual }
+}
+
+#[inline(always)]
+pub(super) fn log2<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let x = Factored::new(x);
+    Outcome { value: Series::of(x, mode).rounded().mul_add(LOG2_E, x.k), usual: x.usual }
+}
+
+#[inline(always)]
+pub(super) fn log10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let x = Factored::new(x);
+    let Series { f, s, rest } = Series::of(x, mode);
+    let [high, low] = LOG10_2.parts::<L>();
+    let fraction = f.mul_add(LOG10_E, (s * rest).neg_mul_add(LOG10_E, x.k * low));
+    Outcome { value: x.k.mul_add(high, fraction), usual: x.usual }
+}
+
+/// `log(x.high + x.low)`, where `x.low` is a few rounding errors of `x.high` at most, and
+/// `1/x.high` is normal. The sign of a zero is lost.
+#[inline(always)]
+pub(super) fn log_of_pair<L: Lanes>(x: Pair<L>, mode: Mode) -> L {
+    let Factored { k, m, .. } = Factored::new(x.high);
+    let inverse_scale = m.int_sub(x.high).int_add(1.0);
+    let f = x.low.mul_add(inverse_scale, m - 1.0);
+    Series::new(f, f + 2.0, mode).plus(k, mode)
+}
+
+#[inline(always)]
+pub(super) fn log1p<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = (x + 1.0).within(L::SMALLEST_NORMAL, 1.0 / L::TINY);
+    let sum = Pair::sum(1.0.into(), mode.admit(usual, x, 0.0));
+    Outcome { value: log_of_pair(sum, mode).signed_as(x), usual }
+}

@@ -1,0 +1,40 @@
+//! Cube roots and hypotenuses.
+
+use super::bits::Bits;
+use super::coefficients::CBRT;
+use super::polynomial::pick;
+use super::{Lanes, Mode, Outcome};
+
+/// Good to a third of an ULP before the last rounding, so the root of a cube is exact.
+#[inline(always)]
+pub(super) fn cbrt<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.abs().within(L::TINY, f64::INFINITY) | x.eq(0.0);
+    let a = mode.admit(usual, x.abs(), 0.0);
+
+    // A number's bits are about its logarithm, so a third of them gives `a^(-1/3)` within 4%.
+    let dropped = L::WIDTH - L::FRACTION_BITS;
+    let offset = (4.0 / 3.0 * L::BIAS as f64 - 0.0662) * (L::BINADE >> dropped) as f64;
+    let offset = offset + 4.0 / 3.0 * L::BINADE as f64;
+    let guess = a.top_bits_as_number(L::FRACTION_BITS).mul_add(-1.0 / 3.0, offset);
+    let guess = guess.shift_left(dropped);
+    let inverse = guess * CBRT.at((a * guess).neg_mul_add(guess * guess, 1.0), mode);
+
+    // One step of Newton's method, with a term of second order for a double.
+    let inverse_square = inverse * inverse;
+    let root = a * inverse_square;
+    let step = (root * root).neg_mul_add(root, a) * inverse_square;
+    let share = pick::<L, _>(step.mul_add(inverse * (2.0 / 9.0), 1.0 / 3.0), (1.0 / 3.0).into());
+    Outcome { value: step.mul_add(share, root).signed_as(x), usual }
+}
+
+#[inline(always)]
+pub(super) fn hypot<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
+    let (low, high) = pick::<L, _>((1e-140, 1e153), (1e-15, 1e19));
+    let ordered = mode.in_point_code::<L>(!x.unordered(y));
+    let (x, y) = (mode.admit(ordered, x, 0.0).abs(), mode.admit(ordered, y, 0.0).abs());
+    // In this order, a NaN reaches one of the two.
+    let (short, long) = (x.lesser(y), y.greater(x));
+    let usual = (long.within(low, high) | x.or(y).eq(0.0)) & ordered & short.eq(short);
+    let (short, long) = (mode.admit(usual, short, 0.0), mode.admit(usual, long, 0.0));
+    Outcome { value: long.mul_add(long, short * short).sqrt(), usual }
+}

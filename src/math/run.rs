@@ -1,0 +1,80 @@
+//! Runs a kernel on plain numbers, compiled for the best instruction set that the CPU has.
+
+use std::marker::PhantomData;
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::{Lanes, Mode, Outcome, Real};
+
+/// One kernel as a type, so that each gets a loop of its own.
+pub(super) trait Function {
+    const ARITY: usize;
+
+    fn main_path<L: Lanes>(x: L, y: L, mode: Mode) -> Option<Outcome<L>>;
+    /// The value where a batch's main path has none.
+    fn library(x: f64, y: f64) -> Option<f64>;
+}
+
+/// The main path's value, or NaN where it has none.
+#[inline(always)]
+fn attempt<F: Function, T: Real>(x: T, y: T) -> T {
+    match F::main_path(x.lane(), y.lane(), Mode { point: false, fast: false }) {
+        Some(outcome) => T::from_lane(Lanes::select(outcome.usual, outcome.value, f64::NAN)),
+        None => T::narrow(f64::NAN),
+    }
+}
+
+#[inline(always)]
+fn is_nan<T: Real>(value: T) -> bool {
+    value.lane().unordered(value.lane())
+}
+
+#[inline(always)]
+fn settle<F: Function, T: Real>(attempt: T, x: T, y: T) -> T {
+    if is_nan(attempt) {
+        F::library(x.widen(), y.widen()).map_or(attempt, T::narrow)
+    } else {
+        attempt
+    }
+}
+
+pub(super) fn one<F: Function, T: Real>(x: T, y: T) -> T {
+    struct One<F, T>(T, T, PhantomData<F>);
+
+    impl<F: Function, T: Real> WithSimd for One<F, T> {
+        type Output = T;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, _: S) -> T {
+            attempt::<F, T>(self.0, self.1)
+        }
+    }
+
+    settle::<F, T>(Arch::new().dispatch(One::<F, T>(x, y, PhantomData)), x, y)
+}
+
+pub(super) fn many<F: Function, T: Real>(x: &[T], y: &[T], results: &mut [T]) {
+    struct Many<'a, F, T>(&'a [T], &'a [T], &'a mut [T], PhantomData<F>);
+
+    impl<F: Function, T: Real> WithSimd for Many<'_, F, T> {
+        /// Whether any lane is left.
+        type Output = bool;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, _: S) -> bool {
+            let Self(x, y, results, _) = self;
+            let mut left = false;
+            for ((result, &x), &y) in results.iter_mut().zip(x).zip(y) {
+                *result = attempt::<F, T>(x, y);
+                left |= is_nan(*result);
+            }
+            left
+        }
+    }
+
+    if Arch::new().dispatch(Many::<F, T>(x, y, results, PhantomData)) {
+        for ((result, &x), &y) in results.iter_mut().zip(x).zip(y) {
+            *result = settle::<F, T>(*result, x, y);
+        }
+    }
+}

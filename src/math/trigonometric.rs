@@ -1,0 +1,154 @@
+//! Circular functions. All reduce by `pi/2` alike, so a formula pays once for each angle.
+
+use std::f64::consts::FRAC_2_PI;
+
+use super::bits::Bits;
+use super::coefficients::{COS, COS_TAIL, HALF_PI, SIN, TAN, TAN_DIVISOR};
+use super::pair::Pair;
+use super::polynomial::{pick, polynomial};
+use super::{Lanes, Mode, Outcome};
+
+/// An angle as `k*pi/2 + r`.
+#[derive(Clone, Copy)]
+struct Angle<L: Lanes> {
+    k: L,
+    /// Holds `k` in its low bits.
+    tagged: L,
+    /// The angle less `k` times the first part of `pi/2`, which is exact.
+    coarse: L,
+    usual: L::Mask,
+}
+
+impl<L: Lanes> Angle<L> {
+    #[inline(always)]
+    fn new(x: L, mode: Mode) -> Self {
+        let usual = x.abs().lt(pick::<L, _>(1e12, 1e5));
+        let x = mode.admit(usual, x, 0.0);
+        let tagged = x.mul_add(FRAC_2_PI, L::ROUNDER);
+        let k = tagged - L::ROUNDER;
+        Self { k, tagged, coarse: k.neg_mul_add(HALF_PI.parts::<L>()[0], x), usual }
+    }
+
+    #[inline(always)]
+    fn rounded_r(self) -> L {
+        let [_, second, third] = HALF_PI.parts::<L>();
+        self.k.neg_mul_add(third, self.k.neg_mul_add(second, self.coarse))
+    }
+
+    /// `r`, and by how much it is too large.
+    #[inline(always)]
+    fn r_and_excess(self) -> (L, L) {
+        let [_, second, third] = HALF_PI.parts::<L>();
+        let r = self.coarse - self.k * second;
+        (r, self.k.mul_add(third, self.k.mul_sub(second, self.coarse - r)))
+    }
+
+    #[inline(always)]
+    fn is_odd(self) -> L::Mask {
+        self.tagged.parity().has_sign_bit()
+    }
+
+    /// `value`, negated in the second half of the turn.
+    #[inline(always)]
+    fn finish(self, value: L) -> Outcome<L> {
+        let sign = self.tagged.shift_left(L::WIDTH - 2).sign_bit();
+        Outcome { value: value.xor(sign), usual: self.usual }
+    }
+
+    /// `sin(r)` and `cos(r)`, each good to a third of an ULP.
+    #[inline(always)]
+    fn sin_cos_pairs(self, mode: Mode) -> (Pair<L>, Pair<L>) {
+        let (r, excess) = self.r_and_excess();
+        let z = r * r;
+        let sin = Pair { high: r, low: cube(r, z).mul_sub(SIN.at(z, mode), excess) };
+        let head = Pair::sum(1.0.into(), z * -0.5);
+        let low = (z * z).mul_add(COS_TAIL.at(z, mode), r.mul_add(excess, head.low));
+        (sin, Pair { high: head.high, low })
+    }
+
+    #[inline(always)]
+    fn sin_cos(self, mode: Mode) -> (L, L) {
+        if pick::<L, _>(mode.fast, true) {
+            let r = self.rounded_r();
+            let z = r * r;
+            return (cube(r, z).mul_add(SIN.at(z, mode), r), z.mul_add(COS.at(z, mode), 1.0));
+        }
+        let (sin, cos) = self.sin_cos_pairs(mode);
+        (sin.rounded(), cos.rounded())
+    }
+
+    /// A numerator and a denominator of the tangent, apart from its sign.
+    #[inline(always)]
+    fn tangent_ratio(self, mode: Mode) -> (Pair<L>, Pair<L>) {
+        let (r, excess) = self.r_and_excess();
+        let z = r * r;
+        let top = polynomial(z, &TAN.terms::<L>(mode)[1..]);
+        let top = Pair { high: r, low: cube(r, z).mul_sub(top, excess) };
+        let bottom = polynomial(z, &TAN_DIVISOR.terms::<L>(mode)[1..]);
+        let bottom = Pair { high: 1.0.into(), low: z.mul_add(bottom, r * excess) };
+        (Pair::select(self.is_odd(), bottom, top), Pair::select(self.is_odd(), top, bottom))
+    }
+
+    #[inline(always)]
+    fn finish_tangent(self, value: L) -> Outcome<L> {
+        Outcome { value: value.xor(self.tagged.parity()), usual: self.usual }
+    }
+
+    /// For a function with a pole at 0, which the cold path takes.
+    #[inline(always)]
+    fn off_zero(x: L, mode: Mode) -> Self {
+        let clear = x.abs().ge(L::SMALLEST_NORMAL);
+        let angle = Self::new(mode.admit(clear, x, 1.0), mode);
+        let usual = angle.usual & clear;
+        Self { usual, coarse: mode.admit(usual, angle.coarse, 0.5), ..angle }
+    }
+}
+
+/// `r*z`, but never `-0`: times a negative coefficient, it then leaves a zero `r` its sign.
+#[inline(always)]
+fn cube<L: Lanes>(r: L, z: L) -> L {
+    r.mul_add(z, 0.0)
+}
+
+#[inline(always)]
+pub(super) fn sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let angle = Angle::new(x, mode);
+    let (sin, cos) = angle.sin_cos(mode);
+    angle.finish(L::select(angle.is_odd(), cos, sin))
+}
+
+#[inline(always)]
+pub(super) fn cos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let angle = Angle::new(x, mode);
+    let (sin, cos) = angle.sin_cos(mode);
+    angle.finish(L::select(angle.is_odd(), -sin, cos))
+}
+
+#[inline(always)]
+pub(super) fn tan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let angle = Angle::new(x, mode);
+    let (top, bottom) = angle.tangent_ratio(mode);
+    angle.finish_tangent(top.over(bottom, mode))
+}
+
+#[inline(always)]
+pub(super) fn cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let angle = Angle::off_zero(x, mode);
+    let (top, bottom) = angle.tangent_ratio(mode);
+    angle.finish_tangent(bottom.over(top, mode))
+}
+
+#[inline(always)]
+pub(super) fn sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let angle = Angle::new(x, mode);
+    let (sin, cos) = angle.sin_cos_pairs(mode);
+    let magnitude = Pair::select(angle.is_odd(), sin, cos).reciprocal(mode);
+    angle.finish(magnitude.xor(angle.tagged.parity()))
+}
+
+#[inline(always)]
+pub(super) fn csc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let angle = Angle::off_zero(x, mode);
+    let (sin, cos) = angle.sin_cos_pairs(mode);
+    angle.finish(Pair::select(angle.is_odd(), cos, sin).reciprocal(mode))
+}
