@@ -104,7 +104,8 @@ pub(super) fn csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
 pub(super) fn coth<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().ge(L::SMALLEST_NORMAL);
     let parts = Addition::new(mode.admit(usual, x.abs(), 1.0).lesser(SATURATED), mode);
-    let magnitude = parts.cosh(!mode.fast).over(parts.sinh(!mode.fast), mode);
+    let magnitude =
+        parts.cosh(!mode.fast).over(parts.sinh(!mode.fast), Mode { fast: false, ..mode });
     Outcome { value: magnitude.signed_as(x), usual }
 }
 

@@ -87,12 +87,12 @@ macro_rules! call {
 }
 
 kernels! {
-    Sin(x): trigonometric::sin, libm::sin;
-    Cos(x): trigonometric::cos, libm::cos;
-    Tan(x): trigonometric::tan, libm::tan;
-    Sec(x): trigonometric::sec, (|x| 1.0 / libm::cos(x));
-    Csc(x): trigonometric::csc, (|x| 1.0 / libm::sin(x));
-    Cot(x): trigonometric::cot, (|x| 1.0 / libm::tan(x));
+    Sin(x): trigonometric::sin, pxfm::f_sin;
+    Cos(x): trigonometric::cos, pxfm::f_cos;
+    Tan(x): trigonometric::tan, pxfm::f_tan;
+    Sec(x): trigonometric::sec, (|x| 1.0 / pxfm::f_cos(x));
+    Csc(x): trigonometric::csc, (|x| 1.0 / pxfm::f_sin(x));
+    Cot(x): trigonometric::cot, (|x| 1.0 / pxfm::f_tan(x));
     Asin(x): arc::asin, none;
     Acos(x): arc::acos, none;
     Atan(x): arc::atan, none;

@@ -62,7 +62,7 @@ pub(super) fn pow<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let power = Outcome { value: k.scale(factor.rounded(), mode), usual: base.usual };
     let power = power.shortcut(mode, x.eq(positive_y), 0.0);
 
-    let sign = x.and(L::select(whole, tagged.parity(), 0.0));
+    let sign = L::select(whole, x.and(tagged.parity()), 0.0);
     let usual = power.usual & exponent.usual & moderate & x.ge(lowest_base);
     Outcome { value: power.value.xor(sign), usual }
 }

@@ -165,7 +165,7 @@ TABLES = [
         lambda z: sqrt(z) / tan(sqrt(z)) * (1 + 1 / (1000 * z)),
         EIGHTH_TURN,
         (4, 2, 4, 2),
-        (4, 2, 4, 2),
+        (4, 2, 3, 2),
     ),
     odd_tail("ASIN", asin, both(0, HALF**2), (12, 5, 11, 4)),
     odd_tail("ATAN", atan, both(0, HALF**2), (12, 5, 11, 4)),
