@@ -1,0 +1,208 @@
+//! The form that lowering works on: operations on values of one precision, each made once.
+
+use rustc_hash::FxHashMap;
+
+use crate::math::{Kernel, Precision, Primitive};
+
+/// The index of a node in a [`Dag`] or a [`Tape`](super::Tape).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Value(pub u32);
+
+impl Value {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Input(u32),
+    Param(u32),
+    /// A number, by its bits in the precision at hand.
+    Constant(u64),
+    /// A constant mask.
+    Truth(bool),
+    Primitive(Primitive),
+    /// `Select`, `MaskAnd` or `MaskOr` whose first operand says which others are needed.
+    /// Never on a tape.
+    Lazy(Primitive),
+    /// A whole kernel, of `x` and `y`.
+    Call(Kernel),
+    /// Of `x`, `y`, a main path's value and its usual lanes: that value, with the cold path's in
+    /// the other lanes. Only for code generators.
+    Patch(Kernel),
+    /// A vector of this many lanes, from its lower and upper halves. Only in point code.
+    Join {
+        lanes: u8,
+    },
+    /// One half, of this many lanes, of a vector. Only in point code.
+    Half {
+        lanes: u8,
+        upper: bool,
+    },
+    /// Skips to the matching `EndGuard` unless some lane of the mask has this truth value. What
+    /// was skipped holds garbage. Only on a tape.
+    Guard(bool),
+    EndGuard,
+}
+
+impl Op {
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Primitive(primitive) | Self::Lazy(primitive) => primitive.arity(),
+            Self::Call(_) | Self::Join { .. } => 2,
+            Self::Patch(_) => 4,
+            Self::Guard(_) | Self::Half { .. } => 1,
+            _ => 0,
+        }
+    }
+
+    /// Whether the value is there from the start, not computed.
+    pub fn is_leaf(self) -> bool {
+        matches!(self, Self::Input(_) | Self::Param(_) | Self::Constant(_) | Self::Truth(_))
+    }
+
+    pub fn gives_mask(self) -> bool {
+        match self {
+            Self::Primitive(primitive) | Self::Lazy(primitive) => primitive.gives_mask(),
+            _ => matches!(self, Self::Truth(_)),
+        }
+    }
+
+    /// The bits of a constant number or mask.
+    pub fn bits(self) -> Option<u64> {
+        match self {
+            Self::Constant(bits) => Some(bits),
+            Self::Truth(holds) => Some(if holds { u64::MAX } else { 0 }),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Node {
+    pub op: Op,
+    /// The operands, then zeros.
+    pub padded: [Value; 4],
+}
+
+impl Node {
+    pub fn new(op: Op, operands: &[Value]) -> Self {
+        debug_assert_eq!(op.arity(), operands.len());
+        let padded = std::array::from_fn(|at| operands.get(at).copied().unwrap_or_default());
+        Self { op, padded }
+    }
+
+    pub fn operands(&self) -> &[Value] {
+        &self.padded[..self.op.arity()]
+    }
+
+    /// The same operation on other operands.
+    pub fn map(mut self, mut replace: impl FnMut(Value) -> Value) -> Self {
+        for operand in &mut self.padded[..self.op.arity()] {
+            *operand = replace(*operand);
+        }
+        self
+    }
+}
+
+/// Nodes in an order with operands first. Nodes that no output needs are passed over later.
+#[derive(Clone, Debug)]
+pub(crate) struct Dag {
+    pub precision: Precision,
+    pub outputs: Vec<Value>,
+    nodes: Vec<Node>,
+    varies: Vec<bool>,
+    known: FxHashMap<Node, Value>,
+}
+
+impl Dag {
+    pub fn new(precision: Precision, capacity: usize) -> Self {
+        Self {
+            precision,
+            outputs: Vec::new(),
+            nodes: Vec::with_capacity(capacity),
+            varies: Vec::with_capacity(capacity),
+            known: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
+        }
+    }
+
+    /// Ends the building, and frees what only building needs.
+    pub fn finish(self, outputs: Vec<Value>) -> Self {
+        Self { outputs, known: FxHashMap::default(), ..self }
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn node(&self, value: Value) -> Node {
+        self.nodes[value.index()]
+    }
+
+    /// Whether the value depends on an input, or is a vector, which cannot be hoisted either.
+    pub fn varies(&self, value: Value) -> bool {
+        self.varies[value.index()]
+    }
+
+    /// Adds `node` as it is, unless it is there already.
+    pub fn intern(&mut self, node: Node) -> Value {
+        *self.known.entry(node).or_insert_with(|| {
+            let varies = matches!(node.op, Op::Input(_) | Op::Join { .. })
+                || node.operands().iter().any(|operand| self.varies[operand.index()]);
+            self.varies.push(varies);
+            self.nodes.push(node);
+            Value(self.nodes.len() as u32 - 1)
+        })
+    }
+
+    pub fn leaf(&mut self, op: Op) -> Value {
+        self.intern(Node::new(op, &[]))
+    }
+
+    pub fn number(&mut self, number: f64) -> Value {
+        self.leaf(Op::Constant(self.precision.encode(number)))
+    }
+
+    pub fn as_number(&self, value: Value) -> Option<f64> {
+        match self.node(value).op {
+            Op::Constant(bits) => Some(self.precision.decode(bits)),
+            _ => None,
+        }
+    }
+
+    /// How often each node is an output, or an operand of a node that an output needs.
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.nodes.len()];
+        for output in &self.outputs {
+            counts[output.index()] += 1;
+        }
+        for (at, node) in self.nodes.iter().enumerate().rev() {
+            if counts[at] > 0 {
+                node.operands().iter().for_each(|operand| counts[operand.index()] += 1);
+            }
+        }
+        counts
+    }
+
+    /// The nodes that an output needs, in order.
+    pub fn needed(&self) -> impl Iterator<Item = (Value, Node)> {
+        let nodes = (0..).map(Value).zip(self.nodes.iter().copied());
+        nodes.zip(self.use_counts()).filter(|&(_, uses)| uses > 0).map(|(entry, _)| entry)
+    }
+
+    /// A new DAG, made by `translate` from each needed node with its operands already translated.
+    pub fn rebuild(
+        &self,
+        precision: Precision,
+        mut translate: impl FnMut(&mut Self, Value, Node) -> Value,
+    ) -> Self {
+        let mut rebuilt = Self::new(precision, self.nodes.len());
+        let mut translated = vec![Value::default(); self.nodes.len()];
+        for (value, node) in self.needed() {
+            let node = node.map(|operand| translated[operand.index()]);
+            translated[value.index()] = translate(&mut rebuilt, value, node);
+        }
+        rebuilt.finish(self.outputs.iter().map(|output| translated[output.index()]).collect())
+    }
+}

@@ -1,0 +1,133 @@
+//! `min` and `max` in one instruction each, where that can be proved to keep every NaN.
+//!
+//! The machine's minimum passes on only one operand's NaN. But most values in a shape are NaN
+//! exactly when one of a few *sources* is: `sqrt(x^2 + y^2) - 1` when `x` or `y` is. So a tree of
+//! `min` and `max` runs unchecked, and the sources that it may have dropped are tested once, where
+//! its value is used for something else.
+
+use super::dag::{Dag, Node, Op, Value};
+use crate::math::Primitive::{self, *};
+
+const MAX_SOURCES: usize = 4;
+
+/// The values of which one is NaN exactly when the value that they describe is.
+#[derive(Clone, Copy, Default)]
+struct Sources {
+    values: [Value; 2 * MAX_SOURCES],
+    count: usize,
+}
+
+impl Sources {
+    fn only(value: Value) -> Self {
+        Self { values: [value; 2 * MAX_SOURCES], count: 1 }
+    }
+
+    fn as_slice(&self) -> &[Value] {
+        &self.values[..self.count]
+    }
+
+    fn union(mut self, other: &Self) -> Self {
+        for &value in other.as_slice() {
+            if !self.as_slice().contains(&value) {
+                self.values[self.count] = value;
+                self.count += 1;
+            }
+        }
+        self
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    sources: Sources,
+    /// The value is NaN, or zero, or positive.
+    never_negative: bool,
+    /// Equal to the value wherever that is not NaN.
+    unchecked: Value,
+    /// The sources whose NaN shows in `unchecked` too.
+    shown: Sources,
+}
+
+/// Replaces `Min` and `Max`. With `quiet`, the replacement raises no exception on a NaN.
+pub(super) fn lower_extrema(old: &Dag, quiet: bool) -> Dag {
+    let mut facts = vec![Facts::default(); old.nodes().len()];
+    old.rebuild(old.precision, |dag, value, node| {
+        let operands = [0, 1].map(|at| facts[old.node(value).padded[at].index()]);
+        let (result, found) = match node.op {
+            Op::Primitive(primitive @ (Min | Max)) => extremum(dag, primitive, operands, quiet),
+            _ => {
+                let result = dag.push(node);
+                (result, infer(dag, node, result, operands))
+            }
+        };
+        facts[value.index()] = if found.sources.count > MAX_SOURCES {
+            exact(result, None, found.never_negative)
+        } else {
+            found
+        };
+        result
+    })
+}
+
+/// The facts of a value that needs no check; it is its own source if it has no others.
+fn exact(value: Value, sources: Option<Sources>, never_negative: bool) -> Facts {
+    let sources = sources.unwrap_or(Sources::only(value));
+    Facts { sources, never_negative, unchecked: value, shown: sources }
+}
+
+fn infer(dag: &Dag, node: Node, result: Value, [a, b]: [Facts; 2]) -> Facts {
+    if let Some(number) = dag.as_number(result) {
+        return exact(result, (!number.is_nan()).then(Sources::default), number >= 0.0);
+    }
+    let Op::Primitive(primitive) = node.op else { return exact(result, None, false) };
+    let finite = |at: usize| dag.as_number(node.padded[at]).filter(|number| number.is_finite());
+    let scales = |at: usize| finite(at).is_some_and(|number| number != 0.0);
+    let both = || a.sources.union(&b.sources);
+    let both_never_negative = a.never_negative && b.never_negative;
+    let (sources, never_negative) = match primitive {
+        Neg | Floor | Ceil | Trunc | Rint => (Some(a.sources), false),
+        Abs => (Some(a.sources), true),
+        Sqrt => (a.never_negative.then_some(a.sources), true),
+        Mul if node.padded[0] == node.padded[1] => (Some(a.sources), true),
+        Mul if scales(0) || scales(1) => (Some(both()), both_never_negative),
+        Div if scales(1) => (Some(a.sources), both_never_negative),
+        Add if both_never_negative => (Some(both()), true),
+        Add | Sub if finite(0).or(finite(1)).is_some() => (Some(both()), false),
+        _ => (None, false),
+    };
+    exact(result, sources, never_negative)
+}
+
+fn extremum(
+    dag: &mut Dag,
+    primitive: Primitive,
+    [mut a, mut b]: [Facts; 2],
+    quiet: bool,
+) -> (Value, Facts) {
+    // Only a tie of zeros can tell the operands apart, so another constant may go second.
+    if dag.as_number(a.unchecked).is_some_and(|number| number.abs() > 0.0) {
+        (a, b) = (b, a);
+    }
+    let (first, second) = (a.unchecked, b.unchecked);
+    let unchecked = if quiet {
+        let compared = if primitive == Min { [second, first] } else { [first, second] };
+        let second_wins = dag.apply(Less, &compared);
+        dag.apply(Select, &[second_wins, second, first])
+    } else {
+        dag.apply(if primitive == Min { Lesser } else { Greater }, &[second, first])
+    };
+    let sources = a.sources.union(&b.sources);
+    let mut dropped = sources.as_slice().to_vec();
+    dropped.retain(|source| !a.shown.as_slice().contains(source));
+    dropped.sort_unstable();
+    let nan = dag.leaf(Op::Constant(dag.precision.all_bits()));
+    let checked = dropped.chunks(2).fold(unchecked, |value, pair| {
+        let either_is_nan = dag.apply(Unordered, &[pair[0], pair[pair.len() - 1]]);
+        dag.apply(Select, &[either_is_nan, nan, value])
+    });
+    let never_negative = match primitive {
+        Min => a.never_negative && b.never_negative,
+        _ => a.never_negative || b.never_negative,
+    };
+    (checked, Facts { sources, never_negative, unchecked, shown: a.shown })
+}

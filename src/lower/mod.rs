@@ -1,0 +1,141 @@
+//! Lowering: from a program's graph to the tape that an engine runs or encodes.
+//!
+//! | Step | Module | For |
+//! | --- | --- | --- |
+//! | Fold constants in double, share equal work | `fold`, `simplify` | all |
+//! | Rewrite under `fast_math` | `relax` | all |
+//! | Put independent calls in one vector | `pack` | points on x86-64 |
+//! | Inline math kernels, `min` and `max` | `expand`, `record`, `extrema` | code generators |
+//! | Split off work on parameters alone | `hoist` | batches and prepared points |
+//! | Drop dead code, order, guard lazy branches | `scopes`, `order` | all |
+
+mod dag;
+mod expand;
+mod extrema;
+mod fold;
+mod hoist;
+mod order;
+mod pack;
+mod record;
+mod relax;
+mod scopes;
+mod simplify;
+
+use std::borrow::Cow;
+
+use crate::error::Result;
+use crate::math::{Mode, Precision, Primitive};
+use dag::Dag;
+use expand::expand;
+use hoist::{Hoisted, hoist};
+use order::{Target, order};
+use scopes::Scopes;
+
+pub(crate) use dag::{Node, Op, Value};
+pub(crate) use fold::Folded;
+pub(crate) use order::Tape;
+
+/// From this many `min` and `max`, masking traps costs less than comparing quietly.
+const EXTREMA_WORTH_MASKING: usize = 64;
+
+/// A program lowered for one precision, from which each engine takes its tape.
+pub(crate) struct Lowered<'a> {
+    dag: Cow<'a, Dag>,
+    fast_math: bool,
+}
+
+/// Work on parameters alone, for the interpreter, and the rest, which takes its outputs in place
+/// of the parameters.
+pub(crate) struct Staged<Body> {
+    pub setup: Option<Tape>,
+    pub body: Body,
+}
+
+/// The tape of a native function for one point.
+pub(crate) struct PointTape {
+    pub tape: Tape,
+    /// Whether it may raise exceptions that the formula does not, so that traps must be masked.
+    pub needs_masking: bool,
+}
+
+/// How point code computes a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PointMath {
+    /// By a call, on a CPU that would need a call for each fused multiply-add.
+    Called,
+    Inlined,
+    /// Inlined, with independent calls side by side in a vector.
+    Packed,
+}
+
+impl<'a> Lowered<'a> {
+    pub fn new(
+        folded: &'a Folded,
+        source: &str,
+        precision: Precision,
+        fast_math: bool,
+    ) -> Result<Self> {
+        let dag = match precision {
+            Precision::Double => Cow::Borrowed(&folded.dag),
+            Precision::Float => Cow::Owned(folded.in_float(source)?),
+        };
+        Ok(Self { dag: if fast_math { Cow::Owned(relax::relax(&dag)) } else { dag }, fast_math })
+    }
+
+    pub fn for_interpreter(&self) -> Tape {
+        shared_order(&self.dag, Target::Masked)
+    }
+
+    /// With `prepared`, work on parameters alone is split off.
+    pub fn for_interpreter_with(&self, prepared: bool) -> Staged<Tape> {
+        if !prepared {
+            return Staged { setup: None, body: self.for_interpreter() };
+        }
+        stage(self.dag.as_ref().clone(), |body| shared_order(body, Target::Masked))
+    }
+
+    pub fn for_tiles(&self) -> Staged<Tape> {
+        stage(self.dag.as_ref().clone(), |body| shared_order(body, Target::Lanes))
+    }
+
+    pub fn for_vectors(&self) -> Staged<Tape> {
+        let mode = Mode { point: false, fast: self.fast_math };
+        stage(expand(&self.dag, mode, |varies| varies), |body| shared_order(body, Target::Lanes))
+    }
+
+    /// With `prepared`, work on parameters alone is split off.
+    pub fn for_point(&self, prepared: bool, math: PointMath) -> Staged<PointTape> {
+        let is_extremum =
+            |node: &&Node| matches!(node.op, Op::Primitive(Primitive::Min | Primitive::Max));
+        let masked = self.dag.nodes().iter().filter(is_extremum).count() >= EXTREMA_WORTH_MASKING;
+        let scopes = (math == PointMath::Packed).then(|| Scopes::exact(&self.dag)).flatten();
+        let packed = scopes.and_then(|scopes| pack::pack(&self.dag, &scopes, prepared));
+        let mode = Mode { point: !masked, fast: self.fast_math };
+        let dag = expand(packed.as_ref().unwrap_or(&self.dag), mode, |varies| {
+            math != PointMath::Called && (varies || !prepared)
+        });
+        let point_order = |body: &Dag| match (!masked).then(|| Scopes::exact(body)).flatten() {
+            Some(scopes) => {
+                PointTape { tape: order(body, &scopes, Target::Trapping), needs_masking: false }
+            }
+            None => PointTape { tape: shared_order(body, Target::Masked), needs_masking: true },
+        };
+        if prepared {
+            stage(dag, point_order)
+        } else {
+            Staged { setup: None, body: point_order(&dag) }
+        }
+    }
+}
+
+fn shared_order(dag: &Dag, target: Target) -> Tape {
+    order(dag, &Scopes::shared(dag), target)
+}
+
+fn stage<Body>(dag: Dag, order_body: impl FnOnce(&Dag) -> Body) -> Staged<Body> {
+    let Hoisted { setup, body } = hoist(dag);
+    Staged {
+        setup: setup.map(|setup| shared_order(&setup, Target::Masked)),
+        body: order_body(&body),
+    }
+}

@@ -1,0 +1,245 @@
+//! From a DAG to a tape: an order with few live values, and guards around the lazy parts.
+
+use super::dag::{Dag, Node, Op, Value};
+use super::scopes::{Instance, Scope, Scopes};
+use crate::math::{Precision, Primitive};
+
+/// Straight-line code with forward skips. A step's value is its index.
+#[derive(Debug)]
+pub(crate) struct Tape {
+    pub precision: Precision,
+    pub steps: Vec<Node>,
+    pub outputs: Vec<Value>,
+}
+
+/// What a tape is ordered for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Target {
+    /// One lane, under the host's traps: whatever may trap in a branch is guarded.
+    Trapping,
+    /// One lane, with traps masked.
+    Masked,
+    /// Many lanes, with traps masked.
+    Lanes,
+}
+
+impl Target {
+    /// The cost from which skipping a branch pays for the test.
+    fn worth_guarding(self) -> u32 {
+        match self {
+            Self::Trapping | Self::Masked => 4,
+            Self::Lanes => 16,
+        }
+    }
+
+    fn cost(self, op: Op) -> u32 {
+        match op {
+            Op::Call(_) | Op::Patch(_) => 16,
+            Op::Primitive(Primitive::Div | Primitive::Sqrt) => 8,
+            Op::Primitive(primitive) if self == Self::Trapping && primitive.may_trap() => 4,
+            _ => 1,
+        }
+    }
+}
+
+const NONE: u32 = u32::MAX;
+
+/// The steps of a scope that its parent has not taken in yet, linked through `Orderer::next`.
+#[derive(Clone, Copy)]
+struct Pending {
+    first: u32,
+    last: u32,
+    cost: u32,
+}
+
+impl Pending {
+    const EMPTY: Self = Self { first: NONE, last: NONE, cost: 0 };
+}
+
+/// The lanes in which a mask has a given truth value.
+type Lanes = (Value, bool);
+
+struct Orderer<'a> {
+    dag: &'a Dag,
+    scopes: &'a Scopes,
+    target: Target,
+    /// In the order of making; `next` has the order of running.
+    steps: Vec<Node>,
+    next: Vec<u32>,
+    pending: Vec<Pending>,
+    active: Vec<Option<Lanes>>,
+    /// The step of each instance.
+    made: Vec<Option<Value>>,
+}
+
+pub(super) fn order(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
+    let mut orderer = Orderer {
+        dag,
+        scopes,
+        target,
+        steps: Vec::with_capacity(scopes.instances.len()),
+        next: Vec::with_capacity(scopes.instances.len()),
+        pending: vec![Pending::EMPTY; scopes.count()],
+        active: vec![None; scopes.count()],
+        made: vec![None; scopes.instances.len()],
+    };
+    orderer.visit_outputs();
+    orderer.finish()
+}
+
+/// For each node, how many values are live at once while it is computed, were it a tree.
+fn pressures(dag: &Dag) -> Vec<u32> {
+    let mut pressures: Vec<u32> = Vec::with_capacity(dag.nodes().len());
+    for node in dag.nodes() {
+        let (mut highest, mut second) = (0, 0);
+        for operand in node.operands() {
+            second = second.max(pressures[operand.index()].min(highest));
+            highest = highest.max(pressures[operand.index()]);
+        }
+        pressures.push(if node.op.is_leaf() { 0 } else { highest.max(second + 1) });
+    }
+    pressures
+}
+
+impl Orderer<'_> {
+    /// Depth first, the most demanding operand first, but a condition before its branches.
+    fn visit_outputs(&mut self) {
+        let pressures = pressures(self.dag);
+        let outputs = self.dag.outputs.iter().rev();
+        let mut stack: Vec<usize> =
+            outputs.map(|&at| self.scopes.instance(at, Scope::ROOT)).collect();
+        while let Some(&instance) = stack.last() {
+            let Instance { value, scope } = self.scopes.instances[instance];
+            let node = self.dag.node(value);
+            let is_lazy = matches!(node.op, Op::Lazy(_));
+            let mut operands = [Value::default(); 4];
+            let mut missing: Option<(usize, u32)> = None;
+            for (position, &operand) in node.operands().iter().enumerate() {
+                let needed =
+                    self.scopes.instance(operand, self.scopes.of_operand(&node, position, scope));
+                let urgency = if is_lazy { 0 } else { pressures[operand.index()] };
+                match self.made[needed] {
+                    Some(step) => operands[position] = step,
+                    None if missing.is_none_or(|(_, most)| urgency > most) => {
+                        missing = Some((needed, urgency))
+                    }
+                    None => {}
+                }
+            }
+            if let Some((needed, _)) = missing {
+                stack.push(needed);
+                continue;
+            }
+            stack.pop();
+            if self.made[instance].is_none() {
+                self.made[instance] = Some(self.make(node, operands, scope));
+            }
+        }
+    }
+
+    fn make(&mut self, node: Node, mut operands: [Value; 4], scope: Scope) -> Value {
+        let mut op = node.op;
+        match op {
+            Op::Lazy(primitive) => {
+                for position in 1..primitive.arity() {
+                    self.take_in(self.scopes.of_operand(&node, position, scope));
+                }
+                op = Op::Primitive(primitive);
+            }
+            // Lanes outside the branch may hold anything, and must not go down the cold path.
+            Op::Patch(_) if self.target == Target::Lanes && scope != Scope::ROOT => {
+                let (mask, holds) = self.active_lanes(scope);
+                let idle =
+                    if holds { self.logic(scope, Primitive::MaskNot, &[mask]) } else { mask };
+                operands[3] = self.logic(scope, Primitive::MaskOr, &[operands[3], idle]);
+            }
+            _ => {}
+        }
+        self.append(scope, Node { op, padded: operands })
+    }
+
+    fn logic(&mut self, scope: Scope, primitive: Primitive, operands: &[Value]) -> Value {
+        self.append(scope, Node::new(Op::Primitive(primitive), operands))
+    }
+
+    fn append(&mut self, scope: Scope, step: Node) -> Value {
+        let at = self.steps.len() as u32;
+        self.steps.push(step);
+        self.next.push(NONE);
+        self.link(scope, Pending { first: at, last: at, cost: self.target.cost(step.op) });
+        Value(at)
+    }
+
+    fn link(&mut self, scope: Scope, run: Pending) {
+        let pending = &mut self.pending[scope.index()];
+        match pending.last {
+            NONE => pending.first = run.first,
+            last => self.next[last as usize] = run.first,
+        }
+        pending.last = run.last;
+        pending.cost = pending.cost.saturating_add(run.cost);
+    }
+
+    /// Moves a branch's pending steps to its parent, behind a guard if they are worth one.
+    fn take_in(&mut self, scope: Scope) {
+        let run = std::mem::replace(&mut self.pending[scope.index()], Pending::EMPTY);
+        let parent = self.scopes.branch(scope).parent;
+        if run.cost >= self.target.worth_guarding() {
+            let (mask, holds) = match self.target {
+                Target::Lanes => self.active_lanes(scope),
+                _ => self.own_condition(scope),
+            };
+            self.append(parent, Node::new(Op::Guard(holds), &[mask]));
+            self.link(parent, run);
+            self.append(parent, Node::new(Op::EndGuard, &[]));
+        } else if run.cost > 0 {
+            self.link(parent, run);
+        }
+    }
+
+    fn own_condition(&self, scope: Scope) -> Lanes {
+        let branch = self.scopes.branch(scope);
+        let step = self.made[self.scopes.instance(branch.condition, branch.parent)];
+        (step.expect("a condition comes before its branches"), branch.holds)
+    }
+
+    /// The lanes for which a scope's condition and those of all its ancestors hold.
+    fn active_lanes(&mut self, scope: Scope) -> Lanes {
+        let outwards =
+            std::iter::successors(Some(scope), |&at| Some(self.scopes.branch(at).parent));
+        let unknown = |&at: &Scope| at != Scope::ROOT && self.active[at.index()].is_none();
+        let chain: Vec<Scope> = outwards.take_while(unknown).collect();
+        for &inner in chain.iter().rev() {
+            let parent = self.scopes.branch(inner).parent;
+            let own = self.own_condition(inner);
+            self.active[inner.index()] = Some(match (self.active[parent.index()], own) {
+                (None, _) => own,
+                (Some((a, true)), (b, true)) => {
+                    (self.logic(parent, Primitive::MaskAnd, &[a, b]), true)
+                }
+                (Some((a, false)), (b, false)) => {
+                    (self.logic(parent, Primitive::MaskOr, &[a, b]), false)
+                }
+                (Some((a, true)), (b, false)) | (Some((b, false)), (a, true)) => {
+                    (self.logic(parent, Primitive::MaskAndNot, &[a, b]), true)
+                }
+            });
+        }
+        self.active[scope.index()].expect("the chain ends at this scope")
+    }
+
+    fn finish(self) -> Tape {
+        let mut renumbered = vec![Value::default(); self.steps.len()];
+        let mut steps = Vec::with_capacity(self.steps.len());
+        let mut at = self.pending[Scope::ROOT.index()].first;
+        while at != NONE {
+            renumbered[at as usize] = Value(steps.len() as u32);
+            steps.push(self.steps[at as usize].map(|operand| renumbered[operand.index()]));
+            at = self.next[at as usize];
+        }
+        let step_of = |&output| self.made[self.scopes.instance(output, Scope::ROOT)];
+        let outputs =
+            self.dag.outputs.iter().filter_map(step_of).map(|step| renumbered[step.index()]);
+        Tape { precision: self.dag.precision, outputs: outputs.collect(), steps }
+    }
+}

@@ -1,0 +1,128 @@
+//! For one point: independent calls of a kernel become one call on the lanes of a vector.
+
+use std::collections::BTreeMap;
+
+use super::dag::{Dag, Node, Op, Value};
+use super::scopes::{Scope, Scopes};
+use crate::math::{Kernel, Precision};
+
+const VECTOR_BYTES: usize = 32;
+
+/// Calls that may share a vector: neither needs the other, and they are needed for the same points.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Group {
+    /// The most calls on a path from an input to here.
+    depth: u32,
+    scope: Scope,
+    family: u8,
+}
+
+/// Kernels of one family share most of their work on the same argument.
+fn family(kernel: Kernel) -> u8 {
+    (if kernel == Kernel::Cos { Kernel::Sin } else { kernel }) as u8
+}
+
+/// With `spare_uniform`, calls on parameters alone are left alone, since they will be hoisted.
+pub(super) fn pack(old: &Dag, scopes: &Scopes, spare_uniform: bool) -> Option<Dag> {
+    let mut depths = vec![0; old.nodes().len()];
+    let mut groups: BTreeMap<Group, Vec<Value>> = BTreeMap::new();
+    let mut others = Vec::new();
+    for (value, node) in old.needed() {
+        let mut depth =
+            node.operands().iter().map(|operand| depths[operand.index()]).max().unwrap_or(0);
+        match (node.op, scopes.only_scope(value)) {
+            (Op::Call(kernel), Some(scope)) if old.varies(value) || !spare_uniform => {
+                depth += 1;
+                groups
+                    .entry(Group { depth, scope, family: family(kernel) })
+                    .or_default()
+                    .push(value);
+            }
+            _ => others.push(value),
+        }
+        depths[value.index()] = depth;
+    }
+    if groups.values().all(|calls| calls.len() == 1) {
+        return None;
+    }
+
+    let mut packer = Packer {
+        old,
+        dag: Dag::new(old.precision, depths.len()),
+        new: vec![Value::default(); depths.len()],
+    };
+    others.sort_by_key(|value| depths[value.index()]);
+    let mut groups = groups.into_iter().peekable();
+    for value in others {
+        while let Some((_, calls)) =
+            groups.next_if(|(group, _)| group.depth <= depths[value.index()])
+        {
+            packer.group(&calls);
+        }
+        packer.new[value.index()] = packer.dag.push(packer.translated(value));
+    }
+    groups.for_each(|(_, calls)| packer.group(&calls));
+    let outputs = old.outputs.iter().map(|output| packer.new[output.index()]).collect();
+    Some(packer.dag.finish(outputs))
+}
+
+struct Packer<'a> {
+    old: &'a Dag,
+    dag: Dag,
+    new: Vec<Value>,
+}
+
+impl Packer<'_> {
+    fn translated(&self, value: Value) -> Node {
+        self.old.node(value).map(|operand| self.new[operand.index()])
+    }
+
+    fn group(&mut self, calls: &[Value]) {
+        let arguments_of =
+            |packer: &Self, call| <[Value; 2]>::try_from(packer.translated(call).operands()).ok();
+        let mut distinct: Vec<[Value; 2]> =
+            calls.iter().filter_map(|&call| arguments_of(self, call)).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let most = VECTOR_BYTES / self.old.precision.size();
+        for &call in calls {
+            let node = self.translated(call);
+            let position = distinct.partition_point(|arguments| arguments[..] < *node.operands());
+            let members = distinct.chunks(most).nth(position / most).unwrap_or_default();
+            self.new[call.index()] = if members.len() == 1 {
+                self.dag.push(node)
+            } else {
+                // Floats fill at least a 128-bit register, so that no lane holds garbage.
+                let fewest = if self.old.precision == Precision::Float { 4 } else { 2 };
+                let lanes = members.len().next_power_of_two().max(fewest);
+                let arguments =
+                    [0, 1].map(|at| self.vector(members.iter().map(|member| member[at]), lanes));
+                let results = self.dag.push(Node::new(node.op, &arguments));
+                self.lane(results, lanes, position % most)
+            };
+        }
+    }
+
+    /// A vector of `values`, the last of them repeated to fill it.
+    fn vector(&mut self, values: impl Iterator<Item = Value>, lanes: usize) -> Value {
+        let mut parts: Vec<Value> = values.collect();
+        if parts.iter().all(|&part| part == parts[0]) && self.dag.as_number(parts[0]).is_some() {
+            return parts[0];
+        }
+        parts.resize(lanes, parts[parts.len() - 1]);
+        while parts.len() > 1 {
+            let join = Op::Join { lanes: (2 * lanes / parts.len()) as u8 };
+            parts = parts.chunks(2).map(|pair| self.dag.intern(Node::new(join, pair))).collect();
+        }
+        parts[0]
+    }
+
+    fn lane(&mut self, mut vector: Value, mut lanes: usize, position: usize) -> Value {
+        while lanes > 1 {
+            lanes /= 2;
+            let half = Op::Half { lanes: lanes as u8, upper: position & lanes != 0 };
+            vector = self.dag.intern(Node::new(half, &[vector]));
+        }
+        vector
+    }
+}

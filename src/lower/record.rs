@@ -1,0 +1,171 @@
+//! [`Lanes`] that record a kernel's primitives in a DAG, so that code generators can inline it.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use super::dag::{Dag, Node, Op, Value};
+use super::simplify::evaluate;
+use crate::math::{Kernel, Lanes, Mode, Precision, Primitive, Real};
+
+/// `kernel` of `x` and `y` as primitives, with a patch for the lanes that they leave.
+pub(super) fn record(dag: &mut Dag, kernel: Kernel, x: Value, y: Value, mode: Mode) -> Value {
+    let [value, usual] = match dag.precision {
+        Precision::Float => main_path::<f32>(dag, kernel, [x, y], mode),
+        Precision::Double => main_path::<f64>(dag, kernel, [x, y], mode),
+    };
+    dag.push(Node::new(Op::Patch(kernel), &[x, y, value, usual]))
+}
+
+fn main_path<T: Real>(
+    dag: &mut Dag,
+    kernel: Kernel,
+    arguments: [Value; 2],
+    mode: Mode,
+) -> [Value; 2] {
+    let shared = RefCell::new(dag);
+    let [x, y] = arguments.map(|value| Recorded::<T>(Term::Recorded(&shared, value), PhantomData));
+    let terms = match kernel.main_path(x, y, mode) {
+        Some(outcome) => [outcome.value.0, outcome.usual.0],
+        None => [x.0, Term::Constant(Op::Truth(false))],
+    };
+    terms.map(|term| term.value(&mut shared.borrow_mut()))
+}
+
+#[derive(Clone, Copy)]
+enum Term<'a, 'd> {
+    /// Kernels name constants without a DAG at hand.
+    Constant(Op),
+    Recorded(&'a RefCell<&'d mut Dag>, Value),
+}
+
+impl Term<'_, '_> {
+    fn value(self, dag: &mut Dag) -> Value {
+        match self {
+            Self::Constant(op) => dag.leaf(op),
+            Self::Recorded(_, value) => value,
+        }
+    }
+}
+
+/// A number or a mask. Kernels cannot mix the two up, since they only know the trait.
+#[derive(Clone, Copy)]
+struct Recorded<'a, 'd, T>(Term<'a, 'd>, PhantomData<T>);
+
+impl<T: Real> Recorded<'_, '_, T> {
+    fn constant(op: Op) -> Self {
+        Self(Term::Constant(op), PhantomData)
+    }
+
+    #[inline(never)]
+    fn apply(primitive: Primitive, operands: &[Self]) -> Self {
+        let (mut shared, mut bits) = (None, [0; 4]);
+        for (operand, bits) in operands.iter().zip(&mut bits) {
+            match operand.0 {
+                Term::Constant(op) => *bits = op.bits().unwrap_or_default(),
+                Term::Recorded(dag, _) => shared = Some(dag),
+            }
+        }
+        let Some(shared) = shared else {
+            let bits = evaluate::<T>(Op::Primitive(primitive), bits).unwrap_or_default();
+            let gives_mask = primitive.gives_mask();
+            return Self::constant(if gives_mask {
+                Op::Truth(bits != 0)
+            } else {
+                Op::Constant(bits)
+            });
+        };
+        let dag = &mut shared.borrow_mut();
+        let mut values = [Value::default(); 3];
+        for (value, operand) in values.iter_mut().zip(operands) {
+            *value = operand.0.value(dag);
+        }
+        Self(Term::Recorded(shared, dag.apply(primitive, &values[..operands.len()])), PhantomData)
+    }
+}
+
+impl<T: Real> From<f64> for Recorded<'_, '_, T> {
+    fn from(number: f64) -> Self {
+        Self::constant(Op::Constant(T::PRECISION.encode(number)))
+    }
+}
+
+impl<T: Real> From<bool> for Recorded<'_, '_, T> {
+    fn from(holds: bool) -> Self {
+        Self::constant(Op::Truth(holds))
+    }
+}
+
+macro_rules! methods {
+    ($($method:ident($($operand:ident: $type:ty),*) = $primitive:ident;)*) => {$(
+        fn $method(self, $($operand: $type),*) -> Self {
+            Self::apply(Primitive::$primitive, &[self, $($operand.into()),*])
+        }
+    )*};
+}
+
+macro_rules! operators {
+    ($($trait:ident $(<$other:ident>)? $method:ident = $primitive:ident;)*) => {$(
+        impl<T: Real, $($other: Into<Self>)?> $trait$(<$other>)? for Recorded<'_, '_, T> {
+            type Output = Self;
+            methods!($method($(other: $other)?) = $primitive;);
+        }
+    )*};
+}
+
+operators! {
+    Add<R> add = Add;
+    Sub<R> sub = Sub;
+    Mul<R> mul = Mul;
+    Div<R> div = Div;
+    BitAnd<R> bitand = MaskAnd;
+    BitOr<R> bitor = MaskOr;
+    Neg neg = Neg;
+    Not not = MaskNot;
+}
+
+impl<T: Real> Lanes for Recorded<'_, '_, T> {
+    type Mask = Self;
+    const PRECISION: Precision = T::PRECISION;
+
+    fn from_bits(bits: u64) -> Self {
+        Self::constant(Op::Constant(T::with_bits(bits).bits()))
+    }
+
+    fn select(mask: Self, yes: impl Into<Self>, no: impl Into<Self>) -> Self {
+        Self::apply(Primitive::Select, &[mask, yes.into(), no.into()])
+    }
+
+    fn shift_left(self, count: u8) -> Self {
+        Self::apply(Primitive::ShiftLeft, &[self, Self::from_bits(count.into())])
+    }
+
+    fn shift_right(self, count: u8) -> Self {
+        Self::apply(Primitive::ShiftRight, &[self, Self::from_bits(count.into())])
+    }
+
+    methods! {
+        mul_add(factor: impl Into<Self>, term: impl Into<Self>) = MulAdd;
+        mul_sub(factor: impl Into<Self>, term: impl Into<Self>) = MulSub;
+        neg_mul_add(factor: impl Into<Self>, term: impl Into<Self>) = NegMulAdd;
+        sqrt() = Sqrt;
+        abs() = Abs;
+        floor() = Floor;
+        ceil() = Ceil;
+        trunc() = Trunc;
+        rint() = Rint;
+        lesser(other: impl Into<Self>) = Lesser;
+        greater(other: impl Into<Self>) = Greater;
+        lt(other: impl Into<Self>) = Less;
+        le(other: impl Into<Self>) = LessEqual;
+        eq(other: impl Into<Self>) = Equal;
+        ne(other: impl Into<Self>) = NotEqual;
+        unordered(other: impl Into<Self>) = Unordered;
+        and(other: impl Into<Self>) = And;
+        or(other: impl Into<Self>) = Or;
+        xor(other: impl Into<Self>) = Xor;
+        int_add(other: impl Into<Self>) = IntAdd;
+        int_sub(other: impl Into<Self>) = IntSub;
+        int_lt(other: impl Into<Self>) = IntLess;
+    }
+}

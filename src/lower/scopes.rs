@@ -1,0 +1,213 @@
+//! Under which conditions each node is needed.
+//!
+//! A scope is a chain of conditions, so scopes form a tree. A node that branches share is either
+//! computed once in their common ancestor, or, where that could trap, once in each.
+
+use rustc_hash::FxHashMap;
+
+use super::dag::{Dag, Node, Op, Value};
+use crate::math::Primitive;
+
+/// The most scopes that a node is repeated in. It bounds the growth of a tape.
+const MAX_COPIES: usize = 8;
+/// The most scopes among which to look for redundant ones, which takes quadratic time.
+const MAX_COMPARED: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Scope(u32);
+
+impl Scope {
+    /// The scope of what every point needs.
+    pub const ROOT: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A scope other than the root: the part of `parent` where `condition` has the value `holds`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Branch {
+    pub parent: Scope,
+    pub condition: Value,
+    pub holds: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    branch: Branch,
+    depth: u32,
+    /// A far ancestor, chosen so that any ancestor is a logarithmic number of steps away.
+    leap: Scope,
+}
+
+/// One computation of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Instance {
+    pub value: Value,
+    pub scope: Scope,
+}
+
+pub(super) struct Scopes {
+    entries: Vec<Entry>,
+    by_branch: FxHashMap<Branch, Scope>,
+    /// The instances of each node lie together.
+    pub instances: Vec<Instance>,
+    ranges: Vec<std::ops::Range<u32>>,
+}
+
+impl Scopes {
+    /// Computes each node once, perhaps for a point that does not need it.
+    pub fn shared(dag: &Dag) -> Self {
+        Self::analyse(dag, false).expect("only repeating a node can fail")
+    }
+
+    /// Computes a node only for a point that needs it; `None` if that takes too many copies.
+    pub fn exact(dag: &Dag) -> Option<Self> {
+        Self::analyse(dag, true)
+    }
+
+    fn analyse(dag: &Dag, exact: bool) -> Option<Self> {
+        let count = dag.nodes().len();
+        let mut scopes = Self {
+            entries: vec![Entry::default()],
+            by_branch: FxHashMap::default(),
+            instances: Vec::with_capacity(count),
+            ranges: vec![0..0; count],
+        };
+        // The root, which is by far the commonest, is kept out of the lists.
+        let mut always = vec![false; count];
+        let mut sometimes: FxHashMap<Value, Vec<Scope>> = FxHashMap::default();
+        dag.outputs.iter().for_each(|output| always[output.index()] = true);
+        for (at, node) in dag.nodes().iter().enumerate().rev() {
+            let value = Value(at as u32);
+            let first = scopes.instances.len();
+            if always[at] {
+                scopes.instances.push(Instance { value, scope: Scope::ROOT });
+            } else if let Some(uses) = sometimes.remove(&value) {
+                let homes = if exact { scopes.cover(uses)? } else { vec![scopes.enclosing(&uses)] };
+                scopes.instances.extend(homes.into_iter().map(|scope| Instance { value, scope }));
+            }
+            scopes.ranges[at] = first as u32..scopes.instances.len() as u32;
+            for instance in first..scopes.instances.len() {
+                for (position, &operand) in node.operands().iter().enumerate() {
+                    let scope = scopes.instances[instance].scope;
+                    let scope = branch_of(node, position, scope)
+                        .map_or(scope, |branch| scopes.open(branch));
+                    if scope == Scope::ROOT || dag.node(operand).op.is_leaf() {
+                        always[operand.index()] = true;
+                    } else {
+                        sometimes.entry(operand).or_default().push(scope);
+                    }
+                }
+            }
+        }
+        Some(scopes)
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn branch(&self, scope: Scope) -> Branch {
+        self.entries[scope.index()].branch
+    }
+
+    /// The scope in which an instance of `node` in `scope` needs its operand at `position`.
+    pub fn of_operand(&self, node: &Node, position: usize, scope: Scope) -> Scope {
+        branch_of(node, position, scope).map_or(scope, |branch| self.by_branch[&branch])
+    }
+
+    /// The scope of a node that is computed in just one.
+    pub fn only_scope(&self, value: Value) -> Option<Scope> {
+        let range = &self.ranges[value.index()];
+        (range.len() == 1).then(|| self.instances[range.start as usize].scope)
+    }
+
+    /// The index of the instance of `value` that serves `scope`.
+    pub fn instance(&self, value: Value, scope: Scope) -> usize {
+        let range = &self.ranges[value.index()];
+        let last = range.end as usize - 1;
+        let encloses = |&at: &usize| self.encloses(self.instances[at].scope, scope);
+        (range.start as usize..last).find(encloses).unwrap_or(last)
+    }
+
+    fn open(&mut self, branch: Branch) -> Scope {
+        *self.by_branch.entry(branch).or_insert_with(|| {
+            let parent = self.entries[branch.parent.index()];
+            let far = self.entries[parent.leap.index()];
+            let doubles =
+                parent.depth - far.depth == far.depth - self.entries[far.leap.index()].depth;
+            let leap = if doubles { far.leap } else { branch.parent };
+            self.entries.push(Entry { branch, depth: parent.depth + 1, leap });
+            Scope(self.entries.len() as u32 - 1)
+        })
+    }
+
+    fn depth(&self, scope: Scope) -> u32 {
+        self.entries[scope.index()].depth
+    }
+
+    fn ancestor(&self, mut scope: Scope, depth: u32) -> Scope {
+        while self.depth(scope) > depth {
+            let Entry { branch, leap, .. } = self.entries[scope.index()];
+            scope = if self.depth(leap) >= depth { leap } else { branch.parent };
+        }
+        scope
+    }
+
+    fn encloses(&self, outer: Scope, inner: Scope) -> bool {
+        self.ancestor(inner, self.depth(outer)) == outer
+    }
+
+    /// The innermost scope around all of `uses`.
+    fn enclosing(&self, uses: &[Scope]) -> Scope {
+        uses.iter().fold(uses[0], |a, &b| {
+            let (mut a, mut b) = (self.ancestor(a, self.depth(b)), self.ancestor(b, self.depth(a)));
+            while a != b {
+                let [x, y] = [a, b].map(|scope| self.entries[scope.index()]);
+                (a, b) = if x.leap == y.leap {
+                    (x.branch.parent, y.branch.parent)
+                } else {
+                    (x.leap, y.leap)
+                };
+            }
+            a
+        })
+    }
+
+    /// A few scopes, none inside another, that hold for the same points as `uses`.
+    fn cover(&self, mut uses: Vec<Scope>) -> Option<Vec<Scope>> {
+        let enclosing = self.enclosing(&uses);
+        if uses.contains(&enclosing) {
+            return Some(vec![enclosing]);
+        }
+        // Both sides of a condition make its parent, which was opened earlier than either.
+        let mut pending: std::collections::BTreeSet<Scope> = uses.drain(..).collect();
+        while let Some(scope) = pending.pop_last() {
+            if scope == enclosing {
+                return Some(vec![enclosing]);
+            }
+            let branch = self.branch(scope);
+            let other_side = self.by_branch.get(&Branch { holds: !branch.holds, ..branch });
+            if other_side.is_some_and(|other| pending.remove(other)) {
+                pending.insert(branch.parent);
+            } else {
+                uses.push(scope);
+            }
+        }
+        if uses.len() > MAX_COMPARED {
+            return None;
+        }
+        let is_inner =
+            |scope| uses.iter().any(|&outer| outer != scope && self.encloses(outer, scope));
+        let cover: Vec<Scope> = uses.iter().copied().filter(|&scope| !is_inner(scope)).collect();
+        (cover.len() <= MAX_COPIES).then_some(cover)
+    }
+}
+
+fn branch_of(node: &Node, position: usize, parent: Scope) -> Option<Branch> {
+    let Op::Lazy(primitive) = node.op else { return None };
+    let holds = position == 1 && primitive != Primitive::MaskOr;
+    (position > 0).then_some(Branch { parent, condition: node.padded[0], holds })
+}
