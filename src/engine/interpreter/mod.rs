@@ -1,0 +1,112 @@
+//! The interpreter for one point: the reference for the other engines.
+
+pub(super) mod bytecode;
+
+use std::mem::MaybeUninit;
+
+use super::scratch::with_scratch;
+use crate::lower::Tape;
+use crate::math::Real;
+use bytecode::{Bytecode, Opcode};
+
+#[derive(Debug)]
+pub(super) struct Interpreter<T> {
+    code: Bytecode,
+    /// The slots before a run: the constants, then zeros.
+    initial: Vec<T>,
+    /// Compiles the loop for CPUs with fused multiply-add and rounding instructions too.
+    arch: pulp::Arch,
+}
+
+impl<T: Real> Interpreter<T> {
+    pub fn new(tape: &Tape) -> Self {
+        let code = Bytecode::new(tape);
+        let mut initial = vec![T::default(); code.slot_count];
+        initial
+            .iter_mut()
+            .zip(&code.constants)
+            .for_each(|(slot, &bits)| *slot = T::with_bits(bits));
+        Self { code, initial, arch: pulp::Arch::new() }
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.initial.len()
+    }
+
+    #[cfg(feature = "jit")]
+    pub fn most_live_values(&self) -> usize {
+        self.code.slot_count
+            - self.code.constants.len()
+            - self.code.params.len()
+            - self.code.inputs.len()
+    }
+
+    pub fn output_count(&self) -> usize {
+        self.code.outputs.len()
+    }
+
+    /// [`Interpreter::run_in`] with scratch memory of its own.
+    ///
+    /// # Safety
+    /// As for `run_in`.
+    #[inline(always)]
+    pub unsafe fn run(&self, inputs: *const T, params: *const T, outputs: *mut T) {
+        // SAFETY: the caller's promise.
+        with_scratch(self.slot_count(), |slots| unsafe {
+            self.run_in(slots, inputs, params, outputs)
+        });
+    }
+
+    /// Evaluates one point. The caller masks traps.
+    ///
+    /// # Safety
+    /// The pointers are to as many numbers as the tape's program has of each. They may overlap.
+    pub unsafe fn run_in(
+        &self,
+        scratch: &mut [MaybeUninit<T>],
+        inputs: *const T,
+        params: *const T,
+        outputs: *mut T,
+    ) {
+        let slots = scratch[..self.slot_count()].write_copy_of_slice(&self.initial);
+        let mut leaves = slots[self.code.constants.len()..].iter_mut();
+        for (source, indices) in [(params, &self.code.params), (inputs, &self.code.inputs)] {
+            for (&index, slot) in indices.iter().zip(&mut leaves) {
+                // SAFETY: the index is one of the program's, for which the caller has room.
+                *slot = unsafe { *source.add(index as usize) };
+            }
+        }
+        self.arch.dispatch(
+            #[inline(always)]
+            || self.execute(slots),
+        );
+        for (index, &slot) in self.code.outputs.iter().enumerate() {
+            // SAFETY: the caller has room for every output.
+            unsafe { outputs.add(index).write(slots[slot as usize]) };
+        }
+    }
+
+    #[inline(always)]
+    fn execute(&self, slots: &mut [T]) {
+        assert_eq!(slots.len(), self.code.slot_count);
+        let mut instructions = self.code.instructions.iter();
+        while let Some(instruction) = instructions.next() {
+            // SAFETY: bytecode names only slots below its `slot_count`.
+            let operand =
+                |at: usize| unsafe { *slots.get_unchecked(instruction.operands[at] as usize) };
+            let result = match instruction.opcode {
+                Opcode::Primitive(primitive) => primitive.eval(operand(0), operand(1), operand(2)),
+                Opcode::Call(kernel) => kernel.eval(operand(0), operand(1)),
+                Opcode::Guard(holds) => {
+                    if (operand(0).bits() != 0) != holds {
+                        instructions =
+                            instructions.as_slice()[instruction.result as usize..].iter();
+                    }
+                    continue;
+                }
+            };
+            // SAFETY: as above.
+            unsafe { *slots.get_unchecked_mut(instruction.result as usize) = result };
+        }
+    }
+}

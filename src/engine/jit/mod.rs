@@ -1,0 +1,157 @@
+//! Native code for one point a call.
+
+#[cfg(feature = "jit")]
+mod cranelift;
+#[cfg(feature = "jit")]
+mod native;
+
+use once_cell::race::OnceBox;
+
+use super::program::{Counts, Program};
+use crate::error::{Error, Result, Status};
+use crate::lower::Staged;
+use crate::math::Real;
+use crate::options::Isa;
+use native::Native;
+
+/// Evaluates one point, given the inputs, the parameters and room for the outputs. It checks
+/// nothing. The outputs may overlap the other two.
+pub type Kernel<T> = unsafe extern "C" fn(*const T, *const T, *mut T);
+
+/// A kernel that takes each input as an argument, then a pointer to the parameters, and returns
+/// the one output. Transmute it to that type, such as `unsafe extern "C" fn(f64, f64, *const f64)
+/// -> f64`. Without parameters, the pointer may be left out.
+pub type DirectKernel = unsafe extern "C" fn();
+
+/// The most inputs that a [`DirectKernel`] takes.
+pub const MAX_DIRECT_INPUTS: usize = 8;
+
+/// The arguments of a generated function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// Those of a [`Kernel`].
+    Pointers,
+    /// Those of a [`DirectKernel`].
+    Direct { inputs: usize },
+    /// Those of a [`Kernel`], then memory for the frame.
+    Framed,
+}
+
+/// Native code that evaluates one point in `f64` or `f32`. Threads may share it, and dropping it
+/// frees the code.
+///
+/// ```
+/// # #[cfg(feature = "jit")] {
+/// let program = hotexpr::Program::compile("x*x + y", Some("x, y -> 1"))?;
+/// let mut value = [0.0];
+/// hotexpr::Jit::new(&program)?.call(&[3.0, 1.0], &[], &mut value)?;
+/// assert_eq!(value, [10.0]);
+/// # }
+/// # Ok::<(), hotexpr::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Jit<T> {
+    program: Program,
+    counts: Counts,
+    isa: Isa,
+    prepared: bool,
+    kernel: Kernel<T>,
+    _code: Native<T>,
+    direct: OnceBox<Native<T>>,
+}
+
+impl<T: Real> Jit<T> {
+    /// Compiles `program`. It fails where the host refuses executable memory.
+    pub fn new(program: &Program) -> Result<Self> {
+        Ok(Self::staged(program, false)?.body)
+    }
+
+    /// With `prepared`, the code takes the set-up's outputs in place of the parameters.
+    pub(super) fn staged(program: &Program, prepared: bool) -> Result<Staged<Self>> {
+        let isa = program.options().max_isa.usable()?;
+        let Staged { setup, body: code } =
+            program.lower::<T, _>(|lowered| Native::new(lowered, isa, prepared, Form::Pointers))?;
+        // SAFETY: the code has the form `Pointers`, and lives as long as the pointer's owner.
+        let kernel = unsafe { std::mem::transmute::<*const u8, Kernel<T>>(code.entry()) };
+        let (program, counts, direct) = (program.clone(), program.counts(), OnceBox::new());
+        Ok(Staged {
+            setup,
+            body: Self { program, counts, isa, prepared, kernel, _code: code, direct },
+        })
+    }
+
+    /// The raw function, valid while `self` lives.
+    pub fn kernel(&self) -> Kernel<T> {
+        self.kernel
+    }
+
+    /// The function with its inputs in registers, valid while `self` lives. The program must have
+    /// one output and `input_count` inputs, at most [`MAX_DIRECT_INPUTS`].
+    pub fn direct_kernel(&self, input_count: usize) -> Result<DirectKernel> {
+        check_direct(self.counts, input_count)?;
+        let code = self.direct.get_or_try_init(|| {
+            let form = Form::Direct { inputs: input_count };
+            self.program.lower::<T, _>(|lowered| {
+                Ok(Box::new(Native::new(lowered, self.isa, self.prepared, form)?.body))
+            })
+        })?;
+        // SAFETY: it is a function, and the type says that its arguments are the caller's to get right.
+        Ok(unsafe { std::mem::transmute::<*const u8, DirectKernel>(code.entry()) })
+    }
+
+    /// Evaluates one point, after checking the counts.
+    #[inline]
+    pub fn call(&self, inputs: &[T], params: &[T], outputs: &mut [T]) -> Result<()> {
+        let given = Counts::of(inputs, params, outputs);
+        // SAFETY: the counts are those of the slices.
+        unsafe { self.call_raw(given, inputs.as_ptr(), params.as_ptr(), outputs.as_mut_ptr()) }
+    }
+
+    /// # Safety
+    /// The pointers are to as many numbers as `given` says. They may overlap.
+    #[inline(always)]
+    pub(crate) unsafe fn call_raw(
+        &self,
+        given: Counts,
+        inputs: *const T,
+        params: *const T,
+        outputs: *mut T,
+    ) -> Result<()> {
+        self.counts.check(given)?;
+        // SAFETY: the counts are the program's.
+        unsafe { (self.kernel)(inputs, params, outputs) };
+        Ok(())
+    }
+}
+
+pub(super) fn check_direct(counts: Counts, input_count: usize) -> Result<()> {
+    counts.check(Counts { inputs: input_count, outputs: 1, ..counts })?;
+    if input_count > MAX_DIRECT_INPUTS {
+        let message =
+            format!("a direct kernel takes at most {MAX_DIRECT_INPUTS} inputs, not {input_count}");
+        return Err(Error::new(Status::Limit, message));
+    }
+    Ok(())
+}
+
+/// A build without code generators has no native functions.
+#[cfg(not(feature = "jit"))]
+mod native {
+    use super::{Error, Form, Isa, Result, Staged, Status};
+
+    #[derive(Debug)]
+    pub struct Native<T>(std::convert::Infallible, std::marker::PhantomData<T>);
+
+    impl<T> Native<T> {
+        pub fn new(_: &crate::lower::Lowered, _: Isa, _: bool, _: Form) -> Result<Staged<Self>> {
+            Err(Error::new(
+                Status::JitCompilation,
+                "JIT compilation error: this build lacks the jit feature",
+            ))
+        }
+
+        pub fn entry(&self) -> *const u8 {
+            match self.0 {}
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! A point function with its parameters set.
+
+use std::sync::Arc;
+
+use super::interpreter::Interpreter;
+use super::jit::{DirectKernel, Jit, Kernel, check_direct};
+use super::program::{Counts, Program};
+use super::traps;
+use crate::error::{Error, Result, Status};
+use crate::lower::Staged;
+use crate::math::Real;
+
+/// Evaluates points for one setting of the parameters, with the work on those alone already done.
+///
+/// It runs native code, or the interpreter where the host allows none. A clone shares the code,
+/// and has parameters of its own.
+///
+/// ```
+/// let program = hotexpr::Program::compile("x*sqrt(a)", Some("x; a"))?;
+/// let mut function = hotexpr::Prepared::new(&program, &[4.0])?;
+/// function.set_param("a", 9.0)?;
+/// let mut value = [0.0];
+/// function.call(&[2.0], &mut value)?;
+/// assert_eq!(value, [6.0]);
+/// # Ok::<(), hotexpr::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Prepared<T> {
+    shared: Arc<Shared<T>>,
+    kernel: Kernel<T>,
+    counts: Counts,
+    params: Vec<T>,
+    /// The address of the body's interpreter, if it has one, then the context: the set-up's outputs.
+    words: Vec<u64>,
+}
+
+#[derive(Debug)]
+struct Shared<T> {
+    program: Program,
+    setup: Option<Interpreter<T>>,
+    body: Body<T>,
+}
+
+#[derive(Debug)]
+enum Body<T> {
+    Native(Jit<T>),
+    Interpreted(Interpreter<T>),
+}
+
+unsafe extern "C" fn interpret<T: Real>(inputs: *const T, context: *const T, outputs: *mut T) {
+    // SAFETY: the context is that of a live `Prepared`, so its interpreter's address lies before it.
+    unsafe {
+        let address = context.cast::<u64>().sub(1).read() as usize;
+        let interpreter = &*std::ptr::with_exposed_provenance::<Interpreter<T>>(address);
+        traps::masked(|| interpreter.run(inputs, context, outputs));
+    }
+}
+
+/// The direct kernel that interprets, for this many inputs.
+fn interpret_direct<T: Real>(input_count: usize) -> DirectKernel {
+    macro_rules! with_inputs {
+        ($($input:ident)*) => {{
+            unsafe extern "C" fn direct<T: Real>($($input: T,)* context: *const T) -> T {
+                let mut output = T::default();
+                // SAFETY: the program has these inputs and one output.
+                unsafe { interpret([$($input),*].as_ptr(), context, &mut output) };
+                output
+            }
+            direct::<T> as *const ()
+        }};
+    }
+    let functions = [
+        with_inputs!(),
+        with_inputs!(a),
+        with_inputs!(a b),
+        with_inputs!(a b c),
+        with_inputs!(a b c d),
+        with_inputs!(a b c d e),
+        with_inputs!(a b c d e f),
+        with_inputs!(a b c d e f g),
+        with_inputs!(a b c d e f g h),
+    ];
+    // SAFETY: it is a function, and the type says that its arguments are the caller's to get right.
+    unsafe { std::mem::transmute::<*const (), DirectKernel>(functions[input_count]) }
+}
+
+impl<T: Real> Prepared<T> {
+    /// Compiles `program`, and sets its parameters.
+    pub fn new(program: &Program, params: &[T]) -> Result<Self> {
+        let (setup, body) = match Jit::staged(program, true) {
+            Ok(Staged { setup, body }) => (setup, Body::Native(body)),
+            Err(error) if error.status() == Status::JitCompilation => {
+                let Staged { setup, body } =
+                    program.lower::<T, _>(|lowered| Ok(lowered.for_interpreter_with(true)))?;
+                (setup, Body::Interpreted(Interpreter::new(&body)))
+            }
+            Err(error) => return Err(error),
+        };
+        let counts = program.counts();
+        let setup = setup.as_ref().map(Interpreter::new);
+        let uniform_count = setup.as_ref().map_or(counts.params, Interpreter::output_count);
+        let shared = Arc::new(Shared { program: program.clone(), setup, body });
+        let mut words = vec![0; 1 + uniform_count];
+        let kernel = match &shared.body {
+            Body::Native(jit) => jit.kernel(),
+            Body::Interpreted(interpreter) => {
+                words[0] = std::ptr::from_ref(interpreter).expose_provenance() as u64;
+                interpret::<T>
+            }
+        };
+        let mut prepared =
+            Self { shared, kernel, counts, params: vec![T::default(); counts.params], words };
+        prepared.set_params(params)?;
+        Ok(prepared)
+    }
+
+    /// The program that it evaluates.
+    pub fn program(&self) -> &Program {
+        &self.shared.program
+    }
+
+    /// Whether it runs native code.
+    pub fn is_native(&self) -> bool {
+        matches!(self.shared.body, Body::Native(_))
+    }
+
+    /// The parameters as last set.
+    pub fn params(&self) -> &[T] {
+        &self.params
+    }
+
+    /// Sets all the parameters.
+    pub fn set_params(&mut self, params: &[T]) -> Result<()> {
+        self.counts.check(Counts { params: params.len(), ..self.counts })?;
+        self.params.copy_from_slice(params);
+        self.prepare();
+        Ok(())
+    }
+
+    /// Sets one parameter.
+    pub fn set_param(&mut self, name: &str, value: T) -> Result<()> {
+        let index = self.program().params().position(|param| param == name).ok_or_else(|| {
+            let names: Vec<&str> = self.program().params().collect();
+            Error::new(Status::UndefinedVariable, format!("undefined parameter '{name}'"))
+                .with_hint(format!(
+                    "the parameters are: {}",
+                    crate::error::shorten(&names.join(", "))
+                ))
+        })?;
+        self.params[index] = value;
+        self.prepare();
+        Ok(())
+    }
+
+    fn prepare(&mut self) {
+        let (params, context) =
+            (self.params.as_ptr(), self.words.as_mut_ptr().wrapping_add(1).cast::<T>());
+        // SAFETY: the context has room for the set-up's outputs, or else for the parameters.
+        unsafe {
+            match &self.shared.setup {
+                Some(setup) => traps::masked(|| setup.run(std::ptr::null(), params, context)),
+                None => context.copy_from_nonoverlapping(params, self.params.len()),
+            }
+        }
+    }
+
+    /// The raw function, to be called with [`Prepared::context`] in place of the parameters.
+    pub fn kernel(&self) -> Kernel<T> {
+        self.kernel
+    }
+
+    /// As [`Jit::direct_kernel`], but it always takes [`Prepared::context`] as its last argument.
+    pub fn direct_kernel(&self, input_count: usize) -> Result<DirectKernel> {
+        match &self.shared.body {
+            Body::Native(jit) => jit.direct_kernel(input_count),
+            Body::Interpreted(_) => {
+                check_direct(self.counts, input_count).map(|()| interpret_direct::<T>(input_count))
+            }
+        }
+    }
+
+    /// What the kernels need of the parameters. The address stays the same while `self` lives.
+    pub fn context(&self) -> *const T {
+        self.words.as_ptr().wrapping_add(1).cast()
+    }
+
+    /// Evaluates one point, after checking the counts.
+    #[inline]
+    pub fn call(&self, inputs: &[T], outputs: &mut [T]) -> Result<()> {
+        // SAFETY: the counts are those of the slices.
+        unsafe {
+            self.call_raw((inputs.as_ptr(), inputs.len()), (outputs.as_mut_ptr(), outputs.len()))
+        }
+    }
+
+    /// # Safety
+    /// Each pointer is to as many numbers as its count says. They may overlap.
+    #[inline(always)]
+    pub(crate) unsafe fn call_raw(
+        &self,
+        inputs: (*const T, usize),
+        outputs: (*mut T, usize),
+    ) -> Result<()> {
+        self.counts.check(Counts { inputs: inputs.1, outputs: outputs.1, ..self.counts })?;
+        // SAFETY: the counts are the program's.
+        unsafe { (self.kernel)(inputs.0, self.context(), outputs.0) };
+        Ok(())
+    }
+}

@@ -1,0 +1,274 @@
+//! From selected operations to instructions on real registers.
+
+use iced_x86::{Code, Instruction, Register};
+
+use super::assembly::{Assembly, Label, Section, emit};
+use super::cold::ColdCalls;
+use super::frame::Frame;
+use super::opcodes::{BLEND, COPY, MASK_BITS, STORE, Shape, Width};
+use super::registers::{NEVER, Ports, Registers, Snapshot};
+use super::select::{Action, Body, Last, Operation, Var};
+use crate::math::{Kernel, Primitive};
+
+/// Appends `body` to the main section, and returns a bit for each vector register that it writes.
+pub(super) fn emit_body(
+    body: &Body,
+    ports: &dyn Ports,
+    assembly: &mut Assembly,
+    frame: &mut Frame,
+    cold: &mut ColdCalls,
+) -> u64 {
+    let mut upcoming = vec![NEVER; body.variables.len()];
+    let mut next_uses = vec![[NEVER; 4]; body.operations.len()];
+    for (at, operation) in body.operations.iter().enumerate().rev() {
+        let operands = operation.operands();
+        operands
+            .iter()
+            .zip(&mut next_uses[at])
+            .for_each(|(&var, next)| *next = upcoming[var as usize]);
+        operands.iter().for_each(|&var| upcoming[var as usize] = at as u32);
+    }
+    let registers = Registers::new(body, &upcoming, assembly, frame, ports);
+    let mut emitter = Emitter { registers, cold, guards: Vec::new() };
+    for (operation, next_uses) in body.operations.iter().zip(&next_uses) {
+        emitter.registers.begin(operation.operands(), next_uses);
+        emitter.operation(operation);
+        emitter.registers.end(operation.operands());
+        emitter.registers.now += 1;
+    }
+    emitter.registers.touched
+}
+
+struct Emitter<'a> {
+    registers: Registers<'a>,
+    cold: &'a mut ColdCalls,
+    /// For each open guard, where it skips to and what the registers held.
+    guards: Vec<(Label, Snapshot)>,
+}
+
+/// An operand that may stay in memory.
+#[derive(Clone, Copy)]
+enum Source {
+    Register(u8),
+    Memory(Var),
+}
+
+/// Appends an instruction, with a [`Source`] among its operands.
+macro_rules! emit_from {
+    ($registers:expr, $shape:expr, $code:expr, [$($before:expr),*], $source:expr, [$($after:expr),*]) => {
+        match $source {
+            Source::Register(number) => {
+                emit!($registers.assembly, $code, $($before,)* Registers::name(number, $shape) $(, $after)*)
+            }
+            Source::Memory(var) => {
+                let memory = $registers.memory(var, $shape);
+                emit!($registers.assembly, $code, $($before,)* memory $(, $after)*)
+            }
+        }
+    };
+}
+
+impl Emitter<'_> {
+    fn operation(&mut self, operation: &Operation) {
+        let (shape, operands) = (operation.shape, operation.operands());
+        let result = operation.result.unwrap_or_default();
+        match operation.action {
+            Action::Plain { code, immediate, last } => self.plain(operation, code, immediate, last),
+            Action::Fused(primitive) => self.fused(primitive, shape, result, operands),
+            Action::Blend => self.blend(shape, result, operands),
+            Action::ExtractUpper => {
+                let whole = Register::YMM0 + u32::from(self.registers.fetch(operands[0]));
+                let half = self.result(result, shape, operands);
+                emit!(
+                    self.registers.assembly,
+                    Code::VEX_Vextractf128_xmmm128_ymm_imm8,
+                    half,
+                    whole,
+                    1
+                );
+            }
+            Action::Patch(kernel) => self.patch(kernel, shape, result, operands),
+            Action::Guard(holds) => {
+                let skip = self.registers.assembly.new_label();
+                self.branch_on_lanes(operands[0], shape, !holds, Code::Je_rel32_64, skip);
+                self.registers.end(operands);
+                self.guards.push((skip, self.registers.snapshot()));
+            }
+            Action::EndGuard => self.end_guard(),
+            Action::Store(port) => {
+                let value = shape.register(self.registers.fetch(operands[0]));
+                let Registers { assembly, ports, .. } = &mut self.registers;
+                match ports.output(assembly, port) {
+                    Some(memory) => emit!(assembly, shape.code(&STORE), memory, value),
+                    None if value == Register::XMM0 => {}
+                    None => emit!(assembly, shape.code(&COPY), Register::XMM0, value),
+                }
+            }
+        }
+    }
+
+    fn source(&mut self, var: Var, shape: Shape) -> Source {
+        match self.registers.prefers_memory(var, shape) {
+            true => Source::Memory(var),
+            false => Source::Register(self.registers.fetch(var)),
+        }
+    }
+
+    /// A register for `result`, which may be one that the instruction reads.
+    fn result(&mut self, result: Var, shape: Shape, operands: &[Var]) -> Register {
+        self.registers.unpin(operands);
+        Registers::name(self.registers.take(result), shape)
+    }
+
+    fn plain(&mut self, operation: &Operation, code: Code, mut immediate: Option<u8>, last: Last) {
+        let (mut shape, operands) = (operation.shape, operation.operands());
+        let (mut first, mut second) = (operands[0], operands[operands.len() - 1]);
+        if let Last::Swappable(swapped) = last
+            && self.registers.prefers_memory(first, shape)
+            && !self.registers.prefers_memory(second, shape)
+        {
+            (first, second, immediate) = (second, first, swapped);
+        }
+        let first =
+            (operands.len() == 2).then(|| Registers::name(self.registers.fetch(first), shape));
+        let second = match last {
+            Last::Register => Source::Register(self.registers.fetch(second)),
+            _ => self.source(second, shape),
+        };
+        let result = self.result(operation.result.unwrap_or_default(), shape, operands);
+        if code == Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8 {
+            shape.width = Width::Xmm;
+        }
+        let registers = &mut self.registers;
+        match (first, immediate.map(u32::from)) {
+            (None, None) => emit_from!(registers, shape, code, [result], second, []),
+            (None, Some(byte)) => emit_from!(registers, shape, code, [result], second, [byte]),
+            (Some(first), None) => emit_from!(registers, shape, code, [result, first], second, []),
+            (Some(first), Some(byte)) => {
+                emit_from!(registers, shape, code, [result, first], second, [byte])
+            }
+        }
+    }
+
+    fn fused(&mut self, primitive: Primitive, shape: Shape, result: Var, operands: &[Var]) {
+        // Best overwritten is an operand that dies here, and next best one that has to be loaded anyway.
+        let waste = |&at: &usize| match self.registers.holding(operands[at]) {
+            Some(_) if self.registers.is_dead(operands[at]) => 0,
+            None if !self.registers.prefers_memory(operands[at], shape) => 2,
+            None => 1,
+            Some(_) => 3,
+        };
+        let overwritten = (0..3).min_by_key(waste).unwrap_or_default();
+        let [mut middle, mut last] = [[1, 2], [0, 2], [0, 1]][overwritten];
+        if self.registers.prefers_memory(operands[middle], shape) {
+            (middle, last) = (last, middle);
+        }
+        let [form_132, form_213, form_231] = shape.fused(primitive);
+        let code = if overwritten == 2 {
+            form_231
+        } else if last == 2 {
+            form_213
+        } else {
+            form_132
+        };
+        let middle = shape.register(self.registers.fetch(operands[middle]));
+        let last = self.source(operands[last], shape);
+        let target = shape.register(self.overwritable(operands[overwritten], shape, result));
+        emit_from!(self.registers, shape, code, [target, middle], last, []);
+    }
+
+    /// A register for `result` that starts with the value of `var`.
+    fn overwritable(&mut self, var: Var, shape: Shape, result: Var) -> u8 {
+        if self.registers.holding(var).is_some() && self.registers.is_dead(var) {
+            return self.registers.inherit(var, result);
+        }
+        let number = self.registers.take(result);
+        match self.registers.holding(var) {
+            Some(held) => emit!(
+                self.registers.assembly,
+                shape.code(&COPY),
+                shape.register(number),
+                shape.register(held)
+            ),
+            None => self.registers.load(var, number),
+        }
+        number
+    }
+
+    fn blend(&mut self, shape: Shape, result: Var, operands: &[Var]) {
+        let mask = Registers::name(self.registers.fetch(operands[0]), shape);
+        let no = shape.register(self.registers.fetch(operands[2]));
+        let yes = self.source(operands[1], shape);
+        let result = self.result(result, shape, operands);
+        if shape.is_avx512() {
+            emit_from!(self.registers, shape, shape.code(&BLEND), [result, no], yes, []);
+            self.registers.assembly.mask_last(mask);
+        } else {
+            emit_from!(self.registers, shape, shape.code(&BLEND), [result, no], yes, [mask]);
+        }
+    }
+
+    /// Takes the lanes of `mask` into `eax`, and branches on whether they all equal `holds`:
+    /// `condition` is `je` for "they do" or `jne` for "they do not".
+    fn branch_on_lanes(
+        &mut self,
+        mask: Var,
+        shape: Shape,
+        holds: bool,
+        condition: Code,
+        target: Label,
+    ) {
+        let mask = Registers::name(self.registers.fetch(mask), shape);
+        let assembly = &mut *self.registers.assembly;
+        emit!(assembly, shape.code(&MASK_BITS), Register::EAX, mask);
+        if shape.width == Width::Scalar {
+            // The other lanes hold garbage, so the test is of one bit, and zero means false.
+            emit!(assembly, Code::Test_AL_imm8, Register::AL, 1);
+            assembly
+                .branch(if holds { condition.negate_condition_code() } else { condition }, target);
+        } else {
+            let all: u32 = (1 << shape.lanes()) - 1;
+            assembly.push(match holds {
+                true if all < 128 => Instruction::with2(Code::Cmp_rm32_imm8, Register::EAX, all),
+                true => Instruction::with2(Code::Cmp_EAX_imm32, Register::EAX, all),
+                false => Instruction::with2(Code::Test_rm32_r32, Register::EAX, Register::EAX),
+            });
+            assembly.branch(condition, target);
+        }
+    }
+
+    fn end_guard(&mut self) {
+        let (skip, snapshot) = self.guards.pop().expect("guards are balanced");
+        let spills = self.registers.merge(snapshot);
+        if spills.is_empty() {
+            return self.registers.assembly.bind(skip);
+        }
+        self.out_of_line(skip, |emitter| {
+            spills.into_iter().for_each(|(number, var)| emitter.registers.spill(number, var));
+        });
+    }
+
+    /// Puts code at `label` in the cold section, which then comes back here.
+    fn out_of_line(&mut self, label: Label, code: impl FnOnce(&mut Self)) {
+        let back = self.registers.assembly.new_label();
+        self.registers.assembly.bind(back);
+        self.registers.assembly.section = Section::Cold;
+        self.registers.assembly.bind(label);
+        code(self);
+        self.registers.assembly.branch(Code::Jmp_rel32_64, back);
+        self.registers.assembly.section = Section::Main;
+    }
+
+    fn patch(&mut self, kernel: Kernel, shape: Shape, result: Var, operands: &[Var]) {
+        let [x, y, value, usual] = [operands[0], operands[1], operands[2], operands[3]];
+        self.registers.fetch(usual);
+        let arguments = [x, y].map(|var| (var, self.registers.holding(var)));
+        let target = self.overwritable(value, shape, result);
+        let stub = self.registers.assembly.new_label();
+        self.branch_on_lanes(usual, shape, true, Code::Jne_rel32_64, stub);
+        self.out_of_line(stub, |emitter| {
+            let arguments = &arguments[..kernel.arity()];
+            emitter.cold.call(&mut emitter.registers, kernel, shape, arguments, target);
+        });
+    }
+}

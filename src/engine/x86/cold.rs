@@ -1,0 +1,130 @@
+//! Calls from generated code to a kernel's cold path. They save every register, so the main path
+//! pays nothing for them but a test.
+
+use std::mem::{MaybeUninit, offset_of};
+
+use iced_x86::Code::*;
+use iced_x86::MemoryOperand;
+use iced_x86::Register::{self, EAX, K0, R8, R9, R10, R11, RAX, RBP, RCX, RDI, RDX, RSI, RSP};
+
+use super::assembly::{Assembly, Label, Section, at, emit};
+use super::opcodes::{LOAD, STORE, Shape};
+use super::registers::Registers;
+use super::select::Var;
+use crate::engine::traps;
+use crate::math::{Kernel, Real};
+
+/// What a call passes, in the caller's frame. Only the first `lanes` of each vector are set.
+#[repr(C)]
+struct Exchange {
+    arguments: [Vector; 2],
+    value: Vector,
+    /// A bit for each lane whose value stands.
+    usual: u32,
+    lanes: u8,
+    kernel: Kernel,
+}
+
+#[repr(C, align(8))]
+struct Vector([MaybeUninit<u8>; 64]);
+
+/// The general registers that a System V function may overwrite.
+const VOLATILE: [Register; 9] = [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11];
+
+extern "sysv64" fn patch_lanes<T: Real>(exchange: &mut Exchange) {
+    let Exchange { arguments, value, usual, lanes, kernel } = exchange;
+    let [x, y] = [0, kernel.arity() - 1].map(|at| arguments[at].0.as_ptr().cast::<T>());
+    let value = value.0.as_mut_ptr().cast::<T>();
+    traps::masked(|| {
+        for lane in (0..usize::from(*lanes)).filter(|lane| *usual >> lane & 1 == 0) {
+            // SAFETY: the caller stored this many lanes of `T` in each vector that the kernel takes.
+            unsafe { *value.add(lane) = kernel.cold_path(*x.add(lane), *y.add(lane)) };
+        }
+    });
+}
+
+/// The part of a function's cold calls that they share.
+#[derive(Default)]
+pub(super) struct ColdCalls {
+    /// The routine that saves the registers, and the offset of the [`Exchange`] in the frame.
+    shared: Option<(Label, usize)>,
+}
+
+impl ColdCalls {
+    /// Emits a call that replaces those lanes of register `target` whose bit in `eax` is clear.
+    /// Each argument comes with its register, if it has one.
+    pub fn call(
+        &mut self,
+        registers: &mut Registers,
+        kernel: Kernel,
+        shape: Shape,
+        arguments: &[(Var, Option<u8>)],
+        target: u8,
+    ) {
+        let (routine, exchange) = *self.shared.get_or_insert_with(|| {
+            (registers.assembly.new_label(), registers.frame.reserve(size_of::<Exchange>(), 64))
+        });
+        let start = registers.frame.at(exchange);
+        let field = |offset: usize| at(start.base, exchange + offset);
+        let store = |registers: &mut Registers, memory: MemoryOperand, number| {
+            emit!(registers.assembly, shape.code(&STORE), memory, shape.register(number));
+        };
+        let value = field(offset_of!(Exchange, value));
+        let description = i32::from(u16::from_le_bytes([shape.lanes() as u8, kernel as u8]));
+        emit!(registers.assembly, Mov_rm32_r32, field(offset_of!(Exchange, usual)), EAX);
+        emit!(registers.assembly, Mov_rm32_imm32, field(offset_of!(Exchange, lanes)), description);
+        store(registers, value, target);
+        // Those in memory go through `target`, so they come after any that it holds.
+        for in_register in [true, false] {
+            for (position, &(var, held)) in arguments.iter().enumerate() {
+                if held.is_some() == in_register {
+                    if !in_register {
+                        registers.load(var, target);
+                    }
+                    store(registers, field(position * size_of::<Vector>()), held.unwrap_or(target));
+                }
+            }
+        }
+        emit!(registers.assembly, Lea_r64_m, RAX, start);
+        registers.assembly.branch(Call_rel32_64, routine);
+        emit!(registers.assembly, shape.code(&LOAD), shape.register(target), value);
+    }
+
+    /// Emits the shared routine, if there was a call. No register is used beyond `widest`.
+    pub fn finish(self, assembly: &mut Assembly, widest: Shape) {
+        let Some((routine, _)) = self.shared else { return };
+        let shape = widest.packed();
+        let vectors = (0..shape.vector_registers()).map(|number| shape.register(number));
+        let vectors = vectors.map(|register| (register, shape.code(&STORE), shape.code(&LOAD)));
+        let masks = (1..if shape.is_avx512() { 8 } else { 1 }).map(|number: u32| K0 + number);
+        let masks = masks.map(|register| (register, VEX_Kmovw_m16_kr, VEX_Kmovw_kr_km16));
+        let saved: Vec<_> = vectors.chain(masks).zip((0..).step_by(shape.bytes())).collect();
+        let function =
+            shape.by_precision(patch_lanes::<f64> as *const (), patch_lanes::<f32> as *const ());
+
+        assembly.section = Section::Cold;
+        assembly.bind(routine);
+        VOLATILE.iter().chain(&[RBP]).for_each(|&register| emit!(assembly, Push_r64, register));
+        emit!(assembly, Mov_r64_rm64, RBP, RSP);
+        // Less than a page, so it needs no probe.
+        emit!(assembly, Sub_rm64_imm32, RSP, (saved.len() * shape.bytes()) as i32);
+        emit!(assembly, And_rm64_imm8, RSP, -64);
+        saved.iter().for_each(|&((register, store, _), offset)| {
+            emit!(assembly, store, at(RSP, offset), register)
+        });
+        emit!(assembly, VEX_Vzeroupper);
+        emit!(assembly, Mov_r64_rm64, RDI, RAX);
+        emit!(assembly, Mov_r64_imm64, RAX, function as u64);
+        emit!(assembly, Call_rm64, RAX);
+        saved.iter().for_each(|&((register, _, load), offset)| {
+            emit!(assembly, load, register, at(RSP, offset))
+        });
+        emit!(assembly, Mov_r64_rm64, RSP, RBP);
+        VOLATILE
+            .iter()
+            .chain(&[RBP])
+            .rev()
+            .for_each(|&register| emit!(assembly, Pop_r64, register));
+        emit!(assembly, Retnq);
+    }
+}

@@ -1,0 +1,18 @@
+//! The x86-64 code generator: AVX2 and AVX-512 for batches, and AVX2 for points.
+//!
+//! `select` turns a tape into operations on unlimited registers, `body` and `registers` give them
+//! real ones, and `batch` and `point` wrap the result in a function, which `assembly` encodes.
+
+mod assembly;
+mod batch;
+mod body;
+mod cold;
+mod frame;
+mod interleave;
+mod opcodes;
+mod point;
+mod registers;
+mod select;
+
+pub(super) use batch::BatchCode;
+pub(super) use point::{Convention, point_code};

@@ -1,0 +1,215 @@
+//! The x86 instruction for each operation, at each width and precision.
+
+use iced_x86::{Code, Register};
+use pastey::paste;
+
+use crate::math::{Precision, Primitive};
+
+/// How much of a register an instruction works on. `Zmm` is AVX-512; the others are AVX2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Width {
+    Scalar,
+    Xmm,
+    Ymm,
+    Zmm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub width: Width,
+    pub precision: Precision,
+}
+
+/// Codes for double, then for float, each by [`Width`].
+type Row = [[Code; 4]; 2];
+
+/// An instruction with two sources, and its AVX-512 suffix.
+macro_rules! arithmetic {
+    ($name:ident $($suffix:ident)?) => { paste! {[
+        [
+            Code::[<VEX_ $name sd_xmm_xmm_xmmm64>],
+            Code::[<VEX_ $name pd_xmm_xmm_xmmm128>],
+            Code::[<VEX_ $name pd_ymm_ymm_ymmm256>],
+            Code::[<EVEX_ $name pd_zmm_k1z_zmm_zmmm512b64 $($suffix)?>],
+        ],
+        [
+            Code::[<VEX_ $name ss_xmm_xmm_xmmm32>],
+            Code::[<VEX_ $name ps_xmm_xmm_xmmm128>],
+            Code::[<VEX_ $name ps_ymm_ymm_ymmm256>],
+            Code::[<EVEX_ $name ps_zmm_k1z_zmm_zmmm512b32 $($suffix)?>],
+        ],
+    ]}};
+}
+
+/// An instruction without a scalar form: its two names, and its operands at each width.
+macro_rules! packed {
+    ($double:ident, $float:ident) => {
+        packed!($double, $float; xmm_xmm_xmmm128, ymm_ymm_ymmm256, zmm_k1z_zmm_zmmm512)
+    };
+    ($double:ident, $float:ident; $xmm:ident, $ymm:ident, $zmm:ident $($suffix:ident)?) => { paste! {[
+        [
+            Code::INVALID,
+            Code::[<VEX_ $double _ $xmm>],
+            Code::[<VEX_ $double _ $ymm>],
+            Code::[<EVEX_ $double _ $zmm b64 $($suffix)?>],
+        ],
+        [
+            Code::INVALID,
+            Code::[<VEX_ $float _ $xmm>],
+            Code::[<VEX_ $float _ $ymm>],
+            Code::[<EVEX_ $float _ $zmm b32 $($suffix)?>],
+        ],
+    ]}};
+}
+
+macro_rules! fused {
+    ($name:ident) => {
+        paste! {[arithmetic!([<$name 132>] _er), arithmetic!([<$name 213>] _er), arithmetic!([<$name 231>] _er)]}
+    };
+}
+
+#[rustfmt::skip]
+mod rows {
+    use super::Row;
+    use iced_x86::Code::*;
+
+    pub const SQRT: Row = [
+        [VEX_Vsqrtsd_xmm_xmm_xmmm64, VEX_Vsqrtpd_xmm_xmmm128, VEX_Vsqrtpd_ymm_ymmm256, EVEX_Vsqrtpd_zmm_k1z_zmmm512b64_er],
+        [VEX_Vsqrtss_xmm_xmm_xmmm32, VEX_Vsqrtps_xmm_xmmm128, VEX_Vsqrtps_ymm_ymmm256, EVEX_Vsqrtps_zmm_k1z_zmmm512b32_er],
+    ];
+    pub const ROUND: Row = [
+        [VEX_Vroundsd_xmm_xmm_xmmm64_imm8, VEX_Vroundpd_xmm_xmmm128_imm8, VEX_Vroundpd_ymm_ymmm256_imm8, EVEX_Vrndscalepd_zmm_k1z_zmmm512b64_imm8_sae],
+        [VEX_Vroundss_xmm_xmm_xmmm32_imm8, VEX_Vroundps_xmm_xmmm128_imm8, VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae],
+    ];
+    pub const COMPARE: Row = [
+        [VEX_Vcmpsd_xmm_xmm_xmmm64_imm8, VEX_Vcmppd_xmm_xmm_xmmm128_imm8, VEX_Vcmppd_ymm_ymm_ymmm256_imm8, EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae],
+        [VEX_Vcmpss_xmm_xmm_xmmm32_imm8, VEX_Vcmpps_xmm_xmm_xmmm128_imm8, VEX_Vcmpps_ymm_ymm_ymmm256_imm8, EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae],
+    ];
+    pub const BLEND: Row = [
+        [INVALID, VEX_Vblendvpd_xmm_xmm_xmmm128_xmm, VEX_Vblendvpd_ymm_ymm_ymmm256_ymm, EVEX_Vblendmpd_zmm_k1z_zmm_zmmm512b64],
+        [INVALID, VEX_Vblendvps_xmm_xmm_xmmm128_xmm, VEX_Vblendvps_ymm_ymm_ymmm256_ymm, EVEX_Vblendmps_zmm_k1z_zmm_zmmm512b32],
+    ];
+    pub const LOAD: Row = [
+        [VEX_Vmovsd_xmm_m64, VEX_Vmovups_xmm_xmmm128, VEX_Vmovups_ymm_ymmm256, EVEX_Vmovups_zmm_k1z_zmmm512],
+        [VEX_Vmovss_xmm_m32, VEX_Vmovups_xmm_xmmm128, VEX_Vmovups_ymm_ymmm256, EVEX_Vmovups_zmm_k1z_zmmm512],
+    ];
+    pub const STORE: Row = [
+        [VEX_Vmovsd_m64_xmm, VEX_Vmovups_xmmm128_xmm, VEX_Vmovups_ymmm256_ymm, EVEX_Vmovups_zmmm512_k1z_zmm],
+        [VEX_Vmovss_m32_xmm, VEX_Vmovups_xmmm128_xmm, VEX_Vmovups_ymmm256_ymm, EVEX_Vmovups_zmmm512_k1z_zmm],
+    ];
+    pub const COPY: Row = [[VEX_Vmovaps_xmm_xmmm128, VEX_Vmovaps_xmm_xmmm128, VEX_Vmovaps_ymm_ymmm256, EVEX_Vmovaps_zmm_k1z_zmmm512]; 2];
+    pub const BROADCAST: Row = [
+        [VEX_Vmovsd_xmm_m64, VEX_Vmovddup_xmm_xmmm64, VEX_Vbroadcastsd_ymm_m64, EVEX_Vbroadcastsd_zmm_k1z_xmmm64],
+        [VEX_Vmovss_xmm_m32, VEX_Vbroadcastss_xmm_m32, VEX_Vbroadcastss_ymm_m32, EVEX_Vbroadcastss_zmm_k1z_xmmm32],
+    ];
+    /// From a mask to a bit for each lane, in a general register.
+    pub const MASK_BITS: Row = [
+        [VEX_Vmovmskpd_r32_xmm, VEX_Vmovmskpd_r32_xmm, VEX_Vmovmskpd_r32_ymm, VEX_Kmovb_r32_kr],
+        [VEX_Vmovmskps_r32_xmm, VEX_Vmovmskps_r32_xmm, VEX_Vmovmskps_r32_ymm, VEX_Kmovw_r32_kr],
+    ];
+}
+
+pub(super) use rows::*;
+
+pub(super) const AND_NOT: Row = packed!(Vandnpd, Vandnps);
+
+impl Shape {
+    /// The narrowest shape that holds this many numbers.
+    pub fn of(lanes: usize, precision: Precision) -> Self {
+        let width = match lanes * precision.size() {
+            _ if lanes == 1 => Width::Scalar,
+            ..=16 => Width::Xmm,
+            32 => Width::Ymm,
+            _ => Width::Zmm,
+        };
+        Self { width, precision }
+    }
+
+    pub fn bytes(self) -> usize {
+        match self.width {
+            Width::Scalar => self.precision.size(),
+            width => 8 << width as usize,
+        }
+    }
+
+    pub fn lanes(self) -> usize {
+        self.bytes() / self.precision.size()
+    }
+
+    pub fn is_avx512(self) -> bool {
+        self.width == Width::Zmm
+    }
+
+    /// The shape in which instructions without a scalar form do the same work.
+    pub fn packed(self) -> Self {
+        Self { width: self.width.max(Width::Xmm), ..self }
+    }
+
+    pub fn vector_registers(self) -> u8 {
+        if self.is_avx512() { 32 } else { 16 }
+    }
+
+    pub fn register(self, number: u8) -> Register {
+        let first = [Register::XMM0, Register::XMM0, Register::YMM0, Register::ZMM0];
+        first[self.width as usize] + u32::from(number)
+    }
+
+    pub fn code(self, row: &Row) -> Code {
+        self.by_precision(row[0], row[1])[self.width as usize]
+    }
+
+    pub fn by_precision<T>(self, double: T, float: T) -> T {
+        if self.precision == Precision::Double { double } else { float }
+    }
+
+    /// The code of a primitive that is one instruction with its operands in the same order.
+    pub fn code_of(self, primitive: Primitive) -> Code {
+        use Primitive::*;
+        if self.is_avx512() {
+            match primitive {
+                MaskAnd => {
+                    return self.by_precision(Code::VEX_Kandb_kr_kr_kr, Code::VEX_Kandw_kr_kr_kr);
+                }
+                MaskOr => {
+                    return self.by_precision(Code::VEX_Korb_kr_kr_kr, Code::VEX_Korw_kr_kr_kr);
+                }
+                MaskNot => return self.by_precision(Code::VEX_Knotb_kr_kr, Code::VEX_Knotw_kr_kr),
+                _ => {}
+            }
+        }
+        self.code(match primitive {
+            Add => &arithmetic!(Vadd _er),
+            Sub => &arithmetic!(Vsub _er),
+            Mul => &arithmetic!(Vmul _er),
+            Div => &arithmetic!(Vdiv _er),
+            Lesser => &arithmetic!(Vmin _sae),
+            Greater => &arithmetic!(Vmax _sae),
+            And | MaskAnd => &packed!(Vandpd, Vandps),
+            Or | MaskOr => &packed!(Vorpd, Vorps),
+            Xor => &packed!(Vxorpd, Vxorps),
+            IntAdd => &packed!(Vpaddq, Vpaddd),
+            IntSub => &packed!(Vpsubq, Vpsubd),
+            ShiftLeft => {
+                &packed!(Vpsllq, Vpslld; xmm_xmm_imm8, ymm_ymm_imm8, zmm_k1z_zmmm512 _imm8)
+            }
+            ShiftRight => {
+                &packed!(Vpsrlq, Vpsrld; xmm_xmm_imm8, ymm_ymm_imm8, zmm_k1z_zmmm512 _imm8)
+            }
+            _ => unreachable!("{primitive:?} is not one plain instruction"),
+        })
+    }
+
+    pub fn int_greater(self) -> Code {
+        self.code(&packed!(Vpcmpgtq, Vpcmpgtd; xmm_xmm_xmmm128, ymm_ymm_ymmm256, kr_k1_zmm_zmmm512))
+    }
+
+    /// The 132, 213 and 231 forms of a fused primitive.
+    pub fn fused(self, primitive: Primitive) -> [Code; 3] {
+        let rows: &[Row; 3] = match primitive {
+            Primitive::MulAdd => &fused!(Vfmadd),
+            Primitive::MulSub => &fused!(Vfmsub),
+            _ => &fused!(Vfnmadd),
+        };
+        rows.each_ref().map(|row| self.code(row))
+    }
+}

@@ -1,0 +1,323 @@
+//! Register allocation, in one pass: when registers run out, the value needed last gives way.
+
+use iced_x86::{Code, MemoryOperand, Register};
+
+use super::assembly::{Assembly, at, emit};
+use super::frame::Frame;
+use super::opcodes::{BROADCAST, LOAD, STORE, Shape, Width};
+use super::select::{Body, Home, Port, Var, Variable};
+
+pub(super) const NEVER: u32 = u32::MAX;
+/// Vector registers are numbered from 0, and `k0`, which cannot mask, would be this.
+const K0: u8 = 32;
+const MASK_REGISTERS: u64 = 0xfe << K0;
+/// Past this many constants, whole AVX2 vectors of them would crowd the first-level cache.
+const MAX_WIDE_CONSTANTS: usize = 384;
+/// A value in memory that is needed again within this many operations is worth a register.
+const SOON: u32 = 6;
+
+/// Where a function's inputs and outputs are. Finding one may take an instruction, and `rax`.
+pub(super) trait Ports {
+    fn params(&self) -> Register;
+    fn input(&self, assembly: &mut Assembly, port: Port) -> MemoryOperand;
+    /// `None` for the return value.
+    fn output(&self, assembly: &mut Assembly, port: Port) -> Option<MemoryOperand>;
+    /// Whether input number `n` arrives in `xmm n` instead.
+    fn inputs_in_registers(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    variable: Variable,
+    register: Option<u8>,
+    slot: Option<usize>,
+    next_use: u32,
+}
+
+/// The registers that hold values at a guard, and whether each value has a slot then.
+pub(super) struct Snapshot(Vec<(u8, Var, bool)>);
+
+pub(super) struct Registers<'a> {
+    pub assembly: &'a mut Assembly,
+    pub frame: &'a mut Frame,
+    pub ports: &'a dyn Ports,
+    /// The index of the operation at hand.
+    pub now: u32,
+    /// A bit for each register that was ever used.
+    pub touched: u64,
+    states: Vec<State>,
+    holders: [Var; 40],
+    occupied: u64,
+    /// Those that the operation at hand reads.
+    pinned: u64,
+    wide_constants: bool,
+}
+
+impl<'a> Registers<'a> {
+    pub fn new(
+        body: &Body,
+        first_uses: &[u32],
+        assembly: &'a mut Assembly,
+        frame: &'a mut Frame,
+        ports: &'a dyn Ports,
+    ) -> Self {
+        let states = body.variables.iter().zip(first_uses);
+        let states = states.map(|(&variable, &next_use)| State {
+            variable,
+            register: None,
+            slot: None,
+            next_use,
+        });
+        let constants = body
+            .variables
+            .iter()
+            .filter(|variable| matches!(variable.home, Some(Home::Constant(_))));
+        let mut registers = Self {
+            assembly,
+            frame,
+            ports,
+            now: 0,
+            touched: 0,
+            states: states.collect(),
+            holders: [0; 40],
+            occupied: 0,
+            pinned: 0,
+            wide_constants: constants.count() <= MAX_WIDE_CONSTANTS,
+        };
+        for (var, variable) in (0..).zip(&body.variables).filter(|_| ports.inputs_in_registers()) {
+            if let Some(Home::Input(port)) = variable.home {
+                registers.states[var as usize].variable.home = None;
+                registers.assign(var, port.index as u8);
+            }
+        }
+        registers
+    }
+
+    pub fn name(number: u8, shape: Shape) -> Register {
+        if number >= K0 { Register::K0 + u32::from(number - K0) } else { shape.register(number) }
+    }
+
+    pub fn holding(&self, var: Var) -> Option<u8> {
+        self.states[var as usize].register
+    }
+
+    pub fn is_dead(&self, var: Var) -> bool {
+        self.states[var as usize].next_use == NEVER
+    }
+
+    /// Starts an operation, given when each of its operands is needed next.
+    pub fn begin(&mut self, operands: &[Var], next_uses: &[u32]) {
+        self.pinned = 0;
+        for (&var, &next_use) in operands.iter().zip(next_uses) {
+            self.states[var as usize].next_use = next_use;
+            self.pinned |= self.holding(var).map_or(0, |number| 1 << number);
+        }
+    }
+
+    /// Frees the registers of dead operands, and lets the result take any register.
+    pub fn unpin(&mut self, operands: &[Var]) {
+        self.pinned = 0;
+        for &var in operands {
+            if self.is_dead(var) {
+                self.vacate(var);
+            }
+        }
+    }
+
+    /// Ends an operation. Only now may the slots that it read be used again.
+    pub fn end(&mut self, operands: &[Var]) {
+        self.unpin(operands);
+        for &var in operands {
+            let state = &mut self.states[var as usize];
+            if let Some(slot) = state.slot.take_if(|_| state.next_use == NEVER) {
+                self.frame.release_slot(state.variable.shape, slot);
+            }
+        }
+    }
+
+    /// The register of `var`, which is loaded if need be.
+    pub fn fetch(&mut self, var: Var) -> u8 {
+        self.holding(var).unwrap_or_else(|| {
+            let number = self.take(var);
+            self.load(var, number);
+            self.pinned |= 1 << number;
+            number
+        })
+    }
+
+    /// Gives `var` a register that the operation at hand does not read.
+    pub fn take(&mut self, var: Var) -> u8 {
+        let bank = self.bank(var);
+        let number = match bank & !self.occupied {
+            0 => {
+                let victim = self.least_wanted(bank);
+                self.evict(self.holders[usize::from(victim)]);
+                victim
+            }
+            free => free.trailing_zeros() as u8,
+        };
+        self.assign(var, number);
+        number
+    }
+
+    /// Hands the register of the dead `old` to `new`.
+    pub fn inherit(&mut self, old: Var, new: Var) -> u8 {
+        let number = self.holding(old).expect("it is in a register");
+        self.vacate(old);
+        self.assign(new, number);
+        number
+    }
+
+    /// Whether an instruction of this shape should read `var` from memory.
+    pub fn prefers_memory(&self, var: Var, shape: Shape) -> bool {
+        let State { variable, register, next_use, .. } = self.states[var as usize];
+        let readable = match variable.home {
+            Some(Home::Constant(_)) => shape.width != Width::Ymm || self.wide_constants,
+            Some(Home::Param(_)) => matches!(shape.width, Width::Scalar | Width::Zmm),
+            _ => variable.shape.width >= shape.width,
+        };
+        let worth_loading =
+            || next_use - self.now <= SOON && self.has_spare(self.bank(var), next_use);
+        register.is_none() && readable && !worth_loading()
+    }
+
+    /// `var`, which is not in a register, as an operand of an instruction of this shape.
+    pub fn memory(&mut self, var: Var, shape: Shape) -> MemoryOperand {
+        match self.states[var as usize].variable.home {
+            Some(Home::Constant(bits)) if !shape.is_avx512() => self.assembly.splat(bits, shape),
+            Some(Home::Constant(_) | Home::Param(_)) => {
+                MemoryOperand { is_broadcast: shape.is_avx512(), ..self.address(var) }
+            }
+            _ => self.address(var),
+        }
+    }
+
+    /// Loads `var` from memory into a register, whatever that holds.
+    pub fn load(&mut self, var: Var, number: u8) {
+        let Variable { shape, in_mask_register, home } = self.states[var as usize].variable;
+        let code = match home {
+            _ if in_mask_register => {
+                shape.by_precision(Code::VEX_Kmovb_kr_km8, Code::VEX_Kmovw_kr_km16)
+            }
+            Some(Home::Constant(_) | Home::Param(_)) => shape.code(&BROADCAST),
+            _ => shape.code(&LOAD),
+        };
+        let address = self.address(var);
+        emit!(self.assembly, code, Self::name(number, shape), address);
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let held = numbers(self.occupied).map(|number| (number, self.holders[usize::from(number)]));
+        Snapshot(
+            held.map(|(number, var)| (number, var, self.states[var as usize].slot.is_some()))
+                .collect(),
+        )
+    }
+
+    /// Makes the present state hold too for code that skipped here from `snapshot`. Returns the
+    /// registers that such code has to spill, as the skipped code did.
+    pub fn merge(&mut self, Snapshot(before): Snapshot) -> Vec<(u8, Var)> {
+        for number in numbers(self.occupied) {
+            let var = self.holders[usize::from(number)];
+            // A value that is not in memory was either here all along, or made by the skipped code.
+            if self.is_in_memory(var)
+                && !before.iter().any(|held| (held.0, held.1) == (number, var))
+            {
+                self.vacate(var);
+            }
+        }
+        let spilled = before
+            .into_iter()
+            .filter(|held| !held.2 && self.states[held.1 as usize].slot.is_some());
+        spilled.map(|(number, var, _)| (number, var)).collect()
+    }
+
+    /// Stores a register in the slot of `var`.
+    pub fn spill(&mut self, number: u8, var: Var) {
+        let Variable { shape, in_mask_register, .. } = self.states[var as usize].variable;
+        let code = if in_mask_register { Code::VEX_Kmovw_m16_kr } else { shape.code(&STORE) };
+        let address = self.address(var);
+        emit!(self.assembly, code, address, Self::name(number, shape));
+    }
+
+    fn address(&mut self, var: Var) -> MemoryOperand {
+        let State { variable: Variable { shape, home, .. }, slot, .. } = self.states[var as usize];
+        match home {
+            Some(Home::Constant(bits)) => self.assembly.splat(bits, Shape::of(1, shape.precision)),
+            Some(Home::Param(index)) => {
+                at(self.ports.params(), index as usize * shape.precision.size())
+            }
+            Some(Home::Input(port)) => self.ports.input(self.assembly, port),
+            None => self.frame.at(slot.expect("a value without a register has a slot")),
+        }
+    }
+
+    fn bank(&self, var: Var) -> u64 {
+        let variable = self.states[var as usize].variable;
+        if variable.in_mask_register {
+            MASK_REGISTERS
+        } else {
+            (1 << variable.shape.vector_registers()) - 1
+        }
+    }
+
+    fn is_in_memory(&self, var: Var) -> bool {
+        let state = &self.states[var as usize];
+        state.variable.home.is_some() || state.slot.is_some()
+    }
+
+    /// Whether a register can be had until `until` without a store or an extra load.
+    fn has_spare(&self, bank: u64, until: u32) -> bool {
+        let mut holders = numbers(bank & self.occupied & !self.pinned)
+            .map(|number| self.holders[usize::from(number)]);
+        bank & !self.occupied != 0
+            || holders
+                .any(|var| self.is_in_memory(var) && self.states[var as usize].next_use > until)
+    }
+
+    fn least_wanted(&self, bank: u64) -> u8 {
+        let distance = |&number: &u8| {
+            let var = self.holders[usize::from(number)];
+            // Dropping a value that is in memory anyway saves a store.
+            u64::from(self.states[var as usize].next_use - self.now)
+                << u8::from(self.is_in_memory(var))
+        };
+        numbers(bank & !self.pinned)
+            .max_by_key(distance)
+            .expect("an operation reads four registers at most")
+    }
+
+    fn evict(&mut self, var: Var) {
+        if !self.is_in_memory(var) {
+            let state = &mut self.states[var as usize];
+            state.slot = Some(self.frame.take_slot(state.variable.shape));
+            let number = state.register.expect("it is in a register");
+            self.spill(number, var);
+        }
+        self.vacate(var);
+    }
+
+    fn assign(&mut self, var: Var, number: u8) {
+        self.states[var as usize].register = Some(number);
+        self.holders[usize::from(number)] = var;
+        self.occupied |= 1 << number;
+        self.touched |= 1 << number;
+    }
+
+    fn vacate(&mut self, var: Var) {
+        if let Some(number) = self.states[var as usize].register.take() {
+            self.occupied &= !(1 << number);
+        }
+    }
+}
+
+/// The positions of the set bits.
+pub(super) fn numbers(mut set: u64) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as u8);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}

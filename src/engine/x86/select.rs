@@ -1,0 +1,394 @@
+//! Instruction selection: from a tape to x86 operations on unlimited registers, with several
+//! vectors interleaved.
+
+use iced_x86::Code;
+use rustc_hash::FxHashMap;
+
+use super::opcodes::{AND_NOT, COMPARE, COPY, ROUND, SQRT, Shape, Width};
+use crate::lower::{Node, Op, Tape, Value};
+use crate::math::Primitive::{self, *};
+use crate::math::{Kernel, Precision};
+
+/// The index of a [`Variable`].
+pub(super) type Var = u32;
+
+/// Where a value that is not computed can be read, as often as need be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Home {
+    Constant(u64),
+    Param(u32),
+    Input(Port),
+}
+
+/// An input or output, and which of the interleaved vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Port {
+    pub index: u32,
+    pub copy: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Variable {
+    pub shape: Shape,
+    /// Whether it belongs in an AVX-512 mask register.
+    pub in_mask_register: bool,
+    pub home: Option<Home>,
+}
+
+/// What the last operand of a plain instruction may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Last {
+    Register,
+    Memory,
+    /// Memory, and it may trade places with the first; the immediate then becomes this one.
+    Swappable(Option<u8>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Action {
+    /// The result, then one or two operands, then perhaps an immediate.
+    Plain {
+        code: Code,
+        immediate: Option<u8>,
+        last: Last,
+    },
+    /// `a*b + c` or its like, which overwrites one operand.
+    Fused(Primitive),
+    /// Of a mask, the value where it holds, and the value elsewhere.
+    Blend,
+    /// The upper 128 bits of the operand.
+    ExtractUpper,
+    Patch(Kernel),
+    Guard(bool),
+    EndGuard,
+    Store(Port),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Operation {
+    pub action: Action,
+    pub shape: Shape,
+    pub result: Option<Var>,
+    padded: [Var; 4],
+    operand_count: u8,
+}
+
+impl Operation {
+    pub fn operands(&self) -> &[Var] {
+        &self.padded[..self.operand_count.into()]
+    }
+}
+
+/// The operations for one turn of a loop, or one point. All the stores come last, so an output
+/// may overwrite any input.
+pub(super) struct Body {
+    pub variables: Vec<Variable>,
+    pub operations: Vec<Operation>,
+}
+
+/// The predicates of `vcmp` that raise no exception on a quiet NaN.
+mod predicate {
+    pub const EQUAL: u8 = 0x00;
+    pub const UNORDERED: u8 = 0x03;
+    pub const NOT_EQUAL: u8 = 0x04;
+    pub const LESS: u8 = 0x11;
+    pub const LESS_EQUAL: u8 = 0x12;
+    pub const GREATER_EQUAL: u8 = 0x1d;
+    pub const GREATER: u8 = 0x1e;
+}
+
+struct Selector<'a> {
+    tape: &'a Tape,
+    copies: u32,
+    body: Body,
+    /// For each step, its variable in each copy.
+    vars: Vec<Var>,
+    constants: FxHashMap<(u64, Width, bool), Var>,
+    /// The step and copy at hand.
+    shape: Shape,
+    copy: u32,
+}
+
+/// Selects `copies` interleaved copies of `tape`, each on `lanes` points.
+pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
+    let size = tape.steps.len() * copies as usize;
+    let plain = Shape::of(lanes, tape.precision);
+    let mut selector = Selector {
+        tape,
+        copies,
+        body: Body { variables: Vec::with_capacity(size), operations: Vec::with_capacity(size) },
+        vars: Vec::with_capacity(size),
+        constants: FxHashMap::default(),
+        shape: plain,
+        copy: 0,
+    };
+    // For each step, its shape and whether the copies differ.
+    let mut facts: Vec<(Shape, bool)> = Vec::with_capacity(tape.steps.len());
+    for step in &tape.steps {
+        let of_operands = || step.operands().iter().map(|operand| facts[operand.index()]);
+        selector.shape = match step.op {
+            Op::Join { lanes } | Op::Half { lanes, .. } => Shape::of(lanes.into(), tape.precision),
+            _ => of_operands().map(|fact| fact.0).max_by_key(|shape| shape.width).unwrap_or(plain),
+        };
+        let differs = !matches!(step.op, Op::Guard(_))
+            && (matches!(step.op, Op::Input(_)) || of_operands().any(|fact| fact.1));
+        facts.push((selector.shape, differs));
+        for copy in 0..copies {
+            selector.copy = copy;
+            let var = if copy == 0 || differs {
+                selector.step(step)
+            } else {
+                selector.vars[selector.vars.len() - 1]
+            };
+            selector.vars.push(var);
+        }
+    }
+    selector.shape = plain;
+    selector.store_outputs();
+    selector.body
+}
+
+impl Selector<'_> {
+    fn step(&mut self, step: &Node) -> Var {
+        let [a, b, ..] = step.padded;
+        match step.op {
+            Op::Input(index) => {
+                self.variable(false, Some(Home::Input(Port { index, copy: self.copy })))
+            }
+            Op::Param(index) => self.variable(false, Some(Home::Param(index))),
+            // Each use names a constant anew, at its own width.
+            Op::Constant(_) | Op::Truth(_) => 0,
+            Op::Primitive(primitive) => self.primitive(primitive, step),
+            Op::Patch(kernel) => {
+                let operands = step.padded.map(|operand| self.operand(operand));
+                self.define(Action::Patch(kernel), false, &operands)
+            }
+            Op::Guard(holds) => {
+                let mut mask = self.operand(a);
+                for copy in 1..self.copies {
+                    self.copy = copy;
+                    let next = self.operand(a);
+                    mask = self.binary(if holds { MaskOr } else { MaskAnd }, mask, next);
+                }
+                self.perform(Action::Guard(holds), None, &[mask]);
+                0
+            }
+            Op::EndGuard => {
+                self.perform(Action::EndGuard, None, &[]);
+                0
+            }
+            Op::Join { lanes } => self.join(lanes, a, b),
+            Op::Half { upper: false, .. } => self.operand(a),
+            Op::Half { lanes, upper: true } => self.upper_half(lanes, a),
+            Op::Lazy(_) | Op::Call(_) => unreachable!("{:?} is not for code generators", step.op),
+        }
+    }
+
+    fn primitive(&mut self, primitive: Primitive, step: &Node) -> Var {
+        let is_arithmetic = primitive.may_trap()
+            || matches!(primitive, Floor | Ceil | Trunc | Rint)
+            || matches!(primitive, Less | LessEqual | Equal | NotEqual | Unordered);
+        if is_arithmetic {
+            return self.arithmetic(primitive, step);
+        }
+        let shape = self.shape;
+        self.shape = shape.packed();
+        let result = self.bitwise(primitive, step);
+        self.body.variables[result as usize].shape = shape;
+        self.shape = shape;
+        result
+    }
+
+    fn arithmetic(&mut self, primitive: Primitive, step: &Node) -> Var {
+        use predicate::*;
+        let mut operands = [0; 3];
+        operands
+            .iter_mut()
+            .zip(step.operands())
+            .for_each(|(var, &operand)| *var = self.operand(operand));
+        let [a, b, _] = operands;
+        let shape = self.shape;
+        let mut unary = |row, immediate| {
+            // A scalar form also takes the register that fills the result's other lanes.
+            let (operands, last) = match shape.width {
+                Width::Scalar => (&[a, a][..], Last::Register),
+                _ => (&[a][..], Last::Memory),
+            };
+            self.define(Action::Plain { code: shape.code(row), immediate, last }, false, operands)
+        };
+        // Bit 3 of a rounding mode suppresses the inexact exception.
+        let (straight, swapped) = match primitive {
+            Sqrt => return unary(&SQRT, None),
+            Rint => return unary(&ROUND, Some(8)),
+            Floor => return unary(&ROUND, Some(9)),
+            Ceil => return unary(&ROUND, Some(10)),
+            Trunc => return unary(&ROUND, Some(11)),
+            MulAdd | MulSub | NegMulAdd => {
+                return self.define(Action::Fused(primitive), false, &operands);
+            }
+            Less => (LESS, GREATER),
+            LessEqual => (LESS_EQUAL, GREATER_EQUAL),
+            Equal => (EQUAL, EQUAL),
+            NotEqual => (NOT_EQUAL, NOT_EQUAL),
+            Unordered => (UNORDERED, UNORDERED),
+            _ => return self.binary(primitive, a, b),
+        };
+        let (code, last) = (shape.code(&COMPARE), Last::Swappable(Some(swapped)));
+        self.define(Action::Plain { code, immediate: Some(straight), last }, true, &[a, b])
+    }
+
+    fn bitwise(&mut self, primitive: Primitive, step: &Node) -> Var {
+        let [first, second, third, _] = step.padded;
+        let shape = self.shape;
+        let all_bits = shape.precision.all_bits();
+        let bits_of = |value: Value| self.tape.steps[value.index()].op.bits();
+        let (second_bits, third_bits) = (bits_of(second), bits_of(third));
+        let a = self.operand(first);
+        let mut with_constant = |primitive, bits| {
+            let constant = self.constant(bits, false);
+            self.binary(primitive, a, constant)
+        };
+        let plain = |code, last| Action::Plain { code, immediate: None, last };
+        match primitive {
+            Neg => with_constant(Xor, all_bits ^ (all_bits >> 1)),
+            Abs => with_constant(And, all_bits >> 1),
+            MaskNot if shape.is_avx512() => {
+                self.define(plain(shape.code_of(MaskNot), Last::Register), true, &[a])
+            }
+            MaskNot => with_constant(Xor, all_bits),
+            ShiftLeft | ShiftRight => {
+                let (code, immediate) =
+                    (shape.code_of(primitive), second_bits.map(|count| count as u8));
+                self.define(Action::Plain { code, immediate, last: Last::Register }, false, &[a])
+            }
+            // An AVX2 mask is a number's worth of bits, and logic is cheaper than a blend.
+            Select if !shape.is_avx512() && second_bits == Some(0) => {
+                let no = self.operand(third);
+                self.define(plain(shape.code(&AND_NOT), Last::Memory), false, &[a, no])
+            }
+            Select if !shape.is_avx512() && second_bits == Some(all_bits) => {
+                let no = self.operand(third);
+                self.binary(Or, a, no)
+            }
+            _ => {
+                let b = self.operand(second);
+                match primitive {
+                    Select if !shape.is_avx512() && third_bits == Some(0) => self.binary(And, a, b),
+                    Select => {
+                        let no = self.operand(third);
+                        self.define(Action::Blend, false, &[a, b, no])
+                    }
+                    IntLess => self.define(plain(shape.int_greater(), Last::Memory), true, &[b, a]),
+                    MaskAndNot if shape.is_avx512() => {
+                        let code = shape
+                            .by_precision(Code::VEX_Kandnb_kr_kr_kr, Code::VEX_Kandnw_kr_kr_kr);
+                        self.define(plain(code, Last::Register), true, &[b, a])
+                    }
+                    MaskAndNot => {
+                        self.define(plain(shape.code(&AND_NOT), Last::Memory), true, &[b, a])
+                    }
+                    _ => self.binary(primitive, a, b),
+                }
+            }
+        }
+    }
+
+    fn binary(&mut self, primitive: Primitive, a: Var, b: Var) -> Var {
+        let last = match primitive {
+            MaskAnd | MaskOr if self.shape.is_avx512() => Last::Register,
+            _ if primitive.commutes() => Last::Swappable(None),
+            _ => Last::Memory,
+        };
+        let action = Action::Plain { code: self.shape.code_of(primitive), immediate: None, last };
+        self.define(action, primitive.gives_mask(), &[a, b])
+    }
+
+    fn join(&mut self, lanes: u8, low: Value, high: Value) -> Var {
+        let (code, immediate) = match (self.tape.precision, lanes) {
+            _ if self.shape.width == Width::Ymm => {
+                (Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Some(1))
+            }
+            (Precision::Float, 2) => (Code::VEX_Vunpcklps_xmm_xmm_xmmm128, None),
+            _ => (Code::VEX_Vunpcklpd_xmm_xmm_xmmm128, None),
+        };
+        let operands = [self.operand(low), self.operand(high)];
+        self.define(Action::Plain { code, immediate, last: Last::Register }, false, &operands)
+    }
+
+    fn upper_half(&mut self, lanes: u8, whole: Value) -> Var {
+        let whole = self.operand(whole);
+        let plain = |code| Action::Plain { code, immediate: None, last: Last::Register };
+        match usize::from(lanes) * self.tape.precision.size() {
+            16 => self.define(Action::ExtractUpper, false, &[whole]),
+            8 => self.define(plain(Code::VEX_Vunpckhpd_xmm_xmm_xmmm128), false, &[whole, whole]),
+            _ => self.define(plain(Code::VEX_Vmovshdup_xmm_xmmm128), false, &[whole]),
+        }
+    }
+
+    fn store_outputs(&mut self) {
+        let mut stores = Vec::new();
+        for (index, &output) in (0..).zip(&self.tape.outputs) {
+            for copy in 0..self.copies {
+                self.copy = copy;
+                let mut var = self.operand(output);
+                // It is read before any store can overwrite it.
+                if matches!(
+                    self.body.variables[var as usize].home,
+                    Some(Home::Input(_) | Home::Param(_))
+                ) {
+                    let code = self.shape.code(&COPY);
+                    var = self.define(
+                        Action::Plain { code, immediate: None, last: Last::Register },
+                        false,
+                        &[var],
+                    );
+                }
+                stores.push((Port { index, copy }, var));
+            }
+        }
+        for (port, var) in stores {
+            self.perform(Action::Store(port), None, &[var]);
+        }
+    }
+
+    fn operand(&mut self, value: Value) -> Var {
+        let op = self.tape.steps[value.index()].op;
+        match op.bits() {
+            Some(bits) => self.constant(bits, op.gives_mask()),
+            None => self.vars[value.index() * self.copies as usize + self.copy as usize],
+        }
+    }
+
+    fn constant(&mut self, bits: u64, is_mask: bool) -> Var {
+        let key = (bits, self.shape.width, is_mask);
+        self.constants.get(&key).copied().unwrap_or_else(|| {
+            let var = self.variable(is_mask, Some(Home::Constant(bits)));
+            self.constants.insert(key, var);
+            var
+        })
+    }
+
+    fn variable(&mut self, is_mask: bool, home: Option<Home>) -> Var {
+        let in_mask_register = is_mask && self.shape.is_avx512();
+        self.body.variables.push(Variable { shape: self.shape, in_mask_register, home });
+        self.body.variables.len() as Var - 1
+    }
+
+    fn define(&mut self, action: Action, is_mask: bool, operands: &[Var]) -> Var {
+        let result = self.variable(is_mask, None);
+        self.perform(action, Some(result), operands);
+        result
+    }
+
+    fn perform(&mut self, action: Action, result: Option<Var>, operands: &[Var]) {
+        let padded = std::array::from_fn(|at| operands.get(at).copied().unwrap_or_default());
+        let operand_count = operands.len() as u8;
+        self.body.operations.push(Operation {
+            action,
+            shape: self.shape,
+            result,
+            padded,
+            operand_count,
+        });
+    }
+}
