@@ -1,0 +1,715 @@
+/* hotexpr: formulas typed at run time, as native and SIMD machine code.
+ *
+ * Conventions
+ * - A call that can fail returns a status, and takes `hx_error **error` last: NULL, or where to put
+ *   an error for the caller to free. On success that is set to NULL.
+ * - On failure, a handle or function out-parameter is set to NULL, and outputs are untouched.
+ * - Every array comes with its count; a wrong count is HX_ERROR_WRONG_ARITY. A needed pointer that
+ *   is NULL is HX_ERROR_INVALID_ARGUMENT, but an array of count 0 may be NULL. A call without a
+ *   status gives 0 or NULL for a NULL handle.
+ * - Text is NUL-terminated UTF-8.
+ * - Each handle has a `_free` that accepts NULL, and lives on after the handle that it was made
+ *   from is freed. Any number of threads may share a handle that is passed as `const`.
+ *
+ * Generated from src/capi by cbindgen: `HOTEXPR_BLESS=1 cargo test --test header`.
+ */
+
+#ifndef HOTEXPR_H
+#define HOTEXPR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Define HX_STATIC to link the static library on Windows. */
+#if defined(_WIN32) && !defined(HX_STATIC)
+#define HX_API __declspec(dllimport)
+#else
+#define HX_API
+#endif
+
+/**
+ * SIMD code that evaluates a program over columns.
+ */
+typedef struct hx_batch hx_batch;
+
+/**
+ * `hx_batch` in float.
+ */
+typedef struct hx_batch_f32 hx_batch_f32;
+
+/**
+ * Why a call failed. Its accessors give 0 or "" for NULL.
+ */
+typedef struct hx_error hx_error;
+
+/**
+ * Native code for one point a call.
+ */
+typedef struct hx_jit hx_jit;
+
+/**
+ * `hx_jit` in float.
+ */
+typedef struct hx_jit_f32 hx_jit_f32;
+
+/**
+ * Settings for `hx_compile`, which copies them. They also hold for the engines made from the program.
+ */
+typedef struct hx_options hx_options;
+
+/**
+ * A point function with its parameters set, and the work on those alone already done. It runs
+ * native code, or the interpreter where the host allows none. Threads may share one, as long as
+ * none sets a parameter meanwhile.
+ */
+typedef struct hx_prepared hx_prepared;
+
+/**
+ * `hx_prepared` in float.
+ */
+typedef struct hx_prepared_f32 hx_prepared_f32;
+
+/**
+ * A checked formula, with an interpreter for it.
+ */
+typedef struct hx_program hx_program;
+
+/**
+ * `HX_OK`, or one of the `HX_ERROR_` values.
+ */
+typedef int32_t hx_status;
+
+/**
+ * Evaluates one point, and checks nothing. The outputs may overlap the inputs.
+ */
+typedef void (*hx_kernel)(const double *inputs, const double *params, double *outputs);
+
+/**
+ * A kernel that takes each input as an argument, then `params`, and returns the one output. Cast
+ * it to that type, such as `double (*)(double x, double y, const double *params)`.
+ */
+typedef void (*hx_direct_kernel)(void);
+
+/**
+ * `hx_kernel` in float.
+ */
+typedef void (*hx_kernel_f32)(const float *inputs, const float *params, float *outputs);
+
+/**
+ * The call succeeded.
+ */
+#define HX_OK 0
+
+/**
+ * A name that nobody declared or defined.
+ */
+#define HX_ERROR_UNDEFINED_VARIABLE 1
+
+/**
+ * A value of the wrong shape or type.
+ */
+#define HX_ERROR_TYPE_MISMATCH 2
+
+/**
+ * A division by zero in checked evaluation.
+ */
+#define HX_ERROR_DIVISION_BY_ZERO 3
+
+/**
+ * A call of an unknown function.
+ */
+#define HX_ERROR_FUNCTION_NOT_FOUND 4
+
+/**
+ * The wrong number of arguments, inputs, parameters or outputs.
+ */
+#define HX_ERROR_WRONG_ARITY 5
+
+/**
+ * Native code could not be made, or the host refuses executable memory.
+ */
+#define HX_ERROR_JIT_COMPILATION 6
+
+/**
+ * An operation that this engine or build lacks.
+ */
+#define HX_ERROR_UNSUPPORTED_OPERATION 7
+
+/**
+ * Malformed text, a cycle, a name given twice, or no output.
+ */
+#define HX_ERROR_SYNTAX 8
+
+/**
+ * A value outside the domain of an operation or number type.
+ */
+#define HX_ERROR_DOMAIN 9
+
+/**
+ * Input past a stated limit.
+ */
+#define HX_ERROR_LIMIT 10
+
+/**
+ * A needed pointer is NULL, text is not UTF-8, or the like.
+ */
+#define HX_ERROR_INVALID_ARGUMENT 11
+
+/**
+ * A fault in this library.
+ */
+#define HX_ERROR_INTERNAL 12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The library's version, such as "0.1.0".
+ */
+HX_API const char *hx_version(void);
+
+/**
+ * Compiles a program for the best instruction set that the CPU and the options allow. Where the
+ * host refuses executable memory, the batch runs portably.
+ */
+HX_API
+hx_status hx_batch_new(const struct hx_program *program,
+                       struct hx_batch **batch,
+                       struct hx_error **error);
+
+/**
+ * Evaluates `point_count` points. Each input and output is a column of that many numbers. An
+ * output may be one of the inputs, but must not overlap a column in any other way.
+ */
+HX_API
+hx_status hx_batch_eval(const struct hx_batch *batch,
+                        size_t point_count,
+                        const double *const *inputs,
+                        size_t input_count,
+                        const double *params,
+                        size_t param_count,
+                        double *const *outputs,
+                        size_t output_count,
+                        struct hx_error **error);
+
+/**
+ * `hx_batch_eval` with a stride for each column: the bytes from one of its numbers to the next. A
+ * stride may be negative, and an input's may be 0. An output's number may share memory only with
+ * inputs of the same point.
+ */
+HX_API
+hx_status hx_batch_eval_strided(const struct hx_batch *batch,
+                                size_t point_count,
+                                const double *const *inputs,
+                                const ptrdiff_t *input_strides,
+                                size_t input_count,
+                                const double *params,
+                                size_t param_count,
+                                double *const *outputs,
+                                const ptrdiff_t *output_strides,
+                                size_t output_count,
+                                struct hx_error **error);
+
+/**
+ * "avx512", "avx2" or "portable".
+ */
+HX_API const char *hx_batch_engine(const struct hx_batch *batch);
+
+/**
+ * Frees the handle and its code.
+ */
+HX_API void hx_batch_free(struct hx_batch *batch);
+
+/**
+ * `hx_batch_new` in float.
+ */
+HX_API
+hx_status hx_batch_f32_new(const struct hx_program *program,
+                           struct hx_batch_f32 **batch,
+                           struct hx_error **error);
+
+/**
+ * `hx_batch_eval` in float.
+ */
+HX_API
+hx_status hx_batch_f32_eval(const struct hx_batch_f32 *batch,
+                            size_t point_count,
+                            const float *const *inputs,
+                            size_t input_count,
+                            const float *params,
+                            size_t param_count,
+                            float *const *outputs,
+                            size_t output_count,
+                            struct hx_error **error);
+
+/**
+ * `hx_batch_eval_strided` in float.
+ */
+HX_API
+hx_status hx_batch_f32_eval_strided(const struct hx_batch_f32 *batch,
+                                    size_t point_count,
+                                    const float *const *inputs,
+                                    const ptrdiff_t *input_strides,
+                                    size_t input_count,
+                                    const float *params,
+                                    size_t param_count,
+                                    float *const *outputs,
+                                    const ptrdiff_t *output_strides,
+                                    size_t output_count,
+                                    struct hx_error **error);
+
+/**
+ * `hx_batch_engine` in float.
+ */
+HX_API const char *hx_batch_f32_engine(const struct hx_batch_f32 *batch);
+
+/**
+ * `hx_batch_free` in float.
+ */
+HX_API void hx_batch_f32_free(struct hx_batch_f32 *batch);
+
+/**
+ * The status that the failed call returned.
+ */
+HX_API hx_status hx_error_status(const struct hx_error *error);
+
+/**
+ * One line that says what is wrong.
+ */
+HX_API const char *hx_error_message(const struct hx_error *error);
+
+/**
+ * The message, the source line, a caret under the fault, and a hint. It ends without a line break.
+ */
+HX_API const char *hx_error_report(const struct hx_error *error);
+
+/**
+ * The line of the fault, from 1; 0 if it has no place in the formula.
+ */
+HX_API size_t hx_error_line(const struct hx_error *error);
+
+/**
+ * The column of the fault in characters, from 1; 0 if it has no place in the formula.
+ */
+HX_API size_t hx_error_column(const struct hx_error *error);
+
+/**
+ * Where the fault starts, in bytes from the start of the formula.
+ */
+HX_API size_t hx_error_offset(const struct hx_error *error);
+
+/**
+ * The length of the fault in bytes, for underlining.
+ */
+HX_API size_t hx_error_length(const struct hx_error *error);
+
+/**
+ * Frees an error and its texts.
+ */
+HX_API void hx_error_free(struct hx_error *error);
+
+/**
+ * Compiles a program to native code. Where the host refuses executable memory, it gives
+ * HX_ERROR_JIT_COMPILATION.
+ */
+HX_API
+hx_status hx_jit_new(const struct hx_program *program,
+                     struct hx_jit **jit,
+                     struct hx_error **error);
+
+/**
+ * The raw function, valid while the handle lives.
+ */
+HX_API hx_kernel hx_jit_kernel(const struct hx_jit *jit);
+
+/**
+ * The function with its inputs in registers, valid while the handle lives. The program must have
+ * one output and `input_count` inputs, at most 8. If it has no parameters, `params` may be left
+ * out of the type: `double (*)(double, double, double)`.
+ */
+HX_API
+hx_status hx_jit_direct_kernel(const struct hx_jit *jit,
+                               size_t input_count,
+                               hx_direct_kernel *kernel,
+                               struct hx_error **error);
+
+/**
+ * Calls the kernel, after checking the arguments.
+ */
+HX_API
+hx_status hx_jit_call(const struct hx_jit *jit,
+                      const double *inputs,
+                      size_t input_count,
+                      const double *params,
+                      size_t param_count,
+                      double *outputs,
+                      size_t output_count,
+                      struct hx_error **error);
+
+/**
+ * Frees the handle and its code.
+ */
+HX_API void hx_jit_free(struct hx_jit *jit);
+
+/**
+ * `hx_jit_new` in float.
+ */
+HX_API
+hx_status hx_jit_f32_new(const struct hx_program *program,
+                         struct hx_jit_f32 **jit,
+                         struct hx_error **error);
+
+/**
+ * `hx_jit_kernel` in float.
+ */
+HX_API hx_kernel_f32 hx_jit_f32_kernel(const struct hx_jit_f32 *jit);
+
+/**
+ * `hx_jit_direct_kernel` in float.
+ */
+HX_API
+hx_status hx_jit_f32_direct_kernel(const struct hx_jit_f32 *jit,
+                                   size_t input_count,
+                                   hx_direct_kernel *kernel,
+                                   struct hx_error **error);
+
+/**
+ * `hx_jit_call` in float.
+ */
+HX_API
+hx_status hx_jit_f32_call(const struct hx_jit_f32 *jit,
+                          const float *inputs,
+                          size_t input_count,
+                          const float *params,
+                          size_t param_count,
+                          float *outputs,
+                          size_t output_count,
+                          struct hx_error **error);
+
+/**
+ * `hx_jit_free` in float.
+ */
+HX_API void hx_jit_f32_free(struct hx_jit_f32 *jit);
+
+/**
+ * Options with every setting at its default.
+ */
+HX_API struct hx_options *hx_options_new(void);
+
+/**
+ * Allows rewrites that change values, and math functions within 4 ULP. Off by default.
+ */
+HX_API void hx_options_set_fast_math(struct hx_options *options, bool enabled);
+
+/**
+ * Caps the instruction set at "avx512" (the default), "avx2" or "portable", as the environment
+ * variable HOTEXPR_ISA does.
+ */
+HX_API
+hx_status hx_options_set_max_isa(struct hx_options *options,
+                                 const char *name,
+                                 struct hx_error **error);
+
+/**
+ * Sets the longest formula accepted, in bytes. 64 MiB by default.
+ */
+HX_API void hx_options_set_max_text_bytes(struct hx_options *options, size_t limit);
+
+/**
+ * Sets the most operations that a program may have. 5 million by default.
+ */
+HX_API void hx_options_set_max_operations(struct hx_options *options, size_t limit);
+
+/**
+ * Frees options.
+ */
+HX_API void hx_options_free(struct hx_options *options);
+
+/**
+ * Compiles a program, and sets its parameters.
+ */
+HX_API
+hx_status hx_prepared_new(const struct hx_program *program,
+                          const double *params,
+                          size_t param_count,
+                          struct hx_prepared **prepared,
+                          struct hx_error **error);
+
+/**
+ * A copy that shares the code, and has parameters of its own.
+ */
+HX_API
+hx_status hx_prepared_clone(const struct hx_prepared *prepared,
+                            struct hx_prepared **copy,
+                            struct hx_error **error);
+
+/**
+ * The parameters as last set, valid while the handle lives.
+ */
+HX_API const double *hx_prepared_params(const struct hx_prepared *prepared);
+
+/**
+ * Sets all the parameters.
+ */
+HX_API
+hx_status hx_prepared_set_params(struct hx_prepared *prepared,
+                                 const double *params,
+                                 size_t param_count,
+                                 struct hx_error **error);
+
+/**
+ * Sets one parameter by name.
+ */
+HX_API
+hx_status hx_prepared_set_param(struct hx_prepared *prepared,
+                                const char *name,
+                                double value,
+                                struct hx_error **error);
+
+/**
+ * The raw function, valid while the handle lives. Pass it the context in place of `params`.
+ */
+HX_API hx_kernel hx_prepared_kernel(const struct hx_prepared *prepared);
+
+/**
+ * As `hx_jit_direct_kernel`, but the function always takes the context as its last argument. With
+ * one input, that is the `double (*)(double, void *)` that GSL and QUADPACK take.
+ */
+HX_API
+hx_status hx_prepared_direct_kernel(const struct hx_prepared *prepared,
+                                    size_t input_count,
+                                    hx_direct_kernel *kernel,
+                                    struct hx_error **error);
+
+/**
+ * What the kernels need of the parameters. The address stays the same while the handle lives.
+ */
+HX_API const double *hx_prepared_context(const struct hx_prepared *prepared);
+
+/**
+ * Whether it runs native code.
+ */
+HX_API bool hx_prepared_is_native(const struct hx_prepared *prepared);
+
+/**
+ * Calls the kernel, after checking the arguments.
+ */
+HX_API
+hx_status hx_prepared_call(const struct hx_prepared *prepared,
+                           const double *inputs,
+                           size_t input_count,
+                           double *outputs,
+                           size_t output_count,
+                           struct hx_error **error);
+
+/**
+ * Frees the handle, and with its last copy the code.
+ */
+HX_API void hx_prepared_free(struct hx_prepared *prepared);
+
+/**
+ * `hx_prepared_new` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_new(const struct hx_program *program,
+                              const float *params,
+                              size_t param_count,
+                              struct hx_prepared_f32 **prepared,
+                              struct hx_error **error);
+
+/**
+ * `hx_prepared_clone` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_clone(const struct hx_prepared_f32 *prepared,
+                                struct hx_prepared_f32 **copy,
+                                struct hx_error **error);
+
+/**
+ * `hx_prepared_params` in float.
+ */
+HX_API const float *hx_prepared_f32_params(const struct hx_prepared_f32 *prepared);
+
+/**
+ * `hx_prepared_set_params` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_set_params(struct hx_prepared_f32 *prepared,
+                                     const float *params,
+                                     size_t param_count,
+                                     struct hx_error **error);
+
+/**
+ * `hx_prepared_set_param` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_set_param(struct hx_prepared_f32 *prepared,
+                                    const char *name,
+                                    float value,
+                                    struct hx_error **error);
+
+/**
+ * `hx_prepared_kernel` in float.
+ */
+HX_API hx_kernel_f32 hx_prepared_f32_kernel(const struct hx_prepared_f32 *prepared);
+
+/**
+ * `hx_prepared_direct_kernel` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_direct_kernel(const struct hx_prepared_f32 *prepared,
+                                        size_t input_count,
+                                        hx_direct_kernel *kernel,
+                                        struct hx_error **error);
+
+/**
+ * `hx_prepared_context` in float.
+ */
+HX_API const float *hx_prepared_f32_context(const struct hx_prepared_f32 *prepared);
+
+/**
+ * `hx_prepared_is_native` in float.
+ */
+HX_API bool hx_prepared_f32_is_native(const struct hx_prepared_f32 *prepared);
+
+/**
+ * `hx_prepared_call` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_call(const struct hx_prepared_f32 *prepared,
+                               const float *inputs,
+                               size_t input_count,
+                               float *outputs,
+                               size_t output_count,
+                               struct hx_error **error);
+
+/**
+ * `hx_prepared_free` in float.
+ */
+HX_API void hx_prepared_f32_free(struct hx_prepared_f32 *prepared);
+
+/**
+ * Compiles a formula. The signature names its inputs, parameters and outputs: "x, y; a -> d".
+ * If it is NULL, the free names are the inputs, sorted. `options` may be NULL too.
+ */
+HX_API
+hx_status hx_compile(const char *source,
+                     const char *signature,
+                     const struct hx_options *options,
+                     struct hx_program **program,
+                     struct hx_error **error);
+
+/**
+ * Gives the value of a formula without variables, such as "2*pi/3".
+ */
+HX_API hx_status hx_constant(const char *source, double *value, struct hx_error **error);
+
+/**
+ * How many inputs the program has.
+ */
+HX_API size_t hx_program_input_count(const struct hx_program *program);
+
+/**
+ * The name of an input, valid while the program lives; NULL if there is none at `index`.
+ */
+HX_API const char *hx_program_input_name(const struct hx_program *program, size_t index);
+
+/**
+ * How many parameters the program has.
+ */
+HX_API size_t hx_program_param_count(const struct hx_program *program);
+
+/**
+ * The name of a parameter, valid while the program lives; NULL if there is none at `index`.
+ */
+HX_API const char *hx_program_param_name(const struct hx_program *program, size_t index);
+
+/**
+ * How many outputs the program has.
+ */
+HX_API size_t hx_program_output_count(const struct hx_program *program);
+
+/**
+ * The name of an output, valid while the program lives; NULL if there is none at `index`.
+ * The name of a bare expression is "".
+ */
+HX_API const char *hx_program_output_name(const struct hx_program *program, size_t index);
+
+/**
+ * Evaluates one point with the interpreter. It allocates only if its scratch memory exceeds 32 KiB.
+ */
+HX_API
+hx_status hx_eval(const struct hx_program *program,
+                  const double *inputs,
+                  size_t input_count,
+                  const double *params,
+                  size_t param_count,
+                  double *outputs,
+                  size_t output_count,
+                  struct hx_error **error);
+
+/**
+ * How many numbers of scratch memory `hx_eval_with_scratch` needs.
+ */
+HX_API size_t hx_eval_scratch_count(const struct hx_program *program);
+
+/**
+ * `hx_eval` in the caller's scratch memory, which may be larger than needed. It never allocates.
+ */
+HX_API
+hx_status hx_eval_with_scratch(const struct hx_program *program,
+                               const double *inputs,
+                               size_t input_count,
+                               const double *params,
+                               size_t param_count,
+                               double *outputs,
+                               size_t output_count,
+                               double *scratch,
+                               size_t scratch_count,
+                               struct hx_error **error);
+
+/**
+ * `hx_eval` in float.
+ */
+HX_API
+hx_status hx_eval_f32(const struct hx_program *program,
+                      const float *inputs,
+                      size_t input_count,
+                      const float *params,
+                      size_t param_count,
+                      float *outputs,
+                      size_t output_count,
+                      struct hx_error **error);
+
+/**
+ * `hx_eval_scratch_count` in float.
+ */
+HX_API size_t hx_eval_f32_scratch_count(const struct hx_program *program);
+
+/**
+ * `hx_eval_with_scratch` in float.
+ */
+HX_API
+hx_status hx_eval_f32_with_scratch(const struct hx_program *program,
+                                   const float *inputs,
+                                   size_t input_count,
+                                   const float *params,
+                                   size_t param_count,
+                                   float *outputs,
+                                   size_t output_count,
+                                   float *scratch,
+                                   size_t scratch_count,
+                                   struct hx_error **error);
+
+/**
+ * Frees a program. What was made from it lives on.
+ */
+HX_API void hx_program_free(struct hx_program *program);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* HOTEXPR_H */

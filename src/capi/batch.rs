@@ -1,0 +1,188 @@
+//! `hx_batch`.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use super::boundary::{array, guard, needed, produce, slice};
+use super::error::{hx_error, hx_status};
+use super::program::hx_program;
+use crate::engine::Counts;
+use crate::error::Result;
+use crate::{Batch, Real, Strided};
+
+/// SIMD code that evaluates a program over columns.
+pub struct hx_batch(Batch<f64>);
+
+/// `hx_batch` in float.
+pub struct hx_batch_f32(Batch<f32>);
+
+/// The arrays of a batch call, each a start and a count.
+struct Columns<T>((*const *const T, usize), (*const T, usize), (*const *mut T, usize));
+
+/// # Safety
+/// Each array has as many items as its count says, and each column `point_count` numbers.
+#[inline(always)]
+unsafe fn eval<T: Real>(
+    batch: Option<&Batch<T>>,
+    point_count: usize,
+    Columns(inputs, params, outputs): Columns<T>,
+    strides: Option<[*const isize; 2]>,
+) -> Result<()> {
+    let batch = needed(batch, "batch")?;
+    // A wrong count is reported before it is used to read an array.
+    batch.counts().check(Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 })?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (inputs, outputs) =
+            (slice(inputs.0, inputs.1, "inputs")?, slice(outputs.0, outputs.1, "outputs")?);
+        let params = slice(params.0, params.1, "params")?;
+        inputs
+            .iter()
+            .try_for_each(|&column| array(column, point_count, "an input column").map(drop))?;
+        outputs
+            .iter()
+            .try_for_each(|&column| array(column, point_count, "an output column").map(drop))?;
+        let Some([input_strides, output_strides]) = strides else {
+            return batch.eval_raw(point_count, inputs, params, outputs);
+        };
+        let inputs = Strided {
+            starts: inputs,
+            strides: slice(input_strides, inputs.len(), "input_strides")?,
+        };
+        let outputs = Strided {
+            starts: outputs,
+            strides: slice(output_strides, outputs.len(), "output_strides")?,
+        };
+        batch.eval_strided(point_count, inputs, params, outputs)
+    }
+}
+
+/// Compiles a program for the best instruction set that the CPU and the options allow. Where the
+/// host refuses executable memory, the batch runs portably.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_batch_new(
+    program: Option<&hx_program>,
+    batch: Option<&mut MaybeUninit<Option<Box<hx_batch>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(batch, error, || {
+        Ok(Box::new(hx_batch(Batch::new(&needed(program, "program")?.program)?)))
+    })
+}
+
+/// Evaluates `point_count` points. Each input and output is a column of that many numbers. An
+/// output may be one of the inputs, but must not overlap a column in any other way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_eval(
+    batch: Option<&hx_batch>,
+    point_count: usize,
+    inputs: *const *const f64,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *const *mut f64,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns, None) })
+}
+
+/// `hx_batch_eval` with a stride for each column: the bytes from one of its numbers to the next. A
+/// stride may be negative, and an input's may be 0. An output's number may share memory only with
+/// inputs of the same point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_eval_strided(
+    batch: Option<&hx_batch>,
+    point_count: usize,
+    inputs: *const *const f64,
+    input_strides: *const isize,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *const *mut f64,
+    output_strides: *const isize,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns((inputs, input_count), (params, param_count), (outputs, output_count));
+    let strides = Some([input_strides, output_strides]);
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns, strides) })
+}
+
+/// "avx512", "avx2" or "portable".
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_batch_engine(batch: Option<&hx_batch>) -> *const c_char {
+    batch.map_or(c"", |batch| batch.0.engine().c_name()).as_ptr()
+}
+
+/// Frees the handle and its code.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_batch_free(batch: Option<Box<hx_batch>>) {
+    drop(batch);
+}
+
+/// `hx_batch_new` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_batch_f32_new(
+    program: Option<&hx_program>,
+    batch: Option<&mut MaybeUninit<Option<Box<hx_batch_f32>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(batch, error, || {
+        Ok(Box::new(hx_batch_f32(Batch::new(&needed(program, "program")?.program)?)))
+    })
+}
+
+/// `hx_batch_eval` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_f32_eval(
+    batch: Option<&hx_batch_f32>,
+    point_count: usize,
+    inputs: *const *const f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *const *mut f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns, None) })
+}
+
+/// `hx_batch_eval_strided` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_f32_eval_strided(
+    batch: Option<&hx_batch_f32>,
+    point_count: usize,
+    inputs: *const *const f32,
+    input_strides: *const isize,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *const *mut f32,
+    output_strides: *const isize,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns((inputs, input_count), (params, param_count), (outputs, output_count));
+    let strides = Some([input_strides, output_strides]);
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns, strides) })
+}
+
+/// `hx_batch_engine` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_batch_f32_engine(batch: Option<&hx_batch_f32>) -> *const c_char {
+    batch.map_or(c"", |batch| batch.0.engine().c_name()).as_ptr()
+}
+
+/// `hx_batch_free` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_batch_f32_free(batch: Option<Box<hx_batch_f32>>) {
+    drop(batch);
+}

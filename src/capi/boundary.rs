@@ -1,0 +1,125 @@
+//! What every export does with C's pointers, with errors and with panics.
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::NonNull;
+
+use super::error::{HX_OK, hx_error, hx_status};
+use crate::engine::Counts;
+use crate::error::{Error, Result, Span, Status};
+
+/// Where a call puts its error, if the caller wants it.
+pub(super) type ErrorOut<'a> = Option<&'a mut MaybeUninit<Option<Box<hx_error>>>>;
+
+/// Runs `work`, and turns its error or panic into a status.
+#[inline(always)]
+pub(super) fn guard(error: ErrorOut, work: impl FnOnce() -> Result<()>) -> hx_status {
+    match catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(internal(panic))) {
+        Ok(()) => {
+            error.map(|error| error.write(None));
+            HX_OK
+        }
+        Err(failure) => fail(error, failure),
+    }
+}
+
+#[cold]
+fn fail(error: ErrorOut, failure: Error) -> hx_status {
+    let status = failure.status() as hx_status;
+    error.map(|error| error.write(Some(Box::new(hx_error::new(failure)))));
+    status
+}
+
+#[cold]
+fn internal(panic: Box<dyn std::any::Any + Send>) -> Error {
+    let cause = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref::<&str>().copied());
+    Error::new(Status::Internal, format!("internal error: {}", cause.unwrap_or("unknown cause")))
+}
+
+/// [`guard`] for a call that makes a handle or a function pointer, which is NULL on failure.
+pub(super) fn produce<T>(
+    result: Option<&mut MaybeUninit<Option<T>>>,
+    error: ErrorOut,
+    make: impl FnOnce() -> Result<T>,
+) -> hx_status {
+    guard(error, || {
+        let result = needed(result, "the pointer to the result")?.write(None);
+        *result = Some(make()?);
+        Ok(())
+    })
+}
+
+#[inline(always)]
+pub(super) fn needed<T>(pointer: Option<T>, what: &'static str) -> Result<T> {
+    pointer.ok_or_else(|| null(what))
+}
+
+#[cold]
+fn null(what: &str) -> Error {
+    Error::new(Status::InvalidArgument, format!("invalid argument: {what} is NULL"))
+}
+
+/// The start of an array, which may be NULL only if it is empty.
+#[inline(always)]
+pub(super) fn array<T>(start: *const T, count: usize, what: &'static str) -> Result<*mut T> {
+    let start = NonNull::new(start.cast_mut()).or((count == 0).then_some(NonNull::dangling()));
+    needed(start, what).map(NonNull::as_ptr)
+}
+
+/// # Safety
+/// `start` is NULL or points to `count` items, which nothing changes while the slice lives.
+#[inline(always)]
+pub(super) unsafe fn slice<'a, T>(
+    start: *const T,
+    count: usize,
+    what: &'static str,
+) -> Result<&'a [T]> {
+    // SAFETY: the caller's promise, and the start is not NULL.
+    Ok(unsafe { std::slice::from_raw_parts(array(start, count, what)?, count) })
+}
+
+/// The arrays of a call for one point, each a start and a count. They may overlap.
+pub(super) struct Point<T>(pub (*const T, usize), pub (*const T, usize), pub (*mut T, usize));
+
+impl<T> Point<T> {
+    #[inline(always)]
+    pub fn checked(self) -> Result<(Counts, *const T, *const T, *mut T)> {
+        let Self(inputs, params, outputs) = self;
+        Ok((
+            Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 },
+            array(inputs.0, inputs.1, "inputs")?,
+            array(params.0, params.1, "params")?,
+            array(outputs.0, outputs.1, "outputs")?,
+        ))
+    }
+}
+
+/// # Safety
+/// `text` is NULL or ends with a NUL, and does not change while the result lives.
+pub(super) unsafe fn optional_text<'a>(
+    text: *const c_char,
+    what: &'static str,
+) -> Result<Option<&'a str>> {
+    if text.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: the caller's promise.
+    let text = unsafe { CStr::from_ptr(text) };
+    text.to_str().map(Some).map_err(|fault| {
+        let start = fault.valid_up_to() as u32;
+        Error::new(Status::InvalidArgument, format!("invalid argument: {what} is not UTF-8"))
+            .at(Span { start, end: start + 1 }, &text.to_string_lossy())
+            .with_hint("save the text as UTF-8")
+    })
+}
+
+/// # Safety
+/// As for [`optional_text`].
+pub(super) unsafe fn text<'a>(text: *const c_char, what: &'static str) -> Result<&'a str> {
+    // SAFETY: the caller's promise.
+    needed(unsafe { optional_text(text, what) }?, what)
+}

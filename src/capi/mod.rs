@@ -1,0 +1,22 @@
+//! The C API: a small file for each handle, which only converts and forwards.
+//!
+//! cbindgen makes `include/hotexpr.h` from these files, doc comments included. It cannot see into
+//! macros, so each float twin is written out.
+#![allow(non_camel_case_types)]
+#![allow(clippy::missing_safety_doc, reason = "the header states C's conventions once")]
+
+mod batch;
+mod boundary;
+mod error;
+mod jit;
+mod options;
+mod prepared;
+mod program;
+
+use std::ffi::c_char;
+
+/// The library's version, such as "0.1.0".
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

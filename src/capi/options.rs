@@ -1,0 +1,62 @@
+//! `hx_options`.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use super::boundary::{guard, needed, text};
+use super::error::{hx_error, hx_status};
+use crate::options::Options;
+
+/// Settings for `hx_compile`, which copies them. They also hold for the engines made from the program.
+pub struct hx_options(pub(super) Options);
+
+/// Options with every setting at its default.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_new() -> Box<hx_options> {
+    Box::new(hx_options(Options::default()))
+}
+
+/// Allows rewrites that change values, and math functions within 4 ULP. Off by default.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_set_fast_math(options: Option<&mut hx_options>, enabled: bool) {
+    if let Some(options) = options {
+        options.0.fast_math = enabled;
+    }
+}
+
+/// Caps the instruction set at "avx512" (the default), "avx2" or "portable", as the environment
+/// variable HOTEXPR_ISA does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_options_set_max_isa(
+    options: Option<&mut hx_options>,
+    name: *const c_char,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes a string or NULL.
+        needed(options, "options")?.0.max_isa = unsafe { text(name, "name") }?.parse()?;
+        Ok(())
+    })
+}
+
+/// Sets the longest formula accepted, in bytes. 64 MiB by default.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_set_max_text_bytes(options: Option<&mut hx_options>, limit: usize) {
+    if let Some(options) = options {
+        options.0.max_text_bytes = limit;
+    }
+}
+
+/// Sets the most operations that a program may have. 5 million by default.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_set_max_operations(options: Option<&mut hx_options>, limit: usize) {
+    if let Some(options) = options {
+        options.0.max_operations = limit;
+    }
+}
+
+/// Frees options.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_free(options: Option<Box<hx_options>>) {
+    drop(options);
+}

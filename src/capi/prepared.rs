@@ -1,0 +1,258 @@
+//! `hx_prepared`.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use super::boundary::{array, guard, needed, produce, slice, text};
+use super::error::{hx_error, hx_status};
+use super::jit::{hx_direct_kernel, hx_kernel, hx_kernel_f32};
+use super::program::hx_program;
+use crate::error::Result;
+use crate::{Prepared, Real};
+
+/// A point function with its parameters set, and the work on those alone already done. It runs
+/// native code, or the interpreter where the host allows none. Threads may share one, as long as
+/// none sets a parameter meanwhile.
+pub struct hx_prepared(Prepared<f64>);
+
+/// `hx_prepared` in float.
+pub struct hx_prepared_f32(Prepared<f32>);
+
+/// # Safety
+/// Each array has as many numbers as its count says.
+#[inline(always)]
+unsafe fn call<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    inputs: (*const T, usize),
+    outputs: (*mut T, usize),
+) -> Result<()> {
+    array(inputs.0, inputs.1, "inputs")?;
+    array(outputs.0, outputs.1, "outputs")?;
+    // SAFETY: the caller's promise.
+    unsafe { needed(prepared, "prepared")?.call_raw(inputs, outputs) }
+}
+
+/// Compiles a program, and sets its parameters.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_new(
+    program: Option<&hx_program>,
+    params: *const f64,
+    param_count: usize,
+    prepared: Option<&mut MaybeUninit<Option<Box<hx_prepared>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(prepared, error, || {
+        // SAFETY: C passes arrays of the counts that it gives.
+        let params = unsafe { slice(params, param_count, "params") }?;
+        Ok(Box::new(hx_prepared(Prepared::new(&needed(program, "program")?.program, params)?)))
+    })
+}
+
+/// A copy that shares the code, and has parameters of its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_clone(
+    prepared: Option<&hx_prepared>,
+    copy: Option<&mut MaybeUninit<Option<Box<hx_prepared>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(copy, error, || Ok(Box::new(hx_prepared(needed(prepared, "prepared")?.0.clone()))))
+}
+
+/// The parameters as last set, valid while the handle lives.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_params(prepared: Option<&hx_prepared>) -> *const f64 {
+    prepared.map_or(std::ptr::null(), |prepared| prepared.0.params().as_ptr())
+}
+
+/// Sets all the parameters.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_set_params(
+    prepared: Option<&mut hx_prepared>,
+    params: *const f64,
+    param_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes an array of the count that it gives.
+        let params = unsafe { slice(params, param_count, "params") }?;
+        needed(prepared, "prepared")?.0.set_params(params)
+    })
+}
+
+/// Sets one parameter by name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_set_param(
+    prepared: Option<&mut hx_prepared>,
+    name: *const c_char,
+    value: f64,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes a string or NULL.
+        let name = unsafe { text(name, "name") }?;
+        needed(prepared, "prepared")?.0.set_param(name, value)
+    })
+}
+
+/// The raw function, valid while the handle lives. Pass it the context in place of `params`.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_kernel(prepared: Option<&hx_prepared>) -> hx_kernel {
+    prepared.map(|prepared| prepared.0.kernel())
+}
+
+/// As `hx_jit_direct_kernel`, but the function always takes the context as its last argument. With
+/// one input, that is the `double (*)(double, void *)` that GSL and QUADPACK take.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_direct_kernel(
+    prepared: Option<&hx_prepared>,
+    input_count: usize,
+    kernel: Option<&mut MaybeUninit<hx_direct_kernel>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(kernel, error, || needed(prepared, "prepared")?.0.direct_kernel(input_count))
+}
+
+/// What the kernels need of the parameters. The address stays the same while the handle lives.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_context(prepared: Option<&hx_prepared>) -> *const f64 {
+    prepared.map_or(std::ptr::null(), |prepared| prepared.0.context())
+}
+
+/// Whether it runs native code.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_is_native(prepared: Option<&hx_prepared>) -> bool {
+    prepared.is_some_and(|prepared| prepared.0.is_native())
+}
+
+/// Calls the kernel, after checking the arguments.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_call(
+    prepared: Option<&hx_prepared>,
+    inputs: *const f64,
+    input_count: usize,
+    outputs: *mut f64,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let prepared = prepared.map(|prepared| &prepared.0);
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { call(prepared, (inputs, input_count), (outputs, output_count)) })
+}
+
+/// Frees the handle, and with its last copy the code.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_free(prepared: Option<Box<hx_prepared>>) {
+    drop(prepared);
+}
+
+/// `hx_prepared_new` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_new(
+    program: Option<&hx_program>,
+    params: *const f32,
+    param_count: usize,
+    prepared: Option<&mut MaybeUninit<Option<Box<hx_prepared_f32>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(prepared, error, || {
+        // SAFETY: C passes arrays of the counts that it gives.
+        let params = unsafe { slice(params, param_count, "params") }?;
+        Ok(Box::new(hx_prepared_f32(Prepared::new(&needed(program, "program")?.program, params)?)))
+    })
+}
+
+/// `hx_prepared_clone` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_clone(
+    prepared: Option<&hx_prepared_f32>,
+    copy: Option<&mut MaybeUninit<Option<Box<hx_prepared_f32>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(copy, error, || Ok(Box::new(hx_prepared_f32(needed(prepared, "prepared")?.0.clone()))))
+}
+
+/// `hx_prepared_params` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_params(prepared: Option<&hx_prepared_f32>) -> *const f32 {
+    prepared.map_or(std::ptr::null(), |prepared| prepared.0.params().as_ptr())
+}
+
+/// `hx_prepared_set_params` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_set_params(
+    prepared: Option<&mut hx_prepared_f32>,
+    params: *const f32,
+    param_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes an array of the count that it gives.
+        let params = unsafe { slice(params, param_count, "params") }?;
+        needed(prepared, "prepared")?.0.set_params(params)
+    })
+}
+
+/// `hx_prepared_set_param` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_set_param(
+    prepared: Option<&mut hx_prepared_f32>,
+    name: *const c_char,
+    value: f32,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes a string or NULL.
+        let name = unsafe { text(name, "name") }?;
+        needed(prepared, "prepared")?.0.set_param(name, value)
+    })
+}
+
+/// `hx_prepared_kernel` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_kernel(prepared: Option<&hx_prepared_f32>) -> hx_kernel_f32 {
+    prepared.map(|prepared| prepared.0.kernel())
+}
+
+/// `hx_prepared_direct_kernel` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_direct_kernel(
+    prepared: Option<&hx_prepared_f32>,
+    input_count: usize,
+    kernel: Option<&mut MaybeUninit<hx_direct_kernel>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(kernel, error, || needed(prepared, "prepared")?.0.direct_kernel(input_count))
+}
+
+/// `hx_prepared_context` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_context(prepared: Option<&hx_prepared_f32>) -> *const f32 {
+    prepared.map_or(std::ptr::null(), |prepared| prepared.0.context())
+}
+
+/// `hx_prepared_is_native` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_is_native(prepared: Option<&hx_prepared_f32>) -> bool {
+    prepared.is_some_and(|prepared| prepared.0.is_native())
+}
+
+/// `hx_prepared_call` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_call(
+    prepared: Option<&hx_prepared_f32>,
+    inputs: *const f32,
+    input_count: usize,
+    outputs: *mut f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let prepared = prepared.map(|prepared| &prepared.0);
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { call(prepared, (inputs, input_count), (outputs, output_count)) })
+}
+
+/// `hx_prepared_free` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_free(prepared: Option<Box<hx_prepared_f32>>) {
+    drop(prepared);
+}

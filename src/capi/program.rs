@@ -1,0 +1,229 @@
+//! `hx_program`, and the interpreter.
+
+use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
+
+use once_cell::race::OnceBox;
+
+use super::boundary::{Point, array, guard, needed, optional_text, produce, text};
+use super::error::{hx_error, hx_status};
+use super::options::hx_options;
+use crate::error::Result;
+use crate::{Options, Program, Real};
+
+/// A checked formula, with an interpreter for it.
+pub struct hx_program {
+    pub(super) program: Program,
+    /// The names of the inputs, parameters and outputs, made at first use.
+    names: OnceBox<[Vec<CString>; 3]>,
+}
+
+impl hx_program {
+    pub(super) fn new(program: Program) -> Box<Self> {
+        Box::new(Self { program, names: OnceBox::new() })
+    }
+}
+
+fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_char {
+    let Some(hx_program { program, names }) = program else { return std::ptr::null() };
+    let convert = |name| CString::new(name).unwrap_or_default();
+    let names = names.get_or_init(|| {
+        Box::new([
+            program.inputs().map(convert).collect(),
+            program.params().map(convert).collect(),
+            program.outputs().map(convert).collect(),
+        ])
+    });
+    names[group].get(index).map_or(std::ptr::null(), |name| name.as_ptr())
+}
+
+/// # Safety
+/// Each array has as many numbers as its count says.
+#[inline(always)]
+unsafe fn eval<T: Real>(
+    program: Option<&hx_program>,
+    point: Point<T>,
+    scratch: Option<(*mut T, usize)>,
+) -> Result<()> {
+    let (counts, inputs, params, outputs) = point.checked()?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let scratch = match scratch {
+            Some((start, count)) => {
+                Some(std::slice::from_raw_parts_mut(array(start, count, "scratch")?.cast(), count))
+            }
+            None => None,
+        };
+        needed(program, "program")?.program.eval_raw(counts, inputs, params, outputs, scratch)
+    }
+}
+
+/// Compiles a formula. The signature names its inputs, parameters and outputs: "x, y; a -> d".
+/// If it is NULL, the free names are the inputs, sorted. `options` may be NULL too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_compile(
+    source: *const c_char,
+    signature: *const c_char,
+    options: Option<&hx_options>,
+    program: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(program, error, || {
+        // SAFETY: C passes strings or NULL.
+        let (source, signature) =
+            unsafe { (text(source, "source")?, optional_text(signature, "signature")?) };
+        let default = Options::default();
+        Program::compile_with(source, signature, options.map_or(&default, |options| &options.0))
+            .map(hx_program::new)
+    })
+}
+
+/// Gives the value of a formula without variables, such as "2*pi/3".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_constant(
+    source: *const c_char,
+    value: Option<&mut MaybeUninit<f64>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes a string or NULL.
+        needed(value, "value")?.write(crate::constant(unsafe { text(source, "source") }?)?);
+        Ok(())
+    })
+}
+
+/// How many inputs the program has.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_input_count(program: Option<&hx_program>) -> usize {
+    program.map_or(0, |program| program.program.inputs().len())
+}
+
+/// The name of an input, valid while the program lives; NULL if there is none at `index`.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_input_name(
+    program: Option<&hx_program>,
+    index: usize,
+) -> *const c_char {
+    name(program, 0, index)
+}
+
+/// How many parameters the program has.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_param_count(program: Option<&hx_program>) -> usize {
+    program.map_or(0, |program| program.program.params().len())
+}
+
+/// The name of a parameter, valid while the program lives; NULL if there is none at `index`.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_param_name(
+    program: Option<&hx_program>,
+    index: usize,
+) -> *const c_char {
+    name(program, 1, index)
+}
+
+/// How many outputs the program has.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_output_count(program: Option<&hx_program>) -> usize {
+    program.map_or(0, |program| program.program.outputs().len())
+}
+
+/// The name of an output, valid while the program lives; NULL if there is none at `index`.
+/// The name of a bare expression is "".
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_output_name(
+    program: Option<&hx_program>,
+    index: usize,
+) -> *const c_char {
+    name(program, 2, index)
+}
+
+/// Evaluates one point with the interpreter. It allocates only if its scratch memory exceeds 32 KiB.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval(
+    program: Option<&hx_program>,
+    inputs: *const f64,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *mut f64,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(program, point, None) })
+}
+
+/// How many numbers of scratch memory `hx_eval_with_scratch` needs.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_eval_scratch_count(program: Option<&hx_program>) -> usize {
+    program.and_then(|program| program.program.scratch_len::<f64>().ok()).unwrap_or(0)
+}
+
+/// `hx_eval` in the caller's scratch memory, which may be larger than needed. It never allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_with_scratch(
+    program: Option<&hx_program>,
+    inputs: *const f64,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *mut f64,
+    output_count: usize,
+    scratch: *mut f64,
+    scratch_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(program, point, Some((scratch, scratch_count))) })
+}
+
+/// `hx_eval` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_f32(
+    program: Option<&hx_program>,
+    inputs: *const f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *mut f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(program, point, None) })
+}
+
+/// `hx_eval_scratch_count` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_eval_f32_scratch_count(program: Option<&hx_program>) -> usize {
+    program.and_then(|program| program.program.scratch_len::<f32>().ok()).unwrap_or(0)
+}
+
+/// `hx_eval_with_scratch` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_f32_with_scratch(
+    program: Option<&hx_program>,
+    inputs: *const f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *mut f32,
+    output_count: usize,
+    scratch: *mut f32,
+    scratch_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(program, point, Some((scratch, scratch_count))) })
+}
+
+/// Frees a program. What was made from it lives on.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_free(program: Option<Box<hx_program>>) {
+    drop(program);
+}
