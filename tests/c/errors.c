@@ -1,0 +1,86 @@
+/* Bad formulas and bad calls give a status, and leave the outputs alone. */
+#include "check.h"
+
+static void statuses(void) {
+  static const struct {
+    const char *source;
+    hx_status status;
+    size_t line, column, offset, length;
+  } cases[] = {
+      {"x +\n  α*yy", HX_ERROR_UNDEFINED_VARIABLE, 2, 5, 9, 2},
+      {"sine(x)", HX_ERROR_FUNCTION_NOT_FOUND, 1, 1, 0, 4},
+      {"1 + pow(x)", HX_ERROR_WRONG_ARITY, 1, 5, 4, 3},
+      {"x $ 2", HX_ERROR_SYNTAX, 1, 3, 2, 1},
+      {"x # \xb5m", HX_ERROR_INVALID_ARGUMENT, 1, 5, 4, 1},
+  };
+  for (size_t i = 0; i < COUNT(cases); i++) {
+    hx_program *program = (hx_program *)&program;
+    hx_error *error;
+    CHECK(hx_compile(cases[i].source, "x, y, α", NULL, &program, NULL) == cases[i].status && !program);
+    CHECK(hx_compile(cases[i].source, "x, y, α", NULL, &program, &error) == cases[i].status);
+    CHECK(hx_error_status(error) == cases[i].status);
+    CHECK(hx_error_line(error) == cases[i].line && hx_error_column(error) == cases[i].column);
+    CHECK(hx_error_offset(error) == cases[i].offset && hx_error_length(error) == cases[i].length);
+    hx_error_free(error);
+  }
+}
+
+static void reports(void) {
+  hx_program *program;
+  hx_error *error;
+  hx_compile("x + yy", "x, y", NULL, &program, &error);
+  CHECK(!strcmp(hx_error_message(error), "undefined variable 'yy'"));
+  CHECK(strstr(hx_error_report(error), "\n  x + yy\n      ^^\nhint: did you mean 'y'?"));
+  hx_error_free(error);
+
+  hx_batch_f32 *batch;
+  program = compile("x*(1e-30*1e30) + x*1e-60", "x");
+  CHECK(hx_batch_f32_new(program, &batch, &error) == HX_ERROR_DOMAIN && !batch);
+  CHECK(hx_error_column(error) == 20 && strstr(hx_error_message(error), "float"));
+  hx_error_free(error);
+  hx_program_free(program);
+
+  double value;
+  CHECK(hx_constant("2*r", &value, NULL) == HX_ERROR_UNDEFINED_VARIABLE);
+  CHECK(hx_constant("1; 2", &value, NULL) == HX_ERROR_WRONG_ARITY);
+}
+
+static void misuse(void) {
+  hx_program *program = compile("a*x", "x; a"), *none;
+  hx_batch *batch = compile_batch("a*x", "x; a");
+  double x[] = {1, 2, 3}, out = 42;
+  const double *inputs[] = {x}, *no_input[] = {NULL};
+  double *outputs[] = {&out};
+
+  CHECK(hx_compile(NULL, NULL, NULL, &none, NULL) == HX_ERROR_INVALID_ARGUMENT && !none);
+  CHECK(hx_compile("1", NULL, NULL, NULL, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  CHECK(hx_eval(NULL, x, 1, x, 1, &out, 1, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  CHECK(hx_eval(program, NULL, 1, x, 1, &out, 1, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  CHECK(hx_eval(program, x, 2, x, 1, &out, 1, NULL) == HX_ERROR_WRONG_ARITY);
+  CHECK(hx_eval(program, x, 1, NULL, 0, &out, 1, NULL) == HX_ERROR_WRONG_ARITY);
+  CHECK(hx_eval(program, x, 1, x, 1, &out, 0, NULL) == HX_ERROR_WRONG_ARITY);
+  CHECK(hx_jit_call(NULL, x, 1, x, 1, &out, 1, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  CHECK(hx_batch_eval(batch, 1, inputs, 1000000, x, 1, outputs, 1, NULL) == HX_ERROR_WRONG_ARITY);
+  CHECK(hx_batch_eval(batch, 1, no_input, 1, x, 1, outputs, 1, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  CHECK(hx_batch_eval(batch, 2, inputs, 1, x, 1, (double *[]){x + 1}, 1, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  CHECK(hx_batch_eval_strided(batch, 2, inputs, (ptrdiff_t[]){8}, 1, x, 1, outputs, (ptrdiff_t[]){0}, 1, NULL) ==
+        HX_ERROR_INVALID_ARGUMENT);
+  OK(hx_batch_eval(batch, 0, no_input, 1, x, 1, outputs, 1, NULL));
+  CHECK(out == 42 && x[1] == 2);
+
+  CHECK(!hx_jit_kernel(NULL) && !hx_program_input_count(NULL) && !*hx_error_message(NULL));
+  hx_program_free(program);
+  hx_batch_free(batch);
+  hx_program_free(NULL);
+  hx_options_free(NULL);
+  hx_error_free(NULL);
+  hx_jit_free(NULL);
+  hx_prepared_free(NULL);
+  hx_batch_free(NULL);
+}
+
+int main(void) {
+  statuses();
+  reports();
+  misuse();
+}

@@ -1,0 +1,52 @@
+/* Where executable memory is refused, the JIT says so, and everything else keeps working. */
+#include "check.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static bool refusing;
+
+/* Stands in for the C library's, as a hardened kernel's policy would. */
+int mprotect(void *start, size_t length, int protection) {
+  CHECK((protection & (PROT_WRITE | PROT_EXEC)) != (PROT_WRITE | PROT_EXEC));
+  if (refusing && protection & PROT_EXEC) return errno = EACCES, -1;
+  return (int)syscall(SYS_mprotect, start, length, protection);
+}
+
+static void no_mapping_is_writable_and_executable(void) {
+  FILE *maps = fopen("/proc/self/maps", "r");
+  char line[1024];
+  while (fgets(line, sizeof line, maps)) CHECK(!strstr(line, " rwx"));
+  fclose(maps);
+}
+
+int main(void) {
+  hx_batch *batch = compile_batch("x + 1", NULL);
+  no_mapping_is_writable_and_executable();
+  hx_batch_free(batch);
+
+  refusing = true;
+  hx_program *program = compile("sqrt(a)*x + y", "x, y; a");
+  double a = 4, x = 3, y = 1, value;
+  hx_jit *jit;
+  CHECK(hx_jit_new(program, &jit, NULL) == HX_ERROR_JIT_COMPILATION && !jit);
+
+  OK(hx_batch_new(program, &batch, NULL));
+  CHECK(!strcmp(hx_batch_engine(batch), "portable"));
+  OK(hx_batch_eval(batch, 1, (const double *[]){&x, &y}, 2, &a, 1, (double *[]){&value}, 1, NULL));
+  CHECK(value == 7);
+
+  hx_prepared *prepared;
+  hx_direct_kernel direct;
+  OK(hx_prepared_new(program, &a, 1, &prepared, NULL));
+  CHECK(!hx_prepared_is_native(prepared));
+  hx_prepared_kernel(prepared)((double[]){5, 1}, hx_prepared_context(prepared), &value);
+  CHECK(value == 11);
+  OK(hx_prepared_direct_kernel(prepared, 2, &direct, NULL));
+  CHECK(((double (*)(double, double, const double *))direct)(6, 1, hx_prepared_context(prepared)) == 13);
+  hx_prepared_free(prepared);
+  hx_batch_free(batch);
+  hx_program_free(program);
+}

@@ -1,0 +1,59 @@
+//! Builds each program in `tests/c` against the shared library, and runs it under each `HOTEXPR_ISA`.
+#![cfg(target_os = "linux")]
+
+use std::path::Path;
+use std::process::Command;
+
+fn succeed(command: &mut Command) {
+    let output = command.output().unwrap();
+    let text = [output.stdout, output.stderr].concat();
+    assert!(
+        output.status.success(),
+        "{command:?}: {}\n{}",
+        output.status,
+        String::from_utf8_lossy(&text)
+    );
+}
+
+fn build_and_run(name: &str) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let test_binary = std::env::current_exe().unwrap();
+    let libraries = test_binary.parent().unwrap();
+    let executable = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let target = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
+    let mut build = cc::Build::new();
+    build.target(&target).host(&target).opt_level(1).debug(false).cargo_metadata(false).std("c99");
+    build
+        .warnings(true)
+        .extra_warnings(true)
+        .warnings_into_errors(true)
+        .include(root.join("include"));
+    let mut compiler = build.get_compiler().to_command();
+    compiler
+        .arg(root.join(format!("tests/c/{name}.c")))
+        .arg("-o")
+        .arg(&executable)
+        .arg("-L")
+        .arg(libraries);
+    compiler
+        .args(["-lhotexpr", "-lm", "-pthread"])
+        .args(cfg!(feature = "jit").then_some("-DHAS_JIT"));
+    succeed(&mut compiler);
+    let mut program = Command::new(&executable);
+    // glibc counts the blocks in its per-thread cache as in use, which would look like a leak.
+    program.env("LD_LIBRARY_PATH", libraries).env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
+    for isa in ["avx512", "avx2", "portable"] {
+        succeed(program.env("HOTEXPR_ISA", isa));
+    }
+}
+
+macro_rules! programs {
+    ($($name:ident),*) => {$(
+        #[test]
+        fn $name() {
+            build_and_run(stringify!($name));
+        }
+    )*};
+}
+
+programs!(engines, errors, columns, traps, hardened, lifetime);

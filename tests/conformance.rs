@@ -1,0 +1,74 @@
+//! The language's cases, on every engine.
+//!
+//! A case has a `source`, perhaps a `signature`, `inputs` and `params`, and then either `expect`
+//! (exact, or within `ulp`; `0` is either zero) or `error`, perhaps with its `line`, its `column`
+//! and a text that the report `mentions`.
+
+mod common;
+
+use common::{Engines, bits};
+use serde_json::Value;
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| value.as_str().unwrap().parse().unwrap())
+}
+
+fn numbers(list: &Value) -> Vec<f64> {
+    list.as_array().map_or(Vec::new(), |list| list.iter().map(number).collect())
+}
+
+fn check_error(case: &Value, error: &hotexpr::Error) {
+    let context = format!("{case}\n{}", error.report());
+    let expected = case["error"].as_str().unwrap_or_else(|| panic!("{context}")).replace('_', "");
+    assert_eq!(format!("{:?}", error.status()).to_uppercase(), expected, "{context}");
+    if let Some(line) = case["line"].as_u64() {
+        let place = error.place().unwrap();
+        assert_eq!(
+            (place.line as u64, Some(place.column as u64)),
+            (line, case["column"].as_u64()),
+            "{context}"
+        );
+    }
+    assert!(error.report().contains(case["mentions"].as_str().unwrap_or("")), "{context}");
+}
+
+fn check(case: &Value) {
+    let mut engines =
+        match Engines::<f64>::new(case["source"].as_str().unwrap(), case["signature"].as_str()) {
+            Ok(engines) => engines,
+            Err(error) => return check_error(case, &error),
+        };
+    // Enough points to reach every lane of a main loop and a tail.
+    let points = vec![numbers(&case["inputs"]); 75];
+    let expected = case["expect"].as_array().unwrap_or_else(|| panic!("no error: {case}"));
+    for row in engines.eval(&points, &numbers(&case["params"]), &case.to_string()) {
+        assert_eq!(row.len(), expected.len(), "{case}");
+        for (&got, expected) in row.iter().zip(expected) {
+            let either_zero = expected.as_f64() == Some(0.0) && got == 0.0;
+            let distance = bits(got).abs_diff(bits(number(expected)));
+            assert!(
+                either_zero || distance <= case["ulp"].as_u64().unwrap_or(0),
+                "got {row:?}: {case}"
+            );
+        }
+    }
+}
+
+fn check_group(group: &str) {
+    let cases = include_str!("data/conformance.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap());
+    let cases: Vec<Value> = cases.filter(|case: &Value| case["group"] == group).collect();
+    assert!(!cases.is_empty());
+    cases.iter().for_each(check);
+}
+
+#[test]
+fn core() {
+    check_group("core");
+}
+
+#[test]
+fn math() {
+    check_group("math");
+}
