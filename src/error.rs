@@ -44,6 +44,9 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// The span of what came from no text.
+    pub const NOWHERE: Self = Self { start: u32::MAX, end: u32::MAX };
+
     pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
@@ -143,6 +146,12 @@ impl Error {
     pub(crate) fn in_signature(mut self) -> Self {
         self.0.message.push_str(" in the signature");
         self.0.place = None;
+        self
+    }
+
+    /// Says which of several texts the error is in.
+    pub(crate) fn within(mut self, label: &str) -> Self {
+        let _ = write!(self.0.message, " in {label}");
         self
     }
 

@@ -89,7 +89,7 @@ impl Program {
         traps::in_default_mode(|| {
             let folded = Folded::new(&graph)?;
             let lowered =
-                Lowered::new(&folded, &graph.source, Precision::Double, options.fast_math)?;
+                Lowered::new(&folded, &graph.sources, Precision::Double, options.fast_math)?;
             let double = Interpreter::new(&lowered.for_interpreter());
             let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
             let (options, float) = (options.clone(), OnceBox::new());
@@ -196,6 +196,10 @@ impl Program {
         self.0.counts
     }
 
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.0.graph
+    }
+
     pub(crate) fn options(&self) -> &Options {
         &self.0.options
     }
@@ -204,7 +208,7 @@ impl Program {
     pub(super) fn lower<T: Real, R>(&self, make: impl FnOnce(&Lowered) -> Result<R>) -> Result<R> {
         let Compiled { graph, options, folded, .. } = &*self.0;
         traps::in_default_mode(|| {
-            make(&Lowered::new(folded, &graph.source, T::PRECISION, options.fast_math)?)
+            make(&Lowered::new(folded, &graph.sources, T::PRECISION, options.fast_math)?)
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result, Span, Status};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision};
 use crate::options::Options;
-use crate::program::{self, Constant, Graph, Operator};
+use crate::program::{self, Constant, Graph, Operator, Sources};
 use crate::resolve::resolve;
 
 /// The largest whole exponent that becomes multiplications.
@@ -45,7 +45,7 @@ impl Folded {
     }
 
     /// The DAG in float, with each constant rounded once.
-    pub fn in_float(&self, source: &str) -> Result<Dag> {
+    pub fn in_float(&self, sources: &Sources) -> Result<Dag> {
         let mut lost = None;
         let dag =
             self.dag.rebuild(Precision::Float, |dag, old, node| match self.dag.as_number(old) {
@@ -57,9 +57,8 @@ impl Folded {
             });
         let Some((number, span)) = lost else { return Ok(dag) };
         let message = format!("the constant {number:e} is outside the range of float");
-        Err(Error::new(Status::Domain, message)
-            .at(span, source)
-            .with_hint("compute in double, or rescale the formula"))
+        let hint = "compute in double, or rescale the formula";
+        Err(sources.locate(Error::new(Status::Domain, message).with_hint(hint), span))
     }
 }
 
@@ -100,6 +99,7 @@ impl Folder {
             }
             program::Op::Operator(operator) => self.operate(operator, operands),
             program::Op::Call(builtin) => self.call(builtin, &operands[..operand_ids.len()])?,
+            _ => return Err(Error::unsupported("tables, host functions and requirements")),
         })
     }
 

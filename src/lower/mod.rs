@@ -25,6 +25,7 @@ use std::borrow::Cow;
 
 use crate::error::Result;
 use crate::math::{Mode, Precision, Primitive};
+use crate::program::Sources;
 use dag::Dag;
 use expand::expand;
 use hoist::{Hoisted, hoist};
@@ -71,13 +72,13 @@ pub(crate) enum PointMath {
 impl<'a> Lowered<'a> {
     pub fn new(
         folded: &'a Folded,
-        source: &str,
+        sources: &Sources,
         precision: Precision,
         fast_math: bool,
     ) -> Result<Self> {
         let dag = match precision {
             Precision::Double => Cow::Borrowed(&folded.dag),
-            Precision::Float => Cow::Owned(folded.in_float(source)?),
+            Precision::Float => Cow::Owned(folded.in_float(sources)?),
         };
         Ok(Self { dag: if fast_math { Cow::Owned(relax::relax(&dag)) } else { dag }, fast_math })
     }

@@ -1,8 +1,6 @@
 //! The one way to add nodes to a graph.
 
-use std::sync::Arc;
-
-use super::{Graph, Node, NodeId, Op, Output};
+use super::{Graph, Node, NodeId, Op, Output, Sources};
 use crate::error::{Error, Result, Span};
 
 /// A graph under construction, counted against a limit on its size.
@@ -13,9 +11,9 @@ pub(crate) struct GraphBuilder {
 }
 
 impl GraphBuilder {
-    pub fn new(source: Arc<str>, max_operations: usize) -> Self {
+    pub fn new(sources: Sources, max_operations: usize) -> Self {
         let graph = Graph {
-            source,
+            sources,
             inputs: Vec::new(),
             params: Vec::new(),
             outputs: Vec::new(),
@@ -23,6 +21,15 @@ impl GraphBuilder {
             operands: Vec::new(),
         };
         Self { graph, operations: 0, max_operations }
+    }
+
+    /// The nodes so far. The names and outputs come with [`GraphBuilder::finish`].
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn sources_mut(&mut self) -> &mut Sources {
+        &mut self.graph.sources
     }
 
     /// Makes room for about `nodes` more nodes.
@@ -35,9 +42,8 @@ impl GraphBuilder {
     pub fn push(&mut self, op: Op, operands: &[NodeId], span: Span) -> Result<NodeId> {
         self.operations += usize::from(!operands.is_empty());
         if self.operations > self.max_operations {
-            return Err(
-                Error::too_many(self.max_operations, "operations").at(span, &self.graph.source)
-            );
+            let error = Error::too_many(self.max_operations, "operations");
+            return Err(self.graph.sources.locate(error, span));
         }
         let graph = &mut self.graph;
         let first_operand = graph.operands.len() as u32;

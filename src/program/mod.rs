@@ -3,6 +3,8 @@
 //! Nodes lie in a vector, operands before their users, so no pass needs to recurse.
 
 mod builder;
+mod host;
+mod sources;
 
 use std::sync::Arc;
 
@@ -10,6 +12,8 @@ use crate::builtins::Builtin;
 use crate::error::Span;
 
 pub(crate) use builder::GraphBuilder;
+pub(crate) use host::HostFunction;
+pub(crate) use sources::Sources;
 
 /// The index of a node in its [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,20 +74,41 @@ impl Constant {
     }
 }
 
+/// The numbers behind a table. There is at least one.
+#[derive(Debug)]
+pub(crate) struct Data {
+    /// What an error calls the table.
+    pub name: String,
+    pub values: Vec<f64>,
+}
+
 /// What a node computes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Op {
     Input(u32),
     Param(u32),
-    /// The nearest double. A literal's own digits are the text at the node's span.
+    /// The nearest double. A literal's own digits are the text at the node's span; the text at
+    /// another number's span need not spell it.
     Number(f64),
     Constant(Constant),
     Operator(Operator),
     /// A call with exactly as many operands as the built-in has parameters.
     Call(&'static Builtin),
+    /// The entry at the operand, rounded down and clamped to the data; the first for NaN.
+    Lookup(Arc<Data>),
+    /// A call with this many results, which only `Result` nodes may use. Unless the function is
+    /// pure, each such node runs once for each point that needs it.
+    Host(Arc<HostFunction>, u32),
+    /// One result of the operand, a `Host` node.
+    Result(u32),
+    /// The second operand. Where it is reached and the first is false, the point fails.
+    Require(Arc<String>),
+    /// The second operand, but the point also fails wherever the first would make it fail. That
+    /// is how a derivative keeps the requirements of its function.
+    After,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub op: Op,
     /// The literal, name, operator or function name that this node came from.
@@ -102,8 +127,7 @@ pub(crate) struct Output {
 /// A whole program. It may hold nodes that no output needs.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
-    /// The text that spans point into.
-    pub source: Arc<str>,
+    pub sources: Sources,
     pub inputs: Vec<String>,
     pub params: Vec<String>,
     pub outputs: Vec<Output>,

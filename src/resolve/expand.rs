@@ -7,7 +7,7 @@ use super::calls;
 use super::scope::{Binding, Scope, constant};
 use crate::builtins::{self, Body, Builtin};
 use crate::error::{Error, Result, Span, Status, shorten};
-use crate::program::{GraphBuilder, NodeId, Op};
+use crate::program::{GraphBuilder, NodeId, Op, Sources};
 use crate::syntax::{Action, Name, Step, Symbol};
 
 /// A statement that is being expanded.
@@ -42,7 +42,7 @@ pub(super) struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     pub fn new(scope: &'a Scope<'a>, max_operations: usize) -> Self {
-        let mut builder = GraphBuilder::new(scope.source.into(), max_operations);
+        let mut builder = GraphBuilder::new(Sources::single(scope.source.into()), max_operations);
         builder.reserve(scope.script.steps.len());
         Self {
             scope,
@@ -158,7 +158,7 @@ impl<'a> Expander<'a> {
         let first = self.stack.len() - arguments;
         for next in first + 1..self.stack.len() {
             self.stack[first] =
-                self.builder.push(op, &[self.stack[first], self.stack[next]], span)?;
+                self.builder.push(op.clone(), &[self.stack[first], self.stack[next]], span)?;
         }
         self.stack.truncate(first + 1);
         Ok(())

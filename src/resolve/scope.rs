@@ -37,7 +37,7 @@ const CONSTANTS: &[(&[&str], Op)] = &[
 const LISTED_NAMES: usize = 8;
 
 pub(super) fn constant(name: &str) -> Option<Op> {
-    CONSTANTS.iter().find(|(names, _)| names.contains(&name)).map(|&(_, op)| op)
+    CONSTANTS.iter().find(|(names, _)| names.contains(&name)).map(|(_, op)| op.clone())
 }
 
 /// A script with its top-level names bound.

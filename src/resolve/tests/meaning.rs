@@ -92,6 +92,6 @@ fn free_names_are_sorted_with_digits_as_numbers() {
 #[test]
 fn nodes_point_at_their_literal_name_or_sign() {
     let graph = graph("−sin(1d3) ** x % 2 ? x : 0", None);
-    let texts: Vec<_> = graph.nodes().iter().map(|node| node.span.of(&graph.source)).collect();
+    let texts: Vec<_> = graph.nodes().iter().map(|node| graph.sources.text(node.span)).collect();
     assert_eq!(texts, ["1d3", "sin", "x", "**", "−", "2", "%", "0", "?"]);
 }

@@ -28,6 +28,7 @@ fn print(graph: &Graph) -> String {
             Op::Constant(constant) => format!("{constant:?}"),
             Op::Operator(operator) => format!("{operator:?}({})", operands.join(", ")),
             Op::Call(builtin) => format!("{}({})", builtin.name(), operands.join(", ")),
+            ref other => format!("{other:?}({})", operands.join(", ")),
         };
         texts.push(text);
     }
