@@ -708,6 +708,12 @@ hx_status hx_eval_f32_with_scratch(const struct hx_program *program,
  */
 HX_API void hx_program_free(struct hx_program *program);
 
+/**
+ * Frees a string that a call made for the caller, such as `hx_program_export`. Its length must
+ * be as it was.
+ */
+HX_API void hx_string_free(char *text);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -12,6 +12,7 @@ mod jit;
 mod options;
 mod prepared;
 mod program;
+mod string;
 
 use std::ffi::c_char;
 
