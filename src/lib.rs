@@ -35,6 +35,7 @@ mod math;
 mod options;
 mod program;
 mod resolve;
+mod symbolic;
 mod syntax;
 
 pub use engine::{

@@ -17,6 +17,10 @@ pub(crate) struct Builtin {
     /// Whether it also takes any number of arguments from one up, combined from the left.
     pub variadic: bool,
     pub body: Body,
+    /// Its partial derivatives, a bare expression for each parameter, which may use `value`. One
+    /// that is a condition says where the function is that parameter. A formula without a rule is
+    /// differentiated as written.
+    pub rule: Option<&'static str>,
 }
 
 /// How a built-in is computed.
@@ -32,6 +36,10 @@ pub(crate) enum Body {
 }
 
 impl Builtin {
+    const fn with_rule(self, rule: &'static str) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
     pub fn name(&self) -> &'static str {
         self.names[0]
     }

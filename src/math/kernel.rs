@@ -3,7 +3,7 @@
 use super::run::{self, Function};
 use super::{
     Lanes, Mode, Outcome, Real, arc, bessel, elliptic, error_function, exact, exponential,
-    hyperbolic, logarithm, power, root, trigonometric,
+    hyperbolic, logarithm, polygamma, power, root, trigonometric,
 };
 
 /// Each line is `Name(arguments): main path, cold path;`. The cold path works in double, on the
@@ -123,6 +123,7 @@ kernels! {
     Erfinv(x): none, pxfm::f_erfinv;
     Gamma(x): none, pxfm::f_tgamma;
     Lgamma(x): none, pxfm::f_lgamma;
+    Polygamma(n, x): none, polygamma::polygamma;
     J0(x): none, pxfm::f_j0;
     J1(x): none, (|x| bessel::jn(1.0, x));
     Jn(n, x): none, bessel::jn;

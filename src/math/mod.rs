@@ -18,6 +18,7 @@ mod lanes;
 mod logarithm;
 mod outcome;
 mod pair;
+mod polygamma;
 mod polynomial;
 mod power;
 mod primitive;

@@ -23,6 +23,16 @@ impl GraphBuilder {
         Self { graph, operations: 0, max_operations }
     }
 
+    /// Goes on from a finished graph.
+    pub fn resume(graph: Graph, max_operations: usize) -> Self {
+        let operations = graph.nodes.iter().filter(|node| node.operand_count > 0).count();
+        Self { graph, operations, max_operations }
+    }
+
+    pub fn max_operations(&self) -> usize {
+        self.max_operations
+    }
+
     /// The nodes so far. The names and outputs come with [`GraphBuilder::finish`].
     pub fn graph(&self) -> &Graph {
         &self.graph

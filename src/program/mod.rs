@@ -6,6 +6,7 @@ mod builder;
 mod host;
 mod sources;
 
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use crate::builtins::Builtin;
@@ -138,6 +139,28 @@ pub(crate) struct Graph {
 impl Graph {
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    pub fn operands_of(&self, id: NodeId) -> &[NodeId] {
+        self.operands(self.node(id))
+    }
+
+    /// The nodes that `roots` need, in order. The rest of the graph costs no time.
+    pub fn reached_from(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+        let mut pending: BinaryHeap<NodeId> = roots.into_iter().collect();
+        let mut reached = Vec::new();
+        while let Some(id) = pending.pop() {
+            if reached.last() != Some(&id) {
+                reached.push(id);
+                pending.extend(self.operands_of(id));
+            }
+        }
+        reached.reverse();
+        reached
     }
 
     pub fn operands(&self, node: &Node) -> &[NodeId] {

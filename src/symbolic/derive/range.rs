@@ -1,0 +1,111 @@
+//! Which values a node can take, as far as that decides whether a product needs a guard.
+//!
+//! Variables count as finite, and sums and products as neither overflowing nor underflowing.
+
+use rustc_hash::FxHashMap;
+
+use crate::program::{Graph, NodeId, Op, Operator};
+
+#[derive(Clone, Copy)]
+struct Range {
+    zero: bool,
+    negative: bool,
+    infinite: bool,
+}
+
+const POSITIVE: Range = Range { zero: false, negative: false, infinite: false };
+const NOT_NEGATIVE: Range = Range { zero: true, ..POSITIVE };
+const FINITE: Range = Range { negative: true, ..NOT_NEGATIVE };
+const ANY: Range = Range { infinite: true, ..FINITE };
+
+impl Range {
+    fn or(self, other: Self) -> Self {
+        Self {
+            zero: self.zero || other.zero,
+            negative: self.negative || other.negative,
+            infinite: self.infinite || other.infinite,
+        }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        let both = self.or(other);
+        Self { zero: both.negative || (self.zero && other.zero), ..both }
+    }
+
+    fn inverse(self) -> Self {
+        Self { zero: self.infinite, infinite: self.zero, ..self }
+    }
+
+    fn magnitude(self) -> Self {
+        Self { negative: false, ..self }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Ranges {
+    known: FxHashMap<NodeId, Range>,
+    pending: Vec<NodeId>,
+}
+
+impl Ranges {
+    /// Whether one of the two can be zero and the other infinite.
+    pub fn can_clash(&mut self, graph: &Graph, a: NodeId, b: NodeId) -> bool {
+        let (a, b) = (self.of(graph, a), self.of(graph, b));
+        (a.zero && b.infinite) || (a.infinite && b.zero)
+    }
+
+    fn of(&mut self, graph: &Graph, root: NodeId) -> Range {
+        self.pending.push(root);
+        while let Some(&node) = self.pending.last() {
+            let waiting = self.pending.len();
+            let unknown = |operand: &&NodeId| !self.known.contains_key(operand);
+            self.pending.extend(graph.operands_of(node).iter().filter(unknown));
+            if self.pending.len() == waiting {
+                self.known.insert(node, self.compute(graph, node));
+                self.pending.pop();
+            }
+        }
+        self.known[&root]
+    }
+
+    fn compute(&self, graph: &Graph, node: NodeId) -> Range {
+        let operands = graph.operands_of(node);
+        let of = |position: usize| self.known[&operands[position]];
+        let all = || (0..operands.len()).map(of).fold(POSITIVE, Range::or);
+        match &graph.node(node).op {
+            Op::Input(_) | Op::Param(_) => FINITE,
+            &Op::Number(number) => {
+                Range { zero: number == 0.0, negative: number < 0.0, infinite: !number.is_finite() }
+            }
+            Op::Constant(_) => POSITIVE,
+            Op::Operator(operator) => match operator {
+                Operator::Add => of(0).plus(of(1)),
+                Operator::Sub => all().or(FINITE),
+                Operator::Neg => Range { negative: true, ..of(0) },
+                Operator::Mul if operands[0] == operands[1] => of(0).magnitude(),
+                Operator::Mul => all(),
+                Operator::Div => of(0).or(of(1).inverse()),
+                Operator::Pow => match graph.node(operands[1]).op {
+                    Op::Number(n) if n >= 0.0 && n % 2.0 == 0.0 => of(0).magnitude(),
+                    Op::Number(n) if n >= 0.0 => of(0),
+                    _ => Range { negative: of(0).negative, ..ANY },
+                },
+                Operator::If => of(1).or(of(2)),
+                _ => NOT_NEGATIVE,
+            },
+            Op::Call(builtin) => match builtin.name() {
+                "sin" | "cos" | "atan" | "atan2" | "tanh" | "erf" | "sign" | "sinc" => FINITE,
+                "j0" | "j1" | "jn" | "fract" | "tan" | "sec" => FINITE,
+                "sech" | "sigmoid" | "erfc" | "step" | "smoothstep" | "delta" => NOT_NEGATIVE,
+                "abs" | "sqrt" | "square" | "hypot" => all().magnitude(),
+                "mulzero" | "cube" | "cbrt" | "min" | "max" | "clamp" | "radians" => all(),
+                "floor" | "ceil" | "rint" | "round" | "trunc" | "fma" | "lerp" => all().or(FINITE),
+                "log" | "log2" | "log10" => all().or(all().inverse()).or(FINITE),
+                "exp" | "exp2" | "exp10" | "cosh" => ANY.magnitude(),
+                _ => ANY,
+            },
+            Op::Require(_) | Op::After => of(1),
+            _ => ANY,
+        }
+    }
+}
