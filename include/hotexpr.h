@@ -81,6 +81,82 @@ typedef struct hx_program hx_program;
 typedef int32_t hx_status;
 
 /**
+ * Computes `results` from `arguments`, in double whatever the engine's precision. It returns 0, or
+ * anything else to fail the point as a broken `require` does. It must not throw or `longjmp`.
+ */
+typedef int32_t (*hx_callback)(const double *arguments,
+                               size_t argument_count,
+                               double *results,
+                               size_t result_count,
+                               void *data);
+
+/**
+ * `hx_callback` for many points, with a column for each argument and result.
+ */
+typedef int32_t (*hx_array_callback)(size_t point_count,
+                                     const double *const *arguments,
+                                     size_t argument_count,
+                                     double *const *results,
+                                     size_t result_count,
+                                     void *data);
+
+/**
+ * Frees a host function's data.
+ */
+typedef void (*hx_destructor)(void *data);
+
+/**
+ * A function that formulas may call. Start from all zeros, and set what you need.
+ */
+typedef struct hx_host_function {
+  /**
+   * Formulas may write it in any case. It hides a built-in of the same name.
+   */
+  const char *name;
+  /**
+   * Other names, with commas between them; or NULL.
+   */
+  const char *aliases;
+  /**
+   * The fewest arguments that it takes.
+   */
+  size_t arity;
+  /**
+   * The most, if that is more; SIZE_MAX for any number.
+   */
+  size_t max_arity;
+  /**
+   * How many numbers it gives, if more than one. They are an array.
+   */
+  size_t result_count;
+  /**
+   * Whether equal arguments give equal results, with no other effect. If not, it runs once for
+   * each call written and each point that reaches that call.
+   */
+  bool is_pure;
+  /**
+   * Threads that share an engine call it at the same time.
+   */
+  hx_callback callback;
+  /**
+   * If not NULL, batches call this instead, once for each tile of points.
+   */
+  hx_array_callback array_callback;
+  /**
+   * If not NULL, it gives d result[i] / d argument[j], row by row. It must be pure.
+   */
+  hx_callback derivative;
+  /**
+   * The last argument of each callback.
+   */
+  void *data;
+  /**
+   * If not NULL, it gets `data` once no handle needs the function, or at once if adding fails.
+   */
+  hx_destructor destructor;
+} hx_host_function;
+
+/**
  * Evaluates one point, and checks nothing. The outputs may overlap the inputs.
  */
 typedef void (*hx_kernel)(const double *inputs, const double *params, double *outputs);
@@ -306,9 +382,47 @@ HX_API size_t hx_error_offset(const struct hx_error *error);
 HX_API size_t hx_error_length(const struct hx_error *error);
 
 /**
+ * The index, from 0, of the first point of a batch that failed; SIZE_MAX for any other error.
+ */
+HX_API size_t hx_error_point(const struct hx_error *error);
+
+/**
  * Frees an error and its texts.
  */
 HX_API void hx_error_free(struct hx_error *error);
+
+/**
+ * Registers a function for the programs compiled with these options. Everything is copied.
+ */
+HX_API
+hx_status hx_options_add_function(struct hx_options *options,
+                                  const struct hx_host_function *function,
+                                  struct hx_error **error);
+
+/**
+ * How many host functions the options have.
+ */
+HX_API size_t hx_options_function_count(const struct hx_options *options);
+
+/**
+ * Finds the index of the function with this name or alias, in any case, or gives
+ * HX_ERROR_FUNCTION_NOT_FOUND.
+ */
+HX_API
+hx_status hx_options_find_function(const struct hx_options *options,
+                                   const char *name,
+                                   size_t *index,
+                                   struct hx_error **error);
+
+/**
+ * Describes the function at `index`, in the order of adding. The texts live as long as the options,
+ * and the destructor is left NULL.
+ */
+HX_API
+hx_status hx_options_function(const struct hx_options *options,
+                              size_t index,
+                              struct hx_host_function *function,
+                              struct hx_error **error);
 
 /**
  * Compiles a program to native code. Where the host refuses executable memory, it gives

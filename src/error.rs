@@ -99,6 +99,7 @@ struct Details {
     status: Status,
     message: String,
     place: Option<Place>,
+    point: Option<usize>,
     excerpt: String,
     hint: Option<String>,
 }
@@ -109,7 +110,14 @@ const EXCERPT_REACH: usize = 60;
 impl Error {
     pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { status, message, place: None, excerpt: String::new(), hint: None }))
+        Self(Box::new(Details {
+            status,
+            message,
+            place: None,
+            point: None,
+            excerpt: String::new(),
+            hint: None,
+        }))
     }
 
     /// The error for a part of the language that this version lacks. `feature` is a plural.
@@ -155,6 +163,13 @@ impl Error {
         self
     }
 
+    /// Says which point of a batch the error is about.
+    pub(crate) fn at_point(mut self, index: usize) -> Self {
+        let _ = write!(self.0.message, ", at the point with index {index}");
+        self.0.point = Some(index);
+        self
+    }
+
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
@@ -173,6 +188,11 @@ impl Error {
     /// Where the fault lies, if it lies in the formula. One in the signature has no place.
     pub fn place(&self) -> Option<Place> {
         self.0.place
+    }
+
+    /// The index, from 0, of the first point of a batch that failed.
+    pub fn point(&self) -> Option<usize> {
+        self.0.point
     }
 
     /// The message, the source line, a caret under the fault, and a hint.

@@ -44,3 +44,4 @@ pub use engine::{
 pub use error::{Error, Place, Result, Status};
 pub use math::Real;
 pub use options::{Isa, Options};
+pub use program::{Functions, HostFunction};

@@ -24,6 +24,8 @@ pub struct Options {
     pub max_text_bytes: usize,
     /// The most operations that a program may have. 5 million by default.
     pub max_operations: usize,
+    /// The host's own functions.
+    pub functions: crate::Functions,
 }
 
 impl Default for Options {
@@ -33,6 +35,7 @@ impl Default for Options {
             max_isa: Isa::Avx512,
             max_text_bytes: 64 << 20,
             max_operations: 5_000_000,
+            functions: Default::default(),
         }
     }
 }

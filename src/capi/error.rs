@@ -96,6 +96,12 @@ pub extern "C" fn hx_error_length(error: Option<&hx_error>) -> usize {
     place(error).map_or(0, |place| place.length)
 }
 
+/// The index, from 0, of the first point of a batch that failed; SIZE_MAX for any other error.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_error_point(error: Option<&hx_error>) -> usize {
+    error.and_then(|error| error.error.point()).unwrap_or(usize::MAX)
+}
+
 /// Frees an error and its texts.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_error_free(error: Option<Box<hx_error>>) {

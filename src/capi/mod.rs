@@ -8,6 +8,7 @@
 mod batch;
 mod boundary;
 mod error;
+mod host;
 mod jit;
 mod options;
 mod prepared;

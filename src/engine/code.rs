@@ -1,15 +1,20 @@
 //! The one source of executable memory. It is written first, then made executable: never both.
 
+use std::sync::Arc;
+
 use memmap2::{Mmap, MmapMut};
 use wasmtime_internal_jit_icache_coherence as icache;
 
 use crate::error::{Error, Result, Status};
+use crate::lower::Externals;
 
 /// Machine code with its constants. Dropping it unmaps it.
 #[derive(Debug)]
 pub(super) struct Code {
     memory: Mmap,
     entry: usize,
+    /// The tables and host functions whose addresses it holds.
+    _externals: Option<Arc<Externals>>,
 }
 
 impl Code {
@@ -22,7 +27,11 @@ impl Code {
         // SAFETY: the range is the mapping just made.
         unsafe { icache::clear_cache(memory.as_ptr().cast(), memory.len()) }.map_err(jit_error)?;
         icache::pipeline_flush_mt().map_err(jit_error)?;
-        Ok(Self { memory, entry })
+        Ok(Self { memory, entry, _externals: None })
+    }
+
+    pub fn keeping(self, externals: &Arc<Externals>) -> Self {
+        Self { _externals: Some(externals.clone()), ..self }
     }
 
     pub fn entry(&self) -> *const u8 {

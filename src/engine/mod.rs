@@ -3,6 +3,7 @@
 mod batch;
 #[cfg(feature = "jit")]
 mod code;
+mod host;
 mod interpreter;
 mod isa;
 mod jit;

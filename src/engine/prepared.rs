@@ -203,7 +203,9 @@ impl<T: Real> Prepared<T> {
     ) -> Result<()> {
         self.counts.check(Counts { inputs: inputs.1, outputs: outputs.1, ..self.counts })?;
         // SAFETY: the counts are the program's.
-        unsafe { (self.kernel)(inputs.0, self.context(), outputs.0) };
-        Ok(())
+        unsafe {
+            (self.kernel)(inputs.0, self.context(), outputs.0);
+            self.program().check(*outputs.0)
+        }
     }
 }

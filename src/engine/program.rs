@@ -9,7 +9,7 @@ use once_cell::race::OnceBox;
 use super::interpreter::Interpreter;
 use super::traps;
 use crate::error::{Error, Result, Status};
-use crate::lower::{Folded, Lowered};
+use crate::lower::{Failure, Folded, Lowered};
 use crate::math::{Precision, Real};
 use crate::options::Options;
 use crate::program::Graph;
@@ -175,7 +175,29 @@ impl Program {
                 None => interpreter.run(inputs, params, outputs),
             }
         });
-        Ok(())
+        // SAFETY: every program has an output.
+        self.check(unsafe { *outputs })
+    }
+
+    /// Whether a point can fail, by `require` or a host function.
+    #[inline(always)]
+    pub(crate) fn can_fail(&self) -> bool {
+        !self.0.folded.failures.is_empty()
+    }
+
+    /// The failure that a point's first output reports, if any.
+    #[inline(always)]
+    pub(crate) fn check<T: Real>(&self, first_output: T) -> Result<()> {
+        match Failure::reported_by(first_output) {
+            Some(index) if self.can_fail() => Err(self.failure(index)),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn failure(&self, index: usize) -> Error {
+        let Failure { message, span } = &self.0.folded.failures[index];
+        self.0.graph.sources.locate(Error::new(Status::Domain, message), *span)
     }
 
     #[inline(always)]

@@ -1,6 +1,12 @@
 //! Runs our arithmetic without tripping the host's floating-point traps or touching its flags.
 
+use std::cell::Cell;
 use std::hint::black_box;
+
+thread_local! {
+    /// The host's state, while this thread runs under a different one.
+    static DISPLACED: Cell<Option<State>> = const { Cell::new(None) };
+}
 
 /// Runs `work` with every trap masked, then puts back the host's control word and flags.
 #[inline(always)]
@@ -14,9 +20,24 @@ pub(crate) fn in_default_mode<R>(work: impl FnOnce() -> R) -> R {
     under(|_| State::DEFAULT, work)
 }
 
+/// Runs a callback under the host's own control word.
+#[inline(always)]
+pub(crate) fn as_host<R>(callback: impl FnOnce() -> R) -> R {
+    match DISPLACED.get() {
+        None => callback(),
+        Some(host) => switch(State::read(), host, None, callback),
+    }
+}
+
 #[inline(always)]
 fn under<R>(change: impl FnOnce(State) -> State, work: impl FnOnce() -> R) -> R {
-    struct Restore(State);
+    let host = State::read();
+    switch(host, change(host), Some(host), work)
+}
+
+#[inline(always)]
+fn switch<R>(from: State, to: State, displaced: Option<State>, work: impl FnOnce() -> R) -> R {
+    struct Restore(State, Option<Option<State>>);
 
     impl Drop for Restore {
         #[inline(always)]
@@ -24,14 +45,16 @@ fn under<R>(change: impl FnOnce(State) -> State, work: impl FnOnce() -> R) -> R 
             if State::read() != self.0 {
                 self.0.write();
             }
+            self.1.inspect(|&earlier| DISPLACED.set(earlier));
         }
     }
 
-    let host = Restore(State::read());
-    let ours = change(host.0);
-    if ours != host.0 {
-        ours.write();
-    }
+    // An outer switch knows better what the host's state was.
+    let change = || {
+        to.write();
+        DISPLACED.replace(displaced.map(|state| DISPLACED.get().unwrap_or(state)))
+    };
+    let _restore = Restore(from, (to != from).then(change));
     // The compiler believes that arithmetic has no effects, and could move it out of here.
     black_box(black_box(work)())
 }

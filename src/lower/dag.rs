@@ -1,7 +1,10 @@
 //! The form that lowering works on: operations on values of one precision, each made once.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
+use super::externals::Externals;
 use crate::math::{Kernel, Precision, Primitive};
 
 /// The index of a node in a [`Dag`] or a [`Tape`](super::Tape).
@@ -31,6 +34,24 @@ pub(crate) enum Op {
     /// Of `x`, `y`, a main path's value and its usual lanes: that value, with the cold path's in
     /// the other lanes. Only for code generators.
     Patch(Kernel),
+    /// The entry of this table at a number that is within it. It is always guarded in a branch,
+    /// so that it never sees garbage.
+    Lookup(u32),
+    /// NaN, and the point fails with this code. Never on a tape.
+    Fail(u32),
+    /// The second operand, with the failures of both. Never on a tape.
+    After,
+    /// Starts the chain of a host call's arguments.
+    Site {
+        index: u32,
+        varies: bool,
+    },
+    /// Of the chain so far and a number: puts that at this position in the call buffer.
+    Argument(u32),
+    /// Of a chain and the mask under which it runs: the call at this site.
+    Host(u32),
+    /// Of a call: the number at this position in the call buffer.
+    Result(u32),
     /// A vector of this many lanes, from its lower and upper halves. Only in point code.
     Join {
         lanes: u8,
@@ -50,9 +71,11 @@ impl Op {
     pub fn arity(self) -> usize {
         match self {
             Self::Primitive(primitive) | Self::Lazy(primitive) => primitive.arity(),
-            Self::Call(_) | Self::Join { .. } => 2,
+            Self::Call(_) | Self::Join { .. } | Self::After | Self::Argument(_) | Self::Host(_) => {
+                2
+            }
             Self::Patch(_) => 4,
-            Self::Guard(_) | Self::Half { .. } => 1,
+            Self::Guard(_) | Self::Half { .. } | Self::Lookup(_) | Self::Result(_) => 1,
             _ => 0,
         }
     }
@@ -60,6 +83,14 @@ impl Op {
     /// Whether the value is there from the start, not computed.
     pub fn is_leaf(self) -> bool {
         matches!(self, Self::Input(_) | Self::Param(_) | Self::Constant(_) | Self::Truth(_))
+    }
+
+    /// Whether there is a number or mask to keep, not just a step to take.
+    pub fn has_value(self) -> bool {
+        !matches!(
+            self,
+            Self::Site { .. } | Self::Argument(_) | Self::Host(_) | Self::Guard(_) | Self::EndGuard
+        )
     }
 
     pub fn gives_mask(self) -> bool {
@@ -111,20 +142,41 @@ impl Node {
 pub(crate) struct Dag {
     pub precision: Precision,
     pub outputs: Vec<Value>,
+    /// The results of host calls, in the order of calling. They are needed even if nothing uses them.
+    pub effects: Vec<Value>,
+    /// Whether some value may fail or call the host, so that an operand may matter beyond its value.
+    pub has_effects: bool,
+    pub externals: Arc<Externals>,
     nodes: Vec<Node>,
     varies: Vec<bool>,
     known: FxHashMap<Node, Value>,
 }
 
 impl Dag {
-    pub fn new(precision: Precision, capacity: usize) -> Self {
+    pub fn new(precision: Precision, capacity: usize, externals: Arc<Externals>) -> Self {
         Self {
             precision,
+            externals,
+            effects: Vec::new(),
+            has_effects: false,
             outputs: Vec::new(),
             nodes: Vec::with_capacity(capacity),
             varies: Vec::with_capacity(capacity),
             known: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
         }
+    }
+
+    /// An empty DAG to translate this one into.
+    pub fn empty_like(&self, precision: Precision) -> Self {
+        Self {
+            has_effects: self.has_effects,
+            ..Self::new(precision, self.nodes.len(), self.externals.clone())
+        }
+    }
+
+    /// What must be computed, in order.
+    pub fn roots(&self) -> impl DoubleEndedIterator<Item = Value> {
+        self.effects.iter().chain(&self.outputs).copied()
     }
 
     /// Ends the building, and frees what only building needs.
@@ -148,8 +200,9 @@ impl Dag {
     /// Adds `node` as it is, unless it is there already.
     pub fn intern(&mut self, node: Node) -> Value {
         *self.known.entry(node).or_insert_with(|| {
-            let varies = matches!(node.op, Op::Input(_) | Op::Join { .. })
-                || node.operands().iter().any(|operand| self.varies[operand.index()]);
+            let varies =
+                matches!(node.op, Op::Input(_) | Op::Join { .. } | Op::Site { varies: true, .. })
+                    || node.operands().iter().any(|operand| self.varies[operand.index()]);
             self.varies.push(varies);
             self.nodes.push(node);
             Value(self.nodes.len() as u32 - 1)
@@ -174,8 +227,8 @@ impl Dag {
     /// How often each node is an output, or an operand of a node that an output needs.
     pub fn use_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.nodes.len()];
-        for output in &self.outputs {
-            counts[output.index()] += 1;
+        for root in self.roots() {
+            counts[root.index()] += 1;
         }
         for (at, node) in self.nodes.iter().enumerate().rev() {
             if counts[at] > 0 {
@@ -195,14 +248,31 @@ impl Dag {
     pub fn rebuild(
         &self,
         precision: Precision,
+        translate: impl FnMut(&mut Self, Value, Node) -> Value,
+    ) -> Self {
+        Self { known: FxHashMap::default(), ..self.rebuild_open(precision, translate) }
+    }
+
+    /// [`Dag::rebuild`] for a caller that adds more nodes.
+    pub fn rebuild_open(
+        &self,
+        precision: Precision,
         mut translate: impl FnMut(&mut Self, Value, Node) -> Value,
     ) -> Self {
-        let mut rebuilt = Self::new(precision, self.nodes.len());
+        let mut rebuilt = self.empty_like(precision);
         let mut translated = vec![Value::default(); self.nodes.len()];
         for (value, node) in self.needed() {
             let node = node.map(|operand| translated[operand.index()]);
             translated[value.index()] = translate(&mut rebuilt, value, node);
         }
-        rebuilt.finish(self.outputs.iter().map(|output| translated[output.index()]).collect())
+        rebuilt.take_roots(self, &translated);
+        rebuilt
+    }
+
+    /// Takes the outputs and effects of `old`, given what each of its values became.
+    pub fn take_roots(&mut self, old: &Self, translated: &[Value]) {
+        let translate =
+            |roots: &[Value]| roots.iter().map(|root| translated[root.index()]).collect();
+        (self.outputs, self.effects) = (translate(&old.outputs), translate(&old.effects));
     }
 }

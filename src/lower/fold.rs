@@ -1,65 +1,54 @@
 //! From the user's graph to a DAG in double: constants folded, equal work shared.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, Node, Op, Value};
+use super::externals::{Site, Table};
+use super::failures::{Failure, NO_FAILURE};
 use crate::builtins::{Body, Builtin};
 use crate::error::{Error, Result, Span, Status};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision};
 use crate::options::Options;
-use crate::program::{self, Constant, Graph, Operator, Sources};
+use crate::program::{self, Constant, Data, Graph, HostFunction, Operator};
 use crate::resolve::resolve;
 
 /// The largest whole exponent that becomes multiplications.
 const MAX_MULTIPLIED_EXPONENT: f64 = 32.0;
 
-/// What every engine and precision starts from.
-#[derive(Debug)]
-pub(crate) struct Folded {
+/// The graph in double, and what the DAG no longer says about the text.
+pub(super) struct Translation {
     pub dag: Dag,
-    /// Where each constant that float cannot hold first appeared.
-    beyond_float: FxHashMap<Value, Span>,
+    pub failures: Vec<Failure>,
+    /// Where each constant that float cannot hold first appeared, by its bits.
+    pub beyond_float: FxHashMap<u64, Span>,
 }
 
-impl Folded {
-    pub fn new(graph: &Graph) -> Result<Self> {
-        let mut folder = Folder {
-            dag: Dag::new(Precision::Double, graph.nodes().len() + 4),
-            formulas: Vec::new(),
-        };
-        let mut beyond_float = FxHashMap::default();
-        let mut values = Vec::with_capacity(graph.nodes().len());
-        for node in graph.nodes() {
-            let value = folder.translate(graph, node, &values)?;
-            if folder.dag.as_number(value).is_some_and(|number| !float_holds(number)) {
-                beyond_float.entry(value).or_insert(node.span);
-            }
-            values.push(value);
+pub(super) fn translate(graph: &Graph) -> Result<Translation> {
+    let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::default());
+    let mut folder =
+        Folder { dag, formulas: Vec::new(), failures: Vec::new(), shared: FxHashMap::default() };
+    let mut beyond_float = FxHashMap::default();
+    let mut values = Vec::with_capacity(graph.nodes().len());
+    for node in graph.nodes() {
+        let value = folder.translate(graph, node, &values)?;
+        if let Some(number) = folder.dag.as_number(value).filter(|&number| !float_holds(number)) {
+            beyond_float.entry(number.abs().to_bits()).or_insert(node.span);
         }
-        let outputs = graph.outputs.iter().map(|output| values[output.node.index()]);
-        let outputs = outputs.map(|value| folder.number(value)).collect();
-        Ok(Self { dag: folder.dag.finish(outputs), beyond_float })
+        values.push(value);
     }
-
-    /// The DAG in float, with each constant rounded once.
-    pub fn in_float(&self, sources: &Sources) -> Result<Dag> {
-        let mut lost = None;
-        let dag =
-            self.dag.rebuild(Precision::Float, |dag, old, node| match self.dag.as_number(old) {
-                Some(number) => {
-                    lost = lost.or(self.beyond_float.get(&old).map(|&span| (number, span)));
-                    dag.number(number)
-                }
-                None => dag.push(node),
-            });
-        let Some((number, span)) = lost else { return Ok(dag) };
-        let message = format!("the constant {number:e} is outside the range of float");
-        let hint = "compute in double, or rescale the formula";
-        Err(sources.locate(Error::new(Status::Domain, message).with_hint(hint), span))
+    if folder.failures.len() >= NO_FAILURE as usize {
+        let message =
+            format!("the program has more than {} requirements and host calls", NO_FAILURE - 1);
+        return Err(Error::new(Status::Limit, message));
     }
+    let outputs =
+        graph.outputs.iter().map(|output| folder.dag.as_a_number(values[output.node.index()]));
+    let outputs = outputs.collect();
+    Ok(Translation { dag: folder.dag.finish(outputs), failures: folder.failures, beyond_float })
 }
 
 fn float_holds(number: f64) -> bool {
@@ -71,6 +60,9 @@ struct Folder {
     dag: Dag,
     /// The built-ins written in the language that this program has used so far.
     formulas: Vec<(&'static str, &'static str, Rc<Graph>)>,
+    failures: Vec<Failure>,
+    /// The index of each table, and of the site of each pure function, by address and arity.
+    shared: FxHashMap<(usize, usize), u32>,
 }
 
 impl Folder {
@@ -99,8 +91,76 @@ impl Folder {
             }
             program::Op::Operator(operator) => self.operate(operator, operands),
             program::Op::Call(builtin) => self.call(builtin, &operands[..operand_ids.len()])?,
-            _ => return Err(Error::unsupported("tables, host functions and requirements")),
+            program::Op::Lookup(ref data) => self.look_up(data, operands[0]),
+            program::Op::Host(ref function, result_count) => {
+                let arguments: Vec<_> =
+                    operand_ids.iter().map(|id| self.number(values[id.index()])).collect();
+                self.call_host(function, &arguments, result_count as usize, node.span)
+            }
+            program::Op::Result(index) => {
+                let [check, call, ..] = self.dag.node(operands[0]).padded;
+                let result = self.dag.host_result(call, index as usize);
+                self.numeric(Op::After, &[check, result])
+            }
+            program::Op::Require(ref message) => {
+                let fail = self.failure(format!("requirement failed: {message}"), node.span);
+                self.operate(Operator::If, [operands[0], operands[1], fail, fail])
+            }
+            program::Op::After => self.numeric(Op::After, &operands[..2]),
         })
+    }
+
+    fn failure(&mut self, message: String, span: Span) -> Value {
+        self.failures.push(Failure { message, span });
+        self.dag.has_effects = true;
+        self.dag.leaf(Op::Fail(self.failures.len() as u32))
+    }
+
+    fn look_up(&mut self, data: &Arc<Data>, index: Value) -> Value {
+        let tables = &mut Arc::make_mut(&mut self.dag.externals).tables;
+        let table = *self.shared.entry((Arc::as_ptr(data).addr(), 0)).or_insert_with(|| {
+            tables.push(Table::Double(data.clone()));
+            tables.len() as u32 - 1
+        });
+        let (index, first) = (self.number(index), self.dag.number(0.0));
+        let last = self.dag.number((data.values.len() - 1) as f64);
+        // A comparison rather than a maximum, which would trap on NaN.
+        let is_past_first = self.dag.apply(Less, &[first, index]);
+        let index = self.dag.apply(Select, &[is_past_first, index, first]);
+        let index = self.dag.apply(Lesser, &[index, last]);
+        self.numeric(Op::Lookup(table), &[index])
+    }
+
+    /// The pair of the call's check and the call, for `Result` nodes to take apart.
+    fn call_host(
+        &mut self,
+        function: &Arc<HostFunction>,
+        arguments: &[Value],
+        result_count: usize,
+        span: Span,
+    ) -> Value {
+        let sites = &mut Arc::make_mut(&mut self.dag.externals).sites;
+        let mut new_site = || {
+            sites.push(Site {
+                function: function.clone(),
+                argument_count: arguments.len(),
+                result_count,
+            });
+            sites.len() as u32 - 1
+        };
+        let key = (Arc::as_ptr(function).addr(), arguments.len());
+        let site = if function.pure {
+            *self.shared.entry(key).or_insert_with(new_site)
+        } else {
+            new_site()
+        };
+        let fail = self.failure(format!("host function '{}' failed", function.name), span);
+        let (everywhere, zero) = (self.dag.leaf(Op::Truth(true)), self.dag.number(0.0));
+        let call = self.dag.call_host(site, arguments, everywhere);
+        let status = self.dag.host_result(call, result_count);
+        let failed = self.dag.apply(IntLess, &[zero, status]);
+        let check = self.operate(Operator::If, [failed, fail, zero, zero]);
+        self.dag.intern(Node::new(Op::After, &[check, call]))
     }
 
     fn operate(&mut self, operator: Operator, [a, b, c, _]: [Value; 4]) -> Value {
@@ -139,6 +199,10 @@ impl Folder {
     fn power(&mut self, base: Value, exponent: Value) -> Value {
         let (base, exponent) = (self.number(base), self.number(exponent));
         match self.dag.as_number(exponent) {
+            Some(0.0) if self.dag.has_effects => {
+                let one = self.dag.number(1.0);
+                self.operate(Operator::If, [base, one, one, one])
+            }
             Some(0.5) => self.dag.apply(Sqrt, &[base]),
             Some(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_MULTIPLIED_EXPONENT => {
                 let one = self.dag.number(1.0);
@@ -200,7 +264,7 @@ impl Folder {
     }
 
     fn number(&mut self, value: Value) -> Value {
-        if self.dag.node(value).op.gives_mask() { self.dag.indicator(value) } else { value }
+        self.dag.as_a_number(value)
     }
 
     fn mask(&mut self, value: Value) -> Value {
@@ -209,9 +273,12 @@ impl Folder {
 }
 
 impl Dag {
-    /// 1 where `mask` holds, else 0.
-    pub fn indicator(&mut self, mask: Value) -> Value {
-        let operands = [mask, self.number(1.0), self.number(0.0)];
+    /// A mask as 1 or 0, and a number as it is.
+    pub fn as_a_number(&mut self, value: Value) -> Value {
+        if !self.node(value).op.gives_mask() {
+            return value;
+        }
+        let operands = [value, self.number(1.0), self.number(0.0)];
         self.apply(Select, &operands)
     }
 

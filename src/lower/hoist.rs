@@ -19,7 +19,7 @@ pub(super) fn hoist(dag: Dag) -> Hoisted {
     dag.outputs.iter().for_each(|output| crosses[output.index()] = true);
 
     let mut uniforms: Vec<Value> = Vec::new();
-    let body = dag.rebuild(dag.precision, |body, value, node| {
+    let mut body = dag.rebuild(dag.precision, |body, value, node| {
         if dag.varies(value) || node.op.bits().is_some() {
             return body.push(node);
         }
@@ -30,11 +30,12 @@ pub(super) fn hoist(dag: Dag) -> Hoisted {
         let uniform = body.leaf(Op::Param(uniforms.len() as u32 - 1));
         if node.op.gives_mask() { body.is_nonzero(uniform) } else { uniform }
     });
+    let mut was_varying = dag.effects.iter().map(|&effect| dag.varies(effect));
+    body.effects.retain(|_| was_varying.next() == Some(true));
+
+    let effects = dag.effects.iter().copied().filter(|&effect| !dag.varies(effect)).collect();
     let mut setup = dag;
-    for uniform in &mut uniforms {
-        if setup.node(*uniform).op.gives_mask() {
-            *uniform = setup.indicator(*uniform);
-        }
-    }
+    setup.effects = effects;
+    let uniforms = uniforms.into_iter().map(|uniform| setup.as_a_number(uniform)).collect();
     Hoisted { setup: Some(setup.finish(uniforms)), body }
 }

@@ -3,19 +3,27 @@
 //! | Step | Module | For |
 //! | --- | --- | --- |
 //! | Fold constants in double, share equal work | `fold`, `simplify` | all |
+//! | Turn failures and host calls into data flow | `failures`, `effects` | all |
+//! | Round to the precision | `folded` | all |
 //! | Rewrite under `fast_math` | `relax` | all |
 //! | Put independent calls in one vector | `pack` | points on x86-64 |
 //! | Inline math kernels, `min` and `max` | `expand`, `record`, `extrema` | code generators |
 //! | Split off work on parameters alone | `hoist` | batches and prepared points |
+//! | Cut at host calls | `phases` | batches |
 //! | Drop dead code, order, guard lazy branches | `scopes`, `order` | all |
 
 mod dag;
+mod effects;
 mod expand;
+mod externals;
 mod extrema;
+mod failures;
 mod fold;
+mod folded;
 mod hoist;
 mod order;
 mod pack;
+mod phases;
 mod record;
 mod relax;
 mod scopes;
@@ -33,8 +41,11 @@ use order::{Target, order};
 use scopes::Scopes;
 
 pub(crate) use dag::{Node, Op, Value};
-pub(crate) use fold::Folded;
+pub(crate) use externals::{Externals, Site};
+pub(crate) use failures::Failure;
+pub(crate) use folded::Folded;
 pub(crate) use order::Tape;
+pub(crate) use phases::{ColumnCall, Phase};
 
 /// From this many `min` and `max`, masking traps costs less than comparing quietly.
 const EXTREMA_WORTH_MASKING: usize = 64;
@@ -50,6 +61,15 @@ pub(crate) struct Lowered<'a> {
 pub(crate) struct Staged<Body> {
     pub setup: Option<Tape>,
     pub body: Body,
+}
+
+pub(crate) enum BatchTapes {
+    Whole(Tape),
+    /// For a program that calls the host.
+    Phased {
+        phases: Vec<Phase<Tape>>,
+        column_count: usize,
+    },
 }
 
 /// The tape of a native function for one point.
@@ -76,11 +96,7 @@ impl<'a> Lowered<'a> {
         precision: Precision,
         fast_math: bool,
     ) -> Result<Self> {
-        let dag = match precision {
-            Precision::Double => Cow::Borrowed(&folded.dag),
-            Precision::Float => Cow::Owned(folded.in_float(sources)?),
-        };
-        Ok(Self { dag: if fast_math { Cow::Owned(relax::relax(&dag)) } else { dag }, fast_math })
+        Ok(Self { dag: folded.specialise(sources, precision, fast_math)?, fast_math })
     }
 
     pub fn for_interpreter(&self) -> Tape {
@@ -95,13 +111,23 @@ impl<'a> Lowered<'a> {
         stage(self.dag.as_ref().clone(), |body| shared_order(body, Target::Masked))
     }
 
-    pub fn for_tiles(&self) -> Staged<Tape> {
-        stage(self.dag.as_ref().clone(), |body| shared_order(body, Target::Lanes))
-    }
-
-    pub fn for_vectors(&self) -> Staged<Tape> {
+    /// With `inline_math`, for a code generator; without, for the interpreter over tiles.
+    pub fn for_batch(&self, input_count: usize, inline_math: bool) -> Staged<BatchTapes> {
         let mode = Mode { point: false, fast: self.fast_math };
-        stage(expand(&self.dag, mode, |varies| varies), |body| shared_order(body, Target::Lanes))
+        let dag = if inline_math {
+            expand(&self.dag, mode, |varies| varies)
+        } else {
+            self.dag.as_ref().clone()
+        };
+        stage(dag, |body| {
+            if body.effects.is_empty() {
+                return BatchTapes::Whole(shared_order(body, Target::Lanes));
+            }
+            let (phases, column_count) = phases::split(body, input_count);
+            let phases =
+                phases.into_iter().map(|phase| phase.map(|dag| shared_order(&dag, Target::Lanes)));
+            BatchTapes::Phased { phases: phases.collect(), column_count }
+        })
     }
 
     /// With `prepared`, work on parameters alone is split off.

@@ -1,6 +1,9 @@
 //! From a DAG to a tape: an order with few live values, and guards around the lazy parts.
 
+use std::sync::Arc;
+
 use super::dag::{Dag, Node, Op, Value};
+use super::externals::Externals;
 use super::scopes::{Instance, Scope, Scopes};
 use crate::math::{Precision, Primitive};
 
@@ -10,6 +13,7 @@ pub(crate) struct Tape {
     pub precision: Precision,
     pub steps: Vec<Node>,
     pub outputs: Vec<Value>,
+    pub externals: Arc<Externals>,
 }
 
 /// What a tape is ordered for.
@@ -21,6 +25,8 @@ pub(super) enum Target {
     Masked,
     /// Many lanes, with traps masked.
     Lanes,
+    /// Analysis: operands from left to right, every branch guarded, and lazy nodes still lazy.
+    AsWritten,
 }
 
 impl Target {
@@ -29,12 +35,13 @@ impl Target {
         match self {
             Self::Trapping | Self::Masked => 4,
             Self::Lanes => 16,
+            Self::AsWritten => 1,
         }
     }
 
     fn cost(self, op: Op) -> u32 {
         match op {
-            Op::Call(_) | Op::Patch(_) => 16,
+            Op::Call(_) | Op::Patch(_) | Op::Lookup(_) => 16,
             Op::Primitive(Primitive::Div | Primitive::Sqrt) => 8,
             Op::Primitive(primitive) if self == Self::Trapping && primitive.may_trap() => 4,
             _ => 1,
@@ -105,19 +112,19 @@ impl Orderer<'_> {
     /// Depth first, the most demanding operand first, but a condition before its branches.
     fn visit_outputs(&mut self) {
         let pressures = pressures(self.dag);
-        let outputs = self.dag.outputs.iter().rev();
+        let roots = self.dag.roots().rev();
         let mut stack: Vec<usize> =
-            outputs.map(|&at| self.scopes.instance(at, Scope::ROOT)).collect();
+            roots.map(|root| self.scopes.instance(root, Scope::ROOT)).collect();
         while let Some(&instance) = stack.last() {
             let Instance { value, scope } = self.scopes.instances[instance];
             let node = self.dag.node(value);
-            let is_lazy = matches!(node.op, Op::Lazy(_));
+            let in_order = matches!(node.op, Op::Lazy(_)) || self.target == Target::AsWritten;
             let mut operands = [Value::default(); 4];
             let mut missing: Option<(usize, u32)> = None;
             for (position, &operand) in node.operands().iter().enumerate() {
                 let needed =
                     self.scopes.instance(operand, self.scopes.of_operand(&node, position, scope));
-                let urgency = if is_lazy { 0 } else { pressures[operand.index()] };
+                let urgency = if in_order { 0 } else { pressures[operand.index()] };
                 match self.made[needed] {
                     Some(step) => operands[position] = step,
                     None if missing.is_none_or(|(_, most)| urgency > most) => {
@@ -144,7 +151,15 @@ impl Orderer<'_> {
                 for position in 1..primitive.arity() {
                     self.take_in(self.scopes.of_operand(&node, position, scope));
                 }
-                op = Op::Primitive(primitive);
+                if self.target != Target::AsWritten {
+                    op = Op::Primitive(primitive);
+                }
+            }
+            Op::Host(_) if self.steps[operands[1].index()].op != Op::Truth(true) => {
+                self.append(scope, Node::new(Op::Guard(true), &[operands[1]]));
+                let call = self.append(scope, Node { op, padded: operands });
+                self.append(scope, Node::new(Op::EndGuard, &[]));
+                return call;
             }
             // Lanes outside the branch may hold anything, and must not go down the cold path.
             Op::Patch(_) if self.target == Target::Lanes && scope != Scope::ROOT => {
@@ -240,6 +255,11 @@ impl Orderer<'_> {
         let step_of = |&output| self.made[self.scopes.instance(output, Scope::ROOT)];
         let outputs =
             self.dag.outputs.iter().filter_map(step_of).map(|step| renumbered[step.index()]);
-        Tape { precision: self.dag.precision, outputs: outputs.collect(), steps }
+        Tape {
+            precision: self.dag.precision,
+            outputs: outputs.collect(),
+            steps,
+            externals: self.dag.externals.clone(),
+        }
     }
 }

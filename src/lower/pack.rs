@@ -48,7 +48,7 @@ pub(super) fn pack(old: &Dag, scopes: &Scopes, spare_uniform: bool) -> Option<Da
 
     let mut packer = Packer {
         old,
-        dag: Dag::new(old.precision, depths.len()),
+        dag: old.empty_like(old.precision),
         new: vec![Value::default(); depths.len()],
     };
     others.sort_by_key(|value| depths[value.index()]);
@@ -62,8 +62,8 @@ pub(super) fn pack(old: &Dag, scopes: &Scopes, spare_uniform: bool) -> Option<Da
         packer.new[value.index()] = packer.dag.push(packer.translated(value));
     }
     groups.for_each(|(_, calls)| packer.group(&calls));
-    let outputs = old.outputs.iter().map(|output| packer.new[output.index()]).collect();
-    Some(packer.dag.finish(outputs))
+    packer.dag.take_roots(old, &packer.new);
+    Some(packer.dag)
 }
 
 struct Packer<'a> {

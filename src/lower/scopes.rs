@@ -3,6 +3,8 @@
 //! A scope is a chain of conditions, so scopes form a tree. A node that branches share is either
 //! computed once in their common ancestor, or, where that could trap, once in each.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, Node, Op, Value};
@@ -10,6 +12,8 @@ use crate::math::Primitive;
 
 /// The most scopes that a node is repeated in. It bounds the growth of a tape.
 const MAX_COPIES: usize = 8;
+/// How many more instances than that a small program may have in all.
+const SPARE_INSTANCES: usize = 1 << 18;
 /// The most scopes among which to look for redundant ones, which takes quadratic time.
 const MAX_COMPARED: usize = 64;
 
@@ -59,15 +63,16 @@ pub(super) struct Scopes {
 impl Scopes {
     /// Computes each node once, perhaps for a point that does not need it.
     pub fn shared(dag: &Dag) -> Self {
-        Self::analyse(dag, false).expect("only repeating a node can fail")
+        Self::analyse(dag, |_| None).expect("only repeating a node can fail")
     }
 
     /// Computes a node only for a point that needs it; `None` if that takes too many copies.
     pub fn exact(dag: &Dag) -> Option<Self> {
-        Self::analyse(dag, true)
+        Self::analyse(dag, |_| Some(MAX_COPIES))
     }
 
-    fn analyse(dag: &Dag, exact: bool) -> Option<Self> {
+    /// `copies` says how often a node may be repeated, or `None` if it may be shared instead.
+    pub fn analyse(dag: &Dag, copies: impl Fn(Value) -> Option<usize>) -> Option<Self> {
         let count = dag.nodes().len();
         let mut scopes = Self {
             entries: vec![Entry::default()],
@@ -78,14 +83,19 @@ impl Scopes {
         // The root, which is by far the commonest, is kept out of the lists.
         let mut always = vec![false; count];
         let mut sometimes: FxHashMap<Value, Vec<Scope>> = FxHashMap::default();
-        dag.outputs.iter().for_each(|output| always[output.index()] = true);
+        dag.roots().for_each(|root| always[root.index()] = true);
         for (at, node) in dag.nodes().iter().enumerate().rev() {
             let value = Value(at as u32);
             let first = scopes.instances.len();
             if always[at] {
                 scopes.instances.push(Instance { value, scope: Scope::ROOT });
             } else if let Some(uses) = sometimes.remove(&value) {
-                let homes = if exact { scopes.cover(uses)? } else { vec![scopes.enclosing(&uses)] };
+                let homes = match copies(value) {
+                    Some(most) => Some(scopes.cover(uses)).filter(|cover| {
+                        cover.len() <= most && first <= MAX_COPIES * count + SPARE_INSTANCES
+                    })?,
+                    None => vec![scopes.enclosing(&uses)],
+                };
                 scopes.instances.extend(homes.into_iter().map(|scope| Instance { value, scope }));
             }
             scopes.ranges[at] = first as u32..scopes.instances.len() as u32;
@@ -176,17 +186,17 @@ impl Scopes {
         })
     }
 
-    /// A few scopes, none inside another, that hold for the same points as `uses`.
-    fn cover(&self, mut uses: Vec<Scope>) -> Option<Vec<Scope>> {
+    /// Fewer scopes that hold for the same points as `uses`.
+    fn cover(&self, mut uses: Vec<Scope>) -> Vec<Scope> {
         let enclosing = self.enclosing(&uses);
         if uses.contains(&enclosing) {
-            return Some(vec![enclosing]);
+            return vec![enclosing];
         }
         // Both sides of a condition make its parent, which was opened earlier than either.
-        let mut pending: std::collections::BTreeSet<Scope> = uses.drain(..).collect();
+        let mut pending: BTreeSet<Scope> = uses.drain(..).collect();
         while let Some(scope) = pending.pop_last() {
             if scope == enclosing {
-                return Some(vec![enclosing]);
+                return vec![enclosing];
             }
             let branch = self.branch(scope);
             let other_side = self.by_branch.get(&Branch { holds: !branch.holds, ..branch });
@@ -197,12 +207,11 @@ impl Scopes {
             }
         }
         if uses.len() > MAX_COMPARED {
-            return None;
+            return uses;
         }
         let is_inner =
             |scope| uses.iter().any(|&outer| outer != scope && self.encloses(outer, scope));
-        let cover: Vec<Scope> = uses.iter().copied().filter(|&scope| !is_inner(scope)).collect();
-        (cover.len() <= MAX_COPIES).then_some(cover)
+        uses.iter().copied().filter(|&scope| !is_inner(scope)).collect()
     }
 }
 

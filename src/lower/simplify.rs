@@ -37,6 +37,11 @@ impl Dag {
         for (bits, &operand) in operands.iter_mut().zip(node.operands()) {
             *bits = self.node(operand).op.bits()?;
         }
+        if let Op::Lookup(table) = node.op {
+            let entry =
+                self.externals.tables[table as usize].at(self.precision.decode(operands[0]));
+            return Some(self.number(entry));
+        }
         let bits = match self.precision {
             Precision::Float => evaluate::<f32>(node.op, operands)?,
             Precision::Double => evaluate::<f64>(node.op, operands)?,
@@ -92,8 +97,9 @@ impl Dag {
             _ => None,
         };
         let eager = matches!(node.op, Op::Primitive(_));
+        let may_drop_first = !self.has_effects;
         match primitive {
-            Select if b == c => Some(b),
+            Select if b == c && may_drop_first => Some(b),
             Select => match truth(a) {
                 Some(holds) => Some(if holds { b } else { c }),
                 None => Some(self.push(Node::new(node.op, &[self.under(MaskNot, a)?, c, b]))),
@@ -102,7 +108,8 @@ impl Dag {
                 let decisive = primitive == MaskOr;
                 match (truth(a), truth(b)) {
                     (Some(holds), _) => Some(if holds == decisive { a } else { b }),
-                    (_, Some(holds)) => Some(if holds == decisive { b } else { a }),
+                    (_, Some(holds)) if holds != decisive => Some(a),
+                    (_, Some(_)) => may_drop_first.then_some(b),
                     _ if a == b => Some(a),
                     _ if decisive || !eager => None,
                     _ => match self.under(MaskNot, a) {

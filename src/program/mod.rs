@@ -13,7 +13,8 @@ use crate::builtins::Builtin;
 use crate::error::Span;
 
 pub(crate) use builder::GraphBuilder;
-pub(crate) use host::HostFunction;
+pub(crate) use host::{ArrayFn, PointFn, Routine};
+pub use host::{Functions, HostFunction};
 pub(crate) use sources::Sources;
 
 /// The index of a node in its [`Graph`].

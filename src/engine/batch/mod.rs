@@ -1,9 +1,11 @@
 //! Many points a call, over columns.
 
 mod overlap;
+mod phases;
 mod strided;
 mod tiles;
 
+use std::cell::Cell;
 use std::mem::MaybeUninit;
 
 use super::interpreter::Interpreter;
@@ -11,9 +13,10 @@ use super::program::{Counts, Program};
 use super::scratch::with_scratch;
 use super::traps;
 use crate::error::{Error, Result, Status};
-use crate::lower::{Lowered, Staged};
+use crate::lower::{BatchTapes, Failure, Lowered, Staged, Tape};
 use crate::math::Real;
 use crate::options::Isa;
+use phases::Phases;
 use tiles::Tiles;
 
 pub use strided::Strided;
@@ -29,6 +32,8 @@ pub use strided::Strided;
 /// ```
 #[derive(Debug)]
 pub struct Batch<T> {
+    program: Program,
+    isa: Isa,
     counts: Counts,
     setup: Option<Interpreter<T>>,
     body: Body,
@@ -39,22 +44,61 @@ enum Body {
     #[cfg(all(feature = "jit", target_arch = "x86_64"))]
     Native(super::x86::BatchCode),
     Portable(Tiles),
+    Phased(Phases),
 }
 
 impl Body {
-    fn new(lowered: &Lowered, isa: Isa) -> Staged<Self> {
-        #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-        if isa != Isa::Portable {
-            let Staged { setup, body } = lowered.for_vectors();
-            // A host may refuse executable memory.
-            if let Ok(code) = super::x86::BatchCode::new(&body, isa) {
-                return Staged { setup, body: Self::Native(code) };
+    /// `None` if the host refuses executable memory.
+    fn new(lowered: &Lowered, input_count: usize, isa: Isa) -> Option<Staged<Self>> {
+        let Staged { setup, body } = lowered.for_batch(input_count, isa != Isa::Portable);
+        let body = match body {
+            BatchTapes::Whole(tape) => Self::of_tape(&tape, isa)?,
+            BatchTapes::Phased { phases, column_count } => {
+                let phases = phases
+                    .into_iter()
+                    .map(|phase| Self::of_tape(&phase.code, isa).map(|body| phase.map(|_| body)));
+                Self::Phased(Phases { phases: phases.collect::<Option<_>>()?, column_count })
+            }
+        };
+        Some(Staged { setup, body })
+    }
+
+    fn of_tape(tape: &Tape, isa: Isa) -> Option<Self> {
+        match isa {
+            #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+            Isa::Avx2 | Isa::Avx512 => super::x86::BatchCode::new(tape, isa).ok().map(Self::Native),
+            _ => Some(Self::Portable(Tiles::new(tape))),
+        }
+    }
+
+    /// # Safety
+    /// It was lowered for `T`. The columns are its own, each of `count` numbers, and that is not 0.
+    #[inline(always)]
+    unsafe fn run<T: Real>(
+        &self,
+        count: usize,
+        inputs: &[*const T],
+        uniforms: *const T,
+        outputs: &[*mut T],
+    ) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self {
+                #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+                Self::Native(code) => code.run(count, inputs, uniforms, outputs),
+                Self::Portable(tiles) => tiles.run(count, inputs, uniforms, outputs),
+                Self::Phased(phases) => phases.run(count, inputs, uniforms, outputs),
             }
         }
-        let _ = isa;
-        let Staged { setup, body } = lowered.for_tiles();
-        Staged { setup, body: Self::Portable(Tiles::new(&body)) }
     }
+}
+
+/// One call of a batch, which may take its points in several runs.
+struct Call<T> {
+    uniforms: *const T,
+    points_done: Cell<usize>,
+    /// The first point that failed, and its first output.
+    failed: Cell<Option<(usize, T)>>,
 }
 
 impl<T: Real> Batch<T> {
@@ -62,8 +106,17 @@ impl<T: Real> Batch<T> {
     pub fn new(program: &Program) -> Result<Self> {
         let isa = program.options().max_isa.usable()?;
         program.lower::<T, _>(|lowered| {
-            let Staged { setup, body } = Body::new(lowered, isa);
-            Ok(Self { counts: program.counts(), setup: setup.as_ref().map(Interpreter::new), body })
+            let counts = program.counts();
+            let attempt = |isa| Some((isa, Body::new(lowered, counts.inputs, isa)?));
+            let (isa, Staged { setup, body }) =
+                attempt(isa).or_else(|| attempt(Isa::Portable)).expect("tiles need no code");
+            Ok(Self {
+                program: program.clone(),
+                isa,
+                counts,
+                setup: setup.as_ref().map(Interpreter::new),
+                body,
+            })
         })
     }
 
@@ -73,11 +126,7 @@ impl<T: Real> Batch<T> {
 
     /// The instruction set in use.
     pub fn engine(&self) -> Isa {
-        match &self.body {
-            #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-            Body::Native(code) => code.isa(),
-            Body::Portable(_) => Isa::Portable,
-        }
+        self.isa
     }
 
     /// Evaluates every point. All the columns must be equally long.
@@ -113,9 +162,7 @@ impl<T: Real> Batch<T> {
         if count > 0 {
             overlap::check(count, inputs, outputs)?;
             // SAFETY: the counts were checked, and the rest is the caller's promise.
-            self.with_uniforms(params, |uniforms| unsafe {
-                self.run(count, inputs, uniforms, outputs)
-            });
+            self.in_call(params, |call| unsafe { self.run(count, inputs, call, outputs) })?;
         }
         Ok(())
     }
@@ -142,48 +189,50 @@ impl<T: Real> Batch<T> {
         }
         if count > 0 {
             // SAFETY: the counts were checked, and the rest is the caller's promise.
-            self.with_uniforms(params, |uniforms| unsafe {
+            self.in_call(params, |call| unsafe {
                 strided::in_tiles(count, inputs, outputs, |points, inputs, outputs| {
-                    self.run(points, inputs, uniforms, outputs);
+                    self.run(points, inputs, call, outputs);
                 });
-            });
+            })?;
         }
         Ok(())
     }
 
-    /// Masks traps, does the work on parameters alone, and hands its results to `work`.
+    /// Masks traps and does the work on parameters alone for `runs`, then reports any failed point.
     #[inline(always)]
-    fn with_uniforms(&self, params: &[T], work: impl FnOnce(*const T)) {
-        traps::masked(|| match &self.setup {
-            None => work(params.as_ptr()),
+    fn in_call(&self, params: &[T], runs: impl FnOnce(&Call<T>)) -> Result<()> {
+        let with = |uniforms| {
+            let call = Call { uniforms, points_done: Cell::new(0), failed: Cell::new(None) };
+            runs(&call);
+            call.failed.get()
+        };
+        let failed = traps::masked(|| match &self.setup {
+            None => with(params.as_ptr()),
             Some(setup) => {
                 with_scratch(setup.output_count(), |uniforms: &mut [MaybeUninit<T>]| {
                     let uniforms = uniforms.as_mut_ptr().cast();
                     // SAFETY: the set-up has no inputs, and callers have checked the parameters' count.
                     unsafe { setup.run(std::ptr::null(), params.as_ptr(), uniforms) };
-                    work(uniforms);
+                    with(uniforms)
                 })
             }
         });
+        failed.map_or(Ok(()), |(point, output)| {
+            self.program.check(output).map_err(|error| error.at_point(point))
+        })
     }
 
     /// # Safety
     /// The columns are the program's, each of `count` numbers, and `count` is not 0.
     #[inline(always)]
-    unsafe fn run(
-        &self,
-        count: usize,
-        inputs: &[*const T],
-        uniforms: *const T,
-        outputs: &[*mut T],
-    ) {
+    unsafe fn run(&self, count: usize, inputs: &[*const T], call: &Call<T>, outputs: &[*mut T]) {
         // SAFETY: the caller's promise; the body was lowered for `T`.
-        unsafe {
-            match &self.body {
-                #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-                Body::Native(code) => code.run(count, inputs, uniforms, outputs),
-                Body::Portable(tiles) => tiles.run(count, inputs, uniforms, outputs),
-            }
+        unsafe { self.body.run(count, inputs, call.uniforms, outputs) };
+        if self.program.can_fail() && call.failed.get().is_none() {
+            let first = call.points_done.replace(call.points_done.get() + count);
+            // SAFETY: the column has just been filled.
+            let column = unsafe { std::slice::from_raw_parts(outputs[0], count) };
+            call.failed.set(Failure::first_among(column).map(|at| (first + at, column[at])));
         }
     }
 }

@@ -110,12 +110,12 @@ impl Tiles {
     fn execute<T: Real>(&self, slots: &Slots<T>) {
         let mut instructions = self.code.instructions.iter();
         while let Some(&Instruction { opcode, result, operands }) = instructions.next() {
-            let (a, b, c) =
-                (slots.read(operands[0]), slots.read(operands[1]), slots.read(operands[2]));
+            let a = slots.read(operands[0]);
             match opcode {
                 Opcode::Primitive(primitive) => primitive.specialise(
                     #[inline(always)]
                     |primitive| {
+                        let (b, c) = (slots.read(operands[1]), slots.read(operands[2]));
                         for (at, chunk) in slots.view(result).0.iter().enumerate() {
                             let (mut a, b, c) = (a(at), b(at), c(at));
                             for lane in 0..CHUNK {
@@ -126,6 +126,17 @@ impl Tiles {
                     },
                 ),
                 Opcode::Call(kernel) => call(kernel, slots, result, operands),
+                Opcode::Lookup => {
+                    let table = &self.code.externals.tables[operands[2] as usize];
+                    let entries = |at| a(at).map(|index| T::narrow(table.at(index.widen())));
+                    slots
+                        .view(result)
+                        .0
+                        .iter()
+                        .enumerate()
+                        .for_each(|(at, chunk)| chunk.set(entries(at)));
+                }
+                Opcode::Host => unreachable!("batches call the host between their tapes"),
                 Opcode::Guard(holds) => {
                     let takes = |at| {
                         a(at).iter().fold(false, |any, lane| any | ((lane.bits() != 0) == holds))

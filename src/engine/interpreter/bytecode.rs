@@ -1,12 +1,18 @@
 //! A tape with its values given numbered slots, for the interpreters.
 
-use crate::lower::{Op, Tape};
+use std::sync::Arc;
+
+use crate::lower::{Externals, Op, Tape};
 use crate::math::{Kernel, Primitive};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum Opcode {
     Primitive(Primitive),
     Call(Kernel),
+    /// In the table that the last operand numbers.
+    Lookup,
+    /// At the site that the last operand numbers, with the buffer that starts at the first.
+    Host,
     /// Skips as many instructions as `result` says, unless the first operand has this truth value.
     Guard(bool),
 }
@@ -19,8 +25,9 @@ pub(in crate::engine) struct Instruction {
     pub operands: [u32; 3],
 }
 
-/// The slots are the constants, the parameters in use, the inputs in use, then computed values.
-#[derive(Debug, Default)]
+/// The slots are the constants, the parameters in use, the inputs in use, the buffer for host
+/// calls, then computed values.
+#[derive(Debug)]
 pub(in crate::engine) struct Bytecode {
     pub constants: Vec<u64>,
     pub params: Vec<u32>,
@@ -28,13 +35,23 @@ pub(in crate::engine) struct Bytecode {
     pub instructions: Vec<Instruction>,
     pub outputs: Vec<u32>,
     pub slot_count: usize,
+    pub externals: Arc<Externals>,
 }
 
 impl Bytecode {
     pub fn new(tape: &Tape) -> Self {
-        let mut code =
-            Self { instructions: Vec::with_capacity(tape.steps.len()), ..Self::default() };
+        let mut code = Self {
+            constants: Vec::new(),
+            params: Vec::new(),
+            inputs: Vec::new(),
+            instructions: Vec::with_capacity(tape.steps.len()),
+            outputs: Vec::new(),
+            slot_count: 0,
+            externals: tape.externals.clone(),
+        };
         let mut slots = code.place_leaves(tape);
+        let buffer = code.slot_count as u32;
+        code.slot_count += tape.externals.buffer_len();
         let mut last_use = vec![0; tape.steps.len()];
         for (at, step) in tape.steps.iter().enumerate() {
             step.operands().iter().for_each(|operand| last_use[operand.index()] = at);
@@ -46,26 +63,38 @@ impl Bytecode {
             let mut operands = [0; 3];
             for (slot, operand) in operands.iter_mut().zip(step.operands()) {
                 *slot = slots[operand.index()];
-                if last_use[operand.index()] == at && !tape.steps[operand.index()].op.is_leaf() {
+                let op = tape.steps[operand.index()].op;
+                if last_use[operand.index()] == at && op.has_value() && !op.is_leaf() {
                     last_use[operand.index()] = 0;
                     free.push(*slot);
                 }
             }
-            let opcode = match step.op {
-                Op::Primitive(primitive) => Opcode::Primitive(primitive),
-                Op::Call(kernel) => Opcode::Call(kernel),
-                Op::Guard(holds) => Opcode::Guard(holds),
+            // A number and itself, bit by bit, is a copy.
+            let copy = |slot| (Opcode::Primitive(Primitive::And), [slot, slot, 0]);
+            let (opcode, operands) = match step.op {
+                Op::Primitive(primitive) => (Opcode::Primitive(primitive), operands),
+                Op::Call(kernel) => (Opcode::Call(kernel), operands),
+                Op::Lookup(table) => (Opcode::Lookup, [operands[0], 0, table]),
+                Op::Argument(position) => {
+                    slots[at] = buffer + position;
+                    copy(operands[1])
+                }
+                Op::Host(site) => (Opcode::Host, [buffer, 0, site]),
+                Op::Result(position) => copy(buffer + position),
+                Op::Guard(holds) => {
+                    open_guards.push(code.instructions.len());
+                    (Opcode::Guard(holds), operands)
+                }
                 Op::EndGuard => {
-                    let guard: usize = open_guards.pop().expect("guards are balanced");
+                    let guard = open_guards.pop().expect("guards are balanced");
                     code.instructions[guard].result = (code.instructions.len() - guard - 1) as u32;
                     continue;
                 }
-                op if op.is_leaf() => continue,
+                op if op.arity() == 0 => continue,
                 op => unreachable!("{op:?} is not for interpreters"),
             };
-            match opcode {
-                Opcode::Guard(_) => open_guards.push(code.instructions.len()),
-                _ => slots[at] = free.pop().unwrap_or_else(|| code.new_slot()),
+            if step.op.has_value() {
+                slots[at] = free.pop().unwrap_or_else(|| code.new_slot());
             }
             code.instructions.push(Instruction { opcode, result: slots[at], operands });
         }

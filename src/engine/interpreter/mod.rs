@@ -4,6 +4,7 @@ pub(super) mod bytecode;
 
 use std::mem::MaybeUninit;
 
+use super::host::call_host;
 use super::scratch::with_scratch;
 use crate::lower::Tape;
 use crate::math::Real;
@@ -97,6 +98,18 @@ impl<T: Real> Interpreter<T> {
             let result = match instruction.opcode {
                 Opcode::Primitive(primitive) => primitive.eval(operand(0), operand(1), operand(2)),
                 Opcode::Call(kernel) => kernel.eval(operand(0), operand(1)),
+                Opcode::Lookup => T::narrow(
+                    self.code.externals.tables[instruction.operands[2] as usize]
+                        .at(operand(0).widen()),
+                ),
+                Opcode::Host => {
+                    let [buffer, _, site] = instruction.operands.map(|operand| operand as usize);
+                    // SAFETY: the buffer's slots have room for any site.
+                    unsafe {
+                        call_host(&self.code.externals.sites[site], slots[buffer..].as_mut_ptr())
+                    };
+                    continue;
+                }
                 Opcode::Guard(holds) => {
                     if (operand(0).bits() != 0) != holds {
                         instructions =

@@ -12,6 +12,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::Form;
 use crate::engine::code::{Code, jit_error};
+use crate::engine::host::call_host;
 use crate::engine::traps;
 use crate::error::Result;
 use crate::lower::{Node, Op, Tape, Value};
@@ -32,6 +33,7 @@ pub(super) fn point_code<T: Real>(tape: &Tape, form: Form) -> Result<Code> {
         let outputs = Translator::<T>::new(function, tape).run();
         function.finish(&outputs);
     })
+    .map(|code| code.keeping(&tape.externals))
 }
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
@@ -47,13 +49,7 @@ pub(super) fn forwarding_code<T: Real>(
             function.call(target, &arguments, None);
             return function.finish(&[]);
         };
-        let slot = StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            ((inputs + 1) * size_of::<T>()) as u32,
-            3,
-        );
-        let slot = function.builder.create_sized_stack_slot(slot);
-        let array = function.builder.ins().stack_addr(function.pointer, slot, 0);
+        let array = function.stack_array(inputs + 1);
         for index in 0..inputs {
             function.store(function.arguments[index], array, index);
         }
@@ -139,6 +135,13 @@ impl Entry<'_> {
         }
     }
 
+    fn stack_array(&mut self, count: usize) -> Ssa {
+        let slot =
+            StackSlotData::new(StackSlotKind::ExplicitSlot, count as u32 * self.number.bytes(), 3);
+        let slot = self.builder.create_sized_stack_slot(slot);
+        self.builder.ins().stack_addr(self.pointer, slot, 0)
+    }
+
     fn load(&mut self, array: Ssa, index: usize) -> Ssa {
         self.builder.ins().load(
             self.number,
@@ -198,12 +201,16 @@ struct Translator<'a, 'b, T> {
     variables: Vec<Option<Variable>>,
     /// Where each open guard skips to.
     guards: Vec<Block>,
+    /// The buffer for host calls.
+    buffer: Ssa,
     number_type: std::marker::PhantomData<T>,
 }
 
 impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
     fn new(function: &'a mut Entry<'b>, tape: &'a Tape) -> Self {
+        let buffer = function.stack_array(tape.externals.buffer_len());
         Self {
+            buffer,
             function,
             tape,
             variables: Vec::new(),
@@ -243,8 +250,13 @@ impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
     }
 
     fn step(&mut self, step: &Node) -> Option<Ssa> {
-        let operands: Vec<Ssa> =
-            step.operands().iter().map(|&operand| self.operand(operand)).collect();
+        let (tape, pointer) = (self.tape, self.function.pointer);
+        let operands: Vec<Ssa> = step
+            .operands()
+            .iter()
+            .filter(|operand| tape.steps[operand.index()].op.has_value())
+            .map(|&operand| self.operand(operand))
+            .collect();
         let builder = &mut self.function.builder;
         match step.op {
             Op::Primitive(primitive) => return Some(self.primitive(primitive, &operands)),
@@ -252,6 +264,28 @@ impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
                 return Some(self.call(whole_kernel::<T> as *const (), kernel as u8, &operands));
             }
             Op::Patch(kernel) => return Some(self.patch(kernel, &operands)),
+            Op::Lookup(table) => {
+                let index = builder.ins().fcvt_to_sint_sat(pointer, operands[0]);
+                let size = builder.ins().iconst(pointer, size_of::<T>() as i64);
+                let offset = builder.ins().imul(index, size);
+                let start = builder
+                    .ins()
+                    .iconst(pointer, tape.externals.tables[table as usize].address() as i64);
+                let entry = builder.ins().iadd(start, offset);
+                return Some(self.function.load(entry, 0));
+            }
+            Op::Argument(position) => {
+                self.function.store(operands[0], self.buffer, position as usize)
+            }
+            Op::Host(site) => {
+                let site =
+                    std::ptr::from_ref(&tape.externals.sites[site as usize]).expose_provenance();
+                let site = builder.ins().iconst(pointer, site as i64);
+                self.function.call(call_host::<T> as *const (), &[site, self.buffer], None);
+            }
+            Op::Result(position) => {
+                return Some(self.function.load(self.buffer, position as usize));
+            }
             Op::Guard(holds) => {
                 let (body, skip) = (builder.create_block(), builder.create_block());
                 let (if_set, if_clear) = if holds { (body, skip) } else { (skip, body) };
@@ -264,7 +298,7 @@ impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
                 builder.ins().jump(skip, &[]);
                 self.enter(skip);
             }
-            op => debug_assert!(op.is_leaf(), "{op:?} is not for Cranelift"),
+            op => debug_assert!(op.arity() == 0, "{op:?} is not for Cranelift"),
         }
         None
     }

@@ -119,8 +119,10 @@ impl<T: Real> Jit<T> {
     ) -> Result<()> {
         self.counts.check(given)?;
         // SAFETY: the counts are the program's.
-        unsafe { (self.kernel)(inputs, params, outputs) };
-        Ok(())
+        unsafe {
+            (self.kernel)(inputs, params, outputs);
+            self.program.check(*outputs)
+        }
     }
 }
 

@@ -49,7 +49,6 @@ type Function<T> =
 pub(in crate::engine) struct BatchCode {
     code: Code,
     frame_bytes: usize,
-    isa: Isa,
 }
 
 /// The table that a column is in, and its index there.
@@ -169,11 +168,7 @@ impl BatchCode {
         saved.iter().rev().for_each(|&register| emit!(assembly, Pop_r64, register));
         emit!(assembly, Retnq);
         cold.finish(&mut assembly, shape);
-        Ok(Self { code: assembly.finish()?, frame_bytes: frame.size(), isa })
-    }
-
-    pub fn isa(&self) -> Isa {
-        self.isa
+        Ok(Self { code: assembly.finish()?.keeping(&tape.externals), frame_bytes: frame.size() })
     }
 
     /// # Safety

@@ -1,13 +1,15 @@
 //! From selected operations to instructions on real registers.
 
-use iced_x86::{Code, Instruction, Register};
+use iced_x86::{Code, Instruction, MemoryOperand, Register};
 
 use super::assembly::{Assembly, Label, Section, emit};
 use super::cold::ColdCalls;
 use super::frame::Frame;
-use super::opcodes::{BLEND, COPY, MASK_BITS, STORE, Shape, Width};
+use super::lookup::look_up;
+use super::opcodes::{BLEND, COPY, LOAD, MASK_BITS, STORE, Shape, Width};
 use super::registers::{NEVER, Ports, Registers, Snapshot};
 use super::select::{Action, Body, Last, Operation, Var};
+use crate::lower::Externals;
 use crate::math::{Kernel, Primitive};
 
 /// Appends `body` to the main section, and returns a bit for each vector register that it writes.
@@ -29,11 +31,13 @@ pub(super) fn emit_body(
         operands.iter().for_each(|&var| upcoming[var as usize] = at as u32);
     }
     let registers = Registers::new(body, &upcoming, assembly, frame, ports);
-    let mut emitter = Emitter { registers, cold, guards: Vec::new() };
+    let mut emitter = Emitter { registers, externals: &body.externals, cold, guards: Vec::new() };
     for (operation, next_uses) in body.operations.iter().zip(&next_uses) {
         emitter.registers.begin(operation.operands(), next_uses);
         emitter.operation(operation);
         emitter.registers.end(operation.operands());
+        // A host call's result may go unused.
+        emitter.registers.end(operation.result.as_slice());
         emitter.registers.now += 1;
     }
     emitter.registers.touched
@@ -41,6 +45,7 @@ pub(super) fn emit_body(
 
 struct Emitter<'a> {
     registers: Registers<'a>,
+    externals: &'a Externals,
     cold: &'a mut ColdCalls,
     /// For each open guard, where it skips to and what the registers held.
     guards: Vec<(Label, Snapshot)>,
@@ -95,6 +100,27 @@ impl Emitter<'_> {
                 self.guards.push((skip, self.registers.snapshot()));
             }
             Action::EndGuard => self.end_guard(),
+            Action::Lookup { table, index, mask } => {
+                look_up(&mut self.registers, shape, table, [operands[0], index, mask, result])
+            }
+            Action::Argument(position) => {
+                let value = shape.register(self.registers.fetch(operands[0]));
+                let place = self.in_call_buffer(position, shape);
+                emit!(self.registers.assembly, shape.code(&STORE), place, value);
+            }
+            Action::Host(site) => {
+                let outcalls = self.registers.ports.outcalls();
+                outcalls.emit(
+                    &mut self.registers,
+                    &self.externals.sites[site as usize],
+                    shape.precision,
+                );
+            }
+            Action::Result(position) => {
+                let (result, place) =
+                    (self.result(result, shape, &[]), self.in_call_buffer(position, shape));
+                emit!(self.registers.assembly, shape.code(&LOAD), result, place);
+            }
             Action::Store(port) => {
                 let value = shape.register(self.registers.fetch(operands[0]));
                 let Registers { assembly, ports, .. } = &mut self.registers;
@@ -105,6 +131,12 @@ impl Emitter<'_> {
                 }
             }
         }
+    }
+
+    fn in_call_buffer(&self, position: u32, shape: Shape) -> MemoryOperand {
+        self.registers
+            .frame
+            .at(self.registers.ports.outcalls().buffer + position as usize * shape.bytes())
     }
 
     fn source(&mut self, var: Var, shape: Shape) -> Source {

@@ -6,7 +6,7 @@
 //! | Number arguments | `xmm0` to `xmm7` | `xmm0` to `xmm3` by position, then the stack |
 //! | Saved here if used | nothing | `xmm6` to `xmm15` |
 //!
-//! The frame is at `rsp`: spill slots, then saved registers. Only `rax` and `r10` are written
+//! The frame is at `rsp`: spill slots, then saved registers. Only `rax`, `r10` and `r11` are written
 //! among the general registers, and neither convention asks for them back.
 
 use iced_x86::Code::*;
@@ -17,6 +17,7 @@ use super::assembly::{Assembly, Section, at, emit};
 use super::body::emit_body;
 use super::cold::ColdCalls;
 use super::frame::Frame;
+use super::host::Outcalls;
 use super::opcodes::{LOAD, STORE, Shape, Width};
 use super::registers::{Ports, numbers};
 use super::select::{Port, select};
@@ -40,6 +41,18 @@ impl Convention {
     /// What `extern "C"` means here.
     pub const HOST: Self = if cfg!(windows) { Self::Windows } else { Self::SystemV };
 
+    /// What a System V callee may overwrite and we still need. With a frame on the stack, that is
+    /// aligned and the count is even; without one, odd.
+    fn kept_across_calls(self, form: Form) -> Vec<Register> {
+        match (self, form) {
+            (Self::SystemV, Form::Framed) => vec![RDI, RSI, RDX, RCX, RCX],
+            (Self::SystemV, Form::Direct { .. }) => vec![RDI, RDI],
+            (Self::SystemV, Form::Pointers) => vec![RDI, RSI, RDX, RDX],
+            (Self::Windows, Form::Framed) => vec![RCX, RDX, R8, R9, R10, RDI, RSI],
+            (Self::Windows, _) => vec![RCX, RDX, R8, R9, R10, RDI, RSI, RSI],
+        }
+    }
+
     fn pointers(self) -> [Register; 4] {
         match self {
             Self::SystemV => [RDI, RSI, RDX, RCX],
@@ -52,6 +65,7 @@ struct Arguments {
     form: Form,
     convention: Convention,
     size: usize,
+    outcalls: Outcalls,
 }
 
 impl Ports for Arguments {
@@ -75,6 +89,10 @@ impl Ports for Arguments {
             .then(|| at(self.convention.pointers()[2], port.index as usize * self.size))
     }
 
+    fn outcalls(&self) -> &Outcalls {
+        &self.outcalls
+    }
+
     fn inputs_in_registers(&self) -> bool {
         matches!(self.form, Form::Direct { .. })
     }
@@ -91,10 +109,18 @@ pub(in crate::engine) fn point_code(
     let widest =
         body.operations.iter().map(|operation| operation.shape).max_by_key(|shape| shape.width);
     let widest = widest.unwrap_or(scalar);
-    let arguments = Arguments { form, convention, size: tape.precision.size() };
+
     let base = if form == Form::Framed { convention.pointers()[3] } else { RSP };
     let (mut assembly, mut frame, mut cold) =
         (Assembly::default(), Frame::new(base), ColdCalls::default());
+    let size = tape.precision.size();
+    let outcalls = Outcalls {
+        saved: convention.kept_across_calls(form),
+        direct: convention == Convention::SystemV && form != Form::Framed,
+        clears_upper_halves: widest.width == Width::Ymm,
+        buffer: frame.reserve(tape.externals.buffer_len() * size, size),
+    };
+    let arguments = Arguments { form, convention, size, outcalls };
     let mut touched = emit_body(&body, &arguments, &mut assembly, &mut frame, &mut cold);
 
     let on_stack = match (form, convention) {
@@ -149,5 +175,5 @@ pub(in crate::engine) fn point_code(
         }
     }
     cold.finish(&mut assembly, widest);
-    Ok(Some((assembly.finish()?, frame.size())))
+    Ok(Some((assembly.finish()?.keeping(&tape.externals), frame.size())))
 }

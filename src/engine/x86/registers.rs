@@ -4,6 +4,7 @@ use iced_x86::{Code, MemoryOperand, Register};
 
 use super::assembly::{Assembly, at, emit};
 use super::frame::Frame;
+use super::host::Outcalls;
 use super::opcodes::{BROADCAST, LOAD, STORE, Shape, Width};
 use super::select::{Body, Home, Port, Var, Variable};
 
@@ -25,6 +26,9 @@ pub(super) trait Ports {
     /// Whether input number `n` arrives in `xmm n` instead.
     fn inputs_in_registers(&self) -> bool {
         false
+    }
+    fn outcalls(&self) -> &Outcalls {
+        unreachable!("batches call the host between their tapes")
     }
 }
 
@@ -142,7 +146,6 @@ impl<'a> Registers<'a> {
         self.holding(var).unwrap_or_else(|| {
             let number = self.take(var);
             self.load(var, number);
-            self.pinned |= 1 << number;
             number
         })
     }
@@ -159,7 +162,14 @@ impl<'a> Registers<'a> {
             free => free.trailing_zeros() as u8,
         };
         self.assign(var, number);
+        self.pinned |= 1 << number;
         number
+    }
+
+    /// Empties every register, as a call does.
+    pub fn evict_all(&mut self) {
+        numbers(self.occupied).for_each(|number| self.evict(self.holders[usize::from(number)]));
+        self.touched = u64::MAX;
     }
 
     /// Hands the register of the dead `old` to `new`.

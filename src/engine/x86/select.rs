@@ -1,11 +1,13 @@
 //! Instruction selection: from a tape to x86 operations on unlimited registers, with several
 //! vectors interleaved.
 
+use std::sync::Arc;
+
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 
 use super::opcodes::{AND_NOT, COMPARE, COPY, ROUND, SQRT, Shape, Width};
-use crate::lower::{Node, Op, Tape, Value};
+use crate::lower::{Externals, Node, Op, Tape, Value};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision};
 
@@ -59,6 +61,17 @@ pub(super) enum Action {
     /// The upper 128 bits of the operand.
     ExtractUpper,
     Patch(Kernel),
+    /// From the table at this address, with two variables to work in.
+    Lookup {
+        table: usize,
+        index: Var,
+        mask: Var,
+    },
+    /// Puts the operand at this position in the buffer for host calls.
+    Argument(u32),
+    Host(u32),
+    /// The number at this position in that buffer.
+    Result(u32),
     Guard(bool),
     EndGuard,
     Store(Port),
@@ -82,6 +95,7 @@ impl Operation {
 /// The operations for one turn of a loop, or one point. All the stores come last, so an output
 /// may overwrite any input.
 pub(super) struct Body {
+    pub externals: Arc<Externals>,
     pub variables: Vec<Variable>,
     pub operations: Vec<Operation>,
 }
@@ -116,7 +130,11 @@ pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
     let mut selector = Selector {
         tape,
         copies,
-        body: Body { variables: Vec::with_capacity(size), operations: Vec::with_capacity(size) },
+        body: Body {
+            externals: tape.externals.clone(),
+            variables: Vec::with_capacity(size),
+            operations: Vec::with_capacity(size),
+        },
         vars: Vec::with_capacity(size),
         constants: FxHashMap::default(),
         shape: plain,
@@ -170,17 +188,28 @@ impl Selector<'_> {
                     let next = self.operand(a);
                     mask = self.binary(if holds { MaskOr } else { MaskAnd }, mask, next);
                 }
-                self.perform(Action::Guard(holds), None, &[mask]);
-                0
+                self.perform(Action::Guard(holds), None, &[mask])
             }
-            Op::EndGuard => {
-                self.perform(Action::EndGuard, None, &[]);
-                0
+            Op::EndGuard => self.perform(Action::EndGuard, None, &[]),
+            Op::Lookup(table) => {
+                let table = self.tape.externals.tables[table as usize].address();
+                let (index, mask, position) =
+                    (self.variable(false, None), self.variable(true, None), self.operand(a));
+                self.define(Action::Lookup { table, index, mask }, false, &[position])
             }
+            Op::Site { .. } => 0,
+            Op::Argument(position) => {
+                let argument = self.operand(b);
+                self.perform(Action::Argument(position), None, &[argument])
+            }
+            Op::Host(site) => self.perform(Action::Host(site), None, &[]),
+            Op::Result(position) => self.define(Action::Result(position), false, &[]),
             Op::Join { lanes } => self.join(lanes, a, b),
             Op::Half { upper: false, .. } => self.operand(a),
             Op::Half { lanes, upper: true } => self.upper_half(lanes, a),
-            Op::Lazy(_) | Op::Call(_) => unreachable!("{:?} is not for code generators", step.op),
+            Op::Lazy(_) | Op::Call(_) | Op::Fail(_) | Op::After => {
+                unreachable!("{:?} is not for code generators", step.op)
+            }
         }
     }
 
@@ -376,11 +405,10 @@ impl Selector<'_> {
 
     fn define(&mut self, action: Action, is_mask: bool, operands: &[Var]) -> Var {
         let result = self.variable(is_mask, None);
-        self.perform(action, Some(result), operands);
-        result
+        self.perform(action, Some(result), operands)
     }
 
-    fn perform(&mut self, action: Action, result: Option<Var>, operands: &[Var]) {
+    fn perform(&mut self, action: Action, result: Option<Var>, operands: &[Var]) -> Var {
         let padded = std::array::from_fn(|at| operands.get(at).copied().unwrap_or_default());
         let operand_count = operands.len() as u8;
         self.body.operations.push(Operation {
@@ -390,5 +418,6 @@ impl Selector<'_> {
             padded,
             operand_count,
         });
+        result.unwrap_or_default()
     }
 }

@@ -1,0 +1,153 @@
+//! Calls of the host's functions, and Rust closures as such functions.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ops::RangeInclusive;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::slice::{from_raw_parts, from_raw_parts_mut};
+use std::sync::Arc;
+
+use super::scratch::with_scratch;
+use super::traps;
+use crate::lower::Site;
+use crate::math::Real;
+use crate::program::{ArrayFn, HostFunction, PointFn, Routine};
+
+impl HostFunction {
+    /// A function with one result, which is not pure. `compute(arguments, results)` returns
+    /// whether it succeeded. If not, or if it panics, the point fails like a broken `require`.
+    ///
+    /// ```
+    /// let mut options = hotexpr::Options::default();
+    /// options.functions.add(hotexpr::HostFunction::new("twice", 1..=1, |arguments, results| {
+    ///     results[0] = 2.0 * arguments[0];
+    ///     true
+    /// }))?;
+    /// let mut value = [0.0];
+    /// hotexpr::Program::compile_with("twice(x)", None, &options)?.eval(&[4.0], &[], &mut value)?;
+    /// assert_eq!(value, [8.0]);
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn new(
+        name: &str,
+        arity: RangeInclusive<usize>,
+        compute: impl Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_routine(name, arity, point_routine(compute))
+    }
+
+    /// Adds the derivative, which gives `d result[i] / d argument[j]`, row by row, and is pure.
+    pub fn with_derivative(
+        mut self,
+        compute: impl Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.set_derivative(point_routine(compute));
+        self
+    }
+
+    /// Adds a form that takes a column for each argument and result, for batches.
+    pub fn with_array_form<F>(mut self, compute: F) -> Self
+    where
+        F: Fn(&[&[f64]], &mut [&mut [f64]]) -> bool + Send + Sync + 'static,
+    {
+        unsafe extern "C" fn forward<F: Fn(&[&[f64]], &mut [&mut [f64]]) -> bool>(
+            count: usize,
+            arguments: *const *const f64,
+            argument_count: usize,
+            results: *const *mut f64,
+            result_count: usize,
+            data: *mut c_void,
+        ) -> i32 {
+            // SAFETY: engines pass separate, initialised columns of `count` numbers, and our `F`.
+            status(|| unsafe {
+                let arguments = from_raw_parts(arguments, argument_count)
+                    .iter()
+                    .map(|&at| from_raw_parts(at, count));
+                let results = from_raw_parts(results, result_count)
+                    .iter()
+                    .map(|&at| from_raw_parts_mut(at, count));
+                (*data.cast::<F>())(
+                    &arguments.collect::<Vec<_>>(),
+                    &mut results.collect::<Vec<_>>(),
+                )
+            })
+        }
+        self.array = Some(routine(forward::<F> as ArrayFn, compute));
+        self
+    }
+}
+
+fn point_routine<F: Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static>(
+    compute: F,
+) -> Routine<PointFn> {
+    unsafe extern "C" fn forward<F: Fn(&[f64], &mut [f64]) -> bool>(
+        arguments: *const f64,
+        argument_count: usize,
+        results: *mut f64,
+        result_count: usize,
+        data: *mut c_void,
+    ) -> i32 {
+        // SAFETY: engines pass separate arrays of these counts, and our `F`.
+        status(|| unsafe {
+            results.write_bytes(0, result_count);
+            (*data.cast::<F>())(
+                from_raw_parts(arguments, argument_count),
+                from_raw_parts_mut(results, result_count),
+            )
+        })
+    }
+    routine(forward::<F> as PointFn, compute)
+}
+
+fn routine<F>(function: F, closure: impl Send + Sync + 'static) -> Routine<F> {
+    let owner = Arc::new(closure);
+    Routine { function, data: Arc::as_ptr(&owner).expose_provenance(), owner }
+}
+
+/// Generated code has no unwind tables, so a panic stops here.
+fn status(compute: impl FnOnce() -> bool) -> i32 {
+    i32::from(!catch_unwind(AssertUnwindSafe(compute)).unwrap_or(false))
+}
+
+impl<F> Routine<F> {
+    pub(super) fn data(&self) -> *mut c_void {
+        std::ptr::with_exposed_provenance_mut(self.data)
+    }
+}
+
+impl Site {
+    /// Calls the function on the arguments at the start of `numbers`, for the results after them.
+    /// Returns whether it failed. The caller has put back the host's floating-point mode.
+    #[inline(always)]
+    pub(super) fn invoke(&self, numbers: &mut [f64]) -> bool {
+        let (arguments, results) = numbers.split_at_mut(self.argument_count);
+        let routine = &self.function.point;
+        // SAFETY: the host registered a function of this type with this data, and the counts are right.
+        unsafe {
+            (routine.function)(
+                arguments.as_ptr(),
+                arguments.len(),
+                results.as_mut_ptr(),
+                results.len(),
+                routine.data(),
+            ) != 0
+        }
+    }
+}
+
+/// The call for one point. `buffer` has the arguments, then room for the results and the status.
+pub(super) unsafe extern "C" fn call_host<T: Real>(site: &Site, buffer: *mut T) {
+    let (arguments, count) = (site.argument_count, site.argument_count + site.result_count);
+    with_scratch(count, |numbers: &mut [MaybeUninit<f64>]| {
+        // SAFETY: the buffer is as described, and `numbers` is filled before it is used.
+        unsafe {
+            for (at, number) in numbers.iter_mut().enumerate() {
+                number.write(if at < arguments { buffer.add(at).read().widen() } else { 0.0 });
+            }
+            let numbers = numbers.assume_init_mut();
+            let failed = traps::as_host(|| site.invoke(numbers));
+            (arguments..count).for_each(|at| buffer.add(at).write(T::narrow(numbers[at])));
+            buffer.add(count).write(T::with_bits(failed.into()));
+        }
+    });
+}

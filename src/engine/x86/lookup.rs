@@ -1,0 +1,79 @@
+//! Table look-ups: a load for one point, a gather for a vector.
+
+use iced_x86::Code::*;
+use iced_x86::MemoryOperand;
+use iced_x86::Register::{EAX, R11, RAX};
+
+use super::assembly::emit;
+use super::opcodes::{LOAD, Shape, Width};
+use super::registers::Registers;
+use super::select::Var;
+use crate::math::{Precision, Primitive};
+
+/// Reads the table at address `table`. `index` and `mask` are only worked in.
+pub(super) fn look_up(
+    registers: &mut Registers,
+    shape: Shape,
+    table: usize,
+    [position, index, mask, result]: [Var; 4],
+) {
+    let position = shape.register(registers.fetch(position));
+    let target = shape.register(registers.take(result));
+    let scale = shape.precision.size() as u32;
+    if shape.width == Width::Scalar {
+        let assembly = &mut *registers.assembly;
+        emit!(
+            assembly,
+            shape.by_precision(VEX_Vcvttsd2si_r32_xmmm64, VEX_Vcvttss2si_r32_xmmm32),
+            EAX,
+            position
+        );
+        emit!(assembly, Mov_r64_imm64, R11, table as u64);
+        return emit!(
+            assembly,
+            shape.code(&LOAD),
+            target,
+            MemoryOperand::with_base_index_scale(R11, RAX, scale)
+        );
+    }
+    // A gather needs three different registers. The indices have 32 bits in either precision.
+    let index_shape = Shape::of(shape.lanes(), Precision::Float);
+    let (indices, all) =
+        (index_shape.register(registers.take(index)), Registers::name(registers.take(mask), shape));
+    let entries = MemoryOperand::with_base_index_scale(RAX, indices, scale);
+    let assembly = &mut *registers.assembly;
+    emit!(assembly, Mov_r64_imm64, RAX, table as u64);
+    // The gather merges into its target, so clearing that ends the wait for the old value.
+    emit!(assembly, shape.code_of(Primitive::Xor), target, target, target);
+    if shape.is_avx512() {
+        let convert = shape.by_precision(
+            EVEX_Vcvttpd2dq_ymm_k1z_zmmm512b64_sae,
+            EVEX_Vcvttps2dq_zmm_k1z_zmmm512b32_sae,
+        );
+        emit!(assembly, convert, indices, position);
+        emit!(assembly, VEX_Kxnorw_kr_kr_kr, all, all, all);
+        emit!(
+            assembly,
+            shape.by_precision(EVEX_Vgatherdpd_zmm_k1_vm32y, EVEX_Vgatherdps_zmm_k1_vm32z),
+            target,
+            entries
+        );
+        assembly.mask_last(all);
+    } else {
+        emit!(
+            assembly,
+            shape.by_precision(VEX_Vcvttpd2dq_xmm_ymmm256, VEX_Vcvttps2dq_ymm_ymmm256),
+            indices,
+            position
+        );
+        emit!(assembly, VEX_Vpcmpeqd_ymm_ymm_ymmm256, all, all, all);
+        emit!(
+            assembly,
+            shape.by_precision(VEX_Vgatherdpd_ymm_vm32x_ymm, VEX_Vgatherdps_ymm_vm32y_ymm),
+            target,
+            entries,
+            all
+        );
+    }
+    registers.end(&[index, mask]);
+}

@@ -1,0 +1,143 @@
+//! Makes each call of the host explicit: its place in the order, and the mask under which it runs.
+//!
+//! After this, no other pass has to care. A call is a root that is never moved or repeated, and
+//! what it gives where its mask is false goes only to branches that are not taken.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::dag::{Dag, Node, Op, Value};
+use super::order::{Target, order};
+use super::scopes::Scopes;
+use crate::error::{Error, Result, Status};
+use crate::math::Primitive::*;
+
+/// How many branches, none of which implies another, may share one call.
+const MAX_SHARING_BRANCHES: usize = 4096;
+
+/// The site and the arguments of the `Host` node whose first operand is `chain`.
+pub(super) fn arguments(nodes: &[Node], mut chain: Value) -> (u32, Vec<Value>) {
+    let mut arguments = Vec::new();
+    loop {
+        let Node { op, padded: [previous, argument, ..] } = nodes[chain.index()];
+        if let Op::Site { index, .. } = op {
+            arguments.reverse();
+            return (index, arguments);
+        }
+        arguments.push(argument);
+        chain = previous;
+    }
+}
+
+impl Dag {
+    /// Adds a call that runs where `active` holds, and returns its `Host` node.
+    pub fn call_host(&mut self, site: u32, arguments: &[Value], active: Value) -> Value {
+        let varies = !self.externals.sites[site as usize].function.pure
+            || arguments.iter().chain([&active]).any(|&value| self.varies(value));
+        let start = self.leaf(Op::Site { index: site, varies });
+        let links = (0..).map(Op::Argument).zip(arguments);
+        let chain = links
+            .fold(start, |chain, (op, &argument)| self.intern(Node::new(op, &[chain, argument])));
+        self.intern(Node::new(Op::Host(site), &[chain, active]))
+    }
+
+    /// One result of a `Host` node; the one after the last is the status.
+    pub fn host_result(&mut self, call: Value, index: usize) -> Value {
+        let Op::Host(site) = self.node(call).op else { unreachable!("only calls have results") };
+        let position = self.externals.sites[site as usize].argument_count + index;
+        self.intern(Node::new(Op::Result(position as u32), &[call]))
+    }
+}
+
+/// Where a call has run so far, and what it gave there.
+struct Made {
+    mask: Value,
+    results: Vec<Value>,
+}
+
+pub(super) fn sequence(old: &Dag) -> Result<Dag> {
+    let mut reaches_call = Vec::with_capacity(old.nodes().len());
+    for node in old.nodes() {
+        let inherits = node.operands().iter().any(|operand| reaches_call[operand.index()]);
+        reaches_call.push(inherits || matches!(node.op, Op::Host(_)));
+    }
+    let copies = |value: Value| reaches_call[value.index()].then_some(MAX_SHARING_BRANCHES);
+    let scopes = Scopes::analyse(old, copies).ok_or_else(|| {
+        Error::new(Status::Limit, "too many different branches share the result of a host function")
+            .with_hint("use the result outside any condition too")
+    })?;
+    let tape = order(old, &scopes, Target::AsWritten);
+
+    let mut dag = old.empty_like(old.precision);
+    dag.has_effects = false;
+    let mut active = vec![dag.leaf(Op::Truth(true))];
+    let mut values: Vec<Value> = Vec::with_capacity(tape.steps.len());
+    let mut impure: FxHashMap<u32, Made> = FxHashMap::default();
+    let mut results: FxHashMap<Value, (usize, Vec<Value>)> = FxHashMap::default();
+    for (step, at) in tape.steps.iter().zip((0..).map(Value)) {
+        let node = step.map(|operand| values[operand.index()]);
+        let here = active[active.len() - 1];
+        let mut value = Value::default();
+        match step.op {
+            Op::Guard(holds) => active.push(narrowed(&mut dag, here, node.padded[0], holds)),
+            Op::EndGuard => drop(active.pop()),
+            Op::Site { .. } | Op::Argument(_) => {}
+            Op::Host(site) => {
+                let arguments: Vec<_> = arguments(&tape.steps, step.padded[0])
+                    .1
+                    .iter()
+                    .map(|at| values[at.index()])
+                    .collect();
+                let made = make_call(&mut dag, site, &arguments, here, impure.remove(&site));
+                results.insert(at, (arguments.len(), made.results.clone()));
+                if !dag.externals.sites[site as usize].function.pure {
+                    impure.insert(site, made);
+                }
+            }
+            Op::Result(position) => {
+                let (argument_count, results) = &results[&step.padded[0]];
+                value = results[position as usize - argument_count];
+            }
+            _ => value = dag.push(node),
+        }
+        values.push(value);
+    }
+    Ok(dag.finish(tape.outputs.iter().map(|output| values[output.index()]).collect()))
+}
+
+/// `active`, and lazily whether `mask` has the value `holds`.
+fn narrowed(dag: &mut Dag, active: Value, mask: Value, holds: bool) -> Value {
+    let mask = if holds { mask } else { dag.apply(MaskNot, &[mask]) };
+    dag.push(Node::new(Op::Lazy(MaskAnd), &[active, mask]))
+}
+
+/// Calls where `active` holds, except where an `earlier` copy of the same call has run.
+fn make_call(
+    dag: &mut Dag,
+    site: u32,
+    arguments: &[Value],
+    active: Value,
+    earlier: Option<Made>,
+) -> Made {
+    let active =
+        earlier.as_ref().map_or(active, |earlier| narrowed(dag, active, earlier.mask, false));
+    let zero = dag.number(0.0);
+    let lazy = |&argument| dag.push(Node::new(Op::Lazy(Select), &[active, argument, zero]));
+    let arguments: Vec<Value> = arguments.iter().map(lazy).collect();
+
+    // A site of its own keeps this copy's arguments apart from those of any other.
+    let sites = &mut Arc::make_mut(&mut dag.externals).sites;
+    sites.push(sites[site as usize].clone());
+    let (copy, result_count) = (sites.len() - 1, sites[site as usize].result_count);
+    let call = dag.call_host(copy as u32, &arguments, active);
+    let mut results: Vec<Value> =
+        (0..=result_count).map(|index| dag.host_result(call, index)).collect();
+    dag.effects.extend(&results);
+
+    let Some(earlier) = earlier else { return Made { mask: active, results } };
+    for (result, known) in results.iter_mut().zip(earlier.results) {
+        *result = dag.apply(Select, &[earlier.mask, known, *result]);
+    }
+    Made { mask: dag.apply(MaskOr, &[earlier.mask, active]), results }
+}

@@ -1,0 +1,111 @@
+//! Points that fail: a broken `require`, or a host function that says so.
+//!
+//! Failing is ordinary arithmetic. Each value gets a code, the least number of a failure on the way
+//! to it. A failed point's outputs are NaNs with that code as their payload, so that raw kernels
+//! need no status, and checked calls read the cause off the first output.
+
+use super::dag::{Dag, Node, Op, Value};
+use crate::error::Span;
+use crate::math::Primitive::*;
+use crate::math::{Lanes, Precision, Real};
+
+/// The code of a value that did not fail. All below it fit in the payload of a float NaN.
+pub(super) const NO_FAILURE: u32 = 1 << 21;
+
+/// What a code stands for. The first has code 1.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub message: String,
+    pub span: Span,
+}
+
+impl Failure {
+    /// The index of the failure that the first output of a program that can fail reports.
+    #[inline(always)]
+    pub fn reported_by<T: Real>(output: T) -> Option<usize> {
+        if !output.lane().unordered(output.lane()) {
+            return None;
+        }
+        (output.bits() as usize % NO_FAILURE as usize).checked_sub(1)
+    }
+
+    /// The position of the first of these outputs that reports a failure.
+    pub fn first_among<T: Real>(outputs: &[T]) -> Option<usize> {
+        // Without an early exit, this test is vectorised.
+        let any_nan =
+            outputs.iter().fold(false, |any, output| any | output.lane().unordered(output.lane()));
+        any_nan.then(|| outputs.iter().position(|&output| Self::reported_by(output).is_some()))?
+    }
+}
+
+/// Replaces `Fail` and `After`, and adds the whole program's code as a last output.
+pub(super) fn trace(old: &Dag) -> Dag {
+    let mut codes: Vec<Option<Value>> = vec![None; old.nodes().len()];
+    let mut dag = old.rebuild_open(old.precision, |dag, value, node| {
+        let inherited: Vec<_> =
+            old.node(value).operands().iter().map(|operand| codes[operand.index()]).collect();
+        codes[value.index()] = match node.op {
+            Op::Fail(code) => Some(dag.number(code.into())),
+            Op::Lazy(primitive) if inherited[1..].iter().any(Option::is_some) => {
+                let fine = dag.number(NO_FAILURE.into());
+                let [yes, no] = match primitive {
+                    Select => [inherited[1], inherited[2]],
+                    MaskAnd => [inherited[1], None],
+                    _ => [None, inherited[1]],
+                };
+                let taken = [node.padded[0], yes.unwrap_or(fine), no.unwrap_or(fine)];
+                let taken = dag.push(Node::new(Op::Lazy(Select), &taken));
+                least(dag, [inherited[0], Some(taken)])
+            }
+            _ => least(dag, inherited),
+        };
+        match node.op {
+            Op::Fail(_) => dag.number(f64::NAN),
+            Op::After => node.padded[1],
+            _ => dag.push(node),
+        }
+    });
+    let code = least(&mut dag, old.outputs.iter().map(|output| codes[output.index()]));
+    let code = code.unwrap_or_else(|| dag.number(NO_FAILURE.into()));
+    dag.outputs.push(code);
+    // Calls of the host come with failures, and still have to be sequenced.
+    dag.has_effects = !dag.externals.sites.is_empty();
+    dag
+}
+
+fn least(dag: &mut Dag, codes: impl IntoIterator<Item = Option<Value>>) -> Option<Value> {
+    codes.into_iter().flatten().reduce(|a, b| {
+        let includes = |whole, part| {
+            let node = dag.node(whole);
+            node.op == Op::Primitive(Lesser) && node.operands().contains(&part)
+        };
+        match (includes(a, b), includes(b, a)) {
+            (true, _) => a,
+            (_, true) => b,
+            _ => dag.apply(Lesser, &[a.min(b), a.max(b)]),
+        }
+    })
+}
+
+/// Takes the code off the outputs, and makes them report it.
+pub(super) fn signal(mut dag: Dag) -> Dag {
+    let mut outputs = std::mem::take(&mut dag.outputs);
+    let code = outputs.pop().expect("the code is the last output");
+    let (fine, nan) = (dag.number(NO_FAILURE.into()), dag.number(f64::NAN));
+    let failed = dag.apply(Less, &[code, fine]);
+    // Adding this leaves a whole number in the lowest bits.
+    let digits = if dag.precision == Precision::Double {
+        f64::MANTISSA_DIGITS
+    } else {
+        f32::MANTISSA_DIGITS
+    };
+    let shift = dag.number((1u64 << (digits - 1)) as f64);
+    let shifted = dag.apply(Add, &[code, shift]);
+    let report = dag.apply(Or, &[shifted, nan]);
+    // Any other NaN loses its payload, which an input may have brought along.
+    let is_nan = dag.apply(Unordered, &[outputs[0]; 2]);
+    outputs[0] = dag.apply(Select, &[is_nan, nan, outputs[0]]);
+    dag.outputs =
+        outputs.into_iter().map(|output| dag.apply(Select, &[failed, report, output])).collect();
+    dag
+}

@@ -1,0 +1,185 @@
+//! For batches: cuts a program at its calls of the host, which then run a tile at a time between
+//! stretches of vector code.
+
+use rustc_hash::FxHashMap;
+
+use super::dag::{Dag, Op, Value};
+use super::effects::arguments;
+use super::externals::Site;
+
+/// The index of a column: the program's inputs, its outputs, then temporary ones.
+pub(crate) type Column = usize;
+
+/// Vector code, then the calls that it has computed the arguments of.
+#[derive(Debug)]
+pub(crate) struct Phase<Code> {
+    pub code: Code,
+    pub inputs: Vec<Column>,
+    pub outputs: Vec<Column>,
+    pub calls: Vec<ColumnCall>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ColumnCall {
+    pub site: Site,
+    /// The column that is not 0 where the call runs, unless it runs everywhere.
+    pub active: Option<Column>,
+    pub arguments: Vec<Column>,
+    /// The results, then the status.
+    pub results: Vec<Column>,
+}
+
+impl<Code> Phase<Code> {
+    pub fn map<New>(self, make: impl FnOnce(Code) -> New) -> Phase<New> {
+        Phase {
+            code: make(self.code),
+            inputs: self.inputs,
+            outputs: self.outputs,
+            calls: self.calls,
+        }
+    }
+}
+
+const UNASSIGNED: usize = usize::MAX;
+
+/// The phases of a program with `input_count` inputs, and how many columns they use.
+pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
+    let mut calls: Vec<Value> =
+        dag.effects.iter().map(|&result| dag.node(result).padded[0]).collect();
+    calls.dedup();
+    let (phase_of_call, last_phase) = assign_calls(dag, &calls);
+    let phases = assign_values(dag, &phase_of_call, last_phase);
+
+    // The values that have a column, because a call or a later phase needs them.
+    let mut columns: FxHashMap<Value, Column> = FxHashMap::default();
+    let mut column_count = input_count + dag.outputs.len();
+    let mut column_of = |value: Value| match dag.node(value).op {
+        Op::Input(index) => index as Column,
+        _ => *columns.entry(value).or_insert_with(|| {
+            column_count += 1;
+            column_count - 1
+        }),
+    };
+    let mut plans: Vec<Plan> = (0..=last_phase).map(|_| Plan::default()).collect();
+    let mut stored = vec![false; phases.len()];
+    let mut store = |plans: &mut [Plan], value: Value, needed_in: usize| {
+        let is_given = matches!(dag.node(value).op, Op::Input(_) | Op::Result(_));
+        if !is_given && !std::mem::replace(&mut stored[value.index()], true) {
+            plans[phases[value.index()].min(needed_in)].stored.push(value);
+        }
+    };
+    for &call in &calls {
+        let [chain, active, ..] = dag.node(call).padded;
+        let active = Some(active).filter(|&mask| dag.node(mask).op != Op::Truth(true));
+        let (site, arguments) = arguments(dag.nodes(), chain);
+        let phase = phase_of_call[&call];
+        arguments.iter().chain(&active).for_each(|&value| store(&mut plans, value, phase));
+        let (active, arguments) =
+            (active.map(&mut column_of), arguments.into_iter().map(&mut column_of).collect());
+        let site = dag.externals.sites[site as usize].clone();
+        plans[phase].calls.push(ColumnCall { site, active, arguments, results: Vec::new() });
+    }
+    let mut results = dag.effects.iter().map(|&result| column_of(result));
+    for call in plans.iter_mut().flat_map(|plan| &mut plan.calls) {
+        call.results.extend(results.by_ref().take(call.site.result_count + 1));
+    }
+    let computed = dag.needed().filter(|(_, node)| is_computed(node.op));
+    let uses = computed
+        .map(|(value, node)| (phases[value.index()], Some(value), node.operands().to_vec()));
+    for (phase, value, operands) in uses.chain([(last_phase, None, dag.outputs.clone())]) {
+        plans[phase].computed.extend(value);
+        for operand in operands
+            .into_iter()
+            .filter(|&at| is_computed(dag.node(at).op) && phases[at.index()] < phase)
+        {
+            store(&mut plans, operand, phase);
+        }
+    }
+
+    let mut built = Vec::new();
+    for (phase, plan) in plans.into_iter().enumerate() {
+        let (values, outputs) = match phase == last_phase {
+            true => (&dag.outputs, (input_count..input_count + dag.outputs.len()).collect()),
+            false => (&plan.stored, plan.stored.iter().map(|&value| column_of(value)).collect()),
+        };
+        let (code, inputs) = extract(dag, &plan.computed, values, &mut column_of);
+        built.push(Phase { code, inputs, outputs, calls: plan.calls });
+    }
+    (built, column_count)
+}
+
+#[derive(Default)]
+struct Plan {
+    computed: Vec<Value>,
+    stored: Vec<Value>,
+    calls: Vec<ColumnCall>,
+}
+
+fn is_computed(op: Op) -> bool {
+    !op.is_leaf() && !matches!(op, Op::Site { .. } | Op::Argument(_) | Op::Host(_) | Op::Result(_))
+}
+
+/// A call joins the phase of the one before it, unless it needs a result from there.
+fn assign_calls(dag: &Dag, calls: &[Value]) -> (FxHashMap<Value, usize>, usize) {
+    let order: FxHashMap<Value, usize> = calls.iter().copied().zip(1..).collect();
+    // For each value, the last call that it depends on, counted from 1.
+    let mut latest: Vec<usize> = Vec::with_capacity(dag.nodes().len());
+    for node in dag.nodes() {
+        latest.push(match node.op {
+            Op::Result(_) => order.get(&node.padded[0]).copied().unwrap_or(0),
+            _ => node.operands().iter().map(|operand| latest[operand.index()]).max().unwrap_or(0),
+        });
+    }
+    let (mut phase, mut first_in_phase, mut phases) = (0, 1, FxHashMap::default());
+    for (&call, number) in calls.iter().zip(1..) {
+        if latest[call.index()] >= first_in_phase {
+            (phase, first_in_phase) = (phase + 1, number);
+        }
+        phases.insert(call, phase);
+    }
+    (phases, phase + 1)
+}
+
+/// Each value is computed in the first phase that needs it.
+fn assign_values(dag: &Dag, calls: &FxHashMap<Value, usize>, last_phase: usize) -> Vec<usize> {
+    let mut phases = vec![UNASSIGNED; dag.nodes().len()];
+    dag.outputs.iter().for_each(|output| phases[output.index()] = last_phase);
+    for (at, node) in dag.nodes().iter().enumerate().rev() {
+        let phase = calls.get(&Value(at as u32)).copied().unwrap_or(phases[at]);
+        node.operands()
+            .iter()
+            .for_each(|operand| phases[operand.index()] = phases[operand.index()].min(phase));
+    }
+    phases
+}
+
+/// A DAG of the `computed` values, and the columns that it reads the others from.
+fn extract(
+    old: &Dag,
+    computed: &[Value],
+    outputs: &[Value],
+    column_of: &mut impl FnMut(Value) -> Column,
+) -> (Dag, Vec<Column>) {
+    let mut dag = Dag::new(old.precision, computed.len(), old.externals.clone());
+    let (mut inputs, mut new) = (Vec::new(), FxHashMap::<Value, Value>::default());
+    let mut translate = |dag: &mut Dag, new: &mut FxHashMap<Value, Value>, value: Value| {
+        *new.entry(value).or_insert_with(|| match old.node(value).op {
+            op if op.is_leaf() && !old.varies(value) => dag.leaf(op),
+            op => {
+                inputs.push(column_of(value));
+                let input = dag.leaf(Op::Input(inputs.len() as u32 - 1));
+                if op.gives_mask() { dag.is_nonzero(input) } else { input }
+            }
+        })
+    };
+    for &value in computed {
+        let node = old.node(value).map(|operand| translate(&mut dag, &mut new, operand));
+        new.insert(value, dag.push(node));
+    }
+    let outputs = outputs.iter().map(|&output| {
+        let value = translate(&mut dag, &mut new, output);
+        dag.as_a_number(value)
+    });
+    let outputs = outputs.collect();
+    (dag.finish(outputs), inputs)
+}
