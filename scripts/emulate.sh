@@ -29,6 +29,7 @@ aarch64() {
     local rust=$PWD/target/aarch64/rust/usr
     export RUSTC=$rust/bin/rustc RUSTDOC=$rust/bin/rustdoc
     export LD_LIBRARY_PATH=$rust/lib/x86_64-linux-gnu
+    export RUSTFLAGS="--cfg without_mpfr"
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
     # Optimising the dependencies would take longer than it saves.
