@@ -4,6 +4,7 @@ import ctypes
 import functools
 import itertools
 import math
+import random
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping
@@ -82,7 +83,8 @@ def race(contenders: Mapping[str, Contender], rounds: int) -> dict[str, float]:
     }
     best = dict.fromkeys(contenders, math.inf)
     for _ in range(rounds):
-        for name, contender in contenders.items():
+        # In a fixed order, the scheduler's ticks could keep falling on the same contender.
+        for name, contender in random.sample(list(contenders.items()), len(contenders)):
             seconds = contender.run(repeats[name]) / repeats[name]
             best[name] = min(best[name], 1e9 * seconds / contender.count)
     return best

@@ -7,6 +7,7 @@
  * a step of all of them is one call of hx_batch_eval, and those that have finished drop out.
  */
 #define _POSIX_C_SOURCE 200809L
+#include <errno.h>
 #include <hotexpr.h>
 #include <math.h>
 #include <png.h>
@@ -365,7 +366,11 @@ static void render(field *f, const scene *s, size_t size, png_byte *pixels) {
 /* Compiles the file of that name if there is one, and else the argument itself. */
 static hx_batch *compile_argument(const char *argument) {
     FILE *file = fopen(argument, "rb");
-    if (!file) return compile(argument);
+    if (!file) {
+        if (!strpbrk(argument, " +*^(") && strpbrk(argument, "./"))
+            fprintf(stderr, "%s: %s; reading it as a formula\n", argument, strerror(errno));
+        return compile(argument);
+    }
     char *text = NULL;
     size_t capacity = 0;
     ssize_t size = getdelim(&text, &capacity, '\0', file);

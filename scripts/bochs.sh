@@ -6,7 +6,7 @@
 #   bochs.sh boot GUEST                        runs the queue, and fails if any of it fails
 #
 # A program sees its shared libraries, the project's tracked files, the corpus and the HOTEXPR_
-# variables, all as on the host. The guest has no compiler.
+# variables, all as on the host. The guest has no compiler, and is over 100 times slower.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/common.sh
