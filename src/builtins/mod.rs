@@ -53,3 +53,21 @@ impl Builtin {
 pub(crate) fn named(name: &str) -> impl Iterator<Item = &'static Builtin> {
     BUILTINS.iter().filter(move |entry| entry.names.iter().any(|n| n.eq_ignore_ascii_case(name)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::BUILTINS;
+
+    #[test]
+    fn the_manual_lists_the_table() {
+        let rows = include_str!("../../docs/functions.md").lines().filter(|r| r.starts_with("| `"));
+        for entry in BUILTINS {
+            let more = if entry.variadic { ", ..." } else { "" };
+            let aliases: Vec<_> = entry.names[1..].iter().map(|name| format!("`{name}`")).collect();
+            let (name, params, aliases) = (entry.name(), entry.params, aliases.join(" "));
+            let start = format!("| `{name}({params}{more})` | {aliases} | ");
+            assert!(rows.clone().any(|row| row.starts_with(&start)), "no row starts: {start}");
+        }
+        assert_eq!(rows.count(), BUILTINS.len());
+    }
+}

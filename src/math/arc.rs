@@ -39,6 +39,7 @@ impl<L: Lanes> Chord<L> {
     }
 }
 
+/// Worst errors: 1.27 ULP at 0.8523825827796385; in float, 1.27 at -0.8648313.
 #[inline(always)]
 pub(super) fn asin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let chord = Chord::new(x, mode);
@@ -47,6 +48,7 @@ pub(super) fn asin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: magnitude.signed_as(x), usual: chord.usual }
 }
 
+/// Worst errors: 1.16 ULP at 0.5645378557549119; in float, 1.14 at -0.5230219.
 #[inline(always)]
 pub(super) fn acos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let chord = Chord::new(x, mode);
@@ -65,6 +67,7 @@ fn octant_angle<L: Lanes>(eighths: L, near: L, far: L, mode: Mode) -> L {
     angle(eighths + L::select(turn, 1.0, 0.0), t, z, ATAN.at(z, mode)).abs()
 }
 
+/// Worst errors: 1.39 ULP at 0.5699430238436723; in float, 1.39 at 0.5645351.
 #[inline(always)]
 pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = mode.in_point_code::<L>(x.eq(x));
@@ -76,6 +79,8 @@ pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     }
 }
 
+/// Worst errors: 1.59 ULP at (0.9095051633375948, -0.3990527387108824);
+/// in float, 1.60 at (-2.77357e-25, -1.2316103e-25).
 #[inline(always)]
 pub(super) fn atan2<L: Lanes>(y: L, x: L, mode: Mode) -> Outcome<L> {
     let ordered = mode.in_point_code::<L>(!x.unordered(y));

@@ -2,6 +2,7 @@
 
 use super::double_double::DoubleDouble;
 
+/// Worst errors: 0.50 ULP at -0.23196002176902858; in float, 0.50 at -0.112906486.
 pub(super) fn ellipk(m: f64) -> f64 {
     match m {
         1.0 => f64::INFINITY,
@@ -10,6 +11,7 @@ pub(super) fn ellipk(m: f64) -> f64 {
     }
 }
 
+/// Worst errors: 0.50 ULP at -1.7976931348623157e308; in float, 0.50 at -4503600000000000.0.
 pub(super) fn ellipe(m: f64) -> f64 {
     match m {
         1.0 => 1.0,

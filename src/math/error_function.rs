@@ -16,6 +16,8 @@ fn rational<L: Lanes>(x: L, top: &Table, bottom: &Table, mode: Mode) -> L {
 }
 
 /// `1 - e^log(erfc(a))`: the logarithm is smooth, and needs fewer digits as `a` grows.
+///
+/// Worst errors: 1.82 ULP at -0.2036021693321825; in float, 3.14 at 0.22378033.
 #[inline(always)]
 pub(super) fn erf<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = mode.in_point_code::<L>(x.eq(x));
@@ -24,6 +26,7 @@ pub(super) fn erf<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: expm1_in_range(log, mode).abs().signed_as(x), usual }
 }
 
+/// Worst errors: 3.17 ULP at 2.19714154110791; in float, 3.11 at 0.81567335.
 #[inline(always)]
 pub(super) fn erfc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = mode.in_point_code::<L>(x.eq(x));

@@ -96,16 +96,19 @@ fn power_of<L: Lanes>(
     Outcome { value: k.scale(table.at(r, mode).mul_add(r, 1.0), mode), usual }
 }
 
+/// Worst errors: 0.92 ULP at 3.8123094931123664; in float, 1.89 at -27.332909.
 #[inline(always)]
 pub(super) fn exp<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     power_of(x, LOG2_E, Some(&LN_2), &EXP, mode)
 }
 
+/// Worst errors: 0.84 ULP at -1022.4999999998732; in float, 1.80 at -0.49995676.
 #[inline(always)]
 pub(super) fn exp2<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     power_of(x, 1.0, None, &EXP2, mode)
 }
 
+/// Worst errors: 1.00 ULP at -1.6302763191282075; in float, 1.96 at -27.218046.
 #[inline(always)]
 pub(super) fn exp10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let power = power_of(x, LOG2_10, Some(&LOG10_2), &EXP10, mode);
@@ -155,6 +158,7 @@ pub(super) fn near_overflow<L: Lanes>() -> f64 {
 /// From here on, `e^-x` is lost beside 1.
 pub(super) const SATURATED: f64 = 40.0;
 
+/// Worst errors: 1.48 ULP at 442.92104837780505; in float, 1.17 at -0.39401796.
 #[inline(always)]
 pub(super) fn expm1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.lt(near_overflow::<L>());
@@ -162,6 +166,7 @@ pub(super) fn expm1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: value.signed_as(x), usual }
 }
 
+/// Worst errors: 1.07 ULP at -1.1194699164218722; in float, 1.05 at -1.1178309.
 #[inline(always)]
 pub(super) fn sigmoid<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.gt(-near_overflow::<L>());

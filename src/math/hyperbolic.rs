@@ -73,12 +73,14 @@ fn far_out<L: Lanes>(x: L) -> L::Mask {
     x.abs().gt(pick::<L, _>(746.0, 105.0))
 }
 
+/// Worst errors: 1.49 ULP at -240.52207165430102; in float, 1.34 at -0.34658903.
 #[inline(always)]
 pub(super) fn sinh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let (parts, usual) = short_of_overflow(x, mode);
     Outcome { value: parts.sinh(false).rounded().signed_as(x), usual }
 }
 
+/// Worst errors: 1.49 ULP at -240.52207165430102; in float, 1.31 at 1.0405993.
 #[inline(always)]
 pub(super) fn cosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let (parts, usual) = short_of_overflow(x, mode);
@@ -86,6 +88,7 @@ pub(super) fn cosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: parts.cosh(false).rounded(), usual }.shortcut(mode, far_out(x), f64::INFINITY)
 }
 
+/// Worst errors: 1.81 ULP at 707.7993815399897; in float, 0.72 at 70.38017.
 #[inline(always)]
 pub(super) fn sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let (parts, usual) = short_of_overflow(x, mode);
@@ -93,6 +96,7 @@ pub(super) fn sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value, usual }.shortcut(mode, far_out(x), 0.0)
 }
 
+/// Worst errors: 1.81 ULP at 707.7993815399897; in float, 0.91 at 7.9711947.
 #[inline(always)]
 pub(super) fn csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().within(L::SMALLEST_NORMAL, near_overflow::<L>());
@@ -100,6 +104,7 @@ pub(super) fn csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: parts.sinh(!mode.fast).reciprocal(mode).signed_as(x), usual }
 }
 
+/// Worst errors: 0.70 ULP at 0.34744093120922975; in float, 0.85 at -0.34666696.
 #[inline(always)]
 pub(super) fn coth<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().ge(L::SMALLEST_NORMAL);
@@ -121,6 +126,8 @@ pub(super) fn cold_csch(x: f64) -> f64 {
 
 /// With `|x| = k*log(2)/2 + r`, this is `(minus + plus*t)/(plus + minus*t)`, where `t = tanh(r)`,
 /// and `plus` and `minus` are `2^k + 1` and `2^k - 1`.
+///
+/// Worst errors: 1.61 ULP at -0.17337069925837342; in float, 1.59 at 0.17382948.
 #[inline(always)]
 pub(super) fn tanh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     const HALF_LN_2: Split<2> = Split {
@@ -161,6 +168,7 @@ fn root_of_pair<L: Lanes>(square: Pair<L>) -> Pair<L> {
     Pair { high, low: leftover * (high + high).rough_reciprocal() }
 }
 
+/// Worst errors: 1.65 ULP at 0.250000133429229; in float, 1.57 at 0.24612828.
 #[inline(always)]
 pub(super) fn asinh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().lt(squarable::<L>());
@@ -171,6 +179,7 @@ pub(super) fn asinh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: log_of_pair(sum, mode).signed_as(x), usual }
 }
 
+/// Worst errors: 1.55 ULP at 1.0286408772679088; in float, 1.47 at 1.0004882.
 #[inline(always)]
 pub(super) fn acosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.within(1.0, squarable::<L>());
@@ -182,6 +191,7 @@ pub(super) fn acosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: log_of_pair(sum, mode), usual }
 }
 
+/// Worst errors: 1.61 ULP at 0.03048313171384165; in float, 1.56 at 0.17400794.
 #[inline(always)]
 pub(super) fn atanh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     // Any nearer to 1, `1 - ratio` would be rounded.

@@ -70,18 +70,21 @@ impl<L: Lanes> Series<L> {
     }
 }
 
+/// Worst errors: 0.90 ULP at 1.2716854014127572; in float, 0.96 at 0.64138037.
 #[inline(always)]
 pub(super) fn log<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let x = Factored::new(x);
     Outcome { value: Series::of(x, mode).plus(x.k, mode), usual: x.usual }
 }
 
+/// Worst errors: 1.48 ULP at 0.7170539564679278; in float, 1.59 at 0.7412388.
 #[inline(always)]
 pub(super) fn log2<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let x = Factored::new(x);
     Outcome { value: Series::of(x, mode).rounded().mul_add(LOG2_E, x.k), usual: x.usual }
 }
 
+/// Worst errors: 1.09 ULP at 0.7499999995446504; in float, 1.26 at 1.3327731.
 #[inline(always)]
 pub(super) fn log10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let x = Factored::new(x);
@@ -101,6 +104,7 @@ pub(super) fn log_of_pair<L: Lanes>(x: Pair<L>, mode: Mode) -> L {
     Series::new(f, f + 2.0, mode).plus(k, mode)
 }
 
+/// Worst errors: 1.41 ULP at 0.42391179468582035; in float, 1.43 at 0.41612932.
 #[inline(always)]
 pub(super) fn log1p<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = (x + 1.0).within(L::SMALLEST_NORMAL, 1.0 / L::TINY);

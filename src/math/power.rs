@@ -42,6 +42,8 @@ fn half_log<L: Lanes>(x: Factored<L>, mode: Mode) -> Pair<L> {
     Pair::sum(cubic.high, z.high.mul_add(series, low))
 }
 
+/// Worst errors: 0.77 ULP at (0.12286848529790238, 337.98481959236005);
+/// in float, 1.34 at (0.7056419, 228.69067).
 #[inline(always)]
 pub(super) fn pow<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let base = Factored::new(x.abs());

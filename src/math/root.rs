@@ -6,6 +6,8 @@ use super::polynomial::pick;
 use super::{Lanes, Mode, Outcome};
 
 /// Good to a third of an ULP before the last rounding, so the root of a cube is exact.
+///
+/// Worst errors: 0.73 ULP at 0.3841871675916274; in float, 0.73 at -2.9854937.
 #[inline(always)]
 pub(super) fn cbrt<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().within(L::TINY, f64::INFINITY) | x.eq(0.0);
@@ -27,6 +29,8 @@ pub(super) fn cbrt<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: step.mul_add(share, root).signed_as(x), usual }
 }
 
+/// Worst errors: 0.94 ULP at (-0.529576290947844, -0.5059075219860849);
+/// in float, 0.97 at (0.26438397, 0.2794774).
 #[inline(always)]
 pub(super) fn hypot<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let (low, high) = pick::<L, _>((1e-140, 1e153), (1e-15, 1e19));
@@ -34,7 +38,7 @@ pub(super) fn hypot<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let (x, y) = (mode.admit(ordered, x, 0.0).abs(), mode.admit(ordered, y, 0.0).abs());
     // In this order, a NaN reaches one of the two.
     let (short, long) = (x.lesser(y), y.greater(x));
-    let usual = (long.within(low, high) | x.or(y).eq(0.0)) & ordered & short.eq(short);
+    let usual = (long.within(low, high) | long.eq(0.0)) & ordered;
     let (short, long) = (mode.admit(usual, short, 0.0), mode.admit(usual, long, 0.0));
     Outcome { value: long.mul_add(long, short * short).sqrt(), usual }
 }

@@ -110,6 +110,7 @@ fn cube<L: Lanes>(r: L, z: L) -> L {
     r.mul_add(z, 0.0)
 }
 
+/// Worst errors: 0.87 ULP at 12330667.127736453; in float, 1.64 at -27.442772.
 #[inline(always)]
 pub(super) fn sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -117,6 +118,7 @@ pub(super) fn sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish(L::select(angle.is_odd(), cos, sin))
 }
 
+/// Worst errors: 0.82 ULP at 0.7983022189459514; in float, 1.63 at 3.8611152.
 #[inline(always)]
 pub(super) fn cos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -124,6 +126,7 @@ pub(super) fn cos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish(L::select(angle.is_odd(), -sin, cos))
 }
 
+/// Worst errors: 1.60 ULP at -838.0198403749798; in float, 1.56 at 8.642074.
 #[inline(always)]
 pub(super) fn tan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -131,6 +134,7 @@ pub(super) fn tan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish_tangent(top.over(bottom, mode))
 }
 
+/// Worst errors: 1.67 ULP at -62627843.5426586; in float, 1.54 at -2.3483117.
 #[inline(always)]
 pub(super) fn cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::off_zero(x, mode);
@@ -138,6 +142,7 @@ pub(super) fn cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish_tangent(bottom.over(top, mode))
 }
 
+/// Worst errors: 1.48 ULP at -2.7193846372590916e116; in float, 0.83 at -127.95406.
 #[inline(always)]
 pub(super) fn sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -146,6 +151,7 @@ pub(super) fn sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish(magnitude.xor(angle.tagged.parity()))
 }
 
+/// Worst errors: 1.47 ULP at 1.6298042654702106e68; in float, 0.84 at 10005.195.
 #[inline(always)]
 pub(super) fn csc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::off_zero(x, mode);

@@ -1,0 +1,217 @@
+//! Each function that rounds, with its bound and its exact value by MPFR.
+
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_4, LN_2, LOG10_2};
+
+use rug::float::{Constant, Special};
+use rug::ops::Pow;
+use rug::{Assign, Float};
+
+use crate::format::Format;
+
+const PRECISION: u32 = 128;
+
+#[derive(Clone, Copy)]
+pub struct Function {
+    /// A formula in `x` and `y`.
+    pub call: &'static str,
+    exact: fn(Float, Float) -> Float,
+    double_bound: f64,
+    /// Ordinary arguments are up to this large.
+    pub reach: f64,
+    /// The kernel changes its course at multiples of this.
+    pub period: f64,
+    /// The same function in C, where that is not `call`.
+    pub in_c: Option<&'static str>,
+    pub vectorised: bool,
+}
+
+const fn function(call: &'static str, bound: f64, exact: fn(Float, Float) -> Float) -> Function {
+    let (reach, period) = (16.0, 0.25);
+    Function { call, exact, double_bound: bound, reach, period, in_c: None, vectorised: true }
+}
+
+const fn scalar(call: &'static str, bound: f64, exact: fn(Float, Float) -> Float) -> Function {
+    Function { vectorised: false, reach: 200.0, ..function(call, bound, exact) }
+}
+
+impl Function {
+    const fn over(self, reach: f64, period: f64) -> Self {
+        Self { reach, period, ..self }
+    }
+
+    const fn angular(self) -> Self {
+        self.over(2e12, FRAC_PI_4)
+    }
+
+    const fn exponential(self) -> Self {
+        self.over(760.0, LN_2 / 4.0)
+    }
+
+    const fn in_c(self, text: &'static str) -> Self {
+        Self { in_c: Some(text), ..self }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.call.split('(').next().unwrap()
+    }
+
+    pub fn is_binary(&self) -> bool {
+        self.call.contains(',')
+    }
+
+    pub fn has_order(&self) -> bool {
+        matches!(self.name(), "jn" | "yn")
+    }
+
+    /// The error in ULP that every result must stay under.
+    pub fn bound(&self, format: Format, fast: bool) -> f64 {
+        let float_bound = if self.double_bound < 4.0 { 2.0 } else { 4.0 };
+        format.pick(self.double_bound, float_bound).max(if fast { 4.0 } else { 0.0 })
+    }
+
+    pub fn exact(&self, x: f64, y: f64) -> Float {
+        (self.exact)(number(x), number(y))
+    }
+
+    pub fn error(&self, format: Format, (x, y): (f64, f64), got: f64) -> f64 {
+        // Where `jn` and `yn` oscillate, their error is relative to the amplitude.
+        let oscillates = self.has_order() && x.abs() > 1.0 && y.abs() > x.abs();
+        let floor = if oscillates { (FRAC_2_PI / y.abs()).sqrt() } else { 0.0 };
+        format.error(got, &self.exact(x, y), floor)
+    }
+}
+
+fn number<T>(value: T) -> Float
+where
+    Float: Assign<T>,
+{
+    Float::with_val(PRECISION, value)
+}
+
+fn erfinv(y: Float) -> Float {
+    let rest = 1.0_f64 - y.clone().abs();
+    if y.is_zero() || !rest.is_normal() || rest < 0 {
+        return y.atanh();
+    }
+    // Newton's method climbs to the root from below, since `erf` is concave there.
+    let mut x = number(0);
+    loop {
+        let slope = (-x.clone().square()).exp() * 2 / number(Constant::Pi).sqrt();
+        let step: Float = (y.clone() - x.clone().erf()) / slope;
+        x += &step;
+        if (step / &x).abs() < 1e-20 {
+            return x;
+        }
+    }
+}
+
+fn ellipk(m: Float) -> Float {
+    Float::with_val(m.prec(), Constant::Pi) / 2 / (1.0_f64 - m).sqrt().agm(&number(1))
+}
+
+/// `E = (1 - m)*(K + 2*m*K')`, with the derivative as a difference at a far higher precision.
+fn ellipe(mut m: Float) -> Float {
+    if m == 1 || m == f64::NEG_INFINITY {
+        return if m == 1 { m } else { -m };
+    }
+    m.set_prec(600);
+    let change: Float = Float::with_val(600, 1) >> 250;
+    let moved = ellipk(m.clone() * (1.0 - change.clone()));
+    let slope: Float = (ellipk(m.clone()) - moved) / change;
+    (ellipk(m.clone()) + slope * 2) * (1.0 - m)
+}
+
+fn ellipd(mut m: Float) -> Float {
+    if m.is_infinite() || m.clone().abs() < 1e-30 {
+        return ellipk(m) / 2;
+    }
+    m.set_prec(600);
+    (ellipk(m.clone()) - ellipe(m.clone())) / m
+}
+
+fn modulo(x: Float, y: Float) -> Float {
+    let remainder = x % &y;
+    let wraps = !remainder.is_zero() && remainder.is_sign_negative() != y.is_sign_negative();
+    (if wraps { remainder + &y } else { remainder }).copysign(&y)
+}
+
+/// Odd orders are odd functions, at infinity too.
+fn jn(x: Float, order: i32) -> Float {
+    let sign = if order % 2 == 1 && x.is_sign_negative() { -1 } else { 1 };
+    x.abs().jn(order) * sign
+}
+
+fn with_order(n: Float, x: Float, function: fn(Float, i32) -> Float) -> Float {
+    if !n.is_integer() {
+        return number(Special::Nan);
+    }
+    // MPFR's method for large arguments does not serve a negative order.
+    let order = n.to_f64() as i32;
+    function(x, order.abs()) * if order % 2 == -1 { -1 } else { 1 }
+}
+
+pub const FUNCTIONS: &[Function] = &[
+    function("sin(x)", 1.0, |x, _| x.sin()).angular(),
+    function("cos(x)", 1.0, |x, _| x.cos()).angular(),
+    function("tan(x)", 2.0, |x, _| x.tan()).angular(),
+    function("sec(x)", 3.0, |x, _| x.sec()).angular().in_c("1/cos(x)"),
+    function("csc(x)", 3.0, |x, _| x.csc()).angular().in_c("1/sin(x)"),
+    function("cot(x)", 3.0, |x, _| x.cot()).angular().in_c("1/tan(x)"),
+    function("asin(x)", 2.0, |x, _| x.asin()).over(1.0, 0.25),
+    function("acos(x)", 2.0, |x, _| x.acos()).over(1.0, 0.25),
+    function("atan(x)", 2.0, |x, _| x.atan()),
+    function("atan2(x, y)", 2.0, |x, y| x.atan2(&y)),
+    function("sinh(x)", 2.0, |x, _| x.sinh()).exponential(),
+    function("cosh(x)", 2.0, |x, _| x.cosh()).exponential(),
+    function("tanh(x)", 2.0, |x, _| x.tanh()).over(24.0, LN_2 / 4.0),
+    function("sech(x)", 3.0, |x, _| x.sech()).exponential().in_c("1/cosh(x)"),
+    function("csch(x)", 3.0, |x, _| x.csch()).exponential().in_c("1/sinh(x)"),
+    function("coth(x)", 3.0, |x, _| x.coth()).over(48.0, LN_2 / 4.0).in_c("1/tanh(x)"),
+    function("asinh(x)", 2.0, |x, _| x.asinh()),
+    function("acosh(x)", 2.0, |x, _| x.acosh()),
+    function("atanh(x)", 2.0, |x, _| x.atanh()).over(1.0, 0.25),
+    function("exp(x)", 1.0, |x, _| x.exp()).exponential(),
+    function("exp2(x)", 2.0, |x, _| x.exp2()).over(1100.0, 0.5),
+    function("exp10(x)", 2.0, |x, _| x.exp10()).over(330.0, LOG10_2 / 2.0),
+    function("expm1(x)", 2.0, |x, _| x.exp_m1()).exponential(),
+    function("log(x)", 1.0, |x, _| x.ln()),
+    function("log2(x)", 2.0, |x, _| x.log2()),
+    function("log10(x)", 2.0, |x, _| x.log10()),
+    function("log1p(x)", 2.0, |x, _| x.ln_1p()),
+    function("sqrt(x)", 0.501, |x, _| x.sqrt()),
+    function("rsqrt(x)", 2.0, |x, _| x.sqrt().recip()).in_c("1/sqrt(x)"),
+    function("cbrt(x)", 2.0, |x, _| x.cbrt()),
+    function("pow(x, y)", 1.0, |x, y| x.pow(y)),
+    function("hypot(x, y)", 2.0, |x, y| x.hypot(&y)),
+    function("cube(x)", 2.0, |x, _| x.pow(3)).in_c("x*x*x"),
+    function("erf(x)", 4.0, |x, _| x.erf()).over(7.0, 0.25),
+    function("erfc(x)", 4.0, |x, _| x.erfc()).over(29.0, 0.25),
+    function("sinc(x)", 4.0, |x, _| if x.is_zero() { number(1) } else { x.clone().sin() / x })
+        .angular()
+        .in_c("sin(x)/x"),
+    scalar("erfinv(x)", 4.0, |x, _| erfinv(x)).over(1.0, 0.25),
+    scalar("gamma(x)", 4.0, |x, _| x.gamma()),
+    scalar("lgamma(x)", 4.0, |x, _| x.ln_abs_gamma().0),
+    scalar("digamma(x)", 4.0, |x, _| x.digamma()),
+    scalar("j0(x)", 4.0, |x, _| x.j0()),
+    scalar("j1(x)", 4.0, |x, _| jn(x, 1)),
+    scalar("jn(x, y)", 4.0, |n, x| with_order(n, x, jn)),
+    scalar("y0(x)", 4.0, |x, _| x.y0()),
+    scalar("y1(x)", 4.0, |x, _| x.y1()),
+    scalar("yn(x, y)", 4.0, |n, x| with_order(n, x, Float::yn)),
+    scalar("ellipk(x)", 8.0, |m, _| ellipk(m)),
+    scalar("ellipe(x)", 8.0, |m, _| ellipe(m)),
+    scalar("ellipd(x)", 8.0, |m, _| ellipd(m)),
+    function("fmod(x, y)", 1e-9, |x, y| x % y),
+    function("modulo(x, y)", 0.501, modulo).in_c("fmod(x, y) + (x/y < 0)*y"),
+    function("sigmoid(x)", 2.0, |x, _| ((-x).exp() + 1_u8).recip())
+        .exponential()
+        .in_c("1/(1 + exp(-x))"),
+    function("radians(x)", 2.0, |x, _| x * number(Constant::Pi) / 180).in_c("x*acos(0*x)/90"),
+    function("degrees(x)", 2.0, |x, _| x / number(Constant::Pi) * 180).in_c("x/acos(0*x)*90"),
+];
+
+/// Every function in each format.
+pub fn cases() -> impl Iterator<Item = (&'static Function, Format)> {
+    FUNCTIONS.iter().flat_map(|function| Format::BOTH.map(|format| (function, format)))
+}
