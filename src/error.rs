@@ -170,6 +170,18 @@ impl Error {
         self
     }
 
+    /// Adds the message and the quoted line of `note` to the report.
+    pub(crate) fn with_note(mut self, note: &Self) -> Self {
+        let _ = write!(self.0.excerpt, "\n{}{}", note.0.message, note.0.excerpt);
+        self
+    }
+
+    /// Gives the host another place than the one that the report quotes first.
+    pub(crate) fn with_place(mut self, place: Option<Place>) -> Self {
+        self.0.place = place;
+        self
+    }
+
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self

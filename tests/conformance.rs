@@ -40,7 +40,11 @@ fn check(case: &Value) {
         };
     // Enough points to reach every lane of a main loop and a tail.
     let points = vec![numbers(&case["inputs"]); 75];
-    let expected = case["expect"].as_array().unwrap_or_else(|| panic!("no error: {case}"));
+    if case["error"].is_string() {
+        let error = engines.eval_each(&points, &numbers(&case["params"])).err();
+        return check_error(case, &error.unwrap_or_else(|| panic!("no error: {case}")));
+    }
+    let expected = case["expect"].as_array().unwrap();
     for row in engines.eval(&points, &numbers(&case["params"]), &case.to_string()) {
         assert_eq!(row.len(), expected.len(), "{case}");
         for (&got, expected) in row.iter().zip(expected) {
@@ -66,6 +70,11 @@ fn check_group(group: &str) {
 #[test]
 fn core() {
     check_group("core");
+}
+
+#[test]
+fn arrays() {
+    check_group("arrays");
 }
 
 #[test]

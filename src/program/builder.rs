@@ -16,6 +16,7 @@ impl GraphBuilder {
             sources,
             inputs: Vec::new(),
             params: Vec::new(),
+            defaults: Default::default(),
             outputs: Vec::new(),
             nodes: Vec::new(),
             operands: Vec::new(),

@@ -6,7 +6,7 @@ mod builder;
 mod host;
 mod sources;
 
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
 use crate::builtins::Builtin;
@@ -132,6 +132,8 @@ pub(crate) struct Graph {
     pub sources: Sources,
     pub inputs: Vec<String>,
     pub params: Vec<String>,
+    /// The signature's default values, by the name of their parameter.
+    pub defaults: BTreeMap<String, f64>,
     pub outputs: Vec<Output>,
     nodes: Vec<Node>,
     operands: Vec<NodeId>,

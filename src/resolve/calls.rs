@@ -1,52 +1,99 @@
 //! Which function a call means.
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::expand::{Expander, Unit};
+use super::intrinsics::{self, INTRINSICS, Intrinsic};
 use super::scope::{Binding, Scope, constant};
 use super::spelling::{closest, suggest};
 use crate::builtins::{self, BUILTINS, Builtin};
-use crate::error::{Error, Result, Status, shorten};
-use crate::syntax::Name;
+use crate::error::{Error, Result, Span, Status, shorten};
+use crate::options::Options;
+use crate::program::HostFunction;
+use crate::syntax::Symbol;
 
-/// Functions of the language that need arrays, derivatives or strings.
-const UNSUPPORTED: &[&str] = &[
-    "all",
-    "any",
-    "argmax",
-    "argmin",
-    "avg",
-    "choose",
-    "cross",
-    "diff",
-    "dot",
-    "exists",
-    "forall",
-    "grad",
-    "len",
-    "mean",
-    "norm",
-    "normalize",
-    "prod",
-    "range",
-    "require",
-    "reverse",
-    "size",
-    "sort",
-    "sum",
-    "zip",
-];
+#[derive(Clone, Copy)]
+pub(super) enum Callee<'a> {
+    Builtin(&'static Builtin),
+    Intrinsic(&'static Intrinsic),
+    Host(&'a Arc<HostFunction>),
+    /// A statement of the formula or of a module.
+    Defined(Unit<'a>, u32),
+}
 
-/// The built-in that takes `arguments` under this name.
-pub(super) fn find(scope: &Scope, name: Name, arguments: usize) -> Result<&'static Builtin> {
-    let spelling = scope.names.spelling(name.symbol);
-    let takes =
-        |entry: &&Builtin| if entry.variadic { arguments > 0 } else { entry.arity() == arguments };
-    builtins::named(spelling).find(takes).ok_or_else(|| {
-        let entries: Vec<_> = builtins::named(spelling).collect();
-        let error = match entries[..] {
-            [] => not_found(scope, name),
-            _ => wrong_arity(spelling, &entries, arguments),
-        };
-        error.at(name.span, scope.source)
-    })
+impl<'a> Expander<'a> {
+    /// What the name at `span` of the text at hand means with `count` arguments.
+    #[inline]
+    pub fn callee(&mut self, symbol: Symbol, span: Span, count: u32) -> Result<Callee<'a>> {
+        let unit = self.frame.unit;
+        let memo = unit.first_memo as usize + symbol.index();
+        if let Some((_, callee)) = self.memos[memo].call.filter(|last| last.0 == count) {
+            return Ok(callee);
+        }
+        let name = span.of(&unit.scope.text);
+        let found = self.find(name, count as usize).and_then(|found| {
+            found.ok_or_else(|| not_found(unit.scope, self.options, symbol, name))
+        });
+        let sources = &self.emit.builder.graph().sources;
+        let callee = found.map_err(|error| sources.locate(error, unit.place(span)))?;
+        self.memos[memo].call = Some((count, callee));
+        Ok(callee)
+    }
+
+    fn find(&mut self, name: &str, count: usize) -> Result<Option<Callee<'a>>> {
+        let unit = self.frame.unit;
+        if let Some(statement) = unit.scope.function(name) {
+            return defined(unit, statement, count).map(Some);
+        }
+        if let Some(function) = self.options.functions.find(name) {
+            return Ok(Some(Callee::Host(function)));
+        }
+        let takes = |entry: &&Builtin| count == entry.arity() || entry.variadic && count > 2;
+        if let Some(entry) = builtins::named(name).find(takes) {
+            return Ok(Some(Callee::Builtin(entry)));
+        }
+        if let Some(entry) = intrinsics::named(name) {
+            check_arity(name, &entry.arity, count, || format!("write {name}({})", entry.params))?;
+            return Ok(Some(Callee::Intrinsic(entry)));
+        }
+        let entries: Vec<_> = builtins::named(name).collect();
+        if !entries.is_empty() {
+            return Err(wrong_arity(name, &entries, count));
+        }
+        Ok(None)
+    }
+}
+
+fn defined(unit: Unit, statement: u32, count: usize) -> Result<Callee> {
+    let (Scope { text, script, .. }, function) = (unit.scope, unit.statement(statement));
+    let name = function.first_token.of(text);
+    let params = function.params.map_or(&[][..], |params| script.names(params));
+    check_arity(name, &(params.len()..=params.len()), count, || {
+        let params: Vec<_> = params.iter().map(|param| param.span.of(text)).collect();
+        format!("write {}({})", shorten(name), shorten(&params.join(", ")))
+    })?;
+    Ok(Callee::Defined(unit, statement))
+}
+
+pub(super) fn check_arity(
+    name: &str,
+    arity: &RangeInclusive<usize>,
+    got: usize,
+    hint: impl FnOnce() -> String,
+) -> Result<()> {
+    let expected = match (*arity.start(), *arity.end()) {
+        _ if arity.contains(&got) => return Ok(()),
+        (least, most) if least == most => least.to_string(),
+        (least, usize::MAX) => format!("at least {least}"),
+        (least, most) => format!("{least} to {most}"),
+    };
+    Err(arity_error(name, &expected, got).with_hint(hint()))
+}
+
+fn arity_error(name: &str, expected: &str, got: usize) -> Error {
+    let message = format!("wrong arity for '{}': expected {expected}, got {got}", shorten(name));
+    Error::new(Status::WrongArity, message)
 }
 
 #[cold]
@@ -54,13 +101,8 @@ fn wrong_arity(name: &str, entries: &[&Builtin], got: usize) -> Error {
     let list = |show: &dyn Fn(&Builtin) -> String| {
         entries.iter().map(|entry| show(entry)).collect::<Vec<_>>().join(" or ")
     };
-    let expected = list(&|entry| match entry.variadic {
-        true => "at least 1".into(),
-        false => entry.arity().to_string(),
-    });
-    let forms = list(&|entry| {
-        format!("{name}({}{})", entry.params, if entry.variadic { ", ..." } else { "" })
-    });
+    let expected = list(&|entry| entry.arity().to_string());
+    let forms = list(&|entry| format!("{name}({})", entry.params));
     let hint = match (entries[0].name(), got) {
         ("log", 2) => "languages disagree on which is the base: write log(x)/log(base)".into(),
         ("round", 2) => "to keep n decimals, write round(x*10^n)/10^n".into(),
@@ -68,29 +110,28 @@ fn wrong_arity(name: &str, entries: &[&Builtin], got: usize) -> Error {
         _ if got > entries[0].arity() => format!("write {forms}; a decimal point is '.', not ','"),
         _ => format!("write {forms}"),
     };
-    let message = format!("wrong arity for '{name}': expected {expected}, got {got}");
-    Error::new(Status::WrongArity, message).with_hint(hint)
+    arity_error(name, &expected, got).with_hint(hint)
 }
 
 #[cold]
-fn not_found(scope: &Scope, name: Name) -> Error {
-    let spelling = scope.names.spelling(name.symbol);
-    let (shown, lower_case) = (shorten(spelling), spelling.to_ascii_lowercase());
-    let is_variable =
-        scope.binding(name.symbol) != Binding::Unbound || constant(spelling).is_some();
-    let functions = BUILTINS.iter().flat_map(|entry| entry.names.iter().copied());
-    let hint = if is_variable {
-        format!("'{shown}' is a value, not a function: to multiply, write {shown}*(...)")
-    } else if UNSUPPORTED.contains(&lower_case.as_str()) {
-        return Error::unsupported(&format!("calls of '{shown}'"))
-            .with_hint("write the value out with operators and scalar functions");
-    } else if let Some(advice) = foreign(&lower_case) {
-        advice.into()
-    } else if let Some(meant) = closest(&lower_case, functions) {
-        suggest(&lower_case, meant)
-    } else {
-        format!("no built-in has this name; to multiply a variable, write {shown}*(...)")
-    };
+fn not_found(scope: &Scope, options: &Options, symbol: Symbol, name: &str) -> Error {
+    let (shown, lower_case) = (shorten(name), name.to_ascii_lowercase());
+    let built_in = BUILTINS.iter().map(|entry| entry.names);
+    let built_in = built_in.chain(INTRINSICS.iter().map(|entry| entry.names));
+    let built_in = built_in.flatten().map(|name| &**name);
+    let functions = scope.function_names().chain(options.functions.names()).chain(built_in);
+    let hint =
+        if let Binding::Input(_, Some(_)) | Binding::Param(_, Some(_)) = scope.binding(symbol) {
+            format!("'{shown}' is an array: its first element is {shown}[0]")
+        } else if scope.binding(symbol) != Binding::Unbound || constant(name).is_some() {
+            format!("'{shown}' is a value, not a function: to multiply, write {shown}*(...)")
+        } else if let Some(advice) = foreign(&lower_case) {
+            advice.into()
+        } else if let Some(meant) = closest(&lower_case, functions) {
+            suggest(&lower_case, meant)
+        } else {
+            format!("nothing defines it; to multiply a variable, write {shown}*(...)")
+        };
     Error::new(Status::FunctionNotFound, format!("function '{shown}' not found")).with_hint(hint)
 }
 
@@ -104,10 +145,8 @@ fn foreign(name: &str) -> Option<&'static str> {
         "int" => "languages disagree on it: write trunc(x) to drop the fraction, or round(x)",
         "nint" | "anint" => "write round(x)",
         "aint" | "fix" => "write trunc(x)",
-        "length" => {
-            "languages disagree on it: write out a vector's norm, as in sqrt(x^2 + y^2), \
-                     or its size"
-        }
+        "length" => "languages disagree on it: write norm(u) or size(u)",
+        "enumerate" => "write for i, v in zip(range(size(u)), u)",
         "sqr" => "languages disagree on it: write x^2 or sqrt(x)",
         "lg" => "languages disagree on its base: write log10(x) or log2(x)",
         "frac" => "write fract(x) for x - floor(x), or x - trunc(x)",

@@ -1,9 +1,17 @@
-//! Text and a signature to a [`Graph`]: binds every name, checks every statement, and picks the
-//! outputs. Nothing is folded.
+//! Text and a signature to a [`Graph`]: binds every name, checks every statement, expands
+//! functions and arrays into scalars, and picks the outputs. Nothing is folded.
 
+mod arrays;
 mod calls;
+mod comprehensions;
+mod defaults;
+mod emit;
 mod expand;
+mod faults;
+mod intrinsics;
+mod known;
 mod outputs;
+mod reducers;
 mod scope;
 mod spelling;
 #[cfg(test)]
@@ -23,10 +31,15 @@ pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) 
     let mut names = Names::for_text(source.len());
     let declared = signature.map(|text| parse_signature(text, &mut names)).transpose()?;
     let script = parse(source, &mut names, options.max_operations)?;
-    let scope = Scope::new(source, &names, &script, declared.as_ref())?;
-    let (builder, values) = Expander::new(&scope, options.max_operations).run()?;
-    let outputs = outputs::select(&scope, &declared.unwrap_or_default(), &values)?;
-    Ok(builder.finish(scope.inputs, scope.params, outputs))
+    let scope = Scope::new(source, &names, script, declared.as_ref(), options)?;
+    let declared = declared.unwrap_or_default();
+    let mut expander = Expander::new(&scope, options);
+    expander.run()?;
+    let outputs = outputs::select(&scope, &declared, &mut expander)?;
+    let builder = expander.emit.builder;
+    let mut graph = builder.finish(scope.inputs, scope.params, outputs);
+    defaults::evaluate(&declared, options, &mut graph)?;
+    Ok(graph)
 }
 
 fn check_length(what: &str, text: &str, options: &Options) -> Result<()> {

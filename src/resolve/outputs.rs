@@ -1,60 +1,112 @@
 //! Which statements are the program's outputs.
 
-use super::scope::{Binding, Scope, given_twice, undefined_variable};
+use super::emit::{Emitter, Value};
+use super::expand::Expander;
+use super::scope::{Binding, Scope, given_twice, name_work, scalar_names, undefined_variable};
 use super::spelling::{closest, suggest};
 use crate::error::{Error, Result, Span, Status, shorten};
-use crate::program::{NodeId, Output};
-use crate::syntax::{Name, Outputs, Signature, Statement};
+use crate::program::Output;
+use crate::syntax::{Declaration, Name, Outputs, Signature};
 
-/// Picks the outputs among `values`, which holds the value of each statement.
+/// The work of an array's element as an output, in steps.
+const OUTPUT_WORK: usize = 6;
+
+/// Picks the outputs, once every statement is expanded.
 pub(super) fn select(
     scope: &Scope,
     signature: &Signature,
-    values: &[NodeId],
+    expander: &mut Expander,
 ) -> Result<Vec<Output>> {
-    let statements = &scope.script.statements;
-    if statements.is_empty() {
-        let error = Error::new(Status::Syntax, "the formula is empty, so it has no output");
-        let hint =
-            "write an expression, such as 2*x + 1; a comment runs from '#' to the line's end";
-        return Err(error.at(Span::default(), scope.source).with_hint(hint));
-    }
-    let output = |index: usize| Output {
-        name: statements[index].target.map_or("", |name| scope.names.spelling(name.symbol)).into(),
-        node: values[index],
-    };
-    if let Outputs::Named(names) = &signature.outputs {
-        let mut taken = vec![false; statements.len()];
-        let pick = |&name: &Name| match scope.binding(name.symbol) {
-            Binding::Definition(index) => match std::mem::replace(&mut taken[index as usize], true)
-            {
-                true => Err(given_twice(name, signature)),
-                false => Ok(output(index as usize)),
-            },
-            _ => Err(undefined_output(scope, name, signature)),
-        };
-        return names.iter().map(pick).collect();
-    }
+    let (statements, Expander { emit, progress, .. }) = (&scope.script.statements, expander);
     let has_bare = statements.iter().any(|statement| statement.target.is_none());
-    let is_output = |statement: &Statement| {
-        statement.target.is_none_or(|name| !has_bare && !scope.is_used(name.symbol))
-    };
-    let chosen = || (0..statements.len()).filter(|&index| is_output(&statements[index]));
-    let outputs: Vec<_> = chosen().map(output).collect();
-    match signature.outputs {
-        Outputs::Count(expected) if expected != outputs.len() => {
-            let culprit = chosen().nth(expected).unwrap_or(statements.len() - 1);
-            let error = wrong_count(expected, outputs.len(), has_bare);
-            Err(error.at(statements[culprit].first_token, scope.source))
+    let is_unused = |name: Name| !scope.is_used(name.symbol);
+    let mut outputs = Vec::new();
+    // Each statement's value and requirement are taken from `progress` when it becomes an output.
+    if let Outputs::Named(names) = &signature.outputs {
+        for &Declaration { name, length, .. } in names {
+            let Binding::Definition(index) = scope.binding(name.symbol) else {
+                return Err(undefined_output(scope, name, signature));
+            };
+            let value = std::mem::take(&mut progress[index as usize]).value;
+            let value = value.ok_or_else(|| given_twice(name, signature))?;
+            emit.span = statements[index as usize].first_token;
+            if let Some(length) = length {
+                emit.sized(value, length.try_into().unwrap_or(u32::MAX))?;
+            }
+            append(&mut outputs, name.span.of(signature.text), value, emit)?;
         }
-        _ => Ok(outputs),
+    } else {
+        let mut culprit = None;
+        for (statement, progress) in statements.iter().zip(&mut *progress) {
+            if statement.target.is_none_or(|name| !has_bare && is_unused(name))
+                && let Some(value) = std::mem::take(progress).value
+            {
+                emit.span = statement.first_token;
+                let name = statement.target.map_or("", |name| name.span.of(&scope.text));
+                append(&mut outputs, name, value, emit)?;
+                if matches!(signature.outputs, Outputs::Count(count) if outputs.len() > count) {
+                    culprit.get_or_insert(statement);
+                }
+            }
+        }
+        if let (Outputs::Count(expected), Some(culprit)) =
+            (&signature.outputs, culprit.or(statements.last()))
+            && *expected != outputs.len()
+            && !outputs.is_empty()
+        {
+            let error = wrong_count(*expected, outputs.len(), has_bare);
+            return Err(error.at(culprit.first_token, &scope.text));
+        }
     }
+    for (statement, progress) in statements.iter().zip(&*progress) {
+        if let Some(name) = statement.variable().filter(|&it| progress.requires && is_unused(it)) {
+            return Err(idle_requirement(scope, name));
+        }
+    }
+    if outputs.is_empty() { Err(no_output(scope)) } else { Ok(outputs) }
+}
+
+fn append(outputs: &mut Vec<Output>, name: &str, value: Value, emit: &mut Emitter) -> Result<()> {
+    let Value::Array(array) = value else {
+        outputs.push(Output { name: name.into(), node: emit.scalar(value)? });
+        return Ok(());
+    };
+    emit.spend(name_work(name, array.len as usize).saturating_mul(OUTPUT_WORK))?;
+    let names = scalar_names(name, Some(array.len as usize));
+    outputs.extend(names.zip(emit.elements(array)?).map(|(name, node)| Output { name, node }));
+    Ok(())
+}
+
+#[cold]
+fn no_output(scope: &Scope) -> Error {
+    let last = scope.script.statements.last();
+    let (message, hint) = match last {
+        None => (
+            "the formula is empty, so it has no output",
+            "write an expression, such as 2*x + 1; a comment runs from '#' to the line's end",
+        ),
+        Some(statement) if statement.params.is_some() => (
+            "the formula has no output",
+            "a function is no output: add a call of it, as in f(t) = t^2; f(x)",
+        ),
+        Some(_) => ("the formula has no output", "an empty array gives none"),
+    };
+    let span = last.map_or(Span::default(), |statement| statement.first_token);
+    Error::new(Status::Syntax, message).at(span, &scope.text).with_hint(hint)
+}
+
+#[cold]
+fn idle_requirement(scope: &Scope, name: Name) -> Error {
+    let shown = shorten(name.span.of(&scope.text));
+    let message = format!("nothing uses '{shown}', so its 'require' would never be checked");
+    let hint = "put require around a value that is used, as in sqrt(require(x >= 0, x, \"...\"))";
+    Error::new(Status::Syntax, message).at(name.span, &scope.text).with_hint(hint)
 }
 
 #[cold]
 fn wrong_count(expected: usize, got: usize, has_bare: bool) -> Error {
     let hint = if has_bare {
-        "each bare expression is an output, and ';' or a line break ends one"
+        "each bare expression is an output, or one for each element; ';' or a line break ends one"
     } else {
         "with no bare expression, each definition that nothing uses is an output"
     };
@@ -64,11 +116,10 @@ fn wrong_count(expected: usize, got: usize, has_bare: bool) -> Error {
 
 #[cold]
 fn undefined_output(scope: &Scope, name: Name, signature: &Signature) -> Error {
-    let spelling = scope.names.spelling(name.symbol);
-    let definitions = scope.bound(|binding| matches!(binding, Binding::Definition(_)));
+    let spelling = name.span.of(signature.text);
     let hint = if scope.binding(name.symbol) != Binding::Unbound {
         "an output names a definition, not an input or parameter: give it a name of its own".into()
-    } else if let Some(meant) = closest(spelling, definitions) {
+    } else if let Some(meant) = closest(spelling, scope.definitions()) {
         format!("an output names a definition; {}", suggest(spelling, meant))
     } else {
         format!("an output names a definition: write {} = ... in the formula", shorten(spelling))

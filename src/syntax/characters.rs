@@ -2,6 +2,9 @@
 
 use crate::error::{Error, Status};
 
+pub(super) const QUOTES: &str = "quotes stand only around the message of require, on one line; \
+                                 for a prime, write a name like x_prime, or diff(f, x)";
+
 pub(super) fn starts_name(c: char) -> bool {
     unicode_ident::is_xid_start(c) && !is_invisible(c)
 }
@@ -81,12 +84,8 @@ fn advice(c: char) -> Option<&'static str> {
         '¬' | '~' => "write 'not' or '!' to negate a condition",
         '⌊' | '⌋' => "write floor(x)",
         '⌈' | '⌉' => "write ceil(x)",
-        '{' | '}' | ']' | '⟨' | '⟩' | '【' | '】' => {
-            "only round brackets group: write '(' and ')'"
-        }
-        '"' | '\'' | '`' | '´' | '‘'..='‟' | '′' | '″' | '«' | '»' => {
-            "a formula holds no quotes or primes: remove them, and write a name like x_prime"
-        }
+        '{' | '}' | '⟨' | '⟩' | '【' | '】' => "only round brackets group: write '(' and ')'",
+        '"' | '\'' | '`' | '´' | '‘'..='‟' | '′' | '″' | '«' | '»' => QUOTES,
         '\\' => {
             "'\\' only continues a line, as its last character; for LaTeX's \\sin x write sin(x)"
         }

@@ -33,7 +33,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("::", "leave out the namespace: write exp(x) for std::exp(x)"),
     ("->", "'->' belongs in the signature, not in the formula"),
     ("...", "to continue a line, end it with '\\' or with an operator"),
-    ("..", "a range is not written with '..': write out its terms"),
+    ("..", "write range(1, 6) for the numbers from 1 to 5"),
     (".*", NO_DOT),
     ("./", NO_DOT),
     (".^", NO_DOT),
@@ -67,6 +67,7 @@ pub(super) fn word(word: &str) -> Option<&'static str> {
             "'and', 'or' and 'not' are in lower case; 'not' comes before its value"
         }
         "if" | "then" | "else" | "elif" => "write a choice as if(c, a, b) or c ? a : b",
+        "for" => "a loop stands alone in square brackets, as in sum([x^k for k in range(5)])",
         "mod" => "write fmod(a, b) for the sign of a, or modulo(a, b) for the sign of b",
         "div" => "write trunc(a/b) or floor(a/b)",
         "xor" => "write !a != !b for an exclusive or",

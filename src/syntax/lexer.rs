@@ -22,6 +22,9 @@ pub(super) enum Kind {
     Open,
     Close,
     OpenSquare,
+    CloseSquare,
+    /// Words in quotes, on one line.
+    Text,
     /// One character that is no part of the language.
     Stray,
     End,
@@ -36,6 +39,7 @@ pub(super) struct Token {
 }
 
 /// A window of three tokens that moves over a text.
+#[derive(Clone)]
 pub(super) struct Lexer<'a> {
     pub text: &'a str,
     /// An empty `Semicolon` at the start of the text.
@@ -75,9 +79,31 @@ impl<'a> Lexer<'a> {
         token.span.of(self.text)
     }
 
-    /// Whether the current token is a name that `=` follows on the same line.
+    /// Whether the current token starts `name =` or `name(a, b) =`, with `=` on the same line.
     pub fn at_definition(&self) -> bool {
-        self.current.kind == Kind::Name && self.next.kind == Kind::Assign && !self.next.starts_line
+        if self.current.kind != Kind::Name || self.next.starts_line {
+            return false;
+        }
+        if self.next.kind != Kind::Open {
+            return self.next.kind == Kind::Assign;
+        }
+        let mut ahead = self.clone();
+        ahead.advance();
+        while let (Kind::Open | Kind::Comma, Kind::Name) | (Kind::Name, Kind::Comma) =
+            (ahead.current.kind, ahead.next.kind)
+        {
+            ahead.advance();
+        }
+        if ahead.next.kind != Kind::Close {
+            return false;
+        }
+        ahead.advance();
+        ahead.next.kind == Kind::Assign && !ahead.next.starts_line
+    }
+
+    /// Whether the current token is the name `word`.
+    pub fn at_word(&self, word: &str) -> bool {
+        self.current.kind == Kind::Name && self.spelling(self.current) == word
     }
 
     /// Skips blanks and comments, and says whether they held a line break.
@@ -134,11 +160,28 @@ fn token_at(text: &str, start: usize) -> (Kind, usize) {
         [b'&', b'&', ..] => (Binary(And), 2),
         [b'|', b'|', ..] => (Binary(Or), 2),
         [b':', b'=', ..] => (Kind::Assign, 2),
+        [b'"' | b'\'', ..] => quoted(&text[start..]),
         [byte @ ..0x80, ..] => (sign(char::from(*byte)), 1),
         _ => match text[start..].chars().next().unwrap_or_default() {
             c if starts_name(c) => (Kind::Name, name_length(text, start)),
+            '“' | '”' | '„' | '‘' => quoted(&text[start..]),
             c => (sign(c), c.len_utf8()),
         },
+    }
+}
+
+/// The token that starts with the quote at the start of `rest`.
+#[cold]
+fn quoted(rest: &str) -> (Kind, usize) {
+    let opening = rest.chars().next().unwrap_or_default();
+    let closes = |c| match opening {
+        '"' | '\'' => c == opening,
+        '‘' => c == '’',
+        _ => matches!(c, '“' | '”'),
+    };
+    match rest.char_indices().skip(1).find(|&(_, c)| closes(c) || is_line_break(c)) {
+        Some((at, c)) if closes(c) => (Kind::Text, at + c.len_utf8()),
+        _ => (Kind::Stray, opening.len_utf8()),
     }
 }
 
@@ -168,6 +211,7 @@ fn sign(c: char) -> Kind {
         '(' => Kind::Open,
         ')' => Kind::Close,
         '[' => Kind::OpenSquare,
+        ']' => Kind::CloseSquare,
         _ => Kind::Stray,
     }
 }

@@ -1,13 +1,14 @@
 //! Tokens to statements, by operator precedence over an explicit stack.
 
 use super::lexer::{Kind, Lexer, Token, number_value};
-use super::{Action, Names, Script, Statement, Step, Symbol};
+use super::locals::Binder;
+use super::{Action, Locals, Names, Script, Statement, Step, Symbol};
 use crate::error::{Error, Result, Span};
 use crate::program::Operator;
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub(super) enum Level {
     Choice,
     Or,
     And,
@@ -22,7 +23,7 @@ enum Level {
 
 /// Something that has begun, and waits for the text to its right.
 #[derive(Clone, Copy, Debug)]
-enum Pending {
+pub(super) enum Pending {
     Operator(Operator, Level),
     Remainder,
     /// A `?` before its `:`.
@@ -35,21 +36,33 @@ enum Pending {
         commas: u32,
         bracket: u32,
     },
+    /// A `[` that starts a value. `begin` is its step.
+    List {
+        begin: u32,
+        commas: u32,
+    },
+    /// A `for` with these names, or else an `if`, of the comprehension that starts at `begin`.
+    Clause {
+        begin: u32,
+        names: Option<Locals>,
+    },
+    Index,
 }
 
 /// Statements and nesting make no operations, but they take memory, so the limit on operations
 /// bounds them too. A lower limit than this does not.
-const LEAST_SIZE_LIMIT: usize = 1 << 16;
+pub(crate) const LEAST_SIZE_LIMIT: usize = 1 << 16;
 
-struct Parser<'a, 'n> {
-    lexer: Lexer<'a>,
+pub(super) struct Parser<'a, 'n> {
+    pub lexer: Lexer<'a>,
     names: &'n mut Names<'a>,
-    script: Script,
-    pending: Vec<(Pending, Span)>,
+    pub script: Script,
+    binder: Binder,
+    pub pending: Vec<(Pending, Span)>,
     /// How many brackets and `?` are open. While any is, a line break is a blank.
-    depth: usize,
+    pub depth: usize,
     /// How many operations the steps so far will make, at the least.
-    operations: usize,
+    pub operations: usize,
     max_operations: usize,
 }
 
@@ -63,7 +76,8 @@ pub(crate) fn parse<'a>(
     let mut parser = Parser {
         lexer: Lexer::new(text),
         names,
-        script: Script { statements: Vec::new(), steps },
+        script: Script { steps, ..Script::default() },
+        binder: Binder::default(),
         pending: Vec::with_capacity(16),
         depth: 0,
         operations: 0,
@@ -84,16 +98,25 @@ impl Parser<'_, '_> {
         if self.script.statements.len() >= self.size_limit() {
             return Err(self.too_many(self.size_limit(), "statements"));
         }
-        let target = self.lexer.at_definition().then(|| {
-            self.lexer.advance();
-            self.lexer.advance();
-            self.names.intern(first_token, self.lexer.text)
-        });
+        let locals_before = self.script.locals.len();
+        let (mut target, mut params) = (None, None);
+        if self.lexer.at_definition() {
+            target = Some(self.names.intern(self.lexer.advance().span, self.lexer.text));
+            if self.lexer.advance().kind == Kind::Open {
+                params = Some(self.local_names()?);
+                self.lexer.advance();
+                self.lexer.advance();
+            }
+        }
         let first_step = self.script.steps.len() as u32;
         loop {
             self.operand()?;
-            while self.lexer.current.kind == Kind::Close {
-                self.close_bracket()?;
+            loop {
+                match self.lexer.current.kind {
+                    Kind::Close => self.close_bracket()?,
+                    Kind::CloseSquare => self.close_square()?,
+                    _ => break,
+                }
             }
             if !self.infix()? {
                 break;
@@ -101,8 +124,27 @@ impl Parser<'_, '_> {
         }
         self.end_statement(target.is_some())?;
         let end_step = self.script.steps.len() as u32;
-        self.script.statements.push(Statement { target, first_token, first_step, end_step });
+        let statement = Statement { target, params, first_token, first_step, end_step };
+        self.script.statements.push(statement);
+        if self.script.locals.len() > locals_before {
+            self.binder.bind(&mut self.script, &statement, self.names, self.lexer.text)?;
+        }
         Ok(())
+    }
+
+    /// Reads names with commas between them, for a function or a loop to bind.
+    pub fn local_names(&mut self) -> Result<Locals> {
+        let first = self.script.locals.len() as u32;
+        while self.lexer.current.kind == Kind::Name {
+            self.operations += 1;
+            self.check_size()?;
+            self.script.locals.push(self.names.intern(self.lexer.advance().span, self.lexer.text));
+            if self.lexer.current.kind != Kind::Comma {
+                break;
+            }
+            self.lexer.advance();
+        }
+        Ok(Locals { first, count: self.script.locals.len() as u32 - first })
     }
 
     /// Reads prefix operators and opening brackets, up to and including the first whole value.
@@ -119,11 +161,25 @@ impl Parser<'_, '_> {
                     }
                 }
                 Kind::Open => self.open(Pending::Group { after_not: false }, span),
+                Kind::OpenSquare => self.open_list(),
+                Kind::CloseSquare if self.ends_list_early() => return Ok(()),
+                Kind::Text if self.at_message() => {
+                    self.emit(Action::Text, span);
+                    self.lexer.advance();
+                    return Ok(());
+                }
                 Kind::Bang => self.begin(Pending::Operator(Operator::Not, Level::Prefix)),
                 Kind::Binary(sign @ (Operator::Add | Operator::Sub)) => self.sign(sign)?,
                 _ => return Err(self.lexer.missing_operand()),
             }
         }
+    }
+
+    /// Whether the current token is a whole argument of `require`.
+    fn at_message(&self) -> bool {
+        matches!(self.pending.last(), Some((Pending::Call { .. }, name))
+            if name.of(self.lexer.text).eq_ignore_ascii_case("require"))
+            && matches!(self.lexer.next.kind, Kind::Close | Kind::Comma | Kind::End)
     }
 
     fn number(&mut self) -> Result<()> {
@@ -234,11 +290,23 @@ impl Parser<'_, '_> {
                         self.operations += usize::from(*commas != 1);
                         *commas += 1;
                     }
+                    (Kind::Comma, Some((Pending::List { commas, .. }, _))) => {
+                        self.operations += 1;
+                        *commas += 1;
+                    }
+                    (Kind::Colon | Kind::Comma, Some((Pending::Index, _))) => {
+                        let hint = "an array has one index; for a slice, write u[range(a, b)]";
+                        return Err(self.lexer.refuse(span, "expected ']' after the index", hint));
+                    }
                     (_, Some((Pending::Question, _))) => return Err(self.unfinished()),
                     _ => return Err(self.lexer.missing_operator()),
                 }
                 self.lexer.advance();
             }
+            Kind::OpenSquare if !self.may_start_statement(self.lexer.current) => {
+                self.open(Pending::Index, span);
+            }
+            Kind::Name if self.depth > 0 => return self.clause(),
             _ => return Ok(false),
         }
         Ok(true)
@@ -307,15 +375,15 @@ impl Parser<'_, '_> {
         } else if at_separator || (token.starts_line && self.lexer.at_definition()) {
             Err(self.unfinished())
         } else if token.kind == Kind::Assign && follows_call && !has_target {
-            let hint = "write only the right side, or define a name as in f = x^2; '==' compares";
-            Err(self.lexer.unsupported("function definitions", hint))
+            let hint = "define a function as in f(a, b) = a*b; '==' compares";
+            Err(self.lexer.refuse(token.span, "a function's parameters must be names", hint))
         } else {
             Err(self.lexer.missing_operator())
         }
     }
 
     /// Emits the pending operators that bind at least as tightly as `level`.
-    fn reduce(&mut self, level: Level) {
+    pub fn reduce(&mut self, level: Level) {
         while let Some((pending, span)) = self.pending.pop_if(|top| top.0.level() >= Some(level)) {
             let action = match pending {
                 Pending::Operator(operator, _) => Action::Operator(operator),
@@ -326,7 +394,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn emit(&mut self, action: Action, span: Span) {
+    pub fn emit(&mut self, action: Action, span: Span) {
         self.script.steps.push(Step { action, span });
     }
 
@@ -336,7 +404,7 @@ impl Parser<'_, '_> {
     }
 
     /// Takes the current token as something that must be closed.
-    fn open(&mut self, opener: Pending, span: Span) {
+    pub fn open(&mut self, opener: Pending, span: Span) {
         self.pending.push((opener, span));
         self.depth += 1;
         self.lexer.advance();
@@ -352,7 +420,7 @@ impl Parser<'_, '_> {
 
     /// The error for the innermost open bracket or `?`, once the operators above it are reduced.
     #[cold]
-    fn unfinished(&self) -> Error {
+    pub fn unfinished(&self) -> Error {
         let before = self.lexer.describe(self.lexer.current);
         let bracket = match self.pending.last() {
             Some(&(Pending::Question, span)) => {
@@ -360,13 +428,18 @@ impl Parser<'_, '_> {
                 return self.lexer.refuse(span, "this '?' has no ':'", hint);
             }
             Some(&(Pending::Call { bracket, .. }, _)) => Span { start: bracket, end: bracket + 1 },
+            Some(&(Pending::Clause { begin, .. }, _)) => self.script.steps[begin as usize].span,
             group => group.map_or(self.lexer.current.span, |&(_, span)| span),
         };
+        let opening = bracket.of(self.lexer.text);
+        let (closing, parts) = if opening == "[" { (']', "elements") } else { (')', "arguments") };
         let hint = match self.lexer.current.kind {
-            Kind::Semicolon => "add ')' before the ';'; arguments are separated by ','".into(),
-            _ => format!("add ')' before {before}"),
+            Kind::Semicolon => {
+                format!("add '{closing}' before the ';'; {parts} are separated by ','")
+            }
+            _ => format!("add '{closing}' before {before}"),
         };
-        self.lexer.refuse(bracket, "this '(' is never closed", hint)
+        self.lexer.refuse(bracket, format!("this '{opening}' is never closed"), hint)
     }
 
     fn size_limit(&self) -> usize {
@@ -397,7 +470,7 @@ impl Pending {
         match self {
             Self::Operator(_, level) => Some(level),
             Self::Remainder => Some(Level::Product),
-            Self::Question | Self::Group { .. } | Self::Call { .. } => None,
+            _ => None,
         }
     }
 }

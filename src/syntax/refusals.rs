@@ -1,5 +1,6 @@
 //! Why a parser stopped at the current token, and what to write instead.
 
+use super::characters::QUOTES;
 use super::lexer::{Kind, Lexer, Token};
 use super::{characters, foreign};
 use crate::builtins;
@@ -13,12 +14,6 @@ impl Lexer<'_> {
     #[cold]
     pub fn refuse(&self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Error {
         Error::new(Status::Syntax, message).at(span, self.text).with_hint(hint)
-    }
-
-    /// The error for a `feature` that starts at the current token.
-    #[cold]
-    pub fn unsupported(&self, feature: &str, hint: &str) -> Error {
-        Error::unsupported(feature).at(self.current.span, self.text).with_hint(hint)
     }
 
     /// The token as a message names it.
@@ -68,9 +63,7 @@ impl Lexer<'_> {
         }
         let hint = match (previous.kind, current.kind) {
             (_, Kind::Stray) => return self.stray(),
-            (_, Kind::OpenSquare) => {
-                return self.unsupported("arrays", "to group terms, write '(' and ')'");
-            }
+            (_, Kind::Text) => QUOTES,
             _ if self.spelling(current) == "&" && (next.starts_line || current.starts_line) => {
                 return self.continuation(current);
             }
@@ -83,7 +76,7 @@ impl Lexer<'_> {
             }
             (Kind::Comma, _) | (Kind::Open, Kind::Comma) => "add the argument, or remove the comma",
             (Kind::Open, Kind::Close) => "put a value between the brackets, or remove them",
-            (_, Kind::End | Kind::Semicolon | Kind::Close) => {
+            (_, Kind::End | Kind::Semicolon | Kind::Close | Kind::CloseSquare) => {
                 "a value is missing, or a sign is extra"
             }
             _ => "a value is a number, a name, a call or an expression in brackets",
@@ -113,9 +106,8 @@ impl Lexer<'_> {
                 "a name holds no '.': write sin(x) for np.sin(x), and p_x for p.x"
             }
             Kind::Stray => return self.stray(),
-            Kind::OpenSquare => {
-                return self.unsupported("arrays", "a call takes round brackets, as in sin(x)");
-            }
+            Kind::Text => QUOTES,
+            Kind::CloseSquare => "it closes nothing: remove it, or add the missing '['",
             Kind::Assign if previous.kind == Kind::Name && previous.starts_line => {
                 "the previous line is unfinished, so this is no definition; '==' compares"
             }
@@ -126,7 +118,7 @@ impl Lexer<'_> {
             Kind::Close => "it closes nothing: remove it, or add the missing '('",
             Kind::Comma => {
                 "a decimal point is '.', as in 1.5; ';' separates statements, \
-                            and ',' only a function's arguments"
+                            and ',' only arguments and elements"
             }
             _ => {
                 let message = format!("expected an operator before {}", self.describe(current));

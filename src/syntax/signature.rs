@@ -1,16 +1,16 @@
 //! The host's list of names: `"x, y; a, b -> d, g"`.
 
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Kind, Lexer, number_value};
 use super::{Name, Names};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Span};
 use crate::program::Operator;
 
 /// A parsed signature. Its spans point into its own text, not into the formula.
 #[derive(Debug, Default)]
 pub(crate) struct Signature<'a> {
     pub text: &'a str,
-    pub inputs: Vec<Name>,
-    pub params: Vec<Name>,
+    pub inputs: Vec<Declaration>,
+    pub params: Vec<Declaration>,
     pub outputs: Outputs,
 }
 
@@ -20,7 +20,16 @@ pub(crate) enum Outputs {
     #[default]
     Any,
     Count(usize),
-    Named(Vec<Name>),
+    Named(Vec<Declaration>),
+}
+
+/// `name`, `name[length]`, and for a parameter perhaps `= default`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Declaration {
+    pub name: Name,
+    pub length: Option<usize>,
+    /// The text of a formula.
+    pub default: Option<Span>,
 }
 
 const FORM: &str = "a signature is 'inputs; parameters -> outputs', as in 'x, y; a, b -> d'";
@@ -31,16 +40,13 @@ pub(crate) fn parse_signature<'a>(text: &'a str, names: &mut Names<'a>) -> Resul
 }
 
 fn signature<'a>(lexer: &mut Lexer<'a>, names: &mut Names<'a>) -> Result<Signature<'a>> {
-    let inputs = list(lexer, names)?;
+    let inputs = list(lexer, names, false)?;
     let mut signature = Signature { text: lexer.text, inputs, ..Signature::default() };
     if lexer.current.kind == Kind::Semicolon {
         lexer.advance();
-        signature.params = list(lexer, names)?;
+        signature.params = list(lexer, names, true)?;
     }
-    if lexer.current.kind == Kind::Binary(Operator::Sub)
-        && lexer.next.kind == Kind::Binary(Operator::Greater)
-        && lexer.current.span.end == lexer.next.span.start
-    {
+    if at_arrow(lexer) {
         lexer.advance();
         lexer.advance();
         signature.outputs = outputs(lexer, names)?;
@@ -49,6 +55,12 @@ fn signature<'a>(lexer: &mut Lexer<'a>, names: &mut Names<'a>) -> Result<Signatu
         Kind::End => Ok(signature),
         _ => Err(unexpected(lexer)),
     }
+}
+
+fn at_arrow(lexer: &Lexer) -> bool {
+    lexer.current.kind == Kind::Binary(Operator::Sub)
+        && lexer.next.kind == Kind::Binary(Operator::Greater)
+        && lexer.current.span.end == lexer.next.span.start
 }
 
 fn outputs<'a>(lexer: &mut Lexer<'a>, names: &mut Names<'a>) -> Result<Outputs> {
@@ -61,15 +73,23 @@ fn outputs<'a>(lexer: &mut Lexer<'a>, names: &mut Names<'a>) -> Result<Outputs> 
                 lexer.refuse(token.span, message, "write a whole number, as in 'x, y -> 1'")
             })
         }
-        _ => list(lexer, names).map(Outputs::Named),
+        _ => list(lexer, names, false).map(Outputs::Named),
     }
 }
 
 /// Reads names with commas between them, or nothing.
-fn list<'a>(lexer: &mut Lexer<'a>, names: &mut Names<'a>) -> Result<Vec<Name>> {
+fn list<'a>(
+    lexer: &mut Lexer<'a>,
+    names: &mut Names<'a>,
+    takes_defaults: bool,
+) -> Result<Vec<Declaration>> {
     let mut list = Vec::new();
     while lexer.current.kind == Kind::Name {
-        list.push(names.intern(lexer.advance().span, lexer.text));
+        let name = names.intern(lexer.advance().span, lexer.text);
+        let length = (lexer.current.kind == Kind::OpenSquare).then(|| length(lexer)).transpose()?;
+        let has_default = takes_defaults && lexer.current.kind == Kind::Assign;
+        let default = has_default.then(|| default(lexer)).transpose()?;
+        list.push(Declaration { name, length, default });
         if lexer.current.kind != Kind::Comma {
             break;
         }
@@ -82,15 +102,49 @@ fn list<'a>(lexer: &mut Lexer<'a>, names: &mut Names<'a>) -> Result<Vec<Name>> {
     Ok(list)
 }
 
+/// Reads `[3]`.
+fn length(lexer: &mut Lexer) -> Result<usize> {
+    let bracket = lexer.advance();
+    let count = lexer.advance();
+    let value = (count.kind == Kind::Number).then(|| number_value(lexer.spelling(count))).flatten();
+    match value {
+        Some(value) if value.fract() == 0.0 && lexer.advance().kind == Kind::CloseSquare => {
+            Ok(value as usize)
+        }
+        _ => {
+            let hint = "write a whole number in the brackets, as in u[3]; arrays do not nest";
+            Err(lexer.refuse(bracket.span, "expected a length after '['", hint))
+        }
+    }
+}
+
+/// Skips `=` and the formula after it.
+fn default(lexer: &mut Lexer) -> Result<Span> {
+    let sign = lexer.advance();
+    let start = lexer.current.span.start;
+    let mut depth = 0;
+    while !at_arrow(lexer) {
+        match lexer.current.kind {
+            Kind::End | Kind::Semicolon | Kind::Assign => break,
+            Kind::Comma if depth <= 0 => break,
+            Kind::Open | Kind::OpenSquare => depth += 1,
+            Kind::Close | Kind::CloseSquare => depth -= 1,
+            _ => {}
+        }
+        lexer.advance();
+    }
+    if lexer.previous.span == sign.span {
+        return Err(lexer.refuse(sign.span, "expected a default after '='", "write 'x; a = 1.5'"));
+    }
+    Ok(Span { start, end: lexer.previous.span.end })
+}
+
 #[cold]
 fn unexpected(lexer: &Lexer) -> Error {
     let hint = match (lexer.previous.kind, lexer.current.kind) {
         (_, Kind::Stray) if lexer.spelling(lexer.current) != "." => return lexer.stray(),
-        (Kind::Name, Kind::OpenSquare) => {
-            return lexer.unsupported("arrays", "give each element a name, as in 'u0, u1, u2'");
-        }
-        (Kind::Name, Kind::Assign) if lexer.next.kind != Kind::Binary(Operator::Greater) => {
-            return lexer.unsupported("default values", "give only the name");
+        (_, Kind::Assign) if lexer.next.kind != Kind::Binary(Operator::Greater) => {
+            "only a parameter takes a default, as in 'x; a = 1.5, b = 2'"
         }
         (Kind::Name, Kind::Name) => "put ',' between names",
         (_, Kind::Number | Kind::Stray) => {

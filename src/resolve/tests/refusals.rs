@@ -210,20 +210,6 @@ fn arities() {
 }
 
 #[test]
-fn features_that_are_not_available() {
-    check(
-        DECLARED,
-        UnsupportedOperation,
-        &[
-            ("[x + 1]*2", 1, 1, "'(' and ')'"),
-            ("x[0]", 1, 2, "arrays"),
-            ("f(a) = a; f(x)", 1, 6, "function definitions"),
-            ("diff(x, x)", 1, 1, "'diff'"),
-        ],
-    );
-}
-
-#[test]
 fn signatures() {
     for (signature, status, column, mention) in [
         ("x, x", Syntax, 4, "given twice"),
@@ -237,8 +223,12 @@ fn signatures() {
         ("x -> 1.5", Syntax, 6, "whole number"),
         ("x -> ff", UndefinedVariable, 6, "did you mean 'f'?"),
         ("x -> x", UndefinedVariable, 6, "not an input"),
-        ("x, u[3]", UnsupportedOperation, 5, "arrays"),
-        ("x; a = 1", UnsupportedOperation, 6, "default"),
+        ("x, u[n]", Syntax, 5, "whole number"),
+        ("x, u[1e12]", Limit, 4, "elements"),
+        ("x = 1", Syntax, 3, "only a parameter"),
+        ("x; a =", Syntax, 6, "expected a default"),
+        ("x; a = x", UndefinedVariable, 8, "a constant"),
+        ("x; p[3] = [1, 2]", TypeMismatch, 11, "2 defaults for 3"),
     ] {
         let error = resolve("f = x", Some(signature)).expect_err(signature);
         let report = error.report();
