@@ -29,7 +29,7 @@ macro_rules! kernels {
                 }
             }
 
-            /// The branch-free main path; `None` for a function that is a scalar call in every lane.
+            /// The branch-free main path; `None` for a function that is scalar in every lane.
             pub fn main_path<L: Lanes>(self, x: L, y: L, mode: Mode) -> Option<Outcome<L>> {
                 match self {
                     $(Self::$name => $name::main_path(x, y, mode)),*
@@ -43,7 +43,7 @@ macro_rules! kernels {
                 }
             }
 
-            /// The values at many points, as [`Kernel::eval`] gives them. The slices are equally long.
+            /// The same values at many points. The slices are equally long.
             pub fn eval_slice<T: Real>(self, x: &[T], y: &[T], results: &mut [T]) {
                 match self {
                     $(Self::$name => run::many::<$name, T>(x, y, results)),*
