@@ -81,6 +81,28 @@ typedef struct hx_program hx_program;
 typedef int32_t hx_status;
 
 /**
+ * A view of doubles or floats along any number of axes, as NumPy and Fortran have them.
+ */
+typedef struct hx_array {
+  /**
+   * The number whose indices are all 0. It need not be aligned, and an input's is only read.
+   */
+  void *data;
+  /**
+   * How many axes there are; 0 for one number.
+   */
+  size_t rank;
+  /**
+   * The length of each axis.
+   */
+  const size_t *shape;
+  /**
+   * For each axis, the bytes from one number to the next.
+   */
+  const ptrdiff_t *strides;
+} hx_array;
+
+/**
  * Computes `results` from `arguments`, in double whatever the engine's precision. It returns 0, or
  * anything else to fail the point as a broken `require` does. It must not throw or `longjmp`.
  */
@@ -245,6 +267,57 @@ extern "C" {
  * The library's version, such as "0.1.0".
  */
 HX_API const char *hx_version(void);
+
+/**
+ * Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the last
+ * axes are matched, and one that is missing or of length 1 is repeated. An input may overlap the
+ * outputs in any way, and is copied first only if it might be overwritten early.
+ */
+HX_API
+hx_status hx_batch_eval_arrays(const struct hx_batch *batch,
+                               const struct hx_array *inputs,
+                               size_t input_count,
+                               const double *params,
+                               size_t param_count,
+                               const struct hx_array *outputs,
+                               size_t output_count,
+                               struct hx_error **error);
+
+/**
+ * `hx_batch_eval_arrays` in float.
+ */
+HX_API
+hx_status hx_batch_f32_eval_arrays(const struct hx_batch_f32 *batch,
+                                   const struct hx_array *inputs,
+                                   size_t input_count,
+                                   const float *params,
+                                   size_t param_count,
+                                   const struct hx_array *outputs,
+                                   size_t output_count,
+                                   struct hx_error **error);
+
+/**
+ * `hx_batch_eval_arrays` with the parameters as set. The first call compiles the batch code, which
+ * all copies of the handle share.
+ */
+HX_API
+hx_status hx_prepared_eval_arrays(const struct hx_prepared *prepared,
+                                  const struct hx_array *inputs,
+                                  size_t input_count,
+                                  const struct hx_array *outputs,
+                                  size_t output_count,
+                                  struct hx_error **error);
+
+/**
+ * `hx_prepared_eval_arrays` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_eval_arrays(const struct hx_prepared_f32 *prepared,
+                                      const struct hx_array *inputs,
+                                      size_t input_count,
+                                      const struct hx_array *outputs,
+                                      size_t output_count,
+                                      struct hx_error **error);
 
 /**
  * Compiles a program for the best instruction set that the CPU and the options allow. Where the
@@ -513,6 +586,14 @@ HX_API void hx_jit_f32_free(struct hx_jit_f32 *jit);
 HX_API struct hx_options *hx_options_new(void);
 
 /**
+ * A copy, with settings of its own.
+ */
+HX_API
+hx_status hx_options_clone(const struct hx_options *options,
+                           struct hx_options **copy,
+                           struct hx_error **error);
+
+/**
  * Allows rewrites that change values, and math functions within 4 ULP. Off by default.
  */
 HX_API void hx_options_set_fast_math(struct hx_options *options, bool enabled);
@@ -550,6 +631,20 @@ hx_status hx_prepared_new(const struct hx_program *program,
                           size_t param_count,
                           struct hx_prepared **prepared,
                           struct hx_error **error);
+
+/**
+ * Compiles a program whose parameters are set later. Until all are, a call with a status fails,
+ * and a kernel takes the missing ones as NaN.
+ */
+HX_API
+hx_status hx_prepared_new_unbound(const struct hx_program *program,
+                                  struct hx_prepared **prepared,
+                                  struct hx_error **error);
+
+/**
+ * Whether every parameter has a value.
+ */
+HX_API bool hx_prepared_is_bound(const struct hx_prepared *prepared);
 
 /**
  * A copy that shares the code, and has parameters of its own.
@@ -619,6 +714,15 @@ hx_status hx_prepared_call(const struct hx_prepared *prepared,
                            struct hx_error **error);
 
 /**
+ * The one output, or NaN where `hx_prepared_call` would fail. This is the form in which SciPy
+ * takes a function of several variables.
+ */
+HX_API
+double hx_prepared_value(int input_count,
+                         const double *inputs,
+                         const struct hx_prepared *prepared);
+
+/**
  * Frees the handle, and with its last copy the code.
  */
 HX_API void hx_prepared_free(struct hx_prepared *prepared);
@@ -632,6 +736,19 @@ hx_status hx_prepared_f32_new(const struct hx_program *program,
                               size_t param_count,
                               struct hx_prepared_f32 **prepared,
                               struct hx_error **error);
+
+/**
+ * `hx_prepared_new_unbound` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_new_unbound(const struct hx_program *program,
+                                      struct hx_prepared_f32 **prepared,
+                                      struct hx_error **error);
+
+/**
+ * `hx_prepared_is_bound` in float.
+ */
+HX_API bool hx_prepared_f32_is_bound(const struct hx_prepared_f32 *prepared);
 
 /**
  * `hx_prepared_clone` in float.
@@ -714,6 +831,14 @@ hx_status hx_compile(const char *source,
                      const struct hx_options *options,
                      struct hx_program **program,
                      struct hx_error **error);
+
+/**
+ * Another handle to the same program.
+ */
+HX_API
+hx_status hx_program_clone(const struct hx_program *program,
+                           struct hx_program **copy,
+                           struct hx_error **error);
 
 /**
  * Gives the value of a formula without variables, such as "2*pi/3".

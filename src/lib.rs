@@ -39,7 +39,8 @@ mod symbolic;
 mod syntax;
 
 pub use engine::{
-    Batch, DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS, Prepared, Program, Strided, constant,
+    Array, Batch, DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS, Prepared, Program, Strided,
+    constant,
 };
 pub use error::{Error, Place, Result, Status};
 pub use math::Real;

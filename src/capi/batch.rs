@@ -11,10 +11,10 @@ use crate::error::Result;
 use crate::{Batch, Real, Strided};
 
 /// SIMD code that evaluates a program over columns.
-pub struct hx_batch(Batch<f64>);
+pub struct hx_batch(pub(super) Batch<f64>);
 
 /// `hx_batch` in float.
-pub struct hx_batch_f32(Batch<f32>);
+pub struct hx_batch_f32(pub(super) Batch<f32>);
 
 /// The arrays of a batch call, each a start and a count.
 struct Columns<T>((*const *const T, usize), (*const T, usize), (*const *mut T, usize));

@@ -5,6 +5,7 @@
 #![allow(non_camel_case_types)]
 #![allow(clippy::missing_safety_doc, reason = "the header states C's conventions once")]
 
+mod arrays;
 mod batch;
 mod boundary;
 mod error;

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::boundary::{guard, needed, text};
+use super::boundary::{guard, needed, produce, text};
 use super::error::{hx_error, hx_status};
 use crate::options::Options;
 
@@ -14,6 +14,16 @@ pub struct hx_options(pub(super) Options);
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_options_new() -> Box<hx_options> {
     Box::new(hx_options(Options::default()))
+}
+
+/// A copy, with settings of its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_clone(
+    options: Option<&hx_options>,
+    copy: Option<&mut MaybeUninit<Option<Box<hx_options>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(copy, error, || Ok(Box::new(hx_options(needed(options, "options")?.0.clone()))))
 }
 
 /// Allows rewrites that change values, and math functions within 4 ULP. Off by default.

@@ -1,6 +1,6 @@
 //! `hx_prepared`.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_int};
 use std::mem::MaybeUninit;
 
 use super::boundary::{array, guard, needed, produce, slice, text};
@@ -13,10 +13,10 @@ use crate::{Prepared, Real};
 /// A point function with its parameters set, and the work on those alone already done. It runs
 /// native code, or the interpreter where the host allows none. Threads may share one, as long as
 /// none sets a parameter meanwhile.
-pub struct hx_prepared(Prepared<f64>);
+pub struct hx_prepared(pub(super) Prepared<f64>);
 
 /// `hx_prepared` in float.
-pub struct hx_prepared_f32(Prepared<f32>);
+pub struct hx_prepared_f32(pub(super) Prepared<f32>);
 
 /// # Safety
 /// Each array has as many numbers as its count says.
@@ -46,6 +46,25 @@ pub unsafe extern "C" fn hx_prepared_new(
         let params = unsafe { slice(params, param_count, "params") }?;
         Ok(Box::new(hx_prepared(Prepared::new(&needed(program, "program")?.program, params)?)))
     })
+}
+
+/// Compiles a program whose parameters are set later. Until all are, a call with a status fails,
+/// and a kernel takes the missing ones as NaN.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_new_unbound(
+    program: Option<&hx_program>,
+    prepared: Option<&mut MaybeUninit<Option<Box<hx_prepared>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(prepared, error, || {
+        Ok(Box::new(hx_prepared(Prepared::unbound(&needed(program, "program")?.program)?)))
+    })
+}
+
+/// Whether every parameter has a value.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_is_bound(prepared: Option<&hx_prepared>) -> bool {
+    prepared.is_some_and(|prepared| prepared.0.is_bound())
 }
 
 /// A copy that shares the code, and has parameters of its own.
@@ -139,6 +158,20 @@ pub unsafe extern "C" fn hx_prepared_call(
     guard(error, || unsafe { call(prepared, (inputs, input_count), (outputs, output_count)) })
 }
 
+/// The one output, or NaN where `hx_prepared_call` would fail. This is the form in which SciPy
+/// takes a function of several variables.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_value(
+    input_count: c_int,
+    inputs: *const f64,
+    prepared: Option<&hx_prepared>,
+) -> f64 {
+    let mut value = f64::NAN;
+    // SAFETY: C passes an array of the count that it gives, and a wrong count is never used.
+    unsafe { hx_prepared_call(prepared, inputs, input_count as usize, &mut value, 1, None) };
+    value
+}
+
 /// Frees the handle, and with its last copy the code.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_prepared_free(prepared: Option<Box<hx_prepared>>) {
@@ -159,6 +192,24 @@ pub unsafe extern "C" fn hx_prepared_f32_new(
         let params = unsafe { slice(params, param_count, "params") }?;
         Ok(Box::new(hx_prepared_f32(Prepared::new(&needed(program, "program")?.program, params)?)))
     })
+}
+
+/// `hx_prepared_new_unbound` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_new_unbound(
+    program: Option<&hx_program>,
+    prepared: Option<&mut MaybeUninit<Option<Box<hx_prepared_f32>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(prepared, error, || {
+        Ok(Box::new(hx_prepared_f32(Prepared::unbound(&needed(program, "program")?.program)?)))
+    })
+}
+
+/// `hx_prepared_is_bound` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_prepared_f32_is_bound(prepared: Option<&hx_prepared_f32>) -> bool {
+    prepared.is_some_and(|prepared| prepared.0.is_bound())
 }
 
 /// `hx_prepared_clone` in float.

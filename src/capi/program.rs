@@ -78,6 +78,16 @@ pub unsafe extern "C" fn hx_compile(
     })
 }
 
+/// Another handle to the same program.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_clone(
+    program: Option<&hx_program>,
+    copy: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(copy, error, || Ok(hx_program::new(needed(program, "program")?.program.clone())))
+}
+
 /// Gives the value of a formula without variables, such as "2*pi/3".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_constant(

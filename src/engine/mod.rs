@@ -14,8 +14,9 @@ pub(crate) mod traps;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
 mod x86;
 
-pub use batch::{Batch, Strided};
+pub use batch::{Array, Batch, Strided};
 pub use jit::{DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS};
 pub use prepared::Prepared;
 pub(crate) use program::Counts;
 pub use program::{Program, constant};
+pub(crate) use scratch::with_scratch;

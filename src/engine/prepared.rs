@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use once_cell::race::OnceBox;
+
+use super::batch::Batch;
 use super::interpreter::Interpreter;
 use super::jit::{DirectKernel, Jit, Kernel, check_direct};
 use super::program::{Counts, Program};
@@ -30,6 +33,8 @@ pub struct Prepared<T> {
     kernel: Kernel<T>,
     counts: Counts,
     params: Vec<T>,
+    /// The indices of the parameters that have no value yet.
+    unbound: Vec<usize>,
     /// The address of the body's interpreter, if it has one, then the context: the set-up's outputs.
     words: Vec<u64>,
 }
@@ -39,6 +44,7 @@ struct Shared<T> {
     program: Program,
     setup: Option<Interpreter<T>>,
     body: Body<T>,
+    batch: OnceBox<Batch<T>>,
 }
 
 #[derive(Debug)]
@@ -87,6 +93,14 @@ fn interpret_direct<T: Real>(input_count: usize) -> DirectKernel {
 impl<T: Real> Prepared<T> {
     /// Compiles `program`, and sets its parameters.
     pub fn new(program: &Program, params: &[T]) -> Result<Self> {
+        let mut prepared = Self::unbound(program)?;
+        prepared.set_params(params)?;
+        Ok(prepared)
+    }
+
+    /// Compiles `program`, for parameters that are set later. Until all are, a checked call fails,
+    /// and a kernel takes the missing ones as NaN.
+    pub fn unbound(program: &Program) -> Result<Self> {
         let (setup, body) = match Jit::staged(program, true) {
             Ok(Staged { setup, body }) => (setup, Body::Native(body)),
             Err(error) if error.status() == Status::JitCompilation => {
@@ -99,7 +113,8 @@ impl<T: Real> Prepared<T> {
         let counts = program.counts();
         let setup = setup.as_ref().map(Interpreter::new);
         let uniform_count = setup.as_ref().map_or(counts.params, Interpreter::output_count);
-        let shared = Arc::new(Shared { program: program.clone(), setup, body });
+        let shared =
+            Arc::new(Shared { program: program.clone(), setup, body, batch: OnceBox::new() });
         let mut words = vec![0; 1 + uniform_count];
         let kernel = match &shared.body {
             Body::Native(jit) => jit.kernel(),
@@ -108,10 +123,34 @@ impl<T: Real> Prepared<T> {
                 interpret::<T>
             }
         };
-        let mut prepared =
-            Self { shared, kernel, counts, params: vec![T::default(); counts.params], words };
-        prepared.set_params(params)?;
+        let params = vec![T::narrow(f64::NAN); counts.params];
+        let unbound = (0..counts.params).collect();
+        let mut prepared = Self { shared, kernel, counts, params, unbound, words };
+        prepared.prepare();
         Ok(prepared)
+    }
+
+    /// Whether every parameter has a value.
+    #[inline(always)]
+    pub fn is_bound(&self) -> bool {
+        self.unbound.is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_bound(&self) -> Result<()> {
+        if self.is_bound() { Ok(()) } else { Err(self.unbound_error()) }
+    }
+
+    #[cold]
+    fn unbound_error(&self) -> Error {
+        let name = self.program().params().nth(self.unbound[0]).unwrap_or_default();
+        Error::new(Status::UndefinedVariable, format!("parameter '{name}' has no value"))
+    }
+
+    /// The batch code for the same program, compiled at first use and shared by all clones.
+    #[inline]
+    pub fn batch(&self) -> Result<&Batch<T>> {
+        self.shared.batch.get_or_try_init(|| Batch::new(self.program()).map(Box::new))
     }
 
     /// The program that it evaluates.
@@ -133,6 +172,7 @@ impl<T: Real> Prepared<T> {
     pub fn set_params(&mut self, params: &[T]) -> Result<()> {
         self.counts.check(Counts { params: params.len(), ..self.counts })?;
         self.params.copy_from_slice(params);
+        self.unbound.clear();
         self.prepare();
         Ok(())
     }
@@ -148,6 +188,7 @@ impl<T: Real> Prepared<T> {
                 ))
         })?;
         self.params[index] = value;
+        self.unbound.retain(|&other| other != index);
         self.prepare();
         Ok(())
     }
@@ -202,6 +243,7 @@ impl<T: Real> Prepared<T> {
         outputs: (*mut T, usize),
     ) -> Result<()> {
         self.counts.check(Counts { inputs: inputs.1, outputs: outputs.1, ..self.counts })?;
+        self.check_bound()?;
         // SAFETY: the counts are the program's.
         unsafe {
             (self.kernel)(inputs.0, self.context(), outputs.0);

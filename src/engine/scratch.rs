@@ -12,7 +12,7 @@ struct Line(#[expect(dead_code, reason = "only its size matters")] [u8; 64]);
 
 /// Runs `work` on room for `count` values, aligned for any vector.
 #[inline(always)]
-pub(super) fn with_scratch<T, R>(count: usize, work: impl FnOnce(&mut [MaybeUninit<T>]) -> R) -> R {
+pub(crate) fn with_scratch<T, R>(count: usize, work: impl FnOnce(&mut [MaybeUninit<T>]) -> R) -> R {
     const { assert!(align_of::<T>() <= align_of::<Line>()) };
     let lines = (count * size_of::<T>()).div_ceil(size_of::<Line>());
     let work = |room: &mut [MaybeUninit<Line>]| {

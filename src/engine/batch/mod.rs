@@ -1,5 +1,6 @@
 //! Many points a call, over columns.
 
+mod arrays;
 mod overlap;
 mod phases;
 mod strided;
@@ -19,6 +20,7 @@ use crate::options::Isa;
 use phases::Phases;
 use tiles::Tiles;
 
+pub use arrays::Array;
 pub use strided::Strided;
 
 /// SIMD code that evaluates a program over columns of `f64` or `f32`. Threads may share one.

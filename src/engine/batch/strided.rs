@@ -68,10 +68,7 @@ pub(super) unsafe fn in_tiles<T: Real>(
                     }
                     // SAFETY: every pointer was just written.
                     let (sources, targets) =
-                        unsafe { pointers.assume_init_ref() }.split_at(input_count);
-                    // SAFETY: the two kinds of pointer have one layout.
-                    let sources =
-                        unsafe { std::slice::from_raw_parts(sources.as_ptr().cast(), input_count) };
+                        split(unsafe { pointers.assume_init_ref() }, input_count);
                     dense(points, sources, targets);
                     for ((start, stride), &target) in columns().skip(input_count).zip(targets) {
                         if !is_dense(start, stride) {
@@ -91,10 +88,18 @@ pub(super) unsafe fn in_tiles<T: Real>(
     });
 }
 
+/// Parts the starts of all columns into the inputs' and the outputs'.
+#[inline(always)]
+pub(super) fn split<T>(starts: &[*mut T], input_count: usize) -> (&[*const T], &[*mut T]) {
+    let (inputs, outputs) = starts.split_at(input_count);
+    // SAFETY: the two kinds of pointer have one layout.
+    (unsafe { std::slice::from_raw_parts(inputs.as_ptr().cast(), input_count) }, outputs)
+}
+
 /// # Safety
 /// Both sides, each a start and a byte stride, have `count` numbers.
 #[inline(always)]
-unsafe fn copy<T>(count: usize, from: (*mut T, isize), to: (*mut T, isize)) {
+pub(super) unsafe fn copy<T>(count: usize, from: (*mut T, isize), to: (*mut T, isize)) {
     for at in 0..count as isize {
         // SAFETY: the caller's promise.
         unsafe {

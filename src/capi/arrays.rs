@@ -1,0 +1,157 @@
+//! `hx_array`, and the batch calls that take it.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use super::batch::{hx_batch, hx_batch_f32};
+use super::boundary::{guard, needed, slice};
+use super::error::{hx_error, hx_status};
+use super::prepared::{hx_prepared, hx_prepared_f32};
+use crate::engine::{Counts, with_scratch};
+use crate::error::Result;
+use crate::{Array, Batch, Prepared, Real};
+
+/// A view of doubles or floats along any number of axes, as NumPy and Fortran have them.
+#[repr(C)]
+pub struct hx_array {
+    /// The number whose indices are all 0. It need not be aligned, and an input's is only read.
+    data: *mut c_void,
+    /// How many axes there are; 0 for one number.
+    rank: usize,
+    /// The length of each axis.
+    shape: *const usize,
+    /// For each axis, the bytes from one number to the next.
+    strides: *const isize,
+}
+
+/// Arrays, as a start and a count.
+type Arrays = (*const hx_array, usize);
+
+/// # Safety
+/// There are as many arrays as the counts say, each with all its numbers.
+#[inline(always)]
+unsafe fn eval<T: Real>(
+    batch: &Batch<T>,
+    inputs: Arrays,
+    params: &[T],
+    outputs: Arrays,
+) -> Result<()> {
+    // A wrong count is reported before it is used to read an array.
+    batch.counts().check(Counts { inputs: inputs.1, params: params.len(), outputs: outputs.1 })?;
+    // SAFETY: the caller's promise, and every view is written before it is read.
+    with_scratch(inputs.1 + outputs.1, |views: &mut [MaybeUninit<Array<T>>]| unsafe {
+        let arrays = slice(inputs.0, inputs.1, "inputs")?.iter();
+        let arrays = arrays.chain(slice(outputs.0, outputs.1, "outputs")?);
+        for (view, array) in views.iter_mut().zip(arrays) {
+            view.write(Array {
+                start: array.data.cast(),
+                shape: slice(array.shape, array.rank, "a shape")?,
+                strides: slice(array.strides, array.rank, "an array's strides")?,
+            });
+        }
+        let (inputs, outputs) = views.assume_init_ref().split_at(inputs.1);
+        batch.eval_arrays(inputs, params, outputs)
+    })
+}
+
+/// # Safety
+/// As for [`eval`].
+#[inline(always)]
+unsafe fn eval_batch<T: Real>(
+    batch: Option<&Batch<T>>,
+    inputs: Arrays,
+    params: (*const T, usize),
+    outputs: Arrays,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    unsafe { eval(needed(batch, "batch")?, inputs, slice(params.0, params.1, "params")?, outputs) }
+}
+
+/// # Safety
+/// As for [`eval`].
+#[inline(always)]
+unsafe fn eval_prepared<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    inputs: Arrays,
+    outputs: Arrays,
+) -> Result<()> {
+    let prepared = needed(prepared, "prepared")?;
+    prepared.check_bound()?;
+    // SAFETY: the caller's promise.
+    unsafe { eval(prepared.batch()?, inputs, prepared.params(), outputs) }
+}
+
+/// Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the last
+/// axes are matched, and one that is missing or of length 1 is repeated. An input may overlap the
+/// outputs in any way, and is copied first only if it might be overwritten early.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_eval_arrays(
+    batch: Option<&hx_batch>,
+    inputs: *const hx_array,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *const hx_array,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let (batch, params) = (batch.map(|batch| &batch.0), (params, param_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        eval_batch(batch, (inputs, input_count), params, (outputs, output_count))
+    })
+}
+
+/// `hx_batch_eval_arrays` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_f32_eval_arrays(
+    batch: Option<&hx_batch_f32>,
+    inputs: *const hx_array,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *const hx_array,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let (batch, params) = (batch.map(|batch| &batch.0), (params, param_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        eval_batch(batch, (inputs, input_count), params, (outputs, output_count))
+    })
+}
+
+/// `hx_batch_eval_arrays` with the parameters as set. The first call compiles the batch code, which
+/// all copies of the handle share.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_eval_arrays(
+    prepared: Option<&hx_prepared>,
+    inputs: *const hx_array,
+    input_count: usize,
+    outputs: *const hx_array,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let prepared = prepared.map(|prepared| &prepared.0);
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        eval_prepared(prepared, (inputs, input_count), (outputs, output_count))
+    })
+}
+
+/// `hx_prepared_eval_arrays` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_eval_arrays(
+    prepared: Option<&hx_prepared_f32>,
+    inputs: *const hx_array,
+    input_count: usize,
+    outputs: *const hx_array,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let prepared = prepared.map(|prepared| &prepared.0);
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        eval_prepared(prepared, (inputs, input_count), (outputs, output_count))
+    })
+}

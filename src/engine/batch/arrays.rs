@@ -1,0 +1,326 @@
+//! Arrays of any rank and strides, broadcast as NumPy does, and walked as rows of a strided batch.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use super::{Batch, Strided, overlap, strided};
+use crate::engine::Counts;
+use crate::engine::scratch::with_scratch;
+use crate::error::{Error, Result, Status};
+use crate::math::Real;
+
+/// A row shorter than this spends more on its call than a longer axis loses to its stride.
+const SHORT_ROW: usize = 16;
+/// Past this many pairs, an input is compared with the hull of the outputs, and not with each.
+const MAX_PAIRS: usize = 1 << 16;
+
+/// A view of numbers along any number of axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Array<'a, T> {
+    /// The number whose indices are all 0. It need not be aligned, and an input's is only read.
+    pub start: *mut T,
+    /// The length of each axis; empty for one number.
+    pub shape: &'a [usize],
+    /// For each axis, the bytes from one number to the next.
+    pub strides: &'a [isize],
+}
+
+impl<T> Array<'_, T> {
+    fn axes(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> {
+        self.shape.iter().copied().zip(self.strides.iter().copied())
+    }
+
+    /// Whether the numbers lie side by side, in C's or in Fortran's order.
+    #[inline(always)]
+    fn is_dense(&self) -> bool {
+        let next = |bytes: usize, (length, stride): (usize, isize)| {
+            (length == 1 || stride as usize == bytes).then(|| bytes.wrapping_mul(length))
+        };
+        self.axes().try_fold(size_of::<T>(), next).is_some()
+            || self.axes().rev().try_fold(size_of::<T>(), next).is_some()
+    }
+
+    /// Whether `other` has the same axes. It compares in line, since the slices are short.
+    #[inline(always)]
+    fn is_laid_out_as(&self, other: &Self) -> bool {
+        self.axes().eq(other.axes())
+    }
+
+    /// The addresses that it spans, if it is not empty.
+    fn extent(&self) -> Range<usize> {
+        let (mut low, mut high) = (self.start.addr(), self.start.addr() + size_of::<T>());
+        for (length, stride) in self.axes() {
+            let end = if stride < 0 { &mut low } else { &mut high };
+            *end = end.wrapping_add_signed((length as isize - 1).wrapping_mul(stride));
+        }
+        low..high
+    }
+
+    /// False only if the two share no byte: they lie apart, or interleave as fields of structs do.
+    fn may_touch(&self, other: &Self) -> bool {
+        let strides = self.axes().chain(other.axes()).filter(|axis| axis.0 > 1);
+        let period = strides.fold(0, |period, axis| gcd(period, axis.1.unsigned_abs()));
+        let phase = self.start.addr().abs_diff(other.start.addr()).checked_rem(period);
+        intersect(&self.extent(), &other.extent())
+            && phase.is_none_or(|phase| phase.min(period - phase) < size_of::<T>())
+    }
+
+    /// The stride along the axis that is `back` from the last; 0 where the array is repeated.
+    fn broadcast_stride(&self, back: usize) -> isize {
+        self.axes().nth_back(back).filter(|axis| axis.0 != 1).map_or(0, |axis| axis.1)
+    }
+}
+
+fn gcd(mut a: usize, mut b: usize) -> usize {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+fn intersect(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// An axis of the walk, with a stride for each input and then each output.
+struct Axis {
+    length: usize,
+    strides: Vec<isize>,
+}
+
+/// The fewest axes that cover `shape`, the one to make rows of first. `lead` decides the order.
+fn plan<T>(shape: &[usize], arrays: &[Array<T>], lead: usize) -> Vec<Axis> {
+    let mut axes: Vec<Axis> = (shape.iter().rev().enumerate())
+        .filter(|&(_, &length)| length > 1)
+        .map(|(back, &length)| Axis {
+            length,
+            strides: arrays.iter().map(|array| array.broadcast_stride(back)).collect(),
+        })
+        .collect();
+    axes.sort_by_key(|axis| axis.strides[lead].unsigned_abs());
+    axes.dedup_by(|outer, inner| {
+        let continues = (inner.strides.iter().zip(&outer.strides))
+            .all(|(step, &stride)| step.checked_mul(inner.length as isize) == Some(stride));
+        if continues {
+            inner.length *= outer.length;
+        }
+        continues
+    });
+    match axes.first() {
+        None => axes.push(Axis { length: 1, strides: vec![size_of::<T>() as isize; arrays.len()] }),
+        Some(row) if row.length < SHORT_ROW => {
+            let long = axes.iter().position(|axis| axis.length >= SHORT_ROW);
+            axes[..=long.unwrap_or(0)].rotate_right(1);
+        }
+        Some(_) => {}
+    }
+    axes
+}
+
+/// Calls `row` with where each array's row starts, for every row along the first axis.
+fn for_each_row<T>(axes: &[Axis], arrays: &[Array<T>], mut row: impl FnMut(&[*mut T])) {
+    let mut starts: Vec<*mut T> = arrays.iter().map(|array| array.start).collect();
+    let mut indices = vec![0; axes.len() - 1];
+    'rows: loop {
+        row(&starts);
+        for (axis, index) in axes[1..].iter().zip(&mut indices) {
+            let next = if *index + 1 == axis.length { 0 } else { *index + 1 };
+            for (start, stride) in starts.iter_mut().zip(&axis.strides) {
+                *start = start.wrapping_byte_offset((next as isize - *index as isize) * stride);
+            }
+            *index = next;
+            if next != 0 {
+                continue 'rows;
+            }
+        }
+        return;
+    }
+}
+
+/// An input's numbers, saved from being overwritten, and their strides.
+///
+/// # Safety
+/// The array is readable and not empty.
+unsafe fn dense_copy<T: Real>(array: Array<T>) -> Result<(Vec<T>, Vec<isize>)> {
+    // An axis that repeats one number needs room for only one.
+    let shape: Vec<usize> =
+        array.axes().map(|(length, stride)| if stride == 0 { 1 } else { length }).collect();
+    let (mut strides, mut count) = (vec![0; shape.len()], 1);
+    for (stride, &length) in strides.iter_mut().zip(&shape).rev().filter(|axis| *axis.1 > 1) {
+        *stride = (count * size_of::<T>()) as isize;
+        count *= length;
+    }
+    let mut numbers = Vec::new();
+    numbers.try_reserve_exact(count).map_err(|_| {
+        Error::new(Status::Limit, "no memory to copy an input that an output overlaps")
+    })?;
+    numbers.resize(count, T::default());
+    let pair = [array, Array { start: numbers.as_mut_ptr(), shape: &shape, strides: &strides }];
+    let axes = plan(&shape, &pair, 1);
+    let Axis { length, strides: steps } = &axes[0];
+    // SAFETY: both arrays have this row.
+    for_each_row(&axes, &pair, |row| unsafe {
+        strided::copy(*length, (row[0], steps[0]), (row[1], steps[1]));
+    });
+    Ok((numbers, strides))
+}
+
+#[cold]
+fn misfit(what: &str, index: usize, shape: &[usize], expected: &[usize]) -> Error {
+    let number = index + 1;
+    let message = format!(
+        "wrong arity for {what} {number}: shape {shape:?} does not fit the result's {expected:?}"
+    );
+    Error::new(Status::WrongArity, message)
+}
+
+/// The number of points, if the shapes fit together.
+#[inline(always)]
+fn point_count<T>(inputs: &[Array<T>], outputs: &[Array<T>]) -> Result<usize> {
+    let invalid = |what| Error::new(Status::InvalidArgument, format!("invalid argument: {what}"));
+    let shape = outputs.first().map_or(&[0][..], |output| output.shape);
+    if let Some(at) = outputs.iter().position(|output| !output.shape.iter().eq(shape)) {
+        return Err(misfit("output", at, outputs[at].shape, shape));
+    }
+    let fits = |input: &Array<T>| {
+        let mut pairs = input.shape.iter().rev().zip(shape.iter().rev());
+        input.shape.len() <= shape.len() && pairs.all(|(&own, &full)| own == full || own == 1)
+    };
+    if let Some(at) = inputs.iter().position(|input| !fits(input)) {
+        return Err(misfit("input", at, inputs[at].shape, shape));
+    }
+    let count = shape.iter().fold(1, |count: usize, &length| count.saturating_mul(length));
+    if count > isize::MAX as usize / size_of::<T>() {
+        return Err(invalid("the shape is larger than any array"));
+    }
+    let is_broken = |array: &Array<T>| {
+        array.strides.len() != array.shape.len() || (count > 0 && array.start.is_null())
+    };
+    if inputs.iter().any(is_broken) || outputs.iter().any(is_broken) {
+        return Err(invalid("an array lacks its data or a stride"));
+    }
+    Ok(count)
+}
+
+/// Refuses outputs that surely lie over themselves or each other.
+fn check_outputs<T>(outputs: &[Array<T>]) -> Result<()> {
+    let mut spans: Vec<_> = (outputs.iter())
+        .map(|output| {
+            let start = output.start.addr();
+            if output.is_dense() { output.extent() } else { start..start + size_of::<T>() }
+        })
+        .collect();
+    spans.sort_unstable_by_key(|span| span.start);
+    let repeats =
+        |(length, stride): (usize, isize)| length > 1 && stride.unsigned_abs() < size_of::<T>();
+    if spans.windows(2).any(|pair| intersect(&pair[0], &pair[1]))
+        || outputs.iter().any(|output| output.axes().any(repeats))
+    {
+        let message = "invalid argument: an output overlaps itself or another output";
+        return Err(Error::new(Status::InvalidArgument, message));
+    }
+    Ok(())
+}
+
+impl<T: Real> Batch<T> {
+    /// Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the
+    /// last axes are matched, and one that is missing or of length 1 is repeated. An input may
+    /// overlap the outputs in any way, and is copied first only if it might be overwritten early.
+    ///
+    /// # Safety
+    /// Each array has all its numbers, and no other thread writes to one, or reads an output.
+    #[inline]
+    pub unsafe fn eval_arrays(
+        &self,
+        inputs: &[Array<T>],
+        params: &[T],
+        outputs: &[Array<T>],
+    ) -> Result<()> {
+        self.counts.check(Counts::of(inputs, params, outputs))?;
+        let count = point_count(inputs, outputs)?;
+        if count == 0 {
+            return Ok(());
+        }
+        // SAFETY: the counts and shapes were checked, and the rest is the caller's promise.
+        unsafe {
+            let dense = self.run_dense(count, inputs, params, outputs);
+            dense.unwrap_or_else(|| self.run_rows(inputs, params, outputs))
+        }
+    }
+
+    /// The common case, without allocation: arrays that are plain columns. Otherwise `None`.
+    ///
+    /// # Safety
+    /// As for `eval_arrays`, whose checks have passed.
+    #[inline(always)]
+    unsafe fn run_dense(
+        &self,
+        count: usize,
+        inputs: &[Array<T>],
+        params: &[T],
+        outputs: &[Array<T>],
+    ) -> Option<Result<()>> {
+        with_scratch(inputs.len() + outputs.len(), |starts: &mut [MaybeUninit<*mut T>]| {
+            for (start, array) in starts.iter_mut().zip(inputs.iter().chain(outputs)) {
+                if !(array.start.is_aligned() && array.is_laid_out_as(&outputs[0])) {
+                    return None;
+                }
+                start.write(array.start);
+            }
+            // SAFETY: every start was just written.
+            let (sources, targets) =
+                strided::split(unsafe { starts.assume_init_ref() }, inputs.len());
+            (outputs[0].is_dense() && overlap::check(count, sources, targets).is_ok()).then(|| {
+                // SAFETY: each column has `count` numbers.
+                self.in_call(params, |call| unsafe { self.run(count, sources, call, targets) })
+            })
+        })
+    }
+
+    /// # Safety
+    /// As for `eval_arrays`, whose checks have passed.
+    #[inline(never)]
+    unsafe fn run_rows(
+        &self,
+        inputs: &[Array<T>],
+        params: &[T],
+        outputs: &[Array<T>],
+    ) -> Result<()> {
+        check_outputs(outputs)?;
+        let extents = outputs.iter().map(Array::extent);
+        let hull = extents.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
+        let mut copies = Vec::new();
+        for (index, input) in inputs.iter().enumerate() {
+            let spoils = |output: &Array<T>| {
+                !(input.start == output.start && input.is_laid_out_as(output))
+                    && input.may_touch(output)
+            };
+            if intersect(&input.extent(), &hull)
+                && (inputs.len() * outputs.len() > MAX_PAIRS || outputs.iter().any(spoils))
+            {
+                // SAFETY: the caller's promise.
+                copies.push((index, unsafe { dense_copy(*input) }?));
+            }
+        }
+        let mut arrays = [inputs, outputs].concat();
+        for (index, (numbers, strides)) in &mut copies {
+            arrays[*index] = Array { start: numbers.as_mut_ptr(), strides, ..inputs[*index] };
+        }
+        let axes = plan(outputs[0].shape, &arrays, inputs.len());
+        let (input_strides, output_strides) = axes[0].strides.split_at(inputs.len());
+        self.in_call(params, |call| {
+            for_each_row(&axes, &arrays, |row| {
+                let (sources, targets) = strided::split(row, inputs.len());
+                // SAFETY: each array has this row, and no input is written before it is read.
+                unsafe {
+                    strided::in_tiles(
+                        axes[0].length,
+                        Strided { starts: sources, strides: input_strides },
+                        Strided { starts: targets, strides: output_strides },
+                        |points, inputs, outputs| self.run(points, inputs, call, outputs),
+                    );
+                }
+            });
+        })
+    }
+}
