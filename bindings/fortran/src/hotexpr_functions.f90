@@ -1,0 +1,573 @@
+! Generated from templates/hotexpr_functions.fypp by `./dev generate`: do not edit.
+!> A program with its parameters, evaluated in real(c_double) on points and on arrays.
+module hotexpr_functions
+  use hotexpr_c
+  use hotexpr_errors
+  use hotexpr_handles
+  use hotexpr_layouts
+  use hotexpr_options
+  use hotexpr_programs
+  use hotexpr_text
+  implicit none
+  private
+  public :: hx_function, prepared_address
+
+  integer, parameter :: wp = c_double
+
+  abstract interface
+    pure subroutine kernel_interface(inputs, context, outputs) bind(c)
+      import
+      real(wp), intent(in) :: inputs(*)
+      type(c_ptr), value :: context
+      real(wp), intent(out) :: outputs(*)
+    end subroutine
+  end interface
+
+  interface
+    ! Fortran 2008 lets no pure procedure stop, so this one is called pure here, though it is not.
+    pure subroutine stop_point(prepared, input_count, output_count, outputs) &
+      bind(c, name='hotexpr_stop_point')
+      import
+      type(c_ptr), value :: prepared
+      integer(c_size_t), value :: input_count, output_count
+      real(wp), intent(out) :: outputs(*)
+    end subroutine
+  end interface
+
+  !> Native code for a program, or the interpreter where the host allows none. Threads may share one
+  !> while none changes it. A copy shares the code, and has parameters of its own.
+  type :: hx_function
+    !> What it was compiled from, for the names and counts.
+    type(hx_program) :: program
+    type(owned_handle), private :: handle
+    procedure(kernel_interface), pointer, nopass, private :: kernel => null()
+    type(c_ptr), private :: context = c_null_ptr
+    ! Negative until it is compiled and each parameter has a value.
+    integer, private :: input_count = -1
+    integer, private :: output_count = 0
+  contains
+    generic :: compile => compile_text, compile_lines, compile_program
+    generic :: set => set_one, set_all
+    generic :: assignment(=) => assign
+    procedure, non_overridable :: value, values, is_native
+    procedure, private :: compile_text, compile_lines, compile_program, set_one, set_all, assign
+    generic :: evaluate => evaluate_1
+    procedure, private :: evaluate_1
+    generic :: evaluate => evaluate_2
+    procedure, private :: evaluate_2
+    generic :: evaluate => evaluate_3
+    procedure, private :: evaluate_3
+    generic :: evaluate => evaluate_4
+    procedure, private :: evaluate_4
+    generic :: evaluate => evaluate_5
+    procedure, private :: evaluate_5
+    generic :: evaluate => evaluate_6
+    procedure, private :: evaluate_6
+    generic :: evaluate => evaluate_7
+    procedure, private :: evaluate_7
+    generic :: evaluate_table => evaluate_table_1
+    procedure, private :: evaluate_table_1
+    generic :: evaluate_table => evaluate_table_2
+    procedure, private :: evaluate_table_2
+    generic :: evaluate_table => evaluate_table_3
+    procedure, private :: evaluate_table_3
+    generic :: evaluate_table => evaluate_table_4
+    procedure, private :: evaluate_table_4
+    generic :: evaluate_table => evaluate_table_5
+    procedure, private :: evaluate_table_5
+    generic :: evaluate_table => evaluate_table_6
+    procedure, private :: evaluate_table_6
+    generic :: evaluate_table => evaluate_table_7
+    procedure, private :: evaluate_table_7
+  end type
+
+contains
+
+  !> As a program's `compile`. On failure, the function stays as it was.
+  subroutine compile_text(self, text, signature, options, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: text
+    character(*), intent(in), optional :: signature
+    type(hx_options), intent(in), optional :: options
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(hx_program) :: program
+
+    call program%compile(text, signature, options, error)
+    if (c_associated(program_address(program))) call self%compile_program(program, error)
+  end subroutine
+
+  !> As a program's `compile`. On failure, the function stays as it was.
+  subroutine compile_lines(self, text, signature, options, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: text(:)
+    character(*), intent(in), optional :: signature
+    type(hx_options), intent(in), optional :: options
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(hx_program) :: program
+
+    call program%compile(text, signature, options, error)
+    if (c_associated(program_address(program))) call self%compile_program(program, error)
+  end subroutine
+
+  subroutine compile_program(self, program, error)
+    class(hx_function), intent(inout) :: self
+    type(hx_program), intent(in) :: program
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(c_ptr) :: prepared, failure
+
+    if (c_hx_prepared_new_unbound(program_address(program), prepared, failure) == HX_OK) then
+      call self%handle%adopt(prepared, c_hx_prepared_free, c_hx_prepared_clone)
+      self%program = program
+      call refresh(self)
+    end if
+    call pass_on(failure, error)
+  end subroutine
+
+  impure elemental subroutine assign(self, other)
+    class(hx_function), intent(inout) :: self
+    type(hx_function), intent(in) :: other
+
+    self%program = other%program
+    call self%handle%copy(other%handle)
+    call refresh(self)
+  end subroutine
+
+  !> Keeps what a point call needs, so that it goes straight to the kernel.
+  subroutine refresh(self)
+    class(hx_function), intent(inout) :: self
+    procedure(kernel_interface), pointer :: kernel
+
+    self%input_count = -1
+    if (.not. c_hx_prepared_is_bound(self%handle%address)) return
+    call c_f_procpointer(c_hx_prepared_kernel(self%handle%address), kernel)
+    self%kernel => kernel
+    self%context = c_hx_prepared_context(self%handle%address)
+    self%input_count = self%program%input_count()
+    self%output_count = self%program%output_count()
+  end subroutine
+
+  !> Sets a parameter. Evaluation fails until each has a value.
+  subroutine set_one(self, name, value, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(wp), intent(in) :: value
+    type(hx_error), allocatable, intent(out), optional :: error
+    character(:, c_char), allocatable, target :: room
+    type(c_ptr) :: failure
+
+    call self%handle%make_own()
+    if (c_hx_prepared_set_param(self%handle%address, c_text(adjustl(name), room), value, &
+                                failure) /= HX_OK) call pass_on(failure, error)
+    call refresh(self)
+  end subroutine
+
+  !> Sets all the parameters, in the signature's order.
+  subroutine set_all(self, values, error)
+    class(hx_function), intent(inout) :: self
+    real(wp), intent(in) :: values(:)
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(c_ptr) :: failure
+
+    call self%handle%make_own()
+    if (c_hx_prepared_set_params(self%handle%address, values, size(values, kind=c_size_t), &
+                                 failure) /= HX_OK) call pass_on(failure, error)
+    call refresh(self)
+  end subroutine
+
+  !> The one output at a point. It stops if the counts are wrong, or a parameter has no value.
+  pure real(wp) function value(self, inputs)
+    class(hx_function), intent(in) :: self
+    real(wp), contiguous, intent(in) :: inputs(:)
+    real(wp) :: outputs(1)
+
+    if (size(inputs) == self%input_count .and. self%output_count == 1) then
+      call self%kernel(inputs, self%context, outputs)
+    else
+      call stop_point(self%handle%address, size(inputs, kind=c_size_t), 1_c_size_t, outputs)
+    end if
+    value = outputs(1)
+  end function
+
+  !> All the outputs at a point. It stops as `value` does.
+  pure subroutine values(self, outputs, inputs)
+    class(hx_function), intent(in) :: self
+    real(wp), contiguous, intent(out) :: outputs(:)
+    real(wp), contiguous, intent(in) :: inputs(:)
+
+    if (size(inputs) == self%input_count .and. size(outputs) == self%output_count) then
+      call self%kernel(inputs, self%context, outputs)
+    else
+      call stop_point(self%handle%address, size(inputs, kind=c_size_t), &
+                      size(outputs, kind=c_size_t), outputs)
+    end if
+  end subroutine
+
+  !> Whether points run as native code.
+  logical function is_native(self)
+    class(hx_function), intent(in) :: self
+
+    is_native = c_hx_prepared_is_native(self%handle%address)
+  end function
+
+  !> The handle, for a C call.
+  pure type(c_ptr) function prepared_address(self)
+    class(hx_function), intent(in) :: self
+
+    prepared_address = self%handle%address
+  end function
+
+  subroutine run(self, inputs, input_count, outputs, output_count, error)
+    class(hx_function), intent(in) :: self
+    type(hx_array), intent(in) :: inputs(*), outputs(*)
+    integer, intent(in) :: input_count, output_count
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(c_ptr) :: failure
+
+    if (c_hx_prepared_eval_arrays(self%handle%address, inputs, int(input_count, c_size_t), &
+                                  outputs, int(output_count, c_size_t), failure) /= HX_OK) &
+      call pass_on(failure, error)
+  end subroutine
+
+  !> Runs on the inputs' and the outputs' table.
+  subroutine run_tables(self, tables, axes, dim, error)
+    class(hx_function), intent(in) :: self
+    type(hx_array), intent(in) :: tables(2)
+    type(layout), target, intent(inout) :: axes(2)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(hx_array), allocatable :: inputs(:), outputs(:)
+    integer :: axis
+
+    axis = int(tables(1)%rank)
+    if (present(dim)) axis = dim
+    if (axis < 1 .or. axis > tables(1)%rank) then
+      call refuse('dim is not an axis of the arrays', error)
+      return
+    end if
+    call split(tables(1), axes(1), axis, inputs)
+    call split(tables(2), axes(2), axis, outputs)
+    call run(self, inputs, size(inputs), outputs, size(outputs), error)
+  end subroutine
+
+  !> output = f(x1, x2, ...), with SIMD code. An input's axis of extent 1 is repeated.
+  subroutine evaluate_1(self, output, x1, x2, x3, x4, x5, x6, x7, x8, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: output(:)
+    real(wp), dimension(:), target, intent(in), optional :: x1, x2, x3, x4, x5, x6, x7, x8
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(0:8)
+    type(hx_array) :: arrays(0:8)
+    integer :: n
+
+    call describe(output, axes(0), arrays(0))
+    n = 0
+    if (present(x1)) n = n + 1
+    if (present(x1)) call describe(x1, axes(n), arrays(n))
+    if (present(x2)) n = n + 1
+    if (present(x2)) call describe(x2, axes(n), arrays(n))
+    if (present(x3)) n = n + 1
+    if (present(x3)) call describe(x3, axes(n), arrays(n))
+    if (present(x4)) n = n + 1
+    if (present(x4)) call describe(x4, axes(n), arrays(n))
+    if (present(x5)) n = n + 1
+    if (present(x5)) call describe(x5, axes(n), arrays(n))
+    if (present(x6)) n = n + 1
+    if (present(x6)) call describe(x6, axes(n), arrays(n))
+    if (present(x7)) n = n + 1
+    if (present(x7)) call describe(x7, axes(n), arrays(n))
+    if (present(x8)) n = n + 1
+    if (present(x8)) call describe(x8, axes(n), arrays(n))
+    call run(self, arrays(1:), n, arrays(0:), 1, error)
+  end subroutine
+
+  !> The same for any number of inputs and outputs, which lie along axis `dim`: by default the last.
+  subroutine evaluate_table_1(self, outputs, inputs, dim, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: outputs(:)
+    real(wp), target, intent(in) :: inputs(:)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(2)
+    type(hx_array) :: tables(2)
+
+    call describe(inputs, axes(1), tables(1))
+    call describe(outputs, axes(2), tables(2))
+    call run_tables(self, tables, axes, dim, error)
+  end subroutine
+
+  !> output = f(x1, x2, ...), with SIMD code. An input's axis of extent 1 is repeated.
+  subroutine evaluate_2(self, output, x1, x2, x3, x4, x5, x6, x7, x8, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: output(:, :)
+    real(wp), dimension(:, :), target, intent(in), optional :: x1, x2, x3, x4, x5, x6, x7, x8
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(0:8)
+    type(hx_array) :: arrays(0:8)
+    integer :: n
+
+    call describe(output, axes(0), arrays(0))
+    n = 0
+    if (present(x1)) n = n + 1
+    if (present(x1)) call describe(x1, axes(n), arrays(n))
+    if (present(x2)) n = n + 1
+    if (present(x2)) call describe(x2, axes(n), arrays(n))
+    if (present(x3)) n = n + 1
+    if (present(x3)) call describe(x3, axes(n), arrays(n))
+    if (present(x4)) n = n + 1
+    if (present(x4)) call describe(x4, axes(n), arrays(n))
+    if (present(x5)) n = n + 1
+    if (present(x5)) call describe(x5, axes(n), arrays(n))
+    if (present(x6)) n = n + 1
+    if (present(x6)) call describe(x6, axes(n), arrays(n))
+    if (present(x7)) n = n + 1
+    if (present(x7)) call describe(x7, axes(n), arrays(n))
+    if (present(x8)) n = n + 1
+    if (present(x8)) call describe(x8, axes(n), arrays(n))
+    call run(self, arrays(1:), n, arrays(0:), 1, error)
+  end subroutine
+
+  !> The same for any number of inputs and outputs, which lie along axis `dim`: by default the last.
+  subroutine evaluate_table_2(self, outputs, inputs, dim, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: outputs(:, :)
+    real(wp), target, intent(in) :: inputs(:, :)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(2)
+    type(hx_array) :: tables(2)
+
+    call describe(inputs, axes(1), tables(1))
+    call describe(outputs, axes(2), tables(2))
+    call run_tables(self, tables, axes, dim, error)
+  end subroutine
+
+  !> output = f(x1, x2, ...), with SIMD code. An input's axis of extent 1 is repeated.
+  subroutine evaluate_3(self, output, x1, x2, x3, x4, x5, x6, x7, x8, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: output(:, :, :)
+    real(wp), dimension(:, :, :), target, intent(in), optional :: x1, x2, x3, x4, x5, x6, x7, x8
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(0:8)
+    type(hx_array) :: arrays(0:8)
+    integer :: n
+
+    call describe(output, axes(0), arrays(0))
+    n = 0
+    if (present(x1)) n = n + 1
+    if (present(x1)) call describe(x1, axes(n), arrays(n))
+    if (present(x2)) n = n + 1
+    if (present(x2)) call describe(x2, axes(n), arrays(n))
+    if (present(x3)) n = n + 1
+    if (present(x3)) call describe(x3, axes(n), arrays(n))
+    if (present(x4)) n = n + 1
+    if (present(x4)) call describe(x4, axes(n), arrays(n))
+    if (present(x5)) n = n + 1
+    if (present(x5)) call describe(x5, axes(n), arrays(n))
+    if (present(x6)) n = n + 1
+    if (present(x6)) call describe(x6, axes(n), arrays(n))
+    if (present(x7)) n = n + 1
+    if (present(x7)) call describe(x7, axes(n), arrays(n))
+    if (present(x8)) n = n + 1
+    if (present(x8)) call describe(x8, axes(n), arrays(n))
+    call run(self, arrays(1:), n, arrays(0:), 1, error)
+  end subroutine
+
+  !> The same for any number of inputs and outputs, which lie along axis `dim`: by default the last.
+  subroutine evaluate_table_3(self, outputs, inputs, dim, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: outputs(:, :, :)
+    real(wp), target, intent(in) :: inputs(:, :, :)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(2)
+    type(hx_array) :: tables(2)
+
+    call describe(inputs, axes(1), tables(1))
+    call describe(outputs, axes(2), tables(2))
+    call run_tables(self, tables, axes, dim, error)
+  end subroutine
+
+  !> output = f(x1, x2, ...), with SIMD code. An input's axis of extent 1 is repeated.
+  subroutine evaluate_4(self, output, x1, x2, x3, x4, x5, x6, x7, x8, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: output(:, :, :, :)
+    real(wp), dimension(:, :, :, :), target, intent(in), optional :: x1, x2, x3, x4, x5, x6, x7, x8
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(0:8)
+    type(hx_array) :: arrays(0:8)
+    integer :: n
+
+    call describe(output, axes(0), arrays(0))
+    n = 0
+    if (present(x1)) n = n + 1
+    if (present(x1)) call describe(x1, axes(n), arrays(n))
+    if (present(x2)) n = n + 1
+    if (present(x2)) call describe(x2, axes(n), arrays(n))
+    if (present(x3)) n = n + 1
+    if (present(x3)) call describe(x3, axes(n), arrays(n))
+    if (present(x4)) n = n + 1
+    if (present(x4)) call describe(x4, axes(n), arrays(n))
+    if (present(x5)) n = n + 1
+    if (present(x5)) call describe(x5, axes(n), arrays(n))
+    if (present(x6)) n = n + 1
+    if (present(x6)) call describe(x6, axes(n), arrays(n))
+    if (present(x7)) n = n + 1
+    if (present(x7)) call describe(x7, axes(n), arrays(n))
+    if (present(x8)) n = n + 1
+    if (present(x8)) call describe(x8, axes(n), arrays(n))
+    call run(self, arrays(1:), n, arrays(0:), 1, error)
+  end subroutine
+
+  !> The same for any number of inputs and outputs, which lie along axis `dim`: by default the last.
+  subroutine evaluate_table_4(self, outputs, inputs, dim, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: outputs(:, :, :, :)
+    real(wp), target, intent(in) :: inputs(:, :, :, :)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(2)
+    type(hx_array) :: tables(2)
+
+    call describe(inputs, axes(1), tables(1))
+    call describe(outputs, axes(2), tables(2))
+    call run_tables(self, tables, axes, dim, error)
+  end subroutine
+
+  !> output = f(x1, x2, ...), with SIMD code. An input's axis of extent 1 is repeated.
+  subroutine evaluate_5(self, output, x1, x2, x3, x4, x5, x6, x7, x8, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: output(:, :, :, :, :)
+    real(wp), dimension(:, :, :, :, :), target, intent(in), optional :: x1, x2, x3, x4, x5, x6, x7, x8
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(0:8)
+    type(hx_array) :: arrays(0:8)
+    integer :: n
+
+    call describe(output, axes(0), arrays(0))
+    n = 0
+    if (present(x1)) n = n + 1
+    if (present(x1)) call describe(x1, axes(n), arrays(n))
+    if (present(x2)) n = n + 1
+    if (present(x2)) call describe(x2, axes(n), arrays(n))
+    if (present(x3)) n = n + 1
+    if (present(x3)) call describe(x3, axes(n), arrays(n))
+    if (present(x4)) n = n + 1
+    if (present(x4)) call describe(x4, axes(n), arrays(n))
+    if (present(x5)) n = n + 1
+    if (present(x5)) call describe(x5, axes(n), arrays(n))
+    if (present(x6)) n = n + 1
+    if (present(x6)) call describe(x6, axes(n), arrays(n))
+    if (present(x7)) n = n + 1
+    if (present(x7)) call describe(x7, axes(n), arrays(n))
+    if (present(x8)) n = n + 1
+    if (present(x8)) call describe(x8, axes(n), arrays(n))
+    call run(self, arrays(1:), n, arrays(0:), 1, error)
+  end subroutine
+
+  !> The same for any number of inputs and outputs, which lie along axis `dim`: by default the last.
+  subroutine evaluate_table_5(self, outputs, inputs, dim, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: outputs(:, :, :, :, :)
+    real(wp), target, intent(in) :: inputs(:, :, :, :, :)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(2)
+    type(hx_array) :: tables(2)
+
+    call describe(inputs, axes(1), tables(1))
+    call describe(outputs, axes(2), tables(2))
+    call run_tables(self, tables, axes, dim, error)
+  end subroutine
+
+  !> output = f(x1, x2, ...), with SIMD code. An input's axis of extent 1 is repeated.
+  subroutine evaluate_6(self, output, x1, x2, x3, x4, x5, x6, x7, x8, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: output(:, :, :, :, :, :)
+    real(wp), dimension(:, :, :, :, :, :), target, intent(in), optional :: x1, x2, x3, x4, x5, x6, x7, x8
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(0:8)
+    type(hx_array) :: arrays(0:8)
+    integer :: n
+
+    call describe(output, axes(0), arrays(0))
+    n = 0
+    if (present(x1)) n = n + 1
+    if (present(x1)) call describe(x1, axes(n), arrays(n))
+    if (present(x2)) n = n + 1
+    if (present(x2)) call describe(x2, axes(n), arrays(n))
+    if (present(x3)) n = n + 1
+    if (present(x3)) call describe(x3, axes(n), arrays(n))
+    if (present(x4)) n = n + 1
+    if (present(x4)) call describe(x4, axes(n), arrays(n))
+    if (present(x5)) n = n + 1
+    if (present(x5)) call describe(x5, axes(n), arrays(n))
+    if (present(x6)) n = n + 1
+    if (present(x6)) call describe(x6, axes(n), arrays(n))
+    if (present(x7)) n = n + 1
+    if (present(x7)) call describe(x7, axes(n), arrays(n))
+    if (present(x8)) n = n + 1
+    if (present(x8)) call describe(x8, axes(n), arrays(n))
+    call run(self, arrays(1:), n, arrays(0:), 1, error)
+  end subroutine
+
+  !> The same for any number of inputs and outputs, which lie along axis `dim`: by default the last.
+  subroutine evaluate_table_6(self, outputs, inputs, dim, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: outputs(:, :, :, :, :, :)
+    real(wp), target, intent(in) :: inputs(:, :, :, :, :, :)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(2)
+    type(hx_array) :: tables(2)
+
+    call describe(inputs, axes(1), tables(1))
+    call describe(outputs, axes(2), tables(2))
+    call run_tables(self, tables, axes, dim, error)
+  end subroutine
+
+  !> output = f(x1, x2, ...), with SIMD code. An input's axis of extent 1 is repeated.
+  subroutine evaluate_7(self, output, x1, x2, x3, x4, x5, x6, x7, x8, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: output(:, :, :, :, :, :, :)
+    real(wp), dimension(:, :, :, :, :, :, :), target, intent(in), optional :: x1, x2, x3, x4, x5, x6, x7, x8
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(0:8)
+    type(hx_array) :: arrays(0:8)
+    integer :: n
+
+    call describe(output, axes(0), arrays(0))
+    n = 0
+    if (present(x1)) n = n + 1
+    if (present(x1)) call describe(x1, axes(n), arrays(n))
+    if (present(x2)) n = n + 1
+    if (present(x2)) call describe(x2, axes(n), arrays(n))
+    if (present(x3)) n = n + 1
+    if (present(x3)) call describe(x3, axes(n), arrays(n))
+    if (present(x4)) n = n + 1
+    if (present(x4)) call describe(x4, axes(n), arrays(n))
+    if (present(x5)) n = n + 1
+    if (present(x5)) call describe(x5, axes(n), arrays(n))
+    if (present(x6)) n = n + 1
+    if (present(x6)) call describe(x6, axes(n), arrays(n))
+    if (present(x7)) n = n + 1
+    if (present(x7)) call describe(x7, axes(n), arrays(n))
+    if (present(x8)) n = n + 1
+    if (present(x8)) call describe(x8, axes(n), arrays(n))
+    call run(self, arrays(1:), n, arrays(0:), 1, error)
+  end subroutine
+
+  !> The same for any number of inputs and outputs, which lie along axis `dim`: by default the last.
+  subroutine evaluate_table_7(self, outputs, inputs, dim, error)
+    class(hx_function), intent(in) :: self
+    real(wp), target, intent(inout) :: outputs(:, :, :, :, :, :, :)
+    real(wp), target, intent(in) :: inputs(:, :, :, :, :, :, :)
+    integer, intent(in), optional :: dim
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(layout), target :: axes(2)
+    type(hx_array) :: tables(2)
+
+    call describe(inputs, axes(1), tables(1))
+    call describe(outputs, axes(2), tables(2))
+    call run_tables(self, tables, axes, dim, error)
+  end subroutine
+end module

@@ -1,0 +1,46 @@
+! Generated from hotexpr.h by `./dev generate`: do not edit.
+!> The constants and structs of the C API.
+module hotexpr_types
+  use, intrinsic :: iso_c_binding
+  implicit none
+  private
+  public :: HX_OK, HX_ERROR_UNDEFINED_VARIABLE, HX_ERROR_TYPE_MISMATCH, HX_ERROR_DIVISION_BY_ZERO, &
+      HX_ERROR_FUNCTION_NOT_FOUND, HX_ERROR_WRONG_ARITY, HX_ERROR_JIT_COMPILATION, &
+      HX_ERROR_UNSUPPORTED_OPERATION, HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, HX_ERROR_LIMIT, &
+      HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, hx_array, hx_host_function
+
+  integer(c_int32_t), parameter :: HX_OK = 0
+  integer(c_int32_t), parameter :: HX_ERROR_UNDEFINED_VARIABLE = 1
+  integer(c_int32_t), parameter :: HX_ERROR_TYPE_MISMATCH = 2
+  integer(c_int32_t), parameter :: HX_ERROR_DIVISION_BY_ZERO = 3
+  integer(c_int32_t), parameter :: HX_ERROR_FUNCTION_NOT_FOUND = 4
+  integer(c_int32_t), parameter :: HX_ERROR_WRONG_ARITY = 5
+  integer(c_int32_t), parameter :: HX_ERROR_JIT_COMPILATION = 6
+  integer(c_int32_t), parameter :: HX_ERROR_UNSUPPORTED_OPERATION = 7
+  integer(c_int32_t), parameter :: HX_ERROR_SYNTAX = 8
+  integer(c_int32_t), parameter :: HX_ERROR_DOMAIN = 9
+  integer(c_int32_t), parameter :: HX_ERROR_LIMIT = 10
+  integer(c_int32_t), parameter :: HX_ERROR_INVALID_ARGUMENT = 11
+  integer(c_int32_t), parameter :: HX_ERROR_INTERNAL = 12
+
+  type, bind(c) :: hx_array
+    type(c_ptr) :: data
+    integer(c_size_t) :: rank
+    type(c_ptr) :: shape
+    type(c_ptr) :: strides
+  end type
+
+  type, bind(c) :: hx_host_function
+    type(c_ptr) :: name
+    type(c_ptr) :: aliases
+    integer(c_size_t) :: arity
+    integer(c_size_t) :: max_arity
+    integer(c_size_t) :: result_count
+    logical(c_bool) :: is_pure
+    type(c_funptr) :: callback
+    type(c_funptr) :: array_callback
+    type(c_funptr) :: derivative
+    type(c_ptr) :: data
+    type(c_funptr) :: destructor
+  end type
+end module

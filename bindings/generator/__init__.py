@@ -1,0 +1,1 @@
+"""Makes the generated parts of the Fortran and Python bindings."""

@@ -1,0 +1,20 @@
+"""Formulas typed at run time, as SIMD machine code over NumPy arrays.
+
+>>> hotexpr.compile("a*x^2", "x; a")(x=numpy.arange(3.0), a=2)
+array([0., 2., 8.])
+"""
+
+from ._library import VERSION as __version__
+from .errors import Error, Status
+from .options import Options
+from .program import Program, compile, constant
+
+__all__ = [
+    "Error",
+    "Options",
+    "Program",
+    "Status",
+    "__version__",
+    "compile",
+    "constant",
+]

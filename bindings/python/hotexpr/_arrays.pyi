@@ -1,0 +1,3 @@
+from typing import Any
+
+def evaluate(plan: tuple[Any, ...], values: tuple[Any, ...], named: dict[str, Any], /) -> Any: ...

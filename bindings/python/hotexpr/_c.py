@@ -1,0 +1,127 @@
+"""The C API. Generated from hotexpr.h by `./dev generate`: do not edit."""
+# fmt: off
+# ruff: noqa: E501
+
+import ctypes as ct
+
+from ._library import declare
+
+HX_OK = 0
+HX_ERROR_UNDEFINED_VARIABLE = 1
+HX_ERROR_TYPE_MISMATCH = 2
+HX_ERROR_DIVISION_BY_ZERO = 3
+HX_ERROR_FUNCTION_NOT_FOUND = 4
+HX_ERROR_WRONG_ARITY = 5
+HX_ERROR_JIT_COMPILATION = 6
+HX_ERROR_UNSUPPORTED_OPERATION = 7
+HX_ERROR_SYNTAX = 8
+HX_ERROR_DOMAIN = 9
+HX_ERROR_LIMIT = 10
+HX_ERROR_INVALID_ARGUMENT = 11
+HX_ERROR_INTERNAL = 12
+
+class hx_array(ct.Structure):
+    pass
+
+
+class hx_host_function(ct.Structure):
+    pass
+
+hx_callback = ct.CFUNCTYPE(ct.c_int32, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_void_p)
+hx_array_callback = ct.CFUNCTYPE(ct.c_int32, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.c_void_p)
+hx_destructor = ct.CFUNCTYPE(None, ct.c_void_p)
+hx_kernel = ct.CFUNCTYPE(None, ct.POINTER(ct.c_double), ct.POINTER(ct.c_double), ct.POINTER(ct.c_double))
+hx_direct_kernel = ct.CFUNCTYPE(None)
+hx_kernel_f32 = ct.CFUNCTYPE(None, ct.POINTER(ct.c_float), ct.POINTER(ct.c_float), ct.POINTER(ct.c_float))
+hx_array._fields_ = [("data", ct.c_void_p), ("rank", ct.c_size_t), ("shape", ct.POINTER(ct.c_size_t)), ("strides", ct.POINTER(ct.c_ssize_t))]
+hx_host_function._fields_ = [("name", ct.c_char_p), ("aliases", ct.c_char_p), ("arity", ct.c_size_t), ("max_arity", ct.c_size_t), ("result_count", ct.c_size_t), ("is_pure", ct.c_bool), ("callback", hx_callback), ("array_callback", hx_array_callback), ("derivative", hx_callback), ("data", ct.c_void_p), ("destructor", hx_destructor)]
+
+hx_version = declare("hx_version", ct.c_char_p)
+hx_batch_eval_arrays = declare("hx_batch_eval_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_batch_f32_eval_arrays = declare("hx_batch_f32_eval_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_eval_arrays = declare("hx_prepared_eval_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_eval_arrays = declare("hx_prepared_f32_eval_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_batch_new = declare("hx_batch_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_batch_eval = declare("hx_batch_eval", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_batch_eval_strided = declare("hx_batch_eval_strided", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.POINTER(ct.c_ssize_t), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.POINTER(ct.c_ssize_t), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_batch_engine = declare("hx_batch_engine", ct.c_char_p, ct.c_void_p)
+hx_batch_free = declare("hx_batch_free", None, ct.c_void_p)
+hx_batch_f32_new = declare("hx_batch_f32_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_batch_f32_eval = declare("hx_batch_f32_eval", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_batch_f32_eval_strided = declare("hx_batch_f32_eval_strided", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.POINTER(ct.c_ssize_t), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.POINTER(ct.c_ssize_t), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_batch_f32_engine = declare("hx_batch_f32_engine", ct.c_char_p, ct.c_void_p)
+hx_batch_f32_free = declare("hx_batch_f32_free", None, ct.c_void_p)
+hx_error_status = declare("hx_error_status", ct.c_int32, ct.c_void_p)
+hx_error_message = declare("hx_error_message", ct.c_char_p, ct.c_void_p)
+hx_error_report = declare("hx_error_report", ct.c_char_p, ct.c_void_p)
+hx_error_line = declare("hx_error_line", ct.c_size_t, ct.c_void_p)
+hx_error_column = declare("hx_error_column", ct.c_size_t, ct.c_void_p)
+hx_error_offset = declare("hx_error_offset", ct.c_size_t, ct.c_void_p)
+hx_error_length = declare("hx_error_length", ct.c_size_t, ct.c_void_p)
+hx_error_point = declare("hx_error_point", ct.c_size_t, ct.c_void_p)
+hx_error_free = declare("hx_error_free", None, ct.c_void_p)
+hx_options_add_function = declare("hx_options_add_function", ct.c_int32, ct.c_void_p, ct.POINTER(hx_host_function), ct.POINTER(ct.c_void_p))
+hx_options_function_count = declare("hx_options_function_count", ct.c_size_t, ct.c_void_p)
+hx_options_find_function = declare("hx_options_find_function", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p))
+hx_options_function = declare("hx_options_function", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_host_function), ct.POINTER(ct.c_void_p))
+hx_jit_new = declare("hx_jit_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_jit_kernel = declare("hx_jit_kernel", hx_kernel, ct.c_void_p)
+hx_jit_direct_kernel = declare("hx_jit_direct_kernel", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_direct_kernel), ct.POINTER(ct.c_void_p))
+hx_jit_call = declare("hx_jit_call", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_jit_free = declare("hx_jit_free", None, ct.c_void_p)
+hx_jit_f32_new = declare("hx_jit_f32_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_jit_f32_kernel = declare("hx_jit_f32_kernel", hx_kernel_f32, ct.c_void_p)
+hx_jit_f32_direct_kernel = declare("hx_jit_f32_direct_kernel", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_direct_kernel), ct.POINTER(ct.c_void_p))
+hx_jit_f32_call = declare("hx_jit_f32_call", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_jit_f32_free = declare("hx_jit_f32_free", None, ct.c_void_p)
+hx_options_new = declare("hx_options_new", ct.c_void_p)
+hx_options_clone = declare("hx_options_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_options_set_fast_math = declare("hx_options_set_fast_math", None, ct.c_void_p, ct.c_bool)
+hx_options_set_max_isa = declare("hx_options_set_max_isa", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
+hx_options_set_max_text_bytes = declare("hx_options_set_max_text_bytes", None, ct.c_void_p, ct.c_size_t)
+hx_options_set_max_operations = declare("hx_options_set_max_operations", None, ct.c_void_p, ct.c_size_t)
+hx_options_free = declare("hx_options_free", None, ct.c_void_p)
+hx_prepared_new = declare("hx_prepared_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_prepared_new_unbound = declare("hx_prepared_new_unbound", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_prepared_is_bound = declare("hx_prepared_is_bound", ct.c_bool, ct.c_void_p)
+hx_prepared_clone = declare("hx_prepared_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_prepared_params = declare("hx_prepared_params", ct.POINTER(ct.c_double), ct.c_void_p)
+hx_prepared_set_params = declare("hx_prepared_set_params", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_set_param = declare("hx_prepared_set_param", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_double, ct.POINTER(ct.c_void_p))
+hx_prepared_kernel = declare("hx_prepared_kernel", hx_kernel, ct.c_void_p)
+hx_prepared_direct_kernel = declare("hx_prepared_direct_kernel", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_direct_kernel), ct.POINTER(ct.c_void_p))
+hx_prepared_context = declare("hx_prepared_context", ct.POINTER(ct.c_double), ct.c_void_p)
+hx_prepared_is_native = declare("hx_prepared_is_native", ct.c_bool, ct.c_void_p)
+hx_prepared_call = declare("hx_prepared_call", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_value = declare("hx_prepared_value", ct.c_double, ct.c_int, ct.POINTER(ct.c_double), ct.c_void_p)
+hx_prepared_free = declare("hx_prepared_free", None, ct.c_void_p)
+hx_prepared_f32_new = declare("hx_prepared_f32_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_prepared_f32_new_unbound = declare("hx_prepared_f32_new_unbound", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_prepared_f32_is_bound = declare("hx_prepared_f32_is_bound", ct.c_bool, ct.c_void_p)
+hx_prepared_f32_clone = declare("hx_prepared_f32_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_prepared_f32_params = declare("hx_prepared_f32_params", ct.POINTER(ct.c_float), ct.c_void_p)
+hx_prepared_f32_set_params = declare("hx_prepared_f32_set_params", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_set_param = declare("hx_prepared_f32_set_param", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_float, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_kernel = declare("hx_prepared_f32_kernel", hx_kernel_f32, ct.c_void_p)
+hx_prepared_f32_direct_kernel = declare("hx_prepared_f32_direct_kernel", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_direct_kernel), ct.POINTER(ct.c_void_p))
+hx_prepared_f32_context = declare("hx_prepared_f32_context", ct.POINTER(ct.c_float), ct.c_void_p)
+hx_prepared_f32_is_native = declare("hx_prepared_f32_is_native", ct.c_bool, ct.c_void_p)
+hx_prepared_f32_call = declare("hx_prepared_f32_call", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_free = declare("hx_prepared_f32_free", None, ct.c_void_p)
+hx_compile = declare("hx_compile", ct.c_int32, ct.c_char_p, ct.c_char_p, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_clone = declare("hx_program_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_constant = declare("hx_constant", ct.c_int32, ct.c_char_p, ct.POINTER(ct.c_double), ct.POINTER(ct.c_void_p))
+hx_program_input_count = declare("hx_program_input_count", ct.c_size_t, ct.c_void_p)
+hx_program_input_name = declare("hx_program_input_name", ct.c_char_p, ct.c_void_p, ct.c_size_t)
+hx_program_param_count = declare("hx_program_param_count", ct.c_size_t, ct.c_void_p)
+hx_program_param_name = declare("hx_program_param_name", ct.c_char_p, ct.c_void_p, ct.c_size_t)
+hx_program_output_count = declare("hx_program_output_count", ct.c_size_t, ct.c_void_p)
+hx_program_output_name = declare("hx_program_output_name", ct.c_char_p, ct.c_void_p, ct.c_size_t)
+hx_eval = declare("hx_eval", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_scratch_count = declare("hx_eval_scratch_count", ct.c_size_t, ct.c_void_p)
+hx_eval_with_scratch = declare("hx_eval_with_scratch", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_f32 = declare("hx_eval_f32", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_f32_scratch_count = declare("hx_eval_f32_scratch_count", ct.c_size_t, ct.c_void_p)
+hx_eval_f32_with_scratch = declare("hx_eval_f32_with_scratch", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_program_free = declare("hx_program_free", None, ct.c_void_p)
+hx_string_free = declare("hx_string_free", None, ct.c_void_p)

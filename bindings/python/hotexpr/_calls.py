@@ -1,0 +1,42 @@
+"""What every area needs to call the C API: statuses, handles and text."""
+
+import ctypes
+from typing import Any
+
+from .errors import Error, Status, take_error
+
+
+class Handle:
+    """Owns a C handle, and stands for it as an argument."""
+
+    def __init__(self, address: int, free: Any) -> None:
+        self._as_parameter_ = ctypes.c_void_p(address)
+        self.address = address
+        self._free = free
+
+    def __del__(self) -> None:
+        self._free(self.address)
+
+
+def check(function: Any, *arguments: object) -> None:
+    """Calls a C function whose last argument is the error, and raises that."""
+    error = ctypes.c_void_p()
+    function(*arguments, error)
+    if error.value:
+        raise take_error(error.value)
+
+
+def make(function: Any, *arguments: object) -> Any:
+    """`check` for a function whose result comes just before the error."""
+    result = function.argtypes[-2]._type_()
+    check(function, *arguments, ctypes.byref(result))
+    return getattr(result, "value", result)
+
+
+def c_text(text: str) -> bytes:
+    if not isinstance(text, str):
+        raise TypeError(f"expected text, got {type(text).__name__}")
+    if "\0" in text:
+        raise Error(Status.INVALID_ARGUMENT, "invalid argument: the text holds a NUL character")
+    # A lone surrogate goes through, for the library to refuse with its place.
+    return text.encode(errors="surrogatepass")

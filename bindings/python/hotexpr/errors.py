@@ -1,0 +1,54 @@
+"""The exception for whatever the library refuses."""
+
+import enum
+from typing import Any
+
+from . import _c
+
+
+class Status(enum.IntEnum):
+    """The kind of an error."""
+
+    UNDEFINED_VARIABLE = _c.HX_ERROR_UNDEFINED_VARIABLE
+    TYPE_MISMATCH = _c.HX_ERROR_TYPE_MISMATCH
+    DIVISION_BY_ZERO = _c.HX_ERROR_DIVISION_BY_ZERO
+    FUNCTION_NOT_FOUND = _c.HX_ERROR_FUNCTION_NOT_FOUND
+    WRONG_ARITY = _c.HX_ERROR_WRONG_ARITY
+    JIT_COMPILATION = _c.HX_ERROR_JIT_COMPILATION
+    UNSUPPORTED_OPERATION = _c.HX_ERROR_UNSUPPORTED_OPERATION
+    SYNTAX = _c.HX_ERROR_SYNTAX
+    DOMAIN = _c.HX_ERROR_DOMAIN
+    LIMIT = _c.HX_ERROR_LIMIT
+    INVALID_ARGUMENT = _c.HX_ERROR_INVALID_ARGUMENT
+    INTERNAL = _c.HX_ERROR_INTERNAL
+
+
+class Error(ValueError):
+    """Why a call failed. It prints as the report: the message, the source line, a caret, a hint.
+
+    `line` and `column` count from 1, and are 0 if the fault has no place in the formula.
+    """
+
+    def __init__(
+        self, status: Status, message: str, report: str = "", line: int = 0, column: int = 0
+    ) -> None:
+        self.status, self.message, self.report = status, message, report or message
+        self.line, self.column = line, column
+        super().__init__(self.report)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.status, self.message, self.report, self.line, self.column)
+
+
+def take_error(address: int) -> Error:
+    """Frees an hx_error, and returns it as an exception."""
+    try:
+        return Error(
+            Status(_c.hx_error_status(address)),
+            _c.hx_error_message(address).decode(),
+            _c.hx_error_report(address).decode(),
+            _c.hx_error_line(address),
+            _c.hx_error_column(address),
+        )
+    finally:
+        _c.hx_error_free(address)

@@ -1,0 +1,25 @@
+"""Programs as C functions that SciPy's integrators call without Python."""
+
+import ctypes
+from collections.abc import Sequence
+from ctypes import CFUNCTYPE, POINTER, c_double, c_int, c_void_p
+from typing import Any
+
+from . import _c
+from ._calls import Handle, check, make
+
+
+def low_level_callable(program: Handle, params: Sequence[float]) -> Any:
+    from scipy import LowLevelCallable
+
+    numbers = (c_double * len(params))(*params)
+    prepared = Handle(make(_c.hx_prepared_new, program, numbers, len(params)), _c.hx_prepared_free)
+    count = _c.hx_program_input_count(program)
+    # SciPy cannot hear of an error, so one call now refuses a program with several outputs.
+    check(_c.hx_prepared_call, prepared, (c_double * count)(), count, c_double(), 1)
+    # This form is told how many variables SciPy passes, and gives NaN for a wrong count.
+    function: Any = ctypes.cast(
+        _c.hx_prepared_value, CFUNCTYPE(c_double, c_int, POINTER(c_double), c_void_p)
+    )
+    function.owner = prepared
+    return LowLevelCallable(function, c_void_p(prepared.address))

@@ -1,0 +1,90 @@
+"""A compiled formula."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _arrays, _c
+from ._calls import Handle, c_text, make
+from .arguments import Arguments
+from .evaluation import Evaluator
+from .integrands import low_level_callable
+from .options import Options
+
+# A function and its arguments, which make the same program again.
+Recipe = tuple[Callable[..., "Program"], tuple[Any, ...]]
+
+
+class Program:
+    """A formula from `compile`. It is immutable, so threads may share it, and it can be pickled."""
+
+    def __init__(self, address: int, recipe: Recipe) -> None:
+        self._handle = Handle(address, _c.hx_program_free)
+        self._recipe = recipe
+
+    def __reduce__(self) -> Recipe:
+        return self._recipe
+
+    def __repr__(self) -> str:
+        function, arguments = self._recipe
+        given = (repr(argument) for argument in arguments if argument is not None)
+        return f"hotexpr.{function.__name__}({', '.join(given)})"
+
+    def _names(self, count: Any, name: Any) -> tuple[str, ...]:
+        return tuple(name(self._handle, index).decode() for index in range(count(self._handle)))
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of the inputs, in the order that a call takes them."""
+        return self._names(_c.hx_program_input_count, _c.hx_program_input_name)
+
+    @cached_property
+    def params(self) -> tuple[str, ...]:
+        """The names of the parameters, which follow the inputs in a call."""
+        return self._names(_c.hx_program_param_count, _c.hx_program_param_name)
+
+    @cached_property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the outputs. That of a bare expression is empty."""
+        return self._names(_c.hx_program_output_count, _c.hx_program_output_name)
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self._handle, Arguments(self.inputs, self.params), len(self.outputs))
+
+    def __call__(self, /, *values: ArrayLike, **named: Any) -> Any:
+        """Evaluates over arrays, broadcast as NumPy does, without the GIL.
+
+        Give the inputs, then the parameters, by position or by name. The result is an array, or
+        a tuple of them for several outputs; `out=` takes the same, to be written in place.
+        """
+        evaluator = self._evaluator
+        result = _arrays.evaluate(evaluator.plan, values, named)
+        return evaluator.convert_and_evaluate(values, named) if result is None else result
+
+    def low_level_callable(self, /, *params: float, **named: float) -> Any:
+        """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""
+        values, _ = Arguments((), self.params, takes_out=False).bind(params, named)
+        return low_level_callable(self._handle, values)
+
+
+def compile(source: str, signature: str | None = None, options: Options | None = None) -> Program:
+    """Compiles a formula.
+
+    The signature names the inputs, parameters and outputs: "x, y; a -> d". Without one, the free
+    names are the inputs, sorted.
+    """
+    address = make(
+        _c.hx_compile,
+        c_text(source),
+        None if signature is None else c_text(signature),
+        None if options is None else options._make_handle(),
+    )
+    return Program(address, (compile, (source, signature, options)))
+
+
+def constant(source: str) -> float:
+    """The value of a formula without variables, such as "2*pi/3"."""
+    return float(make(_c.hx_constant, c_text(source)))

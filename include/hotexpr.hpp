@@ -1,0 +1,14 @@
+// hotexpr for C++17: formulas typed at run time, as native and SIMD machine code.
+//
+//   hotexpr::Function f("x*x + y", "x, y");
+//   double value = f(3.0, 1.0);
+//
+// Every failure throws hotexpr::Error.
+#pragma once
+
+#include "hotexpr/column.hpp"
+#include "hotexpr/error.hpp"
+#include "hotexpr/function.hpp"
+#include "hotexpr/options.hpp"
+#include "hotexpr/program.hpp"
+#include "hotexpr/span.hpp"

@@ -1,0 +1,56 @@
+// What every area needs to call the C API: statuses, handles, text and the float twins.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "error.hpp"
+
+namespace hotexpr::detail {
+
+template <auto Free> struct Deleter {
+  template <class T> void operator()(T *handle) const noexcept { Free(handle); }
+};
+
+template <class T, auto Free> using Owned = std::unique_ptr<T, Deleter<Free>>;
+
+[[noreturn]] inline void raise(hx_error *error) {
+  const Owned<hx_error, hx_error_free> owned(error);
+  throw Error(error);
+}
+
+/// Calls a C function whose last argument is the error, and throws that.
+template <class F, class... Args> void check(F function, Args... args) {
+  hx_error *error = nullptr;
+  if (function(args..., &error) != HX_OK) raise(error);
+}
+
+/// `check` for a function whose result comes just before the error.
+template <class Result, class F, class... Args> Result make(F function, Args... args) {
+  Result result{};
+  check(function, args..., &result);
+  return result;
+}
+
+/// Text for C, which would silently end at a NUL.
+inline std::string terminated(std::string_view text) {
+  if (text.find('\0') != text.npos)
+    throw Error(HX_ERROR_INVALID_ARGUMENT, "invalid argument: the text holds a NUL character");
+  return std::string(text);
+}
+
+/// Of a function and its float twin, the one for `T`.
+template <class T, class Double, class Float> constexpr auto twin(Double wide, Float narrow) {
+  static_assert(std::is_same_v<T, double> || std::is_same_v<T, float>, "use double or float");
+  if constexpr (std::is_same_v<T, double>) return wide;
+  else return narrow;
+}
+
+} // namespace hotexpr::detail
+
+/// `HOTEXPR_TWIN(T, hx_batch, new)` is `hx_batch_new` or `hx_batch_f32_new`.
+#define HOTEXPR_TWIN(T, handle, name) \
+  ::hotexpr::detail::twin<T>(handle##_##name, handle##_f32_##name)
