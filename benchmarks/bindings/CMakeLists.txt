@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.20)
+project(loops LANGUAGES CXX Fortran)
+set(CMAKE_CXX_STANDARD 17)
+add_subdirectory(../.. hotexpr EXCLUDE_FROM_ALL)
+add_library(loops MODULE loops.cpp loops.f90)
+target_link_libraries(loops PRIVATE hotexpr::fortran)

@@ -1,0 +1,101 @@
+import itertools
+
+import hotexpr
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+F = hotexpr.compile("a*x + y", "x, y; a")
+PAIR = hotexpr.compile("s = x + y; d = x - y", "x, y -> s, d")
+
+
+def same(got, expected):
+    assert_array_equal(got, expected, strict=True)
+
+
+def random_view(rng, memory, shape):
+    """A view with axes in any order, gaps and reversals, anywhere in `memory`."""
+    order, steps = rng.permutation(len(shape)), rng.choice([1, 1, 1, 2, -1], len(shape))
+    outer = [shape[axis] * abs(steps[axis]) for axis in order]
+    start = rng.choice([0, 1, rng.integers(memory.size - int(np.prod(outer)))])
+    block = memory[start : start + int(np.prod(outer))].reshape(outer)
+    return block.transpose(np.argsort(order))[(*(slice(None, None, step) for step in steps), ...)]
+
+
+@pytest.mark.parametrize("dtype", ["d", "f"])
+def test_any_layout_and_overlap_agrees_with_numpy(dtype):
+    rng = np.random.default_rng(1)
+    for _ in range(1500):
+        shape = [rng.choice([1, 2, 3, 17]) for _ in range(rng.integers(4))]
+        memory = rng.random(2 * 2 ** len(shape) * int(np.prod(shape)) + 2).astype(dtype)
+        shapes = [[n if rng.random() < 0.8 else 1 for n in shape[rng.integers(2) :]], shape]
+        x, y = (random_view(rng, memory, shapes[i]) for i in rng.permutation(2))
+        expected = x + x + y
+        same(F(x, y, 2), expected)
+        out, before = random_view(rng, memory, shape), memory.copy()
+        saved = out.copy()
+        assert F(x, y, 2, out=out) is out
+        same(out, expected)
+        out[...] = saved
+        same(memory, before)
+
+
+def test_overlap_across_tiles_and_outputs():
+    x = np.arange(1000.0)
+    same(F(x[::-1], x[0:1], 1, out=x), np.arange(1000.0)[::-1])
+    x, y = np.arange(1000.0), np.ones(1000)
+    PAIR(x, y, out=(y, x))
+    same(np.stack([y, x]), np.arange(1000.0) + np.array([[1], [-1]]))
+    with pytest.raises(hotexpr.Error, match="overlaps"):
+        PAIR(1.0, 2.0, out=(x[1:], x[:-1]))
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "u8", "i8", ">i4", ">f8", "<f8", "g", "f2", ">f4"])
+def test_other_number_types(dtype):
+    x = np.array([0, 1, 1], np.dtype(dtype).newbyteorder().newbyteorder())
+    expected = np.array([1, 1.5, 1.5], "f" if dtype in ("f2", ">f4") else "d")
+    same(F(x, 1, 0.5), expected)
+
+
+def test_precision_follows_the_arrays():
+    narrow = np.ones(2, "f")
+    assert F(narrow, 0.1, np.float64(2)).dtype == "f"
+    assert F(narrow, np.ones(2), np.float32(2)).dtype == "d"
+    same(F([1, 2], (3, 4), 1), np.array([4.0, 6.0]))
+    for out in [np.zeros(2, "d"), np.zeros(2, ">f4")]:
+        assert F(narrow, 1, 2, out=out) is out
+        assert list(out) == [3, 3]
+
+
+def test_unaligned_fields():
+    records = np.zeros(300, [("tag", "i1"), ("x", "d"), ("y", "d")])
+    records["x"] = np.arange(300)
+    F(records["x"], 1, 2, out=records["y"])
+    same(records["y"], np.arange(300.0) * 2 + 1)
+
+
+def test_numbers_and_empty_arrays():
+    for x, y in itertools.product([1, 1.0, np.array(1.0), np.int32(1)], repeat=2):
+        assert isinstance(F(x, y, 2), float) and F(x, y, 2) == 3
+    assert PAIR(3, 1) == (4, 2) and hotexpr.compile("2^3")() == 8
+    assert F(np.ones((0, 3)), np.ones(3), 1).shape == (0, 3)
+    same(F(1, 1, 2, out=np.zeros(3)), np.full(3, 3.0))
+    assert F(np.ones((3, 4), order="F"), np.ones(4), 1).flags.f_contiguous
+
+
+def test_refusals():
+    x = np.ones(3)
+    with pytest.raises(hotexpr.Error, match=r"input 2: shape \[4\] does not fit"):
+        F(x, np.ones(4), 1)
+    with pytest.raises(hotexpr.Error, match="does not fit"):
+        F(x, x, 1, out=np.ones(1))
+    for bad in [x * 1j, "1", None, np.ma.array(x), x.astype("M8[s]")]:
+        with pytest.raises(TypeError, match="'x'"):
+            F(bad, x, 1)
+    for bad in [np.broadcast_to(1.0, 3), np.ones(3, int), [0.0] * 3, (x, x), np.ma.array(x)]:
+        with pytest.raises(TypeError, match="out"):
+            F(x, x, 1, out=bad)
+    with pytest.raises(TypeError, match="make it an input"):
+        F(x, x, x)
+    with pytest.raises(OverflowError):
+        F(10**400, x, 1)
