@@ -39,6 +39,11 @@ typedef struct hx_batch hx_batch;
 typedef struct hx_batch_f32 hx_batch_f32;
 
 /**
+ * Makes programs without text. Threads that share one take turns.
+ */
+typedef struct hx_builder hx_builder;
+
+/**
  * Why a call failed. Its accessors give 0 or "" for NULL.
  */
 typedef struct hx_error hx_error;
@@ -59,6 +64,11 @@ typedef struct hx_jit_f32 hx_jit_f32;
 typedef struct hx_options hx_options;
 
 /**
+ * The places of a sparse matrix's entries, counted from 0.
+ */
+typedef struct hx_pattern hx_pattern;
+
+/**
  * A point function with its parameters set, and the work on those alone already done. It runs
  * native code, or the interpreter where the host allows none. Threads may share one, as long as
  * none sets a parameter meanwhile.
@@ -74,6 +84,22 @@ typedef struct hx_prepared_f32 hx_prepared_f32;
  * A checked formula, with an interpreter for it.
  */
 typedef struct hx_program hx_program;
+
+/**
+ * Evaluates a program into chosen places of an array, and leaves the rest of it alone.
+ */
+typedef struct hx_scatter hx_scatter;
+
+/**
+ * `hx_scatter` in float.
+ */
+typedef struct hx_scatter_f32 hx_scatter_f32;
+
+/**
+ * What a program computes in double, after folding constants and sharing equal work. Whatever
+ * its accessors point to is valid while it lives.
+ */
+typedef struct hx_tape hx_tape;
 
 /**
  * `HX_OK`, or one of the `HX_ERROR_` values.
@@ -101,6 +127,16 @@ typedef struct hx_array {
    */
   const ptrdiff_t *strides;
 } hx_array;
+
+/**
+ * A value in a builder, valid while that lives; it needs no freeing. It is 0 on failure.
+ */
+typedef uint64_t hx_expr;
+
+/**
+ * How a sparse matrix lists its entries: HX_CSR or HX_CSC.
+ */
+typedef int32_t hx_layout;
 
 /**
  * Computes `results` from `arguments`, in double whatever the engine's precision. It returns 0, or
@@ -179,6 +215,50 @@ typedef struct hx_host_function {
 } hx_host_function;
 
 /**
+ * One step of a tape. Its value goes by its position there.
+ */
+typedef struct hx_instruction {
+  /**
+   * Such as "input", "constant", "add" or "sin".
+   */
+  const char *op;
+  /**
+   * The name of an input, a parameter or a host's function; otherwise "".
+   */
+  const char *name;
+  /**
+   * The positions of earlier instructions.
+   */
+  const size_t *operands;
+  /**
+   * How many operands there are.
+   */
+  size_t operand_count;
+  /**
+   * Which input, parameter, table, argument or result it is about; otherwise 0.
+   */
+  size_t index;
+  /**
+   * The value of a "constant"; otherwise 0.
+   */
+  double value;
+} hx_instruction;
+
+/**
+ * How often an operation occurs on a tape.
+ */
+typedef struct hx_operation_count {
+  /**
+   * As in `hx_instruction`.
+   */
+  const char *op;
+  /**
+   * Those in branches all count.
+   */
+  size_t count;
+} hx_operation_count;
+
+/**
  * Evaluates one point, and checks nothing. The outputs may overlap the inputs.
  */
 typedef void (*hx_kernel)(const double *inputs, const double *params, double *outputs);
@@ -193,6 +273,16 @@ typedef void (*hx_direct_kernel)(void);
  * `hx_kernel` in float.
  */
 typedef void (*hx_kernel_f32)(const float *inputs, const float *params, float *outputs);
+
+/**
+ * Compressed sparse rows: row by row.
+ */
+#define HX_CSR 0
+
+/**
+ * Compressed sparse columns: column by column.
+ */
+#define HX_CSC 1
 
 /**
  * The call succeeded.
@@ -420,6 +510,201 @@ HX_API const char *hx_batch_f32_engine(const struct hx_batch_f32 *batch);
 HX_API void hx_batch_f32_free(struct hx_batch_f32 *batch);
 
 /**
+ * Compiles several texts into one program that shares their work, with an output for each. Each
+ * keeps its definitions to itself. An error says which text it is in, counting from 1, and has its
+ * place in that text.
+ */
+HX_API
+hx_status hx_compile_each(const char *const *sources,
+                          size_t source_count,
+                          const char *signature,
+                          const struct hx_options *options,
+                          struct hx_program **program,
+                          struct hx_error **error);
+
+/**
+ * The signature is that of `hx_compile`; its names for outputs label them in order. If it is NULL,
+ * each name that is used becomes an input, and they are sorted. `options` may be NULL too.
+ */
+HX_API
+hx_status hx_builder_new(const char *signature,
+                         const struct hx_options *options,
+                         struct hx_builder **builder,
+                         struct hx_error **error);
+
+/**
+ * A constant.
+ */
+HX_API
+hx_status hx_builder_number(const struct hx_builder *builder,
+                            double value,
+                            hx_expr *expr,
+                            struct hx_error **error);
+
+/**
+ * An input or parameter, such as "x" or "u[2]".
+ */
+HX_API
+hx_status hx_builder_variable(const struct hx_builder *builder,
+                              const char *name,
+                              hx_expr *expr,
+                              struct hx_error **error);
+
+/**
+ * The one output of a text over the builder's variables.
+ */
+HX_API
+hx_status hx_builder_parse(const struct hx_builder *builder,
+                           const char *source,
+                           hx_expr *expr,
+                           struct hx_error **error);
+
+/**
+ * Calls a function by its name, such as "sin", "if" or "diff", or applies an operator by its sign,
+ * such as "^" or "<=". "+", "*", "and" and "or" take any number of operands, from the left.
+ */
+HX_API
+hx_status hx_builder_apply(const struct hx_builder *builder,
+                           const char *name,
+                           const hx_expr *operands,
+                           size_t operand_count,
+                           hx_expr *expr,
+                           struct hx_error **error);
+
+/**
+ * The program with these outputs. The builder can go on to make others.
+ */
+HX_API
+hx_status hx_builder_program(const struct hx_builder *builder,
+                             const hx_expr *outputs,
+                             size_t output_count,
+                             struct hx_program **program,
+                             struct hx_error **error);
+
+/**
+ * Another handle to the same builder.
+ */
+HX_API
+hx_status hx_builder_clone(const struct hx_builder *builder,
+                           struct hx_builder **copy,
+                           struct hx_error **error);
+
+/**
+ * Frees the handle.
+ */
+HX_API void hx_builder_free(struct hx_builder *builder);
+
+/**
+ * A program whose outputs are d output[i] / d name[j], row by row. `names` lists inputs and
+ * parameters, as in "x, y"; an array's name means all its elements, and NULL all the inputs.
+ */
+HX_API
+hx_status hx_program_jacobian(const struct hx_program *program,
+                              const char *names,
+                              struct hx_program **jacobian,
+                              struct hx_error **error);
+
+/**
+ * The outputs and then their Jacobian, sharing their work.
+ */
+HX_API
+hx_status hx_program_value_and_gradient(const struct hx_program *program,
+                                        const char *names,
+                                        struct hx_program **result,
+                                        struct hx_error **error);
+
+/**
+ * The second derivatives: for each output a symmetric matrix, row by row.
+ */
+HX_API
+hx_status hx_program_hessian(const struct hx_program *program,
+                             const char *names,
+                             struct hx_program **hessian,
+                             struct hx_error **error);
+
+/**
+ * The Jacobian times a vector. That follows the inputs, as one more input for each name.
+ */
+HX_API
+hx_status hx_program_jvp(const struct hx_program *program,
+                         const char *names,
+                         struct hx_program **product,
+                         struct hx_error **error);
+
+/**
+ * A vector times the Jacobian. That follows the inputs, as one more input for each output.
+ */
+HX_API
+hx_status hx_program_vjp(const struct hx_program *program,
+                         const char *names,
+                         struct hx_program **product,
+                         struct hx_error **error);
+
+/**
+ * The pattern of the Jacobian, and a program that gives just those entries, in that order. If the
+ * pattern has no entry, the program has one output, 0.
+ */
+HX_API
+hx_status hx_program_sparse_jacobian(const struct hx_program *program,
+                                     const char *names,
+                                     hx_layout layout,
+                                     struct hx_program **values,
+                                     struct hx_pattern **pattern,
+                                     struct hx_error **error);
+
+/**
+ * The same for the Hessian, both triangles. Those of several outputs stand one above the other.
+ */
+HX_API
+hx_status hx_program_sparse_hessian(const struct hx_program *program,
+                                    const char *names,
+                                    hx_layout layout,
+                                    struct hx_program **values,
+                                    struct hx_pattern **pattern,
+                                    struct hx_error **error);
+
+/**
+ * For each output, which of `names` it reads. Unlike a Jacobian's pattern, this counts conditions.
+ */
+HX_API
+hx_status hx_program_dependencies(const struct hx_program *program,
+                                  const char *names,
+                                  hx_layout layout,
+                                  struct hx_pattern **pattern,
+                                  struct hx_error **error);
+
+/**
+ * The height of the matrix.
+ */
+HX_API size_t hx_pattern_row_count(const struct hx_pattern *pattern);
+
+/**
+ * The width of the matrix.
+ */
+HX_API size_t hx_pattern_column_count(const struct hx_pattern *pattern);
+
+/**
+ * How many entries there are.
+ */
+HX_API size_t hx_pattern_entry_count(const struct hx_pattern *pattern);
+
+/**
+ * The first entry of each row (column, for HX_CSC), and then the count of entries. The array is
+ * valid while the pattern lives.
+ */
+HX_API const size_t *hx_pattern_starts(const struct hx_pattern *pattern);
+
+/**
+ * The column (row, for HX_CSC) of each entry. The array is valid while the pattern lives.
+ */
+HX_API const size_t *hx_pattern_indices(const struct hx_pattern *pattern);
+
+/**
+ * Frees the handle.
+ */
+HX_API void hx_pattern_free(struct hx_pattern *pattern);
+
+/**
  * The status that the failed call returned.
  */
 HX_API hx_status hx_error_status(const struct hx_error *error);
@@ -496,6 +781,78 @@ hx_status hx_options_function(const struct hx_options *options,
                               size_t index,
                               struct hx_host_function *function,
                               struct hx_error **error);
+
+/**
+ * The instructions that evaluate a program.
+ */
+HX_API
+hx_status hx_tape_new(const struct hx_program *program,
+                      struct hx_tape **tape,
+                      struct hx_error **error);
+
+/**
+ * The instructions, in the order of running, and their count.
+ */
+HX_API const struct hx_instruction *hx_tape_instructions(const struct hx_tape *tape, size_t *count);
+
+/**
+ * The position of the instruction that gives each output, and the count of outputs.
+ */
+HX_API const size_t *hx_tape_outputs(const struct hx_tape *tape, size_t *count);
+
+/**
+ * Each operation that occurs, in alphabetical order, and how many different ones there are.
+ */
+HX_API
+const struct hx_operation_count *hx_tape_operation_counts(const struct hx_tape *tape,
+                                                          size_t *count);
+
+/**
+ * The numbers that a "lookup" with this index reads, and their count; NULL if there is no such table.
+ */
+HX_API
+const double *hx_tape_table(const struct hx_tape *tape,
+                            size_t index,
+                            size_t *count);
+
+/**
+ * The tape as text, an instruction a line, for `hx_string_free`.
+ */
+HX_API hx_status hx_tape_text(const struct hx_tape *tape, char **text, struct hx_error **error);
+
+/**
+ * Frees the handle.
+ */
+HX_API void hx_tape_free(struct hx_tape *tape);
+
+/**
+ * The machine code, for `hx_string_free`: in Intel syntax on x86-64, elsewhere in hexadecimal.
+ */
+HX_API hx_status hx_jit_disassemble(const struct hx_jit *jit, char **text, struct hx_error **error);
+
+/**
+ * `hx_jit_disassemble` in float.
+ */
+HX_API
+hx_status hx_jit_f32_disassemble(const struct hx_jit_f32 *jit,
+                                 char **text,
+                                 struct hx_error **error);
+
+/**
+ * The same for a batch. The portable engine has no code: HX_ERROR_UNSUPPORTED_OPERATION.
+ */
+HX_API
+hx_status hx_batch_disassemble(const struct hx_batch *batch,
+                               char **text,
+                               struct hx_error **error);
+
+/**
+ * `hx_batch_disassemble` in float.
+ */
+HX_API
+hx_status hx_batch_f32_disassemble(const struct hx_batch_f32 *batch,
+                                   char **text,
+                                   struct hx_error **error);
 
 /**
  * Compiles a program to native code. Where the host refuses executable memory, it gives
@@ -952,6 +1309,147 @@ HX_API void hx_program_free(struct hx_program *program);
  * be as it was.
  */
 HX_API void hx_string_free(char *text);
+
+/**
+ * Replaces the inputs or parameters in `names` by the outputs of `formulas`, all at once:
+ * "x, y" and "r*cos(t); r*sin(t)". `signature` gives the new inputs and parameters. If it is NULL,
+ * the replaced names that the formulas do not use give way to the new names that they do.
+ */
+HX_API
+hx_status hx_program_substitute(const struct hx_program *program,
+                                const char *names,
+                                const char *formulas,
+                                const char *signature,
+                                struct hx_program **result,
+                                struct hx_error **error);
+
+/**
+ * Fixes the parameters or inputs in `names` at `values`, so that work on them is folded.
+ */
+HX_API
+hx_status hx_program_bind(const struct hx_program *program,
+                          const char *names,
+                          const double *values,
+                          size_t value_count,
+                          struct hx_program **result,
+                          struct hx_error **error);
+
+/**
+ * Keeps the outputs in `names`, in that order, and only the work that they need.
+ */
+HX_API
+hx_status hx_program_select(const struct hx_program *program,
+                            const char *names,
+                            struct hx_program **result,
+                            struct hx_error **error);
+
+/**
+ * `hx_program_select` by position. An output may be repeated.
+ */
+HX_API
+hx_status hx_program_select_indices(const struct hx_program *program,
+                                    const size_t *indices,
+                                    size_t index_count,
+                                    struct hx_program **result,
+                                    struct hx_error **error);
+
+/**
+ * A program with `length` outputs, of which number `indices[i]` is output `i`, and the rest are 0.
+ */
+HX_API
+hx_status hx_program_scatter(const struct hx_program *program,
+                             const size_t *indices,
+                             size_t index_count,
+                             size_t length,
+                             struct hx_program **result,
+                             struct hx_error **error);
+
+/**
+ * One program with the outputs of all, in order, that does their common work once. Inputs and
+ * parameters are matched by name, and come in the order of their first mention.
+ */
+HX_API
+hx_status hx_program_merge(const struct hx_program *const *programs,
+                           size_t program_count,
+                           struct hx_program **result,
+                           struct hx_error **error);
+
+/**
+ * Output `i` will go to `indices[i]` of an array of `length` numbers. With `skip_zeros`, an output
+ * that is zero whatever the inputs is not written.
+ */
+HX_API
+hx_status hx_scatter_new(const struct hx_program *program,
+                         const size_t *indices,
+                         size_t index_count,
+                         size_t length,
+                         bool skip_zeros,
+                         struct hx_scatter **scatter,
+                         struct hx_error **error);
+
+/**
+ * Evaluates one point, with native code where there is any.
+ */
+HX_API
+hx_status hx_scatter_call(const struct hx_scatter *scatter,
+                          const double *inputs,
+                          size_t input_count,
+                          const double *params,
+                          size_t param_count,
+                          double *array,
+                          size_t length,
+                          struct hx_error **error);
+
+/**
+ * Another handle to the same code.
+ */
+HX_API
+hx_status hx_scatter_clone(const struct hx_scatter *scatter,
+                           struct hx_scatter **copy,
+                           struct hx_error **error);
+
+/**
+ * Frees the handle.
+ */
+HX_API void hx_scatter_free(struct hx_scatter *scatter);
+
+/**
+ * `hx_scatter_new` in float.
+ */
+HX_API
+hx_status hx_scatter_f32_new(const struct hx_program *program,
+                             const size_t *indices,
+                             size_t index_count,
+                             size_t length,
+                             bool skip_zeros,
+                             struct hx_scatter_f32 **scatter,
+                             struct hx_error **error);
+
+/**
+ * `hx_scatter_call` in float.
+ */
+HX_API
+hx_status hx_scatter_f32_call(const struct hx_scatter_f32 *scatter,
+                              const float *inputs,
+                              size_t input_count,
+                              const float *params,
+                              size_t param_count,
+                              float *array,
+                              size_t length,
+                              struct hx_error **error);
+
+/**
+ * `hx_scatter_clone` in float.
+ */
+HX_API
+hx_status hx_scatter_f32_clone(const struct hx_scatter_f32 *scatter,
+                               struct hx_scatter_f32 **copy,
+                               struct hx_error **error);
+
+/**
+ * Frees the handle.
+ */
+HX_API void hx_scatter_f32_free(struct hx_scatter_f32 *scatter);
 
 #ifdef __cplusplus
 }  // extern "C"

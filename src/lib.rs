@@ -42,7 +42,9 @@ pub use engine::{
     Array, Batch, DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS, Prepared, Program, Strided,
     constant,
 };
+pub use engine::{Instruction, Scatter, Tape, Zeros};
 pub use error::{Error, Place, Result, Status};
 pub use math::Real;
 pub use options::{Isa, Options};
 pub use program::{Functions, HostFunction};
+pub use symbolic::{Builder, Expr, Layout, Operand, Pattern};

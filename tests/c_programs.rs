@@ -56,4 +56,4 @@ macro_rules! programs {
     )*};
 }
 
-programs!(engines, errors, columns, traps, hardened, lifetime);
+programs!(symbolic, engines, errors, columns, traps, hardened, lifetime);

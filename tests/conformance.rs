@@ -78,6 +78,11 @@ fn arrays() {
 }
 
 #[test]
+fn calculus() {
+    check_group("calculus");
+}
+
+#[test]
 fn math() {
     check_group("math");
 }

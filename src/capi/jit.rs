@@ -9,10 +9,10 @@ use crate::error::Result;
 use crate::{Jit, Real};
 
 /// Native code for one point a call.
-pub struct hx_jit(Jit<f64>);
+pub struct hx_jit(pub(super) Jit<f64>);
 
 /// `hx_jit` in float.
-pub struct hx_jit_f32(Jit<f32>);
+pub struct hx_jit_f32(pub(super) Jit<f32>);
 
 /// Evaluates one point, and checks nothing. The outputs may overlap the inputs.
 pub type hx_kernel =

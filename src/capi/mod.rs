@@ -8,13 +8,17 @@
 mod arrays;
 mod batch;
 mod boundary;
+mod builder;
+mod derivatives;
 mod error;
 mod host;
+mod inspect;
 mod jit;
 mod options;
 mod prepared;
 mod program;
 mod string;
+mod transform;
 
 use std::ffi::c_char;
 

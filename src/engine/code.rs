@@ -34,6 +34,10 @@ impl Code {
         Self { _externals: Some(externals.clone()), ..self }
     }
 
+    pub fn disassemble(&self) -> String {
+        super::disassembly::disassemble(&self.memory[self.entry..])
+    }
+
     pub fn entry(&self) -> *const u8 {
         &self.memory[self.entry]
     }

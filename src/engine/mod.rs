@@ -3,12 +3,16 @@
 mod batch;
 #[cfg(feature = "jit")]
 mod code;
+#[cfg(feature = "jit")]
+mod disassembly;
 mod host;
 mod interpreter;
 mod isa;
 mod jit;
+mod listing;
 mod prepared;
 mod program;
+mod scatter;
 mod scratch;
 pub(crate) mod traps;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
@@ -16,7 +20,9 @@ mod x86;
 
 pub use batch::{Array, Batch, Strided};
 pub use jit::{DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS};
+pub use listing::{Instruction, Tape};
 pub use prepared::Prepared;
 pub(crate) use program::Counts;
 pub use program::{Program, constant};
+pub use scatter::{Scatter, Zeros};
 pub(crate) use scratch::with_scratch;

@@ -27,6 +27,13 @@ impl Table {
         }
     }
 
+    pub fn values(&self) -> Vec<f64> {
+        match self {
+            Self::Double(data) => data.values.clone(),
+            Self::Float(values) => values.iter().map(|&value| value.into()).collect(),
+        }
+    }
+
     pub fn address(&self) -> usize {
         match self {
             Self::Double(data) => data.values.as_ptr().expose_provenance(),

@@ -166,6 +166,29 @@ impl Graph {
         reached
     }
 
+    /// Removes the nodes that no output needs.
+    pub fn drop_unused(&mut self) {
+        let mut used = vec![false; self.nodes.len()];
+        self.outputs.iter().for_each(|output| used[output.node.index()] = true);
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if used[index] {
+                self.operands(node).iter().for_each(|operand| used[operand.index()] = true);
+            }
+        }
+        let (nodes, operands) =
+            (std::mem::take(&mut self.nodes), std::mem::take(&mut self.operands));
+        let mut renumbered: Vec<NodeId> = Vec::with_capacity(nodes.len());
+        for (node, used) in nodes.into_iter().zip(used) {
+            renumbered.push(NodeId(self.nodes.len() as u32));
+            if used {
+                let old = &operands[node.first_operand as usize..][..node.operand_count as usize];
+                self.nodes.push(Node { first_operand: self.operands.len() as u32, ..node });
+                self.operands.extend(old.iter().map(|operand| renumbered[operand.index()]));
+            }
+        }
+        self.outputs.iter_mut().for_each(|output| output.node = renumbered[output.node.index()]);
+    }
+
     pub fn operands(&self, node: &Node) -> &[NodeId] {
         &self.operands[node.first_operand as usize..][..node.operand_count as usize]
     }

@@ -34,6 +34,17 @@ impl Sources {
         Ok(start as u32)
     }
 
+    /// Appends the texts of `other`, and returns what to add to its spans. `label` goes to those
+    /// that have none.
+    pub fn append(&mut self, other: &Self, label: Option<&str>) -> Result<u32, Error> {
+        let mut offset = 0;
+        for source in &other.0 {
+            let label = source.label.clone().or_else(|| label.map(Arc::from));
+            offset = self.add(source.text.clone(), label)? - source.start;
+        }
+        Ok(offset)
+    }
+
     fn find(&self, span: Span) -> Option<(&Source, Span)> {
         let source =
             self.0[..self.0.partition_point(|source| source.start <= span.start)].last()?;

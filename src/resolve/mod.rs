@@ -23,6 +23,7 @@ use crate::program::Graph;
 use crate::syntax::{Names, parse, parse_signature};
 use expand::Expander;
 use scope::Scope;
+pub(crate) use spelling::natural_order;
 
 /// Turns a formula into a program. Without a signature, its free names are the inputs.
 pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) -> Result<Graph> {

@@ -9,7 +9,7 @@ use crate::syntax::narrow_form;
 const LONGEST_COMPARED: usize = 64;
 
 /// Orders by character, except that runs of digits compare as numbers: `x2` before `x10`.
-pub(super) fn natural_order(a: &str, b: &str) -> Ordering {
+pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
     fn keys(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| {
             if !run[0].is_ascii_digit() {

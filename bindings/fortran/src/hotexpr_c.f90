@@ -214,6 +214,208 @@ module hotexpr_c
       type(c_ptr), value :: batch
     end subroutine
 
+    function c_hx_compile_each(sources, source_count, signature, options, program, error) &
+        bind(c,name='hx_compile_each')
+      import
+      type(c_ptr), intent(in) :: sources(*)
+      integer(c_size_t), value :: source_count
+      type(c_ptr), value :: signature
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: program
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_compile_each
+    end function
+
+    function c_hx_builder_new(signature, options, builder, error) bind(c,name='hx_builder_new')
+      import
+      type(c_ptr), value :: signature
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: builder
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_builder_new
+    end function
+
+    function c_hx_builder_number(builder, value, expr, error) bind(c,name='hx_builder_number')
+      import
+      type(c_ptr), value :: builder
+      real(c_double), value :: value
+      integer(c_int64_t), intent(inout) :: expr(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_builder_number
+    end function
+
+    function c_hx_builder_variable(builder, name, expr, error) bind(c,name='hx_builder_variable')
+      import
+      type(c_ptr), value :: builder
+      type(c_ptr), value :: name
+      integer(c_int64_t), intent(inout) :: expr(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_builder_variable
+    end function
+
+    function c_hx_builder_parse(builder, source, expr, error) bind(c,name='hx_builder_parse')
+      import
+      type(c_ptr), value :: builder
+      type(c_ptr), value :: source
+      integer(c_int64_t), intent(inout) :: expr(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_builder_parse
+    end function
+
+    function c_hx_builder_apply(builder, name, operands, operand_count, expr, error) &
+        bind(c,name='hx_builder_apply')
+      import
+      type(c_ptr), value :: builder
+      type(c_ptr), value :: name
+      integer(c_int64_t), intent(in) :: operands(*)
+      integer(c_size_t), value :: operand_count
+      integer(c_int64_t), intent(inout) :: expr(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_builder_apply
+    end function
+
+    function c_hx_builder_program(builder, outputs, output_count, program, error) &
+        bind(c,name='hx_builder_program')
+      import
+      type(c_ptr), value :: builder
+      integer(c_int64_t), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: program
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_builder_program
+    end function
+
+    function c_hx_builder_clone(builder, copy, error) bind(c,name='hx_builder_clone')
+      import
+      type(c_ptr), value :: builder
+      type(c_ptr), intent(out) :: copy
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_builder_clone
+    end function
+
+    subroutine c_hx_builder_free(builder) bind(c,name='hx_builder_free')
+      import
+      type(c_ptr), value :: builder
+    end subroutine
+
+    function c_hx_program_jacobian(program, names, jacobian, error) &
+        bind(c,name='hx_program_jacobian')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      type(c_ptr), intent(out) :: jacobian
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_jacobian
+    end function
+
+    function c_hx_program_value_and_gradient(program, names, result, error) &
+        bind(c,name='hx_program_value_and_gradient')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_value_and_gradient
+    end function
+
+    function c_hx_program_hessian(program, names, hessian, error) &
+        bind(c,name='hx_program_hessian')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      type(c_ptr), intent(out) :: hessian
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_hessian
+    end function
+
+    function c_hx_program_jvp(program, names, product, error) bind(c,name='hx_program_jvp')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      type(c_ptr), intent(out) :: product
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_jvp
+    end function
+
+    function c_hx_program_vjp(program, names, product, error) bind(c,name='hx_program_vjp')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      type(c_ptr), intent(out) :: product
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_vjp
+    end function
+
+    function c_hx_program_sparse_jacobian(program, names, layout, values, pattern, error) &
+        bind(c,name='hx_program_sparse_jacobian')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      integer(c_int32_t), value :: layout
+      type(c_ptr), intent(out) :: values
+      type(c_ptr), intent(out) :: pattern
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_sparse_jacobian
+    end function
+
+    function c_hx_program_sparse_hessian(program, names, layout, values, pattern, error) &
+        bind(c,name='hx_program_sparse_hessian')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      integer(c_int32_t), value :: layout
+      type(c_ptr), intent(out) :: values
+      type(c_ptr), intent(out) :: pattern
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_sparse_hessian
+    end function
+
+    function c_hx_program_dependencies(program, names, layout, pattern, error) &
+        bind(c,name='hx_program_dependencies')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      integer(c_int32_t), value :: layout
+      type(c_ptr), intent(out) :: pattern
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_dependencies
+    end function
+
+    function c_hx_pattern_row_count(pattern) bind(c,name='hx_pattern_row_count')
+      import
+      type(c_ptr), value :: pattern
+      integer(c_size_t) :: c_hx_pattern_row_count
+    end function
+
+    function c_hx_pattern_column_count(pattern) bind(c,name='hx_pattern_column_count')
+      import
+      type(c_ptr), value :: pattern
+      integer(c_size_t) :: c_hx_pattern_column_count
+    end function
+
+    function c_hx_pattern_entry_count(pattern) bind(c,name='hx_pattern_entry_count')
+      import
+      type(c_ptr), value :: pattern
+      integer(c_size_t) :: c_hx_pattern_entry_count
+    end function
+
+    function c_hx_pattern_starts(pattern) bind(c,name='hx_pattern_starts')
+      import
+      type(c_ptr), value :: pattern
+      type(c_ptr) :: c_hx_pattern_starts
+    end function
+
+    function c_hx_pattern_indices(pattern) bind(c,name='hx_pattern_indices')
+      import
+      type(c_ptr), value :: pattern
+      type(c_ptr) :: c_hx_pattern_indices
+    end function
+
+    subroutine c_hx_pattern_free(pattern) bind(c,name='hx_pattern_free')
+      import
+      type(c_ptr), value :: pattern
+    end subroutine
+
     function c_hx_error_status(error) bind(c,name='hx_error_status')
       import
       type(c_ptr), value :: error
@@ -300,6 +502,89 @@ module hotexpr_c
       type(hx_host_function), intent(inout) :: function(*)
       type(c_ptr), intent(out) :: error
       integer(c_int32_t) :: c_hx_options_function
+    end function
+
+    function c_hx_tape_new(program, tape, error) bind(c,name='hx_tape_new')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), intent(out) :: tape
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_tape_new
+    end function
+
+    function c_hx_tape_instructions(tape, count) bind(c,name='hx_tape_instructions')
+      import
+      type(c_ptr), value :: tape
+      integer(c_size_t), intent(inout) :: count(*)
+      type(c_ptr) :: c_hx_tape_instructions
+    end function
+
+    function c_hx_tape_outputs(tape, count) bind(c,name='hx_tape_outputs')
+      import
+      type(c_ptr), value :: tape
+      integer(c_size_t), intent(inout) :: count(*)
+      type(c_ptr) :: c_hx_tape_outputs
+    end function
+
+    function c_hx_tape_operation_counts(tape, count) bind(c,name='hx_tape_operation_counts')
+      import
+      type(c_ptr), value :: tape
+      integer(c_size_t), intent(inout) :: count(*)
+      type(c_ptr) :: c_hx_tape_operation_counts
+    end function
+
+    function c_hx_tape_table(tape, index, count) bind(c,name='hx_tape_table')
+      import
+      type(c_ptr), value :: tape
+      integer(c_size_t), value :: index
+      integer(c_size_t), intent(inout) :: count(*)
+      type(c_ptr) :: c_hx_tape_table
+    end function
+
+    function c_hx_tape_text(tape, text, error) bind(c,name='hx_tape_text')
+      import
+      type(c_ptr), value :: tape
+      type(c_ptr), intent(out) :: text
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_tape_text
+    end function
+
+    subroutine c_hx_tape_free(tape) bind(c,name='hx_tape_free')
+      import
+      type(c_ptr), value :: tape
+    end subroutine
+
+    function c_hx_jit_disassemble(jit, text, error) bind(c,name='hx_jit_disassemble')
+      import
+      type(c_ptr), value :: jit
+      type(c_ptr), intent(out) :: text
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_jit_disassemble
+    end function
+
+    function c_hx_jit_f32_disassemble(jit, text, error) bind(c,name='hx_jit_f32_disassemble')
+      import
+      type(c_ptr), value :: jit
+      type(c_ptr), intent(out) :: text
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_jit_f32_disassemble
+    end function
+
+    function c_hx_batch_disassemble(batch, text, error) bind(c,name='hx_batch_disassemble')
+      import
+      type(c_ptr), value :: batch
+      type(c_ptr), intent(out) :: text
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_batch_disassemble
+    end function
+
+    function c_hx_batch_f32_disassemble(batch, text, error) &
+        bind(c,name='hx_batch_f32_disassemble')
+      import
+      type(c_ptr), value :: batch
+      type(c_ptr), intent(out) :: text
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_batch_f32_disassemble
     end function
 
     function c_hx_jit_new(program, jit, error) bind(c,name='hx_jit_new')
@@ -799,6 +1084,152 @@ module hotexpr_c
     subroutine c_hx_string_free(text) bind(c,name='hx_string_free')
       import
       type(c_ptr), value :: text
+    end subroutine
+
+    function c_hx_program_substitute(program, names, formulas, signature, result, error) &
+        bind(c,name='hx_program_substitute')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      type(c_ptr), value :: formulas
+      type(c_ptr), value :: signature
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_substitute
+    end function
+
+    function c_hx_program_bind(program, names, values, value_count, result, error) &
+        bind(c,name='hx_program_bind')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      real(c_double), intent(in) :: values(*)
+      integer(c_size_t), value :: value_count
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_bind
+    end function
+
+    function c_hx_program_select(program, names, result, error) bind(c,name='hx_program_select')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: names
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_select
+    end function
+
+    function c_hx_program_select_indices(program, indices, index_count, result, error) &
+        bind(c,name='hx_program_select_indices')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), intent(in) :: indices(*)
+      integer(c_size_t), value :: index_count
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_select_indices
+    end function
+
+    function c_hx_program_scatter(program, indices, index_count, length, result, error) &
+        bind(c,name='hx_program_scatter')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), intent(in) :: indices(*)
+      integer(c_size_t), value :: index_count
+      integer(c_size_t), value :: length
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_scatter
+    end function
+
+    function c_hx_program_merge(programs, program_count, result, error) &
+        bind(c,name='hx_program_merge')
+      import
+      type(c_ptr), intent(in) :: programs(*)
+      integer(c_size_t), value :: program_count
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_merge
+    end function
+
+    function c_hx_scatter_new(program, indices, index_count, length, skip_zeros, scatter, error) &
+        bind(c,name='hx_scatter_new')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), intent(in) :: indices(*)
+      integer(c_size_t), value :: index_count
+      integer(c_size_t), value :: length
+      logical(c_bool), value :: skip_zeros
+      type(c_ptr), intent(out) :: scatter
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_scatter_new
+    end function
+
+    function c_hx_scatter_call(scatter, inputs, input_count, params, param_count, array, length, &
+        error) bind(c,name='hx_scatter_call')
+      import
+      type(c_ptr), value :: scatter
+      real(c_double), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      real(c_double), intent(inout) :: array(*)
+      integer(c_size_t), value :: length
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_scatter_call
+    end function
+
+    function c_hx_scatter_clone(scatter, copy, error) bind(c,name='hx_scatter_clone')
+      import
+      type(c_ptr), value :: scatter
+      type(c_ptr), intent(out) :: copy
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_scatter_clone
+    end function
+
+    subroutine c_hx_scatter_free(scatter) bind(c,name='hx_scatter_free')
+      import
+      type(c_ptr), value :: scatter
+    end subroutine
+
+    function c_hx_scatter_f32_new(program, indices, index_count, length, skip_zeros, scatter, &
+        error) bind(c,name='hx_scatter_f32_new')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), intent(in) :: indices(*)
+      integer(c_size_t), value :: index_count
+      integer(c_size_t), value :: length
+      logical(c_bool), value :: skip_zeros
+      type(c_ptr), intent(out) :: scatter
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_scatter_f32_new
+    end function
+
+    function c_hx_scatter_f32_call(scatter, inputs, input_count, params, param_count, array, &
+        length, error) bind(c,name='hx_scatter_f32_call')
+      import
+      type(c_ptr), value :: scatter
+      real(c_float), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_float), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      real(c_float), intent(inout) :: array(*)
+      integer(c_size_t), value :: length
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_scatter_f32_call
+    end function
+
+    function c_hx_scatter_f32_clone(scatter, copy, error) bind(c,name='hx_scatter_f32_clone')
+      import
+      type(c_ptr), value :: scatter
+      type(c_ptr), intent(out) :: copy
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_scatter_f32_clone
+    end function
+
+    subroutine c_hx_scatter_f32_free(scatter) bind(c,name='hx_scatter_f32_free')
+      import
+      type(c_ptr), value :: scatter
     end subroutine
   end interface
 end module

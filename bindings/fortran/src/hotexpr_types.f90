@@ -4,11 +4,14 @@ module hotexpr_types
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: HX_OK, HX_ERROR_UNDEFINED_VARIABLE, HX_ERROR_TYPE_MISMATCH, HX_ERROR_DIVISION_BY_ZERO, &
-      HX_ERROR_FUNCTION_NOT_FOUND, HX_ERROR_WRONG_ARITY, HX_ERROR_JIT_COMPILATION, &
-      HX_ERROR_UNSUPPORTED_OPERATION, HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, HX_ERROR_LIMIT, &
-      HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, hx_array, hx_host_function
+  public :: HX_CSR, HX_CSC, HX_OK, HX_ERROR_UNDEFINED_VARIABLE, HX_ERROR_TYPE_MISMATCH, &
+      HX_ERROR_DIVISION_BY_ZERO, HX_ERROR_FUNCTION_NOT_FOUND, HX_ERROR_WRONG_ARITY, &
+      HX_ERROR_JIT_COMPILATION, HX_ERROR_UNSUPPORTED_OPERATION, HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, &
+      HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, hx_array, hx_host_function, &
+      hx_instruction, hx_operation_count
 
+  integer(c_int32_t), parameter :: HX_CSR = 0
+  integer(c_int32_t), parameter :: HX_CSC = 1
   integer(c_int32_t), parameter :: HX_OK = 0
   integer(c_int32_t), parameter :: HX_ERROR_UNDEFINED_VARIABLE = 1
   integer(c_int32_t), parameter :: HX_ERROR_TYPE_MISMATCH = 2
@@ -42,5 +45,19 @@ module hotexpr_types
     type(c_funptr) :: derivative
     type(c_ptr) :: data
     type(c_funptr) :: destructor
+  end type
+
+  type, bind(c) :: hx_instruction
+    type(c_ptr) :: op
+    type(c_ptr) :: name
+    type(c_ptr) :: operands
+    integer(c_size_t) :: operand_count
+    integer(c_size_t) :: index
+    real(c_double) :: value
+  end type
+
+  type, bind(c) :: hx_operation_count
+    type(c_ptr) :: op
+    integer(c_size_t) :: count
   end type
 end module

@@ -6,6 +6,8 @@ import ctypes as ct
 
 from ._library import declare
 
+HX_CSR = 0
+HX_CSC = 1
 HX_OK = 0
 HX_ERROR_UNDEFINED_VARIABLE = 1
 HX_ERROR_TYPE_MISMATCH = 2
@@ -27,6 +29,14 @@ class hx_array(ct.Structure):
 class hx_host_function(ct.Structure):
     pass
 
+
+class hx_instruction(ct.Structure):
+    pass
+
+
+class hx_operation_count(ct.Structure):
+    pass
+
 hx_callback = ct.CFUNCTYPE(ct.c_int32, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_void_p)
 hx_array_callback = ct.CFUNCTYPE(ct.c_int32, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.c_void_p)
 hx_destructor = ct.CFUNCTYPE(None, ct.c_void_p)
@@ -35,6 +45,8 @@ hx_direct_kernel = ct.CFUNCTYPE(None)
 hx_kernel_f32 = ct.CFUNCTYPE(None, ct.POINTER(ct.c_float), ct.POINTER(ct.c_float), ct.POINTER(ct.c_float))
 hx_array._fields_ = [("data", ct.c_void_p), ("rank", ct.c_size_t), ("shape", ct.POINTER(ct.c_size_t)), ("strides", ct.POINTER(ct.c_ssize_t))]
 hx_host_function._fields_ = [("name", ct.c_char_p), ("aliases", ct.c_char_p), ("arity", ct.c_size_t), ("max_arity", ct.c_size_t), ("result_count", ct.c_size_t), ("is_pure", ct.c_bool), ("callback", hx_callback), ("array_callback", hx_array_callback), ("derivative", hx_callback), ("data", ct.c_void_p), ("destructor", hx_destructor)]
+hx_instruction._fields_ = [("op", ct.c_char_p), ("name", ct.c_char_p), ("operands", ct.POINTER(ct.c_size_t)), ("operand_count", ct.c_size_t), ("index", ct.c_size_t), ("value", ct.c_double)]
+hx_operation_count._fields_ = [("op", ct.c_char_p), ("count", ct.c_size_t)]
 
 hx_version = declare("hx_version", ct.c_char_p)
 hx_batch_eval_arrays = declare("hx_batch_eval_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
@@ -51,6 +63,29 @@ hx_batch_f32_eval = declare("hx_batch_f32_eval", ct.c_int32, ct.c_void_p, ct.c_s
 hx_batch_f32_eval_strided = declare("hx_batch_f32_eval_strided", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.POINTER(ct.c_ssize_t), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.POINTER(ct.c_ssize_t), ct.c_size_t, ct.POINTER(ct.c_void_p))
 hx_batch_f32_engine = declare("hx_batch_f32_engine", ct.c_char_p, ct.c_void_p)
 hx_batch_f32_free = declare("hx_batch_f32_free", None, ct.c_void_p)
+hx_compile_each = declare("hx_compile_each", ct.c_int32, ct.POINTER(ct.c_char_p), ct.c_size_t, ct.c_char_p, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_builder_new = declare("hx_builder_new", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_builder_number = declare("hx_builder_number", ct.c_int32, ct.c_void_p, ct.c_double, ct.POINTER(ct.c_uint64), ct.POINTER(ct.c_void_p))
+hx_builder_variable = declare("hx_builder_variable", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_uint64), ct.POINTER(ct.c_void_p))
+hx_builder_parse = declare("hx_builder_parse", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_uint64), ct.POINTER(ct.c_void_p))
+hx_builder_apply = declare("hx_builder_apply", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_uint64), ct.c_size_t, ct.POINTER(ct.c_uint64), ct.POINTER(ct.c_void_p))
+hx_builder_program = declare("hx_builder_program", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_uint64), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_builder_clone = declare("hx_builder_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_builder_free = declare("hx_builder_free", None, ct.c_void_p)
+hx_program_jacobian = declare("hx_program_jacobian", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_value_and_gradient = declare("hx_program_value_and_gradient", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_hessian = declare("hx_program_hessian", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_jvp = declare("hx_program_jvp", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_vjp = declare("hx_program_vjp", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_sparse_jacobian = declare("hx_program_sparse_jacobian", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_int32, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_sparse_hessian = declare("hx_program_sparse_hessian", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_int32, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_dependencies = declare("hx_program_dependencies", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_int32, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_pattern_row_count = declare("hx_pattern_row_count", ct.c_size_t, ct.c_void_p)
+hx_pattern_column_count = declare("hx_pattern_column_count", ct.c_size_t, ct.c_void_p)
+hx_pattern_entry_count = declare("hx_pattern_entry_count", ct.c_size_t, ct.c_void_p)
+hx_pattern_starts = declare("hx_pattern_starts", ct.POINTER(ct.c_size_t), ct.c_void_p)
+hx_pattern_indices = declare("hx_pattern_indices", ct.POINTER(ct.c_size_t), ct.c_void_p)
+hx_pattern_free = declare("hx_pattern_free", None, ct.c_void_p)
 hx_error_status = declare("hx_error_status", ct.c_int32, ct.c_void_p)
 hx_error_message = declare("hx_error_message", ct.c_char_p, ct.c_void_p)
 hx_error_report = declare("hx_error_report", ct.c_char_p, ct.c_void_p)
@@ -64,6 +99,17 @@ hx_options_add_function = declare("hx_options_add_function", ct.c_int32, ct.c_vo
 hx_options_function_count = declare("hx_options_function_count", ct.c_size_t, ct.c_void_p)
 hx_options_find_function = declare("hx_options_find_function", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p))
 hx_options_function = declare("hx_options_function", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_host_function), ct.POINTER(ct.c_void_p))
+hx_tape_new = declare("hx_tape_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_tape_instructions = declare("hx_tape_instructions", ct.POINTER(hx_instruction), ct.c_void_p, ct.POINTER(ct.c_size_t))
+hx_tape_outputs = declare("hx_tape_outputs", ct.POINTER(ct.c_size_t), ct.c_void_p, ct.POINTER(ct.c_size_t))
+hx_tape_operation_counts = declare("hx_tape_operation_counts", ct.POINTER(hx_operation_count), ct.c_void_p, ct.POINTER(ct.c_size_t))
+hx_tape_table = declare("hx_tape_table", ct.POINTER(ct.c_double), ct.c_void_p, ct.c_size_t, ct.POINTER(ct.c_size_t))
+hx_tape_text = declare("hx_tape_text", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_tape_free = declare("hx_tape_free", None, ct.c_void_p)
+hx_jit_disassemble = declare("hx_jit_disassemble", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_jit_f32_disassemble = declare("hx_jit_f32_disassemble", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_batch_disassemble = declare("hx_batch_disassemble", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_batch_f32_disassemble = declare("hx_batch_f32_disassemble", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_jit_new = declare("hx_jit_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_jit_kernel = declare("hx_jit_kernel", hx_kernel, ct.c_void_p)
 hx_jit_direct_kernel = declare("hx_jit_direct_kernel", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_direct_kernel), ct.POINTER(ct.c_void_p))
@@ -125,3 +171,17 @@ hx_eval_f32_scratch_count = declare("hx_eval_f32_scratch_count", ct.c_size_t, ct
 hx_eval_f32_with_scratch = declare("hx_eval_f32_with_scratch", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
 hx_program_free = declare("hx_program_free", None, ct.c_void_p)
 hx_string_free = declare("hx_string_free", None, ct.c_void_p)
+hx_program_substitute = declare("hx_program_substitute", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_char_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_bind = declare("hx_program_bind", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_select = declare("hx_program_select", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_select_indices = declare("hx_program_select_indices", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_size_t), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_scatter = declare("hx_program_scatter", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_size_t), ct.c_size_t, ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_merge = declare("hx_program_merge", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_scatter_new = declare("hx_scatter_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_size_t), ct.c_size_t, ct.c_size_t, ct.c_bool, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_scatter_call = declare("hx_scatter_call", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_scatter_clone = declare("hx_scatter_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_scatter_free = declare("hx_scatter_free", None, ct.c_void_p)
+hx_scatter_f32_new = declare("hx_scatter_f32_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_size_t), ct.c_size_t, ct.c_size_t, ct.c_bool, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_scatter_f32_call = declare("hx_scatter_f32_call", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_scatter_f32_clone = declare("hx_scatter_f32_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_scatter_f32_free = declare("hx_scatter_f32_free", None, ct.c_void_p)

@@ -65,6 +65,17 @@ impl Body {
         Some(Staged { setup, body })
     }
 
+    fn disassemble(&self) -> Option<String> {
+        match self {
+            #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+            Self::Native(code) => Some(code.disassemble()),
+            Self::Portable(_) => None,
+            Self::Phased(Phases { phases, .. }) => {
+                phases.iter().map(|phase| phase.code.disassemble()).collect()
+            }
+        }
+    }
+
     fn of_tape(tape: &Tape, isa: Isa) -> Option<Self> {
         match isa {
             #[cfg(all(feature = "jit", target_arch = "x86_64"))]
@@ -124,6 +135,11 @@ impl<T: Real> Batch<T> {
 
     pub(crate) fn counts(&self) -> Counts {
         self.counts
+    }
+
+    /// The machine code, in Intel syntax. The portable engine has none.
+    pub fn disassemble(&self) -> Result<String> {
+        self.body.disassemble().ok_or_else(|| Error::unsupported("listings of portable batches"))
     }
 
     /// The instruction set in use.

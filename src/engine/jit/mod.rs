@@ -80,6 +80,11 @@ impl<T: Real> Jit<T> {
         })
     }
 
+    /// The machine code: in Intel syntax on x86-64, elsewhere in hexadecimal.
+    pub fn disassemble(&self) -> String {
+        self._code.disassemble()
+    }
+
     /// The raw function, valid while `self` lives.
     pub fn kernel(&self) -> Kernel<T> {
         self.kernel
@@ -150,6 +155,10 @@ mod native {
                 Status::JitCompilation,
                 "JIT compilation error: this build lacks the jit feature",
             ))
+        }
+
+        pub fn disassemble(&self) -> String {
+            match self.0 {}
         }
 
         pub fn entry(&self) -> *const u8 {

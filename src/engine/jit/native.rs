@@ -89,6 +89,14 @@ impl<T: Real> Native<T> {
         Ok(Self { code, _inner: Some(inner) })
     }
 
+    /// The code that does the work, or else what forwards to the interpreter.
+    pub fn disassemble(&self) -> String {
+        match self._inner.as_deref() {
+            Some(Inner::Framed { code, .. }) => code.disassemble(),
+            _ => self.code.disassemble(),
+        }
+    }
+
     pub fn entry(&self) -> *const u8 {
         self.code.entry()
     }

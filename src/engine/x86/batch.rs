@@ -126,6 +126,10 @@ struct Loops<'a> {
 }
 
 impl BatchCode {
+    pub fn disassemble(&self) -> String {
+        self.code.disassemble()
+    }
+
     pub fn new(tape: &Tape, isa: Isa) -> Result<Self> {
         let vector_bytes = if isa == Isa::Avx512 { 64 } else { 32 };
         let shape = Shape::of(vector_bytes / tape.precision.size(), tape.precision);

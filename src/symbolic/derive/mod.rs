@@ -16,8 +16,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Variable;
-use crate::error::{Error, Result, Span};
+use super::{Variable, within_limit};
+use crate::error::{Result, Span};
 use crate::program::{GraphBuilder, NodeId, Op};
 use algebra::{Algebra, Term};
 use branches::{Branches, Scope};
@@ -55,9 +55,7 @@ pub(crate) fn derive(
     variables: &[Variable],
 ) -> Result<Vec<NodeId>> {
     let count = functions.len().saturating_mul(variables.len());
-    if count > builder.max_operations() {
-        return Err(Error::too_many(builder.max_operations(), "derivatives"));
-    }
+    within_limit(count, builder.max_operations())?;
     let seeds = unit_seeds(variables);
     let rows = derive_rows(builder, functions, &seeds)?;
     let zero = builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
@@ -84,7 +82,7 @@ pub(super) fn derive_rows(
     functions: &[NodeId],
     seeds: &FxHashMap<Variable, Seed>,
 ) -> Result<Vec<Row>> {
-    let mut rules = Rules::default();
+    let (mut rules, limit) = (Rules::default(), builder.max_operations());
     let plan = Plan::new(builder.graph(), functions, seeds, &mut rules)?;
     let mut sweeper = Sweeper {
         algebra: Algebra::new(builder),
@@ -119,6 +117,7 @@ pub(super) fn derive_rows(
         }
     }
     let mut rows = Vec::with_capacity(functions.len());
+    let mut entry_count = 0;
     for &function in functions {
         let index = plan.index_of(function);
         sweeper.algebra.span = sweeper.algebra.graph().node(function).span;
@@ -126,6 +125,8 @@ pub(super) fn derive_rows(
         for (column, term) in sweeper.sweep(index)?.into_iter().rev() {
             entries.push((column, sweeper.algebra.node(term)?));
         }
+        entry_count += entries.len();
+        within_limit(entry_count, limit)?;
         rows.push(Row { entries, required: plan.vertices[index].can_fail.then_some(function) });
     }
     Ok(rows)

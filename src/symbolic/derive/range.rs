@@ -1,6 +1,8 @@
 //! Which values a node can take, as far as that decides whether a product needs a guard.
 //!
-//! Variables count as finite, and sums and products as neither overflowing nor underflowing.
+//! An infinite variable, or a sum or product that overflows, makes the function's own value NaN or
+//! infinite unless something like `exp(-x)` or `1/x` takes it to zero. So only such zeros are
+//! guarded against those infinities, and polynomials need no guards.
 
 use rustc_hash::FxHashMap;
 
@@ -10,13 +12,19 @@ use crate::program::{Graph, NodeId, Op, Operator};
 struct Range {
     zero: bool,
     negative: bool,
+    /// At a pole, or by the overflow of a function.
     infinite: bool,
+    /// Whether it is infinite where a variable is.
+    grows: bool,
+    /// Whether it is zero where a variable is infinite.
+    fades: bool,
 }
 
-const POSITIVE: Range = Range { zero: false, negative: false, infinite: false };
+const POSITIVE: Range =
+    Range { zero: false, negative: false, infinite: false, grows: false, fades: false };
 const NOT_NEGATIVE: Range = Range { zero: true, ..POSITIVE };
 const FINITE: Range = Range { negative: true, ..NOT_NEGATIVE };
-const ANY: Range = Range { infinite: true, ..FINITE };
+const ANY: Range = Range { infinite: true, fades: true, ..FINITE };
 
 impl Range {
     fn or(self, other: Self) -> Self {
@@ -24,6 +32,8 @@ impl Range {
             zero: self.zero || other.zero,
             negative: self.negative || other.negative,
             infinite: self.infinite || other.infinite,
+            grows: self.grows || other.grows,
+            fades: self.fades || other.fades,
         }
     }
 
@@ -33,7 +43,13 @@ impl Range {
     }
 
     fn inverse(self) -> Self {
-        Self { zero: self.infinite, infinite: self.zero, ..self }
+        Self {
+            zero: self.infinite,
+            infinite: self.zero,
+            grows: self.fades,
+            fades: self.grows,
+            ..self
+        }
     }
 
     fn magnitude(self) -> Self {
@@ -51,7 +67,9 @@ impl Ranges {
     /// Whether one of the two can be zero and the other infinite.
     pub fn can_clash(&mut self, graph: &Graph, a: NodeId, b: NodeId) -> bool {
         let (a, b) = (self.of(graph, a), self.of(graph, b));
-        (a.zero && b.infinite) || (a.infinite && b.zero)
+        let beats =
+            |a: Range, b: Range| (a.zero && b.infinite) || (a.fades && (b.grows || b.infinite));
+        beats(a, b) || beats(b, a)
     }
 
     fn of(&mut self, graph: &Graph, root: NodeId) -> Range {
@@ -73,10 +91,13 @@ impl Ranges {
         let of = |position: usize| self.known[&operands[position]];
         let all = || (0..operands.len()).map(of).fold(POSITIVE, Range::or);
         match &graph.node(node).op {
-            Op::Input(_) | Op::Param(_) => FINITE,
-            &Op::Number(number) => {
-                Range { zero: number == 0.0, negative: number < 0.0, infinite: !number.is_finite() }
-            }
+            Op::Input(_) | Op::Param(_) => Range { grows: true, ..FINITE },
+            &Op::Number(number) => Range {
+                zero: number == 0.0,
+                negative: number < 0.0,
+                infinite: !number.is_finite(),
+                ..POSITIVE
+            },
             Op::Constant(_) => POSITIVE,
             Op::Operator(operator) => match operator {
                 Operator::Add => of(0).plus(of(1)),
@@ -94,13 +115,16 @@ impl Ranges {
                 _ => NOT_NEGATIVE,
             },
             Op::Call(builtin) => match builtin.name() {
-                "sin" | "cos" | "atan" | "atan2" | "tanh" | "erf" | "sign" | "sinc" => FINITE,
-                "j0" | "j1" | "jn" | "fract" | "tan" | "sec" => FINITE,
-                "sech" | "sigmoid" | "erfc" | "step" | "smoothstep" | "delta" => NOT_NEGATIVE,
+                "sin" | "cos" | "tan" | "sec" | "atan" | "tanh" | "erf" | "sign" | "fract" => {
+                    FINITE
+                }
+                "atan2" | "sinc" | "j0" | "j1" | "jn" => Range { fades: true, ..FINITE },
+                "step" | "delta" => NOT_NEGATIVE,
+                "sech" | "sigmoid" | "erfc" | "smoothstep" => Range { fades: true, ..NOT_NEGATIVE },
                 "abs" | "sqrt" | "square" | "hypot" => all().magnitude(),
                 "mulzero" | "cube" | "cbrt" | "min" | "max" | "clamp" | "radians" => all(),
                 "floor" | "ceil" | "rint" | "round" | "trunc" | "fma" | "lerp" => all().or(FINITE),
-                "log" | "log2" | "log10" => all().or(all().inverse()).or(FINITE),
+                "log" | "log2" | "log10" => Range { infinite: of(0).zero, ..FINITE }.or(of(0)),
                 "exp" | "exp2" | "exp10" | "cosh" => ANY.magnitude(),
                 _ => ANY,
             },

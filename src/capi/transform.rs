@@ -1,0 +1,255 @@
+//! New programs from old, and `hx_scatter`.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use super::boundary::{Point, guard, needed, optional_text, produce, slice, text};
+use super::error::{hx_error, hx_status};
+use super::program::hx_program;
+use crate::error::Result;
+use crate::{Program, Real, Scatter, Zeros};
+
+/// Evaluates a program into chosen places of an array, and leaves the rest of it alone.
+pub struct hx_scatter(Arc<Scatter<f64>>);
+
+/// `hx_scatter` in float.
+pub struct hx_scatter_f32(Arc<Scatter<f32>>);
+
+/// # Safety
+/// `indices` has `index_count` items.
+unsafe fn new_scatter<T: Real>(
+    program: Option<&hx_program>,
+    indices: *const usize,
+    index_count: usize,
+    length: usize,
+    skip_zeros: bool,
+) -> Result<Scatter<T>> {
+    // SAFETY: the caller's promise.
+    let indices = unsafe { slice(indices, index_count, "indices") }?;
+    let zeros = if skip_zeros { Zeros::Skip } else { Zeros::Fill };
+    Scatter::new(&needed(program, "program")?.program, indices, length, zeros)
+}
+
+/// # Safety
+/// Each array has as many numbers as its count says.
+unsafe fn call<T: Real>(scatter: Option<&Scatter<T>>, point: Point<T>) -> Result<()> {
+    let (counts, inputs, params, array) = point.checked()?;
+    // SAFETY: the caller's promise.
+    unsafe { needed(scatter, "scatter")?.call_raw(counts, inputs, params, array) }
+}
+
+/// Replaces the inputs or parameters in `names` by the outputs of `formulas`, all at once:
+/// "x, y" and "r*cos(t); r*sin(t)". `signature` gives the new inputs and parameters. If it is NULL,
+/// the replaced names that the formulas do not use give way to the new names that they do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_program_substitute(
+    program: Option<&hx_program>,
+    names: *const c_char,
+    formulas: *const c_char,
+    signature: *const c_char,
+    result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(result, error, || {
+        let program = &needed(program, "program")?.program;
+        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
+        unsafe {
+            program.substitute(
+                text(names, "names")?,
+                text(formulas, "formulas")?,
+                optional_text(signature, "signature")?,
+            )
+        }
+        .map(hx_program::new)
+    })
+}
+
+/// Fixes the parameters or inputs in `names` at `values`, so that work on them is folded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_program_bind(
+    program: Option<&hx_program>,
+    names: *const c_char,
+    values: *const f64,
+    value_count: usize,
+    result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(result, error, || {
+        let program = &needed(program, "program")?.program;
+        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
+        unsafe { program.bind(text(names, "names")?, slice(values, value_count, "values")?) }
+            .map(hx_program::new)
+    })
+}
+
+/// Keeps the outputs in `names`, in that order, and only the work that they need.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_program_select(
+    program: Option<&hx_program>,
+    names: *const c_char,
+    result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(result, error, || {
+        let program = &needed(program, "program")?.program;
+        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
+        unsafe { program.select(text(names, "names")?) }.map(hx_program::new)
+    })
+}
+
+/// `hx_program_select` by position. An output may be repeated.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_program_select_indices(
+    program: Option<&hx_program>,
+    indices: *const usize,
+    index_count: usize,
+    result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(result, error, || {
+        let program = &needed(program, "program")?.program;
+        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
+        unsafe { program.select_indices(slice(indices, index_count, "indices")?) }
+            .map(hx_program::new)
+    })
+}
+
+/// A program with `length` outputs, of which number `indices[i]` is output `i`, and the rest are 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_program_scatter(
+    program: Option<&hx_program>,
+    indices: *const usize,
+    index_count: usize,
+    length: usize,
+    result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(result, error, || {
+        let program = &needed(program, "program")?.program;
+        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
+        unsafe { program.scatter(slice(indices, index_count, "indices")?, length) }
+            .map(hx_program::new)
+    })
+}
+
+/// One program with the outputs of all, in order, that does their common work once. Inputs and
+/// parameters are matched by name, and come in the order of their first mention.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_program_merge(
+    programs: *const *const hx_program,
+    program_count: usize,
+    result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(result, error, || {
+        // SAFETY: C passes that many handles, and an optional reference is laid out as a pointer.
+        let handles: &[Option<&hx_program>] =
+            unsafe { slice(programs.cast(), program_count, "programs") }?;
+        let programs = handles.iter().map(|&handle| Ok(&needed(handle, "a program")?.program));
+        Program::merge(&programs.collect::<Result<Vec<_>>>()?).map(hx_program::new)
+    })
+}
+
+/// Output `i` will go to `indices[i]` of an array of `length` numbers. With `skip_zeros`, an output
+/// that is zero whatever the inputs is not written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_scatter_new(
+    program: Option<&hx_program>,
+    indices: *const usize,
+    index_count: usize,
+    length: usize,
+    skip_zeros: bool,
+    scatter: Option<&mut MaybeUninit<Option<Box<hx_scatter>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(scatter, error, || {
+        // SAFETY: C passes an array of the count that it gives.
+        let made = unsafe { new_scatter(program, indices, index_count, length, skip_zeros) }?;
+        Ok(Box::new(hx_scatter(Arc::new(made))))
+    })
+}
+
+/// Evaluates one point, with native code where there is any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_scatter_call(
+    scatter: Option<&hx_scatter>,
+    inputs: *const f64,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    array: *mut f64,
+    length: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let point = Point((inputs, input_count), (params, param_count), (array, length));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { call(scatter.map(|scatter| &*scatter.0), point) })
+}
+
+/// Another handle to the same code.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_scatter_clone(
+    scatter: Option<&hx_scatter>,
+    copy: Option<&mut MaybeUninit<Option<Box<hx_scatter>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(copy, error, || Ok(Box::new(hx_scatter(needed(scatter, "scatter")?.0.clone()))))
+}
+
+/// Frees the handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_scatter_free(scatter: Option<Box<hx_scatter>>) {
+    drop(scatter);
+}
+
+/// `hx_scatter_new` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_scatter_f32_new(
+    program: Option<&hx_program>,
+    indices: *const usize,
+    index_count: usize,
+    length: usize,
+    skip_zeros: bool,
+    scatter: Option<&mut MaybeUninit<Option<Box<hx_scatter_f32>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(scatter, error, || {
+        // SAFETY: C passes an array of the count that it gives.
+        let made = unsafe { new_scatter(program, indices, index_count, length, skip_zeros) }?;
+        Ok(Box::new(hx_scatter_f32(Arc::new(made))))
+    })
+}
+
+/// `hx_scatter_call` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_scatter_f32_call(
+    scatter: Option<&hx_scatter_f32>,
+    inputs: *const f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    array: *mut f32,
+    length: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let point = Point((inputs, input_count), (params, param_count), (array, length));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { call(scatter.map(|scatter| &*scatter.0), point) })
+}
+
+/// `hx_scatter_clone` in float.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_scatter_f32_clone(
+    scatter: Option<&hx_scatter_f32>,
+    copy: Option<&mut MaybeUninit<Option<Box<hx_scatter_f32>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(copy, error, || Ok(Box::new(hx_scatter_f32(needed(scatter, "scatter")?.0.clone()))))
+}
+
+/// Frees the handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_scatter_f32_free(scatter: Option<Box<hx_scatter_f32>>) {
+    drop(scatter);
+}

@@ -1,0 +1,33 @@
+//! Machine code as text.
+
+/// Intel syntax, an instruction a line, after its offset from the entry.
+#[cfg(target_arch = "x86_64")]
+pub(super) fn disassemble(code: &[u8]) -> String {
+    use iced_x86::{Decoder, DecoderOptions, Formatter, IntelFormatter};
+
+    let mut formatter = IntelFormatter::new();
+    let options = formatter.options_mut();
+    options.set_hex_prefix("0x");
+    options.set_hex_suffix("");
+    options.set_uppercase_hex(false);
+    options.set_branch_leading_zeros(false);
+    options.set_rip_relative_addresses(true);
+    options.set_space_after_operand_separator(true);
+    let mut text = String::new();
+    for instruction in Decoder::new(64, code, DecoderOptions::NONE) {
+        text.push_str(&format!("{:6x}  ", instruction.ip()));
+        formatter.format(&instruction, &mut text);
+        text.push('\n');
+    }
+    text
+}
+
+/// Bytes in hexadecimal, four a line, after their offset from the entry.
+#[cfg(not(target_arch = "x86_64"))]
+pub(super) fn disassemble(code: &[u8]) -> String {
+    let line = |(at, word): (usize, &[u8])| {
+        let bytes: String = word.iter().map(|byte| format!(" {byte:02x}")).collect();
+        format!("{:6x} {bytes}\n", 4 * at)
+    };
+    code.chunks(4).enumerate().map(line).collect()
+}
