@@ -42,9 +42,8 @@ fn switch<R>(from: State, to: State, displaced: Option<State>, work: impl FnOnce
     impl Drop for Restore {
         #[inline(always)]
         fn drop(&mut self) {
-            if State::read() != self.0 {
-                self.0.write();
-            }
+            // Writing costs less than reading to see whether a flag has changed.
+            self.0.write();
             self.1.inspect(|&earlier| DISPLACED.set(earlier));
         }
     }

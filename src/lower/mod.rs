@@ -135,12 +135,13 @@ impl<'a> Lowered<'a> {
         let is_extremum =
             |node: &&Node| matches!(node.op, Op::Primitive(Primitive::Min | Primitive::Max));
         let masked = self.dag.nodes().iter().filter(is_extremum).count() >= EXTREMA_WORTH_MASKING;
-        let scopes = (math == PointMath::Packed).then(|| Scopes::exact(&self.dag)).flatten();
-        let packed = scopes.and_then(|scopes| pack::pack(&self.dag, &scopes, prepared));
+        let dag = if math == PointMath::Packed {
+            pack::pack(&self.dag, prepared)
+        } else {
+            Cow::Borrowed(&*self.dag)
+        };
         let mode = Mode { point: !masked, fast: self.fast_math };
-        let dag = expand(packed.as_ref().unwrap_or(&self.dag), mode, |varies| {
-            math != PointMath::Called && (varies || !prepared)
-        });
+        let dag = expand(&dag, mode, |varies| math != PointMath::Called && (varies || !prepared));
         let point_order = |body: &Dag| match (!masked).then(|| Scopes::exact(body)).flatten() {
             Some(scopes) => {
                 PointTape { tape: order(body, &scopes, Target::Trapping), needs_masking: false }

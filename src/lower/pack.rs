@@ -1,10 +1,12 @@
-//! For one point: independent calls of a kernel become one call on the lanes of a vector.
+//! For one point: independent calls of a kernel become one call on the lanes of a vector, and so
+//! do divisions where there are enough to keep the divider busy.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::dag::{Dag, Node, Op, Value};
 use super::scopes::{Scope, Scopes};
-use crate::math::{Kernel, Precision};
+use crate::math::{Kernel, Precision, Primitive};
 
 const VECTOR_BYTES: usize = 32;
 
@@ -17,26 +19,54 @@ struct Group {
     family: u8,
 }
 
-/// Kernels of one family share most of their work on the same argument.
-fn family(kernel: Kernel) -> u8 {
-    (if kernel == Kernel::Cos { Kernel::Sin } else { kernel }) as u8
+/// A core divides once in the time that it takes for about this many other operations.
+const OPERATIONS_PER_DIVISION: usize = 12;
+/// Roughly what a packed call costs for each lane.
+const OPERATIONS_PER_CALL: usize = 12;
+const MIN_DIVISIONS: usize = 8;
+
+/// With `spare_uniform`, work on parameters alone is left alone, since it will be hoisted.
+pub(super) fn pack(dag: &Dag, spare_uniform: bool) -> Cow<'_, Dag> {
+    // Kernels of one family share most of their work on the same argument.
+    let calls = |op| match op {
+        Op::Call(Kernel::Cos) => Some(Kernel::Sin as u8),
+        Op::Call(kernel) => Some(kernel as u8),
+        _ => None,
+    };
+    let divisions = |op| (op == Op::Primitive(Primitive::Div)).then_some(0);
+    let (mut call_count, mut division_count, mut operation_count) = (0, 0, 0);
+    for (_, node) in dag
+        .needed()
+        .filter(|&(value, node)| !node.op.is_leaf() && (dag.varies(value) || !spare_uniform))
+    {
+        call_count += usize::from(calls(node.op).is_some());
+        division_count += usize::from(divisions(node.op).is_some());
+        operation_count += 1;
+    }
+    let mut dag = Cow::Borrowed(dag);
+    if call_count > 1 {
+        dag = pack_families(&dag, spare_uniform, calls).map_or(dag, Cow::Owned);
+    }
+    let others = operation_count + OPERATIONS_PER_CALL * call_count;
+    if division_count >= MIN_DIVISIONS && division_count * OPERATIONS_PER_DIVISION >= others {
+        dag = pack_families(&dag, spare_uniform, divisions).map_or(dag, Cow::Owned);
+    }
+    dag
 }
 
-/// With `spare_uniform`, calls on parameters alone are left alone, since they will be hoisted.
-pub(super) fn pack(old: &Dag, scopes: &Scopes, spare_uniform: bool) -> Option<Dag> {
+/// Packs the operations of two operands that have a `family`.
+fn pack_families(old: &Dag, spare_uniform: bool, family: impl Fn(Op) -> Option<u8>) -> Option<Dag> {
+    let scopes = Scopes::exact(old)?;
     let mut depths = vec![0; old.nodes().len()];
     let mut groups: BTreeMap<Group, Vec<Value>> = BTreeMap::new();
     let mut others = Vec::new();
     for (value, node) in old.needed() {
         let mut depth =
             node.operands().iter().map(|operand| depths[operand.index()]).max().unwrap_or(0);
-        match (node.op, scopes.only_scope(value)) {
-            (Op::Call(kernel), Some(scope)) if old.varies(value) || !spare_uniform => {
+        match (family(node.op), scopes.only_scope(value)) {
+            (Some(family), Some(scope)) if old.varies(value) || !spare_uniform => {
                 depth += 1;
-                groups
-                    .entry(Group { depth, scope, family: family(kernel) })
-                    .or_default()
-                    .push(value);
+                groups.entry(Group { depth, scope, family }).or_default().push(value);
             }
             _ => others.push(value),
         }

@@ -26,10 +26,11 @@ use super::assembly::{Assembly, Section, at, emit};
 use super::body::emit_body;
 use super::cold::ColdCalls;
 use super::frame::Frame;
-use super::interleave::copies_per_turn;
 use super::opcodes::{BLEND, BROADCAST, LOAD, STORE, Shape};
+use super::operation::{Body, Port};
 use super::registers::Ports;
-use super::select::{Port, select};
+use super::schedule::schedule;
+use super::select::select;
 use crate::engine::code::Code;
 use crate::engine::scratch::with_scratch;
 use crate::error::Result;
@@ -41,6 +42,12 @@ const CALLER_SAVED_COLUMNS: usize = 2;
 /// With this many steps for each column, the tail loop's extra moves cost too little to be worth
 /// a second copy of the body.
 const STEPS_THAT_HIDE_STAGING: usize = 200;
+
+/// Under this many operations, the loop's own instructions count, and registers are plenty.
+const SHORT_BODY: usize = 24;
+const LONG_BODY: usize = 400;
+/// The most operations in a turn of several vectors. It bounds the time to compile.
+const MAX_TURN: usize = 20_000;
 
 type Function<T> =
     unsafe extern "sysv64" fn(usize, *const *const T, *const *mut T, *const T, *mut u8);
@@ -158,13 +165,15 @@ impl BatchCode {
             frame: Frame::new(R8),
             cold: ColdCalls::default(),
         };
-        let copies = copies_per_turn(tape, shape);
+        let mut single = select(tape, shape.lanes(), 1);
+        let slack = schedule(&mut single, shape.vector_registers());
+        let copies = copies_per_turn(slack, single.operations.len(), shape);
         if copies > 1
             || tape.steps.len() < STEPS_THAT_HIDE_STAGING * (inputs.len() + tape.outputs.len())
         {
-            loops.main(copies);
+            loops.main(copies, &single);
         }
-        loops.tail(&inputs);
+        loops.tail(&inputs, &single);
 
         let Loops { mut assembly, frame, cold, .. } = loops;
         assembly.section = Section::Main;
@@ -202,16 +211,43 @@ impl BatchCode {
     }
 }
 
+/// How many vectors a turn of the main loop takes, given the `slack` in the schedule of one.
+fn copies_per_turn(slack: f64, operation_count: usize, shape: Shape) -> u32 {
+    let wanted = match operation_count {
+        ..SHORT_BODY => return 4,
+        // Such a body has work of its own to overlap, and copies would crowd the instruction cache.
+        LONG_BODY.. => slack / 2.0,
+        _ if shape.is_avx512() => slack * 1.5,
+        _ => slack,
+    };
+    // A chain of a math kernel needs about four registers.
+    let most = (usize::from(shape.vector_registers()) / 4).min(MAX_TURN / operation_count);
+    (wanted as usize).min(most).max(1) as u32
+}
+
 impl Loops<'_> {
-    fn main(&mut self, copies: u32) {
+    fn main(&mut self, copies: u32, single: &Body) {
         let turn = copies as i32 * self.shape.bytes() as i32;
         let assembly = &mut self.assembly;
         let done = assembly.new_label();
         emit!(assembly, Sub_rm64_imm32, RDI, turn);
         assembly.branch(Jb_rel32_64, done);
         let head = assembly.loop_head();
-        let body = select(self.tape, self.shape.lanes(), copies);
-        emit_body(&body, &self.columns, assembly, &mut self.frame, &mut self.cold);
+        let interleaved = (copies > 1).then(|| {
+            let mut body = select(self.tape, self.shape.lanes(), copies);
+            // Four vectors in step keep the units busy by themselves.
+            if copies < 4 {
+                schedule(&mut body, self.shape.vector_registers());
+            }
+            body
+        });
+        emit_body(
+            interleaved.as_ref().unwrap_or(single),
+            &self.columns,
+            assembly,
+            &mut self.frame,
+            &mut self.cold,
+        );
         emit!(assembly, Add_rm64_imm32, R9, turn);
         emit!(assembly, Cmp_r64_rm64, R9, RDI);
         assembly.branch(Jbe_rel32_64, head);
@@ -219,7 +255,7 @@ impl Loops<'_> {
         emit!(assembly, Add_rm64_imm32, RDI, turn);
     }
 
-    fn tail(&mut self, inputs: &[u32]) {
+    fn tail(&mut self, inputs: &[u32], body: &Body) {
         let (shape, output_count) = (self.shape, self.tape.outputs.len());
         let start =
             self.frame.reserve((output_count + inputs.len()) * shape.bytes(), shape.bytes());
@@ -238,8 +274,7 @@ impl Loops<'_> {
             let vector = staging.input(&mut self.assembly, Port { index, copy: 0 });
             emit!(self.assembly, shape.code(&STORE), vector, shape.register(1));
         }
-        let body = select(self.tape, shape.lanes(), 1);
-        emit_body(&body, &staging, &mut self.assembly, &mut self.frame, &mut self.cold);
+        emit_body(body, &staging, &mut self.assembly, &mut self.frame, &mut self.cold);
 
         // A masked store is slow on AMD, so a whole vector goes without.
         emit!(self.assembly, Cmp_rm64_imm8, RDI, shape.bytes() as i32);

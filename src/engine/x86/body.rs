@@ -7,8 +7,8 @@ use super::cold::ColdCalls;
 use super::frame::Frame;
 use super::lookup::look_up;
 use super::opcodes::{BLEND, COPY, LOAD, MASK_BITS, STORE, Shape, Width};
-use super::registers::{NEVER, Ports, Registers, Snapshot};
-use super::select::{Action, Body, Last, Operation, Var};
+use super::operation::{Action, Body, Last, Operation, Var};
+use super::registers::{Ports, Registers, Snapshot};
 use crate::lower::Externals;
 use crate::math::{Kernel, Primitive};
 
@@ -20,17 +20,8 @@ pub(super) fn emit_body(
     frame: &mut Frame,
     cold: &mut ColdCalls,
 ) -> u64 {
-    let mut upcoming = vec![NEVER; body.variables.len()];
-    let mut next_uses = vec![[NEVER; 4]; body.operations.len()];
-    for (at, operation) in body.operations.iter().enumerate().rev() {
-        let operands = operation.operands();
-        operands
-            .iter()
-            .zip(&mut next_uses[at])
-            .for_each(|(&var, next)| *next = upcoming[var as usize]);
-        operands.iter().for_each(|&var| upcoming[var as usize] = at as u32);
-    }
-    let registers = Registers::new(body, &upcoming, assembly, frame, ports);
+    let (next_uses, first_uses) = body.next_uses();
+    let registers = Registers::new(body, &first_uses, assembly, frame, ports);
     let mut emitter = Emitter { registers, externals: &body.externals, cold, guards: Vec::new() };
     for (operation, next_uses) in body.operations.iter().zip(&next_uses) {
         emitter.registers.begin(operation.operands(), next_uses);

@@ -9,8 +9,8 @@ use iced_x86::Register::{self, EAX, K0, R8, R9, R10, R11, RAX, RBP, RCX, RDI, RD
 
 use super::assembly::{Assembly, Label, Section, at, emit};
 use super::opcodes::{LOAD, STORE, Shape};
+use super::operation::Var;
 use super::registers::Registers;
-use super::select::Var;
 use crate::engine::traps;
 use crate::math::{Kernel, Real};
 

@@ -6,8 +6,8 @@ use iced_x86::Register::{EAX, R11, RAX};
 
 use super::assembly::emit;
 use super::opcodes::{LOAD, Shape, Width};
+use super::operation::Var;
 use super::registers::Registers;
-use super::select::Var;
 use crate::math::{Precision, Primitive};
 
 /// Reads the table at address `table`. `index` and `mask` are only worked in.

@@ -1,7 +1,8 @@
 //! The x86-64 code generator: AVX2 and AVX-512 for batches, and AVX2 for points.
 //!
-//! `select` turns a tape into operations on unlimited registers, `body` and `registers` give them
-//! real ones, and `batch` and `point` wrap the result in a function, which `assembly` encodes.
+//! `select` turns a tape into operations on unlimited registers, `schedule` reorders them, `body`
+//! and `registers` give them real ones, and `batch` and `point` wrap the result in a function,
+//! which `assembly` encodes.
 
 mod assembly;
 mod batch;
@@ -9,11 +10,12 @@ mod body;
 mod cold;
 mod frame;
 mod host;
-mod interleave;
 mod lookup;
 mod opcodes;
+mod operation;
 mod point;
 mod registers;
+mod schedule;
 mod select;
 
 pub(super) use batch::BatchCode;

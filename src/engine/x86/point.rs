@@ -19,8 +19,10 @@ use super::cold::ColdCalls;
 use super::frame::Frame;
 use super::host::Outcalls;
 use super::opcodes::{LOAD, STORE, Shape, Width};
+use super::operation::Port;
 use super::registers::{Ports, numbers};
-use super::select::{Port, select};
+use super::schedule::schedule;
+use super::select::select;
 use crate::engine::code::Code;
 use crate::engine::jit::Form;
 use crate::engine::scratch::MAX_FRAME_BYTES;
@@ -104,8 +106,9 @@ pub(in crate::engine) fn point_code(
     form: Form,
     convention: Convention,
 ) -> Result<Option<(Code, usize)>> {
-    let body = select(tape, 1, 1);
     let scalar = Shape::of(1, tape.precision);
+    let mut body = select(tape, 1, 1);
+    schedule(&mut body, scalar.vector_registers());
     let widest =
         body.operations.iter().map(|operation| operation.shape).max_by_key(|shape| shape.width);
     let widest = widest.unwrap_or(scalar);

@@ -6,14 +6,13 @@ use super::assembly::{Assembly, at, emit};
 use super::frame::Frame;
 use super::host::Outcalls;
 use super::opcodes::{BROADCAST, LOAD, STORE, Shape, Width};
-use super::select::{Body, Home, Port, Var, Variable};
+use super::operation::{Body, Home, NEVER, Port, Var, Variable};
 
-pub(super) const NEVER: u32 = u32::MAX;
 /// Vector registers are numbered from 0, and `k0`, which cannot mask, would be this.
 const K0: u8 = 32;
 const MASK_REGISTERS: u64 = 0xfe << K0;
-/// Past this many constants, whole AVX2 vectors of them would crowd the first-level cache.
-const MAX_WIDE_CONSTANTS: usize = 384;
+/// Past this many constants, whole AVX2 vectors of them would crowd the caches.
+const MAX_WIDE_CONSTANTS: usize = 4096;
 /// A value in memory that is needed again within this many operations is worth a register.
 const SOON: u32 = 6;
 
@@ -51,6 +50,7 @@ pub(super) struct Registers<'a> {
     pub now: u32,
     /// A bit for each register that was ever used.
     pub touched: u64,
+    vectors: &'a [Vec<u8>],
     states: Vec<State>,
     holders: [Var; 40],
     occupied: u64,
@@ -61,7 +61,7 @@ pub(super) struct Registers<'a> {
 
 impl<'a> Registers<'a> {
     pub fn new(
-        body: &Body,
+        body: &'a Body,
         first_uses: &[u32],
         assembly: &'a mut Assembly,
         frame: &'a mut Frame,
@@ -84,6 +84,7 @@ impl<'a> Registers<'a> {
             ports,
             now: 0,
             touched: 0,
+            vectors: &body.vectors,
             states: states.collect(),
             holders: [0; 40],
             occupied: 0,
@@ -258,6 +259,11 @@ impl<'a> Registers<'a> {
             Some(Home::Constant(bits)) => self.assembly.splat(bits, Shape::of(1, shape.precision)),
             Some(Home::Param(index)) => {
                 at(self.ports.params(), index as usize * shape.precision.size())
+            }
+            Some(Home::Vector(index)) => {
+                let mut bytes = self.vectors[index as usize].clone();
+                bytes.resize(shape.bytes(), 0);
+                self.assembly.data(&bytes)
             }
             Some(Home::Input(port)) => self.ports.input(self.assembly, port),
             None => self.frame.at(slot.expect("a value without a register has a slot")),

@@ -1,104 +1,14 @@
 //! Instruction selection: from a tape to x86 operations on unlimited registers, with several
 //! vectors interleaved.
 
-use std::sync::Arc;
-
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 
 use super::opcodes::{AND_NOT, COMPARE, COPY, ROUND, SQRT, Shape, Width};
-use crate::lower::{Externals, Node, Op, Tape, Value};
+use super::operation::{Action, Body, Home, Last, Operation, Port, Unit, Var, Variable};
+use crate::lower::{Node, Op, Tape, Value};
+use crate::math::Precision;
 use crate::math::Primitive::{self, *};
-use crate::math::{Kernel, Precision};
-
-/// The index of a [`Variable`].
-pub(super) type Var = u32;
-
-/// Where a value that is not computed can be read, as often as need be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Home {
-    Constant(u64),
-    Param(u32),
-    Input(Port),
-}
-
-/// An input or output, and which of the interleaved vectors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Port {
-    pub index: u32,
-    pub copy: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Variable {
-    pub shape: Shape,
-    /// Whether it belongs in an AVX-512 mask register.
-    pub in_mask_register: bool,
-    pub home: Option<Home>,
-}
-
-/// What the last operand of a plain instruction may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Last {
-    Register,
-    Memory,
-    /// Memory, and it may trade places with the first; the immediate then becomes this one.
-    Swappable(Option<u8>),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Action {
-    /// The result, then one or two operands, then perhaps an immediate.
-    Plain {
-        code: Code,
-        immediate: Option<u8>,
-        last: Last,
-    },
-    /// `a*b + c` or its like, which overwrites one operand.
-    Fused(Primitive),
-    /// Of a mask, the value where it holds, and the value elsewhere.
-    Blend,
-    /// The upper 128 bits of the operand.
-    ExtractUpper,
-    Patch(Kernel),
-    /// From the table at this address, with two variables to work in.
-    Lookup {
-        table: usize,
-        index: Var,
-        mask: Var,
-    },
-    /// Puts the operand at this position in the buffer for host calls.
-    Argument(u32),
-    Host(u32),
-    /// The number at this position in that buffer.
-    Result(u32),
-    Guard(bool),
-    EndGuard,
-    Store(Port),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Operation {
-    pub action: Action,
-    pub shape: Shape,
-    pub result: Option<Var>,
-    padded: [Var; 4],
-    operand_count: u8,
-}
-
-impl Operation {
-    pub fn operands(&self) -> &[Var] {
-        &self.padded[..self.operand_count.into()]
-    }
-}
-
-/// The operations for one turn of a loop, or one point. All the stores come last, so an output
-/// may overwrite any input.
-pub(super) struct Body {
-    pub externals: Arc<Externals>,
-    pub variables: Vec<Variable>,
-    pub operations: Vec<Operation>,
-}
 
 /// The predicates of `vcmp` that raise no exception on a quiet NaN.
 mod predicate {
@@ -120,6 +30,7 @@ struct Selector<'a> {
     constants: FxHashMap<(u64, Width, bool), Var>,
     /// The step and copy at hand.
     shape: Shape,
+    unit: Unit,
     copy: u32,
 }
 
@@ -132,12 +43,14 @@ pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
         copies,
         body: Body {
             externals: tape.externals.clone(),
+            vectors: Vec::new(),
             variables: Vec::with_capacity(size),
             operations: Vec::with_capacity(size),
         },
         vars: Vec::with_capacity(size),
         constants: FxHashMap::default(),
         shape: plain,
+        unit: Unit::Other,
         copy: 0,
     };
     // For each step, its shape and whether the copies differ.
@@ -147,6 +60,12 @@ pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
         selector.shape = match step.op {
             Op::Join { lanes } | Op::Half { lanes, .. } => Shape::of(lanes.into(), tape.precision),
             _ => of_operands().map(|fact| fact.0).max_by_key(|shape| shape.width).unwrap_or(plain),
+        };
+        selector.unit = match step.op {
+            Op::Primitive(Mul | MulAdd | MulSub | NegMulAdd) => Unit::Multiply,
+            Op::Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Unit::Add,
+            Op::Primitive(Div | Sqrt) | Op::Lookup(_) => Unit::Divide,
+            _ => Unit::Other,
         };
         let differs = !matches!(step.op, Op::Guard(_))
             && (matches!(step.op, Op::Input(_)) || of_operands().any(|fact| fact.1));
@@ -161,7 +80,7 @@ pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
             selector.vars.push(var);
         }
     }
-    selector.shape = plain;
+    (selector.shape, selector.unit) = (plain, Unit::Other);
     selector.store_outputs();
     selector.body
 }
@@ -332,7 +251,22 @@ impl Selector<'_> {
         self.define(action, primitive.gives_mask(), &[a, b])
     }
 
+    /// The bytes of a constant, or of a vector of them.
+    fn bytes_of(&self, value: Value) -> Option<Vec<u8>> {
+        if let Some(bits) = self.tape.steps[value.index()].op.bits() {
+            return Some(bits.to_le_bytes()[..self.tape.precision.size()].to_vec());
+        }
+        match self.body.variables[self.vars[value.index()] as usize].home {
+            Some(Home::Vector(index)) => Some(self.body.vectors[index as usize].clone()),
+            _ => None,
+        }
+    }
+
     fn join(&mut self, lanes: u8, low: Value, high: Value) -> Var {
+        if let (Some(low), Some(high)) = (self.bytes_of(low), self.bytes_of(high)) {
+            self.body.vectors.push([low, high].concat());
+            return self.variable(false, Some(Home::Vector(self.body.vectors.len() as u32 - 1)));
+        }
         let (code, immediate) = match (self.tape.precision, lanes) {
             _ if self.shape.width == Width::Ymm => {
                 (Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Some(1))
@@ -409,15 +343,7 @@ impl Selector<'_> {
     }
 
     fn perform(&mut self, action: Action, result: Option<Var>, operands: &[Var]) -> Var {
-        let padded = std::array::from_fn(|at| operands.get(at).copied().unwrap_or_default());
-        let operand_count = operands.len() as u8;
-        self.body.operations.push(Operation {
-            action,
-            shape: self.shape,
-            result,
-            padded,
-            operand_count,
-        });
+        self.body.operations.push(Operation::new(action, self.unit, self.shape, result, operands));
         result.unwrap_or_default()
     }
 }

@@ -1,0 +1,125 @@
+//! Reorders operations so that each comes when its operands are ready.
+//!
+//! A core looks only a few dozen operations ahead, and a math kernel is a longer chain than that.
+//! So each operation moves to the earliest cycle in which a typical core could run it, as far as
+//! the registers allow.
+
+use super::operation::{Action, Body, NEVER, Operation, Unit};
+
+/// How many cycles an operation may move ahead of the last one.
+const LOOKBACK: usize = 96;
+/// A value that is not needed for this many operations counts as spilled.
+const SPILL_DISTANCE: u32 = 48;
+const ISSUE_WIDTH: u8 = 4;
+
+impl Unit {
+    fn latency(self) -> usize {
+        match self {
+            Self::Multiply => 4,
+            Self::Add => 3,
+            Self::Divide => 15,
+            Self::Other => 1,
+        }
+    }
+
+    /// How many operations it takes at once, and for how many cycles each holds it.
+    fn capacity(self) -> (u8, usize) {
+        match self {
+            Self::Multiply | Self::Add => (2, 1),
+            Self::Divide => (1, 5),
+            Self::Other => (ISSUE_WIDTH, 1),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cycle {
+    issued: u8,
+    busy: [u8; 4],
+    live: u16,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    ready: usize,
+    last_read: usize,
+    in_register: bool,
+}
+
+/// Reorders `body`. Returns how many times longer it takes than its busiest unit needs, which is
+/// what interleaving more vectors could gain.
+pub(super) fn schedule(body: &mut Body, registers: u8) -> f64 {
+    let limit = u16::from(registers) - 1;
+    let next_uses = body.next_uses().0;
+    let mut timings = vec![Timing::default(); body.variables.len()];
+    let mut cycles = vec![Cycle::default()];
+    let mut starts = Vec::with_capacity(body.operations.len());
+    let (mut floor, mut work) = (0, [0; 4]);
+    for ((operation, next_uses), now) in body.operations.iter().zip(&next_uses).zip(0..) {
+        let last = cycles.len() - 1;
+        if is_barrier(operation) {
+            floor = last;
+        }
+        let operands = operation.operands();
+        let is_far = |next_use: u32| next_use == NEVER || next_use - now > SPILL_DISTANCE;
+        let leaves =
+            |at: usize| timings[operands[at] as usize].in_register && is_far(next_uses[at]);
+        let takes_register =
+            operation.result.is_some_and(|var| !body.variables[var as usize].in_mask_register);
+
+        let mut start = operands
+            .iter()
+            .map(|&var| timings[var as usize].ready)
+            .fold(floor.max(last.saturating_sub(LOOKBACK)), usize::max);
+        if takes_register && start < last && !(0..operands.len()).any(leaves) {
+            start += cycles[start..last]
+                .iter()
+                .rposition(|cycle| cycle.live >= limit)
+                .map_or(0, |full| full + 1);
+        }
+        let (unit, (most, holds)) = (operation.unit as usize, operation.unit.capacity());
+        let is_free = |cycle: &Cycle| cycle.issued < ISSUE_WIDTH && cycle.busy[unit] < most;
+        start = (start..).find(|&at| cycles.get(at).is_none_or(is_free)).unwrap_or(start);
+        cycles.resize(
+            cycles.len().max(start + holds),
+            Cycle { live: cycles[last].live, ..Cycle::default() },
+        );
+        cycles[start].issued += 1;
+        cycles[start..start + holds]
+            .iter_mut()
+            .for_each(|cycle| cycle.busy[unit] = cycle.busy[unit].saturating_add(1));
+        work[unit] += holds;
+        starts.push(start);
+
+        for (&var, &next_use) in operands.iter().zip(next_uses) {
+            let timing = &mut timings[var as usize];
+            timing.last_read = timing.last_read.max(start);
+            if is_far(next_use) && std::mem::take(&mut timing.in_register) {
+                cycles[timing.last_read..].iter_mut().for_each(|cycle| cycle.live -= 1);
+            }
+        }
+        if let Some(result) = operation.result {
+            let in_register = takes_register && !is_far(next_uses[4]);
+            timings[result as usize] =
+                Timing { ready: start + operation.unit.latency(), last_read: start, in_register };
+            cycles[start..].iter_mut().for_each(|cycle| cycle.live += u16::from(in_register));
+        }
+        if is_barrier(operation) {
+            floor = start;
+        }
+    }
+    let mut order: Vec<usize> = (0..starts.len()).collect();
+    order.sort_by_key(|&at| starts[at]);
+    body.operations = order.into_iter().map(|at| body.operations[at]).collect();
+
+    let units = [Unit::Multiply, Unit::Add, Unit::Divide]
+        .map(|unit| work[unit as usize] as f64 / f64::from(unit.capacity().0));
+    cycles.len() as f64
+        / units.into_iter().fold(starts.len() as f64 / f64::from(ISSUE_WIDTH), f64::max).max(1.0)
+}
+
+/// Nothing moves past these.
+fn is_barrier(operation: &Operation) -> bool {
+    use Action::*;
+    matches!(operation.action, Guard(_) | EndGuard | Argument(_) | Host(_) | Result(_) | Store(_))
+}
