@@ -56,4 +56,4 @@ macro_rules! programs {
     )*};
 }
 
-programs!(symbolic, engines, errors, columns, traps, hardened, lifetime);
+programs!(callbacks, symbolic, engines, errors, columns, traps, hardened, lifetime);

@@ -33,6 +33,15 @@ const MATH: &[&str] = &[
     "@^1.75",
 ];
 
+/// `tick(x, n)` is a host function with an effect, and `twice(x)` a pure one. `#` is the term's index.
+pub const EFFECTS: &[&str] = &[
+    "tick(@, #)",
+    "tick(@, #)",
+    "twice(@)",
+    "require(@ != 1, @, \"#\")",
+    "choose(floor(@), [2, 0, 1])",
+];
+
 enum Term {
     Variable(usize),
     Constant(f64),
@@ -56,11 +65,16 @@ pub fn value<T: Number>(rng: &mut Rng, special_share: f64) -> T {
 
 impl Formula {
     pub fn new(rng: &mut Rng) -> Self {
+        Self::with(rng, &[])
+    }
+
+    /// With some more kinds of operation.
+    pub fn with(rng: &mut Rng, more: &[&'static [&'static str]]) -> Self {
         let (input_count, param_count) = (*rng.choice(&[1, 2, 3, 4, 12]).unwrap(), rng.usize(..3));
         let mut terms: Vec<Term> = (0..input_count + param_count).map(Term::Variable).collect();
         let variable_count = terms.len();
         // Each program has a flavour, so that some are mostly branches and some mostly min and max.
-        let mut kinds = vec![ARITHMETIC];
+        let mut kinds = [&[ARITHMETIC], more].concat();
         for kind in [ARITHMETIC, SHAPING, &SHAPING[..2], LOGIC, CHOICE, MATH] {
             kinds.extend(std::iter::repeat_n(kind, rng.usize(..3)));
         }
@@ -106,11 +120,19 @@ impl Formula {
             match term {
                 Term::Variable(_) => {}
                 Term::Constant(value) => writeln!(text, "t{at} = {value:?}").unwrap(),
-                Term::Operation(pattern, operands) => {
-                    writeln!(text, "t{at} = {}", fill(pattern, operands)).unwrap()
-                }
+                Term::Operation(pattern, operands) => writeln!(
+                    text,
+                    "t{at} = {}",
+                    fill(pattern, operands).replace('#', &at.to_string())
+                )
+                .unwrap(),
             }
         }
+        // A requirement that nothing uses is refused, so a branch that is never taken uses them all.
+        let is_requirement = |&at: &usize| matches!(self.terms[at], Term::Operation(pattern, _) if pattern.starts_with("require"));
+        (0..self.terms.len())
+            .filter(is_requirement)
+            .for_each(|at| write!(text, "0 ? t{at} : ").unwrap());
         self.outputs.iter().for_each(|output| writeln!(text, "t{output};").unwrap());
         text
     }
@@ -129,11 +151,16 @@ pub struct Reference {
     values: Vec<Option<f64>>,
     /// Whether an operation made a NaN or an infinity, and so would have trapped in C.
     pub trapped: bool,
+    /// The terms whose requirement broke.
+    pub failed: Vec<usize>,
+    /// The arguments of each `tick`.
+    pub ticks: Vec<[f64; 2]>,
 }
 
 impl Reference {
     pub fn eval<T: Number>(&mut self, formula: &Formula, variables: &[T]) -> Vec<T> {
         (self.values, self.trapped) = (vec![None; formula.terms.len()], false);
+        (self.failed, self.ticks) = (Vec::new(), Vec::new());
         formula.outputs.iter().map(|&output| T::of(self.term(formula, variables, output))).collect()
     }
 
@@ -148,6 +175,16 @@ impl Reference {
                 let mut operand =
                     |position: usize| self.term(formula, variables, operands[position]);
                 match *pattern {
+                    "tick(@, #)" => {
+                        let argument = operand(0);
+                        self.ticks.push([argument, at as f64]);
+                        argument + 1.0
+                    }
+                    "require(@ != 1, @, \"#\")" if operand(0) != 1.0 => operand(1),
+                    "require(@ != 1, @, \"#\")" => {
+                        self.failed.push(at);
+                        f64::NAN
+                    }
                     "@ and @" => f64::from(operand(0) != 0.0 && operand(1) != 0.0),
                     "@ or @" => f64::from(operand(0) != 0.0 || operand(1) != 0.0),
                     "if(@, @, @)" => {
@@ -188,6 +225,14 @@ impl Reference {
             "@ * @" | "@^2" => a * b,
             "@ / @" => a / b,
             "-@" => -a,
+            "twice(@)" => 2.0 * a,
+            "choose(floor(@), [2, 0, 1])" => {
+                if (0.0..3.0).contains(&a) {
+                    [2.0, 0.0, 1.0][a as usize]
+                } else {
+                    f64::NAN
+                }
+            }
             "fma(@, @, @)" if size_of::<T>() == 4 => (a as f32).mul_add(b as f32, c as f32).into(),
             "fma(@, @, @)" => a.mul_add(b, c),
             "min(@, @)" => {

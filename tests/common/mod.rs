@@ -86,39 +86,51 @@ impl<T: Number> Engines<T> {
 
     /// Each engine's name and outputs.
     pub fn eval_each(&mut self, points: &[Vec<T>], params: &[T]) -> Result<Vec<(&str, Rows<T>)>> {
+        let runs = self.run_each(points, params).into_iter();
+        runs.map(|(name, rows, status)| status.map(|()| (name, rows))).collect()
+    }
+
+    /// Each engine's name, its outputs at every point, and its error at the first that fails.
+    pub fn run_each(
+        &mut self,
+        points: &[Vec<T>],
+        params: &[T],
+    ) -> Vec<(&str, Rows<T>, Result<()>)> {
         let (input_count, output_count) =
             (self.program.inputs().len(), self.program.outputs().len());
         let mut results = Vec::new();
         for (name, engine) in &mut self.engines {
             let mut rows = vec![vec![T::of(-123.0); output_count]; points.len()];
-            let mut pairs = points.iter().zip(&mut rows);
-            match engine {
+            let mut each_point = |call: &dyn Fn(&[T], &mut [T]) -> Result<()>| {
+                let statuses: Vec<_> =
+                    points.iter().zip(&mut rows).map(|(point, row)| call(point, row)).collect();
+                statuses.into_iter().collect()
+            };
+            let status = match engine {
                 Engine::Interpreter(program) => {
-                    pairs.try_for_each(|(point, row)| program.eval(point, params, row))?
+                    each_point(&|point, row| program.eval(point, params, row))
                 }
                 #[cfg(feature = "jit")]
-                Engine::Jit(jit) => {
-                    pairs.try_for_each(|(point, row)| jit.call(point, params, row))?
-                }
-                Engine::Prepared(prepared) => {
-                    prepared.set_params(params)?;
-                    pairs.try_for_each(|(point, row)| prepared.call(point, row))?;
-                }
+                Engine::Jit(jit) => each_point(&|point, row| jit.call(point, params, row)),
+                Engine::Prepared(prepared) => prepared
+                    .set_params(params)
+                    .and_then(|()| each_point(&|point, row| prepared.call(point, row))),
                 Engine::Batch(batch) => {
                     let (inputs, mut outputs) =
                         (transposed(points, input_count), transposed(&rows, output_count));
                     let inputs: Vec<&[T]> = inputs.iter().map(Vec::as_slice).collect();
-                    batch.eval(
+                    let status = batch.eval(
                         &inputs,
                         params,
                         &mut outputs.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>(),
-                    )?;
+                    );
                     rows = transposed(&outputs, points.len());
+                    status
                 }
-            }
-            results.push((name.as_str(), rows));
+            };
+            results.push((name.as_str(), rows, status));
         }
-        Ok(results)
+        results
     }
 
     /// The outputs, which must have the same bits on every engine. `context` goes in a failure.

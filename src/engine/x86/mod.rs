@@ -17,6 +17,8 @@ mod point;
 mod registers;
 mod schedule;
 mod select;
+#[cfg(test)]
+mod tests;
 
 pub(super) use batch::BatchCode;
 pub(super) use point::{Convention, point_code};
