@@ -49,6 +49,11 @@ typedef struct hx_builder hx_builder;
 typedef struct hx_error hx_error;
 
 /**
+ * Settings for `hx_program_export_with`. Only the targets that are code read them.
+ */
+typedef struct hx_export_options hx_export_options;
+
+/**
  * Native code for one point a call.
  */
 typedef struct hx_jit hx_jit;
@@ -748,6 +753,53 @@ HX_API size_t hx_error_point(const struct hx_error *error);
  * Frees an error and its texts.
  */
 HX_API void hx_error_free(struct hx_error *error);
+
+/**
+ * Export options with every setting at its default.
+ */
+HX_API struct hx_export_options *hx_export_options_new(void);
+
+/**
+ * Sets one option; a NULL value leaves it as it is.
+ * - "precision": "double" or "float". By default, GLSL is in float and the others in double.
+ * - "form": "kernel" (the default), "ode" or "scalar".
+ * - "arguments": names for the inputs, parameters, outputs and time, as in "y, k, dydt, t".
+ * - "time": the input or parameter that the form "ode" takes as time. By default "t", if any.
+ */
+HX_API
+hx_status hx_export_options_set(struct hx_export_options *options,
+                                const char *option,
+                                const char *value,
+                                struct hx_error **error);
+
+/**
+ * Frees export options.
+ */
+HX_API void hx_export_options_free(struct hx_export_options *options);
+
+/**
+ * Gives the program as text, for `hx_string_free`. The target is "formula", "c", "cuda", "glsl",
+ * "fortran", "julia", "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function
+ * called `name` ("f" if NULL); in C, it has the arguments of `hx_kernel`. A formula compiles again
+ * with the same signature.
+ */
+HX_API
+hx_status hx_program_export(const struct hx_program *program,
+                            const char *target,
+                            const char *name,
+                            char **text,
+                            struct hx_error **error);
+
+/**
+ * `hx_program_export` under `options`, which may be NULL.
+ */
+HX_API
+hx_status hx_program_export_with(const struct hx_program *program,
+                                 const char *target,
+                                 const char *name,
+                                 const struct hx_export_options *options,
+                                 char **text,
+                                 struct hx_error **error);
 
 /**
  * Registers a function for the programs compiled with these options. Everything is copied.

@@ -8,6 +8,7 @@
 
 #include "hotexpr/column.hpp"
 #include "hotexpr/error.hpp"
+#include "hotexpr/export.hpp"
 #include "hotexpr/function.hpp"
 #include "hotexpr/options.hpp"
 #include "hotexpr/program.hpp"

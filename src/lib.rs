@@ -30,6 +30,7 @@ mod builtins;
 mod capi;
 mod engine;
 mod error;
+mod export;
 mod lower;
 mod math;
 mod options;
@@ -44,6 +45,7 @@ pub use engine::{
 };
 pub use engine::{Instruction, Scatter, Tape, Zeros};
 pub use error::{Error, Place, Result, Status};
+pub use export::{ExportOptions, Form};
 pub use math::Real;
 pub use options::{Isa, Options};
 pub use program::{Functions, HostFunction};

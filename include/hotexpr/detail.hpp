@@ -35,6 +35,12 @@ template <class Result, class F, class... Args> Result make(F function, Args... 
   return result;
 }
 
+/// `make` for a function whose result is a string for `hx_string_free`.
+template <class F, class... Args> std::string make_text(F function, Args... args) {
+  const Owned<char, hx_string_free> text(make<char *>(function, args...));
+  return text.get();
+}
+
 /// Text for C, which would silently end at a NUL.
 inline std::string terminated(std::string_view text) {
   if (text.find('\0') != text.npos)

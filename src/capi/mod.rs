@@ -11,6 +11,7 @@ mod boundary;
 mod builder;
 mod derivatives;
 mod error;
+mod export;
 mod host;
 mod inspect;
 mod jit;

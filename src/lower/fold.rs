@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::dag::{Dag, Node, Op, Value};
 use super::externals::{Site, Table};
 use super::failures::{Failure, NO_FAILURE};
+use super::power::{Power, multiply_out};
 use crate::builtins::{Body, Builtin};
 use crate::error::{Error, Result, Span, Status};
 use crate::math::Primitive::{self, *};
@@ -15,9 +16,6 @@ use crate::math::{Kernel, Precision};
 use crate::options::Options;
 use crate::program::{self, Constant, Data, Graph, HostFunction, Operator};
 use crate::resolve::resolve;
-
-/// The largest whole exponent that becomes multiplications.
-const MAX_MULTIPLIED_EXPONENT: f64 = 32.0;
 
 /// The graph in double, and what the DAG no longer says about the text.
 pub(super) struct Translation {
@@ -198,25 +196,20 @@ impl Folder {
 
     fn power(&mut self, base: Value, exponent: Value) -> Value {
         let (base, exponent) = (self.number(base), self.number(exponent));
-        match self.dag.as_number(exponent) {
-            Some(0.0) if self.dag.has_effects => {
+        match Power::of(self.dag.as_number(exponent)) {
+            Power::Whole(0) if self.dag.has_effects => {
                 let one = self.dag.number(1.0);
                 self.operate(Operator::If, [base, one, one, one])
             }
-            Some(0.5) => self.dag.apply(Sqrt, &[base]),
-            Some(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_MULTIPLIED_EXPONENT => {
+            Power::Root => self.dag.apply(Sqrt, &[base]),
+            Power::Whole(whole) => {
                 let one = self.dag.number(1.0);
-                let count = whole.abs() as u32;
-                let mut product = one;
-                for bit in (0..u32::BITS - count.leading_zeros()).rev() {
-                    product = self.dag.apply(Mul, &[product, product]);
-                    if count >> bit & 1 == 1 {
-                        product = self.dag.apply(Mul, &[product, base]);
-                    }
-                }
-                if whole < 0.0 { self.dag.apply(Div, &[one, product]) } else { product }
+                let product = multiply_out(whole.unsigned_abs(), one, base, |a, b| {
+                    self.dag.apply(Mul, &[a, b])
+                });
+                if whole < 0 { self.dag.apply(Div, &[one, product]) } else { product }
             }
-            _ => self.numeric(Op::Call(Kernel::Pow), &[base, exponent]),
+            Power::General => self.numeric(Op::Call(Kernel::Pow), &[base, exponent]),
         }
     }
 

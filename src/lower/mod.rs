@@ -24,8 +24,10 @@ mod hoist;
 mod order;
 mod pack;
 mod phases;
+mod power;
 mod record;
 mod relax;
+mod schedule;
 mod scopes;
 mod simplify;
 
@@ -46,6 +48,8 @@ pub(crate) use failures::Failure;
 pub(crate) use folded::Folded;
 pub(crate) use order::Tape;
 pub(crate) use phases::{ColumnCall, Phase};
+pub(crate) use power::{Power, multiply_out};
+pub(crate) use schedule::{Item, Schedule};
 
 /// From this many `min` and `max`, masking traps costs less than comparing quietly.
 const EXTREMA_WORTH_MASKING: usize = 64;

@@ -110,3 +110,9 @@ impl Statement {
         self.target.filter(|_| self.params.is_none())
     }
 }
+
+/// Whether `text` is one name and nothing else.
+pub(crate) fn is_name(text: &str) -> bool {
+    let token = lexer::Lexer::new(text).current;
+    token.kind == lexer::Kind::Name && token.span.of(text) == text
+}

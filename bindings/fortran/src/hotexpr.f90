@@ -2,6 +2,7 @@
 !> Formulas typed at run time, as native and SIMD machine code.
 module hotexpr
   use hotexpr_errors, only: hx_error
+  use hotexpr_exports, only: hx_export
   use hotexpr_functions, only: hx_function
   use hotexpr_functions_f32, only: hx_function_f32
   use hotexpr_options, only: hx_options

@@ -469,6 +469,49 @@ module hotexpr_c
       type(c_ptr), value :: error
     end subroutine
 
+    function c_hx_export_options_new() bind(c,name='hx_export_options_new')
+      import
+      type(c_ptr) :: c_hx_export_options_new
+    end function
+
+    function c_hx_export_options_set(options, option, value, error) &
+        bind(c,name='hx_export_options_set')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), value :: option
+      type(c_ptr), value :: value
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_export_options_set
+    end function
+
+    subroutine c_hx_export_options_free(options) bind(c,name='hx_export_options_free')
+      import
+      type(c_ptr), value :: options
+    end subroutine
+
+    function c_hx_program_export(program, target, name, text, error) &
+        bind(c,name='hx_program_export')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: target
+      type(c_ptr), value :: name
+      type(c_ptr), intent(out) :: text
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_export
+    end function
+
+    function c_hx_program_export_with(program, target, name, options, text, error) &
+        bind(c,name='hx_program_export_with')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: target
+      type(c_ptr), value :: name
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: text
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_export_with
+    end function
+
     function c_hx_options_add_function(options, function, error) &
         bind(c,name='hx_options_add_function')
       import

@@ -3,6 +3,7 @@
 import ctypes
 from typing import Any
 
+from . import _c
 from .errors import Error, Status, take_error
 
 
@@ -31,6 +32,15 @@ def make(function: Any, *arguments: object) -> Any:
     result = function.argtypes[-2]._type_()
     check(function, *arguments, ctypes.byref(result))
     return getattr(result, "value", result)
+
+
+def make_text(function: Any, *arguments: object) -> str:
+    """`make` for a function whose result is a string for `hx_string_free`."""
+    address = make(function, *arguments)
+    try:
+        return ctypes.string_at(address).decode()
+    finally:
+        _c.hx_string_free(address)
 
 
 def c_text(text: str) -> bytes:

@@ -10,6 +10,7 @@ from . import _arrays, _c
 from ._calls import Handle, c_text, make
 from .arguments import Arguments
 from .evaluation import Evaluator
+from .exporting import export
 from .integrands import low_level_callable
 from .options import Options
 
@@ -63,6 +64,26 @@ class Program:
         evaluator = self._evaluator
         result = _arrays.evaluate(evaluator.plan, values, named)
         return evaluator.convert_and_evaluate(values, named) if result is None else result
+
+    def export(
+        self,
+        target: str,
+        name: str = "f",
+        *,
+        precision: str | None = None,
+        form: str | None = None,
+        arguments: str | None = None,
+        time: str | None = None,
+    ) -> str:
+        """The program as text for "formula", "c", "cuda", "glsl", "fortran", "julia", "matlab",
+        "stan", "latex", "dot" or "mermaid".
+
+        Code defines a function called `name`, in "double" or "float", of the form "kernel", "ode"
+        or "scalar". `arguments` names its inputs, parameters, outputs and time: "y, k, dydt, t".
+        `time` is the variable that the form "ode" takes as time.
+        """
+        settings = {"precision": precision, "form": form, "arguments": arguments, "time": time}
+        return export(self._handle, target, name, settings)
 
     def low_level_callable(self, /, *params: float, **named: float) -> Any:
         """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""

@@ -1,0 +1,26 @@
+# Sourced by ./dev: installs the tools of the long export tests under target/export.
+# Debian has no Julia, Stan or nvcc, so those come from conda-forge.
+
+need libmpfr-dev gfortran octave texlive-latex-base
+export_tools=$PWD/target/export
+
+# from_conda NAME ARGUMENT...
+from_conda() {
+    local folder=$export_tools/$1
+    shift
+    command -v micromamba >/dev/null || fail "this step needs micromamba, to install $*"
+    [[ -d $folder/bin ]] || micromamba create -q -y -p "$folder" -c conda-forge "$@"
+}
+
+from_conda julia 'julia=1.12'
+# Only the Stan compiler is used, so it needs no C++ toolchain.
+from_conda stan --no-deps 'cmdstan=2.39'
+from_conda cuda --no-deps cuda-{nvcc-tools,nvvm-tools,nvvm-impl}=12.9 \
+    cuda-{nvcc-dev,crt-dev,cudart-dev,cccl}_linux-64=12.9
+# The package that makes this link would bring a whole C++ toolchain.
+ln -sfn ../../nvvm "$export_tools/cuda/targets/x86_64-linux/nvvm"
+if [[ ! -d $export_tools/node_modules/mermaid ]]; then
+    command -v npm >/dev/null || need npm
+    npm install --silent --prefix "$export_tools" mermaid@11 jsdom@26
+fi
+export EXPORT_TOOLS=$export_tools

@@ -1,0 +1,105 @@
+//! The graph as a diagram, for Graphviz or Mermaid.
+
+use std::fmt::Write;
+
+use super::needed;
+use super::numbers::digits;
+use super::terms::{fill, spell};
+use crate::error::shorten;
+use crate::program::{Constant, Graph, Node, Op, Operator};
+
+/// The texts of a diagram's language.
+struct Drawing {
+    /// Id, label: an input or parameter, a constant, an operation and an output.
+    nodes: [&'static str; 4],
+    /// From, to, label: an edge without a label, and one with.
+    edges: [&'static str; 2],
+    escape: fn(char, &mut String),
+}
+
+const DOT: Drawing = Drawing {
+    nodes: [
+        "$0 [label=\"$1\", shape=box];",
+        "$0 [label=\"$1\", shape=plaintext];",
+        "$0 [label=\"$1\"];",
+        "$0 [label=\"$1\", shape=box, peripheries=2];",
+    ],
+    edges: ["$0 -> $1;", "$0 -> $1 [label=\"$2\"];"],
+    escape: |c, text| match c {
+        '"' | '\\' => text.extend(['\\', c]),
+        '&' => text.push_str("&amp;"),
+        _ => text.push(c),
+    },
+};
+
+const MERMAID: Drawing = Drawing {
+    nodes: ["$0[\"$1\"]", "$0(\"$1\")", "$0([\"$1\"])", "$0[[\"$1\"]]"],
+    edges: ["$0 --> $1", "$0 -->|$2| $1"],
+    // Labels are read as Markdown and HTML, so every sign goes by its number.
+    escape: |c, text| match c {
+        _ if c.is_ascii_punctuation() => _ = write!(text, "#{};", c as u32),
+        _ => text.push(c),
+    },
+};
+
+pub(super) fn dot(graph: &Graph, name: &str) -> String {
+    format!("digraph \"{}\" {{\n{}}}\n", DOT.escaped(&shorten(name)), DOT.draw(graph))
+}
+
+pub(super) fn mermaid(graph: &Graph) -> String {
+    format!("flowchart TD\n{}", MERMAID.draw(graph))
+}
+
+impl Drawing {
+    fn escaped(&self, label: &str) -> String {
+        let mut text = String::new();
+        let printable = |c: char| if c.is_control() || c.is_whitespace() { ' ' } else { c };
+        label.chars().for_each(|c| (self.escape)(printable(c), &mut text));
+        text
+    }
+
+    fn draw(&self, graph: &Graph) -> String {
+        let mut text = String::new();
+        let mut line =
+            |template, parts: &[&str]| text.extend(["    ", &fill(template, parts), "\n"]);
+        for (index, node) in needed(graph) {
+            let (id, operands) = (format!("n{index}"), graph.operands(node));
+            let shape = match node.op {
+                Op::Input(_) | Op::Param(_) => 0,
+                Op::Number(_) | Op::Constant(_) => 1,
+                _ => 2,
+            };
+            line(self.nodes[shape], &[&id, &self.escaped(&label(graph, node))]);
+            let commutes = matches!(node.op, Op::Operator(Operator::Add | Operator::Mul));
+            let edge = self.edges[usize::from(operands.len() > 1 && !commutes)];
+            for (position, operand) in operands.iter().enumerate() {
+                line(edge, &[&format!("n{}", operand.0), &id, &(position + 1).to_string()]);
+            }
+        }
+        for (index, output) in graph.outputs.iter().enumerate() {
+            let (id, unnamed) = (format!("out{index}"), format!("output {}", index + 1));
+            let name = if output.name.is_empty() { &unnamed } else { &output.name };
+            line(self.nodes[3], &[&id, &self.escaped(&shorten(name))]);
+            line(self.edges[0], &[&format!("n{}", output.node.0), &id]);
+        }
+        text
+    }
+}
+
+fn label(graph: &Graph, node: &Node) -> String {
+    match node.op {
+        Op::Input(index) => shorten(&graph.inputs[index as usize]).into(),
+        Op::Param(index) => shorten(&graph.params[index as usize]).into(),
+        Op::Number(value) => shorten(&digits(value, graph.sources.text(node.span))).into(),
+        Op::Constant(Constant::Pi) => "pi".into(),
+        Op::Constant(Constant::E) => "e".into(),
+        Op::Operator(Operator::If) => "if".into(),
+        Op::Operator(operator) => fill(spell(operator, &[]).0, &["", ""]).trim().into(),
+        Op::Call(builtin) => builtin.name().into(),
+        Op::Lookup(ref data) => format!("table {}", shorten(&data.name)),
+        Op::Host(ref function, _) => shorten(&function.name).into(),
+        Op::Result(index) => format!("[{index}]"),
+        Op::Require(ref message) => format!("require: {}", shorten(message)),
+        Op::After => "after".into(),
+    }
+}

@@ -1,0 +1,175 @@
+//! The one printer of expressions: which terms get a name, and where brackets go.
+
+use super::terms::{Level, Pattern, Piece, TermId, Terms};
+use crate::lower::{Item, Schedule};
+
+/// About how long a made-up name is.
+const NAME_WIDTH: usize = 6;
+/// A longer name or number is written only once, so that the text stays linear in size.
+const MAX_REPEATED_WIDTH: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub brackets: [&'static str; 2],
+    /// A longer expression is split by naming parts, which also bounds its depth.
+    pub max_width: usize,
+    /// Whether a conditional expression skips the operands that it does not need.
+    pub short_circuits: bool,
+    /// Whether to write `a*(-b)`. Fortran needs that, and `--` is an operator in others.
+    pub brackets_signs: bool,
+}
+
+pub(super) struct Layout<'a> {
+    terms: &'a Terms,
+    style: Style,
+    pub schedule: Schedule,
+    /// By step.
+    names: Vec<Option<String>>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(
+        terms: &'a Terms,
+        outputs: &[TermId],
+        style: Style,
+        mut new_name: impl FnMut() -> String,
+    ) -> Self {
+        let items = (0..).zip(&terms.terms);
+        let items: Vec<Item> = items
+            .map(|(id, term)| Item { operands: &term.operands, lazy: terms.pattern(id).lazy })
+            .collect();
+        let schedule = Schedule::new(&items, outputs);
+        let mut layout = Self { terms, style, schedule, names: Vec::new() };
+        let mut named = layout.shared_or_long();
+        layout.name_conditions(&mut named);
+        layout.names = named.into_iter().map(|named| named.then(&mut new_name)).collect();
+        layout
+    }
+
+    pub fn pattern(&self, step: usize) -> &'a Pattern {
+        self.terms.pattern(self.schedule.steps[step].item)
+    }
+
+    pub fn patterns(&self) -> impl Iterator<Item = &'a Pattern> {
+        (0..self.names.len()).map(|step| self.pattern(step))
+    }
+
+    /// The steps that have a name, in order.
+    pub fn definitions(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.names.iter().enumerate().filter_map(|(step, name)| Some((step, name.as_deref()?)))
+    }
+
+    /// The name of a step, or its expression if it has none.
+    pub fn value(&self, step: usize) -> String {
+        self.names[step].clone().unwrap_or_else(|| self.expression(step))
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = String> {
+        self.schedule.outputs.iter().map(|&step| self.value(step as usize))
+    }
+
+    pub fn expression(&self, step: usize) -> String {
+        let mut text = String::new();
+        let mut stack = vec![(step, self.pattern(step).pieces.iter(), "")];
+        while let Some((step, pieces, closing)) = stack.last_mut() {
+            match pieces.next() {
+                Some(Piece::Text(own)) => text += own,
+                Some(&Piece::Operand(index, least)) => {
+                    let operand = self.schedule.steps[*step].operands[index] as usize;
+                    if let Some(name) = &self.names[operand] {
+                        text += name;
+                        continue;
+                    }
+                    let is_first = pieces.len() + 1 == self.pattern(*step).pieces.len();
+                    let follows_sign = self.style.brackets_signs && !is_first && least > Level::Sum;
+                    let [opening, closing] = match follows_sign && self.starts_with_minus(operand) {
+                        true => self.style.brackets,
+                        false => self.brackets(operand, least),
+                    };
+                    text += opening;
+                    stack.push((operand, self.pattern(operand).pieces.iter(), closing));
+                }
+                None => {
+                    text += closing;
+                    stack.pop();
+                }
+            }
+        }
+        text
+    }
+
+    fn starts_with_minus(&self, mut step: usize) -> bool {
+        while let Piece::Operand(index, least) = self.pattern(step).pieces[0] {
+            step = self.schedule.steps[step].operands[index] as usize;
+            if self.names[step].is_some() || self.pattern(step).level < least {
+                return false;
+            }
+        }
+        matches!(&self.pattern(step).pieces[0], Piece::Text(text) if text.starts_with('-'))
+    }
+
+    fn brackets(&self, step: usize, least: Level) -> [&'static str; 2] {
+        if self.pattern(step).level < least { self.style.brackets } else { ["", ""] }
+    }
+
+    fn shared_or_long(&self) -> Vec<bool> {
+        let Schedule { steps, outputs, .. } = &self.schedule;
+        let mut uses = vec![0_u8; steps.len()];
+        for &used in steps.iter().flat_map(|step| &step.operands).chain(outputs) {
+            uses[used as usize] = uses[used as usize].saturating_add(1);
+        }
+        let (mut named, mut widths) = (vec![false; steps.len()], vec![0; steps.len()]);
+        for (at, step) in steps.iter().enumerate() {
+            let pattern = self.pattern(at);
+            let parts = step.operands.iter().map(|&operand| operand as usize);
+            let parts = parts.enumerate().filter(|&(_, part)| !steps[part].operands.is_empty());
+            if pattern.lazy.is_some() && !self.style.short_circuits {
+                // Only a statement can be skipped.
+                let branches = parts.clone().filter(|&(position, _)| position > 0);
+                branches.for_each(|(_, part)| named[part] = true);
+            }
+            let mut width = self.width(at, &named, &widths);
+            if width > self.style.max_width {
+                let mut parts: Vec<usize> = parts.map(|(_, part)| part).collect();
+                parts.sort_by_key(|&part| widths[part]);
+                while let Some(widest) = parts.pop().filter(|_| width > self.style.max_width) {
+                    if !std::mem::replace(&mut named[widest], true) {
+                        width = (width + NAME_WIDTH).saturating_sub(widths[widest]);
+                    }
+                }
+            }
+            let is_small = step.operands.is_empty() && width <= MAX_REPEATED_WIDTH;
+            (named[at], widths[at]) = (pattern.always_named || uses[at] > 1 && !is_small, width);
+        }
+        named
+    }
+
+    fn width(&self, step: usize, named: &[bool], widths: &[usize]) -> usize {
+        let width = |piece: &Piece| match *piece {
+            Piece::Text(ref text) => text.len(),
+            Piece::Operand(index, least) => {
+                match self.schedule.steps[step].operands[index] as usize {
+                    operand if named[operand] => NAME_WIDTH,
+                    operand => {
+                        widths[operand]
+                            + self.brackets(operand, least).map(str::len).iter().sum::<usize>()
+                    }
+                }
+            }
+        };
+        self.pattern(step).pieces.iter().map(width).sum()
+    }
+
+    /// Names the conditions under which named steps are computed.
+    fn name_conditions(&self, named: &mut [bool]) {
+        let Schedule { steps, regions, .. } = &self.schedule;
+        let mut seen = vec![false; regions.len()];
+        for (at, step) in steps.iter().enumerate() {
+            let mut region = step.region;
+            while named[at] && region != 0 && !std::mem::replace(&mut seen[region], true) {
+                named[regions[region].condition] = true;
+                region = regions[region].parent;
+            }
+        }
+    }
+}

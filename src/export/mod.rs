@@ -1,0 +1,131 @@
+//! A program as text: a formula, a function in another language, LaTeX, or a diagram.
+//!
+//! | Step | Module |
+//! | --- | --- |
+//! | The graph to `terms`, each spelled by a table in `targets` | `verbatim`, or `translate` for code |
+//! | Order the terms, name some, and write expressions | `layout` |
+//! | Put statements around them | `equations`, or `function` for code |
+//!
+//! `diagram` draws the graph itself.
+
+mod diagram;
+mod equations;
+mod fallbacks;
+mod function;
+mod interface;
+mod language;
+mod layout;
+mod names;
+mod numbers;
+mod targets;
+mod terms;
+mod translate;
+mod verbatim;
+
+use crate::engine::{Program, traps};
+use crate::error::{Error, Result, Status, shorten};
+use crate::program::{Graph, Node};
+use targets::{TARGETS, Target};
+
+/// The arguments of an exported function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// Arrays of inputs, parameters and outputs.
+    #[default]
+    Kernel,
+    /// What the target's ODE solvers call: `f(du, u, p, t)`, or `du = f(t, u, p)`.
+    Ode,
+    /// A number for each input and parameter. It returns the one output.
+    Scalar,
+}
+
+/// Settings for [`Program::export_with`]. Only the targets that are code read them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// Whether to compute in float. By default, only GLSL does.
+    pub float: Option<bool>,
+    /// The function's arguments.
+    pub form: Form,
+    /// Names for the arrays of inputs, parameters and outputs, then for time: `"y, k, dydt, t"`.
+    /// One that is empty or left out keeps its default.
+    pub arguments: String,
+    /// The input or parameter that [`Form::Ode`] takes as time. By default `t`, if there is one.
+    pub time: Option<String>,
+}
+
+impl ExportOptions {
+    /// Sets "precision" ("double" or "float"), "form" ("kernel", "ode" or "scalar"), "arguments"
+    /// or "time" from text.
+    pub fn set(&mut self, option: &str, value: &str) -> Result<()> {
+        let forms = [("kernel", Form::Kernel), ("ode", Form::Ode), ("scalar", Form::Scalar)];
+        let options = ["precision", "form", "arguments", "time"].map(|name| (name, name));
+        match choice("option", option, &options)? {
+            "precision" => {
+                self.float = Some(choice(option, value, &[("double", false), ("float", true)])?);
+            }
+            "form" => self.form = choice(option, value, &forms)?,
+            "arguments" => self.arguments = value.into(),
+            _ => self.time = Some(value.into()),
+        }
+        Ok(())
+    }
+}
+
+impl Program {
+    /// The program as text for `target`: "formula", "c", "cuda", "glsl", "fortran", "julia",
+    /// "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function called `name`.
+    ///
+    /// ```
+    /// let program = hotexpr::Program::compile("((x + 1))*(y)", None)?;
+    /// assert_eq!(program.export("formula", "f")?, "(x + 1)*y");
+    /// assert!(program.export("c", "f")?.contains("outputs[0] = (x + 1.0)*y;"));
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn export(&self, target: &str, name: &str) -> Result<String> {
+        self.export_with(target, name, &ExportOptions::default())
+    }
+
+    /// [`Program::export`] under `options`.
+    pub fn export_with(&self, target: &str, name: &str, options: &ExportOptions) -> Result<String> {
+        let (graph, name) = (self.graph(), if name.is_empty() { "f" } else { name });
+        traps::in_default_mode(|| match choice("target", target, TARGETS)? {
+            Target::Formula => equations::formula(graph, &self.options().functions),
+            Target::Latex => Ok(equations::latex(graph, name)),
+            Target::Dot => Ok(diagram::dot(graph, name)),
+            Target::Mermaid => Ok(diagram::mermaid(graph)),
+            Target::Code(language) => {
+                let float = options.float.unwrap_or(language.prefers_float);
+                if float {
+                    // Refuses a constant that float cannot hold, as the engines do.
+                    self.scratch_len::<f32>()?;
+                }
+                function::print(graph, language, name, float, options)
+            }
+        })
+    }
+}
+
+fn choice<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
+    found.map(|&(_, value)| value).ok_or_else(|| {
+        let known: Vec<&str> = choices.iter().map(|&(known, _)| known).collect();
+        invalid(format!("there is no {what} {:?}", shorten(name)))
+            .with_hint(format!("choose from {}", known.join(", ")))
+    })
+}
+
+fn invalid(fault: String) -> Error {
+    Error::new(Status::InvalidArgument, format!("invalid argument: {fault}"))
+}
+
+fn lacking(target: &str, what: &str) -> Error {
+    let message = format!("unsupported operation: {target} has no {what}");
+    Error::new(Status::UnsupportedOperation, message)
+}
+
+/// The nodes that an output needs, in order, each with its index.
+fn needed(graph: &Graph) -> impl Iterator<Item = (usize, &Node)> {
+    let reached = graph.reached_from(graph.outputs.iter().map(|output| output.node));
+    reached.into_iter().map(|id| (id.index(), graph.node(id)))
+}

@@ -1,0 +1,148 @@
+//! C99, and CUDA C++.
+
+use crate::export::fallbacks::WHOLE_ORDERS;
+use crate::export::language::*;
+use crate::export::terms::Level::*;
+use crate::export::terms::Spelling;
+use crate::program::Operator;
+
+/// Compilers warn of `a && b || c`.
+pub(super) const OPERATORS: &[(Operator, Spelling)] = &[
+    (Operator::Not, ("!$0", Prefix, &[Power])),
+    (Operator::Or, ("$0 || $1", Or, &[Comparison, Comparison])),
+    (Operator::If, ("$0 ? $1 : $2", Choice, &[Or, Or, Choice])),
+];
+
+const MATH: Functions = calls(
+    "@«|f»($*)",
+    "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 \
+     log10 log1p sqrt cbrt pow hypot fma erf erfc gamma=tgamma lgamma abs=fabs floor ceil trunc \
+     rint round fmod copysign",
+);
+const IS_NAN: Functions = calls("isnan($0)", "isnan");
+const LOOKUP: Functions = calls("$0[(int)($1)]", "lookup");
+
+/// The keywords of C and of C++, which may include the text too.
+pub(super) const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case \
+    catch char char8_t char16_t char32_t class co_await co_return co_yield compl concept const \
+    const_cast consteval constexpr constinit continue decltype default delete do double \
+    dynamic_cast else enum explicit export extern false float for friend goto if inline int long \
+    main mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected \
+    public register reinterpret_cast requires restrict return short signed sizeof static \
+    static_assert static_cast struct switch template this thread_local throw true try typedef \
+    typeid typename typeof typeof_unqual union unsigned using virtual void volatile wchar_t while \
+    xor xor_eq";
+
+/// What else <math.h> declares, and what compilers know without a header.
+const LIBRARY: &str = "NAN INFINITY MAXFLOAT NULL errno linux unix i386 std math_errhandling \
+    signgam float_t double_t size_t fpclassify signbit isfinite isinf isnormal isgreater \
+    isgreaterequal isless islessequal islessgreater isunordered frexp ldexp modf ilogb logb scalb \
+    scalbn scalbln nearbyint lrint llrint lround llround remainder remquo nan nextafter \
+    nexttoward fdim fmax fmin drem finite significand sincos exp10 pow10 roundeven labs llabs div \
+    cabs carg cimag creal conj cexp clog cpow csqrt csin ccos ctan abort exit free malloc calloc \
+    realloc alloca printf scanf puts putc putchar index rindex ffs fork memcpy memmove memset \
+    memcmp strlen strcpy strcmp";
+
+const WORDS: Words = Words {
+    reserved: &[KEYWORDS, LIBRARY],
+    variants: &["f", "l"],
+    prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN",
+    suffixes: "",
+    ignores_case: false,
+    any_underscores: true,
+    function_mark: "",
+};
+
+pub(super) const STATEMENTS: Statements = Statements {
+    declare: None,
+    define: "const $0 $1 = $2;",
+    initialize: "$0 $1 = $2;",
+    assign: "$0 = $1;",
+    block: ["if ($0) {", "}"],
+    element: "$0[$1]",
+    first_index: 0,
+    load: "$0",
+    comment: "/* $0 */",
+    ignore: "(void)$0;",
+    continuation: None,
+};
+
+pub(super) const TABLES: Tables = Tables {
+    open: "    static const «double|float» $0[$1] = {\n",
+    row: "        $0",
+    between_rows: ",\n",
+    close: "\n    };\n",
+    specials: None,
+};
+
+pub(super) const SIGNATURE: Signature = Signature {
+    frame: "#include <math.h>\n\n{helpers}{head} {\n{tables}{body}{tail}}\n",
+    procedure: ["void {name}($0)", ""],
+    function: ["«double|float» {name}($0)", "    return $1;\n"],
+    arguments: ["const «double|float» *$0", "«double|float» *$0", "«double|float» $0"],
+    no_arguments: "void",
+    returns_outputs: false,
+    omits_empty_arrays: false,
+};
+
+pub(super) const C: Language = Language {
+    title: "C",
+    prefers_float: false,
+    real: "«double|float»",
+    truth: ["int", "0"],
+    number: "$0«|f»",
+    float_exponent: None,
+    specials: [["«(double)|»NAN", ""], ["HUGE_VAL«|F»", ""], ["-HUGE_VAL«|F»", ""]],
+    operators: OPERATORS,
+    short_circuits: true,
+    functions: &[
+        MATH,
+        IS_NAN,
+        LOOKUP,
+        // POSIX has these, but <math.h> hides them under -std=c99.
+        Functions {
+            names: "j0 j1 y0 y1",
+            call: "«|(float)»@($0)",
+            helper: "double @(double);\n\n",
+        },
+        Functions {
+            names: "jn yn",
+            call: "«|(float)»@((int)($0), $1)",
+            helper: "double @(int, double);\n\n",
+        },
+    ],
+    formulas: &[WHOLE_ORDERS],
+    words: WORDS,
+    statements: STATEMENTS,
+    tables: TABLES,
+    signature: SIGNATURE,
+};
+
+pub(super) const CUDA: Language = Language {
+    title: "CUDA",
+    truth: ["bool", "false"],
+    functions: &[
+        MATH,
+        IS_NAN,
+        LOOKUP,
+        calls("@«|f»($0)", "exp10 erfinv j0 j1 y0 y1"),
+        calls("@«|f»((int)($0), $1)", "jn yn"),
+    ],
+    words: Words {
+        reserved: &[
+            KEYWORDS,
+            LIBRARY,
+            "threadIdx blockIdx blockDim gridDim warpSize dim3 min max norm norm3d norm4d rnorm \
+             rsqrt rcbrt rhypot sinpi cospi erfcx erfcinv normcdf normcdfinv clock time rand EOF \
+             stdin stdout stderr BUFSIZ RAND_MAX INT_MAX INT_MIN CHAR_BIT",
+        ],
+        prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN CUDA cuda CLOCK",
+        ..WORDS
+    },
+    signature: Signature {
+        procedure: ["__device__ void {name}($0)", ""],
+        function: ["__device__ «double|float» {name}($0)", "    return $1;\n"],
+        ..SIGNATURE
+    },
+    ..C
+};

@@ -1,0 +1,79 @@
+//! Functions for the `functions` block of Stan 2.26 or later.
+
+use super::c;
+use crate::export::fallbacks::CHECKED_DOMAINS;
+use crate::export::language::*;
+
+/// By bisection, because Stan makes no integer of a real that depends on a parameter.
+const LOOKUP: &str = "\
+real {name}_entry(array[] real entries, real at) {
+    int low = 1;
+    int high = size(entries);
+    while (low < high) {
+        int middle = (low + high) %/% 2;
+        if (at < middle) high = middle; else low = middle + 1;
+    }
+    return entries[low];
+}
+
+";
+
+/// Stan throws at the poles, and its Bessel functions throw at NaN.
+const FORMULAS: &[(&str, &str)] = &[
+    (
+        "gamma",
+        "pole = x <= 0 and x == floor(x); if(pole, if(x == 0, 1/x, nan), gamma(if(pole, 1, x)))",
+    ),
+    ("j0", "if(isfinite(x), j0(if(isfinite(x), x, 1)), 1/abs(x))"),
+    ("j1", "if(isfinite(x), j1(if(isfinite(x), x, 1)), 1/x)"),
+    ("y0", "ok = x > 0 and x < inf; if(ok, y0(if(ok, x, 1)), if(x == 0, -inf, if(x > 0, 0, nan)))"),
+    ("y1", "ok = x > 0 and x < inf; if(ok, y1(if(ok, x, 1)), if(x == 0, -inf, if(x > 0, 0, nan)))"),
+];
+
+pub(super) const STAN: Language = Language {
+    title: "Stan",
+    real: "«real|»",
+    specials: [["not_a_number()", ""], ["positive_infinity()", ""], ["negative_infinity()", ""]],
+    functions: &[
+        calls(
+            "@($*)",
+            "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log \
+             log2 log10 log1p sqrt cbrt pow hypot fma erf erfc gamma=tgamma lgamma abs floor ceil \
+             trunc round fmod sigmoid=inv_logit isnan=is_nan",
+        ),
+        calls("bessel_first_kind(@, $0)", "j0=0 j1=1"),
+        calls("bessel_second_kind(@, $0)", "y0=0 y1=1"),
+        Functions { names: "lookup", call: "{name}_entry($*)", helper: LOOKUP },
+    ],
+    formulas: &[FORMULAS, CHECKED_DOMAINS],
+    words: Words {
+        reserved: &[
+            c::KEYWORDS,
+            "in repeat until then var fvar target real complex vector row_vector matrix array tuple \
+             complex_vector complex_row_vector complex_matrix simplex unit_vector ordered \
+             positive_ordered cholesky_factor_corr cholesky_factor_cov corr_matrix cov_matrix \
+             sum_to_zero_vector sum_to_zero_matrix row_stochastic_matrix column_stochastic_matrix \
+             functions model data parameters quantities transformed generated lower upper offset \
+             multiplier print reject fatal_error profile jacobian truncate get_lp \
+             increment_log_prob size pi e sqrt2 not_a_number positive_infinity negative_infinity \
+             machine_precision",
+        ],
+        variants: &[],
+        prefixes: "STAN_",
+        suffixes: "_lpdf _lpmf _lupdf _lupmf _lcdf _lccdf _cdf _rng _lp _log _jacobian",
+        any_underscores: false,
+        ..c::C.words
+    },
+    statements: Statements { define: "$0 $1 = $2;", first_index: 1, ignore: "", ..c::STATEMENTS },
+    tables: Tables { open: "    array[$1] real $0 = {\n", ..c::TABLES },
+    signature: Signature {
+        frame: "{helpers}{head} {\n{tables}{body}{tail}}\n",
+        procedure: ["vector {name}($0)", "    return $1;\n"],
+        function: ["real {name}($0)", "    return $1;\n"],
+        arguments: ["vector $0", "vector[$1] $0;", "real $0"],
+        no_arguments: "",
+        returns_outputs: true,
+        omits_empty_arrays: true,
+    },
+    ..c::C
+};

@@ -1,0 +1,185 @@
+//! A program in a target's words: terms, each a pattern of text around its operands.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::math::Primitive;
+use crate::program::{Data, Operator};
+
+/// How tightly a term binds, loosest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Level {
+    Choice,
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Prefix,
+    Power,
+    #[default]
+    Atom,
+}
+
+/// An operator's text, with `$0`, `$1` and `$2` for operands; its level; and the least level that
+/// each operand may have without brackets.
+pub(super) type Spelling = (&'static str, Level, &'static [Level]);
+
+/// The first of `overrides` that spells `operator`, or else the language's own spelling.
+pub(super) fn spell(operator: Operator, overrides: &[(Operator, Spelling)]) -> Spelling {
+    use Level::*;
+    let comparison = |text| (text, Comparison, &[Sum, Sum][..]);
+    if let Some(&(_, spelling)) = overrides.iter().find(|entry| entry.0 == operator) {
+        return spelling;
+    }
+    match operator {
+        Operator::Add => ("$0 + $1", Sum, &[Sum, Product]),
+        Operator::Sub => ("$0 - $1", Sum, &[Sum, Product]),
+        Operator::Mul => ("$0*$1", Product, &[Product, Prefix]),
+        Operator::Div => ("$0/$1", Product, &[Product, Prefix]),
+        Operator::Pow => ("$0^$1", Power, &[Atom, Prefix]),
+        Operator::Neg => ("-$0", Prefix, &[Prefix]),
+        Operator::Less => comparison("$0 < $1"),
+        Operator::LessEqual => comparison("$0 <= $1"),
+        Operator::Greater => comparison("$0 > $1"),
+        Operator::GreaterEqual => comparison("$0 >= $1"),
+        Operator::Equal => comparison("$0 == $1"),
+        Operator::NotEqual => comparison("$0 != $1"),
+        Operator::And => ("$0 && $1", And, &[And, Comparison]),
+        Operator::Or => ("$0 || $1", Or, &[Or, And]),
+        Operator::Not => ("!$0", Prefix, &[Prefix]),
+        Operator::If => ("$0 ? $1 : $2", Choice, &[Or, Choice, Choice]),
+    }
+}
+
+/// `template` with `$0`, `$1`... replaced. What is put in is not searched again.
+pub(super) fn fill(template: &str, parts: &[&str]) -> String {
+    let mut text = String::new();
+    for piece in Pattern::new((template, Level::Atom, &[])).pieces {
+        match piece {
+            Piece::Text(own) => text += &own,
+            Piece::Operand(index, _) => text += parts[index],
+        }
+    }
+    text
+}
+
+/// `$0, $1, ...` for `count` operands.
+pub(super) fn operand_list(count: usize) -> String {
+    (0..count).map(|index| format!("${index}")).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) enum Piece {
+    Text(String),
+    /// Which operand, and the least level that it may have without brackets.
+    Operand(usize, Level),
+}
+
+/// What must be written before a pattern can be used.
+pub(super) enum Need {
+    Helper(String),
+    /// The place of a variable among the inputs, then the parameters.
+    Variable(usize),
+    Table(String, Arc<Data>),
+}
+
+#[derive(Default)]
+pub(super) struct Pattern {
+    pub pieces: Vec<Piece>,
+    pub level: Level,
+    /// Whether it gives true or false, in a target where those are not numbers.
+    pub gives_truth: bool,
+    pub lazy: Option<Primitive>,
+    /// Whether it may only stand in a definition of its own.
+    pub always_named: bool,
+    pub need: Option<Need>,
+}
+
+impl Pattern {
+    /// From a template of ours. An operand that it gives no level takes any.
+    pub fn new((template, level, least): (&str, Level, &[Level])) -> Self {
+        let mut pieces = Vec::new();
+        for (count, part) in template.split('$').enumerate() {
+            let text = if count == 0 {
+                part
+            } else {
+                part.trim_start_matches(|c: char| c.is_ascii_digit())
+            };
+            if let Ok(index) = part[..part.len() - text.len()].parse::<usize>() {
+                pieces.push(Piece::Operand(
+                    index,
+                    least.get(index).copied().unwrap_or(Level::Choice),
+                ));
+            }
+            if !text.is_empty() {
+                pieces.push(Piece::Text(text.into()));
+            }
+        }
+        Self { pieces, level, ..Self::default() }
+    }
+
+    /// Any text, the user's too.
+    pub fn text(text: String, level: Level) -> Self {
+        Self { pieces: vec![Piece::Text(text)], level, ..Self::default() }
+    }
+
+    /// `before`, the template, then `after`. Only the template is searched for operands.
+    pub fn between(before: String, template: &str, after: String) -> Self {
+        let mut pattern = Self::new((template, Level::Atom, &[]));
+        pattern.pieces.insert(0, Piece::Text(before));
+        pattern.pieces.push(Piece::Text(after));
+        pattern
+    }
+}
+
+/// What makes two patterns the same.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    /// The operator, and whether it is lazy.
+    Operator(Operator, bool),
+    /// The name and the count of operands.
+    Function(&'static str, usize),
+    Number(u64),
+    Variable(usize),
+    /// The address of something shared, such as a table, and a count that goes with it.
+    Shared(usize, usize),
+    /// The index of a node that is never merged with another.
+    Unique(usize),
+}
+
+pub(super) type TermId = u32;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Term {
+    pattern: u32,
+    pub operands: Box<[TermId]>,
+}
+
+/// Terms in an order with operands first, each made once.
+#[derive(Default)]
+pub(super) struct Terms {
+    pub terms: Vec<Term>,
+    patterns: Vec<Pattern>,
+    known_patterns: FxHashMap<Key, u32>,
+    known_terms: FxHashMap<Term, TermId>,
+}
+
+impl Terms {
+    /// `make` is only called for a new `key`.
+    pub fn add(&mut self, key: Key, operands: &[TermId], make: impl FnOnce() -> Pattern) -> TermId {
+        let pattern = *self.known_patterns.entry(key).or_insert_with(|| {
+            self.patterns.push(make());
+            self.patterns.len() as u32 - 1
+        });
+        let term = Term { pattern, operands: operands.into() };
+        *self.known_terms.entry(term).or_insert_with_key(|term| {
+            self.terms.push(term.clone());
+            self.terms.len() as TermId - 1
+        })
+    }
+
+    pub fn pattern(&self, term: TermId) -> &Pattern {
+        &self.patterns[self.terms[term as usize].pattern as usize]
+    }
+}

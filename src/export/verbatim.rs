@@ -1,0 +1,173 @@
+//! The graph as terms that say just what it says, for a formula or for LaTeX.
+
+use std::sync::Arc;
+
+use super::names::Names;
+use super::needed;
+use super::numbers::digits;
+use super::terms::{Key, Level, Need, Pattern, Spelling, TermId, Terms, operand_list, spell};
+use crate::program::{Constant, Data, Graph, Node, Op, Operator};
+
+/// How a notation writes the parts of a graph.
+pub(super) trait Notation {
+    const OPERATORS: &[(Operator, Spelling)];
+    /// Built-ins with a spelling of their own.
+    const FUNCTIONS: &[(&str, Spelling)];
+    /// What goes before and after the arguments of a call.
+    const CALL: [&str; 2];
+
+    /// The inputs, then the parameters.
+    fn variable(&self, slot: usize) -> String;
+    fn function(&self, name: &str) -> String;
+    fn number(&self, digits: String) -> Pattern;
+    /// `None` where the name would mean something else.
+    fn constant(&self, name: &str) -> Option<String>;
+    fn table(&self, data: &Data, names: &mut Names) -> String;
+    /// The last argument of `require`.
+    fn message(&self, message: &str) -> String;
+    /// The result of a call that has several.
+    fn result(&self, index: u32) -> Pattern;
+}
+
+struct Copier<'a, N> {
+    notation: &'a N,
+    terms: Terms,
+}
+
+/// The terms, and those of the outputs.
+pub(super) fn copy<N: Notation>(
+    graph: &Graph,
+    notation: &N,
+    names: &mut Names,
+) -> (Terms, Vec<TermId>) {
+    let mut copier = Copier { notation, terms: Terms::default() };
+    let mut terms = vec![0; graph.nodes().len()];
+    for (index, node) in needed(graph) {
+        let operands: Vec<_> = graph.operands(node).iter().map(|id| terms[id.index()]).collect();
+        terms[index] = copier.node(graph, index, &operands, names);
+    }
+    (copier.terms, graph.outputs.iter().map(|output| terms[output.node.index()]).collect())
+}
+
+impl<N: Notation> Copier<'_, N> {
+    fn node(
+        &mut self,
+        graph: &Graph,
+        index: usize,
+        operands: &[TermId],
+        names: &mut Names,
+    ) -> TermId {
+        let (node, notation): (&Node, _) = (&graph.nodes()[index], self.notation);
+        let first_op = || &graph.nodes()[graph.operands(node)[0].index()].op;
+        match node.op {
+            Op::Input(index) => self.variable(index as usize),
+            Op::Param(index) => self.variable(graph.inputs.len() + index as usize),
+            Op::Number(value) => self.number(value, graph.sources.text(node.span)),
+            Op::Constant(constant) => {
+                let named = self.constant(if constant == Constant::Pi { "pi" } else { "e" });
+                named.unwrap_or_else(|| self.number(constant.value(), ""))
+            }
+            Op::Operator(Operator::Pow)
+                if matches!(first_op(), Op::Constant(Constant::E))
+                    && notation.constant("e").is_none() =>
+            {
+                self.function("exp", &operands[1..])
+            }
+            Op::Operator(operator) => self.operator(operator, operands),
+            Op::Call(builtin) => self.function(builtin.name(), operands),
+            Op::Lookup(ref data) => self.lookup(data, operands[0], names),
+            Op::Host(ref function, results) => {
+                let key = match function.pure {
+                    true => Key::Shared(Arc::as_ptr(function).addr(), operands.len()),
+                    false => Key::Unique(index),
+                };
+                // A call without operands would pass for a name, and be written at each use.
+                let always_named = results > 1 || operands.is_empty() && !function.pure;
+                let call = || Self::call(notation.function(&function.name), operands.len(), "");
+                self.terms.add(key, operands, || Pattern { always_named, ..call() })
+            }
+            Op::Result(_) if matches!(first_op(), Op::Host(_, 1)) => operands[0],
+            Op::Result(result) => {
+                let key = Key::Function("[]", result as usize);
+                self.terms.add(key, operands, || notation.result(result))
+            }
+            Op::Require(ref message) => {
+                self.require(Arc::as_ptr(message).addr(), message, operands)
+            }
+            Op::After => {
+                // A condition that always holds, but that cannot be known without its operand.
+                let tests = [Operator::Equal, Operator::NotEqual];
+                let tests = tests.map(|test| self.operator(test, &[operands[0]; 2]));
+                let always = self.operator(Operator::Or, &tests);
+                self.require(0, "always holds", &[always, operands[1]])
+            }
+        }
+    }
+
+    fn variable(&mut self, slot: usize) -> TermId {
+        let pattern = || Pattern::text(self.notation.variable(slot), Level::Atom);
+        self.terms.add(Key::Variable(slot), &[], pattern)
+    }
+
+    fn constant(&mut self, name: &'static str) -> Option<TermId> {
+        let text = self.notation.constant(name)?;
+        Some(self.terms.add(Key::Function(name, 0), &[], || Pattern::text(text, Level::Atom)))
+    }
+
+    fn number(&mut self, value: f64, written: &str) -> TermId {
+        if value.is_sign_negative() && !value.is_nan() {
+            let magnitude = self.number(-value, "");
+            return self.operator(Operator::Neg, &[magnitude]);
+        }
+        if value.is_finite() {
+            let pattern = || self.notation.number(digits(value, written));
+            return self.terms.add(Key::Number(value.to_bits()), &[], pattern);
+        }
+        self.constant(if value.is_nan() { "nan" } else { "inf" }).unwrap_or_else(|| {
+            let quotient = [f64::from(!value.is_nan()), 0.0].map(|part| self.number(part, ""));
+            self.operator(Operator::Div, &quotient)
+        })
+    }
+
+    fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
+        let pattern = || Pattern::new(spell(operator, N::OPERATORS));
+        self.terms.add(Key::Operator(operator, false), operands, pattern)
+    }
+
+    fn function(&mut self, name: &'static str, operands: &[TermId]) -> TermId {
+        self.terms.add(Key::Function(name, operands.len()), operands, || {
+            match N::FUNCTIONS.iter().find(|entry| entry.0 == name) {
+                Some(&(_, spelling)) => Pattern::new(spelling),
+                None => Self::call(self.notation.function(name), operands.len(), ""),
+            }
+        })
+    }
+
+    fn call(function: String, count: usize, last: &str) -> Pattern {
+        Pattern::between(
+            function + N::CALL[0],
+            &operand_list(count),
+            format!("{last}{}", N::CALL[1]),
+        )
+    }
+
+    fn require(&mut self, address: usize, message: &str, operands: &[TermId]) -> TermId {
+        self.terms.add(Key::Shared(address, 2), operands, || {
+            let message = format!(", {}", self.notation.message(message));
+            Self::call(self.notation.function("require"), 2, &message)
+        })
+    }
+
+    fn lookup(&mut self, data: &Arc<Data>, at: TermId, names: &mut Names) -> TermId {
+        let table = self.terms.add(Key::Shared(Arc::as_ptr(data).addr(), 0), &[], || {
+            let name = self.notation.table(data, names);
+            let need = Some(Need::Table(name.clone(), data.clone()));
+            Pattern { need, ..Pattern::text(name, Level::Atom) }
+        });
+        let [first, last] = [0, data.values.len() - 1].map(|index| self.number(index as f64, ""));
+        let whole = self.function("floor", &[at]);
+        let above = self.function("fmax", &[whole, first]);
+        let index = self.function("min", &[above, last]);
+        self.function("choose", &[index, table])
+    }
+}

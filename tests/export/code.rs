@@ -1,0 +1,156 @@
+//! Exported code means what the program means.
+
+use hotexpr::Status;
+
+use crate::cases::{self, Case};
+use crate::runners::{Exported, GCC, GFORTRAN};
+use crate::{Folder, compile, options};
+
+/// What no target has.
+const RARE: &str = "digamma polygamma";
+
+fn suite() -> Vec<Case> {
+    let parts = [
+        cases::awkward_names(),
+        cases::operators(),
+        cases::functions(),
+        cases::random(25, true),
+        cases::large(600),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+fn run_suite(target: &str) {
+    for precision in ["double", "float"] {
+        Exported::new("suite", target, precision, &suite(), RARE).check();
+    }
+}
+
+#[test]
+fn c() {
+    run_suite("c");
+}
+
+#[test]
+fn fortran() {
+    run_suite("fortran");
+}
+
+#[test]
+#[ignore = "needs Octave"]
+fn matlab() {
+    run_suite("matlab");
+}
+
+#[test]
+#[ignore = "needs Julia"]
+fn julia() {
+    run_suite("julia");
+}
+
+#[test]
+fn c_on_the_corpus() {
+    let cases: Vec<Case> =
+        ["formulas", "odes", "shapes"].into_iter().flat_map(cases::from_corpus).collect();
+    if !cases.is_empty() {
+        Exported::new("corpus", "c", "double", &cases, "").check();
+    }
+}
+
+#[test]
+#[ignore = "needs Octave and Julia"]
+fn other_languages_on_the_corpus_odes() {
+    let cases = cases::from_corpus("odes");
+    for target in ["fortran", "matlab", "julia"].into_iter().filter(|_| !cases.is_empty()) {
+        Exported::new("corpus", target, "double", &cases, "").check();
+    }
+}
+
+#[test]
+fn glsl_compiles() {
+    let special = format!("{RARE} erf erfc erfinv gamma lgamma j0 j1 jn y0 y1 yn");
+    let float = suite();
+    let double: Vec<Case> = cases::operators().into_iter().chain(cases::awkward_names()).collect();
+    for (version, precision, cases, lacking) in [
+        ("330", "float", &float, &*special),
+        ("300 es\nprecision highp float;", "float", &float, &special),
+        ("400", "double", &double, "pow"),
+    ] {
+        let Exported { folder, texts, .. } =
+            Exported::new("suite", "glsl", precision, cases, lacking);
+        folder
+            .write("all.frag", format!("#version {version}\n{}void main() {{}}\n", texts.concat()));
+        folder.run("glslangValidator all.frag");
+    }
+}
+
+#[test]
+#[ignore = "needs nvcc"]
+fn cuda_compiles() {
+    for precision in ["double", "float"] {
+        let cases = suite();
+        let Exported { folder, texts, .. } =
+            Exported::new("suite", "cuda", precision, &cases, RARE);
+        folder.write("all.cu", texts.concat());
+        folder.run("\"$EXPORT_TOOLS\"/cuda/bin/nvcc -arch=sm_80 -Werror all-warnings -rdc=true -G -ptx all.cu");
+    }
+}
+
+pub const STANC: &str = "\"$EXPORT_TOOLS\"/stan/bin/cmdstan/bin/stanc";
+
+#[test]
+#[ignore = "needs stanc"]
+fn stan_compiles() {
+    let (cases, lacking) = (suite(), format!("{RARE} jn yn"));
+    let Exported { folder, texts, .. } = Exported::new("suite", "stan", "double", &cases, &lacking);
+    folder.write("all.stan", format!("functions {{\n{}}}\n", texts.concat()));
+    folder.run(&format!("{STANC} all.stan"));
+}
+
+#[test]
+fn a_branch_not_taken_does_not_trap() {
+    let source = "r = 1/x; s = log(x); if(x != 0, r*r, 0); if(x > 0, s*s + r, 1); x > 0 and sqrt(x) > s; \
+                  x <= 0 or (x > 1 ? s : s^2); min(x, 1); sigmoid(800*x)";
+    let program = compile(source, "x");
+    let driver = "#define _GNU_SOURCE\n#include <fenv.h>\nvoid f_(const double *, const double *, double *);\n\
+        int main(void) { double x[] = {0, -1}, y[6]; f_(x, x, y); f_(x + 1, x, y);\n\
+        return fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW) != 0; }\n";
+    let folder = Folder::new("traps");
+    folder.write("main.c", driver).write("f.f90", program.export("fortran", "f").unwrap());
+    folder.write("f.c", program.export("c", "f_").unwrap());
+    folder.run(&format!("{GCC} main.c f.c -lm && ./a.out"));
+    folder.run(&format!("{GCC} -c main.c && {GFORTRAN} main.o f.f90 && ./a.out"));
+}
+
+#[test]
+fn every_target_takes_large_programs_on_a_small_stack() {
+    let check = || {
+        for case in cases::large(100_000) {
+            let size = case.program.export("dot", "f").unwrap().len();
+            for target in ["formula", "c", "fortran", "latex"] {
+                let text = case.program.export(target, "f").unwrap();
+                assert!(text.len() < 3 * size + 1000, "{target}: {}", case.name);
+                let longest = text.lines().map(str::len).max().unwrap();
+                assert!(longest <= 132 || ["formula", "latex"].contains(&target));
+            }
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(check).unwrap().join().unwrap();
+}
+
+#[test]
+fn what_a_target_lacks_is_named_and_placed() {
+    let program = compile("unused = digamma(x)\n1 + erf(x)", "x");
+    assert!(program.export("c", "f").is_ok());
+    let error = program.export("glsl", "f").unwrap_err();
+    assert_eq!(error.message(), "unsupported operation: GLSL has no function 'erf'");
+    assert_eq!(error.place().map(|place| (place.line, place.column)), Some((2, 5)));
+
+    let [float, double] = ["float", "double"].map(|name| options(&[("precision", name)]));
+    let error = compile("sinc(x)", "x").export_with("glsl", "f", &double).unwrap_err();
+    assert_eq!(error.message(), "unsupported operation: GLSL in double has no function 'sinc'");
+    let error = program.export_with("stan", "f", &float).unwrap_err();
+    assert_eq!(error.message(), "unsupported operation: Stan has no float");
+    let error = compile("1e300*x", "x").export_with("c", "f", &float).unwrap_err();
+    assert_eq!(error.status(), Status::Domain);
+}

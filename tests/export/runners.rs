@@ -1,0 +1,130 @@
+//! Exports many cases to one folder, and runs them with one start of the target's tool.
+//!
+//! A driver reads `points.bin`: for each case its counts of inputs, parameters, outputs and points,
+//! then the points. It writes the outputs to `results.bin`. All are doubles.
+
+use hotexpr::Status;
+
+use crate::cases::Case;
+use crate::common::bits;
+use crate::{Folder, options};
+
+pub const GCC: &str = "gcc -std=c99 -pedantic -Wall -Wextra -Werror";
+pub const GFORTRAN: &str = "gfortran -std=f2008 -Wall -Wextra -Wno-compare-reals -Werror";
+pub const OCTAVE: &str = "octave --no-gui --norc --quiet";
+pub const JULIA: &str = "\"$EXPORT_TOOLS\"/julia/bin/julia --startup-file=no -O0";
+
+/// Cases as functions called `f0`, `f1`...
+pub struct Exported<'a> {
+    pub folder: Folder,
+    pub cases: Vec<&'a Case>,
+    pub texts: Vec<String>,
+    target: &'a str,
+    float: bool,
+}
+
+impl<'a> Exported<'a> {
+    /// Only a case that calls one of the functions in `lacking` may be refused.
+    pub fn new(
+        test: &str,
+        target: &'a str,
+        precision: &str,
+        cases: &'a [Case],
+        lacking: &str,
+    ) -> Self {
+        let folder = Folder::new(&format!("{test}_{target}_{precision}"));
+        let (mut kept, mut texts) = (Vec::new(), Vec::new());
+        for case in cases {
+            let name = format!("f{}", kept.len());
+            match case.program.export_with(target, &name, &options(&[("precision", precision)])) {
+                Ok(text) => {
+                    kept.push(case);
+                    texts.push(text);
+                }
+                Err(error) => {
+                    let function = error.message().split('\'').nth(1).unwrap_or("?");
+                    assert!(lacking.split_whitespace().any(|name| name == function), "{error}");
+                    assert_eq!(error.status(), Status::UnsupportedOperation);
+                }
+            }
+        }
+        Self { folder, cases: kept, texts, target, float: precision == "float" }
+    }
+
+    /// Runs every case, and compares its outputs with the interpreter's.
+    pub fn check(&self) {
+        let mut numbers = Vec::new();
+        for Case { program, points, .. } in &self.cases {
+            let counts = [program.inputs().len(), program.params().len(), program.outputs().len()];
+            numbers.extend(counts.into_iter().chain([points.len()]).map(|count| count as f64));
+            numbers.extend(points.iter().flatten());
+        }
+        self.folder
+            .write("points.bin", numbers.iter().flat_map(|x| x.to_ne_bytes()).collect::<Vec<_>>());
+        self.run();
+        let bytes = std::fs::read(self.folder.0.join("results.bin")).unwrap();
+        let mut results = bytes.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes));
+        let epsilon = if self.float { f32::EPSILON.into() } else { f64::EPSILON };
+        let least_normal = if self.float { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+        let expected = if self.float { Case::expected::<f32> } else { Case::expected::<f64> };
+        let mut faults = Vec::new();
+        for (index, case) in self.cases.iter().enumerate() {
+            let mut own = Vec::new();
+            for point in &case.points {
+                for (output, known) in expected(case, &case.program, point).into_iter().enumerate()
+                {
+                    let got = results.next().unwrap();
+                    let bound = case.tolerance * epsilon * known.abs().max(least_normal);
+                    let is_near =
+                        case.tolerance > 0.0 && known.is_finite() && (got - known).abs() <= bound;
+                    if bits(got) != bits(known) && !is_near {
+                        own.push(format!(
+                            "f{index}[{output}] at {point:?}: {got:?}, not {known:?}: {}",
+                            case.name
+                        ));
+                    }
+                }
+            }
+            faults.extend(own.into_iter().take(3));
+        }
+        assert!(faults.is_empty(), "in {:?}:\n{}", self.folder.0, faults.join("\n"));
+    }
+
+    fn run(&self) {
+        let (folder, count) = (&self.folder, self.texts.len());
+        let real = if self.float { "float" } else { "double" };
+        let link = |mark: &str| {
+            let list: String = (0..count).map(|at| format!("CASE(f{at}{mark})\n")).collect();
+            folder.write("cases.h", list).write("driver.c", include_str!("driver.c"));
+            folder.run(&format!(
+                "{GCC} -DREAL={real} -c driver.c && gfortran driver.o all.o && ./a.out"
+            ))
+        };
+        match self.target {
+            "c" => {
+                folder
+                    .write("all.c", self.texts.concat())
+                    .run(&format!("{GCC} -Wdouble-promotion -c all.c"));
+                link("")
+            }
+            "fortran" => {
+                folder.write("all.f90", self.texts.concat()).run(&format!("{GFORTRAN} -c all.f90"));
+                link("_")
+            }
+            "julia" => {
+                folder
+                    .write("all.jl", self.texts.concat())
+                    .write("driver.jl", include_str!("driver.jl"));
+                folder.run(&format!("{JULIA} driver.jl {real}"))
+            }
+            _ => {
+                for (at, text) in self.texts.iter().enumerate() {
+                    folder.write(&format!("f{at}.m"), text);
+                }
+                folder
+                    .write("driver.m", include_str!("driver.m"))
+                    .run(&format!("{OCTAVE} driver.m"))
+            }
+        };
+    }
+}
