@@ -55,6 +55,9 @@ public:
   /// The one output at a point: `f(x, y)`.
   template <class... Args, class = std::enable_if_t<(std::is_convertible_v<Args, T> && ...)>>
   T operator()(Args... inputs) const {
+    using Direct = T (*)(decltype(static_cast<T>(inputs))..., const T *);
+    if (sizeof...(Args) == fast_.direct_count)
+      return reinterpret_cast<Direct>(fast_.direct)(static_cast<T>(inputs)..., fast_.context);
     const std::array<T, sizeof...(Args)> point{static_cast<T>(inputs)...};
     return (*this)(Span<const T>(point));
   }
@@ -117,6 +120,11 @@ private:
              HOTEXPR_TWIN(T, hx_prepared, context)(handle),
              HOTEXPR_TWIN(T, hx_prepared, is_bound)(handle) ? program_.input_count() : unready,
              program_.output_count()};
+    // Not every program has a kernel that takes its inputs in registers.
+    const auto find_direct = HOTEXPR_TWIN(T, hx_prepared, direct_kernel);
+    if (fast_.input_count <= 8 && fast_.output_count == 1 &&
+        find_direct(handle, fast_.input_count, &fast_.direct, nullptr) == HX_OK)
+      fast_.direct_count = fast_.input_count;
   }
 
   /// What a point call needs, so that it goes straight to the kernel.
@@ -124,6 +132,8 @@ private:
     void (*kernel)(const T *, const T *, T *) = nullptr;
     const T *context = nullptr;
     std::size_t input_count = unready, output_count = 0;
+    hx_direct_kernel direct = nullptr;
+    std::size_t direct_count = unready;
   } fast_;
   Handle *handle_ = nullptr;
   Program program_;

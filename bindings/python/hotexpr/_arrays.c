@@ -6,9 +6,12 @@
 #include <string.h>
 
 /* The items of a plan, and of one of its engines. */
-enum { SLOTS, INPUT_COUNT, PARAM_COUNT, OUTPUT_COUNT, ENGINES, NDARRAY, EMPTY, TAKE_ERROR };
-enum { ENTRY, BATCH, DTYPE };
+enum { SLOTS, INPUT_COUNT, PARAM_COUNT, OUTPUT_COUNT, ENGINES, NDARRAY, EMPTY, TAKE_ERROR,
+       DOUBLE, FLOAT /* the two dtypes */ };
+enum { ENTRY, BATCH };
 enum { MAX_RANK = 64 };
+
+static PyObject *plan_name, *dtype_name;
 
 /* The C call in either precision. */
 typedef hx_status (*entry_point)(const void *, const hx_array *, size_t, const void *, size_t,
@@ -25,12 +28,12 @@ typedef struct {
 } slot;
 
 typedef struct {
-  PyObject *plan;
+  PyObject *plan, *ndarray;
   Py_ssize_t inputs, params, outputs;
   slot *slots;
   hx_array *arrays;
   void *numbers; /* the parameters */
-  char letter;   /* 'd' or 'f', once an array has decided it */
+  int precision; /* DOUBLE or FLOAT, once an array has decided it */
 } call;
 
 /* Puts each value in its slot, and the destination in the first output's. */
@@ -39,7 +42,7 @@ static bool bind(call *c, PyObject *values, PyObject *named) {
   if (given > needed) return false;
   for (Py_ssize_t i = 0; i < given; i++) c->slots[i].value = PyTuple_GetItem(values, i);
   PyObject *name, *value;
-  while (PyDict_Next(named, &position, &name, &value)) {
+  while (named && PyDict_Next(named, &position, &name, &value)) {
     PyObject *index = PyDict_GetItem(PyTuple_GetItem(c->plan, SLOTS), name);
     if (!index) return false;
     Py_ssize_t i = PyLong_AsSsize_t(index);
@@ -58,27 +61,31 @@ static bool take_number(slot *s) {
 
 static bool take_array(call *c, Py_ssize_t i, int flags) {
   slot *s = &c->slots[i];
-  if ((PyObject *)Py_TYPE(s->value) != PyTuple_GetItem(c->plan, NDARRAY)) return false;
+  if ((PyObject *)Py_TYPE(s->value) != c->ndarray) return false;
   if (PyObject_GetBuffer(s->value, &s->view, flags) != 0) return false;
-  /* These marks mean the machine's byte order, without alignment. */
-  const char *format = s->view.format + strspn(s->view.format, "=^");
-  if ((*format != 'd' && *format != 'f') || (c->letter && c->letter != *format)) return false;
-  c->letter = *format;
+  int precision = s->view.itemsize == sizeof(float) ? FLOAT : DOUBLE;
+  if (c->precision && c->precision != precision) return false;
+  c->precision = precision;
+  /* Quicker than asking for the buffer's format, which NumPy writes anew each time. */
+  PyObject *dtype = PyObject_GetAttr(s->value, dtype_name);
+  PyObject *wanted = PyTuple_GetItem(c->plan, precision);
+  bool native = dtype && PyObject_RichCompareBool(dtype, wanted, Py_EQ) == 1;
+  Py_XDECREF(dtype);
   c->arrays[i] = (hx_array){s->view.buf, (size_t)s->view.ndim, (const size_t *)s->view.shape,
                             (const ptrdiff_t *)s->view.strides};
-  return s->view.ndim <= MAX_RANK;
+  return native && s->view.ndim <= MAX_RANK;
 }
 
 static bool take_values(call *c) {
   for (Py_ssize_t i = 0; i < c->inputs + c->params; i++)
-    if (!take_number(&c->slots[i]) && !(i < c->inputs && take_array(c, i, PyBUF_RECORDS_RO)))
+    if (!(i < c->inputs && take_array(c, i, PyBUF_STRIDED_RO)) && !take_number(&c->slots[i]))
       return false;
-  if (!c->letter) c->letter = 'd';
-  size_t size = c->letter == 'd' ? sizeof(double) : sizeof(float);
+  if (!c->precision) c->precision = DOUBLE;
+  size_t size = c->precision == DOUBLE ? sizeof(double) : sizeof(float);
   for (Py_ssize_t i = 0; i < c->inputs + c->params; i++) {
     slot *s = &c->slots[i];
     if (s->view.obj) continue;
-    if (c->letter == 'f') s->number.narrow = (float)s->number.wide;
+    if (c->precision == FLOAT) s->number.narrow = (float)s->number.wide;
     c->arrays[i].data = &s->number;
     if (i >= c->inputs) memcpy((char *)c->numbers + (i - c->inputs) * size, &s->number, size);
   }
@@ -99,13 +106,16 @@ static PyObject *new_outputs(call *c, PyObject *dtype) {
     some_c |= !PyBuffer_IsContiguous(view, 'F');
     some_fortran |= !PyBuffer_IsContiguous(view, 'C');
   }
-  PyObject *shape = PyTuple_New(rank), *outputs = shape ? PyTuple_New(c->outputs) : NULL;
-  for (Py_ssize_t i = 0; outputs && i < rank; i++)
+  PyObject *shape = rank == 1 ? PyLong_FromSsize_t(lengths[0]) : PyTuple_New(rank);
+  PyObject *outputs = shape ? PyTuple_New(c->outputs) : NULL;
+  for (Py_ssize_t i = 0; outputs && rank > 1 && i < rank; i++)
     PyTuple_SetItem(shape, i, PyLong_FromSsize_t(lengths[rank - 1 - i]));
   PyObject *order = some_fortran && !some_c ? PyUnicode_FromString("F") : NULL;
   for (Py_ssize_t i = 0; outputs && i < c->outputs; i++) {
     PyObject *empty = PyTuple_GetItem(c->plan, EMPTY);
-    PyObject *array = PyObject_CallFunctionObjArgs(empty, shape, dtype, order, NULL);
+    /* Double is the default, and NumPy takes a while to read a dtype. */
+    bool plain = c->precision == DOUBLE && !order;
+    PyObject *array = PyObject_CallFunctionObjArgs(empty, shape, plain ? NULL : dtype, order, NULL);
     if (array) PyTuple_SetItem(outputs, i, array);
     else Py_CLEAR(outputs);
   }
@@ -118,7 +128,7 @@ static bool take_outputs(call *c, PyObject *outputs) {
   if (PyTuple_Size(outputs) != c->outputs) return false;
   for (Py_ssize_t i = 0, first = c->inputs + c->params; i < c->outputs; i++) {
     c->slots[first + i].value = PyTuple_GetItem(outputs, i);
-    if (!take_array(c, first + i, PyBUF_RECORDS)) return false;
+    if (!take_array(c, first + i, PyBUF_STRIDED)) return false;
   }
   return true;
 }
@@ -157,11 +167,12 @@ static PyObject *decline(void) {
 
 static PyObject *evaluate_call(call *c, PyObject *values, PyObject *named) {
   if (!bind(c, values, named) || !take_values(c)) return decline();
-  PyObject *engine = PyDict_GetItemString(PyTuple_GetItem(c->plan, ENGINES), (char[]){c->letter, 0});
+  PyObject *dtype = PyTuple_GetItem(c->plan, c->precision);
+  PyObject *engine = PyDict_GetItem(PyTuple_GetItem(c->plan, ENGINES), dtype);
   if (!engine) return decline();
   slot *first = &c->slots[c->inputs + c->params];
   PyObject *out = first->value == Py_None ? NULL : first->value;
-  PyObject *outputs = !out                 ? new_outputs(c, PyTuple_GetItem(engine, DTYPE))
+  PyObject *outputs = !out                 ? new_outputs(c, dtype)
                       : PyTuple_Check(out) ? Py_NewRef(out)
                                            : PyTuple_Pack(1, out);
   if (!outputs) return NULL;
@@ -174,27 +185,59 @@ static PyObject *evaluate_call(call *c, PyObject *values, PyObject *named) {
   return result;
 }
 
-static PyObject *evaluate(PyObject *module, PyObject *const *args, Py_ssize_t count) {
-  (void)module;
-  if (count != 3 || !PyTuple_Check(args[0]) || !PyTuple_Check(args[1]) || !PyDict_Check(args[2]))
-    return PyErr_Format(PyExc_TypeError, "expected a plan, a tuple and a dict");
-  call c = {.plan = args[0],
-            .inputs = PyLong_AsSsize_t(PyTuple_GetItem(args[0], INPUT_COUNT)),
-            .params = PyLong_AsSsize_t(PyTuple_GetItem(args[0], PARAM_COUNT)),
-            .outputs = PyLong_AsSsize_t(PyTuple_GetItem(args[0], OUTPUT_COUNT))};
+static PyObject *evaluate_plan(PyObject *plan, PyObject *values, PyObject *named) {
+  call c = {.plan = plan,
+            .ndarray = PyTuple_GetItem(plan, NDARRAY),
+            .inputs = PyLong_AsSsize_t(PyTuple_GetItem(plan, INPUT_COUNT)),
+            .params = PyLong_AsSsize_t(PyTuple_GetItem(plan, PARAM_COUNT)),
+            .outputs = PyLong_AsSsize_t(PyTuple_GetItem(plan, OUTPUT_COUNT))};
   Py_ssize_t total = c.inputs + c.params + c.outputs;
-  c.slots = PyMem_Calloc((size_t)total, sizeof(slot) + sizeof(hx_array) + sizeof(double));
+  slot few[16];
+  size_t bytes = (size_t)total * (sizeof(slot) + sizeof(hx_array) + sizeof(double));
+  c.slots = bytes <= sizeof few ? few : PyMem_Malloc(bytes);
   if (!c.slots) return PyErr_NoMemory();
+  memset(c.slots, 0, bytes);
   c.arrays = (hx_array *)(c.slots + total);
   c.numbers = c.arrays + total;
-  PyObject *result = evaluate_call(&c, args[1], args[2]);
+  PyObject *result = evaluate_call(&c, values, named);
   for (Py_ssize_t i = 0; i < total; i++) PyBuffer_Release(&c.slots[i].view);
-  PyMem_Free(c.slots);
+  if (c.slots != few) PyMem_Free(c.slots);
   return result;
 }
 
-static PyMethodDef methods[] = {
-    {"evaluate", (PyCFunction)(void (*)(void))evaluate, METH_FASTCALL, NULL}, {0}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_arrays", .m_methods = methods};
+static PyObject *evaluate(PyObject *module, PyObject *args) {
+  (void)module;
+  PyObject *plan, *values, *named;
+  if (!PyArg_ParseTuple(args, "O!O!O!", &PyTuple_Type, &plan, &PyTuple_Type, &values, &PyDict_Type,
+                        &named))
+    return NULL;
+  return evaluate_plan(plan, values, named);
+}
 
-PyMODINIT_FUNC PyInit__arrays(void) { return PyModuleDef_Init(&definition); }
+/* Callable.__call__, which enters no Python code for a plain case. */
+static PyObject *call_object(PyObject *self, PyObject *values, PyObject *named) {
+  PyObject *plan = PyObject_GetAttr(self, plan_name);
+  if (!plan) return NULL;
+  PyObject *result = evaluate_plan(plan, values, named);
+  Py_DECREF(plan);
+  if (result != Py_None) return result;
+  Py_DECREF(result);
+  return PyObject_CallMethod(self, "_convert_and_evaluate", "ON", values,
+                             named ? Py_NewRef(named) : PyDict_New());
+}
+
+static PyMethodDef methods[] = {{"evaluate", evaluate, METH_VARARGS, NULL}, {0}};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_arrays", .m_size = -1,
+                                 .m_methods = methods};
+
+PyMODINIT_FUNC PyInit__arrays(void) {
+  PyType_Slot slots[] = {{Py_tp_call, (void *)(uintptr_t)call_object}, {0}};
+  PyType_Spec spec = {"hotexpr._arrays.Callable", 0, 0, Py_TPFLAGS_BASETYPE, slots};
+  PyObject *type = PyType_FromSpec(&spec), *module = NULL;
+  if (type && (plan_name = PyUnicode_InternFromString("_plan")) &&
+      (dtype_name = PyUnicode_InternFromString("dtype")))
+    module = PyModule_Create(&definition);
+  if (module && PyModule_AddObjectRef(module, "Callable", type) != 0) Py_CLEAR(module);
+  Py_XDECREF(type);
+  return module;
+}

@@ -20,19 +20,27 @@ _BATCH_CALLS = {
 class Evaluator:
     def __init__(self, program: Handle, arguments: Arguments, output_count: int) -> None:
         self._program, self._arguments, self._output_count = program, arguments, output_count
-        # By NumPy's letter for the precision, each compiled at first use.
-        self._engines: dict[str, tuple[Any, ...]] = {}
+        # By dtype, each compiled at first use.
+        self._engines: dict[object, tuple[Any, ...]] = {}
         counts = len(arguments.inputs), len(arguments.params), output_count
         # In the order of the enum in _arrays.c.
-        self.plan = (arguments.slots, *counts, self._engines, np.ndarray, np.empty, take_error)
+        self.plan = (
+            arguments.slots,
+            *counts,
+            self._engines,
+            np.ndarray,
+            np.empty,
+            take_error,
+            *map(np.dtype, "df"),
+        )
 
     def _compile(self, letter: str) -> None:
-        if letter not in self._engines:
+        if np.dtype(letter) not in self._engines:
             new, evaluate, free = _BATCH_CALLS[letter]
             batch = Handle(make(new, self._program), free)
             entry = ctypes.cast(evaluate, ctypes.c_void_p).value
             # Another thread may be running the one that it made meanwhile, so that one stays.
-            self._engines.setdefault(letter, (entry, batch.address, np.dtype(letter), batch))
+            self._engines.setdefault(np.dtype(letter), (entry, batch.address, batch))
 
     def convert_and_evaluate(self, given: Sequence[Any], named: Mapping[str, Any]) -> Any:
         """Any call: it says what is wrong, or converts the arguments to one precision."""
@@ -46,7 +54,7 @@ class Evaluator:
         sizes = {array.itemsize if array.dtype.kind == "f" else 8 for array in arrays.values()}
         letter = "f" if max(sizes, default=8) <= 4 else "d"
         for slot, array in arrays.items():
-            values[slot] = array.astype(letter, copy=False).view(letter)
+            values[slot] = array.astype(letter, copy=False)
         self._compile(letter)
         if out is None:
             return _arrays.evaluate(self.plan, tuple(values), {})
@@ -62,8 +70,7 @@ class Evaluator:
         if not all(array.flags.writeable and array.dtype.kind == "f" for array in arrays):
             raise TypeError("out must be writable, and hold floats")
         results = tuple(
-            array.view(letter) if array.dtype == letter else np.empty_like(array, letter)
-            for array in arrays
+            array if array.dtype == letter else np.empty_like(array, letter) for array in arrays
         )
         _arrays.evaluate(self.plan, values, {self._arguments.destination: results})
         for array, result in zip(arrays, results, strict=True):

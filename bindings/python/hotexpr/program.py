@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from . import _arrays, _c
 from ._calls import Handle, c_text, make
 from .arguments import Arguments
@@ -18,8 +16,13 @@ from .options import Options
 Recipe = tuple[Callable[..., "Program"], tuple[Any, ...]]
 
 
-class Program:
-    """A formula from `compile`. It is immutable, so threads may share it, and it can be pickled."""
+class Program(_arrays.Callable):
+    """A formula from `compile`. It is immutable, so threads may share it, and it can be pickled.
+
+    Calling it evaluates over arrays, broadcast as NumPy does, without the GIL. Give the inputs,
+    then the parameters, by position or by name. The result is an array, or a tuple of them for
+    several outputs; `out=` takes the same, to be written in place.
+    """
 
     def __init__(self, address: int, recipe: Recipe) -> None:
         self._handle = Handle(address, _c.hx_program_free)
@@ -55,15 +58,12 @@ class Program:
     def _evaluator(self) -> Evaluator:
         return Evaluator(self._handle, Arguments(self.inputs, self.params), len(self.outputs))
 
-    def __call__(self, /, *values: ArrayLike, **named: Any) -> Any:
-        """Evaluates over arrays, broadcast as NumPy does, without the GIL.
+    @cached_property
+    def _plan(self) -> tuple[Any, ...]:
+        return self._evaluator.plan
 
-        Give the inputs, then the parameters, by position or by name. The result is an array, or
-        a tuple of them for several outputs; `out=` takes the same, to be written in place.
-        """
-        evaluator = self._evaluator
-        result = _arrays.evaluate(evaluator.plan, values, named)
-        return evaluator.convert_and_evaluate(values, named) if result is None else result
+    def _convert_and_evaluate(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        return self._evaluator.convert_and_evaluate(values, named)
 
     def export(
         self,

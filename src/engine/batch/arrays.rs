@@ -88,7 +88,7 @@ struct Axis {
     strides: Vec<isize>,
 }
 
-/// The fewest axes that cover `shape`, the one to make rows of first. `lead` decides the order.
+/// The fewest axes that cover `shape`, in the order of the strides of the array at `lead`.
 fn plan<T>(shape: &[usize], arrays: &[Array<T>], lead: usize) -> Vec<Axis> {
     let mut axes: Vec<Axis> = (shape.iter().rev().enumerate())
         .filter(|&(_, &length)| length > 1)
@@ -106,13 +106,8 @@ fn plan<T>(shape: &[usize], arrays: &[Array<T>], lead: usize) -> Vec<Axis> {
         }
         continues
     });
-    match axes.first() {
-        None => axes.push(Axis { length: 1, strides: vec![size_of::<T>() as isize; arrays.len()] }),
-        Some(row) if row.length < SHORT_ROW => {
-            let long = axes.iter().position(|axis| axis.length >= SHORT_ROW);
-            axes[..=long.unwrap_or(0)].rotate_right(1);
-        }
-        Some(_) => {}
+    if axes.is_empty() {
+        axes.push(Axis { length: 1, strides: vec![size_of::<T>() as isize; arrays.len()] });
     }
     axes
 }
@@ -226,6 +221,7 @@ impl<T: Real> Batch<T> {
     /// Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the
     /// last axes are matched, and one that is missing or of length 1 is repeated. An input may
     /// overlap the outputs in any way, and is copied first only if it might be overwritten early.
+    /// A failed point is counted along the first output's axes, the smallest stride first.
     ///
     /// # Safety
     /// Each array has all its numbers, and no other thread writes to one, or reads an output.
@@ -306,7 +302,12 @@ impl<T: Real> Batch<T> {
         for (index, (numbers, strides)) in &mut copies {
             arrays[*index] = Array { start: numbers.as_mut_ptr(), strides, ..inputs[*index] };
         }
-        let axes = plan(outputs[0].shape, &arrays, inputs.len());
+        let mut axes = plan(outputs[0].shape, &arrays, inputs.len());
+        // An error counts the points as they are walked, which must then be the output's order.
+        if !self.program.can_fail() {
+            let long = axes.iter().position(|axis| axis.length >= SHORT_ROW);
+            axes[..=long.unwrap_or(0)].rotate_right(1);
+        }
         let (input_strides, output_strides) = axes[0].strides.split_at(inputs.len());
         self.in_call(params, |call| {
             for_each_row(&axes, &arrays, |row| {

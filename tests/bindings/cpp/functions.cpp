@@ -8,6 +8,7 @@ static void points() {
   assert(f(std::vector<double>{2, 1}) == 5);
   assert(Function("b - a")(1, 3) == 2 && Function("2^3")() == 8);
   assert(hotexpr::FunctionF32("x/3", "x")(1) == 1.0f / 3);
+  assert(Function("a + b + c + d + f + g + h + i - j")(1, 1, 1, 1, 1, 1, 1, 1, 3) == 5);
   assert(STATUS_OF(f(1.0)) == HX_ERROR_WRONG_ARITY);
 
   const Function pair("s = x + y; d = x - y", "x, y -> s, d");

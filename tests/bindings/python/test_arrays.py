@@ -99,3 +99,18 @@ def test_refusals():
         F(x, x, x)
     with pytest.raises(OverflowError):
         F(10**400, x, 1)
+
+
+def test_many_inputs_and_outputs():
+    names = [f"x{i}" for i in range(300)]
+    table = np.arange(900.0).reshape(3, 300)
+    expected = 2 * table[:, ::-1]
+    f = hotexpr.compile("; ".join(f"2*{name}" for name in names))
+    f(*table.T, out=tuple(table.T[::-1]))
+    same(table, expected)
+
+
+def test_a_failed_point_is_counted_in_the_order_of_the_result():
+    f = hotexpr.compile('require(x + y != 21, x, "unlucky")')
+    with pytest.raises(hotexpr.Error, match=r"index 7\b"):
+        f(10 * np.arange(40.0)[:, None], np.arange(3.0))
