@@ -1,7 +1,8 @@
 # Sourced by ./dev: installs the tools of the long export tests under target/export.
 # Debian has no Julia, Stan or nvcc, so those come from conda-forge.
 
-need libmpfr-dev gfortran octave texlive-latex-base
+need libmpfr-dev gfortran octave texlive-latex-base \
+    libegl-dev libgl-dev libgl1-mesa-dri python3-venv
 export_tools=$PWD/target/export
 
 # from_conda NAME ARGUMENT...
@@ -23,4 +24,6 @@ if [[ ! -d $export_tools/node_modules/mermaid ]]; then
     command -v npm >/dev/null || need npm
     npm install --silent --prefix "$export_tools" mermaid@11 jsdom@26
 fi
+[[ -d $export_tools/venv ]] || python3 -m venv "$export_tools/venv"
+"$export_tools/venv/bin/pip" install -q --disable-pip-version-check moderngl==5.12.0
 export EXPORT_TOOLS=$export_tools

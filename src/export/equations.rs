@@ -6,22 +6,21 @@ use super::numbers::digits;
 use super::targets::{Formula, Latex};
 use super::terms::Need;
 use super::verbatim::copy;
-use super::{lacking, needed};
-use crate::error::{Result, shorten};
-use crate::program::{Functions, Graph, Op};
+use crate::error::Result;
+use crate::options::Options;
+use crate::program::Graph;
 use crate::syntax::is_name;
 
 /// TeX allows 255 levels of groups.
 const MAX_LATEX_WIDTH: usize = 600;
 
-pub(super) fn formula(graph: &Graph, functions: &Functions) -> Result<String> {
-    check_calls(graph, functions)?;
+pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     let mut names = Names::default();
     for name in graph.inputs.iter().chain(&graph.params) {
         names.take(element(name).map_or(name, |(array, _)| array));
     }
     let definitions = output_definitions(graph, &mut names);
-    let notation = Formula::new(graph, &names);
+    let notation = Formula::new(graph, &names, options)?;
     let (terms, outputs) = copy(graph, &notation, &mut names);
     let style = Style {
         brackets: ["(", ")"],
@@ -48,25 +47,6 @@ pub(super) fn formula(graph: &Graph, functions: &Functions) -> Result<String> {
     }
     statements.extend(values);
     Ok(statements.join(";\n"))
-}
-
-/// Refuses a call that derivatives made, but that a formula could not make again.
-fn check_calls(graph: &Graph, functions: &Functions) -> Result<()> {
-    for (_, node) in needed(graph) {
-        let what = match &node.op {
-            Op::Host(function, _) if !is_name(&function.name) => {
-                format!("name for the host's derivative {}", shorten(&function.name))
-            }
-            // It is printed as `%`.
-            Op::Call(builtin) if builtin.name() == "fmod" => continue,
-            Op::Call(builtin) if functions.find(builtin.name()).is_some() => {
-                format!("name for the built-in '{}', which the host hides", builtin.name())
-            }
-            _ => continue,
-        };
-        return Err(graph.sources.locate(lacking("a formula", &what), node.span));
-    }
-    Ok(())
 }
 
 /// An entry of a table, in words that no name can hide.

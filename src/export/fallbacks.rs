@@ -21,6 +21,17 @@ const ERFINV: &str = "a = if(abs(x) < 1, abs(x), 0); l = log1p(-a*a); b = 2/(pi*
     root = halley(halley(halley(sqrt(sqrt(b*b - l/0.147) - b))))
     copysign(if(abs(x) < 1, root, if(abs(x) == 1, inf, nan)), x)";
 
+/// `polygamma` of orders 0 and 1: reflection, ten steps of the recurrence, then Stirling's series.
+const DIGAMMA: &str = "z = if(x < 0, 1 - x, x); w = z + 10; q = 1/w^2
+    tail = q*(1/12 - q*(1/120 - q*(1/252 - q*(1/240 - q*(1/132 - q*(691/32760 - q/12))))))
+    right = log(w) - 0.5/w - tail - sum([1/(z + k) for k in range(1, 10)]) - 1/z
+    angle = if(x < 0, pi*(x - round(x)), 1)
+    if(x < 0, if(angle == 0, nan, right - pi/tan(angle)), right)";
+const TRIGAMMA: &str = "z = if(x < 0, 1 - x, x); w = z + 10; q = 1/w^2
+    tail = q*(1/6 - q*(1/30 - q*(1/42 - q*(1/30 - q*(5/66 - q*(691/2730 - q*7/6))))))
+    right = (1 + 0.5/w + tail)/w + sum([1/(z + k)^2 for k in range(10)])
+    if(x < 0, (pi/sin(if(x < 0, pi*(x - round(x)), 1)))^2 - right, right)";
+
 /// For any language that has no such function.
 pub(super) const MISSING: &[(&str, &str)] = &[
     ("min", "if(b != b or b < a, b, a)"),
@@ -36,6 +47,8 @@ pub(super) const MISSING: &[(&str, &str)] = &[
     ("log10", "log(x)/log(10)"),
     ("cbrt", "copysign(abs(x)^(1/3), x)"),
     ("erfinv", ERFINV),
+    ("digamma", DIGAMMA),
+    ("trigamma", TRIGAMMA),
     ("ellipk", after_means!("if(m == 1, inf, if(m == -inf, 0, pi/(s[0] + s[1])))")),
     ("ellipe", after_means!("if(m == 1, 1, if(m == -inf, inf, pi/(s[0] + s[1])*s[2]))")),
     ("sigmoid", "t = exp(-abs(x)); if(x < 0, t, 1)/(1 + t)"),

@@ -82,10 +82,10 @@ impl<'a> Layout<'a> {
                     }
                     let is_first = pieces.len() + 1 == self.pattern(*step).pieces.len();
                     let follows_sign = self.style.brackets_signs && !is_first && least > Level::Sum;
-                    let [opening, closing] = match follows_sign && self.starts_with_minus(operand) {
-                        true => self.style.brackets,
-                        false => self.brackets(operand, least),
-                    };
+                    let is_bracketed = self.pattern(operand).level < least
+                        || follows_sign && self.starts_with_minus(operand);
+                    let [opening, closing] =
+                        if is_bracketed { self.style.brackets } else { ["", ""] };
                     text += opening;
                     stack.push((operand, self.pattern(operand).pieces.iter(), closing));
                 }
@@ -105,11 +105,7 @@ impl<'a> Layout<'a> {
                 return false;
             }
         }
-        matches!(&self.pattern(step).pieces[0], Piece::Text(text) if text.starts_with('-'))
-    }
-
-    fn brackets(&self, step: usize, least: Level) -> [&'static str; 2] {
-        if self.pattern(step).level < least { self.style.brackets } else { ["", ""] }
+        self.pattern(step).pieces[0].text().starts_with('-')
     }
 
     fn shared_or_long(&self) -> Vec<bool> {
@@ -145,16 +141,15 @@ impl<'a> Layout<'a> {
     }
 
     fn width(&self, step: usize, named: &[bool], widths: &[usize]) -> usize {
-        let width = |piece: &Piece| match *piece {
-            Piece::Text(ref text) => text.len(),
-            Piece::Operand(index, least) => {
-                match self.schedule.steps[step].operands[index] as usize {
-                    operand if named[operand] => NAME_WIDTH,
-                    operand => {
-                        widths[operand]
-                            + self.brackets(operand, least).map(str::len).iter().sum::<usize>()
-                    }
-                }
+        let both_brackets = self.style.brackets.map(str::len).iter().sum::<usize>();
+        let width = |piece: &Piece| {
+            let &Piece::Operand(index, least) = piece else { return piece.text().len() };
+            let operand = self.schedule.steps[step].operands[index] as usize;
+            let Pattern { level, pieces, .. } = self.pattern(operand);
+            let may_be_bracketed = *level < least || pieces[0].text().starts_with('-');
+            match named[operand] {
+                true => NAME_WIDTH,
+                false => widths[operand] + usize::from(may_be_bracketed) * both_brackets,
             }
         };
         self.pattern(step).pieces.iter().map(width).sum()

@@ -90,7 +90,7 @@ impl Program {
     pub fn export_with(&self, target: &str, name: &str, options: &ExportOptions) -> Result<String> {
         let (graph, name) = (self.graph(), if name.is_empty() { "f" } else { name });
         traps::in_default_mode(|| match choice("target", target, TARGETS)? {
-            Target::Formula => equations::formula(graph, &self.options().functions),
+            Target::Formula => equations::formula(graph, self.options()),
             Target::Latex => Ok(equations::latex(graph, name)),
             Target::Dot => Ok(diagram::dot(graph, name)),
             Target::Mermaid => Ok(diagram::mermaid(graph)),

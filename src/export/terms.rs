@@ -76,6 +76,16 @@ pub(super) enum Piece {
     Operand(usize, Level),
 }
 
+impl Piece {
+    /// Empty for an operand.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::Operand(..) => "",
+        }
+    }
+}
+
 /// What must be written before a pattern can be used.
 pub(super) enum Need {
     Helper(String),

@@ -7,7 +7,8 @@ use crate::runners::{Exported, GCC, GFORTRAN};
 use crate::{Folder, compile, options};
 
 /// What no target has.
-const RARE: &str = "digamma polygamma";
+const RARE: &str = "polygamma";
+const NOT_IN_GLSL: &str = "polygamma erf erfc erfinv gamma lgamma j0 j1 jn y0 y1 yn";
 
 fn suite() -> Vec<Case> {
     let parts = [
@@ -68,12 +69,11 @@ fn other_languages_on_the_corpus_odes() {
 
 #[test]
 fn glsl_compiles() {
-    let special = format!("{RARE} erf erfc erfinv gamma lgamma j0 j1 jn y0 y1 yn");
     let float = suite();
     let double: Vec<Case> = cases::operators().into_iter().chain(cases::awkward_names()).collect();
     for (version, precision, cases, lacking) in [
-        ("330", "float", &float, &*special),
-        ("300 es\nprecision highp float;", "float", &float, &special),
+        ("330", "float", &float, NOT_IN_GLSL),
+        ("300 es\nprecision highp float;", "float", &float, NOT_IN_GLSL),
         ("400", "double", &double, "pow"),
     ] {
         let Exported { folder, texts, .. } =
@@ -85,6 +85,20 @@ fn glsl_compiles() {
 }
 
 #[test]
+#[ignore = "needs Mesa"]
+fn glsl() {
+    let parts = [cases::operators(), cases::functions(), cases::from_corpus("shapes")];
+    let mut cases: Vec<Case> =
+        parts.into_iter().flatten().filter(|case| case.name != "prospero").collect();
+    // GLSL promises nothing for NaN and infinity, and 11 bits for a sine.
+    for case in &mut cases {
+        case.points.retain(|point| point.iter().all(|&x| (0.1..10.0).contains(&x.abs())));
+        case.tolerance = 4096.0;
+    }
+    Exported::new("run", "glsl", "float", &cases, NOT_IN_GLSL).check();
+}
+
+#[test]
 #[ignore = "needs nvcc"]
 fn cuda_compiles() {
     for precision in ["double", "float"] {
@@ -92,7 +106,9 @@ fn cuda_compiles() {
         let Exported { folder, texts, .. } =
             Exported::new("suite", "cuda", precision, &cases, RARE);
         folder.write("all.cu", texts.concat());
-        folder.run("\"$EXPORT_TOOLS\"/cuda/bin/nvcc -arch=sm_80 -Werror all-warnings -rdc=true -G -ptx all.cu");
+        // Some cases divide by a literal zero, which is warning 39.
+        let flags = "-arch=sm_80 -Werror all-warnings -diag-suppress 39 -rdc=true -G -ptx";
+        folder.run(&format!("\"$EXPORT_TOOLS\"/cuda/bin/nvcc {flags} all.cu"));
     }
 }
 
@@ -140,7 +156,7 @@ fn every_target_takes_large_programs_on_a_small_stack() {
 
 #[test]
 fn what_a_target_lacks_is_named_and_placed() {
-    let program = compile("unused = digamma(x)\n1 + erf(x)", "x");
+    let program = compile("unused = polygamma(x, x)\n1 + erf(x)", "x");
     assert!(program.export("c", "f").is_ok());
     let error = program.export("glsl", "f").unwrap_err();
     assert_eq!(error.message(), "unsupported operation: GLSL has no function 'erf'");

@@ -105,3 +105,14 @@ fn calls_the_host_as_often_as_the_program_does() {
         assert!(error.message().contains(name) && error.place().is_some(), "{error}");
     }
 }
+
+#[test]
+fn jacobians_round_trip_on_the_corpus() {
+    for case in cases::from_corpus("odes") {
+        let program = case.program.jacobian(None).unwrap();
+        let variables = case.signature.split("->").next().unwrap();
+        let again = compile(&program.export("formula", "").unwrap(), variables);
+        let [got, known] = [&again, &program].map(|it| case.expected::<f64>(it, &case.points[0]));
+        assert!(got.into_iter().map(bits).eq(known.into_iter().map(bits)), "{}", case.name);
+    }
+}

@@ -66,6 +66,8 @@ impl<'a> Exported<'a> {
         let mut results = bytes.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes));
         let epsilon = if self.float { f32::EPSILON.into() } else { f64::EPSILON };
         let least_normal = if self.float { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+        // GLSL bounds many errors in absolute terms.
+        let least_scale = if self.target == "glsl" { 1.0 } else { least_normal };
         let expected = if self.float { Case::expected::<f32> } else { Case::expected::<f64> };
         let mut faults = Vec::new();
         for (index, case) in self.cases.iter().enumerate() {
@@ -74,10 +76,11 @@ impl<'a> Exported<'a> {
                 for (output, known) in expected(case, &case.program, point).into_iter().enumerate()
                 {
                     let got = results.next().unwrap();
-                    let bound = case.tolerance * epsilon * known.abs().max(least_normal);
+                    let bound = case.tolerance * epsilon * known.abs().max(least_scale);
                     let is_near =
                         case.tolerance > 0.0 && known.is_finite() && (got - known).abs() <= bound;
-                    if bits(got) != bits(known) && !is_near {
+                    let is_undefined = self.target == "glsl" && !known.is_finite();
+                    if bits(got) != bits(known) && !is_near && !is_undefined {
                         own.push(format!(
                             "f{index}[{output}] at {point:?}: {got:?}, not {known:?}: {}",
                             case.name
@@ -110,6 +113,13 @@ impl<'a> Exported<'a> {
             "fortran" => {
                 folder.write("all.f90", self.texts.concat()).run(&format!("{GFORTRAN} -c all.f90"));
                 link("_")
+            }
+            "glsl" => {
+                for (at, text) in self.texts.iter().enumerate() {
+                    folder.write(&format!("f{at}.glsl"), text);
+                }
+                folder.write("driver.py", include_str!("driver.py"));
+                folder.run("\"$EXPORT_TOOLS\"/venv/bin/python driver.py")
             }
             "julia" => {
                 folder

@@ -1,10 +1,17 @@
 //! The formula language itself.
 
-use crate::error::is_line_break;
+use rustc_hash::FxHashSet;
+
+use crate::builtins::Builtin;
+use crate::error::{Result, is_line_break, shorten};
 use crate::export::names::Names;
 use crate::export::terms::{Level, Pattern, Spelling};
 use crate::export::verbatim::Notation;
-use crate::program::{Data, Graph, Operator};
+use crate::export::{lacking, needed};
+use crate::options::Options;
+use crate::program::{Data, Graph, Op, Operator};
+use crate::resolve::resolve;
+use crate::syntax::is_name;
 
 const SPELLINGS: &[&[&str]] =
     &[&["pi", "PI", "Pi", "_pi", "M_PI", "π"], &["e", "_e"], &["inf"], &["nan"]];
@@ -16,12 +23,45 @@ pub(in crate::export) struct Formula<'a> {
 }
 
 impl<'a> Formula<'a> {
-    pub fn new(graph: &'a Graph, names: &Names) -> Self {
-        let free = |spellings: &&[&'static str]| {
-            Some((spellings[0], *spellings.iter().find(|name| !names.is_taken(name))?))
-        };
-        Self { graph, constants: SPELLINGS.iter().filter_map(free).collect() }
+    pub fn new(graph: &'a Graph, names: &Names, options: &Options) -> Result<Self> {
+        check_calls(graph, options)?;
+        let is_free = |name: &&&str| !names.is_taken(name) && !host_hides(name, "", options);
+        let free =
+            |spellings: &&[&'static str]| Some((spellings[0], *spellings.iter().find(is_free)?));
+        Ok(Self { graph, constants: SPELLINGS.iter().filter_map(free).collect() })
     }
+}
+
+/// Refuses a call that derivatives made, but that a formula could not make again.
+fn check_calls(graph: &Graph, options: &Options) -> Result<()> {
+    // Nothing hides `%`.
+    let mut checked = FxHashSet::from_iter(["fmod"]);
+    for (_, node) in needed(graph) {
+        let what = match node.op {
+            Op::Host(ref function, _) if !is_name(&function.name) => {
+                format!("name for the host's derivative {}", shorten(&function.name))
+            }
+            Op::Call(builtin @ &Builtin { params, .. })
+                if checked.insert(builtin.name())
+                    && host_hides(&format!("{}({params})", builtin.name()), params, options) =>
+            {
+                format!("name for the built-in '{}', which the host hides", builtin.name())
+            }
+            _ => continue,
+        };
+        return Err(graph.sources.locate(lacking("a formula", &what), node.span));
+    }
+    Ok(())
+}
+
+/// Whether what the host has added to `options` changes the meaning of `text`.
+fn host_hides(text: &str, signature: &str, options: &Options) -> bool {
+    let meaning = |options: &Options| {
+        let graph = resolve(text, Some(signature), options).ok()?;
+        Some(format!("{:?}", graph.node(graph.outputs[0].node).op))
+    };
+    let plain @ Options { max_text_bytes, max_operations, .. } = Options::default();
+    meaning(&plain) != meaning(&Options { max_text_bytes, max_operations, ..options.clone() })
 }
 
 impl Notation for Formula<'_> {

@@ -43,6 +43,7 @@ end
 const BESSEL: &str = "
 function value = hx_@(n, x)
     if isfinite(x), value = real(@(n, x)); else, value = 0/x; end
+    if value == Inf, value = -Inf; end % Octave overflows to the wrong side.
 end
 ";
 

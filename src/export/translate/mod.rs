@@ -3,21 +3,23 @@
 //! Constant parts are computed here, in double, because compilers differ on them: some refuse
 //! `1/0`, and all would round each step in float.
 
+mod operators;
+
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fallbacks::{MISSING, TABLE_INDEX};
 use super::language::Dialect;
 use super::names::Names;
-use super::terms::{Key, Level, Need, Pattern, TermId, Terms, operand_list, spell};
+use super::terms::{Key, Level, Need, Pattern, TermId, Terms, operand_list};
 use super::{lacking, needed};
 use crate::builtins::{self, Body, Builtin};
 use crate::error::{Result, shorten};
 use crate::lower::{Power, multiply_out};
-use crate::math::{Kernel, Primitive};
+use crate::math::Kernel;
 use crate::options::Options;
 use crate::program::{Constant, Data, Graph, Node, Op, Operator};
 use crate::resolve::resolve;
@@ -37,6 +39,8 @@ struct Translator<'a> {
     names: &'a mut Names,
     terms: Terms,
     constants: FxHashMap<TermId, f64>,
+    /// The terms that are NaN or have a clear sign bit.
+    unsigned: FxHashSet<TermId>,
     formulas: FxHashMap<(&'static str, &'static str), Rc<Graph>>,
     /// The functions whose formulas from the language's table are being expanded. The tables
     /// bound their depth, whatever the user wrote.
@@ -50,8 +54,9 @@ pub(super) fn translate(
     variables: &[String],
     names: &mut Names,
 ) -> Result<(Terms, Vec<TermId>)> {
-    let (terms, constants, formulas, expanding) = Default::default();
-    let mut translator = Translator { dialect, names, terms, constants, formulas, expanding };
+    let (terms, constants, unsigned, formulas, expanding) = Default::default();
+    let mut translator =
+        Translator { dialect, names, terms, constants, unsigned, formulas, expanding };
     translator.constant(0.0);
     let mut arguments = Vec::new();
     for (slot, name) in variables.iter().enumerate() {
@@ -157,75 +162,6 @@ impl Translator<'_> {
         Value { term, fails }
     }
 
-    fn choose(&mut self, condition: TermId, yes: TermId, no: TermId) -> TermId {
-        let [yes, no] = [yes, no].map(|branch| self.number(branch));
-        match self.value(condition) {
-            Some(0.0) => no,
-            None if yes != no => self.operator(Operator::If, &[condition, yes, no]),
-            _ => yes,
-        }
-    }
-
-    /// `And` or `Or`.
-    fn logic(&mut self, operator: Operator, a: TermId, b: TermId) -> TermId {
-        let (a, b) = (self.truth(a), self.truth(b));
-        let decides = |value: f64| (value != 0.0) == (operator == Operator::Or);
-        match (self.value(a), self.value(b)) {
-            (Some(value), _) => {
-                if decides(value) {
-                    a
-                } else {
-                    b
-                }
-            }
-            (_, Some(value)) => {
-                if decides(value) {
-                    b
-                } else {
-                    a
-                }
-            }
-            _ if a == b => a,
-            _ => self.operator(operator, &[a, b]),
-        }
-    }
-
-    fn strict(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
-        let (a, b) = (operands[0], operands[operands.len() - 1]);
-        if let (Some(a), Some(b)) = (self.value(a), self.value(b)) {
-            return self.constant(evaluate(operator, a, b));
-        }
-        if operator == Operator::Not {
-            return match self.terms.pattern(a).gives_truth {
-                true => self.operator(operator, &[a]),
-                false => self.operator(Operator::Equal, &[a, ZERO]),
-            };
-        }
-        let numbers: Vec<TermId> = operands.iter().map(|&operand| self.number(operand)).collect();
-        let is_nan = operator == Operator::NotEqual && a == b;
-        let test = is_nan.then(|| self.native("isnan", &numbers[..1])).flatten();
-        test.unwrap_or_else(|| self.operator(operator, &numbers))
-    }
-
-    fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
-        use Operator::*;
-        let lazy = match operator {
-            // These formulas compute their operands anyway.
-            _ if !self.expanding.is_empty() => None,
-            If => Some(Primitive::Select),
-            And => Some(Primitive::MaskAnd),
-            Or => Some(Primitive::MaskOr),
-            _ => None,
-        };
-        self.terms.add(Key::Operator(operator, lazy.is_some()), operands, || {
-            let gives_truth = !matches!(operator, Add | Sub | Mul | Div | Pow | Neg | If);
-            let spelling = spell(operator, self.dialect.language.operators);
-            let need = self.dialect.native("if").filter(|_| operator == If);
-            let need = need.map(|[_, helper]| Need::Helper(helper));
-            Pattern { gives_truth, lazy, need, ..Pattern::new(spelling) }
-        })
-    }
-
     fn power(&mut self, base: TermId, exponent: TermId) -> Result<TermId> {
         let (base, one) = (self.number(base), self.constant(1.0));
         Ok(match Power::of(self.value(exponent)) {
@@ -255,7 +191,11 @@ impl Translator<'_> {
             }));
         }
         let operands: Vec<TermId> = operands.iter().map(|&operand| self.number(operand)).collect();
-        let name = builtin.name();
+        let name = match (builtin.name(), self.value(operands[0])) {
+            ("polygamma", Some(0.0)) => "digamma",
+            ("polygamma", Some(1.0)) => "trigamma",
+            (name, _) => name,
+        };
         let find = |list: &[(&str, &'static str)]| {
             list.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
         };
@@ -265,6 +205,7 @@ impl Translator<'_> {
         if own.is_none()
             && let Some(term) = self.native(name, &operands)
         {
+            self.unsigned.extend(matches!(name, "abs" | "exp" | "cosh" | "hypot").then_some(term));
             return Ok(term);
         }
         let text = own.or(find(MISSING)).ok_or_else(|| lacking("code", name))?;
@@ -330,60 +271,5 @@ impl Translator<'_> {
             }
         };
         Ok(self.run(&graph, operands, false)?[0])
-    }
-
-    fn value(&self, term: TermId) -> Option<f64> {
-        self.constants.get(&term).copied()
-    }
-
-    fn constant(&mut self, value: f64) -> TermId {
-        self.literal(value, "")
-    }
-
-    fn literal(&mut self, value: f64, written: &str) -> TermId {
-        let term = self.terms.add(Key::Number(value.to_bits()), &[], || {
-            let (text, helper) = self.dialect.number(value, written);
-            let level = if text.starts_with('-') { Level::Prefix } else { Level::Atom };
-            let need = (!helper.is_empty()).then_some(Need::Helper(helper));
-            Pattern { need, ..Pattern::text(text, level) }
-        });
-        self.constants.insert(term, value);
-        term
-    }
-
-    fn number(&mut self, term: TermId) -> TermId {
-        if !self.terms.pattern(term).gives_truth {
-            return term;
-        }
-        let one = self.constant(1.0);
-        self.operator(Operator::If, &[term, one, ZERO])
-    }
-
-    /// A term that gives true or false, or else the constant 1 or 0.
-    fn truth(&mut self, term: TermId) -> TermId {
-        if term == ZERO || self.terms.pattern(term).gives_truth {
-            return term;
-        }
-        self.strict(Operator::NotEqual, &[term, ZERO])
-    }
-}
-
-fn evaluate(operator: Operator, a: f64, b: f64) -> f64 {
-    match operator {
-        Operator::Add => a + b,
-        Operator::Sub => a - b,
-        Operator::Mul => a * b,
-        Operator::Div => a / b,
-        Operator::Neg => -a,
-        Operator::Less => (a < b).into(),
-        Operator::LessEqual => (a <= b).into(),
-        Operator::Greater => (a > b).into(),
-        Operator::GreaterEqual => (a >= b).into(),
-        Operator::Equal => (a == b).into(),
-        Operator::NotEqual => (a != b).into(),
-        Operator::Not => (a == 0.0).into(),
-        Operator::Pow | Operator::And | Operator::Or | Operator::If => {
-            unreachable!("each has a method of its own")
-        }
     }
 }

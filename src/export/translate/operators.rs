@@ -1,0 +1,147 @@
+//! Numbers and operators as terms, with conditions kept apart from numbers and constants folded.
+
+use super::{Translator, ZERO};
+use crate::export::terms::{Key, Level, Need, Pattern, TermId, spell};
+use crate::math::Primitive;
+use crate::program::Operator;
+
+impl Translator<'_> {
+    pub(super) fn choose(&mut self, condition: TermId, yes: TermId, no: TermId) -> TermId {
+        let [yes, no] = [yes, no].map(|branch| self.number(branch));
+        match self.value(condition) {
+            Some(0.0) => no,
+            None if yes != no => self.operator(Operator::If, &[condition, yes, no]),
+            _ => yes,
+        }
+    }
+
+    /// `And` or `Or`.
+    pub(super) fn logic(&mut self, operator: Operator, a: TermId, b: TermId) -> TermId {
+        let (a, b) = (self.truth(a), self.truth(b));
+        let decides = |value: f64| (value != 0.0) == (operator == Operator::Or);
+        match (self.value(a), self.value(b)) {
+            (Some(value), _) => {
+                if decides(value) {
+                    a
+                } else {
+                    b
+                }
+            }
+            (_, Some(value)) => {
+                if decides(value) {
+                    b
+                } else {
+                    a
+                }
+            }
+            _ if a == b => a,
+            _ => self.operator(operator, &[a, b]),
+        }
+    }
+
+    pub(super) fn strict(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
+        let (a, b) = (operands[0], operands[operands.len() - 1]);
+        if let (Some(a), Some(b)) = (self.value(a), self.value(b)) {
+            return self.constant(evaluate(operator, a, b));
+        }
+        if operator == Operator::Less && b == ZERO && self.is_guard_needless(a) {
+            return ZERO;
+        }
+        if operator == Operator::Not {
+            return match self.terms.pattern(a).gives_truth {
+                true => self.operator(operator, &[a]),
+                false => self.operator(Operator::Equal, &[a, ZERO]),
+            };
+        }
+        let numbers: Vec<TermId> = operands.iter().map(|&operand| self.number(operand)).collect();
+        let is_nan = operator == Operator::NotEqual && a == b;
+        let test = is_nan.then(|| self.native("isnan", &numbers[..1])).flatten();
+        let term = test.unwrap_or_else(|| self.operator(operator, &numbers));
+        let keeps_sign = matches!(operator, Operator::Add | Operator::Mul | Operator::Div);
+        let both_unsigned = self.unsigned.contains(&a) && self.unsigned.contains(&b);
+        if keeps_sign && both_unsigned || operator == Operator::Mul && a == b {
+            self.unsigned.insert(term);
+        }
+        term
+    }
+
+    /// Whether a formula from the language's table asks if `term` is negative, which it never is.
+    fn is_guard_needless(&self, term: TermId) -> bool {
+        !self.expanding.is_empty() && self.unsigned.contains(&term)
+    }
+
+    pub(super) fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
+        use Operator::*;
+        let lazy = match operator {
+            // These formulas compute their operands anyway.
+            _ if !self.expanding.is_empty() => None,
+            If => Some(Primitive::Select),
+            And => Some(Primitive::MaskAnd),
+            Or => Some(Primitive::MaskOr),
+            _ => None,
+        };
+        self.terms.add(Key::Operator(operator, lazy.is_some()), operands, || {
+            let gives_truth = !matches!(operator, Add | Sub | Mul | Div | Pow | Neg | If);
+            let spelling = spell(operator, self.dialect.language.operators);
+            let need = self.dialect.native("if").filter(|_| operator == If);
+            let need = need.map(|[_, helper]| Need::Helper(helper));
+            Pattern { gives_truth, lazy, need, ..Pattern::new(spelling) }
+        })
+    }
+
+    pub(super) fn value(&self, term: TermId) -> Option<f64> {
+        self.constants.get(&term).copied()
+    }
+
+    pub(super) fn constant(&mut self, value: f64) -> TermId {
+        self.literal(value, "")
+    }
+
+    pub(super) fn literal(&mut self, value: f64, written: &str) -> TermId {
+        let term = self.terms.add(Key::Number(value.to_bits()), &[], || {
+            let (text, helper) = self.dialect.number(value, written);
+            let level = if text.starts_with('-') { Level::Prefix } else { Level::Atom };
+            let need = (!helper.is_empty()).then_some(Need::Helper(helper));
+            Pattern { need, ..Pattern::text(text, level) }
+        });
+        self.constants.insert(term, value);
+        self.unsigned.extend(value.is_sign_positive().then_some(term));
+        term
+    }
+
+    pub(super) fn number(&mut self, term: TermId) -> TermId {
+        if !self.terms.pattern(term).gives_truth {
+            return term;
+        }
+        let one = self.constant(1.0);
+        self.operator(Operator::If, &[term, one, ZERO])
+    }
+
+    /// A term that gives true or false, or else the constant 1 or 0.
+    pub(super) fn truth(&mut self, term: TermId) -> TermId {
+        if term == ZERO || self.terms.pattern(term).gives_truth {
+            return term;
+        }
+        self.strict(Operator::NotEqual, &[term, ZERO])
+    }
+}
+
+fn evaluate(operator: Operator, a: f64, b: f64) -> f64 {
+    match operator {
+        Operator::Add => a + b,
+        Operator::Sub => a - b,
+        Operator::Mul => a * b,
+        Operator::Div => a / b,
+        Operator::Neg => -a,
+        Operator::Less => (a < b).into(),
+        Operator::LessEqual => (a <= b).into(),
+        Operator::Greater => (a > b).into(),
+        Operator::GreaterEqual => (a >= b).into(),
+        Operator::Equal => (a == b).into(),
+        Operator::NotEqual => (a != b).into(),
+        Operator::Not => (a == 0.0).into(),
+        Operator::Pow | Operator::And | Operator::Or | Operator::If => {
+            unreachable!("each has a method of its own")
+        }
+    }
+}
