@@ -8,15 +8,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import formulas, gcc, kernels, report, workloads
+from . import derivatives, formulas, gcc, kernels, report, workloads
 from .library import Library
 
 EXAMPLES = """examples:
-  ./dev bench                           both tables
+  ./dev bench                           every table
   ./dev bench formulas --all            with all the corpus's shapes and ODE models
   ./dev bench gyroid csg --only batch   one part, for two formulas
   ./dev bench --sample 100 --seed 7     formulas drawn from the corpus
   ./dev bench kernels exp log           two functions beside SLEEF and glibc
+  ./dev bench derivatives               gradients, and Jacobians beside CasADi
 
 HOTEXPR_CORPUS names the corpus. The C that gcc compiled is kept in target/bench."""
 
@@ -60,12 +61,12 @@ def cpu_name() -> str:
 
 def main() -> bool:
     args = parse_arguments()
-    if args.names and args.names[0] in ("formulas", "kernels"):
+    if args.names and args.names[0] in ("formulas", "kernels", "derivatives"):
         tables = [args.names.pop(0)]
     elif args.names or args.all or args.sample or args.only:
         tables = ["formulas"]
     else:
-        tables = ["formulas", "kernels"]
+        tables = ["formulas", "kernels", "derivatives"]
 
     if not args.library:
         subprocess.run(["cargo", "build", "--release"], cwd=gcc.ROOT, check=True)
@@ -82,6 +83,8 @@ def main() -> bool:
         passed &= formulas.run(library, chosen, args.parts, args.rounds)
     if "kernels" in tables:
         passed &= kernels.run(library, args.names, args.rounds)
+    if "derivatives" in tables:
+        passed &= derivatives.run(library, args.rounds)
     return passed
 
 

@@ -46,14 +46,18 @@ def read_model(path: Path) -> Workload:
     return Workload(path.stem, source, ranges, model["params"], model["outputs"])
 
 
+def read_models(folder: str) -> list[Workload]:
+    """The corpus's "shapes" or "odes"; none without a corpus."""
+    corpus = os.environ.get("HOTEXPR_CORPUS")
+    return list(map(read_model, sorted(Path(corpus, folder).glob("*.json")))) if corpus else []
+
+
 def select(names: Sequence[str], all_models: bool, sample: int, seed: int) -> list[Workload]:
     """What was asked for. Without names or a sample: speed.jsonl and two large models."""
     speed = read_formulas(Path(__file__).with_name("speed.jsonl"))
-    models: list[Workload] = []
+    models = read_models("shapes") + read_models("odes")
     formulas: list[Workload] = []
     if corpus := os.environ.get("HOTEXPR_CORPUS"):
-        for folder in ("shapes", "odes"):
-            models += map(read_model, sorted(Path(corpus, folder).glob("*.json")))
         for path in sorted(Path(corpus, "formulas").glob("*.jsonl")):
             formulas += read_formulas(path)
         if not models or not formulas:

@@ -5,6 +5,7 @@
  *
  * f need not be a distance: the rays look for a change of its sign. They advance together, so that
  * a step of all of them is one call of hx_batch_eval, and those that have finished drop out.
+ * A second program gives f with its exact gradient, for Newton's method and for the normals.
  */
 #define _POSIX_C_SOURCE 200809L
 #include <errno.h>
@@ -29,6 +30,7 @@ enum {
     SAMPLES = 4,    /* rays for each pixel */
     GRID = 65,      /* points along each axis, when searching for the surface */
     BISECTIONS = 12,
+    NEWTON_STEPS = 2,
     SKY_PROBES = 16
 };
 
@@ -60,8 +62,8 @@ static vec unit(vec a) { return scaled(1 / length(a), a); }
 /* ---- The formula ---- */
 
 typedef struct {
-    hx_batch *batch;
-    double x[BATCH], y[BATCH], z[BATCH], value[BATCH];
+    hx_batch *batch, *with_gradient;
+    double x[BATCH], y[BATCH], z[BATCH], value[BATCH], dx[BATCH], dy[BATCH], dz[BATCH];
     double slab; /* if not 0, the shape is cut off at this distance from z = 0 */
     double evaluations, seconds;
 } field;
@@ -73,31 +75,37 @@ static void check(hx_status status, hx_error *const *error) {
     exit(1);
 }
 
-static hx_batch *compile(const char *source) {
-    hx_program *program;
-    hx_batch *batch;
+static void compile(field *f, const char *source) {
+    hx_program *program, *with_gradient;
     hx_error *error;
     /* "-> 1" refuses a text with any other number of results. */
     check(hx_compile(source, "x, y, z -> 1", NULL, &program, &error), &error);
-    check(hx_batch_new(program, &batch, &error), &error);
+    check(hx_program_value_and_gradient(program, NULL, &with_gradient, &error), &error);
+    check(hx_batch_new(program, &f->batch, &error), &error);
+    check(hx_batch_new(with_gradient, &f->with_gradient, &error), &error);
     hx_program_free(program);
-    return batch;
+    hx_program_free(with_gradient);
 }
 
 static void place(field *f, size_t i, vec p) { f->x[i] = p.x, f->y[i] = p.y, f->z[i] = p.z; }
 
-/* Fills `value` for the first `count` points. */
-static void evaluate(field *f, size_t count) {
+/* Fills `value` for the first `count` points, and with 4 outputs the gradient too. */
+static void run(field *f, const hx_batch *batch, size_t output_count, size_t count) {
     const double *inputs[] = {f->x, f->y, f->z};
-    double *outputs[] = {f->value};
+    double *outputs[] = {f->value, f->dx, f->dy, f->dz};
     hx_error *error;
     double start = seconds();
-    check(hx_batch_eval(f->batch, count, inputs, 3, NULL, 0, outputs, 1, &error), &error);
+    check(hx_batch_eval(batch, count, inputs, 3, NULL, 0, outputs, output_count, &error), &error);
     f->seconds += seconds() - start;
     f->evaluations += (double)count;
     for (size_t i = 0; f->slab && i < count; i++)
-        f->value[i] = greater(fabs(f->z[i]) - f->slab, f->value[i]);
+        if (fabs(f->z[i]) - f->slab > f->value[i]) {
+            f->value[i] = fabs(f->z[i]) - f->slab;
+            f->dx[i] = f->dy[i] = 0, f->dz[i] = copysign(1, f->z[i]);
+        }
 }
+
+static void evaluate(field *f, size_t count) { run(f, f->batch, 1, count); }
 
 /* False if either is NaN, so the edge of the formula's domain is no surface. */
 static bool crosses(double a, double b) { return (a < 0 && b >= 0) || (a >= 0 && b < 0); }
@@ -268,15 +276,20 @@ static void trace(field *f, const scene *s, ray *rays, size_t count) {
 
 /* ---- Shading ---- */
 
-static void find_slopes(field *f, const scene *s, const vec *points, size_t count, vec *slopes) {
-    static const vec TETRAHEDRON[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
-    memset(slopes, 0, count * sizeof *slopes);
-    for (int k = 0; k < 4; k++) {
+/* Moves each hit onto the surface by Newton's method, and gives the gradient there. A step that
+   would leave the interval known to hold the crossing is not taken. */
+static void polish(field *f, const ray *const *hits, size_t count, vec *points, vec *gradients) {
+    double t[BATCH];
+    for (size_t i = 0; i < count; i++) t[i] = hits[i]->t;
+    for (int n = 0; n <= NEWTON_STEPS; n++) {
         for (size_t i = 0; i < count; i++)
-            place(f, i, along(points[i], 1e-4 * s->radius, TETRAHEDRON[k]));
-        evaluate(f, count);
-        for (size_t i = 0; i < count; i++)
-            slopes[i] = along(slopes[i], f->value[i], TETRAHEDRON[k]);
+            place(f, i, points[i] = along(hits[i]->origin, t[i], hits[i]->direction));
+        run(f, f->with_gradient, 4, count);
+        for (size_t i = 0; i < count; i++) {
+            gradients[i] = (vec){f->dx[i], f->dy[i], f->dz[i]};
+            double next = t[i] - f->value[i] / dot(gradients[i], hits[i]->direction);
+            if (next >= hits[i]->t && next <= hits[i]->t + hits[i]->step) t[i] = next;
+        }
     }
 }
 
@@ -296,9 +309,9 @@ static void shade(field *f, const scene *s, const ray *rays, size_t ray_count, v
     double open[BATCH] = {0};
     size_t count = 0;
     for (const ray *r = rays; r < rays + ray_count; r++)
-        if (r->hit) points[count] = along(r->origin, r->t, r->direction), hits[count++] = r;
+        if (r->hit) hits[count++] = r;
 
-    find_slopes(f, s, points, count, normals);
+    polish(f, hits, count, points, normals);
     for (size_t i = 0; i < count; i++) {
         normals[i] = scaled(hits[i]->value < 0 ? -1 : 1, unit(normals[i]));
         if (!(length(normals[i]) > 0.5)) normals[i] = scaled(-1, hits[i]->direction);
@@ -364,12 +377,13 @@ static void render(field *f, const scene *s, size_t size, png_byte *pixels) {
 /* ---- The program ---- */
 
 /* Compiles the file of that name if there is one, and else the argument itself. */
-static hx_batch *compile_argument(const char *argument) {
+static void compile_argument(field *f, const char *argument) {
     FILE *file = fopen(argument, "rb");
     if (!file) {
         if (!strpbrk(argument, " +*^(") && strpbrk(argument, "./"))
             fprintf(stderr, "%s: %s; reading it as a formula\n", argument, strerror(errno));
-        return compile(argument);
+        compile(f, argument);
+        return;
     }
     char *text = NULL;
     size_t capacity = 0;
@@ -377,16 +391,16 @@ static hx_batch *compile_argument(const char *argument) {
     if (size < 0) fail(argument, ferror(file) ? "cannot read the file" : "the file is empty");
     if (text[size - 1] == '\0') fail(argument, "the file is not UTF-8 text: it has a NUL byte");
     fclose(file);
-    hx_batch *batch = compile(text);
+    compile(f, text);
     free(text);
-    return batch;
 }
 
 int main(int argc, char **argv) {
     int size = argc == 3 || argc == 4 ? atoi(argv[2]) : 0;
     if (size < 1 || size > 16384) fail("usage", "raytrace OUTPUT.png PIXELS ['FORMULA' | FILE]");
     static field f;
-    f.batch = argc == 4 ? compile_argument(argv[3]) : compile(DEFAULT_FORMULA);
+    if (argc == 4) compile_argument(&f, argv[3]);
+    else compile(&f, DEFAULT_FORMULA);
 
     png_image image = {
         .version = PNG_IMAGE_VERSION, .width = size, .height = size, .format = PNG_FORMAT_RGB};
@@ -402,5 +416,6 @@ int main(int argc, char **argv) {
            1e-6 * f.evaluations, f.seconds, seconds() - start);
     free(pixels);
     hx_batch_free(f.batch);
+    hx_batch_free(f.with_gradient);
     return 0;
 }

@@ -6,10 +6,13 @@
 // Every failure throws hotexpr::Error.
 #pragma once
 
+#include "hotexpr/builder.hpp"
 #include "hotexpr/column.hpp"
 #include "hotexpr/error.hpp"
 #include "hotexpr/export.hpp"
 #include "hotexpr/function.hpp"
+#include "hotexpr/inspect.hpp"
 #include "hotexpr/options.hpp"
 #include "hotexpr/program.hpp"
 #include "hotexpr/span.hpp"
+#include "hotexpr/symbolic.hpp"

@@ -49,3 +49,10 @@ def test_mpi(prefix, tmp_path):
     results = {run(*mpirun, "-n", ranks, program, env=env, timeout=120) for ranks in [1, 2, 4]}
     assert len(results) == 1
     assert float(results.pop()) == pytest.approx(math.pi / 4 * math.erf(1) ** 2, rel=1e-6)
+
+
+def test_cvode(prefix, tmp_path):
+    program, source = tmp_path / "robertson", ROOT / "examples-c/cvode/robertson.c"
+    libraries = [*pkg_config(prefix), "-lsundials_cvode", "-lsundials_nvecserial", "-lm"]
+    run("cc", "-std=c99", *WARNINGS.split(), source, *libraries, "-o", program)
+    assert "y[0] = 2.083340" in run(program, env={"LD_LIBRARY_PATH": prefix / "lib"})

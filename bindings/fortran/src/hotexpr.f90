@@ -1,12 +1,18 @@
 ! Generated from the other modules by `./dev generate`: do not edit.
 !> Formulas typed at run time, as native and SIMD machine code.
 module hotexpr
+  use hotexpr_builders, only: hx_builder, hx_expr
   use hotexpr_errors, only: hx_error
   use hotexpr_exports, only: hx_export
   use hotexpr_functions, only: hx_function
   use hotexpr_functions_f32, only: hx_function_f32
   use hotexpr_options, only: hx_options
   use hotexpr_programs, only: hx_program, hx_constant, hx_version
+  use hotexpr_scatters, only: hx_scatter, hx_scatter_f32
+  use hotexpr_symbolic, only: hx_jacobian, hx_value_and_gradient, hx_hessian, hx_jvp, hx_vjp, &
+      hx_pattern, hx_sparse_jacobian, hx_sparse_hessian, hx_dependencies, hx_substitute, hx_bind, &
+      hx_select, hx_select_indices, hx_scatter_outputs, hx_merge, hx_compile_each
+  use hotexpr_tapes, only: hx_step, hx_tape, hx_read_tape, hx_disassemble
   use hotexpr_types, only: HX_CSR, HX_CSC, HX_OK, HX_ERROR_UNDEFINED_VARIABLE, &
       HX_ERROR_TYPE_MISMATCH, HX_ERROR_DIVISION_BY_ZERO, HX_ERROR_FUNCTION_NOT_FOUND, &
       HX_ERROR_WRONG_ARITY, HX_ERROR_JIT_COMPILATION, HX_ERROR_UNSUPPORTED_OPERATION, &

@@ -1,9 +1,10 @@
 !> Fortran's text to C's, and back.
 module hotexpr_text
   use, intrinsic :: iso_c_binding
+  use hotexpr_c, only: c_hx_string_free
   implicit none
   private
-  public :: c_text, copy_text, join_lines
+  public :: c_text, copy_text, take_text, join_lines
 
   interface
     function strlen(text) bind(c, name='strlen')
@@ -37,6 +38,15 @@ contains
     if (.not. c_associated(address)) return
     call c_f_pointer(address, letters, [strlen(address)])
     text = transfer(letters, repeat(' ', size(letters)))
+  end subroutine
+
+  !> `copy_text` for a string that the library has handed over.
+  subroutine take_text(address, text)
+    type(c_ptr), intent(in) :: address
+    character(:), allocatable, intent(out) :: text
+
+    call copy_text(address, text)
+    call c_hx_string_free(address)
   end subroutine
 
   subroutine join_lines(lines, text)

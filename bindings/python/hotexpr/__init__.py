@@ -5,16 +5,26 @@ array([0., 2., 8.])
 """
 
 from ._library import VERSION as __version__
+from .builder import Builder, Expr, compile_each, merge
 from .errors import Error, Status
 from .options import Options
 from .program import Program, compile, constant
+from .symbolic import Pattern
+from .tape import Instruction, Tape
 
 __all__ = [
+    "Builder",
     "Error",
+    "Expr",
+    "Instruction",
     "Options",
+    "Pattern",
     "Program",
     "Status",
+    "Tape",
     "__version__",
     "compile",
+    "compile_each",
     "constant",
+    "merge",
 ]

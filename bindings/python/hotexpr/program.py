@@ -1,22 +1,19 @@
 """A compiled formula."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 from . import _arrays, _c
-from ._calls import Handle, c_text, make
+from ._calls import c_text, make
 from .arguments import Arguments
 from .evaluation import Evaluator
 from .exporting import export
 from .integrands import low_level_callable
 from .options import Options
-
-# A function and its arguments, which make the same program again.
-Recipe = tuple[Callable[..., "Program"], tuple[Any, ...]]
+from .symbolic import Recipe, Symbolic
 
 
-class Program(_arrays.Callable):
+class Program(_arrays.Callable, Symbolic):
     """A formula from `compile`. It is immutable, so threads may share it, and it can be pickled.
 
     Calling it evaluates over arrays, broadcast as NumPy does, without the GIL. Give the inputs,
@@ -24,17 +21,15 @@ class Program(_arrays.Callable):
     several outputs; `out=` takes the same, to be written in place.
     """
 
-    def __init__(self, address: int, recipe: Recipe) -> None:
-        self._handle = Handle(address, _c.hx_program_free)
-        self._recipe = recipe
-
     def __reduce__(self) -> Recipe:
         return self._recipe
 
     def __repr__(self) -> str:
         function, arguments = self._recipe
+        if function is not compile:
+            return f"<hotexpr.Program of {', '.join(self.inputs + self.params) or 'nothing'}>"
         given = (repr(argument) for argument in arguments if argument is not None)
-        return f"hotexpr.{function.__name__}({', '.join(given)})"
+        return f"hotexpr.compile({', '.join(given)})"
 
     def _names(self, count: Any, name: Any) -> tuple[str, ...]:
         return tuple(name(self._handle, index).decode() for index in range(count(self._handle)))

@@ -1,0 +1,166 @@
+"""New programs from old: derivatives, substitution, binding and selection."""
+
+import ctypes
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _c
+from ._calls import Handle, c_text, make
+from .tape import Tape, disassemble
+
+# A function and its arguments, which make the same program again.
+Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
+# "x, y" or ["x", "y"]. An array's name means its elements, and None all the inputs.
+Names = str | Iterable[str] | None
+Layout = Literal["csr", "csc"]
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """The places of a sparse matrix's entries, named as SciPy names them."""
+
+    shape: tuple[int, int]
+    layout: Layout
+    indptr: NDArray[np.intp]
+    """The first entry of each row (column, for "csc"), and then the count of entries."""
+    indices: NDArray[np.intp]
+    """The column (row, for "csc") of each entry."""
+
+
+def _joined(names: Names) -> str | None:
+    return names if names is None or isinstance(names, str) else ", ".join(names)
+
+
+def optional_text(text: str | None) -> bytes | None:
+    return None if text is None else c_text(text)
+
+
+def c_array(kind: Any, items: Iterable[Any]) -> tuple[Any, int]:
+    values = list(items)
+    return (kind * len(values))(*values), len(values)
+
+
+def _sizes(indices: Iterable[int]) -> tuple[int, ...]:
+    sizes = tuple(map(operator.index, indices))
+    if not all(0 <= size < 2**63 for size in sizes):
+        raise IndexError("indices and lengths count from 0")
+    return sizes
+
+
+def _c_layout(layout: Layout) -> int:
+    if layout not in ("csr", "csc"):
+        raise ValueError(f"the layout is 'csr' or 'csc', not {layout!r}")
+    return _c.HX_CSR if layout == "csr" else _c.HX_CSC
+
+
+def _take_pattern(address: int, layout: Layout) -> Pattern:
+    handle = Handle(address, _c.hx_pattern_free)
+    shape = _c.hx_pattern_row_count(handle), _c.hx_pattern_column_count(handle)
+    starts = _c.hx_pattern_starts(handle)[: shape[layout == "csc"] + 1]
+    indices = _c.hx_pattern_indices(handle)[: _c.hx_pattern_entry_count(handle)]
+    return Pattern(shape, layout, np.array(starts, np.intp), np.array(indices, np.intp))
+
+
+class Symbolic:
+    """The part of `Program` that makes other programs, and listings."""
+
+    def __init__(self, address: int, recipe: Recipe) -> None:
+        self._handle = Handle(address, _c.hx_program_free)
+        self._recipe = recipe
+
+    def _derive(self, method: str, given: tuple[Any, ...], *arguments: object) -> Self:
+        address = make(getattr(_c, f"hx_program_{method}"), self._handle, *arguments)
+        return type(self)(address, (getattr(Symbolic, method), (self, *given)))
+
+    def _by_names(self, method: str, names: Names) -> Self:
+        text = _joined(names)
+        return self._derive(method, (text,), optional_text(text))
+
+    def _sparse(self, method: str, names: Names, layout: Layout) -> tuple[Self, Pattern]:
+        text, values = _joined(names), ctypes.c_void_p()
+        function = getattr(_c, f"hx_program_{method}")
+        pattern = make(function, self._handle, optional_text(text), _c_layout(layout), values)
+        recipe = Symbolic._sparse_values, (self, method, text, layout)
+        return type(self)(values.value or 0, recipe), _take_pattern(pattern, layout)
+
+    def _sparse_values(self, method: str, names: Names, layout: Layout) -> Self:
+        return self._sparse(method, names, layout)[0]
+
+    def jacobian(self, names: Names = None) -> Self:
+        """d output[i] / d name[j], row by row."""
+        return self._by_names("jacobian", names)
+
+    def value_and_gradient(self, names: Names = None) -> Self:
+        """The outputs and then their Jacobian, sharing their work."""
+        return self._by_names("value_and_gradient", names)
+
+    def hessian(self, names: Names = None) -> Self:
+        """For each output a symmetric matrix of second derivatives, row by row."""
+        return self._by_names("hessian", names)
+
+    def jvp(self, names: Names = None) -> Self:
+        """The Jacobian times a vector, which follows the inputs: `x_dot` for each name `x`."""
+        return self._by_names("jvp", names)
+
+    def vjp(self, names: Names = None) -> Self:
+        """A vector times the Jacobian. It follows the inputs: one more for each output."""
+        return self._by_names("vjp", names)
+
+    def sparse_jacobian(self, names: Names = None, layout: Layout = "csr") -> tuple[Self, Pattern]:
+        """A program for the Jacobian's entries, and their pattern."""
+        return self._sparse("sparse_jacobian", names, layout)
+
+    def sparse_hessian(self, names: Names = None, layout: Layout = "csr") -> tuple[Self, Pattern]:
+        """The same for the Hessian, both triangles of it."""
+        return self._sparse("sparse_hessian", names, layout)
+
+    def dependencies(self, names: Names = None, layout: Layout = "csr") -> Pattern:
+        """For each output, which of the names it reads, in conditions too."""
+        arguments = self._handle, optional_text(_joined(names)), _c_layout(layout)
+        return _take_pattern(make(_c.hx_program_dependencies, *arguments), layout)
+
+    def substitute(
+        self, names: str | Iterable[str], formulas: str, signature: str | None = None
+    ) -> Self:
+        """Replaces the names by the outputs of `formulas`, all at once."""
+        texts = _joined(names), formulas, signature
+        return self._derive("substitute", texts, *map(optional_text, texts))
+
+    def bind(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Self:
+        """Fixes parameters or inputs, so that work on them is folded: `bind(a=2, p=[1, 3])`."""
+        given = dict(values or {}, **named)
+        arrays = {name: list(value) for name, value in given.items() if np.ndim(value)}
+        scalars = {name: value for name, value in given.items() if name not in arrays}
+        program = self
+        # Each array goes alone, so that the library checks its length.
+        for group in filter(None, [scalars, *({name: array} for name, array in arrays.items())]):
+            numbers = c_array(ctypes.c_double, np.ravel(list(group.values())))
+            program = program._derive("bind", (group,), c_text(", ".join(group)), *numbers)
+        return program
+
+    def select(self, names: str | Iterable[str]) -> Self:
+        """Keeps these outputs, in this order."""
+        return self._by_names("select", names)
+
+    def select_indices(self, indices: Iterable[int]) -> Self:
+        """`select` by position. An output may be repeated."""
+        sizes = _sizes(indices)
+        return self._derive("select_indices", (sizes,), *c_array(ctypes.c_size_t, sizes))
+
+    def scatter(self, indices: Iterable[int], length: int) -> Self:
+        """`length` outputs, of which number `indices[i]` is output `i`, and the rest are 0."""
+        *sizes, length = _sizes([*indices, length])
+        return self._derive("scatter", (sizes, length), *c_array(ctypes.c_size_t, sizes), length)
+
+    def tape(self) -> Tape:
+        """What the program computes, after folding and sharing."""
+        return Tape(self._handle)
+
+    def disassemble(self, *, batch: bool = False) -> str:
+        """The machine code in double: for arrays with `batch`, else for one point."""
+        return disassemble(self._handle, batch)
