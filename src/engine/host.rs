@@ -11,6 +11,7 @@ use super::scratch::with_scratch;
 use super::traps;
 use crate::lower::Site;
 use crate::math::Real;
+use crate::numbers::Interval;
 use crate::program::{ArrayFn, HostFunction, PointFn, Routine};
 
 impl HostFunction {
@@ -42,6 +43,24 @@ impl HostFunction {
         compute: impl Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.set_derivative(point_routine(compute));
+        self
+    }
+
+    /// Adds a form for intervals, whose results must hold every value that the function takes.
+    pub fn with_interval_form(
+        mut self,
+        compute: impl Fn(&[Interval], &mut [Interval]) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.interval = Some(point_routine(compute));
+        self
+    }
+
+    /// Adds a form for complex programs. Each number is its real and its imaginary part.
+    pub fn with_complex_form(
+        mut self,
+        compute: impl Fn(&[[f64; 2]], &mut [[f64; 2]]) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.complex = Some(point_routine(compute));
         self
     }
 
@@ -77,10 +96,11 @@ impl HostFunction {
     }
 }
 
-fn point_routine<F: Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static>(
+/// `E` is a double, or a pair of them.
+fn point_routine<E, F: Fn(&[E], &mut [E]) -> bool + Send + Sync + 'static>(
     compute: F,
 ) -> Routine<PointFn> {
-    unsafe extern "C" fn forward<F: Fn(&[f64], &mut [f64]) -> bool>(
+    unsafe extern "C" fn forward<E, F: Fn(&[E], &mut [E]) -> bool>(
         arguments: *const f64,
         argument_count: usize,
         results: *mut f64,
@@ -89,6 +109,7 @@ fn point_routine<F: Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static>(
     ) -> i32 {
         // SAFETY: engines pass separate arrays of these counts, and our `F`.
         status(|| unsafe {
+            let (arguments, results) = (arguments.cast::<E>(), results.cast::<E>());
             results.write_bytes(0, result_count);
             (*data.cast::<F>())(
                 from_raw_parts(arguments, argument_count),
@@ -96,7 +117,7 @@ fn point_routine<F: Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static>(
             )
         })
     }
-    routine(forward::<F> as PointFn, compute)
+    routine(forward::<E, F> as PointFn, compute)
 }
 
 fn routine<F>(function: F, closure: impl Send + Sync + 'static) -> Routine<F> {
@@ -112,6 +133,18 @@ fn status(compute: impl FnOnce() -> bool) -> i32 {
 impl<F> Routine<F> {
     pub(super) fn data(&self) -> *mut c_void {
         std::ptr::with_exposed_provenance_mut(self.data)
+    }
+}
+
+impl Routine<PointFn> {
+    /// Calls an interval or complex form, and returns whether it succeeded.
+    pub(crate) fn call_on_pairs(&self, arguments: &[f64], results: &mut [f64]) -> bool {
+        let (given, wanted) = (arguments.len() / 2, results.len() / 2);
+        // SAFETY: the host registered a function of pairs with this data, and the counts are right.
+        traps::as_host(|| unsafe {
+            (self.function)(arguments.as_ptr(), given, results.as_mut_ptr(), wanted, self.data())
+                == 0
+        })
     }
 }
 

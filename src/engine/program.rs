@@ -36,6 +36,7 @@ struct Compiled {
     double: Interpreter<f64>,
     /// Made at first use. It takes no lock, which a `fork` could leave held.
     float: OnceBox<Interpreter<f32>>,
+    numbers: crate::numbers::Engines,
 }
 
 /// How many numbers a program takes and gives.
@@ -92,8 +93,8 @@ impl Program {
                 Lowered::new(&folded, &graph.sources, Precision::Double, options.fast_math)?;
             let double = Interpreter::new(&lowered.for_interpreter());
             let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
-            let (options, float) = (options.clone(), OnceBox::new());
-            Ok(Self(Arc::new(Compiled { graph, options, folded, counts, double, float })))
+            let (options, float, numbers) = (options.clone(), OnceBox::new(), Default::default());
+            Ok(Self(Arc::new(Compiled { graph, options, folded, counts, double, float, numbers })))
         })
     }
 
@@ -220,6 +221,10 @@ impl Program {
 
     pub(crate) fn graph(&self) -> &Graph {
         &self.0.graph
+    }
+
+    pub(crate) fn numbers(&self) -> &crate::numbers::Engines {
+        &self.0.numbers
     }
 
     pub(crate) fn options(&self) -> &Options {

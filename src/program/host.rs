@@ -54,6 +54,9 @@ pub struct HostFunction {
     pub(crate) array: Option<Routine<ArrayFn>>,
     /// Takes the same arguments, and gives `d result[i] / d argument[j]`, row by row.
     pub(crate) derivative: Option<Arc<HostFunction>>,
+    /// The forms whose arguments and results are pairs of numbers. Their counts are of pairs.
+    pub(crate) interval: Option<Routine<PointFn>>,
+    pub(crate) complex: Option<Routine<PointFn>>,
 }
 
 impl HostFunction {
@@ -72,6 +75,8 @@ impl HostFunction {
             point,
             array: None,
             derivative: None,
+            interval: None,
+            complex: None,
         }
     }
 

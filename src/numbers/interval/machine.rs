@@ -1,0 +1,274 @@
+//! Runs a tape on several boxes side by side.
+
+use pulp::{Simd, WithSimd};
+
+use super::super::plan::Code;
+use super::super::tape::{Instruction, Machine};
+use super::functions::enclose;
+use super::range::{FAILS, FAILURE, IS_NAN, MAY_BE_NAN, MAY_FAIL, NAN, Range, flag};
+use super::{Boxes, Choice, Findings, Interval};
+use crate::error::Result;
+use crate::math::Primitive::*;
+use crate::math::{Lanes, Precision, Real};
+
+/// The range of a step of arithmetic; `None` for any other step.
+#[inline(always)]
+pub(in crate::numbers) fn rule<T: Real>(code: Code, [a, b, c]: [Range<T>; 3]) -> Option<Range<T>> {
+    Some(match code {
+        Code::Primitive(Add) => a + b,
+        Code::Primitive(Sub) => a - b,
+        Code::Primitive(Mul) => a * b,
+        Code::Primitive(Div) => a / b,
+        Code::Primitive(MulAdd) => a * b + c,
+        Code::Primitive(Neg) => -a,
+        Code::Primitive(Abs) => a.abs(),
+        Code::Primitive(Sqrt) => a.sqrt(),
+        Code::Primitive(Floor) => a.map(Lanes::floor),
+        Code::Primitive(Ceil) => a.map(Lanes::ceil),
+        Code::Primitive(Trunc) => a.map(Lanes::trunc),
+        Code::Primitive(Rint) => a.map(Lanes::rint),
+        Code::Primitive(Min) => a.min(b),
+        Code::Primitive(Max) => a.max(b),
+        Code::Primitive(Less) => a.less(b),
+        Code::Primitive(LessEqual) => a.less_equal(b),
+        Code::Primitive(Equal) => a.equal(b),
+        Code::Primitive(NotEqual) => Range::between(1.0, 1.0) - a.equal(b),
+        Code::Square => a.square(),
+        Code::Power(exponent) => a.power(exponent),
+        Code::Kernel(kernel) => enclose(kernel, a, b),
+        Code::IsNan => a.is_nan(),
+        Code::Branch(recovers) => a.select(b, c.without(flag(recovers, NAN))),
+        Code::Require => {
+            let [may_hold, may_not] = a.truth();
+            let value = if may_hold { b } else { Range::default().with(FAILS) };
+            value.with(a.flags & FAILURE | flag(may_not, MAY_FAIL))
+        }
+        Code::After => b.with(a.flags & FAILURE),
+        _ => return None,
+    })
+}
+
+/// One value's ranges in `N` boxes.
+#[derive(Clone, Copy)]
+struct Tile<T, const N: usize> {
+    lo: [T; N],
+    hi: [T; N],
+    flags: [u32; N],
+}
+
+impl<T: Real, const N: usize> Tile<T, N> {
+    #[inline(always)]
+    fn splat(range: Range<T>) -> Self {
+        Self { lo: [range.lo; N], hi: [range.hi; N], flags: [range.flags; N] }
+    }
+
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Range<T> {
+        Range { lo: self.lo[lane], hi: self.hi[lane], flags: self.flags[lane] }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, range: Range<T>) {
+        (self.lo[lane], self.hi[lane], self.flags[lane]) = (range.lo, range.hi, range.flags);
+    }
+
+    /// Inlined with a constant `code`, this is a vectorised loop.
+    #[inline(always)]
+    fn apply(code: Code, [a, b, c]: [&Self; 3], lanes: usize) -> Self {
+        let mut tile = Self::splat(Range::default());
+        for lane in 0..lanes.min(N) {
+            let range = rule(code, [a.get(lane), b.get(lane), c.get(lane)]);
+            tile.set(lane, range.unwrap_or(Range::between(-INF, INF).with(MAY_BE_NAN)));
+        }
+        tile
+    }
+}
+
+const INF: f64 = f64::INFINITY;
+
+/// A run over the boxes `first..end`, `N` at a time.
+pub(super) struct Run<'a, 'b, T, const N: usize> {
+    boxes: &'a Boxes,
+    inputs: &'a [Interval<T>],
+    params: &'a [T],
+    findings: &'a mut Findings<'b, T>,
+    first: usize,
+    end: usize,
+    slots: Vec<Tile<T, N>>,
+    /// What host functions gave. A program that calls one runs a box at a time.
+    results: Vec<Range<T>>,
+}
+
+impl<'a, 'b, T: Real, const N: usize> Run<'a, 'b, T, N> {
+    pub fn new(
+        boxes: &'a Boxes,
+        which: std::ops::Range<usize>,
+        inputs: &'a [Interval<T>],
+        params: &'a [T],
+        findings: &'a mut Findings<'b, T>,
+    ) -> Self {
+        let slots = vec![Tile::splat(Range::default()); boxes.tape.slot_count];
+        let results = vec![Range::default(); boxes.tape.plan.result_count()];
+        Self { boxes, inputs, params, findings, first: which.start, end: which.end, slots, results }
+    }
+
+    #[inline(always)]
+    fn lanes(&self) -> usize {
+        N.min(self.end - self.first)
+    }
+
+    /// The steps that gain nothing from being compiled for the instruction set.
+    #[inline(never)]
+    fn general(&mut self, &Instruction { code, operands, .. }: &Instruction) -> Tile<T, N> {
+        let operands = operands.map(|slot| &self.slots[slot as usize]);
+        let (mut tile, boxes) = (*operands[0], self.boxes);
+        match code {
+            // Lanes past the end repeat the last box, so they ask for no other branch.
+            Code::Input(index) => (0..N).for_each(|lane| {
+                let row = (self.first + lane).min(self.end - 1) * boxes.counts.inputs;
+                tile.set(lane, Range::of(self.inputs[row + index as usize]));
+            }),
+            Code::Param(index) => tile = Tile::splat(Range::point(self.params[index as usize])),
+            Code::Lookup(table) => (0..self.lanes()).for_each(|lane| {
+                let range = boxes.tables[table as usize].look_up(tile.get(lane).widen());
+                tile.set(lane, Range::outward(range));
+            }),
+            Code::Host(site) => self.call_host(site as usize),
+            Code::Result(index) => tile = Tile::splat(self.results[index as usize]),
+            _ => tile = Tile::apply(code, operands, self.lanes()),
+        }
+        tile
+    }
+
+    fn call_host(&mut self, site: usize) {
+        let (tape, mut flags) = (&self.boxes.tape, 0);
+        let site = &tape.plan.sites[site];
+        let arguments = site.arguments.iter().flat_map(|&step| {
+            let range = self.slots[tape.slot(step)].get(0).widen();
+            flags |= range.flags;
+            [range.lo, range.hi]
+        });
+        let arguments: Vec<_> = arguments.collect();
+        let mut results = vec![f64::NAN; 2 * site.results.len()];
+        let form = site.function.interval.as_ref().expect("a program without it was refused");
+        // The form cannot be told of a NaN, for which the function may give anything.
+        let is_known = flags & MAY_BE_NAN == 0 && form.call_on_pairs(&arguments, &mut results);
+        for (result, bounds) in self.results[site.results.clone()].iter_mut().zip(results.chunks(2))
+        {
+            let range = match is_known {
+                true if bounds[0] <= bounds[1] => {
+                    Range::outward(Range::between(bounds[0], bounds[1]))
+                }
+                _ => Range::entire().with(MAY_BE_NAN | flag(!is_known, MAY_FAIL)),
+            };
+            *result = range.with(flags & FAILURE);
+        }
+    }
+
+    #[inline(always)]
+    fn note_choices(&mut self, step: usize, instruction: &Instruction) {
+        let (count, lanes) = (self.boxes.choice_nodes.len(), self.lanes());
+        let Some(choices) = self.findings.choices.as_deref_mut() else { return };
+        let Some(index) = self.boxes.choice_of[step] else { return };
+        let [a, b, _] = instruction.operands;
+        let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
+        let mut found = [Choice::Both; N];
+        macro_rules! each {
+            ($lane:ident => $choice:expr) => {
+                for ($lane, choice) in found.iter_mut().enumerate() {
+                    *choice = $choice;
+                }
+            };
+        }
+        match instruction.code {
+            Code::Primitive(Min) => each!(lane => a.get(lane).choice_of_min(b.get(lane))),
+            Code::Primitive(Max) => each!(lane => (-a.get(lane)).choice_of_min(-b.get(lane))),
+            _ => each!(lane => a.get(lane).choice_of_branch()),
+        }
+        for (lane, &choice) in found[..lanes].iter().enumerate() {
+            choices[(self.first + lane) * count + index as usize] = choice;
+        }
+    }
+
+    fn store_outputs(&mut self) {
+        let (tape, lanes) = (&self.boxes.tape, self.lanes());
+        for lane in 0..lanes {
+            let ranges =
+                tape.plan.outputs.iter().map(|&step| self.slots[tape.slot(step)].get(lane));
+            // A point that fails has NaN for every output.
+            let shared = ranges.clone().fold(0, |flags, range| flags | range.flags & FAILURE);
+            for (at, range) in ((self.first + lane) * ranges.len()..).zip(ranges) {
+                let range = range.with(shared);
+                let tidy = |bound: T| T::from_lane(bound.lane() + 0.0);
+                self.findings.outputs[at] = match range.has(IS_NAN | FAILS) {
+                    true => Interval::point(T::narrow(f64::NAN)),
+                    false => Interval { lo: tidy(range.lo), hi: tidy(range.hi) },
+                };
+                if let Some(maybe_nan) = &mut self.findings.maybe_nan {
+                    maybe_nan[at] = range.flags != 0;
+                }
+            }
+        }
+    }
+}
+
+impl<T: Real, const N: usize> Machine for Run<'_, '_, T, N> {
+    fn truth(&self, slot: u32) -> [bool; 2] {
+        let lanes = (0..self.lanes()).map(|lane| self.slots[slot as usize].get(lane).truth());
+        lanes.fold([false; 2], |[yes, no], lane| [yes | lane[0], no | lane[1]])
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, step: usize, instruction: &Instruction) -> Result<()> {
+        let ([a, b, _], result) = (instruction.operands, instruction.result as usize);
+        macro_rules! inlined {
+            ($code:expr) => {{
+                let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
+                self.slots[result] = Tile::apply($code, [a, b, b], N)
+            }};
+        }
+        match instruction.code {
+            Code::Constant(index) => {
+                let (wide, narrow) = self.boxes.constants[index as usize];
+                let is_double = T::PRECISION == Precision::Double;
+                let Range { lo, hi, flags } = if is_double { wide } else { narrow.widen() };
+                self.slots[result] = Tile::splat(Range::between(lo, hi).with(flags));
+            }
+            Code::Primitive(Add) => inlined!(Code::Primitive(Add)),
+            Code::Primitive(Sub) => inlined!(Code::Primitive(Sub)),
+            Code::Primitive(Mul) => inlined!(Code::Primitive(Mul)),
+            Code::Primitive(Div) => inlined!(Code::Primitive(Div)),
+            Code::Primitive(Neg) => inlined!(Code::Primitive(Neg)),
+            Code::Primitive(Abs) => inlined!(Code::Primitive(Abs)),
+            Code::Primitive(Sqrt) => inlined!(Code::Primitive(Sqrt)),
+            Code::Square => inlined!(Code::Square),
+            Code::Primitive(Min) => {
+                self.note_choices(step, instruction);
+                inlined!(Code::Primitive(Min));
+            }
+            Code::Primitive(Max) => {
+                self.note_choices(step, instruction);
+                inlined!(Code::Primitive(Max));
+            }
+            _ => {
+                self.note_choices(step, instruction);
+                self.slots[result] = self.general(instruction);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T: Real, const N: usize> WithSimd for Run<'_, '_, T, N> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, _: S) -> Result<()> {
+        while self.first < self.end {
+            self.boxes.tape.run(&mut self)?;
+            self.store_outputs();
+            self.first += N;
+        }
+        Ok(())
+    }
+}

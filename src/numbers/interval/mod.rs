@@ -1,0 +1,245 @@
+//! Intervals that hold every value of a program over a box, in real arithmetic and as the engines
+//! compute it.
+
+mod functions;
+mod machine;
+mod range;
+mod table;
+
+use pulp::Arch;
+
+use super::plan::{Code, Plan, Style};
+use super::tape::Tape;
+use super::{at_first_use, lacks};
+use crate::engine::traps::in_default_mode;
+use crate::engine::{Counts, Program};
+use crate::error::{Error, Result, Status};
+use crate::math::{Primitive, Real};
+use crate::program::{Graph, NodeId, Op, Operator};
+use machine::Run;
+pub(super) use range::Range;
+use table::Table;
+
+/// How many boxes run side by side.
+const LANES: usize = 16;
+/// Fewer boxes than this run faster one by one.
+const FEWEST_SIDE_BY_SIDE: usize = 4;
+
+/// The numbers from `lo` to `hi`, both included. Two NaNs stand for a value that is always NaN.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Interval<T = f64> {
+    /// The lower bound.
+    pub lo: T,
+    /// The upper bound.
+    pub hi: T,
+}
+
+impl<T: Copy> Interval<T> {
+    /// The interval that holds one number.
+    pub fn point(value: T) -> Self {
+        Self { lo: value, hi: value }
+    }
+}
+
+/// What a `min`, `max` or branch gives all over a box, to the bit, NaNs and failures included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Choice {
+    /// The box does not decide, or does not reach the node.
+    #[default]
+    Both,
+    /// The first operand, or the side of a branch where its condition holds.
+    First,
+    Second,
+}
+
+impl Choice {
+    #[inline(always)]
+    fn new(first: bool, second: bool) -> Self {
+        match (first, second) {
+            (true, _) => Self::First,
+            (_, true) => Self::Second,
+            _ => Self::Both,
+        }
+    }
+}
+
+/// Where the results for some boxes go. Each slice has a row for each box.
+pub(crate) struct Findings<'a, T> {
+    pub outputs: &'a mut [Interval<T>],
+    /// For each output, whether it may be NaN somewhere in the box.
+    pub maybe_nan: Option<&'a mut [bool]>,
+    /// For each of [`Boxes::choice_nodes`].
+    pub choices: Option<&'a mut [Choice]>,
+}
+
+/// A graph made ready for intervals, in either precision.
+#[derive(Debug)]
+pub(crate) struct Boxes {
+    tape: Tape,
+    counts: Counts,
+    constants: Vec<(Range<f64>, Range<f32>)>,
+    tables: Vec<Table>,
+    choice_nodes: Vec<NodeId>,
+    /// By step, its place in `choice_nodes`.
+    choice_of: Vec<Option<u32>>,
+}
+
+/// The range of a step whose operands are constant.
+#[inline(never)]
+pub(super) fn fold(code: Code, operands: [Range<f64>; 3]) -> Option<Range<f64>> {
+    machine::rule(code, operands)
+}
+
+/// Formulas with the same values as the built-in ones, and tighter ranges.
+fn tighter(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "fract" => "clamp(x - floor(x), 0, 1)",
+        "fmin" => "min(ifnan(a, b), ifnan(b, a))",
+        "fmax" => "max(ifnan(a, b), ifnan(b, a))",
+        "sinc" => "clamp(ifnan(sin(x)/x, 1), -0.21875, 1 + 2^-21) + 0*x",
+        "smoothstep" => "t = clamp((x - lo)/(hi - lo), 0, 1); min(t*t*(3 - 2*t), 1 + 2^-22)",
+        _ => return None,
+    })
+}
+
+impl Boxes {
+    pub fn new(graph: &Graph) -> Result<Self> {
+        let style = Style { as_engines: false, formula: tighter };
+        let mut plan = in_default_mode(|| Plan::new(graph, style))?;
+        let mut constants = Vec::new();
+        in_default_mode(|| {
+            for step in &mut plan.steps {
+                let Some(range) = step.enclosed else { continue };
+                (step.code, step.arity) = (Code::Constant(constants.len() as u32), 0);
+                constants.push((range, Range::outward(range)));
+            }
+        });
+        let tape = Tape::new(plan, true);
+        let (mut choice_nodes, mut choice_of) = (Vec::new(), vec![None; tape.plan.steps.len()]);
+        for index in tape.live() {
+            let step = &tape.plan.steps[index];
+            let node = graph.node(step.node);
+            let chooses = match (step.code, &node.op) {
+                (Code::Host(_), Op::Host(function, _)) if function.interval.is_none() => {
+                    let hint = "the host can give its function an interval form";
+                    return Err(lacks(graph, node.span, &function.name, "interval").with_hint(hint));
+                }
+                (Code::Branch(_), Op::Operator(Operator::If)) => true,
+                (Code::Primitive(Primitive::Min | Primitive::Max), Op::Call(builtin)) => {
+                    matches!(builtin.name(), "min" | "max")
+                }
+                _ => false,
+            };
+            if chooses {
+                choice_of[index] = Some(choice_nodes.len() as u32);
+                choice_nodes.push(step.node);
+            }
+        }
+        let tables = in_default_mode(|| tape.plan.tables.iter().map(Table::new).collect());
+        let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
+        Ok(Self { tape, counts, constants, tables, choice_nodes, choice_of })
+    }
+
+    /// The calls of `min` and `max`, and the `If` nodes, that an output needs and that are not
+    /// constant, in order.
+    #[allow(dead_code, reason = "for pruning")]
+    pub fn choice_nodes(&self) -> &[NodeId] {
+        &self.choice_nodes
+    }
+
+    /// Evaluates `count` boxes, whose inputs lie one box after another.
+    pub fn eval<T: Real>(
+        &self,
+        count: usize,
+        inputs: &[Interval<T>],
+        params: &[T],
+        mut findings: Findings<T>,
+    ) -> Result<()> {
+        let Counts { inputs: width, outputs, .. } = self.counts;
+        let all = Counts {
+            inputs: width.saturating_mul(count),
+            outputs: outputs.saturating_mul(count),
+            ..self.counts
+        };
+        all.check(Counts::of(inputs, params, findings.outputs))?;
+        if let Some(flags) = &findings.maybe_nan {
+            all.check(Counts { outputs: flags.len(), ..all })?;
+        }
+        if let Some(choices) = &mut findings.choices {
+            assert_eq!(choices.len(), count * self.choice_nodes.len());
+            choices.fill(Choice::Both);
+        }
+        // The residuals need rounding to nearest, and subnormal numbers.
+        in_default_mode(|| {
+            check_order(inputs, width)?;
+            let single = match count % LANES {
+                _ if !self.tape.plan.sites.is_empty() => count,
+                left @ ..FEWEST_SIDE_BY_SIDE => left,
+                _ => 0,
+            };
+            let (split, arch) = (count - single, Arch::new());
+            if split > 0 {
+                arch.dispatch(Run::<T, LANES>::new(self, 0..split, inputs, params, &mut findings))?;
+            }
+            if single > 0 {
+                arch.dispatch(Run::<T, 1>::new(self, split..count, inputs, params, &mut findings))?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn check_order<T: Real>(inputs: &[Interval<T>], width: usize) -> Result<()> {
+    let is_fine =
+        |it: &Interval<T>| it.lo <= it.hi || it.lo.widen().is_nan() && it.hi.widen().is_nan();
+    let Some(at) = inputs.iter().position(|interval| !is_fine(interval)) else { return Ok(()) };
+    let (Interval { lo, hi }, index, row) = (inputs[at], at % width, at / width);
+    let message =
+        format!("invalid argument: input {index} of box {row} is [{lo:?}, {hi:?}], not lo <= hi");
+    Err(Error::new(Status::InvalidArgument, message))
+}
+
+impl Program {
+    /// Intervals that hold every number that the outputs take while the inputs stay in theirs.
+    ///
+    /// It returns whether an output may also be NaN there. One that is certainly NaN in the whole
+    /// box has NaN for both bounds. A point that breaks a `require` counts as NaN.
+    ///
+    /// ```
+    /// use hotexpr::{Interval, Program};
+    /// let mut range = [Interval::default()];
+    /// let program = Program::compile("x^2 + 1", None)?;
+    /// let maybe_nan = program.eval_interval(&[Interval { lo: -1.0, hi: 2.0 }], &[], &mut range)?;
+    /// assert_eq!((range, maybe_nan), ([Interval { lo: 1.0, hi: 5.0 }], false));
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn eval_interval<T: Real>(
+        &self,
+        inputs: &[Interval<T>],
+        params: &[T],
+        outputs: &mut [Interval<T>],
+    ) -> Result<bool> {
+        let mut maybe_nan = vec![false; outputs.len()];
+        self.eval_intervals(1, inputs, params, outputs, Some(&mut maybe_nan))?;
+        Ok(maybe_nan.contains(&true))
+    }
+
+    /// [`Program::eval_interval`] for `count` boxes. The inputs and the outputs lie one box after
+    /// another, and `maybe_nan` has an entry for each of the outputs.
+    pub fn eval_intervals<T: Real>(
+        &self,
+        count: usize,
+        inputs: &[Interval<T>],
+        params: &[T],
+        outputs: &mut [Interval<T>],
+        maybe_nan: Option<&mut [bool]>,
+    ) -> Result<()> {
+        self.boxes()?.eval(count, inputs, params, Findings { outputs, maybe_nan, choices: None })
+    }
+
+    pub(crate) fn boxes(&self) -> Result<&Boxes> {
+        at_first_use(&self.numbers().boxes, || Boxes::new(self.graph()))
+    }
+}

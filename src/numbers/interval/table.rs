@@ -1,0 +1,60 @@
+//! The range of a run of a table's entries, in logarithmic time.
+
+use std::sync::Arc;
+
+use super::super::plan::position;
+use super::range::{FAILURE, MAY_BE_NAN, Range};
+use crate::program::Data;
+
+const FAN_OUT: usize = 16;
+
+#[derive(Debug)]
+pub(super) struct Table {
+    data: Arc<Data>,
+    /// Each entry of a level covers `FAN_OUT` of the level before, or of the data.
+    levels: Vec<Vec<Range<f64>>>,
+}
+
+impl Table {
+    pub fn new(data: &Arc<Data>) -> Self {
+        let mut table = Self { data: data.clone(), levels: Vec::new() };
+        let mut len = data.values.len() / FAN_OUT;
+        while len > 0 {
+            let level = table.levels.len();
+            let block = |at: usize| {
+                let entries = (at * FAN_OUT..(at + 1) * FAN_OUT).map(|at| table.entry(level, at));
+                entries.reduce(Range::hull).expect("a block is not empty")
+            };
+            let blocks = (0..len).map(block).collect();
+            table.levels.push(blocks);
+            len /= FAN_OUT;
+        }
+        table
+    }
+
+    fn entry(&self, level: usize, at: usize) -> Range<f64> {
+        match level.checked_sub(1) {
+            None => Range::point(self.data.values[at]),
+            Some(above) => self.levels[above][at],
+        }
+    }
+
+    pub fn look_up(&self, index: Range<f64>) -> Range<f64> {
+        let (mut start, mut end) =
+            (position(&self.data, index.lo), position(&self.data, index.hi) + 1);
+        let mut range = self.entry(0, if index.has(MAY_BE_NAN) { 0 } else { start });
+        let mut level = 0;
+        while start < end {
+            if start % FAN_OUT != 0 {
+                range = range.hull(self.entry(level, start));
+                start += 1;
+            } else if end % FAN_OUT != 0 {
+                end -= 1;
+                range = range.hull(self.entry(level, end));
+            } else {
+                (start, end, level) = (start / FAN_OUT, end / FAN_OUT, level + 1);
+            }
+        }
+        range.with(index.flags & FAILURE)
+    }
+}

@@ -1,0 +1,39 @@
+//! One program in other kinds of number.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `plan`, `literal` | a graph as simple steps, with the built-in formulas written out |
+//! | `tape` | the interpreter: runs a plan on any kind of value, with lazy branches |
+//! | `interval` | enclosures over boxes |
+
+mod interval;
+mod literal;
+mod plan;
+mod tape;
+
+use once_cell::race::OnceBox;
+
+pub use interval::Interval;
+#[allow(unused_imports, reason = "for pruning")]
+pub(crate) use interval::{Boxes, Choice, Findings};
+
+use crate::engine::traps::in_default_mode;
+use crate::error::{Error, Result, Span, Status, shorten};
+use crate::program::Graph;
+
+/// What a program makes for each kind of number, at first use.
+#[derive(Debug, Default)]
+pub(crate) struct Engines {
+    boxes: OnceBox<Boxes>,
+}
+
+/// It takes no lock, which a `fork` could leave held.
+fn at_first_use<E>(cell: &OnceBox<E>, make: impl FnOnce() -> Result<E>) -> Result<&E> {
+    cell.get_or_try_init(|| in_default_mode(make).map(Box::new))
+}
+
+/// The error for an operation that a kind of number lacks.
+fn lacks(graph: &Graph, span: Span, operation: &str, kind: &str) -> Error {
+    let message = format!("unsupported operation: '{}' has no {kind} form", shorten(operation));
+    graph.sources.locate(Error::new(Status::UnsupportedOperation, message), span)
+}

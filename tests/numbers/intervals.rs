@@ -1,0 +1,218 @@
+//! No point leaves its enclosure, and enclosures are tight where they can be.
+
+use fastrand::Rng;
+use hotexpr::{HostFunction, Interval, Options, Program, Status};
+
+use crate::common::generator::{Formula, value};
+use crate::common::{Number, bits, corpus};
+
+const INF: f64 = f64::INFINITY;
+
+fn range(source: &str, [lo, hi]: [f64; 2]) -> ([f64; 2], bool) {
+    let (program, mut out) =
+        (Program::compile(source, Some("x; n")).unwrap(), [Interval::default()]);
+    let maybe_nan = program.eval_interval(&[Interval { lo, hi }], &[1.0], &mut out).unwrap();
+    ([out[0].lo, out[0].hi], maybe_nan)
+}
+
+#[test]
+fn exact_results_are_not_widened() {
+    for (source, input, expected) in [
+        ("x^2", [-1.0, 2.0], [0.0, 4.0]),
+        ("x*x", [-1.0, 2.0], [0.0, 4.0]),
+        ("x^3", [-1.0, 2.0], [-1.0, 8.0]),
+        ("x^-2", [-1.0, 2.0], [0.25, INF]),
+        ("x^(n + 1)", [-3.0, 2.0], [0.0, 9.0]),
+        ("x^(log2(8*n)/3 + cbrt(8*n))", [-3.0, 2.0], [-27.0, 8.0]),
+        ("abs(x)", [-3.0, 2.0], [0.0, 3.0]),
+        ("sqrt(x)/4 + 0.5", [4.0, 9.0], [1.0, 1.25]),
+        ("sin(x)", [0.0, 2.0], [0.0, 1.0]),
+        ("cos(x)", [-1.0, 4.0], [-1.0, 1.0]),
+        ("exp(x)", [-INF, 0.0], [0.0, 1.0]),
+        ("x < 3", [1.0, 2.0], [1.0, 1.0]),
+        ("x < 2", [1.0, 2.0], [0.0, 1.0]),
+        ("if(x > 0, x, 1/0)", [1.0, 2.0], [1.0, 2.0]),
+        ("if(x > 1.5, 10, -x)", [1.0, 2.0], [-2.0, 10.0]),
+        ("fmod(x, 4)", [5.0, 6.0], [1.0, 2.0]),
+        ("modulo(x, 4)", [-3.0, -2.0], [1.0, 2.0]),
+        ("fract(x)", [0.5, 1.5], [0.0, 1.0]),
+        ("ifnan(sqrt(x), 7)", [-1.0, 4.0], [0.0, 7.0]),
+        ("1/3", [0.0, 0.0], [1.0 / 3.0, (1.0_f64 / 3.0).next_up()]),
+        ("x + 1e-30", [1.0, 1.0], [1.0, 1.0_f64.next_up()]),
+        ("x*x", [1e-200, 1e200], [0.0, INF]),
+    ] {
+        assert_eq!(range(source, input), (expected, false), "{source}");
+    }
+    let ([lo, hi], _) = range("0.1", [0.0; 2]);
+    assert!(lo < 0.1 && hi >= 0.1, "the double is above one tenth");
+}
+
+#[test]
+fn nan_is_reported() {
+    assert_eq!(range("sqrt(x)", [-1.0, 4.0]), ([0.0, 2.0], true));
+    assert_eq!(range("1/x", [-1.0, 4.0]), ([-INF, INF], false));
+    assert_eq!(range("require(x > 0, x, \"sign\") > -5", [-1.0, 4.0]), ([1.0, 1.0], true));
+    for source in ["log(x) + 1", "require(x > 0, x, \"sign\") > 0"] {
+        let ([lo, hi], maybe_nan) = range(source, [-2.0, -1.0]);
+        assert!(lo.is_nan() && hi.is_nan() && maybe_nan, "{source}");
+    }
+    let program = Program::compile("x", None).unwrap();
+    let error =
+        program.eval_interval(&[Interval { lo: 2.0, hi: 1.0 }], &[], &mut [Interval::default()]);
+    assert_eq!(error.unwrap_err().status(), Status::InvalidArgument);
+}
+
+#[test]
+fn host_functions_need_an_interval_form() {
+    let twice = |name| {
+        HostFunction::new(name, 1..=1, |x, y| {
+            y[0] = 2.0 * x[0];
+            true
+        })
+    };
+    let mut options = Options::default();
+    options.functions.add(twice("plain")).unwrap();
+    let function = twice("twice").with_interval_form(|x, y| {
+        assert!(x[0].lo > 0.0, "a branch that is not taken calls nothing");
+        y[0] = Interval { lo: 2.0 * x[0].lo, hi: 2.0 * x[0].hi };
+        true
+    });
+    options.functions.add(function).unwrap();
+    let boxes = [[1.0, 2.0], [-2.0, -1.0]].map(|[lo, hi]| Interval { lo, hi });
+    let mut out = [Interval::default(); 2];
+    let mut eval = |source| {
+        Program::compile_with(source, None, &options)?.eval_intervals(
+            2,
+            &boxes,
+            &[],
+            &mut out,
+            None,
+        )
+    };
+    let error = eval("1 + plain(x)").unwrap_err();
+    assert_eq!((error.status(), error.place().unwrap().column), (Status::UnsupportedOperation, 5));
+    eval("x > 0 ? twice(x) : 0").unwrap();
+    assert_eq!(out, [Interval { lo: 2.0, hi: 4.0 }, Interval::point(0.0)]);
+}
+
+fn random_interval<T: Number>(rng: &mut Rng) -> Interval<T> {
+    let draw = |rng: &mut Rng| match rng.u8(..6) {
+        0 => T::of(rng.i32(-8..8) as f64 / 2.0),
+        1 => T::of(rng.i32(-8..8) as f64 * std::f64::consts::FRAC_PI_2),
+        2 => T::of((rng.f64() - 0.5) * 2_f64.powi(rng.i32(-60..12))),
+        _ => value::<T>(rng, 0.2),
+    };
+    let a = draw(rng);
+    let b = match rng.u8(..4) {
+        0 => a,
+        1 => draw(rng),
+        _ => T::of(a.into() + (rng.f64() - 0.5) * 2_f64.powi(rng.i32(-50..3))),
+    };
+    match a.partial_cmp(&b) {
+        Some(std::cmp::Ordering::Greater) => Interval { lo: b, hi: a },
+        Some(_) => Interval { lo: a, hi: b },
+        None => Interval::point(a),
+    }
+}
+
+fn sample<T: Number>(interval: Interval<T>, rng: &mut Rng) -> T {
+    let (lo, hi): (f64, f64) = (interval.lo.into(), interval.hi.into());
+    let (near, far, t) = (lo.max(-1e30), hi.min(1e30), rng.f64());
+    let point = T::of(match rng.u8(..8) {
+        0 => lo,
+        1 => hi,
+        2 => [0.0, -0.0][rng.usize(..2)],
+        3 => (near + (far - near) * t).round(),
+        4 => near + (far - near) * t.powi(30),
+        _ => near + (far - near) * t,
+    });
+    if interval.lo <= point && point <= interval.hi { point } else { interval.lo }
+}
+
+/// Checks sampled points of each box, and that a batch gives what single calls do.
+fn check<T: Number>(program: &Program, boxes: &[Vec<Interval<T>>], params: &[T], context: &str) {
+    let (width, rng) = (program.outputs().len(), &mut Rng::with_seed(1));
+    let mut ranges = vec![Interval::default(); boxes.len() * width];
+    let mut maybe_nan = vec![false; ranges.len()];
+    let flat = boxes.concat();
+    program.eval_intervals(boxes.len(), &flat, params, &mut ranges, Some(&mut maybe_nan)).unwrap();
+    let (mut single, mut values) = (vec![Interval::default(); width], vec![T::default(); width]);
+    for ((inputs, ranges), maybe_nan) in
+        boxes.iter().zip(ranges.chunks(width)).zip(maybe_nan.chunks(width))
+    {
+        program.eval_interval(inputs, params, &mut single).unwrap();
+        let all_bits =
+            |it: &[Interval<T>]| it.iter().map(|it| [bits(it.lo), bits(it.hi)]).collect::<Vec<_>>();
+        assert_eq!(all_bits(&single), all_bits(ranges), "{inputs:?}: {context}");
+        for _ in 0..12 {
+            let point: Vec<T> = inputs.iter().map(|&interval| sample(interval, rng)).collect();
+            // A point that fails has NaN outputs.
+            let _ = program.eval(&point, params, &mut values);
+            for ((&value, range), &maybe_nan) in values.iter().zip(ranges).zip(maybe_nan) {
+                let inside =
+                    range.lo <= value && value <= range.hi || value.into().is_nan() && maybe_nan;
+                assert!(
+                    inside,
+                    "{value:?} at {point:?} is not in {range:?} of {inputs:?}; {params:?}: {context}"
+                );
+            }
+        }
+    }
+}
+
+fn check_random<T: Number>(program: &Program, count: usize, rng: &mut Rng, context: &str) {
+    let boxes: Vec<Vec<_>> =
+        (0..count).map(|_| program.inputs().map(|_| random_interval::<T>(rng)).collect()).collect();
+    let params: Vec<T> = program.params().map(|_| value(rng, 0.1)).collect();
+    check(program, &boxes, &params, context);
+}
+
+/// A call of each built-in, from the manual's list.
+pub fn builtin_calls() -> impl Iterator<Item = String> {
+    let rows = include_str!("../../docs/functions.md").lines();
+    rows.filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0.replace(", ...", "")))
+}
+
+#[test]
+fn every_builtin_is_enclosed() {
+    let rng = &mut Rng::with_seed(2);
+    let more =
+        ["x^3", "x^-3", "x^-4", "x^0", "x^(0.1*30)", "x^(0.1*5)", "x^40", "x/y", "x*y", "x - y"];
+    let table = "choose(x*20, [sin(k^2) for k in range(300)])";
+    for source in builtin_calls().chain(more.into_iter().chain([table]).map(String::from)) {
+        let program = Program::compile(&source, None).unwrap();
+        check_random::<f64>(&program, 1500, rng, &source);
+        check_random::<f32>(&program, 1500, rng, &source);
+    }
+}
+
+#[test]
+fn random_programs_are_enclosed() {
+    let rng = &mut Rng::with_seed(3);
+    for _ in 0..1000 {
+        let formula = Formula::with(rng, &[&["require(@ > 0, @, \"positive\")"]]);
+        let source = formula.source();
+        let program = Program::compile(&source, Some(&formula.signature())).unwrap();
+        check_random::<f64>(&program, 21, rng, &source);
+        if program.scratch_len::<f32>().is_ok() {
+            check_random::<f32>(&program, 18, rng, &source);
+        }
+    }
+}
+
+#[test]
+fn the_corpus_is_enclosed() {
+    let rng = &mut Rng::with_seed(4);
+    for entry in ["formulas", "shapes", "odes"].into_iter().flat_map(corpus::read) {
+        let program = Program::compile(&entry.source, Some(&entry.signature)).unwrap();
+        let around = |(at, centre): (usize, &Vec<f64>)| {
+            let share = 0.1_f64.powi(at as i32);
+            let sides = centre.iter().zip(&entry.ranges);
+            sides
+                .map(|(&lo, range)| Interval { lo, hi: lo + (range[1] - range[0]).abs() * share })
+                .collect()
+        };
+        let boxes: Vec<_> = entry.random_points(5, rng).iter().enumerate().map(around).collect();
+        check(&program, &boxes, &entry.params, &entry.name);
+    }
+}

@@ -1,0 +1,5 @@
+//! Programs in other kinds of number.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod intervals;
