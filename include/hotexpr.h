@@ -69,6 +69,11 @@ typedef struct hx_jit_f32 hx_jit_f32;
 typedef struct hx_options hx_options;
 
 /**
+ * The names that a text uses and does not define, for a host to bind before it compiles.
+ */
+typedef struct hx_outline hx_outline;
+
+/**
  * The places of a sparse matrix's entries, counted from 0.
  */
 typedef struct hx_pattern hx_pattern;
@@ -990,6 +995,78 @@ hx_status hx_jit_f32_call(const struct hx_jit_f32 *jit,
 HX_API void hx_jit_f32_free(struct hx_jit_f32 *jit);
 
 /**
+ * Gives `name` a value in every program, in place of any that it had. A program's own declaration
+ * or definition hides it.
+ */
+HX_API
+hx_status hx_options_set_constant(struct hx_options *options,
+                                  const char *name,
+                                  double value,
+                                  struct hx_error **error);
+
+/**
+ * Parses and checks a text of definitions, which every program may then use. The text may use
+ * what the options hold already. An error's place is in that text.
+ */
+HX_API
+hx_status hx_options_add_module(struct hx_options *options,
+                                const char *name,
+                                const char *source,
+                                struct hx_error **error);
+
+/**
+ * Makes `name` a function of one to three arguments that interpolates `values`, in place of any
+ * table of that name. `shape` has each argument's count of knots, and `knots` has their increasing
+ * knots, one argument after another. In `values` the last argument changes fastest, as in
+ * `values[i][j]`. All are copied.
+ *
+ * `interpolation` is "nearest", "linear" (or NULL), or for one argument "cubic". `outside` says
+ * what lies beyond the knots: "nan" (or NULL), "clamp", "extrapolate" or "periodic".
+ */
+HX_API
+hx_status hx_options_set_table(struct hx_options *options,
+                               const char *name,
+                               const size_t *shape,
+                               size_t argument_count,
+                               const double *knots,
+                               size_t knot_count,
+                               const double *values,
+                               size_t value_count,
+                               const char *interpolation,
+                               const char *outside,
+                               struct hx_error **error);
+
+/**
+ * Reads a text. It fails for bad syntax, but not for an unknown name. `options` may be NULL.
+ */
+HX_API
+hx_status hx_outline_new(const char *source,
+                         const struct hx_options *options,
+                         struct hx_outline **outline,
+                         struct hx_error **error);
+
+/**
+ * A free name, in the order of the inputs without a signature; NULL past the last. Constants are
+ * left out. Each name is valid while the outline lives.
+ */
+HX_API const char *hx_outline_variable(const struct hx_outline *outline, size_t index);
+
+/**
+ * A function that the text calls and does not define, in lower case; NULL past the last.
+ */
+HX_API const char *hx_outline_function(const struct hx_outline *outline, size_t index);
+
+/**
+ * One of those functions that is neither built in nor in the options; NULL past the last.
+ */
+HX_API const char *hx_outline_unknown_function(const struct hx_outline *outline, size_t index);
+
+/**
+ * Frees an outline.
+ */
+HX_API void hx_outline_free(struct hx_outline *outline);
+
+/**
  * Options with every setting at its default.
  */
 HX_API struct hx_options *hx_options_new(void);
@@ -1042,8 +1119,8 @@ hx_status hx_prepared_new(const struct hx_program *program,
                           struct hx_error **error);
 
 /**
- * Compiles a program whose parameters are set later. Until all are, a call with a status fails,
- * and a kernel takes the missing ones as NaN.
+ * Compiles a program whose parameters are set later. Until all without a default are, a call with
+ * a status fails, and a kernel takes the missing ones as NaN.
  */
 HX_API
 hx_status hx_prepared_new_unbound(const struct hx_program *program,
@@ -1273,6 +1350,14 @@ HX_API size_t hx_program_param_count(const struct hx_program *program);
  * The name of a parameter, valid while the program lives; NULL if there is none at `index`.
  */
 HX_API const char *hx_program_param_name(const struct hx_program *program, size_t index);
+
+/**
+ * Whether the signature gives a parameter a default. If so, and `value` is not NULL, it is put there.
+ */
+HX_API
+bool hx_program_param_default(const struct hx_program *program,
+                              size_t index,
+                              double *value);
 
 /**
  * How many outputs the program has.

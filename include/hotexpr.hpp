@@ -13,6 +13,7 @@
 #include "hotexpr/function.hpp"
 #include "hotexpr/inspect.hpp"
 #include "hotexpr/options.hpp"
+#include "hotexpr/outline.hpp"
 #include "hotexpr/program.hpp"
 #include "hotexpr/span.hpp"
 #include "hotexpr/symbolic.hpp"

@@ -1,4 +1,4 @@
-"""Runs the ray tracer on small pictures whose geometry is known."""
+"""Runs the ray tracer on small pictures whose geometry is known, and the terrain example."""
 
 import math
 import subprocess
@@ -51,4 +51,10 @@ with tempfile.TemporaryDirectory() as folder:
     for formula, message in (("x + yy", "^"), ("x; y", "arity"), ("x^2 + 1", "no surface")):
         result = run(formula, picture)
         assert result.returncode == 1 and message in result.stderr, result
+
+    subprocess.run([sys.argv[2], str(picture), "160"], check=True)
+    landscape = Image.open(picture).convert("RGB")
+    sky, ground = (ImageStat.Stat(landscape.crop((0, y, 160, y + 8))) for y in (0, 70))
+    assert sky.mean[2] > 1.2 * sky.mean[0] and max(sky.stddev) < 10 < max(ground.stddev)
+    assert ground.mean[2] < 0.7 * sky.mean[2]
 print("The demo's pictures are right.")

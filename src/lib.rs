@@ -51,4 +51,5 @@ pub use math::Real;
 pub use numbers::Interval;
 pub use options::{Isa, Options};
 pub use program::{Functions, HostFunction};
+pub use resolve::{Interpolation, Outline, Outside};
 pub use symbolic::{Builder, Expr, Layout, Operand, Pattern};

@@ -26,6 +26,7 @@ pub struct Options {
     pub max_operations: usize,
     /// The host's own functions.
     pub functions: crate::Functions,
+    pub(crate) library: crate::resolve::Library,
 }
 
 impl Default for Options {
@@ -35,6 +36,7 @@ impl Default for Options {
             max_isa: Isa::Avx512,
             max_text_bytes: 64 << 20,
             max_operations: 5_000_000,
+            library: Default::default(),
             functions: Default::default(),
         }
     }

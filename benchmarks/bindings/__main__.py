@@ -16,6 +16,7 @@ import numpy as np
 
 from .. import gcc, report
 from ..timing import Contender, race
+from . import models
 
 WORK = gcc.ROOT / "target" / "bench" / "bindings"
 # The cheapest shows a binding's own cost most clearly. numexpr reads these texts too.
@@ -128,6 +129,8 @@ def main() -> None:
     report.note("The bindings, on one thread. Each time is the least of many turns.")
     compare_with_c(loops, hotexpr)
     compare_with_numexpr(hotexpr)
+    models.compare_with_scalars(hotexpr)
+    models.compare_with_numpy(hotexpr)
 
 
 main()

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "error.hpp"
 
@@ -46,6 +47,13 @@ inline std::string terminated(std::string_view text) {
   if (text.find('\0') != text.npos)
     throw Error(HX_ERROR_INVALID_ARGUMENT, "invalid argument: the text holds a NUL character");
   return std::string(text);
+}
+
+/// The names that `name_at` gives for `handle`, up to the first NULL.
+template <class NameAt, class Handle> std::vector<std::string> names(NameAt name_at, Handle handle) {
+  std::vector<std::string> all;
+  while (const char *name = name_at(handle, all.size())) all.emplace_back(name);
+  return all;
 }
 
 /// Of a function and its float twin, the one for `T`.

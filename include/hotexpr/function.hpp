@@ -37,7 +37,7 @@ public:
 
   explicit operator bool() const noexcept { return handle_ != nullptr; }
 
-  /// Sets a parameter. A call throws until each has a value.
+  /// Sets a parameter. A call throws until each has a value or a default.
   BasicFunction &set(std::string_view name, T value) {
     detail::check(HOTEXPR_TWIN(T, hx_prepared, set_param), handle_,
                   detail::terminated(name).c_str(), value);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detail.hpp"
+#include "span.hpp"
 
 namespace hotexpr {
 
@@ -37,6 +38,37 @@ public:
   /// Sets the most operations that a program may have.
   Options &max_operations(std::size_t limit) {
     hx_options_set_max_operations(handle(), limit);
+    return *this;
+  }
+
+  /// Gives `name` a value in every program.
+  Options &constant(std::string_view name, double value) {
+    detail::check(hx_options_set_constant, handle(), detail::terminated(name).c_str(), value);
+    return *this;
+  }
+
+  /// Parses and checks a text of definitions, which every program may then use.
+  Options &add_module(std::string_view name, std::string_view source) {
+    detail::check(hx_options_add_module, handle(), detail::terminated(name).c_str(),
+                  detail::terminated(source).c_str());
+    return *this;
+  }
+
+  /// Makes `name` a function that interpolates: `table("f", {xs, ys}, values)`. In `values` the
+  /// last argument changes fastest. `interpolation` is "nearest", "linear" or "cubic", and `outside`
+  /// is "nan", "clamp", "extrapolate" or "periodic".
+  Options &table(std::string_view name, const std::vector<std::vector<double>> &knots,
+                 Span<const double> values, std::string_view interpolation = "linear",
+                 std::string_view outside = "nan") {
+    std::vector<std::size_t> shape;
+    std::vector<double> all;
+    for (const auto &axis : knots) {
+      shape.push_back(axis.size());
+      all.insert(all.end(), axis.begin(), axis.end());
+    }
+    detail::check(hx_options_set_table, handle(), detail::terminated(name).c_str(), shape.data(),
+                  shape.size(), all.data(), all.size(), values.data(), values.size(),
+                  detail::terminated(interpolation).c_str(), detail::terminated(outside).c_str());
     return *this;
   }
 

@@ -26,23 +26,23 @@ public:
   explicit Program(hx_program *handle) : handle_(handle, hx_program_free) {}
 
   /// The names, in the order that calls take them. That of a bare expression is empty.
-  std::vector<std::string> inputs() const { return names(hx_program_input_name); }
-  std::vector<std::string> params() const { return names(hx_program_param_name); }
-  std::vector<std::string> outputs() const { return names(hx_program_output_name); }
+  std::vector<std::string> inputs() const { return detail::names(hx_program_input_name, handle()); }
+  std::vector<std::string> params() const { return detail::names(hx_program_param_name, handle()); }
+  std::vector<std::string> outputs() const { return detail::names(hx_program_output_name, handle()); }
 
   std::size_t input_count() const noexcept { return hx_program_input_count(handle()); }
   std::size_t param_count() const noexcept { return hx_program_param_count(handle()); }
   std::size_t output_count() const noexcept { return hx_program_output_count(handle()); }
 
+  /// The value that the signature gives a parameter, as in "x; a = 1.5". A function starts with it.
+  std::optional<double> param_default(std::size_t index) const noexcept {
+    double value = 0;
+    return hx_program_param_default(handle(), index, &value) ? std::optional(value) : std::nullopt;
+  }
+
   const hx_program *handle() const noexcept { return handle_.get(); }
 
 private:
-  template <class NameAt> std::vector<std::string> names(NameAt name_at) const {
-    std::vector<std::string> all;
-    while (const char *name = name_at(handle(), all.size())) all.emplace_back(name);
-    return all;
-  }
-
   std::shared_ptr<hx_program> handle_;
 };
 

@@ -1,5 +1,7 @@
 //! The built-in functions: one table that the resolver, lowering and the docs all read.
 
+pub(crate) mod modules;
+mod noise;
 mod table;
 
 use crate::math::{Kernel, Primitive};

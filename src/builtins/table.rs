@@ -1,5 +1,6 @@
 //! The table of built-ins.
 
+use super::noise::{NOISE_1, NOISE_2, NOISE_3};
 use super::{Body, Builtin};
 use crate::math::{Kernel, Primitive};
 use crate::program::Operator;
@@ -41,6 +42,14 @@ const ELLIPD: &str = "b0 = sqrt(1 - m); a1 = (1 + b0)/2; b1 = sqrt(b0)
     c1 = 1/(4*a1); c2 = m*c1^2/(4*a2); c3 = m*c2^2/(4*a3); c4 = m*c3^2/(4*a4)
     near = pi/(2*a4)*(0.5 + m*(c1^2 + 2*c2^2 + 4*c3^2 + 8*c4^2))
     if(m > -3 and m < 0.75, near, if(m == -inf, 0, (ellipk(m) - ellipe(m))/m))";
+
+/// Box and Muller's transform. Both differences are exact.
+const RANDN: &str = "sqrt(-2*log(1 - hash(a, b)))*sin(2*pi*(rehash(a, b) - (0.5 - 2^-24)))";
+
+const SHL: &str =
+    "if(a == floor(a) and abs(a) <= 2^53 and n == floor(n) and n >= 0, mulzero(a, exp2(n)), nan)";
+const SHR: &str = "if(a == floor(a) and abs(a) <= 2^53 and n == floor(n) and n >= 0,
+    floor(a*exp2(-min(n, 64))), nan)";
 
 pub(crate) static BUILTINS: &[Builtin] = &[
     // Trigonometric
@@ -146,4 +155,16 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     kernel(&["sigmoid"], "x", Kernel::Sigmoid).with_rule("value*sigmoid(-x)"),
     formula(&["radians"], "x", "x*(pi/180)"),
     formula(&["degrees"], "x", "x*(180/pi)"),
+    // Procedural
+    kernel(&["hash"], "a, b", Kernel::Hash).with_rule("0; 0"),
+    kernel(&["rehash"], "a, b", Kernel::Rehash).with_rule("0; 0"),
+    formula(&["randn"], "a, b", RANDN).with_rule("0; 0"),
+    kernel(&["bitand"], "a, b", Kernel::Bitand).with_rule("0; 0"),
+    kernel(&["bitor"], "a, b", Kernel::Bitor).with_rule("0; 0"),
+    kernel(&["bitxor"], "a, b", Kernel::Bitxor).with_rule("0; 0"),
+    formula(&["shl"], "a, n", SHL).with_rule("0; 0"),
+    formula(&["shr"], "a, n", SHR).with_rule("0; 0"),
+    formula(&["noise"], "x", NOISE_1),
+    formula(&["noise"], "x, y", NOISE_2),
+    formula(&["noise"], "x, y, z", NOISE_3),
 ];

@@ -15,6 +15,7 @@ mod export;
 mod host;
 mod inspect;
 mod jit;
+mod library;
 mod options;
 mod prepared;
 mod program;

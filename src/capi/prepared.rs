@@ -48,8 +48,8 @@ pub unsafe extern "C" fn hx_prepared_new(
     })
 }
 
-/// Compiles a program whose parameters are set later. Until all are, a call with a status fails,
-/// and a kernel takes the missing ones as NaN.
+/// Compiles a program whose parameters are set later. Until all without a default are, a call with
+/// a status fails, and a kernel takes the missing ones as NaN.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_prepared_new_unbound(
     program: Option<&hx_program>,

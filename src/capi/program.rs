@@ -132,6 +132,20 @@ pub extern "C" fn hx_program_param_name(
     name(program, 1, index)
 }
 
+/// Whether the signature gives a parameter a default. If so, and `value` is not NULL, it is put there.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_param_default(
+    program: Option<&hx_program>,
+    index: usize,
+    value: Option<&mut MaybeUninit<f64>>,
+) -> bool {
+    let default = program.and_then(|program| program.program.param_default(index));
+    if let (Some(default), Some(value)) = (default, value) {
+        value.write(default);
+    }
+    default.is_some()
+}
+
 /// How many outputs the program has.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_program_output_count(program: Option<&hx_program>) -> usize {

@@ -98,8 +98,8 @@ impl<T: Real> Prepared<T> {
         Ok(prepared)
     }
 
-    /// Compiles `program`, for parameters that are set later. Until all are, a checked call fails,
-    /// and a kernel takes the missing ones as NaN.
+    /// Compiles `program`, for parameters that are set later. Until all without a default are, a
+    /// checked call fails, and a kernel takes the missing ones as NaN.
     pub fn unbound(program: &Program) -> Result<Self> {
         let (setup, body) = match Jit::staged(program, true) {
             Ok(Staged { setup, body }) => (setup, Body::Native(body)),
@@ -123,8 +123,10 @@ impl<T: Real> Prepared<T> {
                 interpret::<T>
             }
         };
-        let params = vec![T::narrow(f64::NAN); counts.params];
-        let unbound = (0..counts.params).collect();
+        let value = |index| T::narrow(program.param_default(index).unwrap_or(f64::NAN));
+        let params = (0..counts.params).map(value).collect();
+        let unbound =
+            (0..counts.params).filter(|&at| program.param_default(at).is_none()).collect();
         let mut prepared = Self { shared, kernel, counts, params, unbound, words };
         prepared.prepare();
         Ok(prepared)

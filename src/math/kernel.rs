@@ -2,7 +2,7 @@
 
 use super::run::{self, Function};
 use super::{
-    Lanes, Mode, Outcome, Real, arc, bessel, elliptic, error_function, exact, exponential,
+    Lanes, Mode, Outcome, Real, arc, bessel, elliptic, error_function, exact, exponential, hash,
     hyperbolic, logarithm, polygamma, power, root, trigonometric,
 };
 
@@ -137,6 +137,11 @@ kernels! {
     Round(x): exact::round, none;
     Copysign(x, y): exact::copysign, none;
     Sign(x): exact::sign, none;
+    Hash(x, y): hash::hash, none;
+    Rehash(x, y): hash::rehash, none;
+    Bitand(x, y): hash::bitand, (|x, y| hash::cold_bitwise(x, y, |a, b| a & b));
+    Bitor(x, y): hash::bitor, (|x, y| hash::cold_bitwise(x, y, |a, b| a | b));
+    Bitxor(x, y): hash::bitxor, (|x, y| hash::cold_bitwise(x, y, |a, b| a ^ b));
 }
 
 impl Kernel {

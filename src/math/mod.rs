@@ -12,6 +12,7 @@ mod elliptic;
 mod error_function;
 mod exact;
 mod exponential;
+mod hash;
 mod hyperbolic;
 mod kernel;
 mod lanes;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::emit::{Array, Emitter, Value};
 use crate::error::{Result, Status};
 use crate::program::Operator::{Add, Div, Equal, Greater, If, Mul, NotEqual, Or, Sub};
-use crate::program::{Data, NodeId, Op};
+use crate::program::{Data, NodeId};
 
 /// From this length on, a look-up beats a chain of comparisons.
 const LEAST_LOOKED_UP: u32 = 4;
 
 impl Emitter {
-    fn whole_constant(&mut self, node: NodeId, what: &str, hint: &str) -> Result<f64> {
+    pub fn whole_constant(&mut self, node: NodeId, what: &str, hint: &str) -> Result<f64> {
         match self.constant(node)? {
             Some(value) if value.fract() == 0.0 => Ok(value),
             Some(value) => {
@@ -20,6 +20,14 @@ impl Emitter {
             }
             None => Err(self.wrong_type(&format!("constant {what}"), "one that varies", hint)),
         }
+    }
+
+    /// The element at an index that is known only at run time; NaN if there is none.
+    pub fn select(&mut self, array: Array, index: NodeId) -> Result<NodeId> {
+        (0..array.len as usize).rev().try_fold(self.number(f64::NAN)?, |rest, at| {
+            let is_here = self.apply_number(Equal, index, at as f64)?;
+            self.apply(If, &[is_here, self.element(array, at), rest])
+        })
     }
 
     /// The values of an array whose elements are all constant.
@@ -86,19 +94,12 @@ pub(super) fn choose(emit: &mut Emitter, arguments: &[Value]) -> Result<Value> {
     }
     let data = emit.data.get(&array).cloned().flatten();
     emit.broadcast(&arguments[..1], |emit, index| {
-        let (index, nan) = (index[0], emit.number(f64::NAN)?);
-        let Some(data) = &data else {
-            return (0..array.len as usize).rev().try_fold(nan, |rest, at| {
-                let is_here = emit.apply_number(Equal, index, at as f64)?;
-                emit.apply(If, &[is_here, emit.element(array, at), rest])
-            });
-        };
-        let limits = [emit.number(0.0)?, emit.number(f64::from(array.len - 1))?];
-        let whole = emit.call("floor", &[index])?;
-        let nearest = emit.call("clamp", &[whole, limits[0], limits[1]])?;
-        let exists = emit.apply(Equal, &[index, nearest])?;
-        let entry = emit.node(Op::Lookup(data.clone()), &[index])?;
-        emit.apply(If, &[exists, entry, nan])
+        let Some(data) = &data else { return emit.select(array, index[0]) };
+        let whole = emit.call("floor", index)?;
+        let nearest = emit.clamp(whole, 0.0, f64::from(array.len - 1))?;
+        let exists = emit.apply(Equal, &[index[0], nearest])?;
+        let choice = [exists, emit.look_up(data, index[0])?, emit.number(f64::NAN)?];
+        emit.apply(If, &choice)
     })
 }
 

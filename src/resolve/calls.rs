@@ -3,11 +3,15 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::expand::{Expander, Unit};
+use rustc_hash::FxHashSet;
+
+use super::expand::Expander;
 use super::intrinsics::{self, INTRINSICS, Intrinsic};
 use super::scope::{Binding, Scope, constant};
 use super::spelling::{closest, suggest};
-use crate::builtins::{self, BUILTINS, Builtin};
+use super::tables::Table;
+use super::units::Unit;
+use crate::builtins::{self, BUILTINS, Builtin, modules};
 use crate::error::{Error, Result, Span, Status, shorten};
 use crate::options::Options;
 use crate::program::HostFunction;
@@ -18,6 +22,7 @@ pub(super) enum Callee<'a> {
     Builtin(&'static Builtin),
     Intrinsic(&'static Intrinsic),
     Host(&'a Arc<HostFunction>),
+    Table(&'a Table),
     /// A statement of the formula or of a module.
     Defined(Unit<'a>, u32),
 }
@@ -46,8 +51,18 @@ impl<'a> Expander<'a> {
         if let Some(statement) = unit.scope.function(name) {
             return defined(unit, statement, count).map(Some);
         }
-        if let Some(function) = self.options.functions.find(name) {
-            return Ok(Some(Callee::Host(function)));
+        if unit.sees_host {
+            if let Some(function) = self.options.functions.find(name) {
+                return Ok(Some(Callee::Host(function)));
+            }
+            if let Some(table) = self.options.library.table(name) {
+                let hint = || "a table takes a number for each of its dimensions".into();
+                check_arity(name, &(table.arity()..=table.arity()), count, hint)?;
+                return Ok(Some(Callee::Table(table)));
+            }
+            if let Some((module, statement)) = self.in_modules(|it| it.scope.function(name))? {
+                return defined(module, statement, count).map(Some);
+            }
         }
         let takes = |entry: &&Builtin| count == entry.arity() || entry.variadic && count > 2;
         if let Some(entry) = builtins::named(name).find(takes) {
@@ -61,8 +76,24 @@ impl<'a> Expander<'a> {
         if !entries.is_empty() {
             return Err(wrong_arity(name, &entries, count));
         }
-        Ok(None)
+        let module =
+            modules::defining(name).map(|index| self.built_in_module(index)).transpose()?;
+        let found = module.and_then(|module| Some((module, module.scope.function(name)?)));
+        found.map(|(module, statement)| defined(module, statement, count)).transpose()
     }
+}
+
+/// The name of every function that a program may call without defining it.
+fn provided(options: &Options) -> impl Iterator<Item = &str> {
+    let built_in = BUILTINS.iter().map(|it| it.names).chain(INTRINSICS.iter().map(|it| it.names));
+    let built_in =
+        built_in.flatten().map(|name| &**name).chain(modules::functions().map(|it| it.0));
+    options.functions.names().chain(options.library.function_names()).chain(built_in)
+}
+
+/// The same in lower case.
+pub(super) fn provided_names(options: &Options) -> FxHashSet<String> {
+    provided(options).map(str::to_lowercase).collect()
 }
 
 fn defined(unit: Unit, statement: u32, count: usize) -> Result<Callee> {
@@ -116,10 +147,7 @@ fn wrong_arity(name: &str, entries: &[&Builtin], got: usize) -> Error {
 #[cold]
 fn not_found(scope: &Scope, options: &Options, symbol: Symbol, name: &str) -> Error {
     let (shown, lower_case) = (shorten(name), name.to_ascii_lowercase());
-    let built_in = BUILTINS.iter().map(|entry| entry.names);
-    let built_in = built_in.chain(INTRINSICS.iter().map(|entry| entry.names));
-    let built_in = built_in.flatten().map(|name| &**name);
-    let functions = scope.function_names().chain(options.functions.names()).chain(built_in);
+    let functions = scope.function_names().chain(provided(options));
     let hint =
         if let Binding::Input(_, Some(_)) | Binding::Param(_, Some(_)) = scope.binding(symbol) {
             format!("'{shown}' is an array: its first element is {shown}[0]")
@@ -158,9 +186,11 @@ fn foreign(name: &str) -> Option<&'static str> {
         "factorial" | "fact" | "fac" => "for the factorial of n, write gamma(n + 1)",
         "real" | "dble" | "double" | "float" => "every number is a float already: leave it out",
         "and" | "or" | "not" => "these are operators, in lower case: a and b, a or b, not a",
-        "rand" | "random" => {
-            "a formula gives the same value each time: pass random numbers as inputs"
+        "rand" | "random" | "drand48" | "uniform" => {
+            "a formula gives the same value each time: write hash(i, seed) for a number in [0, 1), \
+             where i differs from point to point, or randn(i, seed) for a normal one"
         }
+        "perlin" | "snoise" | "simplex" => "write noise(x, y, z)",
         _ => return None,
     })
 }

@@ -3,10 +3,19 @@
 use super::known::fold;
 use super::resolve;
 use super::scope::scalar_names;
+use crate::engine::Program;
 use crate::error::{Error, Result, Status};
 use crate::options::Options;
 use crate::program::Graph;
 use crate::syntax::Signature;
+
+impl Program {
+    /// The value that the signature gives the parameter at `index`, as in `"x; a = 1.5"`.
+    pub fn param_default(&self, index: usize) -> Option<f64> {
+        let graph = self.graph();
+        graph.defaults.get(graph.params.get(index)?).copied()
+    }
+}
 
 pub(super) fn evaluate(signature: &Signature, options: &Options, graph: &mut Graph) -> Result<()> {
     for param in &signature.params {

@@ -1,10 +1,12 @@
 //! Values during expansion, and the making of nodes under the budget.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::known::Known;
+use super::tables::{InterpKey, Table};
 use crate::builtins::{self, Body, Builtin};
 use crate::error::{Error, Result, Span, Status};
 use crate::program::{Data, GraphBuilder, NodeId, Op, Operator, Sources};
@@ -44,6 +46,7 @@ pub(super) struct Emitter {
     pub span: Span,
     /// The data made so far from arrays of constants; `None` for other arrays.
     pub data: FxHashMap<Array, Option<Arc<Data>>>,
+    pub tables: FxHashMap<InterpKey, Rc<Table>>,
     pub max_operations: usize,
     elements: Vec<NodeId>,
     known: Known,
@@ -73,6 +76,7 @@ impl Emitter {
             builder,
             span: Span::default(),
             data: FxHashMap::default(),
+            tables: FxHashMap::default(),
             max_operations,
             elements: Vec::new(),
             known: Known::default(),
@@ -116,6 +120,18 @@ impl Emitter {
 
     pub fn call(&mut self, name: &str, operands: &[NodeId]) -> Result<NodeId> {
         self.node(builtin(name, operands.len()), operands)
+    }
+
+    pub fn clamp(&mut self, x: NodeId, low: f64, high: f64) -> Result<NodeId> {
+        let operands = [x, self.number(low)?, self.number(high)?];
+        self.call("clamp", &operands)
+    }
+
+    pub fn look_up(&mut self, data: &Arc<Data>, index: NodeId) -> Result<NodeId> {
+        match data.values[..] {
+            [only] => self.number(only),
+            _ => self.node(Op::Lookup(data.clone()), &[index]),
+        }
     }
 
     /// Combines `nodes` from the left; `None` if there are none.
@@ -164,6 +180,17 @@ impl Emitter {
             Value::Scalar(node) => Ok(node),
             _ => Err(self.mismatch("number", value)),
         }
+    }
+
+    /// What stands between the quotes.
+    pub fn text(&self, value: Value, hint: &str) -> Result<&str> {
+        let Value::Text(span) = value else {
+            return Err(self.wrong_type("text in quotes", "a value", hint));
+        };
+        let mut quoted = self.builder.graph().sources.text(span).chars();
+        quoted.next();
+        quoted.next_back();
+        Ok(quoted.as_str())
     }
 
     pub fn scalars(&self, values: &[Value]) -> Result<Vec<NodeId>> {
@@ -241,7 +268,9 @@ impl Emitter {
                 (format!("array of {len}"), "arrays that go together must be equally long")
             }
             Value::Rows(..) => ("zip".into(), "zip stands only in a loop: for a, b in zip(u, v)"),
-            Value::Text(_) => ("text".into(), "write require(condition, value, \"message\")"),
+            Value::Text(_) => {
+                ("text".into(), "only the last arguments of require and interp are text")
+            }
             _ => ("number".into(), "an array is [a, b, c], range(n), or u[3] in the signature"),
         };
         self.wrong_type(expected, &found, hint)

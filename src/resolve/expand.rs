@@ -11,27 +11,13 @@ use rustc_hash::FxHashMap;
 use super::arrays;
 use super::calls::Callee;
 use super::comprehensions::{Comprehension, Loop};
-use super::emit::{Emitter, Value, builtin, operation};
-use super::intrinsics::{Body, call_host};
+use super::emit::{Emitter, Value, builtin};
 use super::scope::{Binding, Scope, constant};
+use super::units::{Shelf, Unit};
 use crate::error::{Result, Span, Status};
 use crate::options::Options;
 use crate::program::{NodeId, Op, Sources};
 use crate::syntax::{Action, Statement, Step, Symbol};
-
-/// The work of a call, in steps.
-const CALL_WORK: usize = 24;
-
-/// A text that takes part: the formula, or a module.
-#[derive(Clone, Copy)]
-pub(super) struct Unit<'a> {
-    pub scope: &'a Scope,
-    /// What turns its spans into the graph's.
-    pub offset: u32,
-    /// Where its entries start in the expander's `memos` and `progress`.
-    pub first_memo: u32,
-    pub first_statement: u32,
-}
 
 /// A statement that is being expanded.
 #[derive(Clone, Copy)]
@@ -39,7 +25,7 @@ pub(super) struct Frame<'a> {
     pub unit: Unit<'a>,
     pub statement: u32,
     pub next_step: u32,
-    end_step: u32,
+    pub end_step: u32,
     first_local: u32,
     /// The call or use that it is expanded for.
     pub cause: Span,
@@ -59,11 +45,11 @@ pub(super) struct Memo<'a> {
 pub(super) struct Progress {
     /// Never set for a function.
     pub value: Option<Value>,
-    is_active: bool,
+    pub is_active: bool,
     has_begun: bool,
     pub is_checked: bool,
     /// Whether it, or a function that it calls, has an impure host call.
-    is_impure: bool,
+    pub is_impure: bool,
     /// The same for `require`.
     pub requires: bool,
 }
@@ -71,7 +57,10 @@ pub(super) struct Progress {
 pub(super) struct Expander<'a> {
     pub options: &'a Options,
     pub emit: Emitter,
-    pub formula: Unit<'a>,
+    formula: Unit<'a>,
+    /// The modules in use.
+    pub units: Vec<Unit<'a>>,
+    pub shelf: &'a Shelf,
     pub frame: Frame<'a>,
     pub waiting: Vec<Frame<'a>>,
     pub memos: Vec<Memo<'a>>,
@@ -81,30 +70,24 @@ pub(super) struct Expander<'a> {
     pub loops: Vec<Loop>,
     pub comprehensions: Vec<Comprehension>,
     /// The value of each pure call so far, by its function and arguments.
-    calls: FxHashMap<Vec<u32>, Value>,
+    pub calls: FxHashMap<Vec<u32>, Value>,
     /// The keys of the calls under way.
-    keys: Vec<Vec<u32>>,
+    pub keys: Vec<Vec<u32>>,
     remainder: Option<Op>,
 }
 
-impl<'a> Unit<'a> {
-    pub fn statement(self, index: u32) -> &'a Statement {
-        &self.scope.script.statements[index as usize]
-    }
-
-    pub fn place(self, span: Span) -> Span {
-        Span { start: span.start + self.offset, end: span.end + self.offset }
-    }
-}
-
 impl<'a> Expander<'a> {
-    pub fn new(scope: &'a Scope, options: &'a Options) -> Self {
-        let unit = Unit { scope, offset: 0, first_memo: 0, first_statement: 0 };
+    pub fn new(scope: &'a Scope, options: &'a Options, shelf: &'a Shelf) -> Self {
+        let modules = options.library.modules().len() as u32;
+        let unit =
+            Unit { scope, offset: 0, first_memo: 0, first_statement: 0, modules, sees_host: true };
         let sources = Sources::single(scope.text.clone());
         Self {
             options,
             emit: Emitter::new(sources, scope.script.steps.len(), options.max_operations),
             formula: unit,
+            units: Vec::new(),
+            shelf,
             frame: Frame {
                 unit,
                 statement: 0,
@@ -178,7 +161,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Makes the statement at hand wait for another one.
-    fn enter(&mut self, unit: Unit<'a>, statement: u32, only_checks: bool) {
+    pub fn enter(&mut self, unit: Unit<'a>, statement: u32, only_checks: bool) {
         self.waiting.push(self.frame);
         self.start(unit, statement, only_checks);
     }
@@ -202,14 +185,6 @@ impl<'a> Expander<'a> {
             self.calls.insert(key, value);
         }
         Ok(())
-    }
-
-    /// Passes the effects of a function on to its caller.
-    fn inherit(&mut self, unit: Unit, function: u32) {
-        let callee = self.progress[(unit.first_statement + function) as usize];
-        let caller = self.progress();
-        caller.is_impure |= callee.is_impure;
-        caller.requires |= callee.requires;
     }
 
     pub fn pop(&mut self) -> Value {
@@ -261,8 +236,15 @@ impl<'a> Expander<'a> {
             Binding::Input(first, length) => self.declared(Op::Input, first, length)?,
             Binding::Param(first, length) => self.declared(Op::Param, first, length)?,
             Binding::Unbound => {
-                let op = constant(span.of(&unit.scope.text));
-                let op = op.ok_or_else(|| self.emit.locate(unit.scope.undefined(span)))?;
+                let (name, library) = (span.of(&unit.scope.text), &self.options.library);
+                let hosts = library.constant(name).filter(|_| unit.sees_host);
+                if hosts.is_none()
+                    && let Some((module, statement)) = self.in_modules(|it| it.variable(name))?
+                {
+                    return self.definition(module, statement);
+                }
+                let op = hosts.map(Op::Number).or_else(|| constant(name));
+                let op = op.ok_or_else(|| self.emit.locate(unit.scope.undefined(span, library)))?;
                 Value::Scalar(self.emit.node(op, &[])?)
             }
         };
@@ -289,94 +271,18 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn call(&mut self, callee: Callee<'a>, count: usize) -> Result<()> {
-        match callee {
-            Callee::Builtin(entry) if entry.variadic && count != 2 => {
-                let op = operation(entry);
-                self.replace(count, |emit, values| {
-                    emit.broadcast(values, |emit, row| Ok(emit.chain(&op, row)?.unwrap_or(row[0])))
-                })
-            }
-            Callee::Builtin(entry) => self.apply(operation(entry), count),
-            Callee::Intrinsic(entry) => {
-                self.progress().requires |= entry.names[0] == "require";
-                self.replace(count, |emit, values| entry.expand(emit, values))
-            }
-            Callee::Host(function) => {
-                self.progress().is_impure |= !function.pure;
-                self.replace(count, |emit, values| call_host(emit, function, values))
-            }
-            Callee::Defined(unit, statement) => self.call_defined(unit, statement, count),
-        }
-    }
-
-    fn call_defined(&mut self, unit: Unit<'a>, statement: u32, count: usize) -> Result<()> {
-        let index = unit.first_statement + statement;
-        let progress = self.progress[index as usize];
-        if progress.is_active {
-            return Err(self.cycle(statement));
-        }
-        let first = self.stack.len() - count;
-        let known = if self.frame.only_checks {
-            progress.is_checked.then_some(Value::Unknown)
-        } else {
-            let key = self.key(index, first)?;
-            let known = self.calls.get(&key).copied();
-            self.keys.extend(known.is_none().then_some(key));
-            known
-        };
-        if let Some(value) = known {
-            self.stack.truncate(first);
-            self.stack.push(value);
-            self.inherit(unit, statement);
-        } else {
-            self.enter(unit, statement, self.frame.only_checks);
-            self.locals.extend(self.stack.drain(first..));
-        }
-        Ok(())
-    }
-
-    /// What tells one call from another. Its arguments are the stack from `first` on.
-    fn key(&mut self, function: u32, first: usize) -> Result<Vec<u32>> {
-        self.emit.spend(CALL_WORK)?;
-        let mut key = vec![function];
-        for &argument in &self.stack[first..] {
-            let Value::Array(array) = argument else {
-                key.push(self.emit.original(self.emit.scalar(argument)?)?.0);
-                continue;
-            };
-            // No node has so high a number.
-            key.push(!array.len);
-            for element in self.emit.elements(array)? {
-                key.push(self.emit.original(element)?.0);
-            }
-        }
-        Ok(key)
-    }
-
-    /// Whether the next step is a reducer's call with one argument.
-    pub fn is_at_reducer(&mut self) -> Result<bool> {
-        let Frame { unit, next_step, end_step, .. } = self.frame;
-        let rest = &unit.scope.script.steps[next_step as usize..end_step as usize];
-        let [Step { action: Action::Call { function, arguments: 1 }, span }, ..] = *rest else {
-            return Ok(false);
-        };
-        let callee = self.callee(function, span, 1)?;
-        Ok(matches!(callee, Callee::Intrinsic(entry) if matches!(entry.body, Body::Reducer(_))))
-    }
-
     /// Replaces the top `count` values, at most three, by `op` of them, element by element.
     #[inline]
-    fn apply(&mut self, op: Op, count: usize) -> Result<()> {
+    pub fn apply(&mut self, op: Op, count: usize) -> Result<()> {
         let first = self.stack.len() - count;
         let mut operands = [NodeId(0); 3];
-        for at in 0..count {
+        for (at, operand) in operands[..count].iter_mut().enumerate() {
             let Value::Scalar(node) = self.stack[first + at] else {
                 return self.replace(count, |emit, values| {
                     emit.broadcast(values, |emit, row| emit.node(op.clone(), row))
                 });
             };
-            operands[at] = node;
+            *operand = node;
         }
         self.stack[first] = Value::Scalar(self.emit.node(op, &operands[..count])?);
         self.stack.truncate(first + 1);
@@ -384,7 +290,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Replaces the top `count` values by what `expansion` makes of them.
-    fn replace(
+    pub fn replace(
         &mut self,
         count: usize,
         expansion: impl FnOnce(&mut Emitter, &[Value]) -> Result<Value>,

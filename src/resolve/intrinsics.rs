@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::calls::check_arity;
 use super::emit::{Emitter, VISIT_WORK, Value};
 use super::reducers::Terms;
-use super::{arrays, reducers};
+use super::{arrays, procedural, reducers, tables};
 use crate::error::Result;
 use crate::program::{HostFunction, NodeId, Op};
 use crate::symbolic::{self, Variable};
@@ -58,6 +58,12 @@ pub(super) static INTRINSICS: &[Intrinsic] = &[
     function(&["cross"], "u, v", 2..=2, arrays::cross),
     function(&["norm"], "u", 1..=1, arrays::norm),
     function(&["normalize"], "u", 1..=1, arrays::normalize),
+    function(&["interp"], "x, knots, values", 3..=5, tables::interp),
+    // With two arguments, these two are built-ins.
+    function(&["hash"], "a, ...", 1..=usize::MAX, procedural::hash),
+    function(&["randn"], "a, ...", 1..=usize::MAX, procedural::randn),
+    function(&["weighted_choice"], "u, weights", 2..=2, procedural::weighted_choice),
+    function(&["fbm"], "x, y, octaves", 2..=4, procedural::fbm),
     reducer(&["size", "len"], reducers::size),
     reducer(&["sum"], reducers::sum),
     reducer(&["prod"], reducers::prod),
@@ -92,14 +98,8 @@ impl Intrinsic {
 }
 
 fn require(emit: &mut Emitter, arguments: &[Value]) -> Result<Value> {
-    let Value::Text(span) = arguments[2] else {
-        let hint = "write require(condition, value, \"message\")";
-        return Err(emit.wrong_type("a message in quotes", "a value", hint));
-    };
-    let mut quoted = emit.builder.graph().sources.text(span).chars();
-    quoted.next();
-    quoted.next_back();
-    let message = Arc::new(quoted.as_str().replace(char::is_control, " "));
+    let message = emit.text(arguments[2], "write require(condition, value, \"message\")")?;
+    let message = Arc::new(message.replace(char::is_control, " "));
     emit.spend(message.len() / 8)?;
     emit.broadcast(&arguments[..2], |emit, pair| emit.node(Op::Require(message.clone()), pair))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Result, Span};
+use crate::error::Result;
 use crate::lower::Folded;
 use crate::program::{Graph, GraphBuilder, Node, NodeId, Op, Output, Sources};
 
@@ -91,10 +91,10 @@ impl Known {
 
     fn key(&self, graph: &Graph, node: &Node) -> Option<Key> {
         let (kind, detail) = match &node.op {
-            Op::Number(value) if node.span.end - node.span.start <= EXACT_DIGITS => {
-                (0, value.to_bits())
+            Op::Number(value) if node.span.end - node.span.start > EXACT_DIGITS => {
+                return Some((0, value.to_bits(), [NodeId(node.span.start); 3]));
             }
-            Op::Number(_) => (1, node.span.start.into()),
+            Op::Number(value) => (1, value.to_bits()),
             Op::Constant(constant) => (2, *constant as u64),
             Op::Operator(operator) => (3, *operator as u64),
             Op::Call(builtin) => (4, std::ptr::from_ref(*builtin).addr() as u64),

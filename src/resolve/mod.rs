@@ -8,14 +8,20 @@ mod defaults;
 mod emit;
 mod expand;
 mod faults;
+mod functions;
 mod intrinsics;
 mod known;
+mod library;
+mod outline;
 mod outputs;
+mod procedural;
 mod reducers;
 mod scope;
 mod spelling;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod units;
 
 use crate::error::{Error, Result, Status};
 use crate::options::Options;
@@ -24,6 +30,11 @@ use crate::syntax::{Names, parse, parse_signature};
 use expand::Expander;
 use scope::Scope;
 pub(crate) use spelling::natural_order;
+use units::Shelf;
+
+pub(crate) use library::Library;
+pub use outline::Outline;
+pub use tables::{Interpolation, Outside};
 
 /// Turns a formula into a program. Without a signature, its free names are the inputs.
 pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) -> Result<Graph> {
@@ -34,7 +45,8 @@ pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) 
     let script = parse(source, &mut names, options.max_operations)?;
     let scope = Scope::new(source, &names, script, declared.as_ref(), options)?;
     let declared = declared.unwrap_or_default();
-    let mut expander = Expander::new(&scope, options);
+    let shelf = Shelf::default();
+    let mut expander = Expander::new(&scope, options, &shelf);
     expander.run()?;
     let outputs = outputs::select(&scope, &declared, &mut expander)?;
     let builder = expander.emit.builder;

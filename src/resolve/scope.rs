@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::intrinsics;
+use super::library::Library;
 use super::spelling::{canonical, closest, natural_order, suggest};
 use crate::builtins;
 use crate::error::{Error, Result, Span, Status, shorten};
@@ -102,7 +103,7 @@ impl Scope {
             }
         }
         if signature.is_none() {
-            scope.declare_free_names(names)?;
+            scope.declare_free_names(names, &options.library)?;
         }
         Ok(scope)
     }
@@ -195,11 +196,12 @@ impl Scope {
         Err(Error::new(Status::Syntax, message).at(name.span, &self.text).with_hint(hint))
     }
 
-    fn declare_free_names(&mut self, names: &Names) -> Result<()> {
+    fn declare_free_names(&mut self, names: &Names, library: &Library) -> Result<()> {
         let is_free = |&symbol: &Symbol| {
             self.is_used(symbol)
                 && self.binding(symbol) == Binding::Unbound
                 && constant(names.spelling(symbol)).is_none()
+                && !library.has_variable(names.spelling(symbol))
         };
         let mut free: Vec<Symbol> = names.symbols().filter(is_free).collect();
         free.sort_unstable_by(|&a, &b| natural_order(names.spelling(a), names.spelling(b)));
@@ -228,10 +230,10 @@ impl Scope {
 
     /// The error for an unbound name that is no constant, without its place.
     #[cold]
-    pub fn undefined(&self, span: Span) -> Error {
+    pub fn undefined(&self, span: Span, library: &Library) -> Error {
         let name = span.of(&self.text);
         let constants = CONSTANTS.iter().flat_map(|(names, _)| names.iter().copied());
-        let bound = || self.declared().chain(self.definitions());
+        let bound = || self.declared().chain(self.definitions()).chain(library.variable_names());
         let same_letters = bound().find(|other| other.eq_ignore_ascii_case(name));
         let hint = if let (Some(function), None) = (builtins::named(name).next(), same_letters) {
             format!("'{name}' is a function: write {name}({})", function.params)

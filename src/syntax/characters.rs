@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Status};
 
-pub(super) const QUOTES: &str = "quotes stand only around the message of require, on one line; \
+pub(super) const QUOTES: &str = "quotes stand only in a call of require or interp, on one line; \
                                  for a prime, write a name like x_prime, or diff(f, x)";
 
 pub(super) fn starts_name(c: char) -> bool {

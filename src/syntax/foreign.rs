@@ -4,7 +4,7 @@ const COMMENT: &str = "a comment starts with '#' and runs to the end of the line
 const NOT_EQUAL: &str = "write '!=' for 'is not equal to'";
 const UPDATE: &str = "a name is defined once and never changes: give the new value a new name";
 const NO_DOT: &str = "leave out the dot";
-const NO_SHIFT: &str = "there are no shifts: multiply or divide by a power of 2";
+const NO_SHIFT: &str = "shifts are functions: write shl(a, n) or shr(a, n)";
 
 /// Runs of signs. Where one starts another, the longer comes first.
 const SIGNS: &[(&str, &str)] = &[

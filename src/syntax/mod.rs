@@ -13,14 +13,16 @@ mod names;
 mod parser;
 mod refusals;
 mod signature;
+mod statements;
 
 use crate::error::Span;
 use crate::program::Operator;
 
 pub(crate) use characters::narrow_form;
 pub(crate) use names::{Name, Names, Symbol};
-pub(crate) use parser::{LEAST_SIZE_LIMIT, parse};
+pub(crate) use parser::parse;
 pub(crate) use signature::{Declaration, Outputs, Signature, parse_signature};
+pub(crate) use statements::LEAST_SIZE_LIMIT;
 
 /// What a step does to a stack of values.
 ///

@@ -2,7 +2,7 @@
 
 use super::lexer::{Kind, Lexer, Token, number_value};
 use super::locals::Binder;
-use super::{Action, Locals, Names, Script, Statement, Step, Symbol};
+use super::{Action, Locals, Names, Script, Step, Symbol};
 use crate::error::{Error, Result, Span};
 use crate::program::Operator;
 
@@ -49,21 +49,17 @@ pub(super) enum Pending {
     Index,
 }
 
-/// Statements and nesting make no operations, but they take memory, so the limit on operations
-/// bounds them too. A lower limit than this does not.
-pub(crate) const LEAST_SIZE_LIMIT: usize = 1 << 16;
-
 pub(super) struct Parser<'a, 'n> {
     pub lexer: Lexer<'a>,
-    names: &'n mut Names<'a>,
+    pub names: &'n mut Names<'a>,
     pub script: Script,
-    binder: Binder,
+    pub binder: Binder,
     pub pending: Vec<(Pending, Span)>,
     /// How many brackets and `?` are open. While any is, a line break is a blank.
     pub depth: usize,
     /// How many operations the steps so far will make, at the least.
     pub operations: usize,
-    max_operations: usize,
+    pub max_operations: usize,
 }
 
 /// Parses a formula, whose length must fit in a `u32`.
@@ -93,62 +89,8 @@ pub(crate) fn parse<'a>(
 }
 
 impl Parser<'_, '_> {
-    fn statement(&mut self) -> Result<()> {
-        let first_token = self.lexer.current.span;
-        if self.script.statements.len() >= self.size_limit() {
-            return Err(self.too_many(self.size_limit(), "statements"));
-        }
-        let locals_before = self.script.locals.len();
-        let (mut target, mut params) = (None, None);
-        if self.lexer.at_definition() {
-            target = Some(self.names.intern(self.lexer.advance().span, self.lexer.text));
-            if self.lexer.advance().kind == Kind::Open {
-                params = Some(self.local_names()?);
-                self.lexer.advance();
-                self.lexer.advance();
-            }
-        }
-        let first_step = self.script.steps.len() as u32;
-        loop {
-            self.operand()?;
-            loop {
-                match self.lexer.current.kind {
-                    Kind::Close => self.close_bracket()?,
-                    Kind::CloseSquare => self.close_square()?,
-                    _ => break,
-                }
-            }
-            if !self.infix()? {
-                break;
-            }
-        }
-        self.end_statement(target.is_some())?;
-        let end_step = self.script.steps.len() as u32;
-        let statement = Statement { target, params, first_token, first_step, end_step };
-        self.script.statements.push(statement);
-        if self.script.locals.len() > locals_before {
-            self.binder.bind(&mut self.script, &statement, self.names, self.lexer.text)?;
-        }
-        Ok(())
-    }
-
-    /// Reads names with commas between them, for a function or a loop to bind.
-    pub fn local_names(&mut self) -> Result<Locals> {
-        let first = self.script.locals.len() as u32;
-        while self.lexer.current.kind == Kind::Name {
-            self.operations += 1;
-            self.check_size()?;
-            self.script.locals.push(self.names.intern(self.lexer.advance().span, self.lexer.text));
-            if self.lexer.current.kind != Kind::Comma {
-                break;
-            }
-            self.lexer.advance();
-        }
-        Ok(Locals { first, count: self.script.locals.len() as u32 - first })
-    }
-
     /// Reads prefix operators and opening brackets, up to and including the first whole value.
-    fn operand(&mut self) -> Result<()> {
+    pub fn operand(&mut self) -> Result<()> {
         loop {
             self.check_size()?;
             let Token { kind, span, .. } = self.lexer.current;
@@ -175,10 +117,10 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Whether the current token is a whole argument of `require`.
+    /// Whether the current token is a whole argument of a function that takes text.
     fn at_message(&self) -> bool {
         matches!(self.pending.last(), Some((Pending::Call { .. }, name))
-            if name.of(self.lexer.text).eq_ignore_ascii_case("require"))
+            if ["require", "interp"].iter().any(|it| it.eq_ignore_ascii_case(name.of(self.lexer.text))))
             && matches!(self.lexer.next.kind, Kind::Close | Kind::Comma | Kind::End)
     }
 
@@ -244,7 +186,7 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn close_bracket(&mut self) -> Result<()> {
+    pub fn close_bracket(&mut self) -> Result<()> {
         self.reduce(Level::Choice);
         let after_not = match self.pending.last() {
             Some(&(Pending::Group { after_not }, _)) => after_not,
@@ -268,7 +210,7 @@ impl Parser<'_, '_> {
     }
 
     /// Reads the sign that joins a value to the next one, and says whether there was one.
-    fn infix(&mut self) -> Result<bool> {
+    pub fn infix(&mut self) -> Result<bool> {
         if let Some(operator) = self.binary_operator() {
             return self.binary(operator).map(|()| true);
         }
@@ -364,24 +306,6 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn end_statement(&mut self, has_target: bool) -> Result<()> {
-        let token = self.lexer.current;
-        let at_separator = matches!(token.kind, Kind::End | Kind::Semicolon);
-        let follows_call = self.pending.is_empty()
-            && matches!(self.script.steps.last(), Some(Step { action: Action::Call { .. }, .. }));
-        self.reduce(Level::Choice);
-        if self.depth == 0 && (at_separator || token.starts_line) {
-            Ok(())
-        } else if at_separator || (token.starts_line && self.lexer.at_definition()) {
-            Err(self.unfinished())
-        } else if token.kind == Kind::Assign && follows_call && !has_target {
-            let hint = "define a function as in f(a, b) = a*b; '==' compares";
-            Err(self.lexer.refuse(token.span, "a function's parameters must be names", hint))
-        } else {
-            Err(self.lexer.missing_operator())
-        }
-    }
-
     /// Emits the pending operators that bind at least as tightly as `level`.
     pub fn reduce(&mut self, level: Level) {
         while let Some((pending, span)) = self.pending.pop_if(|top| top.0.level() >= Some(level)) {
@@ -440,27 +364,6 @@ impl Parser<'_, '_> {
             _ => format!("add '{closing}' before {before}"),
         };
         self.lexer.refuse(bracket, format!("this '{opening}' is never closed"), hint)
-    }
-
-    fn size_limit(&self) -> usize {
-        self.max_operations.max(LEAST_SIZE_LIMIT)
-    }
-
-    /// Stops a text that is sure to pass the limit before it fills the memory. The exact count of
-    /// operations is the graph builder's.
-    fn check_size(&self) -> Result<()> {
-        if self.operations > self.size_limit() {
-            Err(self.too_many(self.max_operations, "operations"))
-        } else if self.pending.len() > self.size_limit() {
-            Err(self.too_many(self.size_limit(), "levels of nesting"))
-        } else {
-            Ok(())
-        }
-    }
-
-    #[cold]
-    fn too_many(&self, limit: usize, things: &str) -> Error {
-        Error::too_many(limit, things).at(self.lexer.current.span, self.lexer.text)
     }
 }
 

@@ -7,8 +7,9 @@ use crate::runners::{Exported, GCC, GFORTRAN};
 use crate::{Folder, compile, options};
 
 /// What no target has.
-const RARE: &str = "polygamma";
-const NOT_IN_GLSL: &str = "polygamma erf erfc erfinv gamma lgamma j0 j1 jn y0 y1 yn";
+const RARE: &str = "polygamma hash rehash randn bitand bitor bitxor";
+const NOT_IN_GLSL: &str = "polygamma hash rehash randn bitand bitor bitxor \
+                           erf erfc erfinv gamma lgamma j0 j1 jn y0 y1 yn";
 
 fn suite() -> Vec<Case> {
     let parts = [

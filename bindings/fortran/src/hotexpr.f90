@@ -7,6 +7,7 @@ module hotexpr
   use hotexpr_functions, only: hx_function
   use hotexpr_functions_f32, only: hx_function_f32
   use hotexpr_options, only: hx_options
+  use hotexpr_outlines, only: hx_outline, hx_name
   use hotexpr_programs, only: hx_program, hx_constant, hx_version
   use hotexpr_scatters, only: hx_scatter, hx_scatter_f32
   use hotexpr_symbolic, only: hx_jacobian, hx_value_and_gradient, hx_hessian, hx_jvp, hx_vjp, &

@@ -716,6 +716,79 @@ module hotexpr_c
       type(c_ptr), value :: jit
     end subroutine
 
+    function c_hx_options_set_constant(options, name, value, error) &
+        bind(c,name='hx_options_set_constant')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), value :: name
+      real(c_double), value :: value
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_options_set_constant
+    end function
+
+    function c_hx_options_add_module(options, name, source, error) &
+        bind(c,name='hx_options_add_module')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), value :: name
+      type(c_ptr), value :: source
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_options_add_module
+    end function
+
+    function c_hx_options_set_table(options, name, shape, argument_count, knots, knot_count, &
+        values, value_count, interpolation, outside, error) bind(c,name='hx_options_set_table')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), value :: name
+      integer(c_size_t), intent(in) :: shape(*)
+      integer(c_size_t), value :: argument_count
+      real(c_double), intent(in) :: knots(*)
+      integer(c_size_t), value :: knot_count
+      real(c_double), intent(in) :: values(*)
+      integer(c_size_t), value :: value_count
+      type(c_ptr), value :: interpolation
+      type(c_ptr), value :: outside
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_options_set_table
+    end function
+
+    function c_hx_outline_new(source, options, outline, error) bind(c,name='hx_outline_new')
+      import
+      type(c_ptr), value :: source
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: outline
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_outline_new
+    end function
+
+    function c_hx_outline_variable(outline, index) bind(c,name='hx_outline_variable')
+      import
+      type(c_ptr), value :: outline
+      integer(c_size_t), value :: index
+      type(c_ptr) :: c_hx_outline_variable
+    end function
+
+    function c_hx_outline_function(outline, index) bind(c,name='hx_outline_function')
+      import
+      type(c_ptr), value :: outline
+      integer(c_size_t), value :: index
+      type(c_ptr) :: c_hx_outline_function
+    end function
+
+    function c_hx_outline_unknown_function(outline, index) &
+        bind(c,name='hx_outline_unknown_function')
+      import
+      type(c_ptr), value :: outline
+      integer(c_size_t), value :: index
+      type(c_ptr) :: c_hx_outline_unknown_function
+    end function
+
+    subroutine c_hx_outline_free(outline) bind(c,name='hx_outline_free')
+      import
+      type(c_ptr), value :: outline
+    end subroutine
+
     function c_hx_options_new() bind(c,name='hx_options_new')
       import
       type(c_ptr) :: c_hx_options_new
@@ -1031,6 +1104,15 @@ module hotexpr_c
       type(c_ptr), value :: program
       integer(c_size_t), value :: index
       type(c_ptr) :: c_hx_program_param_name
+    end function
+
+    function c_hx_program_param_default(program, index, value) &
+        bind(c,name='hx_program_param_default')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: index
+      real(c_double), intent(inout) :: value(*)
+      logical(c_bool) :: c_hx_program_param_default
     end function
 
     function c_hx_program_output_count(program) bind(c,name='hx_program_output_count')

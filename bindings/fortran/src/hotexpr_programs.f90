@@ -16,7 +16,7 @@ module hotexpr_programs
     generic :: compile => compile_text, compile_lines
     generic :: assignment(=) => assign
     procedure :: input_count, param_count, output_count
-    procedure :: input_name, param_name, output_name
+    procedure :: input_name, param_name, output_name, has_default, param_default
     procedure, private :: compile_text, compile_lines, assign
   end type
 
@@ -116,6 +116,26 @@ contains
     character(:), allocatable :: name
 
     call copy_text(c_hx_program_output_name(self%handle%address, index - 1_c_size_t), name)
+  end function
+
+  !> Whether the signature gives the parameter at `index`, from 1, a default: 'x; a = 1.5'.
+  logical function has_default(self, index)
+    class(hx_program), intent(in) :: self
+    integer, intent(in) :: index
+    real(c_double) :: value(1)
+
+    has_default = c_hx_program_param_default(self%handle%address, index - 1_c_size_t, value)
+  end function
+
+  !> That default, which a function starts with; 0 if there is none.
+  real(c_double) function param_default(self, index)
+    class(hx_program), intent(in) :: self
+    integer, intent(in) :: index
+    real(c_double) :: value(1)
+
+    param_default = 0
+    if (c_hx_program_param_default(self%handle%address, index - 1_c_size_t, value)) &
+      param_default = value(1)
   end function
 
   !> The value of a formula without variables, such as '2*pi/3'; 0 on failure.

@@ -8,8 +8,10 @@ from ._library import VERSION as __version__
 from .builder import Builder, Expr, compile_each, merge
 from .errors import Error, Status
 from .options import Options
+from .outlines import Outline, outline
 from .program import Program, compile, constant
 from .symbolic import Pattern
+from .tables import Table
 from .tape import Instruction, Tape
 
 __all__ = [
@@ -18,13 +20,16 @@ __all__ = [
     "Expr",
     "Instruction",
     "Options",
+    "Outline",
     "Pattern",
     "Program",
     "Status",
+    "Table",
     "Tape",
     "__version__",
     "compile",
     "compile_each",
     "constant",
     "merge",
+    "outline",
 ]

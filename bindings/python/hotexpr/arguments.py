@@ -2,7 +2,8 @@
 
 import keyword
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,15 @@ class Arguments:
     """The slots of a call: the inputs, then the parameters, then the destination."""
 
     def __init__(
-        self, inputs: Sequence[str], params: Sequence[str], takes_out: bool = True
+        self,
+        inputs: Sequence[str],
+        params: Sequence[str],
+        defaults: Mapping[str, float],
+        takes_out: bool = True,
     ) -> None:
         self.inputs, self.params, self.names = inputs, params, (*inputs, *params)
+        self.defaults = defaults
+        self.lengths = Counter(name.partition("[")[0] for name in self.names if "[" in name)
         self.slots = {name: slot for slot, name in enumerate(self.names)}
         for slot, name in enumerate(self.names):
             # Python cannot spell `lambda=`, and reads some letters in a keyword as others.
@@ -23,7 +30,7 @@ class Arguments:
             )
             self.slots.setdefault(spelling, slot)
         self.destination = "out"
-        while self.destination in self.slots:
+        while self.destination in self.slots or self.destination in self.lengths:
             self.destination += "_"
         if takes_out:
             self.slots[self.destination] = len(self.names)
@@ -33,18 +40,30 @@ class Arguments:
         if len(values) > len(self.names):
             raise TypeError(f"got {len(values)} values, but {self._expected()}")
         given = dict(enumerate(values))
-        for name, value in named.items():
+        for name, value in self._elements(named):
             if name not in self.slots:
                 raise TypeError(f"unknown name '{name}': {self._expected()}")
             if self.slots[name] in given:
                 raise TypeError(f"got two values for '{name}'")
             given[self.slots[name]] = value
         for slot, name in enumerate(self.names):
+            if name in self.defaults:
+                given.setdefault(slot, self.defaults[name])
             if slot not in given:
                 raise TypeError(f"missing a value for '{name}'")
             if slot >= len(self.inputs):
                 given[slot] = _parameter(name, given[slot])
         return [given[slot] for slot in range(len(self.names))], given.get(len(self.names))
+
+    def _elements(self, named: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+        """The named values, with one for an array taken apart along its first axis."""
+        for name, value in named.items():
+            if name not in self.lengths:
+                yield name, value
+            elif np.iterable(value) and len(value) == self.lengths[name]:
+                yield from ((f"{name}[{index}]", item) for index, item in enumerate(value))
+            else:
+                raise TypeError(f"'{name}' takes a sequence of {self.lengths[name]}")
 
     def _expected(self) -> str:
         return f"the call takes {', '.join(self.names) or 'none'}"

@@ -16,7 +16,7 @@ Step = tuple[str, Any, list[int]]
 
 
 def _options(options: Options | None) -> Handle | None:
-    return None if options is None else options._make_handle()
+    return None if options is None else options._handle
 
 
 def _operator(sign: str, reflected: bool = False) -> Callable[["Expr", Operand], "Expr"]:

@@ -1,9 +1,13 @@
 """Settings for compiling."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
 
 from . import _c
 from ._calls import Handle, c_text, check
+from .tables import Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,8 +22,23 @@ class Options:
     """The longest formula accepted."""
     max_operations: int | None = None
     """The most operations that a program may have."""
+    constants: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """Named values for every program."""
+    tables: Mapping[str, Table] = field(default_factory=dict, hash=False)
+    """Functions that interpolate data, by name."""
+    modules: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Texts of definitions, by name. Each may use the earlier ones, and all the rest."""
 
-    def _make_handle(self) -> Handle:
+    def __post_init__(self) -> None:
+        # The handle is made once, so a later change to the caller's mapping must not count.
+        for name in ["constants", "tables", "modules"]:
+            object.__setattr__(self, name, dict(getattr(self, name)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def _handle(self) -> Handle:
         handle = Handle(_c.hx_options_new(), _c.hx_options_free)
         _c.hx_options_set_fast_math(handle, self.fast_math)
         if self.max_isa is not None:
@@ -28,4 +47,10 @@ class Options:
             _c.hx_options_set_max_text_bytes(handle, max(self.max_text_bytes, 0))
         if self.max_operations is not None:
             _c.hx_options_set_max_operations(handle, max(self.max_operations, 0))
+        for name, value in self.constants.items():
+            check(_c.hx_options_set_constant, handle, c_text(name), float(value))
+        for name, table in self.tables.items():
+            table._add_to(handle, name)
+        for name, source in self.modules.items():
+            check(_c.hx_options_add_module, handle, c_text(name), c_text(source))
         return handle

@@ -1,5 +1,6 @@
 """A compiled formula."""
 
+import ctypes
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +19,7 @@ class Program(_arrays.Callable, Symbolic):
 
     Calling it evaluates over arrays, broadcast as NumPy does, without the GIL. Give the inputs,
     then the parameters, by position or by name. The result is an array, or a tuple of them for
-    several outputs; `out=` takes the same, to be written in place.
+    several outputs; `out=` takes the same, to be written in place. `u=[a, b]` gives `u[0], u[1]`.
     """
 
     def __reduce__(self) -> Recipe:
@@ -44,6 +45,16 @@ class Program(_arrays.Callable, Symbolic):
         """The names of the parameters, which follow the inputs in a call."""
         return self._names(_c.hx_program_param_count, _c.hx_program_param_name)
 
+    @property
+    def defaults(self) -> dict[str, float]:
+        """The values that the signature gives parameters, for a call that leaves them out."""
+        value = ctypes.c_double()
+        return {
+            name: value.value
+            for index, name in enumerate(self.params)
+            if _c.hx_program_param_default(self._handle, index, value)
+        }
+
     @cached_property
     def outputs(self) -> tuple[str, ...]:
         """The names of the outputs. That of a bare expression is empty."""
@@ -51,7 +62,8 @@ class Program(_arrays.Callable, Symbolic):
 
     @cached_property
     def _evaluator(self) -> Evaluator:
-        return Evaluator(self._handle, Arguments(self.inputs, self.params), len(self.outputs))
+        arguments = Arguments(self.inputs, self.params, self.defaults)
+        return Evaluator(self._handle, arguments, len(self.outputs))
 
     @cached_property
     def _plan(self) -> tuple[Any, ...]:
@@ -82,7 +94,7 @@ class Program(_arrays.Callable, Symbolic):
 
     def low_level_callable(self, /, *params: float, **named: float) -> Any:
         """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""
-        values, _ = Arguments((), self.params, takes_out=False).bind(params, named)
+        values, _ = Arguments((), self.params, self.defaults, takes_out=False).bind(params, named)
         return low_level_callable(self._handle, values)
 
 
@@ -96,7 +108,7 @@ def compile(source: str, signature: str | None = None, options: Options | None =
         _c.hx_compile,
         c_text(source),
         None if signature is None else c_text(signature),
-        None if options is None else options._make_handle(),
+        None if options is None else options._handle,
     )
     return Program(address, (compile, (source, signature, options)))
 

@@ -175,6 +175,9 @@ impl<T: Real> Rule<T> {
             J0 | J1 => self.bessel(Jn, order((self.0 == J1).into()), x),
             Y0 | Y1 => self.bessel(Yn, order((self.0 == Y1).into()), x),
             Jn | Yn => self.bessel(self.0, x, y),
+            Hash | Rehash => {
+                Wide::between(0.0, 1.0).with(flag(x.is_unbounded() || y.is_unbounded(), MAY_BE_NAN))
+            }
             _ => anything(),
         }
     }

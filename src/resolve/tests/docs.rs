@@ -32,6 +32,15 @@ fn precedence_table() {
 }
 
 #[test]
+fn table_of_arrays() {
+    let values =
+        |source| format!("{:?}", crate::resolve::known::fold(&graph(source, None)).unwrap());
+    for (example, gives) in table("| Example |") {
+        assert_eq!(values(example), values(gives), "{example}");
+    }
+}
+
+#[test]
 fn table_of_refusals() {
     for (refused, instead) in table("| Refused |") {
         assert!(resolve(refused, None).is_err(), "{refused}");

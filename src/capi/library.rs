@@ -1,0 +1,144 @@
+//! Constants, modules and tables of `hx_options`, and `hx_outline`.
+
+use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
+
+use super::boundary::{guard, needed, optional_text, produce, slice, text};
+use super::error::{hx_error, hx_status};
+use super::options::hx_options;
+use crate::error::{Error, Status};
+use crate::{Options, Outline};
+
+/// Gives `name` a value in every program, in place of any that it had. A program's own declaration
+/// or definition hides it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_options_set_constant(
+    options: Option<&mut hx_options>,
+    name: *const c_char,
+    value: f64,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes a string or NULL.
+        needed(options, "options")?.0.set_constant(unsafe { text(name, "name") }?, value)
+    })
+}
+
+/// Parses and checks a text of definitions, which every program may then use. The text may use
+/// what the options hold already. An error's place is in that text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_options_add_module(
+    options: Option<&mut hx_options>,
+    name: *const c_char,
+    source: *const c_char,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes strings or NULL.
+        let (name, source) = unsafe { (text(name, "name")?, text(source, "source")?) };
+        needed(options, "options")?.0.add_module(name, source)
+    })
+}
+
+/// Makes `name` a function of one to three arguments that interpolates `values`, in place of any
+/// table of that name. `shape` has each argument's count of knots, and `knots` has their increasing
+/// knots, one argument after another. In `values` the last argument changes fastest, as in
+/// `values[i][j]`. All are copied.
+///
+/// `interpolation` is "nearest", "linear" (or NULL), or for one argument "cubic". `outside` says
+/// what lies beyond the knots: "nan" (or NULL), "clamp", "extrapolate" or "periodic".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_options_set_table(
+    options: Option<&mut hx_options>,
+    name: *const c_char,
+    shape: *const usize,
+    argument_count: usize,
+    knots: *const f64,
+    knot_count: usize,
+    values: *const f64,
+    value_count: usize,
+    interpolation: *const c_char,
+    outside: *const c_char,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes strings or NULL, and arrays with their counts.
+        let (name, shape, mut knots, values, interpolation, outside) = unsafe {
+            (
+                text(name, "name")?,
+                slice(shape, argument_count, "shape")?,
+                slice(knots, knot_count, "knots")?,
+                slice(values, value_count, "values")?,
+                optional_text(interpolation, "interpolation")?.map(str::parse).transpose()?,
+                optional_text(outside, "outside")?.map(str::parse).transpose()?,
+            )
+        };
+        let axes: Option<Vec<_>> = shape.iter().map(|&count| knots.split_off(..count)).collect();
+        let Some(axes) = axes.filter(|_| knots.is_empty()) else {
+            let message = format!("wrong arity for the knots: {knot_count} do not fit the shape");
+            return Err(Error::new(Status::WrongArity, message));
+        };
+        let options = &mut needed(options, "options")?.0;
+        options.set_table(
+            name,
+            &axes,
+            values,
+            interpolation.unwrap_or_default(),
+            outside.unwrap_or_default(),
+        )
+    })
+}
+
+/// The names that a text uses and does not define, for a host to bind before it compiles.
+pub struct hx_outline([Vec<CString>; 3]);
+
+fn name(outline: Option<&hx_outline>, list: usize, index: usize) -> *const c_char {
+    outline.and_then(|it| it.0[list].get(index)).map_or(std::ptr::null(), |name| name.as_ptr())
+}
+
+/// Reads a text. It fails for bad syntax, but not for an unknown name. `options` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_outline_new(
+    source: *const c_char,
+    options: Option<&hx_options>,
+    outline: Option<&mut MaybeUninit<Option<Box<hx_outline>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(outline, error, || {
+        // SAFETY: C passes a string or NULL.
+        let source = unsafe { text(source, "source") }?;
+        let found = Outline::new(source, options.map_or(&Options::default(), |it| &it.0))?;
+        let lists = [found.variables, found.functions, found.unknown_functions];
+        Ok(Box::new(hx_outline(
+            lists.map(|list| list.into_iter().flat_map(CString::new).collect()),
+        )))
+    })
+}
+
+/// A free name, in the order of the inputs without a signature; NULL past the last. Constants are
+/// left out. Each name is valid while the outline lives.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_outline_variable(outline: Option<&hx_outline>, index: usize) -> *const c_char {
+    name(outline, 0, index)
+}
+
+/// A function that the text calls and does not define, in lower case; NULL past the last.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_outline_function(outline: Option<&hx_outline>, index: usize) -> *const c_char {
+    name(outline, 1, index)
+}
+
+/// One of those functions that is neither built in nor in the options; NULL past the last.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_outline_unknown_function(
+    outline: Option<&hx_outline>,
+    index: usize,
+) -> *const c_char {
+    name(outline, 2, index)
+}
+
+/// Frees an outline.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_outline_free(outline: Option<Box<hx_outline>>) {
+    drop(outline);
+}
