@@ -56,6 +56,9 @@ const EXACT: &[(&str, &[f64], &[f64])] = &[
     ("sqrt(x^2 + y^2) + (x*x + y*y)^0.3 + hypot(x, y) + atan2(x, y)", &[0.0, 0.0], &[0.0, 0.0]),
     ("sqrt(x^2 - 2*x*y + y^2)", &[1.0, 1.0], &[0.0, 0.0]),
     ("sqrt(a^2 + b^2 + c^2 + d^2 + f^2 + g^2)", &[0.0; 6], &[0.0; 6]),
+    ("exp(-sqrt(x^2 + y^2))", &[INF, 1.0], &[0.0, 0.0]),
+    ("sqrt(sqrt(x^2 + y^2))", &[0.0, 0.0], &[0.0, 0.0]),
+    ("exp(-sqrt(a^2 + b^2 + c^2 + d^2 + f^2))", &[INF; 5], &[0.0; 5]),
     ("acos(cos(x))", &[0.0], &[0.0]),
     ("1/(1 + exp(-x))", &[-800.0], &[0.0]),
     ("exp(-1/x^2)", &[0.0], &[0.0]),
@@ -84,5 +87,6 @@ fn a_guard_is_paid_for_only_where_a_factor_can_be_infinite() {
         tape.instructions.iter().filter(|instruction| instruction.op == "select").count()
     };
     assert_eq!(guards("sin(x*y)*z^3/7 + (1 + y^2)*cos(x/3) + exp(z)"), 0);
+    assert_eq!(guards("sqrt(x^2 + y*y + square(z))"), 1);
     assert_ne!(guards("y*sqrt(x)"), 0);
 }

@@ -141,6 +141,21 @@ impl<'a> Algebra<'a> {
         }
     }
 
+    /// The slope of `root`, a square root, if it is a length. Where that is 0, so is each factor
+    /// that the slope will meet, and any finite slope gives what guards on all of them would.
+    pub fn slope_of_length(&mut self, root: NodeId) -> Result<Option<Term>> {
+        let graph = self.builder.graph();
+        if !self.ranges.is_sum_of_squares(graph, graph.operands_of(root)[0]) {
+            return Ok(None);
+        }
+        let (zero, one) = (self.number(0.0)?, self.number(1.0)?);
+        let at_origin = self.operate(Operator::Equal, &[root, zero])?;
+        let divisor = self.operate(Operator::If, &[at_origin, one, root])?;
+        let inverse = self.operate(Operator::Div, &[one, divisor])?;
+        self.ranges.vouch_for(inverse);
+        Ok(Some(Term::node(inverse).over(2.0)))
+    }
+
     pub fn product(&mut self, a: Term, b: Term) -> Result<Term> {
         let node = match (a.node, b.node) {
             _ if a.is_zero() || b.is_zero() => return Ok(Term::ZERO),

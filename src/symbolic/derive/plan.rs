@@ -55,6 +55,8 @@ struct Arrivals {
     route: Option<(u32, u32)>,
     by_several_routes: bool,
     through_pole: bool,
+    /// Whether some route has a condition.
+    in_branch: bool,
 }
 
 impl Arrivals {
@@ -126,14 +128,17 @@ impl Plan {
             arrivals[self.index_of(function)].add(Sketch::of(row), (START, row));
         }
         for index in (0..self.vertices.len()).rev() {
-            let Arrivals { rows, route, by_several_routes, through_pole } = arrivals[index];
+            let Arrivals { rows, route, by_several_routes, through_pole, in_branch } =
+                arrivals[index];
             let columns = self.vertices[index].columns.count();
             let Some(mut route) = route.filter(|_| columns > 0) else { continue };
             let few = columns <= FEW_VARIABLES;
             let cheaper = columns <= rows.count() && (columns < u64::BITS || tall);
             // Summing before a pole lets terms that cancel exactly beat it.
-            let forward =
-                columns == 1 || (through_pole && few) || (by_several_routes && (few || cheaper));
+            let branches = self.links(index).iter().any(|link| link.flow == Flow::Branch);
+            let forward = columns == 1
+                || (few && (through_pole || branches))
+                || (by_several_routes && (cheaper || (few && in_branch)));
             (self.vertices[index].needed, self.vertices[index].forward) = (true, forward);
             if forward || by_several_routes {
                 route = (index as u32, START);
@@ -142,6 +147,7 @@ impl Plan {
                 let operand = &mut arrivals[link.vertex as usize];
                 let branch = (index as u32, link.position);
                 operand.add(rows, if link.flow == Flow::Branch { branch } else { route });
+                operand.in_branch |= link.flow == Flow::Branch || (in_branch && !forward);
                 operand.through_pole |= link.flow == Flow::Pole;
             }
         }

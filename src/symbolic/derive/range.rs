@@ -18,10 +18,18 @@ struct Range {
     grows: bool,
     /// Whether it is zero where a variable is infinite.
     fades: bool,
+    /// Whether it is a sum of squares, whose derivatives are zero where it is.
+    squares: bool,
 }
 
-const POSITIVE: Range =
-    Range { zero: false, negative: false, infinite: false, grows: false, fades: false };
+const POSITIVE: Range = Range {
+    zero: false,
+    negative: false,
+    infinite: false,
+    grows: false,
+    fades: false,
+    squares: false,
+};
 const NOT_NEGATIVE: Range = Range { zero: true, ..POSITIVE };
 const FINITE: Range = Range { negative: true, ..NOT_NEGATIVE };
 const ANY: Range = Range { infinite: true, fades: true, ..FINITE };
@@ -34,12 +42,17 @@ impl Range {
             infinite: self.infinite || other.infinite,
             grows: self.grows || other.grows,
             fades: self.fades || other.fades,
+            squares: false,
         }
     }
 
     fn plus(self, other: Self) -> Self {
         let both = self.or(other);
-        Self { zero: both.negative || (self.zero && other.zero), ..both }
+        Self {
+            zero: both.negative || (self.zero && other.zero),
+            squares: self.squares && other.squares,
+            ..both
+        }
     }
 
     fn inverse(self) -> Self {
@@ -52,8 +65,12 @@ impl Range {
         }
     }
 
+    fn squared(self) -> Self {
+        Self { squares: true, ..self.magnitude() }
+    }
+
     fn magnitude(self) -> Self {
-        Self { negative: false, ..self }
+        Self { negative: false, squares: false, ..self }
     }
 }
 
@@ -72,8 +89,18 @@ impl Ranges {
         beats(a, b) || beats(b, a)
     }
 
+    pub fn is_sum_of_squares(&mut self, graph: &Graph, node: NodeId) -> bool {
+        let range = self.of(graph, node);
+        range.squares && range.zero
+    }
+
+    /// Records that `node` needs no guard in any product.
+    pub fn vouch_for(&mut self, node: NodeId) {
+        self.known.insert(node, POSITIVE);
+    }
+
     fn of(&mut self, graph: &Graph, root: NodeId) -> Range {
-        self.pending.push(root);
+        self.pending.extend((!self.known.contains_key(&root)).then_some(root));
         while let Some(&node) = self.pending.last() {
             let waiting = self.pending.len();
             let unknown = |operand: &&NodeId| !self.known.contains_key(operand);
@@ -102,13 +129,13 @@ impl Ranges {
             Op::Operator(operator) => match operator {
                 Operator::Add => of(0).plus(of(1)),
                 Operator::Sub => all().or(FINITE),
-                Operator::Neg => Range { negative: true, ..of(0) },
-                Operator::Mul if operands[0] == operands[1] => of(0).magnitude(),
+                Operator::Neg => Range { negative: true, squares: false, ..of(0) },
+                Operator::Mul if operands[0] == operands[1] => of(0).squared(),
                 Operator::Mul => all(),
                 Operator::Div => of(0).or(of(1).inverse()),
                 Operator::Pow => match graph.node(operands[1]).op {
-                    Op::Number(n) if n >= 0.0 && n % 2.0 == 0.0 => of(0).magnitude(),
-                    Op::Number(n) if n >= 0.0 => of(0),
+                    Op::Number(n) if n > 0.0 && n % 2.0 == 0.0 => of(0).squared(),
+                    Op::Number(n) if n >= 0.0 => of(0).or(POSITIVE),
                     _ => Range { negative: of(0).negative, ..ANY },
                 },
                 Operator::If => of(1).or(of(2)),
@@ -121,7 +148,8 @@ impl Ranges {
                 "atan2" | "sinc" | "j0" | "j1" | "jn" => Range { fades: true, ..FINITE },
                 "step" | "delta" => NOT_NEGATIVE,
                 "sech" | "sigmoid" | "erfc" | "smoothstep" => Range { fades: true, ..NOT_NEGATIVE },
-                "abs" | "sqrt" | "square" | "hypot" => all().magnitude(),
+                "square" => of(0).squared(),
+                "abs" | "sqrt" | "hypot" => all().magnitude(),
                 "mulzero" | "cube" | "cbrt" | "min" | "max" | "clamp" | "radians" => all(),
                 "floor" | "ceil" | "rint" | "round" | "trunc" | "fma" | "lerp" => all().or(FINITE),
                 "log" | "log2" | "log10" => Range { infinite: of(0).zero, ..FINITE }.or(of(0)),

@@ -88,6 +88,12 @@ impl Rules {
         mut found: impl FnMut(u32, Partial),
     ) -> Result<()> {
         let op = algebra.graph().node(node).op.clone();
+        if matches!(op, Op::Call(builtin) if builtin.name() == "sqrt")
+            && let Some(slope) = algebra.slope_of_length(node)?
+        {
+            found(links[0].vertex, Partial::Factor(slope));
+            return Ok(());
+        }
         let rule = match op {
             Op::Call(builtin) => Some(self.of_builtin(builtin)?),
             Op::Operator(operator) => {
