@@ -107,6 +107,8 @@ struct Details {
 /// How many characters of a long line a report quotes on each side of the fault.
 const EXCERPT_REACH: usize = 60;
 
+const AT_POINT: &str = ", at the point with index ";
+
 impl Error {
     pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
         let message = message.into();
@@ -165,9 +167,18 @@ impl Error {
 
     /// Says which point of a batch the error is about.
     pub(crate) fn at_point(mut self, index: usize) -> Self {
-        let _ = write!(self.0.message, ", at the point with index {index}");
+        let _ = write!(self.0.message, "{AT_POINT}{index}");
         self.0.point = Some(index);
         self
+    }
+
+    /// Gives the point, if there is one, its index in a larger set of points.
+    pub(crate) fn map_point(mut self, index: impl FnOnce(usize) -> usize) -> Self {
+        let Some((point, end)) = self.0.point.zip(self.0.message.rfind(AT_POINT)) else {
+            return self;
+        };
+        self.0.message.truncate(end);
+        self.at_point(index(point))
     }
 
     /// Adds the message and the quoted line of `note` to the report.

@@ -37,12 +37,13 @@ mod numbers;
 mod options;
 mod program;
 mod resolve;
+mod sweep;
 mod symbolic;
 mod syntax;
 
 pub use engine::{
-    Array, Batch, DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS, Prepared, Program, Strided,
-    constant,
+    Array, Arrays, ArraysMut, Batch, DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS, Prepared,
+    Program, Strided, constant,
 };
 pub use engine::{Instruction, Scatter, Tape, Zeros};
 pub use error::{Error, Place, Result, Status};
@@ -52,4 +53,5 @@ pub use numbers::Interval;
 pub use options::{Isa, Options};
 pub use program::{Functions, HostFunction};
 pub use resolve::{Interpolation, Outline, Outside};
+pub use sweep::{Order, Sequence, Space, State, Summary};
 pub use symbolic::{Builder, Expr, Layout, Operand, Pattern};

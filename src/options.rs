@@ -24,6 +24,9 @@ pub struct Options {
     pub max_text_bytes: usize,
     /// The most operations that a program may have. 5 million by default.
     pub max_operations: usize,
+    /// The most threads that a call on many points may use, where its work pays for them. 1 by
+    /// default. The results do not depend on it.
+    pub threads: usize,
     /// The host's own functions.
     pub functions: crate::Functions,
     pub(crate) library: crate::resolve::Library,
@@ -37,6 +40,7 @@ impl Default for Options {
             max_text_bytes: 64 << 20,
             max_operations: 5_000_000,
             library: Default::default(),
+            threads: 1,
             functions: Default::default(),
         }
     }

@@ -56,4 +56,4 @@ macro_rules! programs {
     )*};
 }
 
-programs!(callbacks, symbolic, engines, errors, columns, traps, hardened, lifetime);
+programs!(sweeps, callbacks, symbolic, engines, errors, columns, traps, hardened, lifetime);

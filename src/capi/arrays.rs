@@ -24,6 +24,22 @@ pub struct hx_array {
     strides: *const isize,
 }
 
+impl hx_array {
+    /// # Safety
+    /// It has as many lengths and strides as its rank says.
+    #[inline(always)]
+    pub(super) unsafe fn view<'a, T>(&self) -> Result<Array<'a, T>> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            Ok(Array {
+                start: self.data.cast(),
+                shape: slice(self.shape, self.rank, "a shape")?,
+                strides: slice(self.strides, self.rank, "an array's strides")?,
+            })
+        }
+    }
+}
+
 /// Arrays, as a start and a count.
 type Arrays = (*const hx_array, usize);
 
@@ -43,11 +59,7 @@ unsafe fn eval<T: Real>(
         let arrays = slice(inputs.0, inputs.1, "inputs")?.iter();
         let arrays = arrays.chain(slice(outputs.0, outputs.1, "outputs")?);
         for (view, array) in views.iter_mut().zip(arrays) {
-            view.write(Array {
-                start: array.data.cast(),
-                shape: slice(array.shape, array.rank, "a shape")?,
-                strides: slice(array.strides, array.rank, "an array's strides")?,
-            });
+            view.write(array.view()?);
         }
         let (inputs, outputs) = views.assume_init_ref().split_at(inputs.1);
         batch.eval_arrays(inputs, params, outputs)

@@ -19,7 +19,10 @@ mod library;
 mod options;
 mod prepared;
 mod program;
+mod space;
+mod state;
 mod string;
+mod sweep;
 mod transform;
 
 use std::ffi::c_char;

@@ -65,6 +65,15 @@ pub extern "C" fn hx_options_set_max_operations(options: Option<&mut hx_options>
     }
 }
 
+/// Sets the most threads that a call on many points may use, where its work pays for them. 1 by
+/// default. They end with the call, and the results do not depend on their number.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_set_threads(options: Option<&mut hx_options>, threads: usize) {
+    if let Some(options) = options {
+        options.0.threads = threads;
+    }
+}
+
 /// Frees options.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_options_free(options: Option<Box<hx_options>>) {

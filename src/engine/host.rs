@@ -152,7 +152,7 @@ impl Site {
     /// Calls the function on the arguments at the start of `numbers`, for the results after them.
     /// Returns whether it failed. The caller has put back the host's floating-point mode.
     #[inline(always)]
-    pub(super) fn invoke(&self, numbers: &mut [f64]) -> bool {
+    pub(crate) fn invoke(&self, numbers: &mut [f64]) -> bool {
         let (arguments, results) = numbers.split_at_mut(self.argument_count);
         let routine = &self.function.point;
         // SAFETY: the host registered a function of this type with this data, and the counts are right.

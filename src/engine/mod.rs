@@ -14,11 +14,13 @@ mod prepared;
 mod program;
 mod scatter;
 mod scratch;
+pub(crate) mod threads;
 pub(crate) mod traps;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
 mod x86;
 
-pub use batch::{Array, Batch, Strided};
+pub(crate) use batch::Blocks;
+pub use batch::{Array, Arrays, ArraysMut, Batch, Strided};
 pub use jit::{DirectKernel, Jit, Kernel, MAX_DIRECT_INPUTS};
 pub use listing::{Instruction, Tape};
 pub use prepared::Prepared;

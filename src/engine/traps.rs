@@ -29,6 +29,15 @@ pub(crate) fn as_host<R>(callback: impl FnOnce() -> R) -> R {
     }
 }
 
+/// What a new thread calls first, to compute and to run callbacks as this one does.
+pub(super) fn mode_for_new_thread() -> impl Fn() + Sync {
+    let (state, displaced) = (State::read(), DISPLACED.get());
+    move || {
+        state.write();
+        DISPLACED.set(displaced);
+    }
+}
+
 #[inline(always)]
 fn under<R>(change: impl FnOnce(State) -> State, work: impl FnOnce() -> R) -> R {
     let host = State::read();

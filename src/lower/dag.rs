@@ -93,6 +93,16 @@ impl Op {
         )
     }
 
+    /// About how many additions it is worth in a batch.
+    pub fn work(self) -> usize {
+        match self {
+            Self::Host(_) => 200,
+            Self::Call(_) => 32,
+            Self::Lookup(_) | Self::Primitive(Primitive::Div | Primitive::Sqrt) => 8,
+            _ => usize::from(!self.is_leaf()),
+        }
+    }
+
     pub fn gives_mask(self) -> bool {
         match self {
             Self::Primitive(primitive) | Self::Lazy(primitive) => primitive.gives_mask(),

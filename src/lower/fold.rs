@@ -18,6 +18,7 @@ use crate::program::{self, Constant, Data, Graph, HostFunction, Operator};
 use crate::resolve::resolve;
 
 /// The graph in double, and what the DAG no longer says about the text.
+#[derive(Debug)]
 pub(super) struct Translation {
     pub dag: Dag,
     pub failures: Vec<Failure>,

@@ -9,9 +9,11 @@
 //! | Put independent calls in one vector | `pack` | points on x86-64 |
 //! | Inline math kernels, `min` and `max` | `expand`, `record`, `extrema` | code generators |
 //! | Split off work on parameters alone | `hoist` | batches and prepared points |
+//! | Split by the axes that work depends on | `axes` | grids |
 //! | Cut at host calls | `phases` | batches |
 //! | Drop dead code, order, guard lazy branches | `scopes`, `order` | all |
 
+mod axes;
 mod dag;
 mod effects;
 mod expand;
@@ -30,6 +32,7 @@ mod relax;
 mod schedule;
 mod scopes;
 mod simplify;
+mod written;
 
 use std::borrow::Cow;
 
@@ -42,6 +45,7 @@ use hoist::{Hoisted, hoist};
 use order::{Target, order};
 use scopes::Scopes;
 
+pub(crate) use axes::{Axes, Part};
 pub(crate) use dag::{Node, Op, Value};
 pub(crate) use externals::{Externals, Site};
 pub(crate) use failures::Failure;
@@ -50,6 +54,7 @@ pub(crate) use order::Tape;
 pub(crate) use phases::{ColumnCall, Phase};
 pub(crate) use power::{Power, multiply_out};
 pub(crate) use schedule::{Item, Schedule};
+pub(crate) use written::AsWritten;
 
 /// From this many `min` and `max`, masking traps costs less than comparing quietly.
 const EXTREMA_WORTH_MASKING: usize = 64;
@@ -117,21 +122,38 @@ impl<'a> Lowered<'a> {
 
     /// With `inline_math`, for a code generator; without, for the interpreter over tiles.
     pub fn for_batch(&self, input_count: usize, inline_math: bool) -> Staged<BatchTapes> {
+        stage(self.in_lanes(inline_math), |body| batch_tapes(body, input_count))
+    }
+
+    /// The body of [`Lowered::for_batch`] in parts, for inputs that each vary along some axes.
+    pub fn for_grid(
+        &self,
+        inputs: &[Axes],
+        all: Axes,
+        uniform_count: usize,
+        inline_math: bool,
+    ) -> Vec<Part<BatchTapes>> {
+        let parts =
+            axes::split(&hoist(self.in_lanes(inline_math)).body, uniform_count, inputs, all);
+        let tapes = |part: &Part<Dag>| part.with_code(batch_tapes(&part.code, part.inputs.len()));
+        parts.iter().map(tapes).collect()
+    }
+
+    fn in_lanes(&self, inline_math: bool) -> Dag {
         let mode = Mode { point: false, fast: self.fast_math };
-        let dag = if inline_math {
+        if inline_math {
             expand(&self.dag, mode, |varies| varies)
         } else {
             self.dag.as_ref().clone()
-        };
-        stage(dag, |body| {
-            if body.effects.is_empty() {
-                return BatchTapes::Whole(shared_order(body, Target::Lanes));
-            }
-            let (phases, column_count) = phases::split(body, input_count);
-            let phases =
-                phases.into_iter().map(|phase| phase.map(|dag| shared_order(&dag, Target::Lanes)));
-            BatchTapes::Phased { phases: phases.collect(), column_count }
-        })
+        }
+    }
+
+    /// About how many additions a point is worth. `None` if the order of the points matters,
+    /// because they call a host function that is not pure.
+    pub fn work_per_point(&self) -> Option<usize> {
+        let varying = self.dag.needed().filter(|&(value, _)| self.dag.varies(value));
+        let is_pure = self.dag.externals.sites.iter().all(|site| site.function.pure);
+        is_pure.then(|| varying.map(|(_, node)| node.op.work()).sum())
     }
 
     /// With `prepared`, work on parameters alone is split off.
@@ -158,6 +180,15 @@ impl<'a> Lowered<'a> {
             Staged { setup: None, body: point_order(&dag) }
         }
     }
+}
+
+fn batch_tapes(body: &Dag, input_count: usize) -> BatchTapes {
+    if body.effects.is_empty() {
+        return BatchTapes::Whole(shared_order(body, Target::Lanes));
+    }
+    let (phases, column_count) = phases::split(body, input_count);
+    let phases = phases.into_iter().map(|phase| phase.map(|dag| shared_order(&dag, Target::Lanes)));
+    BatchTapes::Phased { phases: phases.collect(), column_count }
 }
 
 fn shared_order(dag: &Dag, target: Target) -> Tape {

@@ -22,6 +22,7 @@ mod workshop;
 pub(crate) use assemble::Assembler;
 pub(crate) use derive::derive;
 pub use expression::{Builder, Expr, Operand};
+pub(crate) use names::undefined;
 pub use pattern::{Layout, Pattern};
 
 use crate::engine::Program;
@@ -106,11 +107,11 @@ fn keep_requirements(
     Ok(())
 }
 
-fn invalid(cause: impl std::fmt::Display) -> Error {
+pub(crate) fn invalid(cause: impl std::fmt::Display) -> Error {
     Error::new(Status::InvalidArgument, format!("invalid argument: {cause}"))
 }
 
-fn check_count(what: &str, expected: usize, got: usize) -> Result<()> {
+pub(crate) fn check_count(what: &str, expected: usize, got: usize) -> Result<()> {
     if expected == got {
         return Ok(());
     }

@@ -47,7 +47,7 @@ pub(super) fn positions<'a>(
 }
 
 #[cold]
-pub(super) fn undefined<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+pub(crate) fn undefined<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
     let mut known = known.filter(|name| !name.is_empty());
     let listed: Vec<_> = known.by_ref().take(LISTED_NAMES).map(shorten).collect();
     let more = if known.next().is_some() { ", ..." } else { "" };

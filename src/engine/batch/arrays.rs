@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::{Batch, Strided, overlap, strided};
+use super::{Batch, overlap, strided};
 use crate::engine::Counts;
 use crate::engine::scratch::with_scratch;
 use crate::error::{Error, Result, Status};
@@ -66,7 +66,7 @@ impl<T> Array<'_, T> {
     }
 
     /// The stride along the axis that is `back` from the last; 0 where the array is repeated.
-    fn broadcast_stride(&self, back: usize) -> isize {
+    pub(super) fn broadcast_stride(&self, back: usize) -> isize {
         self.axes().nth_back(back).filter(|axis| axis.0 != 1).map_or(0, |axis| axis.1)
     }
 }
@@ -83,9 +83,18 @@ fn intersect(a: &Range<usize>, b: &Range<usize>) -> bool {
 }
 
 /// An axis of the walk, with a stride for each input and then each output.
-struct Axis {
-    length: usize,
-    strides: Vec<isize>,
+#[derive(Clone)]
+pub(super) struct Axis {
+    pub length: usize,
+    /// What a step adds to a point's index, which counts in the order of the first output's memory.
+    pub weight: usize,
+    pub strides: Vec<isize>,
+}
+
+impl Axis {
+    pub fn of_one_point<T>(array_count: usize) -> Self {
+        Self { length: 1, weight: 1, strides: vec![size_of::<T>() as isize; array_count] }
+    }
 }
 
 /// The fewest axes that cover `shape`, in the order of the strides of the array at `lead`.
@@ -94,6 +103,7 @@ fn plan<T>(shape: &[usize], arrays: &[Array<T>], lead: usize) -> Vec<Axis> {
         .filter(|&(_, &length)| length > 1)
         .map(|(back, &length)| Axis {
             length,
+            weight: 1,
             strides: arrays.iter().map(|array| array.broadcast_stride(back)).collect(),
         })
         .collect();
@@ -106,23 +116,31 @@ fn plan<T>(shape: &[usize], arrays: &[Array<T>], lead: usize) -> Vec<Axis> {
         }
         continues
     });
+    for at in 1..axes.len() {
+        axes[at].weight = axes[at - 1].weight * axes[at - 1].length;
+    }
     if axes.is_empty() {
-        axes.push(Axis { length: 1, strides: vec![size_of::<T>() as isize; arrays.len()] });
+        axes.push(Axis::of_one_point::<T>(arrays.len()));
     }
     axes
 }
 
-/// Calls `row` with where each array's row starts, for every row along the first axis.
-fn for_each_row<T>(axes: &[Axis], arrays: &[Array<T>], mut row: impl FnMut(&[*mut T])) {
-    let mut starts: Vec<*mut T> = arrays.iter().map(|array| array.start).collect();
+/// Calls `row` with its first point's index and each array's start, for every row along the first axis.
+pub(super) fn for_each_row<T>(
+    axes: &[Axis],
+    starts: &[*mut T],
+    mut row: impl FnMut(usize, &[*mut T]),
+) {
+    let (mut starts, mut first) = (starts.to_vec(), 0);
     let mut indices = vec![0; axes.len() - 1];
     'rows: loop {
-        row(&starts);
+        row(first, &starts);
         for (axis, index) in axes[1..].iter().zip(&mut indices) {
             let next = if *index + 1 == axis.length { 0 } else { *index + 1 };
             for (start, stride) in starts.iter_mut().zip(&axis.strides) {
                 *start = start.wrapping_byte_offset((next as isize - *index as isize) * stride);
             }
+            first = first + next * axis.weight - *index * axis.weight;
             *index = next;
             if next != 0 {
                 continue 'rows;
@@ -152,9 +170,9 @@ unsafe fn dense_copy<T: Real>(array: Array<T>) -> Result<(Vec<T>, Vec<isize>)> {
     numbers.resize(count, T::default());
     let pair = [array, Array { start: numbers.as_mut_ptr(), shape: &shape, strides: &strides }];
     let axes = plan(&shape, &pair, 1);
-    let Axis { length, strides: steps } = &axes[0];
+    let Axis { length, strides: steps, .. } = &axes[0];
     // SAFETY: both arrays have this row.
-    for_each_row(&axes, &pair, |row| unsafe {
+    for_each_row(&axes, &pair.map(|array| array.start), |_, row| unsafe {
         strided::copy(*length, (row[0], steps[0]), (row[1], steps[1]));
     });
     Ok((numbers, strides))
@@ -171,7 +189,7 @@ fn misfit(what: &str, index: usize, shape: &[usize], expected: &[usize]) -> Erro
 
 /// The number of points, if the shapes fit together.
 #[inline(always)]
-fn point_count<T>(inputs: &[Array<T>], outputs: &[Array<T>]) -> Result<usize> {
+pub(super) fn point_count<T>(inputs: &[Array<T>], outputs: &[Array<T>]) -> Result<usize> {
     let invalid = |what| Error::new(Status::InvalidArgument, format!("invalid argument: {what}"));
     let shape = outputs.first().map_or(&[0][..], |output| output.shape);
     if let Some(at) = outputs.iter().position(|output| !output.shape.iter().eq(shape)) {
@@ -198,7 +216,7 @@ fn point_count<T>(inputs: &[Array<T>], outputs: &[Array<T>]) -> Result<usize> {
 }
 
 /// Refuses outputs that surely lie over themselves or each other.
-fn check_outputs<T>(outputs: &[Array<T>]) -> Result<()> {
+pub(super) fn check_outputs<T>(outputs: &[Array<T>]) -> Result<()> {
     let mut spans: Vec<_> = (outputs.iter())
         .map(|output| {
             let start = output.start.addr();
@@ -221,6 +239,7 @@ impl<T: Real> Batch<T> {
     /// Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the
     /// last axes are matched, and one that is missing or of length 1 is repeated. An input may
     /// overlap the outputs in any way, and is copied first only if it might be overwritten early.
+    /// Work on repeated inputs alone is not repeated.
     /// A failed point is counted along the first output's axes, the smallest stride first.
     ///
     /// # Safety
@@ -268,7 +287,7 @@ impl<T: Real> Batch<T> {
                 strided::split(unsafe { starts.assume_init_ref() }, inputs.len());
             (outputs[0].is_dense() && overlap::check(count, sources, targets).is_ok()).then(|| {
                 // SAFETY: each column has `count` numbers.
-                self.in_call(params, |call| unsafe { self.run(count, sources, call, targets) })
+                unsafe { self.run_columns(count, sources, params, targets) }
             })
         })
     }
@@ -303,25 +322,10 @@ impl<T: Real> Batch<T> {
             arrays[*index] = Array { start: numbers.as_mut_ptr(), strides, ..inputs[*index] };
         }
         let mut axes = plan(outputs[0].shape, &arrays, inputs.len());
-        // An error counts the points as they are walked, which must then be the output's order.
-        if !self.program.can_fail() {
-            let long = axes.iter().position(|axis| axis.length >= SHORT_ROW);
-            axes[..=long.unwrap_or(0)].rotate_right(1);
-        }
-        let (input_strides, output_strides) = axes[0].strides.split_at(inputs.len());
-        self.in_call(params, |call| {
-            for_each_row(&axes, &arrays, |row| {
-                let (sources, targets) = strided::split(row, inputs.len());
-                // SAFETY: each array has this row, and no input is written before it is read.
-                unsafe {
-                    strided::in_tiles(
-                        axes[0].length,
-                        Strided { starts: sources, strides: input_strides },
-                        Strided { starts: targets, strides: output_strides },
-                        |points, inputs, outputs| self.run(points, inputs, call, outputs),
-                    );
-                }
-            });
-        })
+        let long = axes.iter().position(|axis| axis.length >= SHORT_ROW);
+        axes[..=long.unwrap_or(0)].rotate_right(1);
+        let starts: Vec<_> = arrays.iter().map(|array| array.start).collect();
+        // SAFETY: each array has these axes, and no input is written before it is read.
+        unsafe { self.walk(&axes, &starts, params) }
     }
 }

@@ -1,10 +1,13 @@
 //! Many points a call, over columns.
 
 mod arrays;
+mod blocks;
+mod grid;
 mod overlap;
 mod phases;
 mod strided;
 mod tiles;
+mod views;
 
 use std::cell::Cell;
 use std::mem::MaybeUninit;
@@ -17,11 +20,17 @@ use crate::error::{Error, Result, Status};
 use crate::lower::{BatchTapes, Failure, Lowered, Staged, Tape};
 use crate::math::Real;
 use crate::options::Isa;
+use grid::Splits;
 use phases::Phases;
 use tiles::Tiles;
 
 pub use arrays::Array;
+pub(crate) use blocks::Blocks;
 pub use strided::Strided;
+pub use views::{Arrays, ArraysMut};
+
+/// In additions: a few times what it takes to start a thread.
+const WORK_WORTH_A_THREAD: usize = 1 << 20;
 
 /// SIMD code that evaluates a program over columns of `f64` or `f32`. Threads may share one.
 ///
@@ -39,6 +48,9 @@ pub struct Batch<T> {
     counts: Counts,
     setup: Option<Interpreter<T>>,
     body: Body,
+    /// The fewest points that a thread is started for.
+    points_per_thread: usize,
+    splits: Splits,
 }
 
 #[derive(Debug)]
@@ -53,7 +65,11 @@ impl Body {
     /// `None` if the host refuses executable memory.
     fn new(lowered: &Lowered, input_count: usize, isa: Isa) -> Option<Staged<Self>> {
         let Staged { setup, body } = lowered.for_batch(input_count, isa != Isa::Portable);
-        let body = match body {
+        Some(Staged { setup, body: Self::of_tapes(body, isa)? })
+    }
+
+    fn of_tapes(tapes: BatchTapes, isa: Isa) -> Option<Self> {
+        Some(match tapes {
             BatchTapes::Whole(tape) => Self::of_tape(&tape, isa)?,
             BatchTapes::Phased { phases, column_count } => {
                 let phases = phases
@@ -61,8 +77,7 @@ impl Body {
                     .map(|phase| Self::of_tape(&phase.code, isa).map(|body| phase.map(|_| body)));
                 Self::Phased(Phases { phases: phases.collect::<Option<_>>()?, column_count })
             }
-        };
-        Some(Staged { setup, body })
+        })
     }
 
     fn disassemble(&self) -> Option<String> {
@@ -114,6 +129,13 @@ struct Call<T> {
     failed: Cell<Option<(usize, T)>>,
 }
 
+impl<T> Call<T> {
+    #[inline(always)]
+    fn new(uniforms: *const T) -> Self {
+        Self { uniforms, points_done: Cell::new(0), failed: Cell::new(None) }
+    }
+}
+
 impl<T: Real> Batch<T> {
     /// Compiles `program` for the best instruction set that the CPU and the options allow.
     pub fn new(program: &Program) -> Result<Self> {
@@ -123,12 +145,16 @@ impl<T: Real> Batch<T> {
             let attempt = |isa| Some((isa, Body::new(lowered, counts.inputs, isa)?));
             let (isa, Staged { setup, body }) =
                 attempt(isa).or_else(|| attempt(Isa::Portable)).expect("tiles need no code");
+            let work = (program.options().threads > 1).then(|| lowered.work_per_point()).flatten();
+            let per_thread = |work| WORK_WORTH_A_THREAD.div_ceil(work + counts.outputs).max(64);
             Ok(Self {
                 program: program.clone(),
                 isa,
                 counts,
                 setup: setup.as_ref().map(Interpreter::new),
                 body,
+                points_per_thread: work.map_or(usize::MAX, per_thread),
+                splits: Splits::default(),
             })
         })
     }
@@ -180,7 +206,7 @@ impl<T: Real> Batch<T> {
         if count > 0 {
             overlap::check(count, inputs, outputs)?;
             // SAFETY: the counts were checked, and the rest is the caller's promise.
-            self.in_call(params, |call| unsafe { self.run(count, inputs, call, outputs) })?;
+            unsafe { self.run_columns(count, inputs, params, outputs) }?;
         }
         Ok(())
     }
@@ -205,6 +231,12 @@ impl<T: Real> Batch<T> {
                 "an output's stride is less than one number",
             ));
         }
+        if self.threads_for(count) > 1 {
+            let (starts, strides) =
+                ((inputs.starts, outputs.starts), [inputs.strides, outputs.strides]);
+            // SAFETY: the counts were checked, and the rest is the caller's promise.
+            return unsafe { self.walk_columns(count, starts, Some(strides), params) };
+        }
         if count > 0 {
             // SAFETY: the counts were checked, and the rest is the caller's promise.
             self.in_call(params, |call| unsafe {
@@ -216,11 +248,30 @@ impl<T: Real> Batch<T> {
         Ok(())
     }
 
+    /// # Safety
+    /// As for [`Batch::run`], and the parameters are the program's.
+    #[inline(always)]
+    unsafe fn run_columns(
+        &self,
+        count: usize,
+        inputs: &[*const T],
+        params: &[T],
+        outputs: &[*mut T],
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.threads_for(count) {
+                1 => self.in_call(params, |call| self.run(count, inputs, call, outputs)),
+                _ => self.walk_columns(count, (inputs, outputs), None, params),
+            }
+        }
+    }
+
     /// Masks traps and does the work on parameters alone for `runs`, then reports any failed point.
     #[inline(always)]
     fn in_call(&self, params: &[T], runs: impl FnOnce(&Call<T>)) -> Result<()> {
         let with = |uniforms| {
-            let call = Call { uniforms, points_done: Cell::new(0), failed: Cell::new(None) };
+            let call = Call::new(uniforms);
             runs(&call);
             call.failed.get()
         };
@@ -245,7 +296,16 @@ impl<T: Real> Batch<T> {
     #[inline(always)]
     unsafe fn run(&self, count: usize, inputs: &[*const T], call: &Call<T>, outputs: &[*mut T]) {
         // SAFETY: the caller's promise; the body was lowered for `T`.
-        unsafe { self.body.run(count, inputs, call.uniforms, outputs) };
+        unsafe {
+            self.body.run(count, inputs, call.uniforms, outputs);
+            self.note_failure(count, call, outputs);
+        }
+    }
+
+    /// # Safety
+    /// The columns are the program's outputs, each just filled with `count` numbers.
+    #[inline(always)]
+    unsafe fn note_failure(&self, count: usize, call: &Call<T>, outputs: &[*mut T]) {
         if self.program.can_fail() && call.failed.get().is_none() {
             let first = call.points_done.replace(call.points_done.get() + count);
             // SAFETY: the column has just been filled.

@@ -1,0 +1,280 @@
+//! Sweeps over spaces, reductions and streams.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use super::arrays::hx_array;
+use super::boundary::{array, guard, needed, produce, slice};
+use super::error::{hx_error, hx_status};
+use super::prepared::{hx_prepared, hx_prepared_f32};
+use super::program::hx_program;
+use super::space::hx_space;
+use crate::error::Result;
+use crate::symbolic::check_count;
+use crate::{Array, Arrays, ArraysMut, Batch, Prepared, Real, Summary};
+
+/// What the values of one output come to. A NaN among them is the sum, minimum and maximum.
+#[repr(C)]
+pub struct hx_summary {
+    /// Added as if in twice the precision of a double, then rounded.
+    sum: f64,
+    /// Infinity if there are no points.
+    min: f64,
+    /// Minus infinity if there are no points.
+    max: f64,
+    /// The first point with the minimum, from 0; SIZE_MAX if there are none.
+    min_index: usize,
+    /// The same for the maximum.
+    max_index: usize,
+    /// How many values are not 0.
+    count: usize,
+}
+
+/// Writes up to `capacity` rows of inputs, one after another, and returns how many: 0 at the end.
+pub type hx_source =
+    Option<unsafe extern "C" fn(rows: *mut f64, capacity: usize, data: *mut c_void) -> usize>;
+
+/// Takes rows of outputs, and returns how many: fewer than `count` to stop.
+pub type hx_sink =
+    Option<unsafe extern "C" fn(rows: *const f64, count: usize, data: *mut c_void) -> usize>;
+
+/// `hx_source` in float.
+pub type hx_source_f32 =
+    Option<unsafe extern "C" fn(rows: *mut f32, capacity: usize, data: *mut c_void) -> usize>;
+
+/// `hx_sink` in float.
+pub type hx_sink_f32 =
+    Option<unsafe extern "C" fn(rows: *const f32, count: usize, data: *mut c_void) -> usize>;
+
+type Callback<Rows> = Option<unsafe extern "C" fn(Rows, usize, *mut c_void) -> usize>;
+
+fn ready<T: Real>(prepared: Option<&Prepared<T>>) -> Result<(&Batch<T>, &[T])> {
+    let prepared = needed(prepared, "prepared")?;
+    prepared.check_bound()?;
+    Ok((prepared.batch()?, prepared.params()))
+}
+
+/// # Safety
+/// There are as many arrays as the count says. A wrong count is reported before one is read.
+unsafe fn views<'a, T>(
+    (arrays, count): (*const hx_array, usize),
+    what: &'static str,
+    expected: usize,
+) -> Result<Vec<Array<'a, T>>> {
+    check_count(what, expected, count)?;
+    // SAFETY: the caller's promise.
+    unsafe { slice(arrays, count, what)?.iter().map(|array| array.view()).collect() }
+}
+
+/// # Safety
+/// There are as many arrays as the count says, each with all its numbers.
+unsafe fn sweep<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    space: Option<&hx_space>,
+    outputs: (*const hx_array, usize),
+) -> Result<()> {
+    let (batch, params) = ready(prepared)?;
+    // SAFETY: the caller's promise.
+    let outputs = unsafe { ArraysMut::new(&views(outputs, "outputs", batch.counts().outputs)?) }?;
+    batch.sweep(&needed(space, "space")?.0, params, outputs)
+}
+
+/// # Safety
+/// There is room for as many summaries as the count says.
+unsafe fn summarise<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    (summaries, count): (*mut hx_summary, usize),
+    reduce: impl FnOnce(&Batch<T>, &[T]) -> Result<Vec<Summary>>,
+) -> Result<()> {
+    let (batch, params) = ready(prepared)?;
+    check_count("outputs", batch.counts().outputs, count)?;
+    let start = array(summaries, count, "summaries")?;
+    for (at, summary) in reduce(batch, params)?.into_iter().enumerate() {
+        let Summary { sum, min, max, min_index, max_index, count } = summary;
+        // SAFETY: the caller's promise.
+        unsafe { start.add(at).write(hx_summary { sum, min, max, min_index, max_index, count }) };
+    }
+    Ok(())
+}
+
+/// # Safety
+/// As for [`summarise`].
+unsafe fn reduce<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    space: Option<&hx_space>,
+    summaries: (*mut hx_summary, usize),
+) -> Result<()> {
+    let space = &needed(space, "space")?.0;
+    // SAFETY: the caller's promise.
+    unsafe { summarise(prepared, summaries, |batch, params| batch.reduce(space, params)) }
+}
+
+/// # Safety
+/// As for [`summarise`] and [`sweep`].
+unsafe fn reduce_arrays<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    inputs: (*const hx_array, usize),
+    summaries: (*mut hx_summary, usize),
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        summarise(prepared, summaries, |batch, params| {
+            let inputs = Arrays::new(&views(inputs, "inputs", batch.counts().inputs)?)?;
+            batch.reduce_arrays(&inputs, params)
+        })
+    }
+}
+
+/// # Safety
+/// The callbacks take `data`, and stay within the rows that they are given.
+unsafe fn stream<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    (source, sink): (Callback<*mut T>, Callback<*const T>),
+    data: *mut c_void,
+    rows_done: Option<&mut MaybeUninit<usize>>,
+) -> Result<()> {
+    let mut unwanted = MaybeUninit::uninit();
+    let done = rows_done.unwrap_or(&mut unwanted).write(0);
+    let (source, sink) = (needed(source, "source")?, needed(sink, "sink")?);
+    let (batch, params) = ready(prepared)?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let source = |room: &mut [T], capacity| source(room.as_mut_ptr(), capacity, data);
+        batch.stream(params, source, |rows, count| sink(rows.as_ptr(), count, data), done)
+    }
+}
+
+/// Evaluates every point of a space. The outputs are columns of its size, or arrays with an axis for
+/// each of its factors. Work that depends on only some factors is not repeated for the others.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_sweep(
+    prepared: Option<&hx_prepared>,
+    space: Option<&hx_space>,
+    outputs: *const hx_array,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { sweep(prepared.map(|it| &it.0), space, (outputs, output_count)) })
+}
+
+/// `hx_prepared_sweep` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_sweep(
+    prepared: Option<&hx_prepared_f32>,
+    space: Option<&hx_space>,
+    outputs: *const hx_array,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { sweep(prepared.map(|it| &it.0), space, (outputs, output_count)) })
+}
+
+/// Summarises each output over a space, without storing it. The result has the same bits on any
+/// instruction set and number of threads.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_reduce(
+    prepared: Option<&hx_prepared>,
+    space: Option<&hx_space>,
+    summaries: *mut hx_summary,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes an array of the count that it gives.
+    guard(error, || unsafe { reduce(prepared.map(|it| &it.0), space, (summaries, output_count)) })
+}
+
+/// `hx_prepared_reduce` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_reduce(
+    prepared: Option<&hx_prepared_f32>,
+    space: Option<&hx_space>,
+    summaries: *mut hx_summary,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes an array of the count that it gives.
+    guard(error, || unsafe { reduce(prepared.map(|it| &it.0), space, (summaries, output_count)) })
+}
+
+/// `hx_prepared_reduce` over arrays, which are broadcast against each other. Indices count with the
+/// last axis fastest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_reduce_arrays(
+    prepared: Option<&hx_prepared>,
+    inputs: *const hx_array,
+    input_count: usize,
+    summaries: *mut hx_summary,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        reduce_arrays(prepared.map(|it| &it.0), (inputs, input_count), (summaries, output_count))
+    })
+}
+
+/// `hx_prepared_reduce_arrays` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_reduce_arrays(
+    prepared: Option<&hx_prepared_f32>,
+    inputs: *const hx_array,
+    input_count: usize,
+    summaries: *mut hx_summary,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        reduce_arrays(prepared.map(|it| &it.0), (inputs, input_count), (summaries, output_count))
+    })
+}
+
+/// Evaluates rows in constant memory until either callback stops. Both run on this thread, and get
+/// `data`. If a row fails, the sink gets those before it. `rows_done`, unless it is NULL, gets the
+/// number that the sink took, also on failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_stream(
+    prepared: Option<&hx_prepared>,
+    source: hx_source,
+    sink: hx_sink,
+    data: *mut c_void,
+    rows_done: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes callbacks that take its data.
+    guard(error, || unsafe { stream(prepared.map(|it| &it.0), (source, sink), data, rows_done) })
+}
+
+/// `hx_prepared_stream` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_stream(
+    prepared: Option<&hx_prepared_f32>,
+    source: hx_source_f32,
+    sink: hx_sink_f32,
+    data: *mut c_void,
+    rows_done: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    // SAFETY: C passes callbacks that take its data.
+    guard(error, || unsafe { stream(prepared.map(|it| &it.0), (source, sink), data, rows_done) })
+}
+
+/// Part `index`, from 0, of `count` programs that each give a run of the outputs for about equal
+/// work, for the host's own threads. `first_output`, unless it is NULL, gets where its run starts.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_part(
+    program: Option<&hx_program>,
+    index: usize,
+    count: usize,
+    first_output: Option<&mut MaybeUninit<usize>>,
+    part: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(part, error, || {
+        let (part, first) = needed(program, "program")?.program.part(index, count)?;
+        first_output.map(|place| place.write(first));
+        Ok(hx_program::new(part))
+    })
+}

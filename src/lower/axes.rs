@@ -1,0 +1,141 @@
+//! For grids: splits a program by the set of axes that each value depends on.
+
+use std::collections::{BTreeMap, BinaryHeap};
+
+use rustc_hash::FxHashMap;
+
+use super::dag::{Dag, Op, Value};
+use super::phases::Column;
+
+/// A bit for each axis. The lowest is the axis that rows of the result run along.
+pub(crate) type Axes = u8;
+
+/// The cost from which reading a column beats computing it again: for one that stays in the
+/// first-level cache, and for one of several axes.
+const WORTH_A_COLUMN: [usize; 2] = [2, 5];
+
+/// The work that depends on exactly `axes`, for rows along the lowest of them.
+#[derive(Debug)]
+pub(crate) struct Part<Code> {
+    pub axes: Axes,
+    pub code: Code,
+    /// What changes along a row: the code's inputs.
+    pub inputs: Vec<Column>,
+    pub outputs: Vec<Column>,
+    /// What holds for a row: the code's parameters, after those of the whole program.
+    pub uniforms: Vec<Column>,
+}
+
+impl<Code> Part<Code> {
+    pub fn with_code<New>(&self, code: New) -> Part<New> {
+        let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
+        Part { axes: self.axes, code, inputs, outputs, uniforms: self.uniforms.clone() }
+    }
+}
+
+struct Splitter<'a> {
+    dag: &'a Dag,
+    uniform_count: usize,
+    axes: Vec<Axes>,
+    /// The work that a value takes beyond the values on fewer axes, counted as if a tree.
+    costs: Vec<usize>,
+    first_table: Column,
+    tables: FxHashMap<Value, Column>,
+    /// The tables that no part fills yet.
+    wanted: BTreeMap<Axes, Vec<Value>>,
+}
+
+/// The parts in the order to run them. The last is on `all` the axes, and gives the outputs; the
+/// others fill tables, which are the columns after the program's inputs and outputs.
+pub(super) fn split(dag: &Dag, uniform_count: usize, inputs: &[Axes], all: Axes) -> Vec<Part<Dag>> {
+    let (mut axes, mut costs) = (Vec::<Axes>::new(), Vec::<usize>::new());
+    for node in dag.nodes() {
+        let operands = || node.operands().iter().map(|operand| operand.index());
+        let own = match node.op {
+            Op::Input(index) => inputs[index as usize],
+            // The host sees every point.
+            Op::Site { .. } => all,
+            _ => operands().fold(0, |union, at| union | axes[at]),
+        };
+        let alike = operands().filter(|&at| axes[at] == own);
+        costs.push(alike.fold(node.op.work(), |cost, at| cost.saturating_add(costs[at])));
+        axes.push(own);
+    }
+    let first_table = inputs.len() + dag.outputs.len();
+    let (tables, wanted) = Default::default();
+    let mut splitter = Splitter { dag, uniform_count, axes, costs, first_table, tables, wanted };
+    let outputs = (inputs.len()..first_table).collect();
+    let mut parts = vec![splitter.part(all, &dag.outputs, &dag.effects, outputs)];
+    // A set of axes is a larger number than any of its subsets.
+    while let Some((axes, values)) = splitter.wanted.pop_last() {
+        let outputs = values.iter().map(|value| splitter.tables[value]).collect();
+        parts.push(splitter.part(axes, &values, &[], outputs));
+    }
+    parts.reverse();
+    parts
+}
+
+impl Splitter<'_> {
+    fn is_computed_in(&self, axes: Axes, value: Value) -> bool {
+        let (own, cost) = (self.axes[value.index()], self.costs[value.index()]);
+        let is_cheap = own & 1 == 1 && cost < WORTH_A_COLUMN[usize::from(own > 1)];
+        !matches!(self.dag.node(value).op, Op::Input(_))
+            && (own == axes || is_cheap || !self.dag.varies(value))
+    }
+
+    fn column_of(&mut self, value: Value) -> Column {
+        if let Op::Input(index) = self.dag.node(value).op {
+            return index as Column;
+        }
+        let next = self.first_table + self.tables.len();
+        *self.tables.entry(value).or_insert_with(|| {
+            self.wanted.entry(self.axes[value.index()]).or_default().push(value);
+            next
+        })
+    }
+
+    fn part(
+        &mut self,
+        axes: Axes,
+        values: &[Value],
+        effects: &[Value],
+        outputs: Vec<Column>,
+    ) -> Part<Dag> {
+        let old = self.dag;
+        let mut pending: BinaryHeap<Value> = values.iter().chain(effects).copied().collect();
+        let mut reached = Vec::new();
+        while let Some(value) = pending.pop() {
+            if reached.last() != Some(&value) {
+                reached.push(value);
+                if self.is_computed_in(axes, value) {
+                    pending.extend(old.node(value).operands());
+                }
+            }
+        }
+
+        let row_axis = axes & axes.wrapping_neg();
+        let mut dag = Dag::new(old.precision, reached.len(), old.externals.clone());
+        dag.has_effects = old.has_effects;
+        let (mut inputs, mut uniforms) = (Vec::new(), Vec::new());
+        let mut new = FxHashMap::<Value, Value>::default();
+        for value in reached.into_iter().rev() {
+            let node = old.node(value);
+            let made = if self.is_computed_in(axes, value) {
+                dag.push(node.map(|operand| new[&operand]))
+            } else {
+                let read = if self.axes[value.index()] & row_axis != 0 {
+                    inputs.push(self.column_of(value));
+                    dag.leaf(Op::Input(inputs.len() as u32 - 1))
+                } else {
+                    uniforms.push(self.column_of(value));
+                    dag.leaf(Op::Param((self.uniform_count + uniforms.len() - 1) as u32))
+                };
+                if node.op.gives_mask() { dag.is_nonzero(read) } else { read }
+            };
+            new.insert(value, made);
+        }
+        dag.effects = effects.iter().map(|effect| new[effect]).collect();
+        let numbers = values.iter().map(|value| dag.as_a_number(new[value])).collect();
+        Part { axes, code: dag.finish(numbers), inputs, outputs, uniforms }
+    }
+}
