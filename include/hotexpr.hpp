@@ -15,5 +15,8 @@
 #include "hotexpr/options.hpp"
 #include "hotexpr/outline.hpp"
 #include "hotexpr/program.hpp"
+#include "hotexpr/space.hpp"
 #include "hotexpr/span.hpp"
+#include "hotexpr/state.hpp"
+#include "hotexpr/sweep.hpp"
 #include "hotexpr/symbolic.hpp"

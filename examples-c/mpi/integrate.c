@@ -1,4 +1,5 @@
-/* Integrates f(x, y) over the unit square. Rank 0 broadcasts the text, and each rank compiles it.
+/* Integrates f(x, y) over the unit square, on Sobol's points. Rank 0 broadcasts the text, and each
+ * rank compiles it and sums some parts of the points.
  * The result has the same bits on any number of ranks.
  *
  *   mpicc integrate.c $(pkg-config --cflags --libs hotexpr) -o integrate
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 1024 };
+enum { POINTS = 1 << 22, PARTS = 256 };
 
 static char *broadcast_text(const char *text, int rank) {
   int size = rank == 0 ? (int)strlen(text) + 1 : 0;
@@ -37,28 +38,32 @@ int main(int argc, char **argv) {
   char *text = broadcast_text(argc > 1 ? argv[1] : "exp(-x^2 - y^2)", rank);
   hx_error *error;
   hx_program *program;
-  hx_batch *batch;
-  /* y is the same along a row, so as a parameter it is worked on once a row. */
-  check(hx_compile(text, "x; y -> 1", NULL, &program, &error), &error);
-  check(hx_batch_new(program, &batch, &error), &error);
+  hx_prepared *f;
+  hx_space *points;
+  const double lower[] = {0, 0}, upper[] = {1, 1};
+  check(hx_compile(text, "x, y -> 1", NULL, &program, &error), &error);
+  check(hx_prepared_new(program, NULL, 0, &f, &error), &error);
+  check(hx_space_samples(HX_SOBOL, lower, 2, upper, 2, POINTS, 0, &points, &error), &error);
 
-  static double midpoints[N], values[N], own_sums[N], sums[N];
-  for (int i = 0; i < N; i++) midpoints[i] = (i + 0.5) / N;
-  for (int row = rank; row < N; row += ranks) {
-    const double *inputs[] = {midpoints};
-    double *outputs[] = {values};
-    check(hx_batch_eval(batch, N, inputs, 1, &midpoints[row], 1, outputs, 1, &error), &error);
-    for (int i = 0; i < N; i++) own_sums[row] += values[i];
+  double own_sums[PARTS] = {0}, sums[PARTS];
+  for (int index = rank; index < PARTS; index += ranks) {
+    hx_space *part;
+    hx_summary summary;
+    check(hx_space_part(points, (size_t)index, PARTS, &part, &error), &error);
+    check(hx_prepared_reduce(f, part, &summary, 1, &error), &error);
+    own_sums[index] = summary.sum;
+    hx_space_free(part);
   }
-  /* Each row is 0 on all ranks but one, so no rounding depends on how the rows were shared. */
-  MPI_Reduce(own_sums, sums, N, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
+  /* Each part is 0 on all ranks but one, so no rounding depends on how the parts were shared. */
+  MPI_Reduce(own_sums, sums, PARTS, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
   if (rank == 0) {
     double total = 0;
-    for (int row = 0; row < N; row++) total += sums[row];
-    printf("%.17g\n", total / N / N);
+    for (int index = 0; index < PARTS; index++) total += sums[index];
+    printf("%.17g\n", total / POINTS);
   }
 
-  hx_batch_free(batch);
+  hx_space_free(points);
+  hx_prepared_free(f);
   hx_program_free(program);
   free(text);
   MPI_Finalize();

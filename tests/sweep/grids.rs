@@ -153,7 +153,7 @@ fn threads_start_only_when_asked_and_worth_it() {
 #[test]
 fn a_sweep_checks_its_counts_and_takes_empty_spaces() {
     let batch = batch::<f64>("x + y", "x, y", &threaded(1));
-    assert_eq!(sweep(&batch, &indices(&[3, 0])).unwrap(), []);
+    assert!(sweep(&batch, &indices(&[3, 0])).unwrap().is_empty());
     let line = Space::range(0.0, 1.0, 4).unwrap();
     assert_eq!(sweep(&batch, &line).unwrap_err().status(), Status::WrongArity);
     let mut short = [0.0; 5];

@@ -24,11 +24,11 @@ module hotexpr_options
 contains
 
   !> Changes the settings that are given: `call options%set(fast_math=.true.)`.
-  subroutine set(self, fast_math, max_isa, max_text_bytes, max_operations, error)
+  subroutine set(self, fast_math, max_isa, max_text_bytes, max_operations, threads, error)
     class(hx_options), intent(inout) :: self
     logical, intent(in), optional :: fast_math
     character(*), intent(in), optional :: max_isa
-    integer, intent(in), optional :: max_text_bytes, max_operations
+    integer, intent(in), optional :: max_text_bytes, max_operations, threads
     type(hx_error), allocatable, intent(out), optional :: error
     character(:, c_char), allocatable, target :: room
     type(c_ptr) :: options, failure
@@ -39,6 +39,7 @@ contains
       call c_hx_options_set_max_text_bytes(options, int(max(max_text_bytes, 0), c_size_t))
     if (present(max_operations)) &
       call c_hx_options_set_max_operations(options, int(max(max_operations, 0), c_size_t))
+    if (present(threads)) call c_hx_options_set_threads(options, int(max(threads, 1), c_size_t))
     if (.not. present(max_isa)) return
     if (c_hx_options_set_max_isa(options, c_text(max_isa, room), failure) /= HX_OK) &
       call pass_on(failure, error)

@@ -13,6 +13,9 @@ from .program import Program, compile, constant
 from .symbolic import Pattern
 from .tables import Table
 from .tape import Instruction, Tape
+from .spaces import Space
+from .state import State
+from .sweeps import Summary, part, reduce, stream, sweep
 
 __all__ = [
     "Builder",
@@ -23,13 +26,20 @@ __all__ = [
     "Outline",
     "Pattern",
     "Program",
+    "Space",
+    "State",
     "Status",
     "Table",
     "Tape",
+    "Summary",
     "__version__",
     "compile",
     "compile_each",
     "constant",
     "merge",
     "outline",
+    "part",
+    "reduce",
+    "stream",
+    "sweep",
 ]

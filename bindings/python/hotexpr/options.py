@@ -28,6 +28,8 @@ class Options:
     """Functions that interpolate data, by name."""
     modules: Mapping[str, str] = field(default_factory=dict, hash=False)
     """Texts of definitions, by name. Each may use the earlier ones, and all the rest."""
+    threads: int = 1
+    """The most threads that a call on many points may use."""
 
     def __post_init__(self) -> None:
         # The handle is made once, so a later change to the caller's mapping must not count.
@@ -41,6 +43,7 @@ class Options:
     def _handle(self) -> Handle:
         handle = Handle(_c.hx_options_new(), _c.hx_options_free)
         _c.hx_options_set_fast_math(handle, self.fast_math)
+        _c.hx_options_set_threads(handle, max(self.threads, 1))
         if self.max_isa is not None:
             check(_c.hx_options_set_max_isa, handle, c_text(self.max_isa))
         if self.max_text_bytes is not None:

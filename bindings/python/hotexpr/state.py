@@ -1,0 +1,34 @@
+"""One point that changes a little at a time."""
+
+import threading
+
+from . import _c
+from ._calls import Handle, c_text, check, make
+from .program import Program
+from .spaces import unsigned
+
+
+class State:
+    """Values for a program's inputs and parameters, and what has been computed from them.
+
+    `state["x"] = 2` sets a value, and `state["area"]` gets an output, computing only what that
+    needs and does not have. A number in place of a name is a position.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self._handle = Handle(make(_c.hx_state_new, program._handle), _c.hx_state_free)
+        # The calls run without the GIL.
+        self._lock = threading.Lock()
+
+    def __setitem__(self, key: str | int, value: float) -> None:
+        with self._lock:
+            if isinstance(key, str):
+                check(_c.hx_state_set, self._handle, c_text(key), float(value))
+            else:
+                check(_c.hx_state_set_at, self._handle, unsigned("index", key), float(value))
+
+    def __getitem__(self, key: str | int) -> float:
+        with self._lock:
+            if isinstance(key, str):
+                return float(make(_c.hx_state_get, self._handle, c_text(key)))
+            return float(make(_c.hx_state_get_at, self._handle, unsigned("index", key)))

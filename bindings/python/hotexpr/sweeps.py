@@ -1,0 +1,148 @@
+"""A program over a space or a stream, stored or reduced."""
+
+import ctypes
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from . import _c
+from ._calls import Handle, check, make
+from .arguments import real_array
+from .program import Program
+from .spaces import Array, Params, Space, c_params, unsigned
+
+# By precision, a handle whose copies share the compiled code.
+_COMPILED: WeakKeyDictionary[Program, dict[str, Handle]] = WeakKeyDictionary()
+
+
+class Summary(NamedTuple):
+    """What the values of one output come to. A NaN among them is the sum, minimum and maximum."""
+
+    sum: float
+    min: float
+    max: float
+    min_index: int
+    max_index: int
+    nonzero: int
+
+
+def twin_suffix(dtype: DTypeLike) -> str:
+    if np.dtype(dtype) not in (np.float64, np.float32):
+        raise TypeError(f"dtype must be float64 or float32, not {np.dtype(dtype)}")
+    return "_f32" if np.dtype(dtype) == np.float32 else ""
+
+
+def _bound(program: Program, params: Params, dtype: DTypeLike, name: str) -> tuple[Any, Handle]:
+    """The C function `name` in a precision, and its first argument, with the parameters set."""
+    suffix, compiled = twin_suffix(dtype), _COMPILED.setdefault(program, {})
+    new, clone, set_params, free, function = (
+        getattr(_c, f"hx_prepared{suffix}_{verb}")
+        for verb in ("new_unbound", "clone", "set_params", "free", name)
+    )
+    if suffix not in compiled:
+        compiled.setdefault(suffix, Handle(make(new, program._handle), free))
+    prepared = Handle(make(clone, compiled[suffix]), free)
+    check(set_params, prepared, *c_params(program, params, dtype))
+    return function, prepared
+
+
+def _views(arrays: Sequence[Array]) -> tuple[Any, int]:
+    views = (_c.hx_array * len(arrays))()
+    for view, array in zip(views, arrays, strict=True):
+        view.data, view.rank = array.ctypes.data, array.ndim
+        view.shape = (ctypes.c_size_t * array.ndim)(*array.shape)
+        view.strides = (ctypes.c_ssize_t * array.ndim)(*array.strides)
+    return views, len(arrays)
+
+
+def sweep(program: Program, space: Space, params: Params = (), dtype: DTypeLike = float) -> Any:
+    """An array of the space's shape, or a tuple of them for several outputs."""
+    function, prepared = _bound(program, params, dtype, "sweep")
+    outputs = tuple(np.empty(space.shape, dtype) for _ in program.outputs)
+    check(function, prepared, space._handle, *_views(outputs))
+    return outputs if len(outputs) > 1 else outputs[0]
+
+
+def reduce(
+    program: Program,
+    points: Space | Sequence[ArrayLike],
+    params: Params = (),
+    dtype: DTypeLike = float,
+) -> Any:
+    """A `Summary`, or a tuple of them for several outputs, which are never stored.
+
+    `points` is a space, or a list with an array for each input. Those are broadcast.
+    """
+    found = (_c.hx_summary * len(program.outputs))()
+    if isinstance(points, Space):
+        check(*_bound(program, params, dtype, "reduce"), points._handle, found, len(found))
+    else:
+        arrays = [real_array("points", array).astype(dtype, copy=False) for array in points]
+        check(*_bound(program, params, dtype, "reduce_arrays"), *_views(arrays), found, len(found))
+    summaries = [Summary(s.sum, s.min, s.max, s.min_index, s.max_index, s.count) for s in found]
+    return tuple(summaries) if len(summaries) > 1 else summaries[0]
+
+
+def stream(
+    program: Program,
+    source: Iterable[ArrayLike],
+    sink: Callable[[Array], int | None],
+    params: Params = (),
+    dtype: DTypeLike = float,
+) -> int:
+    """Evaluates chunks of rows in constant memory, and returns how many rows the sink took.
+
+    The sink gets chunks with a row of outputs for each row of inputs. It stops the stream by
+    returning how many of them it took, if that is not all.
+    """
+    function, prepared = _bound(program, params, dtype, "stream")
+    chunks, width, height = iter(source), len(program.inputs), len(program.outputs)
+    left: Array = np.empty((0, width))
+    raised: list[BaseException] = []
+
+    def pull(room: Any, capacity: int) -> int:
+        nonlocal left
+        while not len(left):
+            if (chunk := next(chunks, None)) is None:
+                return 0
+            left = np.atleast_2d(real_array("source", chunk))
+            if left.shape[1:] != (width,):
+                raise TypeError(f"expected rows of {width} numbers, got the shape {left.shape}")
+        rows, left = left[:capacity], left[capacity:]
+        np.ctypeslib.as_array(room, rows.shape)[...] = rows
+        return len(rows)
+
+    def push(rows: Any, count: int) -> int:
+        taken = sink(np.ctypeslib.as_array(rows, (count, height)).copy())
+        return count if taken is None else unsigned("the sink's result", taken)
+
+    def guarded(side: Callable[[Any, int], int], position: int) -> Any:
+        def call(rows: Any, count: int, _: object) -> int:
+            try:
+                return side(rows, count)
+            except BaseException as error:
+                raised.append(error)
+                return 0
+
+        return function.argtypes[position](call)
+
+    done = make(function, prepared, guarded(pull, 1), guarded(push, 2), None)
+    if raised:
+        raise raised.pop()
+    return int(done)
+
+
+def _part(program: Program, index: int, count: int, first: Any = None) -> Program:
+    numbers = unsigned("index", index), unsigned("count", count)
+    address = make(_c.hx_program_part, program._handle, *numbers, first)
+    return Program(address, (_part, (program, index, count)))
+
+
+def part(program: Program, index: int, count: int) -> tuple[Program, int]:
+    """Part `index`, from 0, of `count` programs that each give a run of the outputs for about
+    equal work, and the index of its first output."""
+    first = ctypes.c_size_t()
+    return _part(program, index, count, first), first.value
