@@ -106,6 +106,17 @@ typedef struct hx_scatter hx_scatter;
 typedef struct hx_scatter_f32 hx_scatter_f32;
 
 /**
+ * Points in an order, each a pure function of its index. It stores no more than its axes.
+ */
+typedef struct hx_space hx_space;
+
+/**
+ * Values for a program's inputs and parameters, and what has been computed from them. That stays
+ * until a value that it depends on changes. One thread at a time may use it.
+ */
+typedef struct hx_state hx_state;
+
+/**
  * What a program computes in double, after folding constants and sharing equal work. Whatever
  * its accessors point to is valid while it lives.
  */
@@ -285,6 +296,66 @@ typedef void (*hx_direct_kernel)(void);
 typedef void (*hx_kernel_f32)(const float *inputs, const float *params, float *outputs);
 
 /**
+ * A way to spread points over a box.
+ */
+typedef int32_t hx_sequence;
+
+/**
+ * An order for the points of a space.
+ */
+typedef int32_t hx_order;
+
+/**
+ * What the values of one output come to. A NaN among them is the sum, minimum and maximum.
+ */
+typedef struct hx_summary {
+  /**
+   * Added as if in twice the precision of a double, then rounded.
+   */
+  double sum;
+  /**
+   * Infinity if there are no points.
+   */
+  double min;
+  /**
+   * Minus infinity if there are no points.
+   */
+  double max;
+  /**
+   * The first point with the minimum, from 0; SIZE_MAX if there are none.
+   */
+  size_t min_index;
+  /**
+   * The same for the maximum.
+   */
+  size_t max_index;
+  /**
+   * How many values are not 0.
+   */
+  size_t count;
+} hx_summary;
+
+/**
+ * Writes up to `capacity` rows of inputs, one after another, and returns how many: 0 at the end.
+ */
+typedef size_t (*hx_source)(double *rows, size_t capacity, void *data);
+
+/**
+ * Takes rows of outputs, and returns how many: fewer than `count` to stop.
+ */
+typedef size_t (*hx_sink)(const double *rows, size_t count, void *data);
+
+/**
+ * `hx_source` in float.
+ */
+typedef size_t (*hx_source_f32)(float *rows, size_t capacity, void *data);
+
+/**
+ * `hx_sink` in float.
+ */
+typedef size_t (*hx_sink_f32)(const float *rows, size_t count, void *data);
+
+/**
  * Compressed sparse rows: row by row.
  */
 #define HX_CSR 0
@@ -358,6 +429,46 @@ typedef void (*hx_kernel_f32)(const float *inputs, const float *params, float *o
  * A fault in this library.
  */
 #define HX_ERROR_INTERNAL 12
+
+/**
+ * Independent random points.
+ */
+#define HX_UNIFORM 0
+
+/**
+ * Radical inverses, in a prime base for each axis.
+ */
+#define HX_HALTON 1
+
+/**
+ * Sobol's points, in Gray-code order.
+ */
+#define HX_SOBOL 2
+
+/**
+ * Random points, one in each of `count` equal slices of every axis.
+ */
+#define HX_LATIN_HYPERCUBE 3
+
+/**
+ * As they are.
+ */
+#define HX_FORWARD 0
+
+/**
+ * The last first.
+ */
+#define HX_REVERSE 1
+
+/**
+ * A product's points by the sum of their indices in its factors, and forward among equals.
+ */
+#define HX_DIAGONAL 2
+
+/**
+ * At random.
+ */
+#define HX_SHUFFLED 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -1104,6 +1215,12 @@ HX_API void hx_options_set_max_text_bytes(struct hx_options *options, size_t lim
 HX_API void hx_options_set_max_operations(struct hx_options *options, size_t limit);
 
 /**
+ * Sets the most threads that a call on many points may use, where its work pays for them. 1 by
+ * default. They end with the call, and the results do not depend on their number.
+ */
+HX_API void hx_options_set_threads(struct hx_options *options, size_t threads);
+
+/**
  * Frees options.
  */
 HX_API void hx_options_free(struct hx_options *options);
@@ -1442,10 +1559,304 @@ hx_status hx_eval_f32_with_scratch(const struct hx_program *program,
 HX_API void hx_program_free(struct hx_program *program);
 
 /**
+ * An axis of `count` numbers, of which number `i` is `start + i*step`.
+ */
+HX_API
+hx_status hx_space_range(double start,
+                         double step,
+                         size_t count,
+                         struct hx_space **space,
+                         struct hx_error **error);
+
+/**
+ * An axis of these numbers, which it copies.
+ */
+HX_API
+hx_status hx_space_values(const double *values,
+                          size_t count,
+                          struct hx_space **space,
+                          struct hx_error **error);
+
+/**
+ * `count` points of a sequence, in the box between two corners of up to 1000 coordinates. A seed
+ * other than 0 shifts Halton's and Sobol's points at random.
+ */
+HX_API
+hx_status hx_space_samples(hx_sequence sequence,
+                           const double *lower,
+                           size_t lower_count,
+                           const double *upper,
+                           size_t upper_count,
+                           size_t count,
+                           uint64_t seed,
+                           struct hx_space **space,
+                           struct hx_error **error);
+
+/**
+ * Every combination of a point from each space: a grid. The last changes fastest.
+ */
+HX_API
+hx_status hx_space_product(const struct hx_space *const *spaces,
+                           size_t count,
+                           struct hx_space **space,
+                           struct hx_error **error);
+
+/**
+ * The points of equally large spaces, side by side.
+ */
+HX_API
+hx_status hx_space_zip(const struct hx_space *const *spaces,
+                       size_t count,
+                       struct hx_space **space,
+                       struct hx_error **error);
+
+/**
+ * The points of spaces of one dimension, one space after another. Equal points all stay.
+ */
+HX_API
+hx_status hx_space_union(const struct hx_space *const *spaces,
+                         size_t count,
+                         struct hx_space **space,
+                         struct hx_error **error);
+
+/**
+ * The points where the one output of `condition` is not 0. It tests them all now.
+ */
+HX_API
+hx_status hx_space_filter(const struct hx_space *space,
+                          const struct hx_program *condition,
+                          const double *params,
+                          size_t param_count,
+                          struct hx_space **filtered,
+                          struct hx_error **error);
+
+/**
+ * The same points in another order. Only a shuffle uses the seed.
+ */
+HX_API
+hx_status hx_space_ordered(const struct hx_space *space,
+                           hx_order order,
+                           uint64_t seed,
+                           struct hx_space **ordered,
+                           struct hx_error **error);
+
+/**
+ * Part `index`, from 0, of `count` runs of points whose sizes differ by at most 1.
+ */
+HX_API
+hx_status hx_space_part(const struct hx_space *space,
+                        size_t index,
+                        size_t count,
+                        struct hx_space **part,
+                        struct hx_error **error);
+
+/**
+ * The number of points.
+ */
+HX_API size_t hx_space_size(const struct hx_space *space);
+
+/**
+ * The number of coordinates in a point.
+ */
+HX_API size_t hx_space_dimension(const struct hx_space *space);
+
+/**
+ * The number of factors of a product; 1 for any other space.
+ */
+HX_API size_t hx_space_rank(const struct hx_space *space);
+
+/**
+ * The size of a factor; 0 if there is none at `axis`.
+ */
+HX_API size_t hx_space_length(const struct hx_space *space, size_t axis);
+
+/**
+ * Writes `point_count` points from index `first` on, one after another, as `number_count` numbers.
+ */
+HX_API
+hx_status hx_space_points(const struct hx_space *space,
+                          size_t first,
+                          size_t point_count,
+                          double *numbers,
+                          size_t number_count,
+                          struct hx_error **error);
+
+/**
+ * Another handle to the same points.
+ */
+HX_API
+hx_status hx_space_clone(const struct hx_space *space,
+                         struct hx_space **copy,
+                         struct hx_error **error);
+
+/**
+ * Frees a space.
+ */
+HX_API void hx_space_free(struct hx_space *space);
+
+/**
+ * A state in which only the parameters with a default have a value.
+ */
+HX_API
+hx_status hx_state_new(const struct hx_program *program,
+                       struct hx_state **state,
+                       struct hx_error **error);
+
+/**
+ * A copy with values of its own, for another thread. It shares the code.
+ */
+HX_API
+hx_status hx_state_clone(const struct hx_state *state,
+                         struct hx_state **copy,
+                         struct hx_error **error);
+
+/**
+ * Sets an input or a parameter.
+ */
+HX_API
+hx_status hx_state_set(struct hx_state *state,
+                       const char *name,
+                       double value,
+                       struct hx_error **error);
+
+/**
+ * `hx_state_set` by position among the inputs and then the parameters.
+ */
+HX_API
+hx_status hx_state_set_at(struct hx_state *state,
+                          size_t index,
+                          double value,
+                          struct hx_error **error);
+
+/**
+ * The value of an output. It computes only what that needs and does not have.
+ */
+HX_API
+hx_status hx_state_get(struct hx_state *state,
+                       const char *name,
+                       double *value,
+                       struct hx_error **error);
+
+/**
+ * `hx_state_get` by position.
+ */
+HX_API
+hx_status hx_state_get_at(struct hx_state *state,
+                          size_t index,
+                          double *value,
+                          struct hx_error **error);
+
+/**
+ * Frees a state.
+ */
+HX_API void hx_state_free(struct hx_state *state);
+
+/**
  * Frees a string that a call made for the caller, such as `hx_program_export`. Its length must
  * be as it was.
  */
 HX_API void hx_string_free(char *text);
+
+/**
+ * Evaluates every point of a space. The outputs are columns of its size, or arrays with an axis for
+ * each of its factors. Work that depends on only some factors is not repeated for the others.
+ */
+HX_API
+hx_status hx_prepared_sweep(const struct hx_prepared *prepared,
+                            const struct hx_space *space,
+                            const struct hx_array *outputs,
+                            size_t output_count,
+                            struct hx_error **error);
+
+/**
+ * `hx_prepared_sweep` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_sweep(const struct hx_prepared_f32 *prepared,
+                                const struct hx_space *space,
+                                const struct hx_array *outputs,
+                                size_t output_count,
+                                struct hx_error **error);
+
+/**
+ * Summarises each output over a space, without storing it. The result has the same bits on any
+ * instruction set and number of threads.
+ */
+HX_API
+hx_status hx_prepared_reduce(const struct hx_prepared *prepared,
+                             const struct hx_space *space,
+                             struct hx_summary *summaries,
+                             size_t output_count,
+                             struct hx_error **error);
+
+/**
+ * `hx_prepared_reduce` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_reduce(const struct hx_prepared_f32 *prepared,
+                                 const struct hx_space *space,
+                                 struct hx_summary *summaries,
+                                 size_t output_count,
+                                 struct hx_error **error);
+
+/**
+ * `hx_prepared_reduce` over arrays, which are broadcast against each other. Indices count with the
+ * last axis fastest.
+ */
+HX_API
+hx_status hx_prepared_reduce_arrays(const struct hx_prepared *prepared,
+                                    const struct hx_array *inputs,
+                                    size_t input_count,
+                                    struct hx_summary *summaries,
+                                    size_t output_count,
+                                    struct hx_error **error);
+
+/**
+ * `hx_prepared_reduce_arrays` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_reduce_arrays(const struct hx_prepared_f32 *prepared,
+                                        const struct hx_array *inputs,
+                                        size_t input_count,
+                                        struct hx_summary *summaries,
+                                        size_t output_count,
+                                        struct hx_error **error);
+
+/**
+ * Evaluates rows in constant memory until either callback stops. Both run on this thread, and get
+ * `data`. If a row fails, the sink gets those before it. `rows_done`, unless it is NULL, gets the
+ * number that the sink took, also on failure.
+ */
+HX_API
+hx_status hx_prepared_stream(const struct hx_prepared *prepared,
+                             hx_source source,
+                             hx_sink sink,
+                             void *data,
+                             size_t *rows_done,
+                             struct hx_error **error);
+
+/**
+ * `hx_prepared_stream` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_stream(const struct hx_prepared_f32 *prepared,
+                                 hx_source_f32 source,
+                                 hx_sink_f32 sink,
+                                 void *data,
+                                 size_t *rows_done,
+                                 struct hx_error **error);
+
+/**
+ * Part `index`, from 0, of `count` programs that each give a run of the outputs for about equal
+ * work, for the host's own threads. `first_output`, unless it is NULL, gets where its run starts.
+ */
+HX_API
+hx_status hx_program_part(const struct hx_program *program,
+                          size_t index,
+                          size_t count,
+                          size_t *first_output,
+                          struct hx_program **part,
+                          struct hx_error **error);
 
 /**
  * Replaces the inputs or parameters in `names` by the outputs of `formulas`, all at once:

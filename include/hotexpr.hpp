@@ -15,6 +15,7 @@
 #include "hotexpr/options.hpp"
 #include "hotexpr/outline.hpp"
 #include "hotexpr/program.hpp"
+#include "hotexpr/shapes.hpp"
 #include "hotexpr/space.hpp"
 #include "hotexpr/span.hpp"
 #include "hotexpr/state.hpp"

@@ -19,6 +19,7 @@ mod library;
 mod options;
 mod prepared;
 mod program;
+mod shapes;
 mod space;
 mod state;
 mod string;

@@ -50,7 +50,7 @@ pub(super) fn translate(graph: &Graph) -> Result<Translation> {
     Ok(Translation { dag: folder.dag.finish(outputs), failures: folder.failures, beyond_float })
 }
 
-fn float_holds(number: f64) -> bool {
+pub(crate) fn float_holds(number: f64) -> bool {
     let rounded = number as f32;
     (rounded == 0.0) == (number == 0.0) && rounded.is_finite() == number.is_finite()
 }

@@ -49,6 +49,7 @@ pub(crate) use axes::{Axes, Part};
 pub(crate) use dag::{Node, Op, Value};
 pub(crate) use externals::{Externals, Site};
 pub(crate) use failures::Failure;
+pub(crate) use fold::float_holds;
 pub(crate) use folded::Folded;
 pub(crate) use order::Tape;
 pub(crate) use phases::{ColumnCall, Phase};

@@ -14,8 +14,7 @@ mod tape;
 use once_cell::race::OnceBox;
 
 pub use interval::Interval;
-#[allow(unused_imports, reason = "for pruning")]
-pub(crate) use interval::{Boxes, Choice, Findings};
+pub(crate) use interval::{BOXES, Boxes, Choice, Findings, Shape, Survey, sign};
 
 use crate::engine::traps::in_default_mode;
 use crate::error::{Error, Result, Span, Status, shorten};

@@ -34,17 +34,32 @@ impl<T: Real> Tile<T> {
     }
 }
 
-/// Runs `work` on a space's factors, each along an axis of its own. The space is not empty.
-fn as_grid<T: Real, R>(space: &Space, work: impl FnOnce(&Arrays<T>) -> R) -> R {
-    let load = |factor: &Space| {
-        let mut tile = Tile::default();
-        tile.load(factor, 0..factor.size());
-        (factor.size(), tile.numbers)
-    };
-    let factors: Vec<(usize, Vec<T>)> = space.factors().iter().map(load).collect();
-    let columns = (factors.iter().enumerate())
-        .flat_map(|(axis, (size, numbers))| numbers.chunks(*size).map(move |it| (axis, it)));
-    work(&Arrays::along(space.shape(), columns))
+/// The coordinates of a space's factors, each along an axis of its own.
+pub(super) struct Grid<T> {
+    shape: Vec<usize>,
+    factors: Vec<Vec<T>>,
+}
+
+impl<T: Real> Grid<T> {
+    /// The space is not empty.
+    pub fn new(space: &Space) -> Self {
+        let load = |factor: &Space| {
+            let mut tile = Tile::default();
+            tile.load(factor, 0..factor.size());
+            tile.numbers
+        };
+        Self { shape: space.shape(), factors: space.factors().iter().map(load).collect() }
+    }
+
+    /// The axis that each coordinate lies along, and its numbers.
+    pub fn columns(&self) -> impl Iterator<Item = (usize, &[T])> {
+        let factors = self.factors.iter().zip(&self.shape).enumerate();
+        factors.flat_map(|(axis, (numbers, &size))| numbers.chunks(size).map(move |it| (axis, it)))
+    }
+
+    pub fn arrays(&self) -> Arrays<'_, T> {
+        Arrays::along(self.shape.clone(), self.columns())
+    }
 }
 
 fn suits_a_grid(space: &Space) -> bool {
@@ -54,7 +69,7 @@ fn suits_a_grid(space: &Space) -> bool {
 }
 
 /// The results, or the error at the first point that failed.
-fn first_failure<R>(results: Vec<Result<R>>) -> Result<Vec<R>> {
+pub(super) fn first_failure<R>(results: Vec<Result<R>>) -> Result<Vec<R>> {
     let errors = results.iter().filter_map(|result| result.as_ref().err());
     match errors.min_by_key(|error| error.point()) {
         Some(error) => Err(error.clone()),
@@ -92,7 +107,7 @@ impl<T: Real> Batch<T> {
         }
         if !is_flat || suits_a_grid(space) {
             let outputs = if is_flat { outputs.reshaped(&shape) } else { outputs };
-            return as_grid(space, |inputs| self.eval_views(inputs, params, outputs));
+            return self.eval_views(&Grid::new(space).arrays(), params, outputs);
         }
         let length = space.tile();
         let tasks = outputs.chunks(length).enumerate();
@@ -108,7 +123,7 @@ impl<T: Real> Batch<T> {
     /// A summary of each output over `space`, without storing the outputs.
     pub fn reduce(&self, space: &Space, params: &[T]) -> Result<Vec<Summary>> {
         if suits_a_grid(space) {
-            return as_grid(space, |inputs| self.reduce_arrays(inputs, params));
+            return self.reduce_arrays(&Grid::new(space).arrays(), params);
         }
         self.check_inputs(space.dimension(), params)?;
         let numbers = space.tile() * self.counts().outputs;
@@ -197,7 +212,7 @@ impl<T: Real> Batch<T> {
 }
 
 /// The index in `shape` of the point at a position within a block, both in C's order.
-fn flat_index(shape: &[usize], block: &[Range<usize>], mut position: usize) -> usize {
+pub(super) fn flat_index(shape: &[usize], block: &[Range<usize>], mut position: usize) -> usize {
     let (mut index, mut weight) = (0, 1);
     for (length, range) in shape.iter().zip(block).rev() {
         index += (range.start + position % range.len()) * weight;

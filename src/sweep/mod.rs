@@ -8,13 +8,16 @@
 //! | `evaluate` | runs a batch over a space, to store or to reduce the outputs |
 //! | `summary` | the reductions of one output |
 //! | `stream` | rows from a source to a sink |
+//! | `prune`, `signs` | skips what intervals rule out |
 //! | `partition` | shares a program's outputs among the host's threads |
 //! | `state` | recomputes only what a change affects |
 
 mod evaluate;
 mod orders;
 mod partition;
+mod prune;
 mod samples;
+mod signs;
 mod space;
 mod state;
 mod stream;

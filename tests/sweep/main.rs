@@ -4,6 +4,7 @@
 mod common;
 mod grids;
 mod reductions;
+mod shapes;
 mod spaces;
 mod state;
 mod streams;

@@ -13,6 +13,7 @@ from .program import Program, compile, constant
 from .symbolic import Pattern
 from .tables import Table
 from .tape import Instruction, Tape
+from .shapes import prune, signs
 from .spaces import Space
 from .state import State
 from .sweeps import Summary, part, reduce, stream, sweep
@@ -40,6 +41,8 @@ __all__ = [
     "outline",
     "part",
     "reduce",
+    "prune",
+    "signs",
     "stream",
     "sweep",
 ]

@@ -50,7 +50,7 @@ pub(in crate::numbers) fn rule<T: Real>(code: Code, [a, b, c]: [Range<T>; 3]) ->
 
 /// One value's ranges in `N` boxes.
 #[derive(Clone, Copy)]
-struct Tile<T, const N: usize> {
+pub(super) struct Tile<T, const N: usize> {
     lo: [T; N],
     hi: [T; N],
     flags: [u32; N],
@@ -58,23 +58,23 @@ struct Tile<T, const N: usize> {
 
 impl<T: Real, const N: usize> Tile<T, N> {
     #[inline(always)]
-    fn splat(range: Range<T>) -> Self {
+    pub fn splat(range: Range<T>) -> Self {
         Self { lo: [range.lo; N], hi: [range.hi; N], flags: [range.flags; N] }
     }
 
     #[inline(always)]
-    fn get(&self, lane: usize) -> Range<T> {
+    pub fn get(&self, lane: usize) -> Range<T> {
         Range { lo: self.lo[lane], hi: self.hi[lane], flags: self.flags[lane] }
     }
 
     #[inline(always)]
-    fn set(&mut self, lane: usize, range: Range<T>) {
+    pub fn set(&mut self, lane: usize, range: Range<T>) {
         (self.lo[lane], self.hi[lane], self.flags[lane]) = (range.lo, range.hi, range.flags);
     }
 
     /// Inlined with a constant `code`, this is a vectorised loop.
     #[inline(always)]
-    fn apply(code: Code, [a, b, c]: [&Self; 3], lanes: usize) -> Self {
+    pub fn apply(code: Code, [a, b, c]: [&Self; 3], lanes: usize) -> Self {
         let mut tile = Self::splat(Range::default());
         for lane in 0..lanes.min(N) {
             let range = rule(code, [a.get(lane), b.get(lane), c.get(lane)]);

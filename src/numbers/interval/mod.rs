@@ -4,6 +4,7 @@
 mod functions;
 mod machine;
 mod range;
+mod shape;
 mod table;
 
 use pulp::Arch;
@@ -18,6 +19,7 @@ use crate::math::{Primitive, Real};
 use crate::program::{Graph, NodeId, Op, Operator};
 use machine::Run;
 pub(super) use range::Range;
+pub(crate) use shape::{BOXES, Shape, Survey, sign};
 use table::Table;
 
 /// How many boxes run side by side.
@@ -144,7 +146,6 @@ impl Boxes {
 
     /// The calls of `min` and `max`, and the `If` nodes, that an output needs and that are not
     /// constant, in order.
-    #[allow(dead_code, reason = "for pruning")]
     pub fn choice_nodes(&self) -> &[NodeId] {
         &self.choice_nodes
     }

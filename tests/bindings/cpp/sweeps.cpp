@@ -36,6 +36,10 @@ int main() {
   const Space kept = both.filter(hotexpr::Program("x + y > a", "x, y; a"), {3}).ordered(HX_REVERSE);
   assert((kept.points(0, kept.size()) == std::vector<double>{3, 1, 2, 2, 2, 2}));
 
+  const hotexpr::Program shape("min(x - a, 9 - x)", "x; a");
+  assert((hotexpr::signs<float>(shape, line, {1}) == std::vector<std::int8_t>{-1, 0, 1}));
+  assert(hotexpr::Function(hotexpr::prune(shape, {0}, {2}, {1})).set("a", 1)(20) == 19);
+
   const hotexpr::Program program("p = x*y; s = x + 1", "x, y -> p, s");
   assert(hotexpr::part(program, 1, 2).first.outputs()[0] == "s");
   hotexpr::State state(program);

@@ -18,7 +18,7 @@ contains
 end module
 
 program sweeps
-  use, intrinsic :: iso_fortran_env, only: int64
+  use, intrinsic :: iso_fortran_env, only: int8, int64
   use hotexpr
   use stream_ends
   implicit none
@@ -39,6 +39,7 @@ contains
     double precision :: values(2, 3), point(2)
     real :: table(6, 2)
     integer(int64) :: done
+    integer(int8) :: signs(3)
     integer :: first
 
     call options%set(threads=2)
@@ -69,6 +70,14 @@ contains
 
     call hx_stream(f, ones, add, done)
     call check(done == 5 .and. total == 55, 'a stream')
+
+    call program%compile('min(x - a, 19 - x)', 'x; a')
+    call hx_signs(program, axes(2), [6d0], signs)
+    call check(all(signs == [-1, 1, 0]), 'signs')
+    call hx_prune(program, [0d0], [2d0], [1d0], part)
+    call f%compile(part)
+    call f%set('a', 1d0)
+    call check(f%value([20d0]) == 19, 'pruning')
 
     call program%compile('p = x*y; s = x + 1', 'x, y -> p, s')
     call hx_part(program, 1, 2, part, first)

@@ -80,3 +80,11 @@ def test_parts_and_state():
         state["p"]
     state[1] = 4
     assert state[0] == 8
+
+
+def test_shapes():
+    shape = hotexpr.compile("min(hypot(x, y) - r, 9 - x)", "x, y; r")
+    x = np.linspace(-10, 10, 301)
+    expected = np.sign(shape(x[:, None], x[:200], 3))
+    assert np.array_equal(hotexpr.signs(shape, Space.product(x, x[:200]), [3]), expected)
+    assert hotexpr.prune(shape, [0, 0], [1, 1], {"r": 3})(20, 0, 3) == 17

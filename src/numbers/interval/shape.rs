@@ -1,0 +1,234 @@
+//! One output as a list of steps that intervals shorten, box by box, without changing its bits.
+
+use pulp::Arch;
+
+use super::super::plan::{Code, Plan, Style, compute};
+use super::machine::Tile;
+use super::range::{IS_NAN, Range};
+use super::{Choice, Interval};
+use crate::error::Result;
+use crate::lower::float_holds;
+use crate::math::Primitive::*;
+use crate::math::{Precision, Real};
+use crate::program::Graph;
+
+/// How many boxes a survey takes.
+pub(crate) const BOXES: usize = 16;
+/// Each step keeps its ranges, so this bounds the memory.
+const MAX_STEPS: usize = 1 << 18;
+
+/// A byte for each box.
+type Bytes = u128;
+const ONES: Bytes = Bytes::from_le_bytes([1; BOXES]);
+
+#[derive(Clone, Copy, Debug)]
+struct Step<T> {
+    code: Code,
+    /// Earlier steps; none for an input or a constant.
+    operands: [u32; 3],
+    constant: T,
+}
+
+impl<T> Step<T> {
+    fn is_leaf(&self) -> bool {
+        matches!(self.code, Code::Input(_) | Code::Constant(_))
+    }
+}
+
+/// The last step is the output.
+#[derive(Debug)]
+pub(crate) struct Shape<T>(Vec<Step<T>>);
+
+/// Working memory, and what the last survey found for each step.
+#[derive(Default)]
+pub(crate) struct Survey<T> {
+    ranges: Vec<Tile<T, BOXES>>,
+    /// Each byte is a [`Choice`].
+    choices: Vec<Bytes>,
+    needed: Vec<Bytes>,
+    moved: Vec<u32>,
+    values: Vec<T>,
+}
+
+/// Calls a copy of an inlined function that is compiled for one code alone, if that is common.
+macro_rules! specialised {
+    ($function:path, $code:expr, $first:expr, $second:expr) => {
+        specialised!($function, $code, $first, $second; Add Sub Mul Div Neg Abs Sqrt Min Max)
+    };
+    ($function:path, $code:expr, $first:expr, $second:expr; $($primitive:ident)*) => {
+        match $code {
+            $(Code::Primitive($primitive) => $function(Code::Primitive($primitive), $first, $second),)*
+            Code::Square => $function(Code::Square, $first, $second),
+            other => $function(other, $first, $second),
+        }
+    };
+}
+
+impl<T: Real> Shape<T> {
+    /// `None` for a program that is huge, can fail, calls the host, or has a table or a constant
+    /// that `T` cannot hold.
+    pub fn new(graph: &Graph, params: &[T]) -> Result<Option<Self>> {
+        let plan = Plan::new(graph, Style { as_engines: true, formula: |_| None })?;
+        let mut steps = Vec::with_capacity(plan.steps.len());
+        for step in &plan.steps[..=plan.outputs[0] as usize] {
+            let constant = |constant| Step { code: Code::Constant(0), operands: [0; 3], constant };
+            steps.push(match (step.code, step.folded) {
+                (Code::Require | Code::Host(_) | Code::Lookup(_), _) => return Ok(None),
+                (_, Some(value)) if T::PRECISION == Precision::Float && !float_holds(value) => {
+                    return Ok(None);
+                }
+                (_, Some(value)) => constant(T::narrow(value)),
+                (Code::Param(index), _) => constant(params[index as usize]),
+                (code, _) => Step { code, operands: step.operands, constant: T::default() },
+            });
+        }
+        Ok((steps.len() <= MAX_STEPS).then_some(Self(steps)))
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// For each box, the sign that the output has all over it, if it has one; NaN counts as 0.
+    /// `input(index, box)` gives an input's interval.
+    pub fn survey(
+        &self,
+        input: impl Fn(usize, usize) -> Interval<T>,
+        survey: &mut Survey<T>,
+    ) -> [Option<i8>; BOXES] {
+        let Survey { ranges, choices, needed, .. } = survey;
+        ranges.resize(ranges.len().max(self.0.len()), Tile::splat(Range::default()));
+        choices.clear();
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (at, step) in self.0.iter().enumerate() {
+                    let (earlier, [tile, ..]) = ranges.split_at_mut(at) else { unreachable!() };
+                    choices.push(enclose(step, earlier, tile, &input));
+                }
+            },
+        );
+
+        needed.clear();
+        needed.resize(self.0.len(), 0);
+        needed[self.0.len() - 1] = ONES;
+        for (at, step) in self.0.iter().enumerate().rev().filter(|entry| !entry.1.is_leaf()) {
+            let (here, choice) = (needed[at], choices[at]);
+            let (first, second) = (here & !(choice >> 1), here & !choice);
+            let wanted = match step.code {
+                Code::Branch(_) => [first & second, first, second],
+                _ => [first, second, second],
+            };
+            step.operands.iter().zip(wanted).for_each(|(&at, bytes)| needed[at as usize] |= bytes);
+        }
+
+        std::array::from_fn(|lane| match ranges[self.0.len() - 1].get(lane) {
+            range if range.flags != 0 => range.has(IS_NAN).then_some(0),
+            Range { lo, hi, .. } => Some(sign(lo)).filter(|&low| low == sign(hi)),
+        })
+    }
+
+    /// The steps that are left in one box of this shape's survey.
+    pub fn pruned(&self, lane: usize, survey: &mut Survey<T>) -> Self {
+        let Survey { choices, needed, moved, .. } = survey;
+        moved.resize(moved.len().max(self.0.len()), 0);
+        let mut steps = Vec::new();
+        for at in (0..self.0.len()).filter(|&at| needed[at].to_le_bytes()[lane] != 0) {
+            let step = &self.0[at];
+            let operands = step.operands.map(|operand| moved[operand as usize]);
+            moved[at] = match usize::from(choices[at].to_le_bytes()[lane]) {
+                0 => {
+                    steps.push(Step { operands, ..*step });
+                    steps.len() as u32 - 1
+                }
+                side => operands[side - usize::from(!matches!(step.code, Code::Branch(_)))],
+            };
+        }
+        Self(steps)
+    }
+
+    /// The output at `count` points. `load(index, column)` writes an input.
+    pub fn eval<'a>(
+        &self,
+        count: usize,
+        load: impl Fn(usize, &mut [T]),
+        survey: &'a mut Survey<T>,
+    ) -> &'a [T] {
+        let values = &mut survey.values;
+        values.resize(values.len().max(count * self.0.len()), T::default());
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (at, step) in self.0.iter().enumerate() {
+                    let (earlier, rest) = values.split_at_mut(at * count);
+                    match step.code {
+                        Code::Input(index) => load(index as usize, &mut rest[..count]),
+                        Code::Constant(_) => rest[..count].fill(step.constant),
+                        _ => run(step, earlier, &mut rest[..count]),
+                    }
+                }
+            },
+        );
+        &values[(self.0.len() - 1) * count..][..count]
+    }
+}
+
+/// -1, 1, or 0 for zero and NaN.
+#[inline(always)]
+pub(crate) fn sign<T: Real>(value: T) -> i8 {
+    i8::from(value > T::default()) - i8::from(value < T::default())
+}
+
+/// Sets a step's ranges, and returns its choices.
+#[inline(always)]
+fn enclose<T: Real>(
+    step: &Step<T>,
+    earlier: &[Tile<T, BOXES>],
+    tile: &mut Tile<T, BOXES>,
+    input: &impl Fn(usize, usize) -> Interval<T>,
+) -> Bytes {
+    if let Code::Input(index) = step.code {
+        (0..BOXES).for_each(|lane| tile.set(lane, Range::of(input(index as usize, lane))));
+        return 0;
+    }
+    if step.is_leaf() {
+        *tile = Tile::splat(Range::point(step.constant));
+        return 0;
+    }
+    let [a, b, c] = step.operands.map(|operand| &earlier[operand as usize]);
+    *tile = specialised!(Tile::apply, step.code, [a, b, c], BOXES);
+    let mut choices = [Choice::Both as u8; BOXES];
+    macro_rules! each {
+        ($lane:ident => $choice:expr) => {
+            for ($lane, choice) in choices.iter_mut().enumerate() {
+                *choice = $choice as u8;
+            }
+        };
+    }
+    match step.code {
+        Code::Primitive(Min) => each!(lane => a.get(lane).choice_of_min(b.get(lane))),
+        Code::Primitive(Max) => each!(lane => (-a.get(lane)).choice_of_min(-b.get(lane))),
+        Code::Branch(_) => each!(lane => a.get(lane).choice_of_branch()),
+        _ => {}
+    }
+    Bytes::from_le_bytes(choices)
+}
+
+#[inline(always)]
+fn run<T: Real>(step: &Step<T>, earlier: &[T], results: &mut [T]) {
+    #[inline(always)]
+    fn each<T: Real>(code: Code, [a, b, c]: [&[T]; 3], results: &mut [T]) {
+        for (((result, &a), &b), &c) in results.iter_mut().zip(a).zip(b).zip(c) {
+            *result = match code {
+                Code::Branch(_) if a == T::default() => c,
+                _ => compute(code, [a, b, c]).unwrap_or(b),
+            };
+        }
+    }
+    let count = results.len();
+    let operands = step.operands.map(|operand| &earlier[operand as usize * count..][..count]);
+    match step.code {
+        Code::Kernel(kernel) => kernel.eval_slice(operands[0], operands[1], results),
+        code => specialised!(each, code, operands, results),
+    }
+}

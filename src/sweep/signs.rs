@@ -1,0 +1,225 @@
+//! The sign of a shape over a grid. Each region is cut into boxes; intervals settle some of them,
+//! and shorten the formula for the others.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use once_cell::race::OnceBox;
+
+use super::Space;
+use super::evaluate::{Grid, first_failure, flat_index};
+use crate::engine::threads::spread;
+use crate::engine::{Arrays, ArraysMut, Batch, Blocks, Counts, Program, traps};
+use crate::error::Result;
+use crate::math::Real;
+use crate::numbers::{BOXES, Interval, Shape, Survey, sign};
+use crate::symbolic::check_count;
+
+/// A region of up to this many points is interpreted.
+const LEAF_POINTS: usize = 256;
+/// One of up to this many goes to the batch engine, unless pruning has halved its formula.
+const BATCH_POINTS: usize = 1 << 15;
+const SLABS_PER_THREAD: usize = 2;
+
+/// A range along each axis.
+type Region = Vec<Range<usize>>;
+
+struct Job<'a, T> {
+    program: &'a Program,
+    params: &'a [T],
+    shape: Vec<usize>,
+    inputs: Arrays<'a, T>,
+    /// The axis that each input lies along, and its numbers.
+    columns: Vec<(usize, &'a [T])>,
+    /// `None` where intervals cannot help.
+    formula: Option<Shape<T>>,
+    batch: OnceBox<Batch<T>>,
+}
+
+/// The signs of some whole rows along the first axis.
+struct Slab<'a> {
+    first: usize,
+    signs: &'a mut [i8],
+}
+
+fn points(region: &[Range<usize>]) -> usize {
+    region.iter().map(Range::len).product()
+}
+
+/// `region` halved along its longest axes until the blocks are `enough`.
+fn cut(region: &[Range<usize>], enough: impl Fn(&Blocks) -> bool) -> impl Iterator<Item = Region> {
+    let mut blocks = Blocks::whole(region.iter().map(Range::len).collect());
+    let halved = |axis: usize, size: &[usize]| (Reverse(size[axis]), axis);
+    blocks.halve_until(enough, |_| 1, halved);
+    (0..blocks.count()).map(move |index| {
+        let mut ranges = blocks.ranges(index);
+        for (own, outer) in ranges.iter_mut().zip(region) {
+            *own = outer.start + own.start..outer.start + own.end;
+        }
+        ranges
+    })
+}
+
+impl Program {
+    /// The sign of the one output at each point of `grid`: -1, 1, or 0 for zero and NaN. It skips
+    /// the regions that intervals show to be wholly inside or outside.
+    ///
+    /// ```
+    /// use hotexpr::{Program, Space};
+    ///
+    /// let mut signs = [0; 4];
+    /// Program::compile("x^2 - 1", None)?.signs::<f64>(&Space::range(0.0, 1.0, 4)?, &[], &mut signs)?;
+    /// assert_eq!(signs, [-1, 0, 1, 1]);
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn signs<T: Real>(&self, grid: &Space, params: &[T], signs: &mut [i8]) -> Result<()> {
+        self.counts().check(Counts {
+            inputs: grid.dimension(),
+            params: params.len(),
+            outputs: 1,
+        })?;
+        check_count("signs", grid.size(), signs.len())?;
+        if signs.is_empty() {
+            return Ok(());
+        }
+        traps::in_default_mode(|| {
+            let axes = Grid::<T>::new(grid);
+            let columns: Vec<_> = axes.columns().collect();
+            let has_nan = columns.iter().flat_map(|it| it.1).any(|number| number.widen().is_nan());
+            let is_exact = !has_nan && !self.options().fast_math;
+            let formula = if is_exact { Shape::new(self.graph(), params)? } else { None };
+            let (shape, batch) = (grid.shape(), OnceBox::new());
+            let job = Job {
+                program: self,
+                params,
+                shape,
+                inputs: axes.arrays(),
+                columns,
+                formula,
+                batch,
+            };
+            let threads = match job.formula {
+                Some(_) => self.options().threads.min(signs.len() / BATCH_POINTS).max(1),
+                None => job.batch()?.threads_for(signs.len()),
+            };
+            let slabs = if threads > 1 { SLABS_PER_THREAD * threads } else { 1 };
+            let length = job.shape[0].div_ceil(slabs) * (signs.len() / job.shape[0]);
+            let tasks = signs.chunks_mut(length).enumerate();
+            let results = spread(threads, tasks, |survey, (at, signs)| {
+                job.fill(Slab { first: at * length, signs }, survey)
+            });
+            first_failure(results).map(drop)
+        })
+    }
+}
+
+impl<T: Real> Job<'_, T> {
+    fn batch(&self) -> Result<&Batch<T>> {
+        self.batch.get_or_try_init(|| Batch::new(self.program).map(Box::new))
+    }
+
+    fn fill(&self, mut slab: Slab, survey: &mut Survey<T>) -> Result<()> {
+        let mut whole: Region = self.shape.iter().map(|&length| 0..length).collect();
+        let row = points(&whole[1..]);
+        whole[0] = slab.first / row..(slab.first + slab.signs.len()) / row;
+        let Some(root) = &self.formula else {
+            let blocks = cut(&whole, |it| it.size().iter().product::<usize>() <= BATCH_POINTS);
+            return first_failure(blocks.map(|it| self.run_batch(&it, &mut slab)).collect())
+                .map(drop);
+        };
+        let mut pending = Vec::new();
+        self.divide(&whole, root, &mut slab, survey, &mut pending);
+        while let Some((region, formula)) = pending.pop() {
+            match points(&region) {
+                ..=LEAF_POINTS => self.interpret(&region, &formula, &mut slab, survey),
+                ..=BATCH_POINTS if 2 * formula.step_count() > root.step_count() => {
+                    self.run_batch(&region, &mut slab)?;
+                }
+                _ => self.divide(&region, &formula, &mut slab, survey, &mut pending),
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the boxes of `region` that have one sign, and adds the others to `pending`.
+    fn divide(
+        &self,
+        region: &[Range<usize>],
+        formula: &Shape<T>,
+        slab: &mut Slab,
+        survey: &mut Survey<T>,
+        pending: &mut Vec<(Region, Shape<T>)>,
+    ) {
+        let enough = |blocks: &Blocks| {
+            2 * blocks.count() > BOXES || blocks.size().iter().product::<usize>() <= LEAF_POINTS
+        };
+        let boxes: Vec<Region> = cut(region, enough).collect();
+        let input = |index: usize, lane: usize| {
+            let (axis, numbers) = self.columns[index];
+            let numbers = &numbers[boxes[lane.min(boxes.len() - 1)][axis].clone()];
+            numbers.iter().fold(Interval::point(numbers[0]), |Interval { lo, hi }, &it| Interval {
+                lo: if it < lo { it } else { lo },
+                hi: if it > hi { it } else { hi },
+            })
+        };
+        let signs = formula.survey(input, survey);
+        for (lane, region) in boxes.into_iter().enumerate() {
+            match signs[lane] {
+                Some(sign) => self.for_each_row(&region, slab, |_, row| row.fill(sign)),
+                None => pending.push((region, formula.pruned(lane, survey))),
+            }
+        }
+    }
+
+    fn interpret(
+        &self,
+        region: &[Range<usize>],
+        formula: &Shape<T>,
+        slab: &mut Slab,
+        survey: &mut Survey<T>,
+    ) {
+        let load = |index: usize, column: &mut [T]| {
+            let (axis, numbers) = self.columns[index];
+            let numbers = &numbers[region[axis].clone()];
+            match points(&region[axis + 1..]) {
+                1 => column.chunks_mut(numbers.len()).for_each(|run| run.copy_from_slice(numbers)),
+                repeats => (column.chunks_mut(repeats).zip(numbers.iter().cycle()))
+                    .for_each(|(run, &number)| run.fill(number)),
+            }
+        };
+        self.store(region, formula.eval(points(region), load, survey), slab);
+    }
+
+    fn run_batch(&self, region: &[Range<usize>], slab: &mut Slab) -> Result<()> {
+        let inputs = self.inputs.window(region);
+        let mut values = vec![T::default(); points(region)];
+        let outputs = ArraysMut::of_columns([&mut values[..]])?.reshaped(inputs.shape());
+        let result = self.batch()?.eval_views(&inputs, self.params, outputs);
+        self.store(region, &values, slab);
+        result.map_err(|error| error.map_point(|at| flat_index(&self.shape, region, at)))
+    }
+
+    fn store(&self, region: &[Range<usize>], values: &[T], slab: &mut Slab) {
+        self.for_each_row(region, slab, |at, row| {
+            row.iter_mut().zip(&values[at..]).for_each(|(place, &value)| *place = sign(value));
+        });
+    }
+
+    /// Calls `visit` with each row of `region` along the last axis, and its position in the region.
+    fn for_each_row(
+        &self,
+        region: &[Range<usize>],
+        slab: &mut Slab,
+        mut visit: impl FnMut(usize, &mut [i8]),
+    ) {
+        let (length, pitch) = (region[region.len() - 1].len(), self.shape[region.len() - 1]);
+        let plane = points(&region[region.len().saturating_sub(2)..]);
+        for first in (0..points(region)).step_by(plane) {
+            let rows =
+                slab.signs[flat_index(&self.shape, region, first) - slab.first..].chunks_mut(pitch);
+            for (at, row) in (first..first + plane).step_by(length).zip(rows) {
+                visit(at, &mut row[..length]);
+            }
+        }
+    }
+}
