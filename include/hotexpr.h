@@ -1559,6 +1559,46 @@ hx_status hx_eval_f32_with_scratch(const struct hx_program *program,
 HX_API void hx_program_free(struct hx_program *program);
 
 /**
+ * The program without the sides of `min`, `max` and branches that intervals rule out, for these
+ * parameters and while the inputs stay between two corners. It takes the same arguments.
+ */
+HX_API
+hx_status hx_program_prune(const struct hx_program *program,
+                           const double *lower,
+                           size_t lower_count,
+                           const double *upper,
+                           size_t upper_count,
+                           const double *params,
+                           size_t param_count,
+                           struct hx_program **pruned,
+                           struct hx_error **error);
+
+/**
+ * The sign of the one output at each point of a grid: -1, 1, or 0 for zero and NaN. It skips the
+ * regions that intervals show to be wholly inside or outside.
+ */
+HX_API
+hx_status hx_program_signs(const struct hx_program *program,
+                           const struct hx_space *grid,
+                           const double *params,
+                           size_t param_count,
+                           int8_t *signs,
+                           size_t point_count,
+                           struct hx_error **error);
+
+/**
+ * `hx_program_signs` in float.
+ */
+HX_API
+hx_status hx_program_signs_f32(const struct hx_program *program,
+                               const struct hx_space *grid,
+                               const float *params,
+                               size_t param_count,
+                               int8_t *signs,
+                               size_t point_count,
+                               struct hx_error **error);
+
+/**
  * An axis of `count` numbers, of which number `i` is `start + i*step`.
  */
 HX_API

@@ -69,6 +69,9 @@ public:
     detail::check(hx_options_set_table, handle(), detail::terminated(name).c_str(), shape.data(),
                   shape.size(), all.data(), all.size(), values.data(), values.size(),
                   detail::terminated(interpolation).c_str(), detail::terminated(outside).c_str());
+    return *this;
+  }
+
   /// Sets the most threads that a call on many points may use.
   Options &threads(std::size_t count) {
     hx_options_set_threads(handle(), count);

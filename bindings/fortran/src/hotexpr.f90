@@ -10,6 +10,10 @@ module hotexpr
   use hotexpr_outlines, only: hx_outline, hx_name
   use hotexpr_programs, only: hx_program, hx_constant, hx_version
   use hotexpr_scatters, only: hx_scatter, hx_scatter_f32
+  use hotexpr_shapes, only: hx_prune, hx_signs
+  use hotexpr_spaces, only: hx_space
+  use hotexpr_states, only: hx_state
+  use hotexpr_sweeps, only: hx_sweep, hx_sweep_table, hx_reduce, hx_stream, hx_part
   use hotexpr_symbolic, only: hx_jacobian, hx_value_and_gradient, hx_hessian, hx_jvp, hx_vjp, &
       hx_pattern, hx_sparse_jacobian, hx_sparse_hessian, hx_dependencies, hx_substitute, hx_bind, &
       hx_select, hx_select_indices, hx_scatter_outputs, hx_merge, hx_compile_each
@@ -18,6 +22,8 @@ module hotexpr
       HX_ERROR_TYPE_MISMATCH, HX_ERROR_DIVISION_BY_ZERO, HX_ERROR_FUNCTION_NOT_FOUND, &
       HX_ERROR_WRONG_ARITY, HX_ERROR_JIT_COMPILATION, HX_ERROR_UNSUPPORTED_OPERATION, &
       HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, &
-      HX_ERROR_INTERNAL, hx_array, hx_host_function, hx_instruction, hx_operation_count
+      HX_ERROR_INTERNAL, HX_UNIFORM, HX_HALTON, HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, &
+      HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, hx_array, hx_host_function, hx_instruction, &
+      hx_operation_count, hx_summary
   implicit none
 end module

@@ -50,6 +50,38 @@ module hotexpr_c
       real(c_float), intent(in) :: params(*)
       real(c_float), intent(inout) :: outputs(*)
     end subroutine
+
+    function c_hx_source(rows, capacity, data) bind(c)
+      import
+      real(c_double), intent(inout) :: rows(*)
+      integer(c_size_t), value :: capacity
+      type(c_ptr), value :: data
+      integer(c_size_t) :: c_hx_source
+    end function
+
+    function c_hx_sink(rows, count, data) bind(c)
+      import
+      real(c_double), intent(in) :: rows(*)
+      integer(c_size_t), value :: count
+      type(c_ptr), value :: data
+      integer(c_size_t) :: c_hx_sink
+    end function
+
+    function c_hx_source_f32(rows, capacity, data) bind(c)
+      import
+      real(c_float), intent(inout) :: rows(*)
+      integer(c_size_t), value :: capacity
+      type(c_ptr), value :: data
+      integer(c_size_t) :: c_hx_source_f32
+    end function
+
+    function c_hx_sink_f32(rows, count, data) bind(c)
+      import
+      real(c_float), intent(in) :: rows(*)
+      integer(c_size_t), value :: count
+      type(c_ptr), value :: data
+      integer(c_size_t) :: c_hx_sink_f32
+    end function
   end interface
 
   interface
@@ -831,6 +863,12 @@ module hotexpr_c
       integer(c_size_t), value :: limit
     end subroutine
 
+    subroutine c_hx_options_set_threads(options, threads) bind(c,name='hx_options_set_threads')
+      import
+      type(c_ptr), value :: options
+      integer(c_size_t), value :: threads
+    end subroutine
+
     subroutine c_hx_options_free(options) bind(c,name='hx_options_free')
       import
       type(c_ptr), value :: options
@@ -1206,10 +1244,356 @@ module hotexpr_c
       type(c_ptr), value :: program
     end subroutine
 
+    function c_hx_program_prune(program, lower, lower_count, upper, upper_count, params, &
+        param_count, pruned, error) bind(c,name='hx_program_prune')
+      import
+      type(c_ptr), value :: program
+      real(c_double), intent(in) :: lower(*)
+      integer(c_size_t), value :: lower_count
+      real(c_double), intent(in) :: upper(*)
+      integer(c_size_t), value :: upper_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(c_ptr), intent(out) :: pruned
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_prune
+    end function
+
+    function c_hx_program_signs(program, grid, params, param_count, signs, point_count, error) &
+        bind(c,name='hx_program_signs')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: grid
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      integer(c_int8_t), intent(inout) :: signs(*)
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_signs
+    end function
+
+    function c_hx_program_signs_f32(program, grid, params, param_count, signs, point_count, error) &
+        bind(c,name='hx_program_signs_f32')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: grid
+      real(c_float), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      integer(c_int8_t), intent(inout) :: signs(*)
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_signs_f32
+    end function
+
+    function c_hx_space_range(start, step, count, space, error) bind(c,name='hx_space_range')
+      import
+      real(c_double), value :: start
+      real(c_double), value :: step
+      integer(c_size_t), value :: count
+      type(c_ptr), intent(out) :: space
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_range
+    end function
+
+    function c_hx_space_values(values, count, space, error) bind(c,name='hx_space_values')
+      import
+      real(c_double), intent(in) :: values(*)
+      integer(c_size_t), value :: count
+      type(c_ptr), intent(out) :: space
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_values
+    end function
+
+    function c_hx_space_samples(sequence, lower, lower_count, upper, upper_count, count, seed, &
+        space, error) bind(c,name='hx_space_samples')
+      import
+      integer(c_int32_t), value :: sequence
+      real(c_double), intent(in) :: lower(*)
+      integer(c_size_t), value :: lower_count
+      real(c_double), intent(in) :: upper(*)
+      integer(c_size_t), value :: upper_count
+      integer(c_size_t), value :: count
+      integer(c_int64_t), value :: seed
+      type(c_ptr), intent(out) :: space
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_samples
+    end function
+
+    function c_hx_space_product(spaces, count, space, error) bind(c,name='hx_space_product')
+      import
+      type(c_ptr), intent(in) :: spaces(*)
+      integer(c_size_t), value :: count
+      type(c_ptr), intent(out) :: space
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_product
+    end function
+
+    function c_hx_space_zip(spaces, count, space, error) bind(c,name='hx_space_zip')
+      import
+      type(c_ptr), intent(in) :: spaces(*)
+      integer(c_size_t), value :: count
+      type(c_ptr), intent(out) :: space
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_zip
+    end function
+
+    function c_hx_space_union(spaces, count, space, error) bind(c,name='hx_space_union')
+      import
+      type(c_ptr), intent(in) :: spaces(*)
+      integer(c_size_t), value :: count
+      type(c_ptr), intent(out) :: space
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_union
+    end function
+
+    function c_hx_space_filter(space, condition, params, param_count, filtered, error) &
+        bind(c,name='hx_space_filter')
+      import
+      type(c_ptr), value :: space
+      type(c_ptr), value :: condition
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(c_ptr), intent(out) :: filtered
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_filter
+    end function
+
+    function c_hx_space_ordered(space, order, seed, ordered, error) &
+        bind(c,name='hx_space_ordered')
+      import
+      type(c_ptr), value :: space
+      integer(c_int32_t), value :: order
+      integer(c_int64_t), value :: seed
+      type(c_ptr), intent(out) :: ordered
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_ordered
+    end function
+
+    function c_hx_space_part(space, index, count, part, error) bind(c,name='hx_space_part')
+      import
+      type(c_ptr), value :: space
+      integer(c_size_t), value :: index
+      integer(c_size_t), value :: count
+      type(c_ptr), intent(out) :: part
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_part
+    end function
+
+    function c_hx_space_size(space) bind(c,name='hx_space_size')
+      import
+      type(c_ptr), value :: space
+      integer(c_size_t) :: c_hx_space_size
+    end function
+
+    function c_hx_space_dimension(space) bind(c,name='hx_space_dimension')
+      import
+      type(c_ptr), value :: space
+      integer(c_size_t) :: c_hx_space_dimension
+    end function
+
+    function c_hx_space_rank(space) bind(c,name='hx_space_rank')
+      import
+      type(c_ptr), value :: space
+      integer(c_size_t) :: c_hx_space_rank
+    end function
+
+    function c_hx_space_length(space, axis) bind(c,name='hx_space_length')
+      import
+      type(c_ptr), value :: space
+      integer(c_size_t), value :: axis
+      integer(c_size_t) :: c_hx_space_length
+    end function
+
+    function c_hx_space_points(space, first, point_count, numbers, number_count, error) &
+        bind(c,name='hx_space_points')
+      import
+      type(c_ptr), value :: space
+      integer(c_size_t), value :: first
+      integer(c_size_t), value :: point_count
+      real(c_double), intent(inout) :: numbers(*)
+      integer(c_size_t), value :: number_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_points
+    end function
+
+    function c_hx_space_clone(space, copy, error) bind(c,name='hx_space_clone')
+      import
+      type(c_ptr), value :: space
+      type(c_ptr), intent(out) :: copy
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_space_clone
+    end function
+
+    subroutine c_hx_space_free(space) bind(c,name='hx_space_free')
+      import
+      type(c_ptr), value :: space
+    end subroutine
+
+    function c_hx_state_new(program, state, error) bind(c,name='hx_state_new')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), intent(out) :: state
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_state_new
+    end function
+
+    function c_hx_state_clone(state, copy, error) bind(c,name='hx_state_clone')
+      import
+      type(c_ptr), value :: state
+      type(c_ptr), intent(out) :: copy
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_state_clone
+    end function
+
+    function c_hx_state_set(state, name, value, error) bind(c,name='hx_state_set')
+      import
+      type(c_ptr), value :: state
+      type(c_ptr), value :: name
+      real(c_double), value :: value
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_state_set
+    end function
+
+    function c_hx_state_set_at(state, index, value, error) bind(c,name='hx_state_set_at')
+      import
+      type(c_ptr), value :: state
+      integer(c_size_t), value :: index
+      real(c_double), value :: value
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_state_set_at
+    end function
+
+    function c_hx_state_get(state, name, value, error) bind(c,name='hx_state_get')
+      import
+      type(c_ptr), value :: state
+      type(c_ptr), value :: name
+      real(c_double), intent(inout) :: value(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_state_get
+    end function
+
+    function c_hx_state_get_at(state, index, value, error) bind(c,name='hx_state_get_at')
+      import
+      type(c_ptr), value :: state
+      integer(c_size_t), value :: index
+      real(c_double), intent(inout) :: value(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_state_get_at
+    end function
+
+    subroutine c_hx_state_free(state) bind(c,name='hx_state_free')
+      import
+      type(c_ptr), value :: state
+    end subroutine
+
     subroutine c_hx_string_free(text) bind(c,name='hx_string_free')
       import
       type(c_ptr), value :: text
     end subroutine
+
+    function c_hx_prepared_sweep(prepared, space, outputs, output_count, error) &
+        bind(c,name='hx_prepared_sweep')
+      import
+      type(c_ptr), value :: prepared
+      type(c_ptr), value :: space
+      type(hx_array), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_sweep
+    end function
+
+    function c_hx_prepared_f32_sweep(prepared, space, outputs, output_count, error) &
+        bind(c,name='hx_prepared_f32_sweep')
+      import
+      type(c_ptr), value :: prepared
+      type(c_ptr), value :: space
+      type(hx_array), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_f32_sweep
+    end function
+
+    function c_hx_prepared_reduce(prepared, space, summaries, output_count, error) &
+        bind(c,name='hx_prepared_reduce')
+      import
+      type(c_ptr), value :: prepared
+      type(c_ptr), value :: space
+      type(hx_summary), intent(inout) :: summaries(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_reduce
+    end function
+
+    function c_hx_prepared_f32_reduce(prepared, space, summaries, output_count, error) &
+        bind(c,name='hx_prepared_f32_reduce')
+      import
+      type(c_ptr), value :: prepared
+      type(c_ptr), value :: space
+      type(hx_summary), intent(inout) :: summaries(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_f32_reduce
+    end function
+
+    function c_hx_prepared_reduce_arrays(prepared, inputs, input_count, summaries, output_count, &
+        error) bind(c,name='hx_prepared_reduce_arrays')
+      import
+      type(c_ptr), value :: prepared
+      type(hx_array), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      type(hx_summary), intent(inout) :: summaries(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_reduce_arrays
+    end function
+
+    function c_hx_prepared_f32_reduce_arrays(prepared, inputs, input_count, summaries, &
+        output_count, error) bind(c,name='hx_prepared_f32_reduce_arrays')
+      import
+      type(c_ptr), value :: prepared
+      type(hx_array), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      type(hx_summary), intent(inout) :: summaries(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_f32_reduce_arrays
+    end function
+
+    function c_hx_prepared_stream(prepared, source, sink, data, rows_done, error) &
+        bind(c,name='hx_prepared_stream')
+      import
+      type(c_ptr), value :: prepared
+      type(c_funptr), value :: source
+      type(c_funptr), value :: sink
+      type(c_ptr), value :: data
+      integer(c_size_t), intent(inout) :: rows_done(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_stream
+    end function
+
+    function c_hx_prepared_f32_stream(prepared, source, sink, data, rows_done, error) &
+        bind(c,name='hx_prepared_f32_stream')
+      import
+      type(c_ptr), value :: prepared
+      type(c_funptr), value :: source
+      type(c_funptr), value :: sink
+      type(c_ptr), value :: data
+      integer(c_size_t), intent(inout) :: rows_done(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_f32_stream
+    end function
+
+    function c_hx_program_part(program, index, count, first_output, part, error) &
+        bind(c,name='hx_program_part')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: index
+      integer(c_size_t), value :: count
+      integer(c_size_t), intent(inout) :: first_output(*)
+      type(c_ptr), intent(out) :: part
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_part
+    end function
 
     function c_hx_program_substitute(program, names, formulas, signature, result, error) &
         bind(c,name='hx_program_substitute')

@@ -7,8 +7,9 @@ module hotexpr_types
   public :: HX_CSR, HX_CSC, HX_OK, HX_ERROR_UNDEFINED_VARIABLE, HX_ERROR_TYPE_MISMATCH, &
       HX_ERROR_DIVISION_BY_ZERO, HX_ERROR_FUNCTION_NOT_FOUND, HX_ERROR_WRONG_ARITY, &
       HX_ERROR_JIT_COMPILATION, HX_ERROR_UNSUPPORTED_OPERATION, HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, &
-      HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, hx_array, hx_host_function, &
-      hx_instruction, hx_operation_count
+      HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, HX_UNIFORM, HX_HALTON, &
+      HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, hx_array, &
+      hx_host_function, hx_instruction, hx_operation_count, hx_summary
 
   integer(c_int32_t), parameter :: HX_CSR = 0
   integer(c_int32_t), parameter :: HX_CSC = 1
@@ -25,6 +26,14 @@ module hotexpr_types
   integer(c_int32_t), parameter :: HX_ERROR_LIMIT = 10
   integer(c_int32_t), parameter :: HX_ERROR_INVALID_ARGUMENT = 11
   integer(c_int32_t), parameter :: HX_ERROR_INTERNAL = 12
+  integer(c_int32_t), parameter :: HX_UNIFORM = 0
+  integer(c_int32_t), parameter :: HX_HALTON = 1
+  integer(c_int32_t), parameter :: HX_SOBOL = 2
+  integer(c_int32_t), parameter :: HX_LATIN_HYPERCUBE = 3
+  integer(c_int32_t), parameter :: HX_FORWARD = 0
+  integer(c_int32_t), parameter :: HX_REVERSE = 1
+  integer(c_int32_t), parameter :: HX_DIAGONAL = 2
+  integer(c_int32_t), parameter :: HX_SHUFFLED = 3
 
   type, bind(c) :: hx_array
     type(c_ptr) :: data
@@ -58,6 +67,15 @@ module hotexpr_types
 
   type, bind(c) :: hx_operation_count
     type(c_ptr) :: op
+    integer(c_size_t) :: count
+  end type
+
+  type, bind(c) :: hx_summary
+    real(c_double) :: sum
+    real(c_double) :: min
+    real(c_double) :: max
+    integer(c_size_t) :: min_index
+    integer(c_size_t) :: max_index
     integer(c_size_t) :: count
   end type
 end module

@@ -10,13 +10,13 @@ from .errors import Error, Status
 from .options import Options
 from .outlines import Outline, outline
 from .program import Program, compile, constant
-from .symbolic import Pattern
-from .tables import Table
-from .tape import Instruction, Tape
 from .shapes import prune, signs
 from .spaces import Space
 from .state import State
 from .sweeps import Summary, part, reduce, stream, sweep
+from .symbolic import Pattern
+from .tables import Table
+from .tape import Instruction, Tape
 
 __all__ = [
     "Builder",
@@ -30,9 +30,9 @@ __all__ = [
     "Space",
     "State",
     "Status",
+    "Summary",
     "Table",
     "Tape",
-    "Summary",
     "__version__",
     "compile",
     "compile_each",
@@ -40,8 +40,8 @@ __all__ = [
     "merge",
     "outline",
     "part",
-    "reduce",
     "prune",
+    "reduce",
     "signs",
     "stream",
     "sweep",

@@ -21,6 +21,14 @@ HX_ERROR_DOMAIN = 9
 HX_ERROR_LIMIT = 10
 HX_ERROR_INVALID_ARGUMENT = 11
 HX_ERROR_INTERNAL = 12
+HX_UNIFORM = 0
+HX_HALTON = 1
+HX_SOBOL = 2
+HX_LATIN_HYPERCUBE = 3
+HX_FORWARD = 0
+HX_REVERSE = 1
+HX_DIAGONAL = 2
+HX_SHUFFLED = 3
 
 class hx_array(ct.Structure):
     pass
@@ -37,16 +45,25 @@ class hx_instruction(ct.Structure):
 class hx_operation_count(ct.Structure):
     pass
 
+
+class hx_summary(ct.Structure):
+    pass
+
 hx_callback = ct.CFUNCTYPE(ct.c_int32, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_void_p)
 hx_array_callback = ct.CFUNCTYPE(ct.c_int32, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.c_void_p)
 hx_destructor = ct.CFUNCTYPE(None, ct.c_void_p)
 hx_kernel = ct.CFUNCTYPE(None, ct.POINTER(ct.c_double), ct.POINTER(ct.c_double), ct.POINTER(ct.c_double))
 hx_direct_kernel = ct.CFUNCTYPE(None)
 hx_kernel_f32 = ct.CFUNCTYPE(None, ct.POINTER(ct.c_float), ct.POINTER(ct.c_float), ct.POINTER(ct.c_float))
+hx_source = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_void_p)
+hx_sink = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_void_p)
+hx_source_f32 = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.c_void_p)
+hx_sink_f32 = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.c_void_p)
 hx_array._fields_ = [("data", ct.c_void_p), ("rank", ct.c_size_t), ("shape", ct.POINTER(ct.c_size_t)), ("strides", ct.POINTER(ct.c_ssize_t))]
 hx_host_function._fields_ = [("name", ct.c_char_p), ("aliases", ct.c_char_p), ("arity", ct.c_size_t), ("max_arity", ct.c_size_t), ("result_count", ct.c_size_t), ("is_pure", ct.c_bool), ("callback", hx_callback), ("array_callback", hx_array_callback), ("derivative", hx_callback), ("data", ct.c_void_p), ("destructor", hx_destructor)]
 hx_instruction._fields_ = [("op", ct.c_char_p), ("name", ct.c_char_p), ("operands", ct.POINTER(ct.c_size_t)), ("operand_count", ct.c_size_t), ("index", ct.c_size_t), ("value", ct.c_double)]
 hx_operation_count._fields_ = [("op", ct.c_char_p), ("count", ct.c_size_t)]
+hx_summary._fields_ = [("sum", ct.c_double), ("min", ct.c_double), ("max", ct.c_double), ("min_index", ct.c_size_t), ("max_index", ct.c_size_t), ("count", ct.c_size_t)]
 
 hx_version = declare("hx_version", ct.c_char_p)
 hx_batch_eval_arrays = declare("hx_batch_eval_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
@@ -139,6 +156,7 @@ hx_options_set_fast_math = declare("hx_options_set_fast_math", None, ct.c_void_p
 hx_options_set_max_isa = declare("hx_options_set_max_isa", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
 hx_options_set_max_text_bytes = declare("hx_options_set_max_text_bytes", None, ct.c_void_p, ct.c_size_t)
 hx_options_set_max_operations = declare("hx_options_set_max_operations", None, ct.c_void_p, ct.c_size_t)
+hx_options_set_threads = declare("hx_options_set_threads", None, ct.c_void_p, ct.c_size_t)
 hx_options_free = declare("hx_options_free", None, ct.c_void_p)
 hx_prepared_new = declare("hx_prepared_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_prepared_new_unbound = declare("hx_prepared_new_unbound", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
@@ -184,7 +202,42 @@ hx_eval_f32 = declare("hx_eval_f32", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_fl
 hx_eval_f32_scratch_count = declare("hx_eval_f32_scratch_count", ct.c_size_t, ct.c_void_p)
 hx_eval_f32_with_scratch = declare("hx_eval_f32_with_scratch", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
 hx_program_free = declare("hx_program_free", None, ct.c_void_p)
+hx_program_prune = declare("hx_program_prune", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_signs = declare("hx_program_signs", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_int8), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_program_signs_f32 = declare("hx_program_signs_f32", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_int8), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_space_range = declare("hx_space_range", ct.c_int32, ct.c_double, ct.c_double, ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_values = declare("hx_space_values", ct.c_int32, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_samples = declare("hx_space_samples", ct.c_int32, ct.c_int32, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_size_t, ct.c_uint64, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_product = declare("hx_space_product", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_zip = declare("hx_space_zip", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_union = declare("hx_space_union", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_filter = declare("hx_space_filter", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_ordered = declare("hx_space_ordered", ct.c_int32, ct.c_void_p, ct.c_int32, ct.c_uint64, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_part = declare("hx_space_part", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_size = declare("hx_space_size", ct.c_size_t, ct.c_void_p)
+hx_space_dimension = declare("hx_space_dimension", ct.c_size_t, ct.c_void_p)
+hx_space_rank = declare("hx_space_rank", ct.c_size_t, ct.c_void_p)
+hx_space_length = declare("hx_space_length", ct.c_size_t, ct.c_void_p, ct.c_size_t)
+hx_space_points = declare("hx_space_points", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_space_clone = declare("hx_space_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_space_free = declare("hx_space_free", None, ct.c_void_p)
+hx_state_new = declare("hx_state_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_state_clone = declare("hx_state_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_state_set = declare("hx_state_set", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_double, ct.POINTER(ct.c_void_p))
+hx_state_set_at = declare("hx_state_set_at", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.c_double, ct.POINTER(ct.c_void_p))
+hx_state_get = declare("hx_state_get", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_double), ct.POINTER(ct.c_void_p))
+hx_state_get_at = declare("hx_state_get_at", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.c_double), ct.POINTER(ct.c_void_p))
+hx_state_free = declare("hx_state_free", None, ct.c_void_p)
 hx_string_free = declare("hx_string_free", None, ct.c_void_p)
+hx_prepared_sweep = declare("hx_prepared_sweep", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_sweep = declare("hx_prepared_f32_sweep", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_reduce = declare("hx_prepared_reduce", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(hx_summary), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_reduce = declare("hx_prepared_f32_reduce", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(hx_summary), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_reduce_arrays = declare("hx_prepared_reduce_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(hx_summary), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_reduce_arrays = declare("hx_prepared_f32_reduce_arrays", ct.c_int32, ct.c_void_p, ct.POINTER(hx_array), ct.c_size_t, ct.POINTER(hx_summary), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_stream = declare("hx_prepared_stream", ct.c_int32, ct.c_void_p, hx_source, hx_sink, ct.c_void_p, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p))
+hx_prepared_f32_stream = declare("hx_prepared_f32_stream", ct.c_int32, ct.c_void_p, hx_source_f32, hx_sink_f32, ct.c_void_p, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p))
+hx_program_part = declare("hx_program_part", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.c_size_t, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_program_substitute = declare("hx_program_substitute", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_char_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_program_bind = declare("hx_program_bind", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_program_select = declare("hx_program_select", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))

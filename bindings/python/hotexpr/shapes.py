@@ -19,8 +19,11 @@ def prune(program: Program, lower: ArrayLike, upper: ArrayLike, params: Params =
 
 
 def signs(program: Program, grid: Space, params: Params = (), dtype: DTypeLike = float) -> Array:
-    """The sign of the one output at each point, computed in `dtype`: -1, 1, or 0 for zero and NaN."""
-    function, found = getattr(_c, f"hx_program_signs{twin_suffix(dtype)}"), np.empty(len(grid), "i1")
+    """The sign of the one output at each point, in `dtype`: -1, 1, or 0 for zero and NaN."""
+    function, found = (
+        getattr(_c, f"hx_program_signs{twin_suffix(dtype)}"),
+        np.empty(len(grid), "i1"),
+    )
     arrays = *c_params(program, params, dtype), *c_numbers("signs", found, np.int8)
     check(function, program._handle, grid._handle, *arrays)
     return found.reshape(grid.shape)

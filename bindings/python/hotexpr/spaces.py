@@ -47,7 +47,7 @@ def c_numbers(name: str, values: ArrayLike, dtype: Any = np.float64) -> tuple[An
 
 
 def c_params(program: Program, params: Params, dtype: Any = np.float64) -> tuple[Any, int]:
-    arguments = Arguments((), program.params, takes_out=False)
+    arguments = Arguments((), program.params, program.defaults, takes_out=False)
     given = ((), params) if isinstance(params, Mapping) else (params, {})
     return c_numbers("params", arguments.bind(*given)[0], dtype)
 
@@ -83,7 +83,7 @@ class Space:
         count: int,
         seed: int = 0,
     ) -> "Space":
-        """Points in the box between two corners. A seed other than 0 shifts Halton's and Sobol's."""
+        """Points between two corners. A seed other than 0 shifts Halton's and Sobol's."""
         corners = *c_numbers("lower", lower), *c_numbers("upper", upper)
         numbers = unsigned("count", count), unsigned("seed", seed)
         return cls(_c.hx_space_samples, _choice(sequence, _SEQUENCES), *corners, *numbers)
@@ -96,7 +96,7 @@ class Space:
 
     @classmethod
     def product(cls, *spaces: "Space | ArrayLike") -> "Space":
-        """Every combination of a point from each space or list: a grid. The last changes fastest."""
+        """Every combination of a point from each space or list. The last changes fastest."""
         return cls._of(_c.hx_space_product, spaces)
 
     @classmethod
@@ -111,17 +111,23 @@ class Space:
 
     def filter(self, condition: Program, params: Params = ()) -> "Space":
         """The points where `condition` is not 0."""
-        return Space(_c.hx_space_filter, self._handle, condition._handle, *c_params(condition, params))
+        return Space(
+            _c.hx_space_filter, self._handle, condition._handle, *c_params(condition, params)
+        )
 
     def ordered(
         self, order: Literal["forward", "reverse", "diagonal", "shuffled"], seed: int = 0
     ) -> "Space":
         """The same points in another order."""
-        return Space(_c.hx_space_ordered, self._handle, _choice(order, _ORDERS), unsigned("seed", seed))
+        return Space(
+            _c.hx_space_ordered, self._handle, _choice(order, _ORDERS), unsigned("seed", seed)
+        )
 
     def part(self, index: int, count: int) -> "Space":
         """Part `index`, from 0, of `count` that do not overlap."""
-        return Space(_c.hx_space_part, self._handle, unsigned("index", index), unsigned("count", count))
+        return Space(
+            _c.hx_space_part, self._handle, unsigned("index", index), unsigned("count", count)
+        )
 
     def __len__(self) -> int:
         return int(_c.hx_space_size(self._handle))
