@@ -149,6 +149,17 @@ static void flags(void) {
   hx_program_free(program);
 }
 
+static void defaults(void) {
+  hx_program *program = compile("a*b*x", "x; a = 2, b = 3"), *slope, *bound;
+  double value = 0;
+  OK(hx_program_jacobian(program, NULL, &slope, NULL));
+  OK(hx_program_bind(slope, "a", LIST(1), 1, &bound, NULL));
+  CHECK(hx_program_param_default(bound, 0, &value) && value == 3);
+  hx_program_free(bound);
+  hx_program_free(slope);
+  hx_program_free(program);
+}
+
 int main(void) {
   hx_program *program = compile("f = a*x*y; g = y^2", "x, y; a -> f, g");
   derivatives(program);
@@ -156,5 +167,6 @@ int main(void) {
   building();
   listings(program);
   flags();
+  defaults();
   hx_program_free(program);
 }

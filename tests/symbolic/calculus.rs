@@ -1,6 +1,9 @@
 //! The shapes, names and errors of derivative programs.
 
-use hotexpr::{Layout, Scatter, Status, Zeros};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use hotexpr::{Builder, HostFunction, Layout, Options, Program, Scatter, Status, Zeros};
 
 use super::{assert_refused, compile, eval, try_eval, variables};
 
@@ -91,4 +94,47 @@ fn every_derivative_keeps_the_requirements() {
         let scatter = Scatter::new(&jacobian, &places, 4, Zeros::Skip).unwrap();
         assert_refused(scatter.call(&[-1.0, 1.0], &[], &mut [0.0; 4]), Status::Domain, "no");
     }
+}
+
+#[test]
+fn through_the_hosts_functions() {
+    let (calls, mut options) = (Arc::new(AtomicUsize::new(0)), Options::default());
+    let counter = calls.clone();
+    let mut pair = HostFunction::new("pair", 2..=2, move |x, results| {
+        counter.fetch_add(1, Ordering::Relaxed);
+        results.copy_from_slice(&[x[0] * x[1], x[0] - 2.0 * x[1]]);
+        true
+    })
+    .with_derivative(|x, partials| {
+        partials.copy_from_slice(&[x[1], x[0], 1.0, -2.0]);
+        true
+    });
+    pair.result_count = 2;
+    options.functions.add(pair).unwrap();
+    let opaque = HostFunction::new("opaque", 1..=1, |x, results| {
+        results[0] = x[0];
+        true
+    });
+    options.functions.add(opaque).unwrap();
+    let compile = |text| Program::compile_with(text, Some("x, y"), &options).unwrap();
+
+    let both = compile("pair(x, y)^2").value_and_gradient(None).unwrap();
+    assert_eq!(eval(&both, &[3.0, 2.0]), [36.0, 1.0, 24.0, 36.0, -2.0, 4.0]);
+    assert_eq!(calls.load(Ordering::Relaxed), 1);
+    assert_refused(compile("pair(x, y)").hessian(None), Status::UnsupportedOperation, "pair'");
+
+    // A function needs no derivative unless one passes through it.
+    let program = compile("if(opaque(x) > 0, x*opaque(y), 0)");
+    assert_eq!(eval(&program.jacobian(Some("x")).unwrap(), &[3.0, 2.0]), [2.0]);
+    assert_refused(program.jacobian(None), Status::UnsupportedOperation, "column 21");
+
+    let builder = Builder::with_options(None, &options).unwrap();
+    let built = builder.program(&[builder.variable("x").call("Opaque")]).unwrap();
+    assert_eq!(eval(&built, &[7.0]), [7.0]);
+}
+
+#[test]
+fn through_a_table() {
+    let slope = compile("interp(x, [0, 1, 3], [0, 2, 1])", "x").jacobian(None).unwrap();
+    assert_eq!([0.5, 2.0].map(|x| eval(&slope, &[x])[0]), [2.0, -0.5]);
 }

@@ -1,5 +1,6 @@
 //! The partial derivatives of one node. Those of the built-ins come from their table.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -163,12 +164,14 @@ impl Rules {
             return Err(graph.sources.locate(error, graph.node(call).span));
         };
         let arity = graph.operands_of(call).len() as u32;
-        if !self.host_calls.contains_key(&call) {
-            let (op, arguments) = (Op::Host(derivative, results * arity), graph.operands_of(call));
-            self.host_calls.insert(call, algebra.push(op, &Vec::from(arguments))?);
-        }
-        let partial = Op::Result(result * arity + position);
-        Ok(Term::node(algebra.push(partial, &[self.host_calls[&call]])?))
+        let partials = match self.host_calls.entry(call) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(slot) => {
+                let arguments = graph.operands_of(call).to_vec();
+                *slot.insert(algebra.push(Op::Host(derivative, results * arity), &arguments)?)
+            }
+        };
+        Ok(Term::node(algebra.push(Op::Result(result * arity + position), &[partials])?))
     }
 }
 
@@ -289,5 +292,15 @@ impl<'a> Instance<'a> {
         };
         self.terms[id.index()] = Some(term);
         Ok(term)
+    }
+}
+
+#[test]
+fn every_built_in_has_a_partial_derivative_for_each_argument() {
+    for builtin in crate::builtins::BUILTINS {
+        if !matches!(builtin.body, Body::Operator(_)) {
+            let count = Rules::default().of_builtin(builtin).map(|rule| rule.outputs.len());
+            assert_eq!(count.ok(), Some(builtin.arity()), "{}", builtin.name());
+        }
     }
 }
