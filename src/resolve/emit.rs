@@ -37,6 +37,8 @@ pub(super) enum Value {
 const WORK_PER_OPERATION: usize = 8;
 const LEAF_WORK: usize = 3;
 pub(super) const VISIT_WORK: usize = 4;
+/// A built-in's formula of up to this many bytes counts as one operation.
+const SHORT_FORMULA: usize = 64;
 /// Enough for a short text under the lowest limit.
 const LEAST_WORK: usize = 1 << 10;
 
@@ -63,6 +65,20 @@ pub(super) fn operation(builtin: &'static Builtin) -> Op {
         Body::Operator(operator) => Op::Operator(operator),
         _ => Op::Call(builtin),
     }
+}
+
+/// The length of the text that lowering parses and inlines for `op`, if it is such a built-in.
+pub(super) fn formula_length(op: &Op) -> usize {
+    match op {
+        Op::Call(Builtin { body: Body::Formula(text), .. }) => text.len(),
+        _ => 0,
+    }
+}
+
+/// The work of a built-in such as `noise`, which is one node here and hundreds once lowered.
+#[inline]
+pub(super) fn hidden_work(op: &Op) -> usize {
+    formula_length(op).saturating_sub(SHORT_FORMULA) * WORK_PER_OPERATION / 2
 }
 
 impl Emitter {
@@ -98,9 +114,7 @@ impl Emitter {
 
     #[inline]
     pub fn node(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
-        if operands.is_empty() {
-            self.spend(LEAF_WORK)?;
-        }
+        self.spend(if operands.is_empty() { LEAF_WORK } else { hidden_work(&op) })?;
         self.builder.push(op, operands, self.span)
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::calls::check_arity;
-use super::emit::{Emitter, VISIT_WORK, Value};
+use super::emit::{Emitter, VISIT_WORK, Value, hidden_work};
 use super::reducers::Terms;
 use super::{arrays, procedural, reducers, tables};
 use crate::error::Result;
@@ -131,9 +131,10 @@ fn derive(emit: &mut Emitter, functions: &[NodeId], variables: &[NodeId]) -> Res
         return Err(emit.wrong_type("an input or parameter", "another value", hint));
     };
     // A derivative that is zero makes no operations, but takes as long to find.
-    let visits =
-        graph.reached_from(functions.iter().copied()).len() + functions.len() * variables.len();
-    emit.spend(DERIVE_WORK + visits * VISIT_WORK)?;
+    let reached = graph.reached_from(functions.iter().copied());
+    let visits = reached.len() + functions.len() * variables.len();
+    let rules: usize = reached.iter().map(|&id| hidden_work(&graph.node(id).op)).sum();
+    emit.spend(DERIVE_WORK + visits * VISIT_WORK + 2 * rules)?;
     symbolic::derive(&mut emit.builder, functions, &variables)
         .map_err(|error| if error.place().is_some() { error } else { emit.locate(error) })
 }

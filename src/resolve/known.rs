@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::emit::formula_length;
 use crate::error::Result;
 use crate::lower::Folded;
 use crate::program::{Graph, GraphBuilder, Node, NodeId, Op, Output, Sources};
@@ -66,11 +67,12 @@ impl Known {
             let node = part.push(node.op.clone(), &copies[..operands.len()], node.span)?;
             outputs.push(Output { name: String::new(), node });
             copied.push(id);
+            self.visits += formula_length(&graph.node(id).op);
             self.constants[id.index()] = Some(Some(0.0));
         }
         if !copied.is_empty() {
             // Setting up a fold costs as much as several visits.
-            self.visits += 4;
+            self.visits += 8;
             for (id, value) in copied.iter().zip(fold(&part.finish(vec![], vec![], outputs))?) {
                 self.constants[id.index()] = Some(value);
             }

@@ -81,6 +81,7 @@ fn work_counts_as_well_as_operations() {
             with_array("s = sum(u); [diff(s, x) for k in u]"),
             with_array("[interp(x, u, reverse(u)) for k in u]"),
             with_array("sort(u)"),
+            with_array("noise(x, u, 0.5)"),
             with_array(&"u; ".repeat(1000)),
         ] {
             let error = refusal(&source, "x", &options);

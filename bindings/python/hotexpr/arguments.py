@@ -60,8 +60,8 @@ class Arguments:
         for name, value in named.items():
             if name not in self.lengths:
                 yield name, value
-            elif np.iterable(value) and len(value) == self.lengths[name]:
-                yield from ((f"{name}[{index}]", item) for index, item in enumerate(value))
+            elif np.iterable(value) and len(items := list(value)) == self.lengths[name]:
+                yield from ((f"{name}[{index}]", item) for index, item in enumerate(items))
             else:
                 raise TypeError(f"'{name}' takes a sequence of {self.lengths[name]}")
 
