@@ -96,3 +96,67 @@ fn point_code_raises_no_exception_that_c_would_not() {
     }
     assert!(quiet_points > 20 * seeds().end, "only {quiet_points} points were checked");
 }
+
+/// Batches divide by a parameter through its reciprocal.
+#[test]
+fn division_by_a_parameter_is_exact() {
+    let rng = &mut Rng::with_seed(5);
+    let mut engines = Engines::<f64>::new("x/a; (x/3)/-a", Some("x; a")).unwrap();
+    for _ in 0..600 {
+        let reach = *rng.choice(&[2, 450, 1023]).unwrap();
+        let mut number = || {
+            // Fractions of nearly all ones or all zeros round the worst.
+            let fractions = [rng.u64(..), rng.u64(..4), !rng.u64(..4), rng.u64(..) << 45];
+            let fraction = rng.choice(fractions).unwrap() % (1 << 52);
+            f64::from_bits(
+                rng.u64(..2) << 63 | rng.u64(1023 - reach..=1024 + reach) << 52 | fraction,
+            )
+        };
+        let (a, mut points) =
+            (number(), (0..MAX_POINTS).map(|_| vec![number()]).collect::<Vec<_>>());
+        points[..2].clone_from_slice(&[vec![0.0], vec![-0.0]]);
+        for (point, row) in points.iter().zip(engines.eval(&points, &[a], "x/a")) {
+            assert_eq!(bits(row[0]), bits(point[0] / a));
+        }
+    }
+}
+
+/// With small whole numbers every operation is exact, so no order or fusion may change a result.
+#[test]
+fn fast_math_is_right_where_arithmetic_is_exact() {
+    for seed in seeds() {
+        let rng = &mut Rng::with_seed(seed);
+        let mut terms: Vec<String> =
+            ["x", "y", "a", "b", "0", "1", "2", "3"].map(String::from).into();
+        for _ in 0..9 {
+            let [a, b] = [(); 2]
+                .map(|()| terms[rng.usize(terms.len().saturating_sub(12)..terms.len())].clone());
+            let leaf = &terms[rng.usize(..8)];
+            let forms = [
+                format!("({a} + {b})"),
+                format!("({a} - {b})"),
+                format!("({a}*{leaf})"),
+                format!("({leaf} - {a}/b)"),
+                format!("min({a}, {b})"),
+                format!("max({a}, -{b})"),
+            ];
+            terms.push(rng.choice(forms).unwrap());
+        }
+        let source = terms[14..].join("; ");
+        let fast = Engines::<f64>::of(|options| {
+            let mut options = options.clone();
+            options.fast_math = true;
+            hotexpr::Program::compile_with(&source, Some("x, y; a, b"), &options)
+        });
+        let points: Vec<_> =
+            (0..20).map(|_| vec![rng.i8(-5..5).into(), rng.i8(-5..5).into()]).collect();
+        let expected = Engines::<f64>::new(&source, Some("x, y; a, b")).unwrap().eval(
+            &points,
+            &[3.0, -4.0],
+            &source,
+        );
+        for (name, rows) in fast.unwrap().eval_each(&points, &[3.0, -4.0]).unwrap() {
+            assert_eq!(rows, expected, "{name}: {source}");
+        }
+    }
+}

@@ -246,6 +246,13 @@ pub unsafe extern "C" fn hx_eval_f32_with_scratch(
     guard(error, || unsafe { eval(program, point, Some((scratch, scratch_count))) })
 }
 
+/// Whether a point can fail, by `require` or a host function. Raw kernels then give NaN, and only
+/// the calls that return a status say why.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_program_can_fail(program: Option<&hx_program>) -> bool {
+    program.is_some_and(|program| program.program.can_fail())
+}
+
 /// Frees a program. What was made from it lives on.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_program_free(program: Option<Box<hx_program>>) {

@@ -182,7 +182,7 @@ impl Program {
 
     /// Whether a point can fail, by `require` or a host function.
     #[inline(always)]
-    pub(crate) fn can_fail(&self) -> bool {
+    pub fn can_fail(&self) -> bool {
         !self.0.folded.failures.is_empty()
     }
 

@@ -8,6 +8,7 @@
 //! | Rewrite under `fast_math` | `relax` | all |
 //! | Put independent calls in one vector | `pack` | points on x86-64 |
 //! | Inline math kernels, `min` and `max` | `expand`, `record`, `extrema` | code generators |
+//! | Divide by hoisted reciprocals, exactly | `reciprocals` | native batches |
 //! | Split off work on parameters alone | `hoist` | batches and prepared points |
 //! | Split by the axes that work depends on | `axes` | grids |
 //! | Cut at host calls | `phases` | batches |
@@ -27,6 +28,7 @@ mod order;
 mod pack;
 mod phases;
 mod power;
+mod reciprocals;
 mod record;
 mod relax;
 mod schedule;
@@ -143,7 +145,7 @@ impl<'a> Lowered<'a> {
     fn in_lanes(&self, inline_math: bool) -> Dag {
         let mode = Mode { point: false, fast: self.fast_math };
         if inline_math {
-            expand(&self.dag, mode, |varies| varies)
+            reciprocals::relieve_divider(expand(&self.dag, mode, |varies| varies))
         } else {
             self.dag.as_ref().clone()
         }

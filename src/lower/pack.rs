@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::dag::{Dag, Node, Op, Value};
+use super::reciprocals::OPERATIONS_PER_DIVISION;
 use super::scopes::{Scope, Scopes};
 use crate::math::{Kernel, Precision, Primitive};
 
@@ -19,8 +20,6 @@ struct Group {
     family: u8,
 }
 
-/// A core divides once in the time that it takes for about this many other operations.
-const OPERATIONS_PER_DIVISION: usize = 12;
 /// Roughly what a packed call costs for each lane.
 const OPERATIONS_PER_CALL: usize = 12;
 const MIN_DIVISIONS: usize = 8;

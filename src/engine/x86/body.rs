@@ -282,16 +282,31 @@ impl Emitter<'_> {
         self.registers.assembly.section = Section::Main;
     }
 
-    fn patch(&mut self, kernel: Kernel, shape: Shape, result: Var, operands: &[Var]) {
+    fn patch(&mut self, kernel: Option<Kernel>, shape: Shape, result: Var, operands: &[Var]) {
         let [x, y, value, usual] = [operands[0], operands[1], operands[2], operands[3]];
         self.registers.fetch(usual);
+        if kernel.is_none() {
+            // The dividend can go through the target's register, but not both.
+            self.registers.fetch(y);
+        }
         let arguments = [x, y].map(|var| (var, self.registers.holding(var)));
         let target = self.overwritable(value, shape, result);
         let stub = self.registers.assembly.new_label();
         self.branch_on_lanes(usual, shape, true, Code::Jne_rel32_64, stub);
-        self.out_of_line(stub, |emitter| {
-            let arguments = &arguments[..kernel.arity()];
-            emitter.cold.call(&mut emitter.registers, kernel, shape, arguments, target);
+        self.out_of_line(stub, |Emitter { registers, cold, .. }| match kernel {
+            Some(kernel) => {
+                cold.call(registers, kernel, shape, &arguments[..kernel.arity()], target)
+            }
+            None => {
+                let [x, y] = arguments.map(|(var, held)| {
+                    held.unwrap_or_else(|| {
+                        registers.load(var, target);
+                        target
+                    })
+                });
+                let [target, x, y] = [target, x, y].map(|number| shape.register(number));
+                emit!(registers.assembly, shape.code_of(Primitive::Div), target, x, y);
+            }
         });
     }
 }

@@ -62,7 +62,8 @@ pub(super) enum Action {
     Blend,
     /// The upper 128 bits of the operand.
     ExtractUpper,
-    Patch(Kernel),
+    /// With a kernel's cold path, or else with a division.
+    Patch(Option<Kernel>),
     /// From the table at this address, with two variables to work in.
     Lookup {
         table: usize,

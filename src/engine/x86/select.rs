@@ -96,7 +96,8 @@ impl Selector<'_> {
             // Each use names a constant anew, at its own width.
             Op::Constant(_) | Op::Truth(_) => 0,
             Op::Primitive(primitive) => self.primitive(primitive, step),
-            Op::Patch(kernel) => {
+            Op::Patch(_) | Op::Quotient => {
+                let kernel = if let Op::Patch(kernel) = step.op { Some(kernel) } else { None };
                 let operands = step.padded.map(|operand| self.operand(operand));
                 self.define(Action::Patch(kernel), false, &operands)
             }
