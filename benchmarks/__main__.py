@@ -8,9 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import derivatives, formulas, gcc, kernels, report, workloads
+from . import callbacks, derivatives, formulas, gcc, kernels, report, workloads
 from .library import Library
 
+TABLES = ("formulas", "kernels", "derivatives", "callbacks")
 EXAMPLES = """examples:
   ./dev bench                           every table
   ./dev bench formulas --all            with all the corpus's shapes and ODE models
@@ -30,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("names", nargs="*", help="'formulas' or 'kernels', then the ones to time")
+    add("names", nargs="*", help=f"one of {', '.join(TABLES)}; then what to time in it")
     add("--all", action="store_true", help="add every shape and ODE model of the corpus")
     add("--sample", type=int, default=0, metavar="N", help="draw N formulas from the corpus")
     add("--seed", type=int, default=1, help="of that sample")
@@ -61,12 +62,12 @@ def cpu_name() -> str:
 
 def main() -> bool:
     args = parse_arguments()
-    if args.names and args.names[0] in ("formulas", "kernels", "derivatives"):
+    if args.names and args.names[0] in TABLES:
         tables = [args.names.pop(0)]
     elif args.names or args.all or args.sample or args.only:
         tables = ["formulas"]
     else:
-        tables = ["formulas", "kernels", "derivatives"]
+        tables = list(TABLES)
 
     if not args.library:
         subprocess.run(["cargo", "build", "--release"], cwd=gcc.ROOT, check=True)
@@ -85,6 +86,8 @@ def main() -> bool:
         passed &= kernels.run(library, args.names, args.rounds)
     if "derivatives" in tables:
         passed &= derivatives.run(library, args.rounds)
+    if "callbacks" in tables:
+        passed &= callbacks.run(library, args.rounds)
     return passed
 
 

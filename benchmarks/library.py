@@ -42,7 +42,9 @@ class Library:
 class Program(ExitStack):
     """A compiled workload. Leaving its `with` block frees it, and the engines made from it."""
 
-    def __init__(self, library: Library, workload: Workload) -> None:
+    def __init__(
+        self, library: Library, workload: Workload, function: c_void_p | None = None
+    ) -> None:
         super().__init__()
         self.library, self.dll = library, library.dll
         self.options = library.pointer("hx_options_new")
@@ -50,6 +52,8 @@ class Program(ExitStack):
         self.dll.hx_options_set_fast_math(self.options, c_bool(library.fast_math))
         if library.isa:
             library.call("hx_options_set_max_isa", self.options, library.isa.encode())
+        if function:
+            library.call("hx_options_add_function", self.options, function)
         self.texts = c_char_p(workload.source.encode()), c_char_p(workload.signature.encode())
         self.program = self.new("program", *self.texts, self.options)
 

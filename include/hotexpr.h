@@ -1554,6 +1554,12 @@ hx_status hx_eval_f32_with_scratch(const struct hx_program *program,
                                    struct hx_error **error);
 
 /**
+ * Whether a point can fail, by `require` or a host function. Raw kernels then give NaN, and only
+ * the calls that return a status say why.
+ */
+HX_API bool hx_program_can_fail(const struct hx_program *program);
+
+/**
  * Frees a program. What was made from it lives on.
  */
 HX_API void hx_program_free(struct hx_program *program);

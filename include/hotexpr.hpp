@@ -11,6 +11,7 @@
 #include "hotexpr/error.hpp"
 #include "hotexpr/export.hpp"
 #include "hotexpr/function.hpp"
+#include "hotexpr/host.hpp"
 #include "hotexpr/inspect.hpp"
 #include "hotexpr/options.hpp"
 #include "hotexpr/outline.hpp"

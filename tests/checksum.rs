@@ -16,7 +16,7 @@ const OF_ONE: &str = "sin cos tan sec csc cot asin acos atan sinh cosh tanh sech
     isnan isinf isfinite sign step delta sigmoid radians degrees";
 const OF_TWO: &str = "atan2 pow hypot fmod modulo min max fmin fmax ifnan step heaviside";
 /// `copysign` would show the sign of a NaN, which is not promised.
-const OTHERS: [&str; 7] = [
+const OTHERS: [&str; 14] = [
     "copysign(x, ifnan(y, 1))",
     "jn(3, x)",
     "yn(3, x)",
@@ -24,6 +24,13 @@ const OTHERS: [&str; 7] = [
     "clamp(x, -1, y)",
     "lerp(x, 2, y)",
     "smoothstep(-1, y, x)",
+    "x/3 + y/-0.7",
+    "choose(floor(x), [2, 0, 1])",
+    "if(y > 0, interp(x, [-1, 0, 0.3, 2], [5, 1, 2, 0]), 7)",
+    "hash(x, y)",
+    "randn(x)",
+    "noise(x, y)",
+    "bitxor(floor(abs(x)), 5)",
 ];
 const POINTS: usize = 75;
 

@@ -1,6 +1,7 @@
 // What every area needs to call the C API: statuses, handles, text and the float twins.
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -18,8 +19,13 @@ template <auto Free> struct Deleter {
 
 template <class T, auto Free> using Owned = std::unique_ptr<T, Deleter<Free>>;
 
+/// What a host function last threw on this thread, until the call that it failed throws it again.
+inline thread_local std::exception_ptr thrown_by_callback;
+
 [[noreturn]] inline void raise(hx_error *error) {
   const Owned<hx_error, hx_error_free> owned(error);
+  const auto cause = std::exchange(thrown_by_callback, nullptr);
+  if (cause && hx_error_status(error) == HX_ERROR_DOMAIN) std::rethrow_exception(cause);
   throw Error(error);
 }
 

@@ -94,7 +94,7 @@ public:
 
   /// The form that GSL and QUADPACK take, for one input and one output.
   Callback callback() const {
-    if (fast_.input_count == unready) (*this)(T{}); // throws the reason
+    if (!HOTEXPR_TWIN(T, hx_prepared, is_bound)(handle_)) (*this)(T{}); // throws the reason
     const auto kernel = detail::make<hx_direct_kernel>(HOTEXPR_TWIN(T, hx_prepared, direct_kernel),
                                                        handle(), std::size_t{1});
     return {reinterpret_cast<T (*)(T, void *)>(kernel), const_cast<T *>(fast_.context)};
@@ -116,10 +116,12 @@ private:
 
   void adopt(Handle *handle) noexcept {
     handle_ = handle;
+    // Only the checked call can say why a point failed.
+    const bool is_safe = HOTEXPR_TWIN(T, hx_prepared, is_bound)(handle) &&
+                         !hx_program_can_fail(program_.handle());
     fast_ = {HOTEXPR_TWIN(T, hx_prepared, kernel)(handle),
              HOTEXPR_TWIN(T, hx_prepared, context)(handle),
-             HOTEXPR_TWIN(T, hx_prepared, is_bound)(handle) ? program_.input_count() : unready,
-             program_.output_count()};
+             is_safe ? program_.input_count() : unready, program_.output_count()};
     // Not every program has a kernel that takes its inputs in registers.
     const auto find_direct = HOTEXPR_TWIN(T, hx_prepared, direct_kernel);
     if (fast_.input_count <= 8 && fast_.output_count == 1 &&

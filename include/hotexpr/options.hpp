@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detail.hpp"
+#include "host.hpp"
 #include "span.hpp"
 
 namespace hotexpr {
@@ -76,6 +77,26 @@ public:
   Options &threads(std::size_t count) {
     hx_options_set_threads(handle(), count);
     return *this;
+  }
+
+  /// Lets formulas call a copy of `function`.
+  Options &function(const HostFunction &function) {
+    function.add_to(handle());
+    return *this;
+  }
+
+  /// Whether a host function has this name or alias, in any case.
+  bool has_function(std::string_view name) const {
+    std::size_t index;
+    return hx_options_find_function(handle(), detail::terminated(name).c_str(), &index, nullptr) == HX_OK;
+  }
+
+  /// The names of the host functions, in the order that they were added.
+  std::vector<std::string> function_names() const {
+    std::vector<std::string> names;
+    for (std::size_t index = 0; index < hx_options_function_count(handle()); index++)
+      names.push_back(detail::make<hx_host_function>(hx_options_function, handle(), index).name);
+    return names;
   }
 
   hx_options *handle() noexcept { return handle_.get(); }

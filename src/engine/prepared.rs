@@ -196,6 +196,11 @@ impl<T: Real> Prepared<T> {
     }
 
     fn prepare(&mut self) {
+        // A host function should not see a parameter that was never set. With a context of zeros,
+        // the kernel fails every point.
+        if !self.is_bound() && self.shared.setup.as_ref().is_some_and(Interpreter::calls_host) {
+            return;
+        }
         let (params, context) =
             (self.params.as_ptr(), self.words.as_mut_ptr().wrapping_add(1).cast::<T>());
         // SAFETY: the context has room for the set-up's outputs, or else for the parameters.

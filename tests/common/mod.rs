@@ -32,6 +32,11 @@ pub fn bits(value: impl Into<f64>) -> u64 {
 /// A row of numbers for each point.
 pub type Rows<T> = Vec<Vec<T>>;
 
+/// An engine's name, its outputs at every point, and its error at the first that fails.
+pub type Run<'a, T> = (&'a str, Rows<T>, Result<()>);
+
+type Call<'a, T> = &'a dyn Fn(&[T], &mut [T]) -> Result<()>;
+
 enum Engine<T> {
     Interpreter(Program),
     #[cfg(feature = "jit")]
@@ -90,18 +95,13 @@ impl<T: Number> Engines<T> {
         runs.map(|(name, rows, status)| status.map(|()| (name, rows))).collect()
     }
 
-    /// Each engine's name, its outputs at every point, and its error at the first that fails.
-    pub fn run_each(
-        &mut self,
-        points: &[Vec<T>],
-        params: &[T],
-    ) -> Vec<(&str, Rows<T>, Result<()>)> {
+    pub fn run_each(&mut self, points: &[Vec<T>], params: &[T]) -> Vec<Run<'_, T>> {
         let (input_count, output_count) =
             (self.program.inputs().len(), self.program.outputs().len());
         let mut results = Vec::new();
         for (name, engine) in &mut self.engines {
             let mut rows = vec![vec![T::of(-123.0); output_count]; points.len()];
-            let mut each_point = |call: &dyn Fn(&[T], &mut [T]) -> Result<()>| {
+            let mut each_point = |call: Call<T>| {
                 let statuses: Vec<_> =
                     points.iter().zip(&mut rows).map(|(point, row)| call(point, row)).collect();
                 statuses.into_iter().collect()

@@ -6,6 +6,7 @@ module hotexpr
   use hotexpr_exports, only: hx_export
   use hotexpr_functions, only: hx_function
   use hotexpr_functions_f32, only: hx_function_f32
+  use hotexpr_hosts, only: hx_add_function, hx_function_count, hx_function_name, hx_find_function
   use hotexpr_options, only: hx_options
   use hotexpr_outlines, only: hx_outline, hx_name
   use hotexpr_programs, only: hx_program, hx_constant, hx_version

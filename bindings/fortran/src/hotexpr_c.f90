@@ -1239,6 +1239,12 @@ module hotexpr_c
       integer(c_int32_t) :: c_hx_eval_f32_with_scratch
     end function
 
+    function c_hx_program_can_fail(program) bind(c,name='hx_program_can_fail')
+      import
+      type(c_ptr), value :: program
+      logical(c_bool) :: c_hx_program_can_fail
+    end function
+
     subroutine c_hx_program_free(program) bind(c,name='hx_program_free')
       import
       type(c_ptr), value :: program

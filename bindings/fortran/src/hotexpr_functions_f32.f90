@@ -25,9 +25,10 @@ module hotexpr_functions_f32
 
   interface
     ! Fortran 2008 lets no pure procedure stop, so this one is called pure here, though it is not.
-    pure subroutine stop_point(prepared, input_count, output_count, outputs) &
-      bind(c, name='hotexpr_stop_point_f32')
+    pure subroutine call_or_stop(prepared, inputs, input_count, outputs, output_count) &
+      bind(c, name='hotexpr_call_or_stop_f32')
       import
+      real(wp), intent(in) :: inputs(*)
       type(c_ptr), value :: prepared
       integer(c_size_t), value :: input_count, output_count
       real(wp), intent(out) :: outputs(*)
@@ -42,7 +43,7 @@ module hotexpr_functions_f32
     type(owned_handle), private :: handle
     procedure(kernel_interface), pointer, nopass, private :: kernel => null()
     type(c_ptr), private :: context = c_null_ptr
-    ! Negative until it is compiled and each parameter has a value.
+    ! Negative where a call must be checked: a parameter has no value, or a point can fail.
     integer, private :: input_count = -1
     integer, private :: output_count = 0
   contains
@@ -139,6 +140,7 @@ contains
 
     self%input_count = -1
     if (.not. c_hx_prepared_f32_is_bound(self%handle%address)) return
+    if (c_hx_program_can_fail(program_address(self%program))) return
     call c_f_procpointer(c_hx_prepared_f32_kernel(self%handle%address), kernel)
     self%kernel => kernel
     self%context = c_hx_prepared_f32_context(self%handle%address)
@@ -174,7 +176,8 @@ contains
     call refresh(self)
   end subroutine
 
-  !> The one output at a point. It stops if the counts are wrong, or a parameter has no value.
+  !> The one output at a point. It stops if the counts are wrong, a parameter has no value, or the
+  !> point fails.
   pure real(wp) function value(self, inputs)
     class(hx_function_f32), intent(in) :: self
     real(wp), contiguous, intent(in) :: inputs(:)
@@ -183,7 +186,8 @@ contains
     if (size(inputs) == self%input_count .and. self%output_count == 1) then
       call self%kernel(inputs, self%context, outputs)
     else
-      call stop_point(self%handle%address, size(inputs, kind=c_size_t), 1_c_size_t, outputs)
+      call call_or_stop(self%handle%address, inputs, size(inputs, kind=c_size_t), outputs, &
+                        1_c_size_t)
     end if
     value = outputs(1)
   end function
@@ -197,8 +201,8 @@ contains
     if (size(inputs) == self%input_count .and. size(outputs) == self%output_count) then
       call self%kernel(inputs, self%context, outputs)
     else
-      call stop_point(self%handle%address, size(inputs, kind=c_size_t), &
-                      size(outputs, kind=c_size_t), outputs)
+      call call_or_stop(self%handle%address, inputs, size(inputs, kind=c_size_t), outputs, &
+                        size(outputs, kind=c_size_t))
     end if
   end subroutine
 

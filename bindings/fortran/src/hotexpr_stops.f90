@@ -7,29 +7,29 @@ module hotexpr_stops
 
 contains
 
-  subroutine stop_point(prepared, input_count, output_count, outputs) &
-    bind(c, name='hotexpr_stop_point')
+  recursive subroutine call_or_stop(prepared, inputs, input_count, outputs, &
+                                    output_count) bind(c, name='hotexpr_call_or_stop')
+    real(c_double), intent(in) :: inputs(*)
     type(c_ptr), value :: prepared
     integer(c_size_t), value :: input_count, output_count
     real(c_double), intent(out) :: outputs(*)
     type(c_ptr) :: failure
 
     if (.not. c_associated(prepared)) call refuse('the function is not compiled')
-    ! The call is known to fail before it reads an input.
-    if (c_hx_prepared_call(prepared, [0.0_c_double], input_count, outputs, output_count, &
+    if (c_hx_prepared_call(prepared, inputs, input_count, outputs, output_count, &
                            failure) /= HX_OK) call pass_on(failure)
   end subroutine
 
-  subroutine stop_point_f32(prepared, input_count, output_count, outputs) &
-    bind(c, name='hotexpr_stop_point_f32')
+  recursive subroutine call_or_stop_f32(prepared, inputs, input_count, outputs, &
+                                    output_count) bind(c, name='hotexpr_call_or_stop_f32')
+    real(c_float), intent(in) :: inputs(*)
     type(c_ptr), value :: prepared
     integer(c_size_t), value :: input_count, output_count
     real(c_float), intent(out) :: outputs(*)
     type(c_ptr) :: failure
 
     if (.not. c_associated(prepared)) call refuse('the function is not compiled')
-    ! The call is known to fail before it reads an input.
-    if (c_hx_prepared_f32_call(prepared, [0.0_c_float], input_count, outputs, output_count, &
+    if (c_hx_prepared_f32_call(prepared, inputs, input_count, outputs, output_count, &
                            failure) /= HX_OK) call pass_on(failure)
   end subroutine
 end module

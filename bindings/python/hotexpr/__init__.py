@@ -7,6 +7,7 @@ array([0., 2., 8.])
 from ._library import VERSION as __version__
 from .builder import Builder, Expr, compile_each, merge
 from .errors import Error, Status
+from .hosts import HostFunction
 from .options import Options
 from .outlines import Outline, outline
 from .program import Program, compile, constant
@@ -22,6 +23,7 @@ __all__ = [
     "Builder",
     "Error",
     "Expr",
+    "HostFunction",
     "Instruction",
     "Options",
     "Outline",

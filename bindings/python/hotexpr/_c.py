@@ -201,6 +201,7 @@ hx_eval_with_scratch = declare("hx_eval_with_scratch", ct.c_int32, ct.c_void_p, 
 hx_eval_f32 = declare("hx_eval_f32", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
 hx_eval_f32_scratch_count = declare("hx_eval_f32_scratch_count", ct.c_size_t, ct.c_void_p)
 hx_eval_f32_with_scratch = declare("hx_eval_f32_with_scratch", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_program_can_fail = declare("hx_program_can_fail", ct.c_bool, ct.c_void_p)
 hx_program_free = declare("hx_program_free", None, ct.c_void_p)
 hx_program_prune = declare("hx_program_prune", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_program_signs = declare("hx_program_signs", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_int8), ct.c_size_t, ct.POINTER(ct.c_void_p))

@@ -1,6 +1,7 @@
 """The exception for whatever the library refuses."""
 
 import enum
+import threading
 from typing import Any
 
 from . import _c
@@ -40,9 +41,20 @@ class Error(ValueError):
         return type(self), (self.status, self.message, self.report, self.line, self.column)
 
 
-def take_error(address: int) -> Error:
-    """Frees an hx_error, and returns it as an exception."""
+class _Raised(threading.local):
+    exception: BaseException | None = None
+
+
+raised_by_callback = _Raised()
+"""What a host function raised on this thread, until the call that it failed raises it again."""
+
+
+def take_error(address: int) -> BaseException:
+    """Frees an hx_error, and returns it, or the exception that caused it."""
     try:
+        cause, raised_by_callback.exception = raised_by_callback.exception, None
+        if cause is not None and _c.hx_error_status(address) == Status.DOMAIN:
+            return cause
         return Error(
             Status(_c.hx_error_status(address)),
             _c.hx_error_message(address).decode(),

@@ -1,12 +1,13 @@
 """Settings for compiling."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 from . import _c
 from ._calls import Handle, c_text, check
+from .hosts import HostFunction
 from .tables import Table
 
 
@@ -24,6 +25,10 @@ class Options:
     """The most operations that a program may have."""
     constants: Mapping[str, float] = field(default_factory=dict, hash=False)
     """Named values for every program."""
+    functions: Mapping[str, Callable[..., Any] | HostFunction] = field(
+        default_factory=dict, hash=False
+    )
+    """Python callables that formulas may call, by name."""
     tables: Mapping[str, Table] = field(default_factory=dict, hash=False)
     """Functions that interpolate data, by name."""
     modules: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -33,7 +38,7 @@ class Options:
 
     def __post_init__(self) -> None:
         # The handle is made once, so a later change to the caller's mapping must not count.
-        for name in ["constants", "tables", "modules"]:
+        for name in ["constants", "functions", "tables", "modules"]:
             object.__setattr__(self, name, dict(getattr(self, name)))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -52,6 +57,9 @@ class Options:
             _c.hx_options_set_max_operations(handle, max(self.max_operations, 0))
         for name, value in self.constants.items():
             check(_c.hx_options_set_constant, handle, c_text(name), float(value))
+        for name, given in self.functions.items():
+            function = given if isinstance(given, HostFunction) else HostFunction(given)
+            function._add_to(handle, name)
         for name, table in self.tables.items():
             table._add_to(handle, name)
         for name, source in self.modules.items():

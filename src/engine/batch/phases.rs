@@ -91,10 +91,10 @@ impl Scratch {
         numbers.resize(width * points.len(), 0.0);
         for (position, source) in call.arguments.iter().map(&column).enumerate() {
             let targets = numbers[position * column_stride..].iter_mut().step_by(point_stride);
-            // SAFETY: the caller's promise.
-            targets
-                .zip(&*points)
-                .for_each(|(number, &at)| *number = unsafe { source.add(at).read() }.widen());
+            for (number, &at) in targets.zip(&*points) {
+                // SAFETY: the caller's promise.
+                *number = unsafe { source.add(at).read() }.widen();
+            }
         }
 
         failed.clear();

@@ -48,6 +48,10 @@ impl<T: Real> Interpreter<T> {
             - self.code.inputs.len()
     }
 
+    pub fn calls_host(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.instruction.opcode, Opcode::Host))
+    }
+
     pub fn output_count(&self) -> usize {
         self.code.outputs.len()
     }

@@ -1,0 +1,178 @@
+!> Fortran procedures that formulas may call.
+module hotexpr_hosts
+  use hotexpr_c
+  use hotexpr_errors
+  use hotexpr_options
+  use hotexpr_text
+  implicit none
+  private
+  public :: hx_add_function, hx_function_count, hx_function_name, hx_find_function
+
+  abstract interface
+    !> `failed` starts false. Setting it fails the point, as a broken `require` does.
+    subroutine point_procedure(arguments, results, failed)
+      import
+      real(c_double), intent(in) :: arguments(:)
+      real(c_double), intent(out) :: results(:)
+      logical, intent(inout) :: failed
+    end subroutine
+
+    !> The first index is the point's.
+    subroutine array_procedure(arguments, results, failed)
+      import
+      real(c_double), intent(in) :: arguments(:, :)
+      real(c_double), intent(out) :: results(:, :)
+      logical, intent(inout) :: failed
+    end subroutine
+  end interface
+
+  type :: procedures
+    procedure(point_procedure), pointer, nopass :: point => null(), derivative => null()
+    procedure(array_procedure), pointer, nopass :: array => null()
+  end type
+
+contains
+
+  !> Registers `procedure` under `name`. The optional arguments are the fields of C's
+  !> `hx_host_function`. The procedures must outlive every program that calls them.
+  subroutine hx_add_function(options, name, procedure, arity, max_arity, result_count, aliases, &
+                             is_pure, derivative, array_form, error)
+    type(hx_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    procedure(point_procedure) :: procedure
+    integer, intent(in) :: arity
+    integer, intent(in), optional :: max_arity, result_count
+    character(*), intent(in), optional :: aliases
+    logical, intent(in), optional :: is_pure
+    procedure(point_procedure), optional :: derivative
+    procedure(array_procedure), optional :: array_form
+    type(hx_error), allocatable, intent(out), optional :: error
+    character(:, c_char), allocatable, target :: name_room, aliases_room
+    type(procedures), pointer :: given
+    type(hx_host_function) :: info(1)
+    type(c_ptr) :: failure
+
+    allocate (given)
+    given%point => procedure
+    info = transfer(spread(0_c_int8_t, 1, int(c_sizeof(info))), info)
+    associate (f => info(1))
+      f%name = c_text(adjustl(name), name_room)
+      f%aliases = c_text(aliases, aliases_room)
+      f%arity = max(arity, 0)
+      if (present(max_arity)) f%max_arity = max(max_arity, 0)
+      if (present(result_count)) f%result_count = max(result_count, 0)
+      if (present(is_pure)) f%is_pure = is_pure
+      f%callback = c_funloc(call_point)
+      if (present(derivative)) given%derivative => derivative
+      if (present(derivative)) f%derivative = c_funloc(call_derivative)
+      if (present(array_form)) given%array => array_form
+      if (present(array_form)) f%array_callback = c_funloc(call_array)
+      f%data = c_loc(given)
+      f%destructor = c_funloc(release)
+    end associate
+    if (c_hx_options_add_function(options_to_change(options), info, failure) /= HX_OK) &
+      call pass_on(failure, error)
+  end subroutine
+
+  integer function hx_function_count(options)
+    type(hx_options), intent(in) :: options
+
+    hx_function_count = int(c_hx_options_function_count(options_address(options)))
+  end function
+
+  !> The name of the function that was added at this position, from 1.
+  function hx_function_name(options, position) result(name)
+    type(hx_options), intent(in) :: options
+    integer, intent(in) :: position
+    character(:), allocatable :: name
+    type(hx_host_function) :: info(1)
+    type(c_ptr) :: failure
+
+    if (c_hx_options_function(options_address(options), int(position - 1, c_size_t), info, &
+                              failure) /= HX_OK) call pass_on(failure)
+    call copy_text(info(1)%name, name)
+  end function
+
+  !> The position of the function with this name or alias, in any case; 0 if there is none.
+  integer function hx_find_function(options, name)
+    type(hx_options), intent(in) :: options
+    character(*), intent(in) :: name
+    character(:, c_char), allocatable, target :: room
+    integer(c_size_t) :: found(1)
+    type(c_ptr) :: failure
+
+    hx_find_function = 0
+    if (c_hx_options_find_function(options_address(options), c_text(adjustl(name), room), found, &
+                                   failure) == HX_OK) hx_find_function = int(found(1)) + 1
+    call c_hx_error_free(failure)
+  end function
+
+  recursive integer(c_int32_t) function call_point(arguments, count, results, result_count, data) &
+    bind(c, name='')
+    integer(c_size_t), value :: count, result_count
+    real(c_double), intent(in) :: arguments(count)
+    real(c_double), intent(out) :: results(result_count)
+    type(c_ptr), value :: data
+    type(procedures), pointer :: given
+
+    call c_f_pointer(data, given)
+    call_point = status_of(given%point, arguments, results)
+  end function
+
+  recursive integer(c_int32_t) function call_derivative(arguments, count, results, result_count, &
+                                                        data) bind(c, name='')
+    integer(c_size_t), value :: count, result_count
+    real(c_double), intent(in) :: arguments(count)
+    real(c_double), intent(out) :: results(result_count)
+    type(c_ptr), value :: data
+    type(procedures), pointer :: given
+
+    call c_f_pointer(data, given)
+    call_derivative = status_of(given%derivative, arguments, results)
+  end function
+
+  recursive integer(c_int32_t) function status_of(procedure, arguments, results)
+    procedure(point_procedure) :: procedure
+    real(c_double), intent(in) :: arguments(:)
+    real(c_double), intent(out) :: results(:)
+    logical :: failed
+
+    failed = .false.
+    call procedure(arguments, results, failed)
+    status_of = merge(1, 0, failed)
+  end function
+
+  recursive integer(c_int32_t) function call_array(points, arguments, count, results, &
+                                                   result_count, data) bind(c, name='')
+    integer(c_size_t), value :: points, count, result_count
+    type(c_ptr), intent(in) :: arguments(count), results(result_count)
+    type(c_ptr), value :: data
+    type(procedures), pointer :: given
+    real(c_double), allocatable :: from(:, :), to(:, :)
+    real(c_double), pointer :: column(:)
+    logical :: failed
+    integer(c_size_t) :: i
+
+    call c_f_pointer(data, given)
+    allocate (from(points, count), to(points, result_count))
+    do i = 1, count
+      call c_f_pointer(arguments(i), column, [points])
+      from(:, i) = column
+    end do
+    failed = .false.
+    call given%array(from, to, failed)
+    do i = 1, result_count
+      call c_f_pointer(results(i), column, [points])
+      column = to(:, i)
+    end do
+    call_array = merge(1, 0, failed)
+  end function
+
+  subroutine release(data) bind(c, name='')
+    type(c_ptr), value :: data
+    type(procedures), pointer :: given
+
+    call c_f_pointer(data, given)
+    deallocate (given)
+  end subroutine
+end module

@@ -1,0 +1,49 @@
+// Lambdas as host functions, and what they throw.
+#include "check.hpp"
+
+using hotexpr::HostFunction;
+using hotexpr::Span;
+
+int main() {
+  auto calls = std::make_shared<int>(0);
+  {
+    hotexpr::Options options;
+    options.function({"next", [calls] { return ++*calls; }});
+    options.function(HostFunction("root", [](double x) {
+                       if (x < 0) throw std::range_error("negative");
+                       return std::sqrt(x);
+                     }).pure().aliases("wurzel").derivative([](Span<const double> x, Span<double> d) {
+      *d.data() = 0.5 / std::sqrt(*x.data());
+    }));
+    options.function(HostFunction("ends", 1, SIZE_MAX, 2, [](Span<const double> x, Span<double> y) {
+                       y.data()[0] = *x.begin(), y.data()[1] = x.end()[-1];
+                     }).array_form([](std::size_t n, Span<const double *const> x, Span<double *const> y) {
+      for (std::size_t i = 0; i < n; i++) y.data()[0][i] = x.data()[0][i], y.data()[1][i] = -1;
+    }));
+    assert((options.function_names() == std::vector<std::string>{"next", "root", "ends"}));
+    assert(options.has_function("WURZEL") && !options.has_function("nope"));
+    assert(STATUS_OF(options.function({"Next", [] { return 0.0; }})) == HX_ERROR_INVALID_ARGUMENT);
+
+    assert(hotexpr::Function("10*next() + next()", "", options)() == 12);
+    assert(hotexpr::Function("diff(wurzel(x), x)", "x", options)(4) == 0.25);
+    hotexpr::FunctionF32 ends("sum(ends(x, 0, 5))", "x", options);
+    std::vector<float> x{1, 2}, y(2);
+    ends.evaluate({x}, {y});
+    assert(ends(1) == 6 && y[1] == 1);
+
+    hotexpr::Function root("root(x) > 1", "x", options);
+    try {
+      root(-1);
+      std::abort();
+    } catch (const std::range_error &error) {
+      assert(mentions(error.what(), "negative"));
+    }
+    assert(root(4) == 1);
+  }
+  assert(calls.use_count() == 1);
+
+  hotexpr::Function checked("require(x > 0, x, \"x must be positive\")");
+  assert(checked(2) == 2 && mentions(thrown([&] { checked(0); }).message(), "must be positive"));
+  const auto callback = checked.callback();
+  assert(std::isnan(callback.function(-1, callback.data)));
+}
