@@ -79,19 +79,41 @@ struct Orderer<'a> {
     made: Vec<Option<Value>>,
 }
 
+/// Up to this many live values, spills are too few to try another order for.
+const FEW_LIVE_VALUES: usize = 24;
+
 pub(super) fn order(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
-    let mut orderer = Orderer {
-        dag,
-        scopes,
-        target,
-        steps: Vec::with_capacity(scopes.instances.len()),
-        next: Vec::with_capacity(scopes.instances.len()),
-        pending: vec![Pending::EMPTY; scopes.count()],
-        active: vec![None; scopes.count()],
-        made: vec![None; scopes.instances.len()],
-    };
-    orderer.visit_outputs();
-    orderer.finish()
+    let by_output = Orderer::run(dag, scopes, target, dag.roots());
+    if dag.outputs.len() == 1 || !dag.effects.is_empty() || target == Target::AsWritten {
+        return by_output.finish();
+    }
+    let abreast = by_output.abreast_of_first_output();
+    let tape = by_output.finish();
+    let live = tape.most_live_values();
+    if live <= FEW_LIVE_VALUES {
+        return tape;
+    }
+    let other = Orderer::run(dag, scopes, target, abreast.into_iter()).finish();
+    if 2 * other.most_live_values() < live { other } else { tape }
+}
+
+impl Tape {
+    /// The most computed values that are needed at once.
+    pub fn most_live_values(&self) -> usize {
+        let mut is_live = vec![false; self.steps.len()];
+        let mut becomes_live = |value: &&Value| {
+            let op = self.steps[value.index()].op;
+            op.has_value() && !op.is_leaf() && !std::mem::replace(&mut is_live[value.index()], true)
+        };
+        let mut live = self.outputs.iter().filter(&mut becomes_live).count();
+        let mut most = live;
+        for step in self.steps.iter().rev() {
+            live += step.operands().iter().filter(&mut becomes_live).count();
+            live = live.saturating_sub(usize::from(step.op.has_value() && !step.op.is_leaf()));
+            most = most.max(live);
+        }
+        most
+    }
 }
 
 /// For each node, how many values are live at once while it is computed, were it a tree.
@@ -108,13 +130,51 @@ fn pressures(dag: &Dag) -> Vec<u32> {
     pressures
 }
 
-impl Orderer<'_> {
+impl<'a> Orderer<'a> {
+    /// Makes the steps of `roots` in turn, which every point needs, and include the outputs.
+    fn run(
+        dag: &'a Dag,
+        scopes: &'a Scopes,
+        target: Target,
+        roots: impl DoubleEndedIterator<Item = Value>,
+    ) -> Self {
+        let mut orderer = Self {
+            dag,
+            scopes,
+            target,
+            steps: Vec::with_capacity(scopes.instances.len()),
+            next: Vec::with_capacity(scopes.instances.len()),
+            pending: vec![Pending::EMPTY; scopes.count()],
+            active: vec![None; scopes.count()],
+            made: vec![None; scopes.instances.len()],
+        };
+        orderer.visit(roots.rev().map(|root| scopes.instance(root, Scope::ROOT)).collect());
+        orderer
+    }
+
+    /// Roots for an order in which the other outputs' work comes as soon as the first output's has
+    /// made its operands. A gradient then uses each value as it is made, and need not keep them all.
+    fn abreast_of_first_output(&self) -> Vec<Value> {
+        let first_done = self.made[self.scopes.instance(self.dag.outputs[0], Scope::ROOT)];
+        let (mut due, mut roots) = (vec![None; self.dag.nodes().len()], Vec::new());
+        // Instances are listed from the last node to the first.
+        for (instance, &step) in self.scopes.instances.iter().zip(&self.made).rev() {
+            let node = self.dag.node(instance.value);
+            let after_operands =
+                node.operands().iter().filter_map(|operand| due[operand.index()]).max();
+            let when = if step <= first_done && !node.op.is_leaf() { step } else { after_operands };
+            due[instance.value.index()] = when;
+            if instance.scope == Scope::ROOT && when.is_some() {
+                roots.push((when, step, instance.value));
+            }
+        }
+        roots.sort_unstable();
+        roots.into_iter().map(|root| root.2).chain(self.dag.roots()).collect()
+    }
+
     /// Depth first, the most demanding operand first, but a condition before its branches.
-    fn visit_outputs(&mut self) {
+    fn visit(&mut self, mut stack: Vec<usize>) {
         let pressures = pressures(self.dag);
-        let roots = self.dag.roots().rev();
-        let mut stack: Vec<usize> =
-            roots.map(|root| self.scopes.instance(root, Scope::ROOT)).collect();
         while let Some(&instance) = stack.last() {
             let Instance { value, scope } = self.scopes.instances[instance];
             let node = self.dag.node(value);

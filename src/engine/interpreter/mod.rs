@@ -40,14 +40,6 @@ impl<T: Real> Interpreter<T> {
         self.initial.len()
     }
 
-    #[cfg(feature = "jit")]
-    pub fn most_live_values(&self) -> usize {
-        self.code.slot_count
-            - self.code.constants.len()
-            - self.code.params.len()
-            - self.code.inputs.len()
-    }
-
     pub fn calls_host(&self) -> bool {
         self.steps.iter().any(|step| matches!(step.instruction.opcode, Opcode::Host))
     }

@@ -61,11 +61,10 @@ impl<T: Real> Native<T> {
         };
         if isa == Isa::Portable {
             let Staged { setup, body } = lowered.for_interpreter_with(prepared);
-            let interpreter = Interpreter::new(&body);
-            if interpreter.most_live_values() > MAX_CRANELIFT_LIVE_VALUES {
+            if body.most_live_values() > MAX_CRANELIFT_LIVE_VALUES {
                 return Ok(Staged {
                     setup,
-                    body: Self::around(Inner::Interpreted(interpreter), form)?,
+                    body: Self::around(Inner::Interpreted(Interpreter::new(&body)), form)?,
                 });
             }
         }

@@ -45,8 +45,10 @@ program hosts
                        derivative=slope, array_form=columns)
   call hx_add_function(options, 'THIRD', cubed, 1, error=error)
   call check(allocated(error), 'a name that is taken')
-  call check(hx_function_count(options) == 1 .and. hx_function_name(options, 1) == 'cubed', 'list')
-  call check(hx_find_function(options, 'Third') == 1 .and. hx_find_function(options, 'f') == 0, 'find')
+  call check(hx_function_count(options) == 1, 'the count')
+  call check(hx_function_name(options, 1) == 'cubed', 'the name')
+  call check(hx_find_function(options, 'Third') == 1, 'an alias')
+  call check(hx_find_function(options, 'f') == 0, 'a missing name')
 
   call f%compile('third(x) + diff(cubed(x), x)', 'x', options)
   call check(nint(f%value([2d0])) == 20, 'a point')
