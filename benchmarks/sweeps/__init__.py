@@ -1,0 +1,1 @@
+"""Grids, streams, threads and pruning, beside gcc and fidget."""
