@@ -32,4 +32,5 @@ pub(crate) use kernel::Kernel;
 pub(crate) use lanes::{Lanes, Precision};
 pub(crate) use outcome::{Mode, Outcome};
 pub(crate) use primitive::Primitive;
+pub(crate) use run::vectorised;
 pub use scalar::Real;

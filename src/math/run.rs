@@ -78,3 +78,12 @@ pub(super) fn many<F: Function, T: Real>(x: &[T], y: &[T], results: &mut [T]) {
         }
     }
 }
+
+/// Runs a copy of `work`, which is marked `#[inline(always)]`, compiled for `arch`.
+///
+/// The bound matters: given straight to pulp, a closure that could be called twice goes through a
+/// shim that is not inlined, and so is compiled for the plainest CPU.
+#[inline(always)]
+pub(crate) fn vectorised<R>(arch: Arch, work: impl FnOnce() -> R) -> R {
+    arch.dispatch(work)
+}

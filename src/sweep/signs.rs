@@ -187,7 +187,7 @@ impl<T: Real> Job<'_, T> {
                     .for_each(|(run, &number)| run.fill(number)),
             }
         };
-        self.store(region, formula.eval(points(region), load, survey), slab);
+        self.store(region, formula.signs(points(region), load, survey), slab);
     }
 
     fn run_batch(&self, region: &[Range<usize>], slab: &mut Slab) -> Result<()> {
@@ -195,14 +195,12 @@ impl<T: Real> Job<'_, T> {
         let mut values = vec![T::default(); points(region)];
         let outputs = ArraysMut::of_columns([&mut values[..]])?.reshaped(inputs.shape());
         let result = self.batch()?.eval_views(&inputs, self.params, outputs);
-        self.store(region, &values, slab);
+        self.store(region, &values.into_iter().map(sign).collect::<Vec<_>>(), slab);
         result.map_err(|error| error.map_point(|at| flat_index(&self.shape, region, at)))
     }
 
-    fn store(&self, region: &[Range<usize>], values: &[T], slab: &mut Slab) {
-        self.for_each_row(region, slab, |at, row| {
-            row.iter_mut().zip(&values[at..]).for_each(|(place, &value)| *place = sign(value));
-        });
+    fn store(&self, region: &[Range<usize>], signs: &[i8], slab: &mut Slab) {
+        self.for_each_row(region, slab, |at, row| row.copy_from_slice(&signs[at..][..row.len()]));
     }
 
     /// Calls `visit` with each row of `region` along the last axis, and its position in the region.

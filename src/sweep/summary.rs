@@ -1,7 +1,9 @@
 //! The reductions of one output. The lanes and their order are fixed, so that the bits of a sum do
 //! not depend on the instruction set.
 
-use crate::math::Real;
+use pulp::Arch;
+
+use crate::math::{Real, vectorised};
 
 const LANES: usize = 8;
 
@@ -103,7 +105,8 @@ impl Partial {
 
     /// Takes in some values. `index` gives the point at a position among them, and increases.
     pub fn include<T: Real>(&mut self, values: &[T], index: impl Fn(usize) -> usize) {
-        let lanes = pulp::Arch::new().dispatch(
+        let lanes = vectorised(
+            Arch::new(),
             #[inline(always)]
             || Lanes::of(values),
         );
@@ -148,8 +151,20 @@ impl Partial {
 
 fn position_of<T: Real>(values: &[T], wanted: f64) -> Option<usize> {
     const CHUNK: usize = 64;
-    // Without an early exit, this test is vectorised.
-    let has_it = |chunk: &[T]| chunk.iter().fold(false, |any, it| any | (it.widen() == wanted));
-    let start = CHUNK * values.chunks(CHUNK).position(has_it)?;
+    let start = vectorised(
+        Arch::new(),
+        #[inline(always)]
+        || {
+            let mut start = 0;
+            for chunk in values.as_chunks::<CHUNK>().0 {
+                // Without an early exit, this test is vectorised.
+                if chunk.iter().map(|it| u64::from(it.widen() == wanted)).sum::<u64>() > 0 {
+                    break;
+                }
+                start += CHUNK;
+            }
+            start
+        },
+    );
     Some(start + values[start..].iter().position(|value| value.widen() == wanted)?)
 }

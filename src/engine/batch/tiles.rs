@@ -7,7 +7,7 @@ use std::mem::MaybeUninit;
 use crate::engine::interpreter::bytecode::{Bytecode, Instruction, Opcode};
 use crate::engine::scratch::{MAX_FRAME_BYTES, with_scratch};
 use crate::lower::Tape;
-use crate::math::{Kernel, Real};
+use crate::math::{Kernel, Real, vectorised};
 
 const CHUNK: usize = 16;
 const MAX_CHUNKS: usize = 16;
@@ -92,7 +92,8 @@ impl Tiles {
                     };
                     load(column, slots.view(slot).0);
                 }
-                self.arch.dispatch(
+                vectorised(
+                    self.arch,
                     #[inline(always)]
                     || self.execute(&slots),
                 );

@@ -9,7 +9,7 @@ use super::host::call_host;
 use super::scratch::with_scratch;
 use crate::lower::Tape;
 use crate::math::Primitive::{Add, Div, Mul, Sub};
-use crate::math::Real;
+use crate::math::{Real, vectorised};
 use bytecode::{Bytecode, Opcode};
 use shortcuts::{Shortcut, Step, with_shortcuts};
 
@@ -79,7 +79,8 @@ impl<T: Real> Interpreter<T> {
                 *slot = unsafe { *source.add(index as usize) };
             }
         }
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             || self.execute(slots),
         );

@@ -9,7 +9,7 @@ use super::{Choice, Interval};
 use crate::error::Result;
 use crate::lower::float_holds;
 use crate::math::Primitive::*;
-use crate::math::{Precision, Real};
+use crate::math::{Precision, Real, vectorised};
 use crate::program::Graph;
 
 /// How many boxes a survey takes.
@@ -46,8 +46,10 @@ pub(crate) struct Survey<T> {
     /// Each byte is a [`Choice`].
     choices: Vec<Bytes>,
     needed: Vec<Bytes>,
+    kept: Vec<u32>,
     moved: Vec<u32>,
     values: Vec<T>,
+    signs: Vec<i8>,
 }
 
 /// Calls a copy of an inlined function that is compiled for one code alone, if that is common.
@@ -99,7 +101,8 @@ impl<T: Real> Shape<T> {
         let Survey { ranges, choices, needed, .. } = survey;
         ranges.resize(ranges.len().max(self.0.len()), Tile::splat(Range::default()));
         choices.clear();
-        Arch::new().dispatch(
+        vectorised(
+            Arch::new(),
             #[inline(always)]
             || {
                 for (at, step) in self.0.iter().enumerate() {
@@ -130,10 +133,17 @@ impl<T: Real> Shape<T> {
 
     /// The steps that are left in one box of this shape's survey.
     pub fn pruned(&self, lane: usize, survey: &mut Survey<T>) -> Self {
-        let Survey { choices, needed, moved, .. } = survey;
+        let Survey { choices, needed, kept, moved, .. } = survey;
         moved.resize(moved.len().max(self.0.len()), 0);
-        let mut steps = Vec::new();
-        for at in (0..self.0.len()).filter(|&at| needed[at].to_le_bytes()[lane] != 0) {
+        kept.resize(moved.len(), 0);
+        // Without a branch, which could not be predicted.
+        let (mut count, own) = (0, 1 << (8 * lane));
+        for (bytes, at) in needed.iter().zip(0..) {
+            kept[count] = at;
+            count += usize::from(bytes & own != 0);
+        }
+        let mut steps = Vec::with_capacity(count);
+        for at in kept[..count].iter().map(|&at| at as usize) {
             let step = &self.0[at];
             let operands = step.operands.map(|operand| moved[operand as usize]);
             moved[at] = match usize::from(choices[at].to_le_bytes()[lane]) {
@@ -147,16 +157,18 @@ impl<T: Real> Shape<T> {
         Self(steps)
     }
 
-    /// The output at `count` points. `load(index, column)` writes an input.
-    pub fn eval<'a>(
+    /// The output's signs at `count` points. `load(index, column)` writes an input.
+    pub fn signs<'a>(
         &self,
         count: usize,
         load: impl Fn(usize, &mut [T]),
         survey: &'a mut Survey<T>,
-    ) -> &'a [T] {
-        let values = &mut survey.values;
+    ) -> &'a [i8] {
+        let Survey { values, signs, .. } = survey;
+        signs.resize(count, 0);
         values.resize(values.len().max(count * self.0.len()), T::default());
-        Arch::new().dispatch(
+        vectorised(
+            Arch::new(),
             #[inline(always)]
             || {
                 for (at, step) in self.0.iter().enumerate() {
@@ -167,9 +179,12 @@ impl<T: Real> Shape<T> {
                         _ => run(step, earlier, &mut rest[..count]),
                     }
                 }
+                for (place, &value) in signs.iter_mut().zip(&values[(self.0.len() - 1) * count..]) {
+                    *place = sign(value);
+                }
             },
         );
-        &values[(self.0.len() - 1) * count..][..count]
+        signs
     }
 }
 
