@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import gcc, report
 from ..timing import race
+from ..translate import UNFUSED_COS
 from .calls import Handles, address, timed
 
 SIDE, START, STEP = 256, -4.0, 1 / 32
@@ -20,6 +21,7 @@ FORMULAS = {
     "pulse at its focus": "exp(-(x*x + y*y))*exp(-z*z/9)*cos(20*z)",
 }
 LOOP = """#include <math.h>
+{prelude}
 void fill(double *restrict out) {{
   for (int i = 0; i < {n}; i++)
     for (int j = 0; j < {n}; j++)
@@ -44,8 +46,10 @@ def grids(handles: Handles, rounds: int) -> None:
     grid, rows = handles.grid([(START, STEP, SIDE)] * 3), []
     ours, batch, theirs = np.zeros((3, SIDE**3))
     for name, formula in FORMULAS.items():
-        loop = LOOP.format(n=SIDE, start=START, step=STEP, formula=formula)
-        built = gcc.build("grid", loop, gcc.BEST)
+        loop = partial(LOOP.format, n=SIDE, start=START, step=STEP, formula=formula)
+        built = gcc.build("grid", loop(prelude=""), gcc.BEST)
+        if not built.vectorised:  # that pass would carry the hidden cos from turn to turn
+            built = gcc.build("grid", loop(prelude=UNFUSED_COS), (*gcc.BEST, "-fno-tree-pre"))
         contenders = {
             "grid": handles.sweep(formula, grid, ours),
             "reduction": handles.reduce(formula, grid, SIDE**3),

@@ -15,7 +15,12 @@ use fidget::vm::VmShape;
 /// # Safety
 /// `text` is a C string, and `inside` has room for `size` squared pixels.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn draw(text: *const c_char, size: u32, pool: bool, inside: *mut bool) -> f64 {
+pub unsafe extern "C" fn draw(
+    text: *const c_char,
+    size: u32,
+    pool: bool,
+    inside: *mut bool,
+) -> f64 {
     // SAFETY: the caller's promise.
     let (text, inside) =
         unsafe { (CStr::from_ptr(text), from_raw_parts_mut(inside, (size * size) as usize)) };
