@@ -185,6 +185,29 @@ typedef int32_t (*hx_array_callback)(size_t point_count,
 typedef void (*hx_destructor)(void *data);
 
 /**
+ * The numbers from `lo` to `hi`, both included. Two NaNs stand for a value that is always NaN.
+ */
+typedef struct hx_interval {
+  /**
+   * The lower bound.
+   */
+  double lo;
+  /**
+   * The upper bound.
+   */
+  double hi;
+} hx_interval;
+
+/**
+ * `hx_callback` on intervals. The results must hold every value that the function takes.
+ */
+typedef int32_t (*hx_interval_callback)(const struct hx_interval *arguments,
+                                        size_t argument_count,
+                                        struct hx_interval *results,
+                                        size_t result_count,
+                                        void *data);
+
+/**
  * A function that formulas may call. Start from all zeros, and set what you need.
  */
 typedef struct hx_host_function {
@@ -233,6 +256,14 @@ typedef struct hx_host_function {
    * If not NULL, it gets `data` once no handle needs the function, or at once if adding fails.
    */
   hx_destructor destructor;
+  /**
+   * If not NULL, `hx_eval_interval` calls this.
+   */
+  hx_interval_callback interval_callback;
+  /**
+   * If not NULL, complex programs call this on arrays of `double complex`, with their counts.
+   */
+  hx_callback complex_callback;
 } hx_host_function;
 
 /**
@@ -280,6 +311,20 @@ typedef struct hx_operation_count {
 } hx_operation_count;
 
 /**
+ * `hx_interval` in float.
+ */
+typedef struct hx_interval_f32 {
+  /**
+   * The lower bound.
+   */
+  float lo;
+  /**
+   * The upper bound.
+   */
+  float hi;
+} hx_interval_f32;
+
+/**
  * Evaluates one point, and checks nothing. The outputs may overlap the inputs.
  */
 typedef void (*hx_kernel)(const double *inputs, const double *params, double *outputs);
@@ -294,6 +339,56 @@ typedef void (*hx_direct_kernel)(void);
  * `hx_kernel` in float.
  */
 typedef void (*hx_kernel_f32)(const float *inputs, const float *params, float *outputs);
+
+/**
+ * The number `hi + lo`, of about 31 digits.
+ */
+typedef struct hx_double_double {
+  /**
+   * In a result, the nearest double.
+   */
+  double hi;
+  /**
+   * What `hi` leaves over.
+   */
+  double lo;
+} hx_double_double;
+
+/**
+ * A value with its derivative along a direction.
+ */
+typedef struct hx_dual {
+  /**
+   * The value.
+   */
+  double value;
+  /**
+   * The derivative.
+   */
+  double d1;
+} hx_dual;
+
+/**
+ * A value with its derivatives along two directions.
+ */
+typedef struct hx_hyper_dual {
+  /**
+   * The value.
+   */
+  double value;
+  /**
+   * Along the first direction.
+   */
+  double d1;
+  /**
+   * Along the second direction.
+   */
+  double d2;
+  /**
+   * The second derivative, along both.
+   */
+  double d12;
+} hx_hyper_dual;
 
 /**
  * A way to spread points over a box.
@@ -716,6 +811,129 @@ hx_status hx_builder_clone(const struct hx_builder *builder,
 HX_API void hx_builder_free(struct hx_builder *builder);
 
 /**
+ * `hx_eval`, but it fails at the first operation that divides by zero, leaves its domain or breaks
+ * a requirement, and at an overflow that leaves an output not finite. The error has the place in
+ * the source and the operands' values, and the outputs are NaN.
+ */
+HX_API
+hx_status hx_eval_checked(const struct hx_program *program,
+                          const double *inputs,
+                          size_t input_count,
+                          const double *params,
+                          size_t param_count,
+                          double *outputs,
+                          size_t output_count,
+                          struct hx_error **error);
+
+/**
+ * `hx_eval_checked` in float.
+ */
+HX_API
+hx_status hx_eval_checked_f32(const struct hx_program *program,
+                              const float *inputs,
+                              size_t input_count,
+                              const float *params,
+                              size_t param_count,
+                              float *outputs,
+                              size_t output_count,
+                              struct hx_error **error);
+
+/**
+ * `hx_eval_checked` over columns, as `hx_batch_eval` takes them and nearly as fast. It stops at the
+ * first point that fails, which `hx_error_point` gives; the outputs before that one are written.
+ */
+HX_API
+hx_status hx_eval_checked_batch(const struct hx_program *program,
+                                size_t point_count,
+                                const double *const *inputs,
+                                size_t input_count,
+                                const double *params,
+                                size_t param_count,
+                                double *const *outputs,
+                                size_t output_count,
+                                struct hx_error **error);
+
+/**
+ * `hx_eval_checked_batch` in float.
+ */
+HX_API
+hx_status hx_eval_checked_batch_f32(const struct hx_program *program,
+                                    size_t point_count,
+                                    const float *const *inputs,
+                                    size_t input_count,
+                                    const float *params,
+                                    size_t param_count,
+                                    float *const *outputs,
+                                    size_t output_count,
+                                    struct hx_error **error);
+
+/**
+ * `hx_compile` for a formula over complex numbers, which knows i, re, im, conj and arg.
+ *
+ * The program has two numbers for each input, parameter and output: z_re, then z_im. So `hx_eval`,
+ * `hx_jit` and `hx_prepared` take arrays of `double complex` as arrays of twice as many doubles.
+ */
+HX_API
+hx_status hx_compile_complex(const char *source,
+                             const char *signature,
+                             const struct hx_options *options,
+                             struct hx_program **program,
+                             struct hx_error **error);
+
+/**
+ * `hx_batch_eval` for a complex program. The columns and `params` are arrays of `double complex`,
+ * and every count is of complex numbers.
+ */
+HX_API
+hx_status hx_batch_eval_complex(const struct hx_batch *batch,
+                                size_t point_count,
+                                const double *const *inputs,
+                                size_t input_count,
+                                const double *params,
+                                size_t param_count,
+                                double *const *outputs,
+                                size_t output_count,
+                                struct hx_error **error);
+
+/**
+ * `hx_batch_eval_complex` in float.
+ */
+HX_API
+hx_status hx_batch_f32_eval_complex(const struct hx_batch_f32 *batch,
+                                    size_t point_count,
+                                    const float *const *inputs,
+                                    size_t input_count,
+                                    const float *params,
+                                    size_t param_count,
+                                    float *const *outputs,
+                                    size_t output_count,
+                                    struct hx_error **error);
+
+/**
+ * `hx_batch_eval_complex` with the parameters that are set. The first call compiles the batch.
+ */
+HX_API
+hx_status hx_prepared_eval_complex(const struct hx_prepared *prepared,
+                                   size_t point_count,
+                                   const double *const *inputs,
+                                   size_t input_count,
+                                   double *const *outputs,
+                                   size_t output_count,
+                                   struct hx_error **error);
+
+/**
+ * `hx_prepared_eval_complex` in float.
+ */
+HX_API
+hx_status hx_prepared_f32_eval_complex(const struct hx_prepared_f32 *prepared,
+                                       size_t point_count,
+                                       const float *const *inputs,
+                                       size_t input_count,
+                                       float *const *outputs,
+                                       size_t output_count,
+                                       struct hx_error **error);
+
+/**
  * A program whose outputs are d output[i] / d name[j], row by row. `names` lists inputs and
  * parameters, as in "x, y"; an array's name means all its elements, and NULL all the inputs.
  */
@@ -1023,6 +1241,66 @@ hx_status hx_batch_f32_disassemble(const struct hx_batch_f32 *batch,
                                    struct hx_error **error);
 
 /**
+ * Gives intervals that hold every number that the outputs take while the inputs stay in theirs, in
+ * real arithmetic and as the engines compute. An output that is certainly NaN in the whole box has
+ * NaN bounds; `hx_eval_intervals` also tells of one that may be NaN in a part of it.
+ */
+HX_API
+hx_status hx_eval_interval(const struct hx_program *program,
+                           const struct hx_interval *inputs,
+                           size_t input_count,
+                           const double *params,
+                           size_t param_count,
+                           struct hx_interval *outputs,
+                           size_t output_count,
+                           struct hx_error **error);
+
+/**
+ * `hx_eval_interval` in float.
+ */
+HX_API
+hx_status hx_eval_interval_f32(const struct hx_program *program,
+                               const struct hx_interval_f32 *inputs,
+                               size_t input_count,
+                               const float *params,
+                               size_t param_count,
+                               struct hx_interval_f32 *outputs,
+                               size_t output_count,
+                               struct hx_error **error);
+
+/**
+ * `hx_eval_interval` for `box_count` boxes, with SIMD. The inputs and outputs lie one box after
+ * another, and the counts are those of one box. `maybe_nan` is NULL, or gets for each of the outputs
+ * whether it may be NaN somewhere in its box, as it is where a `require` is broken.
+ */
+HX_API
+hx_status hx_eval_intervals(const struct hx_program *program,
+                            size_t box_count,
+                            const struct hx_interval *inputs,
+                            size_t input_count,
+                            const double *params,
+                            size_t param_count,
+                            struct hx_interval *outputs,
+                            size_t output_count,
+                            bool *maybe_nan,
+                            struct hx_error **error);
+
+/**
+ * `hx_eval_intervals` in float.
+ */
+HX_API
+hx_status hx_eval_intervals_f32(const struct hx_program *program,
+                                size_t box_count,
+                                const struct hx_interval_f32 *inputs,
+                                size_t input_count,
+                                const float *params,
+                                size_t param_count,
+                                struct hx_interval_f32 *outputs,
+                                size_t output_count,
+                                bool *maybe_nan,
+                                struct hx_error **error);
+
+/**
  * Compiles a program to native code. Where the host refuses executable memory, it gives
  * HX_ERROR_JIT_COMPILATION.
  */
@@ -1176,6 +1454,62 @@ HX_API const char *hx_outline_unknown_function(const struct hx_outline *outline,
  * Frees an outline.
  */
 HX_API void hx_outline_free(struct hx_outline *outline);
+
+/**
+ * Evaluates one point to about 31 digits. Literals, pi and e keep that many.
+ */
+HX_API
+hx_status hx_eval_double_double(const struct hx_program *program,
+                                const struct hx_double_double *inputs,
+                                size_t input_count,
+                                const struct hx_double_double *params,
+                                size_t param_count,
+                                struct hx_double_double *outputs,
+                                size_t output_count,
+                                struct hx_error **error);
+
+/**
+ * Evaluates one point with its derivative along a direction. Parameters are constant.
+ */
+HX_API
+hx_status hx_eval_dual(const struct hx_program *program,
+                       const struct hx_dual *inputs,
+                       size_t input_count,
+                       const double *params,
+                       size_t param_count,
+                       struct hx_dual *outputs,
+                       size_t output_count,
+                       struct hx_error **error);
+
+/**
+ * Evaluates one point with its first and second derivatives along two directions.
+ */
+HX_API
+hx_status hx_eval_hyper_dual(const struct hx_program *program,
+                             const struct hx_hyper_dual *inputs,
+                             size_t input_count,
+                             const double *params,
+                             size_t param_count,
+                             struct hx_hyper_dual *outputs,
+                             size_t output_count,
+                             struct hx_error **error);
+
+/**
+ * The program that `hx_eval_dual` runs, for any engine. It has two numbers for each input and
+ * output, in the order of `hx_dual`.
+ */
+HX_API
+hx_status hx_program_dual(const struct hx_program *program,
+                          struct hx_program **result,
+                          struct hx_error **error);
+
+/**
+ * The same with four numbers for each, in the order of `hx_hyper_dual`.
+ */
+HX_API
+hx_status hx_program_hyper_dual(const struct hx_program *program,
+                                struct hx_program **result,
+                                struct hx_error **error);
 
 /**
  * Options with every setting at its default.

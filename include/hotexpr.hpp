@@ -13,6 +13,7 @@
 #include "hotexpr/function.hpp"
 #include "hotexpr/host.hpp"
 #include "hotexpr/inspect.hpp"
+#include "hotexpr/numbers.hpp"
 #include "hotexpr/options.hpp"
 #include "hotexpr/outline.hpp"
 #include "hotexpr/program.hpp"

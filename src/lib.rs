@@ -49,7 +49,7 @@ pub use engine::{Instruction, Scatter, Tape, Zeros};
 pub use error::{Error, Place, Result, Status};
 pub use export::{ExportOptions, Form};
 pub use math::Real;
-pub use numbers::Interval;
+pub use numbers::{DoubleDouble, Evaluator, HostOperation, Interval, Number, Operation};
 pub use options::{Isa, Options};
 pub use program::{Functions, HostFunction};
 pub use resolve::{Interpolation, Outline, Outside};

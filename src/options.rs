@@ -29,6 +29,8 @@ pub struct Options {
     pub threads: usize,
     /// The host's own functions.
     pub functions: crate::Functions,
+    /// Whether the names of complex programs are known.
+    pub(crate) complex: bool,
     pub(crate) library: crate::resolve::Library,
 }
 
@@ -42,6 +44,7 @@ impl Default for Options {
             library: Default::default(),
             threads: 1,
             functions: Default::default(),
+            complex: false,
         }
     }
 }

@@ -56,4 +56,6 @@ macro_rules! programs {
     )*};
 }
 
-programs!(sweeps, callbacks, symbolic, engines, errors, columns, traps, hardened, lifetime);
+programs!(
+    numbers, sweeps, callbacks, symbolic, engines, errors, columns, traps, hardened, lifetime
+);

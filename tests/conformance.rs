@@ -58,13 +58,30 @@ fn check(case: &Value) {
     }
 }
 
+/// As one point, and as a batch.
+fn check_checked(case: &Value) {
+    let source = case["source"].as_str().unwrap();
+    let program = hotexpr::Program::compile(source, case["signature"].as_str()).unwrap();
+    let (inputs, mut value, mut column) = (numbers(&case["inputs"]), [0.0], [0.0; 75]);
+    let columns: Vec<_> = inputs.iter().map(|&input| [input; 75]).collect();
+    let columns: Vec<_> = columns.iter().map(|column| &column[..]).collect();
+    let point = program.eval_checked(&inputs, &[], &mut value).map(|()| value[0]);
+    let batch = program.eval_checked_batch(&columns, &[], &mut [&mut column]).map(|()| column[74]);
+    for result in [point, batch] {
+        match result {
+            Ok(value) => assert_eq!([value], *numbers(&case["expect"]), "{case}"),
+            Err(error) => check_error(case, &error),
+        }
+    }
+}
+
 fn check_group(group: &str) {
     let cases = include_str!("data/conformance.jsonl")
         .lines()
         .map(|line| serde_json::from_str(line).unwrap());
     let cases: Vec<Value> = cases.filter(|case: &Value| case["group"] == group).collect();
     assert!(!cases.is_empty());
-    cases.iter().for_each(check);
+    cases.iter().for_each(if group == "checked" { check_checked } else { check });
 }
 
 #[test]
@@ -85,4 +102,9 @@ fn calculus() {
 #[test]
 fn math() {
     check_group("math");
+}
+
+#[test]
+fn checked() {
+    check_group("checked");
 }

@@ -16,7 +16,7 @@ import numpy as np
 
 from .. import gcc, report
 from ..timing import Contender, race
-from . import models
+from . import models, numbers
 
 WORK = gcc.ROOT / "target" / "bench" / "bindings"
 # The cheapest shows a binding's own cost most clearly. numexpr reads these texts too.
@@ -131,6 +131,8 @@ def main() -> None:
     compare_with_numexpr(hotexpr)
     models.compare_with_scalars(hotexpr)
     models.compare_with_numpy(hotexpr)
+    numbers.compare_complex(hotexpr)
+    numbers.compare_checked(hotexpr)
 
 
 main()

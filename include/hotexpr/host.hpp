@@ -1,6 +1,7 @@
 // Functions of the host's that formulas may call.
 #pragma once
 
+#include <complex>
 #include <functional>
 
 #include "detail.hpp"
@@ -12,7 +13,8 @@ namespace hotexpr {
 /// that evaluates the formula throws it again.
 class HostFunction {
 public:
-  using Callback = std::function<void(Span<const double> arguments, Span<double> results)>;
+  template <class N> using Form = std::function<void(Span<const N> arguments, Span<N> results)>;
+  using Callback = Form<double>;
   using ArrayCallback = std::function<void(std::size_t point_count, Span<const double *const> arguments,
                                            Span<double *const> results)>;
 
@@ -37,12 +39,18 @@ public:
   HostFunction &derivative(Callback callback) { return derivative_ = std::move(callback), *this; }
   /// What batches call instead, with a column for each argument and result.
   HostFunction &array_form(ArrayCallback callback) { return array_ = std::move(callback), *this; }
+  /// For intervals. The results must hold every value that the function takes.
+  HostFunction &interval_form(Form<hx_interval> form) { return interval_ = std::move(form), *this; }
+  /// For complex programs.
+  HostFunction &complex_form(Form<std::complex<double>> form) { return complex_ = std::move(form), *this; }
 
   void add_to(hx_options *options) const {
     hx_host_function info = info_;
     info.name = name_.c_str(), info.aliases = aliases_.c_str();
-    info.callback = forward<&HostFunction::point_>;
-    if (derivative_) info.derivative = forward<&HostFunction::derivative_>;
+    info.callback = forward<double, &HostFunction::point_>;
+    if (derivative_) info.derivative = forward<double, &HostFunction::derivative_>;
+    if (interval_) info.interval_callback = forward<hx_interval, &HostFunction::interval_>;
+    if (complex_) info.complex_callback = forward<std::complex<double>, &HostFunction::complex_>;
     if (array_) info.array_callback = forward_arrays;
     info.data = new HostFunction(*this);
     info.destructor = [](void *data) { delete static_cast<HostFunction *>(data); };
@@ -72,11 +80,13 @@ private:
     }
   }
 
-  template <Callback HostFunction::*Member>
-  static int32_t forward(const double *arguments, std::size_t argument_count, double *results,
+  /// C passes numbers of type `N` as arrays of `Raw`.
+  template <class N, Form<N> HostFunction::*Member, class Raw>
+  static int32_t forward(const Raw *arguments, std::size_t argument_count, Raw *results,
                          std::size_t result_count, void *data) {
     return status_of([&] {
-      (static_cast<HostFunction *>(data)->*Member)({arguments, argument_count}, {results, result_count});
+      (static_cast<HostFunction *>(data)->*Member)({reinterpret_cast<const N *>(arguments), argument_count},
+                                                   {reinterpret_cast<N *>(results), result_count});
     });
   }
 
@@ -91,6 +101,8 @@ private:
   hx_host_function info_{};
   Callback point_, derivative_;
   ArrayCallback array_;
+  Form<hx_interval> interval_;
+  Form<std::complex<double>> complex_;
 };
 
 } // namespace hotexpr

@@ -1,5 +1,6 @@
 //! The built-in functions: one table that the resolver, lowering and the docs all read.
 
+mod complex;
 pub(crate) mod modules;
 mod noise;
 mod table;
@@ -7,6 +8,7 @@ mod table;
 use crate::math::{Kernel, Primitive};
 use crate::program::Operator;
 
+pub(crate) use complex::{IMAGINARY_UNIT, PARTS};
 pub(crate) use table::BUILTINS;
 
 /// One function at one arity. A name with two arities, such as `atan`, has two entries.

@@ -17,7 +17,40 @@ pub struct hx_batch(pub(super) Batch<f64>);
 pub struct hx_batch_f32(pub(super) Batch<f32>);
 
 /// The arrays of a batch call, each a start and a count.
-struct Columns<T>((*const *const T, usize), (*const T, usize), (*const *mut T, usize));
+pub(super) struct Columns<T>(
+    pub (*const *const T, usize),
+    pub (*const T, usize),
+    pub (*const *mut T, usize),
+);
+
+/// The input columns, the parameters and the output columns.
+type Slices<'a, T> = (&'a [*const T], &'a [T], &'a [*mut T]);
+
+impl<T> Columns<T> {
+    /// # Safety
+    /// Each array has as many items as its count says.
+    #[inline(always)]
+    pub unsafe fn slices<'a>(self, expected: Counts, point_count: usize) -> Result<Slices<'a, T>> {
+        let Self(inputs, params, outputs) = self;
+        // A wrong count is reported before it is used to read an array.
+        expected.check(Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 })?;
+        // SAFETY: the caller's promise.
+        let (inputs, outputs, params) = unsafe {
+            (
+                slice(inputs.0, inputs.1, "inputs")?,
+                slice(outputs.0, outputs.1, "outputs")?,
+                slice(params.0, params.1, "params")?,
+            )
+        };
+        inputs
+            .iter()
+            .try_for_each(|&column| array(column, point_count, "an input column").map(drop))?;
+        outputs
+            .iter()
+            .try_for_each(|&column| array(column, point_count, "an output column").map(drop))?;
+        Ok((inputs, params, outputs))
+    }
+}
 
 /// # Safety
 /// Each array has as many items as its count says, and each column `point_count` numbers.
@@ -25,23 +58,13 @@ struct Columns<T>((*const *const T, usize), (*const T, usize), (*const *mut T, u
 unsafe fn eval<T: Real>(
     batch: Option<&Batch<T>>,
     point_count: usize,
-    Columns(inputs, params, outputs): Columns<T>,
+    columns: Columns<T>,
     strides: Option<[*const isize; 2]>,
 ) -> Result<()> {
     let batch = needed(batch, "batch")?;
-    // A wrong count is reported before it is used to read an array.
-    batch.counts().check(Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 })?;
     // SAFETY: the caller's promise.
     unsafe {
-        let (inputs, outputs) =
-            (slice(inputs.0, inputs.1, "inputs")?, slice(outputs.0, outputs.1, "outputs")?);
-        let params = slice(params.0, params.1, "params")?;
-        inputs
-            .iter()
-            .try_for_each(|&column| array(column, point_count, "an input column").map(drop))?;
-        outputs
-            .iter()
-            .try_for_each(|&column| array(column, point_count, "an output column").map(drop))?;
+        let (inputs, params, outputs) = columns.slices(batch.counts(), point_count)?;
         let Some([input_strides, output_strides]) = strides else {
             return batch.eval_raw(point_count, inputs, params, outputs);
         };

@@ -1,14 +1,15 @@
 //! Host functions on `hx_options`.
 
 use std::ffi::{CString, c_char, c_void};
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, transmute};
 use std::sync::Arc;
 
 use super::boundary::{guard, needed, optional_text, text};
 use super::error::{hx_error, hx_status};
+use super::interval::hx_interval;
 use super::options::hx_options;
 use crate::error::{Error, Status, shorten};
-use crate::program::{HostFunction, Routine};
+use crate::program::{HostFunction, PointFn, Routine};
 
 /// Computes `results` from `arguments`, in double whatever the engine's precision. It returns 0, or
 /// anything else to fail the point as a broken `require` does. It must not throw or `longjmp`.
@@ -29,6 +30,17 @@ pub type hx_array_callback = Option<
         arguments: *const *const f64,
         argument_count: usize,
         results: *const *mut f64,
+        result_count: usize,
+        data: *mut c_void,
+    ) -> i32,
+>;
+
+/// `hx_callback` on intervals. The results must hold every value that the function takes.
+pub type hx_interval_callback = Option<
+    unsafe extern "C" fn(
+        arguments: *const hx_interval,
+        argument_count: usize,
+        results: *mut hx_interval,
         result_count: usize,
         data: *mut c_void,
     ) -> i32,
@@ -63,6 +75,10 @@ pub struct hx_host_function {
     pub data: *mut c_void,
     /// If not NULL, it gets `data` once no handle needs the function, or at once if adding fails.
     pub destructor: hx_destructor,
+    /// If not NULL, `hx_eval_interval` calls this.
+    pub interval_callback: hx_interval_callback,
+    /// If not NULL, complex programs call this on arrays of `double complex`, with their counts.
+    pub complex_callback: hx_callback,
 }
 
 /// The host's data, and the names as C strings.
@@ -107,6 +123,11 @@ pub unsafe extern "C" fn hx_options_add_function(
         (function.result_count, function.pure) = (given.result_count.max(1), given.is_pure);
         function.array =
             given.array_callback.map(|function| Routine { function, data, owner: owner.clone() });
+        // SAFETY: the two types differ only in what their pointers point to.
+        let interval =
+            unsafe { transmute::<hx_interval_callback, Option<PointFn>>(given.interval_callback) };
+        (function.interval, function.complex) =
+            (interval.map(routine), given.complex_callback.map(routine));
         if let Some(derivative) = given.derivative {
             function.set_derivative(routine(derivative));
         }
@@ -159,6 +180,7 @@ pub extern "C" fn hx_options_function(
         };
         let found = needed(options, "options")?.0.functions.all().get(index).ok_or_else(missing)?;
         let owner: &Owner = found.point.owner.downcast_ref().ok_or_else(missing)?;
+        let interval = found.interval.as_ref().map(|routine| routine.function);
         needed(function, "function")?.write(hx_host_function {
             name: owner.names[0].as_ptr(),
             aliases: owner.names[1].as_ptr(),
@@ -171,6 +193,11 @@ pub extern "C" fn hx_options_function(
             derivative: found.derivative.as_ref().map(|derivative| derivative.point.function),
             data: std::ptr::with_exposed_provenance_mut(owner.data),
             destructor: None,
+            // SAFETY: the host gave it as this type.
+            interval_callback: unsafe {
+                transmute::<Option<PointFn>, hx_interval_callback>(interval)
+            },
+            complex_callback: found.complex.as_ref().map(|routine| routine.function),
         });
         Ok(())
     })

@@ -137,10 +137,10 @@ impl<F> Routine<F> {
 }
 
 impl Routine<PointFn> {
-    /// Calls an interval or complex form, and returns whether it succeeded.
-    pub(crate) fn call_on_pairs(&self, arguments: &[f64], results: &mut [f64]) -> bool {
-        let (given, wanted) = (arguments.len() / 2, results.len() / 2);
-        // SAFETY: the host registered a function of pairs with this data, and the counts are right.
+    /// Calls it on numbers of `width` doubles each, and returns whether it succeeded.
+    pub(crate) fn call(&self, width: usize, arguments: &[f64], results: &mut [f64]) -> bool {
+        let (given, wanted) = (arguments.len() / width, results.len() / width);
+        // SAFETY: the host registered a function of such numbers with this data, and the counts are right.
         traps::as_host(|| unsafe {
             (self.function)(arguments.as_ptr(), given, results.as_mut_ptr(), wanted, self.data())
                 == 0

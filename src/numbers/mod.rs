@@ -4,8 +4,16 @@
 //! | --- | --- |
 //! | `plan`, `literal` | a graph as simple steps, with the built-in formulas written out |
 //! | `tape` | the interpreter: runs a plan on any kind of value, with lazy branches |
+//! | `checked` | the first operation that goes wrong, and a screen for batches |
 //! | `interval` | enclosures over boxes |
+//! | `generic`, `double_double` | any type with the trait [`Number`], and one of 31 digits |
+//! | `complex`, `dual` | real programs with several numbers in place of each, for every engine |
 
+mod checked;
+mod complex;
+mod double_double;
+mod dual;
+mod generic;
 mod interval;
 mod literal;
 mod plan;
@@ -13,17 +21,27 @@ mod tape;
 
 use once_cell::race::OnceBox;
 
+pub(crate) use complex::names_of_parts;
+pub use double_double::DoubleDouble;
+pub use generic::{Evaluator, HostOperation, Number, Operation};
 pub use interval::Interval;
 pub(crate) use interval::{BOXES, Boxes, Choice, Findings, Shape, Survey, sign};
 
 use crate::engine::traps::in_default_mode;
+use crate::engine::{Batch, Program};
 use crate::error::{Error, Result, Span, Status, shorten};
 use crate::program::Graph;
 
 /// What a program makes for each kind of number, at first use.
 #[derive(Debug, Default)]
 pub(crate) struct Engines {
+    checked: OnceBox<tape::Tape>,
+    screen: OnceBox<Option<Batch<f64>>>,
+    float_screen: OnceBox<Option<Batch<f32>>>,
     boxes: OnceBox<Boxes>,
+    double_double: OnceBox<Evaluator<DoubleDouble>>,
+    dual: OnceBox<Program>,
+    hyper_dual: OnceBox<Program>,
 }
 
 /// It takes no lock, which a `fork` could leave held.

@@ -5,9 +5,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::complex::Part;
 use super::interval::{self, Range};
 use super::literal::Literal;
-use crate::builtins::{Body, Builtin};
+use crate::builtins::{BUILTINS, Body, Builtin};
 use crate::error::Result;
 use crate::lower::{Power, multiply_out};
 use crate::math::Primitive::{self, *};
@@ -39,6 +42,7 @@ pub(super) enum Code {
     Host(u32),
     /// This entry among the results of all the sites.
     Result(u32),
+    Part(Part),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +71,12 @@ pub(super) struct Style {
     pub as_engines: bool,
     /// Another formula for a built-in, which suits this kind of number better.
     pub formula: fn(&str) -> Option<&'static str>,
+    /// Whether `i` and the parts of a complex number are steps.
+    pub complex: bool,
+}
+
+impl Style {
+    pub const EXACT: Self = Self { as_engines: false, formula: |_| None, complex: false };
 }
 
 #[derive(Debug, Default)]
@@ -75,6 +85,8 @@ pub(super) struct Plan {
     pub literals: Vec<Literal>,
     pub tables: Vec<Arc<Data>>,
     pub sites: Vec<Site>,
+    /// What each requirement says, by its step.
+    pub messages: FxHashMap<u32, Arc<String>>,
     /// The step that gives each node's value.
     pub step_of: Vec<u32>,
     pub outputs: Vec<u32>,
@@ -88,6 +100,7 @@ impl Plan {
             node: NodeId(0),
             variables: [vec![None; graph.inputs.len()], vec![None; graph.params.len()]],
             formulas: Formulas::default(),
+            tables: FxHashMap::default(),
         };
         planner.plan.steps.reserve(graph.nodes().len());
         let mut step_of = Vec::with_capacity(graph.nodes().len());
@@ -135,6 +148,7 @@ struct Planner {
     /// The step that reads each input, and each parameter.
     variables: [Vec<Option<u32>>; 2],
     formulas: Formulas,
+    tables: FxHashMap<*const Data, u32>,
 }
 
 impl Planner {
@@ -154,6 +168,11 @@ impl Planner {
                 self.push(Code::Kernel(Kernel::Exp), &few[1..])
             }
             Op::Operator(operator) => self.operate(operator, first),
+            Op::Call(builtin)
+                if let Some(part) = Part::named(builtin.name()).filter(|_| self.style.complex) =>
+            {
+                self.push(Code::Part(part), few)
+            }
             Op::Call(builtin) => match builtin.body {
                 Body::Operator(operator) => self.operate(operator, first),
                 Body::Primitive(primitive) => self.push(Code::Primitive(primitive), few),
@@ -161,11 +180,11 @@ impl Planner {
                 Body::Formula(text) => self.inline(builtin, text, &all())?,
             },
             Op::Lookup(ref data) => {
-                let tables = &mut self.plan.tables;
-                let known = tables.iter().rposition(|table| Arc::ptr_eq(table, data));
-                let index = known.unwrap_or(tables.len());
-                tables.extend(known.is_none().then(|| data.clone()));
-                self.push(Code::Lookup(index as u32), few)
+                let index = *self.tables.entry(Arc::as_ptr(data)).or_insert_with(|| {
+                    self.plan.tables.push(data.clone());
+                    self.plan.tables.len() as u32 - 1
+                });
+                self.push(Code::Lookup(index), few)
             }
             Op::Host(ref function, count) => {
                 let start = self.plan.result_count();
@@ -185,7 +204,10 @@ impl Planner {
                 let start = self.plan.sites[site as usize].results.start as u32;
                 self.push(Code::Result(start + index), few)
             }
-            Op::Require(_) => self.push(Code::Require, few),
+            Op::Require(ref message) => {
+                self.plan.messages.insert(self.plan.steps.len() as u32, message.clone());
+                self.push(Code::Require, few)
+            }
             Op::After => self.push(Code::After, few),
         })
     }
@@ -301,6 +323,32 @@ impl Planner {
             _ => compute(code, [a?, b?, c?]),
         }
     }
+}
+
+/// The name of a primitive or kernel, and the operation of a graph that computes it.
+pub(super) fn operation(code: Code) -> (&'static str, Op) {
+    let (name, operator) = match code {
+        Code::Primitive(Add) => ("+", Operator::Add),
+        Code::Primitive(Sub) => ("-", Operator::Sub),
+        Code::Primitive(Mul) => ("*", Operator::Mul),
+        Code::Primitive(Div) => ("/", Operator::Div),
+        Code::Primitive(Neg) => ("neg", Operator::Neg),
+        Code::Primitive(Less) => ("<", Operator::Less),
+        Code::Primitive(LessEqual) => ("<=", Operator::LessEqual),
+        Code::Primitive(Equal) => ("==", Operator::Equal),
+        Code::Primitive(NotEqual) => ("!=", Operator::NotEqual),
+        Code::Kernel(Kernel::Pow) => ("pow", Operator::Pow),
+        _ => {
+            let computes = |builtin: &&Builtin| match builtin.body {
+                Body::Primitive(primitive) => code == Code::Primitive(primitive),
+                Body::Kernel(kernel) => code == Code::Kernel(kernel),
+                _ => false,
+            };
+            let builtin = BUILTINS.iter().find(computes).expect("the step came from the table");
+            return (builtin.name(), Op::Call(builtin));
+        }
+    };
+    (name, Op::Operator(operator))
 }
 
 /// Where a look-up reads: rounded down and clamped, and at the start for NaN.

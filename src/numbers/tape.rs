@@ -66,7 +66,8 @@ impl Tape {
             }
             let slot = |operand| instructions.get(operand as usize).map_or(0, |it| it.result);
             let operands = step.operands.map(slot);
-            let result = deadlines[index].map_or(0, |_| free.pop().unwrap_or(slot_count));
+            let is_idle = reuse && deadlines[index].is_none();
+            let result = if is_idle { 0 } else { free.pop().unwrap_or(slot_count) };
             slot_count = slot_count.max(result + 1);
             instructions.push(Instruction { code: step.code, operands, result });
         }

@@ -82,6 +82,8 @@ pub(crate) struct Data {
     /// What an error calls the table.
     pub name: String,
     pub values: Vec<f64>,
+    /// The values as they were written, an output for each, for types with other digits.
+    pub formula: Option<Graph>,
 }
 
 /// What a node computes.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::emit::{Array, Emitter, Value};
 use crate::error::{Result, Status};
 use crate::program::Operator::{Add, Div, Equal, Greater, If, Mul, NotEqual, Or, Sub};
-use crate::program::{Data, NodeId};
+use crate::program::{Data, Graph, NodeId, Op};
 
 /// From this length on, a look-up beats a chain of comparisons.
 const LEAST_LOOKED_UP: u32 = 4;
@@ -28,6 +28,15 @@ impl Emitter {
             let is_here = self.apply_number(Equal, index, at as f64)?;
             self.apply(If, &[is_here, self.element(array, at), rest])
         })
+    }
+
+    /// An array of constants as a graph of its own, unless that would nest another such graph.
+    fn formula_of(&mut self, array: Array) -> Result<Option<Graph>> {
+        let elements = self.elements(array)?;
+        let graph = crate::symbolic::extract(self.builder.graph(), &elements)?;
+        self.spend(graph.nodes().len())?;
+        let nests = |op: &Op| matches!(op, Op::Lookup(data) if data.formula.is_some());
+        Ok(Some(graph).filter(|graph| !graph.nodes().iter().any(|node| nests(&node.op))))
     }
 
     /// The values of an array whose elements are all constant.
@@ -88,8 +97,10 @@ pub(super) fn zip(emit: &mut Emitter, arguments: &[Value]) -> Result<Value> {
 pub(super) fn choose(emit: &mut Emitter, arguments: &[Value]) -> Result<Value> {
     let array = emit.as_array(arguments[1])?;
     if array.len >= LEAST_LOOKED_UP && !emit.data.contains_key(&array) {
-        let values = emit.constants(array)?;
-        let data = values.map(|values| Arc::new(Data { name: "choose".into(), values }));
+        // What folds to NaN may be a number in a complex program.
+        let values = emit.constants(array)?.filter(|all| !all.iter().any(|it| it.is_nan()));
+        let formula = if values.is_some() { emit.formula_of(array)? } else { None };
+        let data = values.map(|values| Arc::new(Data { name: "choose".into(), values, formula }));
         emit.data.insert(array, data);
     }
     let data = emit.data.get(&array).cloned().flatten();

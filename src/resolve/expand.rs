@@ -12,7 +12,7 @@ use super::arrays;
 use super::calls::Callee;
 use super::comprehensions::{Comprehension, Loop};
 use super::emit::{Emitter, Value, builtin};
-use super::scope::{Binding, Scope, constant};
+use super::scope::{Binding, Scope, constant, imaginary_unit};
 use super::units::{Shelf, Unit};
 use crate::error::{Result, Span, Status};
 use crate::options::Options;
@@ -244,6 +244,7 @@ impl<'a> Expander<'a> {
                     return self.definition(module, statement);
                 }
                 let op = hosts.map(Op::Number).or_else(|| constant(name));
+                let op = op.or_else(|| imaginary_unit(name, self.options));
                 let op = op.ok_or_else(|| self.emit.locate(unit.scope.undefined(span, library)))?;
                 Value::Scalar(self.emit.node(op, &[])?)
             }

@@ -48,6 +48,11 @@ pub(super) fn constant(name: &str) -> Option<Op> {
     CONSTANTS.iter().find(|(names, _)| names.contains(&name)).map(|(_, op)| op.clone())
 }
 
+/// The constant that only a complex program knows.
+pub(super) fn imaginary_unit(name: &str, options: &Options) -> Option<Op> {
+    (options.complex && name == "i").then_some(Op::Call(&builtins::IMAGINARY_UNIT))
+}
+
 /// The names of the numbers of a scalar or an array: `x`, or `u[0]`, `u[1]` and so on.
 pub(super) fn scalar_names(name: &str, length: Option<usize>) -> impl Iterator<Item = String> {
     (0..length.unwrap_or(1)).map(move |at| match length {
@@ -103,7 +108,7 @@ impl Scope {
             }
         }
         if signature.is_none() {
-            scope.declare_free_names(names, &options.library)?;
+            scope.declare_free_names(names, options)?;
         }
         Ok(scope)
     }
@@ -196,12 +201,13 @@ impl Scope {
         Err(Error::new(Status::Syntax, message).at(name.span, &self.text).with_hint(hint))
     }
 
-    fn declare_free_names(&mut self, names: &Names, library: &Library) -> Result<()> {
+    fn declare_free_names(&mut self, names: &Names, options: &Options) -> Result<()> {
         let is_free = |&symbol: &Symbol| {
             self.is_used(symbol)
                 && self.binding(symbol) == Binding::Unbound
                 && constant(names.spelling(symbol)).is_none()
-                && !library.has_variable(names.spelling(symbol))
+                && imaginary_unit(names.spelling(symbol), options).is_none()
+                && !options.library.has_variable(names.spelling(symbol))
         };
         let mut free: Vec<Symbol> = names.symbols().filter(is_free).collect();
         free.sort_unstable_by(|&a, &b| natural_order(names.spelling(a), names.spelling(b)));

@@ -43,3 +43,11 @@ pub(super) fn nodes_of(outputs: &[Output]) -> Vec<NodeId> {
 pub(super) fn renamed(like: &[Output], nodes: Vec<NodeId>) -> Vec<Output> {
     like.iter().zip(nodes).map(|(like, node)| Output { name: like.name.clone(), node }).collect()
 }
+
+/// A graph without variables whose outputs are `roots`, which are constant.
+pub(crate) fn extract(graph: &Graph, roots: &[NodeId]) -> Result<Graph> {
+    let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
+    let nodes = copy(&mut builder, graph, roots, 0, |_, _, _| unreachable!("they are constant"))?;
+    let outputs = nodes.into_iter().map(|node| Output { name: String::new(), node });
+    Ok(builder.finish(Vec::new(), Vec::new(), outputs.collect()))
+}

@@ -16,10 +16,12 @@ mod derive;
 mod expression;
 mod names;
 mod pattern;
+mod tangents;
 mod transform;
 mod workshop;
 
 pub(crate) use assemble::Assembler;
+pub(crate) use copy::extract;
 pub(crate) use derive::derive;
 pub use expression::{Builder, Expr, Operand};
 pub(crate) use names::undefined;

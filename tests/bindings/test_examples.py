@@ -56,3 +56,10 @@ def test_cvode(prefix, tmp_path):
     libraries = [*pkg_config(prefix), "-lsundials_cvode", "-lsundials_nvecserial", "-lm"]
     run("cc", "-std=c99", *WARNINGS.split(), source, *libraries, "-o", program)
     assert "y[0] = 2.083340" in run(program, env={"LD_LIBRARY_PATH": prefix / "lib"})
+
+
+def test_lost_digits(consumers):
+    program = consumers.build(ROOT / "examples-c/digits.c")
+    rows = [line.split() for line in run(program).splitlines()[1:]]
+    assert float(rows[0][-1]) < 3 and float(rows[-1][-1]) > 15
+    assert float(rows[-1][2]) == pytest.approx(0.5, rel=1e-14)

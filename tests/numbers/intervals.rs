@@ -216,3 +216,30 @@ fn the_corpus_is_enclosed() {
         check(&program, &boxes, &entry.params, &entry.name);
     }
 }
+
+/// Some enclosures end exactly where the true function does, so no kernel may round past that.
+#[test]
+fn kernels_stay_within_the_bounds_of_their_functions() {
+    fn sweep<T: Number>(source: &str, centre: f64, reach: f64) {
+        let (program, mut range) = (Program::compile(source, None).unwrap(), [Interval::default()]);
+        let [lo, hi] = [centre.min(centre + reach), centre.max(centre + reach)].map(T::of);
+        program.eval_interval(&[Interval { lo, hi }], &[], &mut range).unwrap();
+        let point = |k| T::of(centre + reach * 0.999_f64.powi(k));
+        let points: Vec<T> = (0..30_000).map(point).collect();
+        let mut values = points.clone();
+        hotexpr::Batch::new(&program).unwrap().eval(&[&points], &[], &mut [&mut values]).unwrap();
+        let outside = values.iter().position(|it| !(range[0].lo..=range[0].hi).contains(it));
+        assert_eq!(outside.map(|at| points[at]), None, "{source} leaves {range:?}");
+    }
+    let flat = ["tanh(x)", "erf(x)", "erfc(x)", "sigmoid(x)", "expm1(x)", "sinc(x)", "cos(x)"];
+    let anchored = ["exp(x)", "exp2(x)", "exp10(x)", "smoothstep(-1, 0, x)"];
+    let at_zero = flat.into_iter().chain(anchored).map(|source| (source, 0.0, 60.0));
+    let peaks =
+        (1..9).map(|k| (["cos(x)", "sin(x)"][k % 2], k as f64 * std::f64::consts::FRAC_PI_2, 0.01));
+    for (source, centre, reach) in at_zero.chain(peaks) {
+        for reach in [reach, -reach] {
+            sweep::<f64>(source, centre, reach);
+            sweep::<f32>(source, centre, reach);
+        }
+    }
+}

@@ -2,4 +2,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod checked;
+mod complex;
+mod duals;
 mod intervals;
+#[cfg(not(without_mpfr))]
+mod precise;

@@ -7,6 +7,9 @@ module hotexpr
   use hotexpr_functions, only: hx_function
   use hotexpr_functions_f32, only: hx_function_f32
   use hotexpr_hosts, only: hx_add_function, hx_function_count, hx_function_name, hx_find_function
+  use hotexpr_numbers, only: hx_eval_checked, hx_eval_interval, hx_eval_double_double, &
+      hx_eval_dual, hx_eval_hyper_dual, hx_dual_program, hx_hyper_dual_program, &
+      hx_compile_complex, hx_eval_complex
   use hotexpr_options, only: hx_options
   use hotexpr_outlines, only: hx_outline, hx_name
   use hotexpr_programs, only: hx_program, hx_constant, hx_version
@@ -24,7 +27,8 @@ module hotexpr
       HX_ERROR_WRONG_ARITY, HX_ERROR_JIT_COMPILATION, HX_ERROR_UNSUPPORTED_OPERATION, &
       HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, &
       HX_ERROR_INTERNAL, HX_UNIFORM, HX_HALTON, HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, &
-      HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, hx_array, hx_host_function, hx_instruction, &
-      hx_operation_count, hx_summary
+      HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, hx_array, hx_interval, hx_host_function, &
+      hx_instruction, hx_operation_count, hx_interval_f32, hx_double_double, hx_dual, &
+      hx_hyper_dual, hx_summary
   implicit none
 end module

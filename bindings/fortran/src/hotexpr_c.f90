@@ -33,6 +33,17 @@ module hotexpr_c
       type(c_ptr), value :: data
     end subroutine
 
+    function c_hx_interval_callback(arguments, argument_count, results, result_count, data) &
+        bind(c)
+      import
+      type(hx_interval), intent(in) :: arguments(*)
+      integer(c_size_t), value :: argument_count
+      type(hx_interval), intent(inout) :: results(*)
+      integer(c_size_t), value :: result_count
+      type(c_ptr), value :: data
+      integer(c_int32_t) :: c_hx_interval_callback
+    end function
+
     subroutine c_hx_kernel(inputs, params, outputs) bind(c)
       import
       real(c_double), intent(in) :: inputs(*)
@@ -329,6 +340,131 @@ module hotexpr_c
       import
       type(c_ptr), value :: builder
     end subroutine
+
+    function c_hx_eval_checked(program, inputs, input_count, params, param_count, outputs, &
+        output_count, error) bind(c,name='hx_eval_checked')
+      import
+      type(c_ptr), value :: program
+      real(c_double), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      real(c_double), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_checked
+    end function
+
+    function c_hx_eval_checked_f32(program, inputs, input_count, params, param_count, outputs, &
+        output_count, error) bind(c,name='hx_eval_checked_f32')
+      import
+      type(c_ptr), value :: program
+      real(c_float), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_float), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      real(c_float), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_checked_f32
+    end function
+
+    function c_hx_eval_checked_batch(program, point_count, inputs, input_count, params, &
+        param_count, outputs, output_count, error) bind(c,name='hx_eval_checked_batch')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(c_ptr), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_checked_batch
+    end function
+
+    function c_hx_eval_checked_batch_f32(program, point_count, inputs, input_count, params, &
+        param_count, outputs, output_count, error) bind(c,name='hx_eval_checked_batch_f32')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_float), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(c_ptr), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_checked_batch_f32
+    end function
+
+    function c_hx_compile_complex(source, signature, options, program, error) &
+        bind(c,name='hx_compile_complex')
+      import
+      type(c_ptr), value :: source
+      type(c_ptr), value :: signature
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: program
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_compile_complex
+    end function
+
+    function c_hx_batch_eval_complex(batch, point_count, inputs, input_count, params, param_count, &
+        outputs, output_count, error) bind(c,name='hx_batch_eval_complex')
+      import
+      type(c_ptr), value :: batch
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(c_ptr), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_batch_eval_complex
+    end function
+
+    function c_hx_batch_f32_eval_complex(batch, point_count, inputs, input_count, params, &
+        param_count, outputs, output_count, error) bind(c,name='hx_batch_f32_eval_complex')
+      import
+      type(c_ptr), value :: batch
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_float), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(c_ptr), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_batch_f32_eval_complex
+    end function
+
+    function c_hx_prepared_eval_complex(prepared, point_count, inputs, input_count, outputs, &
+        output_count, error) bind(c,name='hx_prepared_eval_complex')
+      import
+      type(c_ptr), value :: prepared
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      type(c_ptr), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_eval_complex
+    end function
+
+    function c_hx_prepared_f32_eval_complex(prepared, point_count, inputs, input_count, outputs, &
+        output_count, error) bind(c,name='hx_prepared_f32_eval_complex')
+      import
+      type(c_ptr), value :: prepared
+      integer(c_size_t), value :: point_count
+      type(c_ptr), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      type(c_ptr), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_prepared_f32_eval_complex
+    end function
 
     function c_hx_program_jacobian(program, names, jacobian, error) &
         bind(c,name='hx_program_jacobian')
@@ -662,6 +798,66 @@ module hotexpr_c
       integer(c_int32_t) :: c_hx_batch_f32_disassemble
     end function
 
+    function c_hx_eval_interval(program, inputs, input_count, params, param_count, outputs, &
+        output_count, error) bind(c,name='hx_eval_interval')
+      import
+      type(c_ptr), value :: program
+      type(hx_interval), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_interval), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_interval
+    end function
+
+    function c_hx_eval_interval_f32(program, inputs, input_count, params, param_count, outputs, &
+        output_count, error) bind(c,name='hx_eval_interval_f32')
+      import
+      type(c_ptr), value :: program
+      type(hx_interval_f32), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_float), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_interval_f32), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_interval_f32
+    end function
+
+    function c_hx_eval_intervals(program, box_count, inputs, input_count, params, param_count, &
+        outputs, output_count, maybe_nan, error) bind(c,name='hx_eval_intervals')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: box_count
+      type(hx_interval), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_interval), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      logical(c_bool), intent(inout) :: maybe_nan(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_intervals
+    end function
+
+    function c_hx_eval_intervals_f32(program, box_count, inputs, input_count, params, param_count, &
+        outputs, output_count, maybe_nan, error) bind(c,name='hx_eval_intervals_f32')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: box_count
+      type(hx_interval_f32), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_float), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_interval_f32), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      logical(c_bool), intent(inout) :: maybe_nan(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_intervals_f32
+    end function
+
     function c_hx_jit_new(program, jit, error) bind(c,name='hx_jit_new')
       import
       type(c_ptr), value :: program
@@ -820,6 +1016,64 @@ module hotexpr_c
       import
       type(c_ptr), value :: outline
     end subroutine
+
+    function c_hx_eval_double_double(program, inputs, input_count, params, param_count, outputs, &
+        output_count, error) bind(c,name='hx_eval_double_double')
+      import
+      type(c_ptr), value :: program
+      type(hx_double_double), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      type(hx_double_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_double_double), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_double_double
+    end function
+
+    function c_hx_eval_dual(program, inputs, input_count, params, param_count, outputs, &
+        output_count, error) bind(c,name='hx_eval_dual')
+      import
+      type(c_ptr), value :: program
+      type(hx_dual), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_dual), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_dual
+    end function
+
+    function c_hx_eval_hyper_dual(program, inputs, input_count, params, param_count, outputs, &
+        output_count, error) bind(c,name='hx_eval_hyper_dual')
+      import
+      type(c_ptr), value :: program
+      type(hx_hyper_dual), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_hyper_dual), intent(inout) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_eval_hyper_dual
+    end function
+
+    function c_hx_program_dual(program, result, error) bind(c,name='hx_program_dual')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_dual
+    end function
+
+    function c_hx_program_hyper_dual(program, result, error) bind(c,name='hx_program_hyper_dual')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), intent(out) :: result
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_hyper_dual
+    end function
 
     function c_hx_options_new() bind(c,name='hx_options_new')
       import

@@ -13,6 +13,8 @@ module hotexpr_errors
     integer :: status = HX_OK
     !> The place in the formula, from 1; 0 if the fault has none.
     integer :: line = 0, column = 0
+    !> The first point of a batch that failed, from 1; 0 for any other error.
+    integer(c_size_t) :: point = 0
     !> One line that says what is wrong.
     character(:), allocatable :: message
     !> The message, the source line, a caret and a hint.
@@ -31,6 +33,7 @@ contains
     details%status = c_hx_error_status(failure)
     details%line = int(c_hx_error_line(failure))
     details%column = int(c_hx_error_column(failure))
+    details%point = c_hx_error_point(failure) + 1
     call copy_text(c_hx_error_message(failure), details%message)
     call copy_text(c_hx_error_report(failure), details%report)
     call c_hx_error_free(failure)

@@ -24,11 +24,29 @@ module hotexpr_hosts
       real(c_double), intent(out) :: results(:, :)
       logical, intent(inout) :: failed
     end subroutine
+
+    !> The results must hold every value that the function takes.
+    subroutine interval_procedure(arguments, results, failed)
+      import
+      type(hx_interval), intent(in) :: arguments(:)
+      type(hx_interval), intent(out) :: results(:)
+      logical, intent(inout) :: failed
+    end subroutine
+
+    !> For complex programs.
+    subroutine complex_procedure(arguments, results, failed)
+      import
+      complex(c_double), intent(in) :: arguments(:)
+      complex(c_double), intent(out) :: results(:)
+      logical, intent(inout) :: failed
+    end subroutine
   end interface
 
   type :: procedures
     procedure(point_procedure), pointer, nopass :: point => null(), derivative => null()
     procedure(array_procedure), pointer, nopass :: array => null()
+    procedure(interval_procedure), pointer, nopass :: interval => null()
+    procedure(complex_procedure), pointer, nopass :: complex => null()
   end type
 
 contains
@@ -36,7 +54,7 @@ contains
   !> Registers `procedure` under `name`. The optional arguments are the fields of C's
   !> `hx_host_function`. The procedures must outlive every program that calls them.
   subroutine hx_add_function(options, name, procedure, arity, max_arity, result_count, aliases, &
-                             is_pure, derivative, array_form, error)
+                             is_pure, derivative, array_form, interval_form, complex_form, error)
     type(hx_options), intent(inout) :: options
     character(*), intent(in) :: name
     procedure(point_procedure) :: procedure
@@ -46,6 +64,8 @@ contains
     logical, intent(in), optional :: is_pure
     procedure(point_procedure), optional :: derivative
     procedure(array_procedure), optional :: array_form
+    procedure(interval_procedure), optional :: interval_form
+    procedure(complex_procedure), optional :: complex_form
     type(hx_error), allocatable, intent(out), optional :: error
     character(:, c_char), allocatable, target :: name_room, aliases_room
     type(procedures), pointer :: given
@@ -67,6 +87,10 @@ contains
       if (present(derivative)) f%derivative = c_funloc(call_derivative)
       if (present(array_form)) given%array => array_form
       if (present(array_form)) f%array_callback = c_funloc(call_array)
+      if (present(interval_form)) given%interval => interval_form
+      if (present(interval_form)) f%interval_callback = c_funloc(call_interval)
+      if (present(complex_form)) given%complex => complex_form
+      if (present(complex_form)) f%complex_callback = c_funloc(call_complex)
       f%data = c_loc(given)
       f%destructor = c_funloc(release)
     end associate
@@ -166,6 +190,36 @@ contains
       column = to(:, i)
     end do
     call_array = merge(1, 0, failed)
+  end function
+
+  recursive integer(c_int32_t) function call_interval(arguments, count, results, result_count, &
+      data) bind(c, name='')
+    integer(c_size_t), value :: count, result_count
+    type(hx_interval), intent(in) :: arguments(count)
+    type(hx_interval), intent(out) :: results(result_count)
+    type(c_ptr), value :: data
+    type(procedures), pointer :: given
+    logical :: failed
+
+    call c_f_pointer(data, given)
+    failed = .false.
+    call given%interval(arguments, results, failed)
+    call_interval = merge(1, 0, failed)
+  end function
+
+  recursive integer(c_int32_t) function call_complex(arguments, count, results, result_count, &
+      data) bind(c, name='')
+    integer(c_size_t), value :: count, result_count
+    complex(c_double), intent(in) :: arguments(count)
+    complex(c_double), intent(out) :: results(result_count)
+    type(c_ptr), value :: data
+    type(procedures), pointer :: given
+    logical :: failed
+
+    call c_f_pointer(data, given)
+    failed = .false.
+    call given%complex(arguments, results, failed)
+    call_complex = merge(1, 0, failed)
   end function
 
   subroutine release(data) bind(c, name='')

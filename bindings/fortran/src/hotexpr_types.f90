@@ -9,7 +9,8 @@ module hotexpr_types
       HX_ERROR_JIT_COMPILATION, HX_ERROR_UNSUPPORTED_OPERATION, HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, &
       HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, HX_UNIFORM, HX_HALTON, &
       HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, hx_array, &
-      hx_host_function, hx_instruction, hx_operation_count, hx_summary
+      hx_interval, hx_host_function, hx_instruction, hx_operation_count, hx_interval_f32, &
+      hx_double_double, hx_dual, hx_hyper_dual, hx_summary
 
   integer(c_int32_t), parameter :: HX_CSR = 0
   integer(c_int32_t), parameter :: HX_CSC = 1
@@ -42,6 +43,11 @@ module hotexpr_types
     type(c_ptr) :: strides
   end type
 
+  type, bind(c) :: hx_interval
+    real(c_double) :: lo
+    real(c_double) :: hi
+  end type
+
   type, bind(c) :: hx_host_function
     type(c_ptr) :: name
     type(c_ptr) :: aliases
@@ -54,6 +60,8 @@ module hotexpr_types
     type(c_funptr) :: derivative
     type(c_ptr) :: data
     type(c_funptr) :: destructor
+    type(c_funptr) :: interval_callback
+    type(c_funptr) :: complex_callback
   end type
 
   type, bind(c) :: hx_instruction
@@ -68,6 +76,28 @@ module hotexpr_types
   type, bind(c) :: hx_operation_count
     type(c_ptr) :: op
     integer(c_size_t) :: count
+  end type
+
+  type, bind(c) :: hx_interval_f32
+    real(c_float) :: lo
+    real(c_float) :: hi
+  end type
+
+  type, bind(c) :: hx_double_double
+    real(c_double) :: hi
+    real(c_double) :: lo
+  end type
+
+  type, bind(c) :: hx_dual
+    real(c_double) :: value
+    real(c_double) :: d1
+  end type
+
+  type, bind(c) :: hx_hyper_dual
+    real(c_double) :: value
+    real(c_double) :: d1
+    real(c_double) :: d2
+    real(c_double) :: d12
   end type
 
   type, bind(c) :: hx_summary

@@ -8,9 +8,10 @@ from ._library import VERSION as __version__
 from .builder import Builder, Expr, compile_each, merge
 from .errors import Error, Status
 from .hosts import HostFunction
+from .numbers import Enclosure
 from .options import Options
 from .outlines import Outline, outline
-from .program import Program, compile, constant
+from .program import ComplexProgram, Program, compile, compile_complex, constant
 from .shapes import prune, signs
 from .spaces import Space
 from .state import State
@@ -21,6 +22,8 @@ from .tape import Instruction, Tape
 
 __all__ = [
     "Builder",
+    "ComplexProgram",
+    "Enclosure",
     "Error",
     "Expr",
     "HostFunction",
@@ -37,6 +40,7 @@ __all__ = [
     "Tape",
     "__version__",
     "compile",
+    "compile_complex",
     "compile_each",
     "constant",
     "merge",

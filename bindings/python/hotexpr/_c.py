@@ -34,6 +34,10 @@ class hx_array(ct.Structure):
     pass
 
 
+class hx_interval(ct.Structure):
+    pass
+
+
 class hx_host_function(ct.Structure):
     pass
 
@@ -46,12 +50,29 @@ class hx_operation_count(ct.Structure):
     pass
 
 
+class hx_interval_f32(ct.Structure):
+    pass
+
+
+class hx_double_double(ct.Structure):
+    pass
+
+
+class hx_dual(ct.Structure):
+    pass
+
+
+class hx_hyper_dual(ct.Structure):
+    pass
+
+
 class hx_summary(ct.Structure):
     pass
 
 hx_callback = ct.CFUNCTYPE(ct.c_int32, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_void_p)
 hx_array_callback = ct.CFUNCTYPE(ct.c_int32, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.c_void_p)
 hx_destructor = ct.CFUNCTYPE(None, ct.c_void_p)
+hx_interval_callback = ct.CFUNCTYPE(ct.c_int32, ct.POINTER(hx_interval), ct.c_size_t, ct.POINTER(hx_interval), ct.c_size_t, ct.c_void_p)
 hx_kernel = ct.CFUNCTYPE(None, ct.POINTER(ct.c_double), ct.POINTER(ct.c_double), ct.POINTER(ct.c_double))
 hx_direct_kernel = ct.CFUNCTYPE(None)
 hx_kernel_f32 = ct.CFUNCTYPE(None, ct.POINTER(ct.c_float), ct.POINTER(ct.c_float), ct.POINTER(ct.c_float))
@@ -60,9 +81,14 @@ hx_sink = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_v
 hx_source_f32 = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.c_void_p)
 hx_sink_f32 = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.c_void_p)
 hx_array._fields_ = [("data", ct.c_void_p), ("rank", ct.c_size_t), ("shape", ct.POINTER(ct.c_size_t)), ("strides", ct.POINTER(ct.c_ssize_t))]
-hx_host_function._fields_ = [("name", ct.c_char_p), ("aliases", ct.c_char_p), ("arity", ct.c_size_t), ("max_arity", ct.c_size_t), ("result_count", ct.c_size_t), ("is_pure", ct.c_bool), ("callback", hx_callback), ("array_callback", hx_array_callback), ("derivative", hx_callback), ("data", ct.c_void_p), ("destructor", hx_destructor)]
+hx_interval._fields_ = [("lo", ct.c_double), ("hi", ct.c_double)]
+hx_host_function._fields_ = [("name", ct.c_char_p), ("aliases", ct.c_char_p), ("arity", ct.c_size_t), ("max_arity", ct.c_size_t), ("result_count", ct.c_size_t), ("is_pure", ct.c_bool), ("callback", hx_callback), ("array_callback", hx_array_callback), ("derivative", hx_callback), ("data", ct.c_void_p), ("destructor", hx_destructor), ("interval_callback", hx_interval_callback), ("complex_callback", hx_callback)]
 hx_instruction._fields_ = [("op", ct.c_char_p), ("name", ct.c_char_p), ("operands", ct.POINTER(ct.c_size_t)), ("operand_count", ct.c_size_t), ("index", ct.c_size_t), ("value", ct.c_double)]
 hx_operation_count._fields_ = [("op", ct.c_char_p), ("count", ct.c_size_t)]
+hx_interval_f32._fields_ = [("lo", ct.c_float), ("hi", ct.c_float)]
+hx_double_double._fields_ = [("hi", ct.c_double), ("lo", ct.c_double)]
+hx_dual._fields_ = [("value", ct.c_double), ("d1", ct.c_double)]
+hx_hyper_dual._fields_ = [("value", ct.c_double), ("d1", ct.c_double), ("d2", ct.c_double), ("d12", ct.c_double)]
 hx_summary._fields_ = [("sum", ct.c_double), ("min", ct.c_double), ("max", ct.c_double), ("min_index", ct.c_size_t), ("max_index", ct.c_size_t), ("count", ct.c_size_t)]
 
 hx_version = declare("hx_version", ct.c_char_p)
@@ -89,6 +115,15 @@ hx_builder_apply = declare("hx_builder_apply", ct.c_int32, ct.c_void_p, ct.c_cha
 hx_builder_program = declare("hx_builder_program", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_uint64), ct.c_size_t, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_builder_clone = declare("hx_builder_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_builder_free = declare("hx_builder_free", None, ct.c_void_p)
+hx_eval_checked = declare("hx_eval_checked", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_checked_f32 = declare("hx_eval_checked_f32", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_checked_batch = declare("hx_eval_checked_batch", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_checked_batch_f32 = declare("hx_eval_checked_batch_f32", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_compile_complex = declare("hx_compile_complex", ct.c_int32, ct.c_char_p, ct.c_char_p, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_batch_eval_complex = declare("hx_batch_eval_complex", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_batch_f32_eval_complex = declare("hx_batch_f32_eval_complex", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_eval_complex = declare("hx_prepared_eval_complex", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_prepared_f32_eval_complex = declare("hx_prepared_f32_eval_complex", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_float)), ct.c_size_t, ct.POINTER(ct.c_void_p))
 hx_program_jacobian = declare("hx_program_jacobian", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_program_value_and_gradient = declare("hx_program_value_and_gradient", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_program_hessian = declare("hx_program_hessian", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
@@ -132,6 +167,10 @@ hx_jit_disassemble = declare("hx_jit_disassemble", ct.c_int32, ct.c_void_p, ct.P
 hx_jit_f32_disassemble = declare("hx_jit_f32_disassemble", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_batch_disassemble = declare("hx_batch_disassemble", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_batch_f32_disassemble = declare("hx_batch_f32_disassemble", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_eval_interval = declare("hx_eval_interval", ct.c_int32, ct.c_void_p, ct.POINTER(hx_interval), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_interval), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_interval_f32 = declare("hx_eval_interval_f32", ct.c_int32, ct.c_void_p, ct.POINTER(hx_interval_f32), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(hx_interval_f32), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_intervals = declare("hx_eval_intervals", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_interval), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_interval), ct.c_size_t, ct.POINTER(ct.c_bool), ct.POINTER(ct.c_void_p))
+hx_eval_intervals_f32 = declare("hx_eval_intervals_f32", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_interval_f32), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(hx_interval_f32), ct.c_size_t, ct.POINTER(ct.c_bool), ct.POINTER(ct.c_void_p))
 hx_jit_new = declare("hx_jit_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_jit_kernel = declare("hx_jit_kernel", hx_kernel, ct.c_void_p)
 hx_jit_direct_kernel = declare("hx_jit_direct_kernel", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_direct_kernel), ct.POINTER(ct.c_void_p))
@@ -150,6 +189,11 @@ hx_outline_variable = declare("hx_outline_variable", ct.c_char_p, ct.c_void_p, c
 hx_outline_function = declare("hx_outline_function", ct.c_char_p, ct.c_void_p, ct.c_size_t)
 hx_outline_unknown_function = declare("hx_outline_unknown_function", ct.c_char_p, ct.c_void_p, ct.c_size_t)
 hx_outline_free = declare("hx_outline_free", None, ct.c_void_p)
+hx_eval_double_double = declare("hx_eval_double_double", ct.c_int32, ct.c_void_p, ct.POINTER(hx_double_double), ct.c_size_t, ct.POINTER(hx_double_double), ct.c_size_t, ct.POINTER(hx_double_double), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_dual = declare("hx_eval_dual", ct.c_int32, ct.c_void_p, ct.POINTER(hx_dual), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_dual), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_eval_hyper_dual = declare("hx_eval_hyper_dual", ct.c_int32, ct.c_void_p, ct.POINTER(hx_hyper_dual), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_hyper_dual), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_program_dual = declare("hx_program_dual", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_hyper_dual = declare("hx_program_hyper_dual", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_options_new = declare("hx_options_new", ct.c_void_p)
 hx_options_clone = declare("hx_options_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_options_set_fast_math = declare("hx_options_set_fast_math", None, ct.c_void_p, ct.c_bool)

@@ -1,6 +1,7 @@
 """The exception for whatever the library refuses."""
 
 import enum
+import sys
 import threading
 from typing import Any
 
@@ -28,17 +29,31 @@ class Error(ValueError):
     """Why a call failed. It prints as the report: the message, the source line, a caret, a hint.
 
     `line` and `column` count from 1, and are 0 if the fault has no place in the formula.
+    `point` is the flat index of the first point of a batch that failed, or None.
     """
 
     def __init__(
-        self, status: Status, message: str, report: str = "", line: int = 0, column: int = 0
+        self,
+        status: Status,
+        message: str,
+        report: str = "",
+        line: int = 0,
+        column: int = 0,
+        point: int | None = None,
     ) -> None:
         self.status, self.message, self.report = status, message, report or message
-        self.line, self.column = line, column
+        self.line, self.column, self.point = line, column, point
         super().__init__(self.report)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.status, self.message, self.report, self.line, self.column)
+        return type(self), (
+            self.status,
+            self.message,
+            self.report,
+            self.line,
+            self.column,
+            self.point,
+        )
 
 
 class _Raised(threading.local):
@@ -51,6 +66,7 @@ raised_by_callback = _Raised()
 
 def take_error(address: int) -> BaseException:
     """Frees an hx_error, and returns it, or the exception that caused it."""
+    point = _c.hx_error_point(address)
     try:
         cause, raised_by_callback.exception = raised_by_callback.exception, None
         if cause is not None and _c.hx_error_status(address) == Status.DOMAIN:
@@ -61,6 +77,7 @@ def take_error(address: int) -> BaseException:
             _c.hx_error_report(address).decode(),
             _c.hx_error_line(address),
             _c.hx_error_column(address),
+            point if point <= sys.maxsize else None,
         )
     finally:
         _c.hx_error_free(address)

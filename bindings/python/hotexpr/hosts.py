@@ -33,6 +33,10 @@ class HostFunction:
     """Whether it takes arrays, as a NumPy ufunc does. It is then called once for many points."""
     derivative: Callable[..., Any] | None = None
     """Returns d result[i] / d argument[j], row by row."""
+    interval_form: Callable[..., Any] | None = None
+    """Takes and returns pairs (lo, hi), which must hold every value that the function takes."""
+    complex_form: Callable[..., Any] | None = None
+    """What complex programs call."""
 
     def _arities(self) -> tuple[int, int | None]:
         if self.arity is not None:
@@ -61,6 +65,11 @@ class HostFunction:
             info.array_callback = _c.hx_array_callback(_guarded(_on_arrays, self.function))
         if self.derivative is not None:
             info.derivative = _c.hx_callback(_guarded(_on_numbers, self.derivative))
+        if self.interval_form is not None:
+            on_intervals = _guarded(_on_intervals, self.interval_form)
+            info.interval_callback = _c.hx_interval_callback(on_intervals)
+        if self.complex_form is not None:
+            info.complex_callback = _c.hx_callback(_guarded(_on_complex, self.complex_form))
         _registered[info.data] = info
         check(_c.hx_options_add_function, options, ctypes.byref(info))
 
@@ -93,6 +102,23 @@ def _on_numbers(
     flat = [values] if isinstance(values, float) else np.ravel(values)
     for index, value in zip(range(result_count), flat, strict=True):
         results[index] = value
+
+
+def _on_intervals(
+    function: Callable[..., Any], arguments: Any, count: int, results: Any, result_count: int
+) -> None:
+    values = function(*((argument.lo, argument.hi) for argument in arguments[:count]))
+    for index, (lo, hi) in enumerate(np.reshape(values, (result_count, 2))):
+        results[index] = _c.hx_interval(lo, hi)
+
+
+def _on_complex(
+    function: Callable[..., Any], arguments: Any, count: int, results: Any, result_count: int
+) -> None:
+    values = function(*np.array(arguments[: 2 * count]).view(complex).tolist())
+    np.ctypeslib.as_array(results, (2 * result_count,)).view(complex)[:] = np.reshape(
+        values, result_count
+    )
 
 
 def _on_arrays(

@@ -4,14 +4,14 @@ import ctypes
 from functools import cached_property
 from typing import Any
 
-from . import _arrays, _c
+from . import _arrays, _c, numbers
 from ._calls import c_text, make
 from .arguments import Arguments
 from .evaluation import Evaluator
 from .exporting import export
 from .integrands import low_level_callable
 from .options import Options
-from .symbolic import Recipe, Symbolic
+from .symbolic import Recipe, Symbolic, optional_text
 
 
 class Program(_arrays.Callable, Symbolic):
@@ -72,6 +72,25 @@ class Program(_arrays.Callable, Symbolic):
     def _convert_and_evaluate(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
         return self._evaluator.convert_and_evaluate(values, named)
 
+    def checked(self, /, *values: Any, **named: Any) -> Any:
+        """A call that raises at the first operation that goes wrong, with its place and point."""
+        arguments = Arguments(self.inputs, self.params, self.defaults, takes_out=False)
+        bound, _ = arguments.bind(values, named)
+        return numbers.checked(self._handle, arguments, bound, len(self.outputs))
+
+    def interval(self, /, *values: Any, **named: Any) -> Any:
+        """An `Enclosure` for each output. Each input is a tuple (lo, hi) of numbers or arrays."""
+        arguments = Arguments(self.inputs, self.params, self.defaults, takes_out=False)
+        bound, _ = arguments.bind(values, named)
+        return numbers.interval(self._handle, arguments, bound, len(self.outputs))
+
+    def double_double(self, /, *values: Any, **named: Any) -> Any:
+        """One point to about 31 digits, from what `Fraction` takes to a `Fraction` for each output.
+        An output that is not finite is a float."""
+        arguments = Arguments(self.inputs + self.params, (), self.defaults, takes_out=False)
+        bound, _ = arguments.bind(values, named)
+        return numbers.double_double(self._handle, bound, len(self.inputs), len(self.outputs))
+
     def export(
         self,
         target: str,
@@ -104,13 +123,37 @@ def compile(source: str, signature: str | None = None, options: Options | None =
     The signature names the inputs, parameters and outputs: "x, y; a -> d". Without one, the free
     names are the inputs, sorted.
     """
-    address = make(
-        _c.hx_compile,
-        c_text(source),
-        None if signature is None else c_text(signature),
-        None if options is None else options._handle,
-    )
+    address = _compile(_c.hx_compile, source, signature, options)
     return Program(address, (compile, (source, signature, options)))
+
+
+def _compile(function: Any, source: str, signature: str | None, options: Options | None) -> Any:
+    handle = None if options is None else options._handle
+    return make(function, c_text(source), optional_text(signature), handle)
+
+
+class ComplexProgram(numbers.ComplexEvaluator):
+    """A formula from `compile_complex`. Calling it evaluates over complex arrays."""
+
+    def __init__(self, parts: Program) -> None:
+        super().__init__(parts._handle, (parts.inputs, parts.params, parts.outputs), parts.defaults)
+        self.parts = parts
+        """The program of the real and imaginary parts: z_re and z_im for each name z."""
+
+    def __reduce__(self) -> Recipe:
+        return ComplexProgram, (self.parts,)
+
+
+def _compile_parts(source: str, signature: str | None, options: Options | None) -> Program:
+    address = _compile(_c.hx_compile_complex, source, signature, options)
+    return Program(address, (_compile_parts, (source, signature, options)))
+
+
+def compile_complex(
+    source: str, signature: str | None = None, options: Options | None = None
+) -> ComplexProgram:
+    """`compile` for a formula over complex numbers, which knows i, re, im, conj and arg."""
+    return ComplexProgram(_compile_parts(source, signature, options))
 
 
 def constant(source: str) -> float:

@@ -95,6 +95,14 @@ class Symbolic:
         """d output[i] / d name[j], row by row."""
         return self._by_names("jacobian", names)
 
+    def dual(self) -> Self:
+        """The program over dual numbers: x_v and x_d1 for each input x, and two for each output."""
+        return self._derive("dual", ())
+
+    def hyper_dual(self) -> Self:
+        """The same with four for each: the value, two derivatives, and the mixed second one."""
+        return self._derive("hyper_dual", ())
+
     def value_and_gradient(self, names: Names = None) -> Self:
         """The outputs and then their Jacobian, sharing their work."""
         return self._by_names("value_and_gradient", names)

@@ -2,6 +2,8 @@
 
 mod arrays;
 mod blocks;
+mod checked;
+mod complex;
 mod grid;
 mod overlap;
 mod phases;
@@ -121,6 +123,21 @@ impl Body {
     }
 }
 
+/// How many points there are, and the starts of the input and the output columns.
+type Starts<N> = (usize, Vec<*const N>, Vec<*mut N>);
+
+fn columns<N>(inputs: &[&[N]], outputs: &mut [&mut [N]]) -> Result<Starts<N>> {
+    let count = outputs.first().map_or(0, |column| column.len());
+    let mut lengths =
+        inputs.iter().map(|column| column.len()).chain(outputs.iter().map(|column| column.len()));
+    if let Some(other) = lengths.find(|&length| length != count) {
+        let message = format!("wrong arity for a column: expected {count} points, got {other}");
+        return Err(Error::new(Status::WrongArity, message));
+    }
+    let inputs = inputs.iter().map(|column| column.as_ptr()).collect();
+    Ok((count, inputs, outputs.iter_mut().map(|column| column.as_mut_ptr()).collect()))
+}
+
 /// One call of a batch, which may take its points in several runs.
 struct Call<T> {
     uniforms: *const T,
@@ -175,17 +192,7 @@ impl<T: Real> Batch<T> {
 
     /// Evaluates every point. All the columns must be equally long.
     pub fn eval(&self, inputs: &[&[T]], params: &[T], outputs: &mut [&mut [T]]) -> Result<()> {
-        let count = outputs.first().map_or(0, |column| column.len());
-        let mut lengths = inputs
-            .iter()
-            .map(|column| column.len())
-            .chain(outputs.iter().map(|column| column.len()));
-        if let Some(other) = lengths.find(|&length| length != count) {
-            let message = format!("wrong arity for a column: expected {count} points, got {other}");
-            return Err(Error::new(Status::WrongArity, message));
-        }
-        let inputs: Vec<_> = inputs.iter().map(|column| column.as_ptr()).collect();
-        let outputs: Vec<_> = outputs.iter_mut().map(|column| column.as_mut_ptr()).collect();
+        let (count, inputs, outputs) = columns(inputs, outputs)?;
         // SAFETY: each column has `count` numbers.
         unsafe { self.eval_raw(count, &inputs, params, &outputs) }
     }

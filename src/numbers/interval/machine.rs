@@ -152,7 +152,7 @@ impl<'a, 'b, T: Real, const N: usize> Run<'a, 'b, T, N> {
         let mut results = vec![f64::NAN; 2 * site.results.len()];
         let form = site.function.interval.as_ref().expect("a program without it was refused");
         // The form cannot be told of a NaN, for which the function may give anything.
-        let is_known = flags & MAY_BE_NAN == 0 && form.call_on_pairs(&arguments, &mut results);
+        let is_known = flags & MAY_BE_NAN == 0 && form.call(2, &arguments, &mut results);
         for (result, bounds) in self.results[site.results.clone()].iter_mut().zip(results.chunks(2))
         {
             let range = match is_known {

@@ -108,7 +108,7 @@ fn tighter(name: &str) -> Option<&'static str> {
 
 impl Boxes {
     pub fn new(graph: &Graph) -> Result<Self> {
-        let style = Style { as_engines: false, formula: tighter };
+        let style = Style { formula: tighter, ..Style::EXACT };
         let mut plan = in_default_mode(|| Plan::new(graph, style))?;
         let mut constants = Vec::new();
         in_default_mode(|| {
@@ -139,7 +139,8 @@ impl Boxes {
                 choice_nodes.push(step.node);
             }
         }
-        let tables = in_default_mode(|| tape.plan.tables.iter().map(Table::new).collect());
+        let tables =
+            in_default_mode(|| tape.plan.tables.iter().map(Table::new).collect::<Result<_>>())?;
         let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
         Ok(Self { tape, counts, constants, tables, choice_nodes, choice_of })
     }

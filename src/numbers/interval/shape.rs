@@ -70,7 +70,7 @@ impl<T: Real> Shape<T> {
     /// `None` for a program that is huge, can fail, calls the host, or has a table or a constant
     /// that `T` cannot hold.
     pub fn new(graph: &Graph, params: &[T]) -> Result<Option<Self>> {
-        let plan = Plan::new(graph, Style { as_engines: true, formula: |_| None })?;
+        let plan = Plan::new(graph, Style { as_engines: true, ..Style::EXACT })?;
         let mut steps = Vec::with_capacity(plan.steps.len());
         for step in &plan.steps[..=plan.outputs[0] as usize] {
             let constant = |constant| Step { code: Code::Constant(0), operands: [0; 3], constant };

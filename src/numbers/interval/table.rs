@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::super::plan::position;
 use super::range::{FAILURE, MAY_BE_NAN, Range};
+use super::{Boxes, Findings, Interval};
+use crate::error::Result;
 use crate::program::Data;
 
 const FAN_OUT: usize = 16;
@@ -11,13 +13,20 @@ const FAN_OUT: usize = 16;
 #[derive(Debug)]
 pub(super) struct Table {
     data: Arc<Data>,
+    /// What holds the entries, if they were written as formulas.
+    written: Vec<Interval>,
     /// Each entry of a level covers `FAN_OUT` of the level before, or of the data.
     levels: Vec<Vec<Range<f64>>>,
 }
 
 impl Table {
-    pub fn new(data: &Arc<Data>) -> Self {
-        let mut table = Self { data: data.clone(), levels: Vec::new() };
+    pub fn new(data: &Arc<Data>) -> Result<Self> {
+        let mut table = Self { data: data.clone(), written: Vec::new(), levels: Vec::new() };
+        if let Some(formula) = &data.formula {
+            table.written.resize(data.values.len(), Interval::default());
+            let findings = Findings { outputs: &mut table.written, maybe_nan: None, choices: None };
+            Boxes::new(formula)?.eval(1, &[], &[], findings)?;
+        }
         let mut len = data.values.len() / FAN_OUT;
         while len > 0 {
             let level = table.levels.len();
@@ -29,12 +38,13 @@ impl Table {
             table.levels.push(blocks);
             len /= FAN_OUT;
         }
-        table
+        Ok(table)
     }
 
     fn entry(&self, level: usize, at: usize) -> Range<f64> {
         match level.checked_sub(1) {
-            None => Range::point(self.data.values[at]),
+            None if self.written.is_empty() => Range::point(self.data.values[at]),
+            None => Range::of(self.written[at]),
             Some(above) => self.levels[above][at],
         }
     }

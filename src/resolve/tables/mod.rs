@@ -56,7 +56,7 @@ enum Blend {
 }
 
 fn data(name: &str, values: Vec<f64>) -> Arc<Data> {
-    Arc::new(Data { name: name.into(), values })
+    Arc::new(Data { name: name.into(), values, formula: None })
 }
 
 fn refuse(status: Status, name: &str, fault: &str) -> Error {

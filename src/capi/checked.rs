@@ -1,0 +1,99 @@
+//! Checked evaluation.
+
+use std::mem::MaybeUninit;
+
+use super::batch::Columns;
+use super::boundary::{guard, needed};
+use super::error::{hx_error, hx_status};
+use super::program::hx_program;
+use super::rows::Rows;
+use crate::error::Result;
+use crate::{Program, Real};
+
+/// # Safety
+/// Each array has as many items as its count says, and each column `count` numbers.
+unsafe fn check<T: Real>(
+    program: Option<&hx_program>,
+    count: usize,
+    columns: Columns<T>,
+) -> Result<()> {
+    let program = &needed(program, "program")?.program;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (inputs, params, outputs) = columns.slices(program.counts(), count)?;
+        program.eval_checked_raw(count, inputs, params, outputs)
+    }
+}
+
+/// `hx_eval`, but it fails at the first operation that divides by zero, leaves its domain or breaks
+/// a requirement, and at an overflow that leaves an output not finite. The error has the place in
+/// the source and the operands' values, and the outputs are NaN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_checked(
+    program: Option<&hx_program>,
+    inputs: *const f64,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *mut f64,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let rows = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives, in the same layout.
+    guard(error, || unsafe { rows.one(program, Program::eval_checked) })
+}
+
+/// `hx_eval_checked` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_checked_f32(
+    program: Option<&hx_program>,
+    inputs: *const f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *mut f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let rows = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives, in the same layout.
+    guard(error, || unsafe { rows.one(program, Program::eval_checked) })
+}
+
+/// `hx_eval_checked` over columns, as `hx_batch_eval` takes them and nearly as fast. It stops at the
+/// first point that fails, which `hx_error_point` gives; the outputs before that one are written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_checked_batch(
+    program: Option<&hx_program>,
+    point_count: usize,
+    inputs: *const *const f64,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *const *mut f64,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { check(program, point_count, columns) })
+}
+
+/// `hx_eval_checked_batch` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_checked_batch_f32(
+    program: Option<&hx_program>,
+    point_count: usize,
+    inputs: *const *const f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *const *mut f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { check(program, point_count, columns) })
+}

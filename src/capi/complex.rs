@@ -1,0 +1,145 @@
+//! Complex programs.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use super::batch::{Columns, hx_batch, hx_batch_f32};
+use super::boundary::{guard, needed, optional_text, produce, text};
+use super::error::{hx_error, hx_status};
+use super::options::hx_options;
+use super::prepared::{hx_prepared, hx_prepared_f32};
+use super::program::hx_program;
+use crate::error::Result;
+use crate::{Batch, Options, Prepared, Program, Real};
+
+/// # Safety
+/// Each array has as many items as its count says, and each column `count` numbers.
+unsafe fn eval<T: Real>(
+    batch: Option<&Batch<T>>,
+    count: usize,
+    columns: Columns<[T; 2]>,
+) -> Result<()> {
+    let batch = needed(batch, "batch")?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (inputs, params, outputs) = columns.slices(batch.counts().of_pairs()?, count)?;
+        batch.eval_complex_raw(count, inputs, params, outputs)
+    }
+}
+
+/// # Safety
+/// As for [`eval`].
+unsafe fn eval_prepared<T: Real>(
+    prepared: Option<&Prepared<T>>,
+    count: usize,
+    inputs: (*const *const [T; 2], usize),
+    outputs: (*const *mut [T; 2], usize),
+) -> Result<()> {
+    let prepared = needed(prepared, "prepared")?;
+    prepared.check_bound()?;
+    let params = prepared.params().as_chunks().0;
+    let columns = Columns(inputs, (params.as_ptr(), params.len()), outputs);
+    // SAFETY: the caller's promise.
+    unsafe { eval(Some(prepared.batch()?), count, columns) }
+}
+
+/// `hx_compile` for a formula over complex numbers, which knows i, re, im, conj and arg.
+///
+/// The program has two numbers for each input, parameter and output: z_re, then z_im. So `hx_eval`,
+/// `hx_jit` and `hx_prepared` take arrays of `double complex` as arrays of twice as many doubles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_compile_complex(
+    source: *const c_char,
+    signature: *const c_char,
+    options: Option<&hx_options>,
+    program: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    produce(program, error, || {
+        let options = options.map_or_else(Options::default, |options| options.0.clone());
+        // SAFETY: C passes strings or NULL.
+        let texts = unsafe { (text(source, "source")?, optional_text(signature, "signature")?) };
+        Program::compile_complex(texts.0, texts.1, &options).map(hx_program::new)
+    })
+}
+
+/// `hx_batch_eval` for a complex program. The columns and `params` are arrays of `double complex`,
+/// and every count is of complex numbers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_eval_complex(
+    batch: Option<&hx_batch>,
+    point_count: usize,
+    inputs: *const *const f64,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *const *mut f64,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns(
+        (inputs.cast(), input_count),
+        (params.cast(), param_count),
+        (outputs.cast(), output_count),
+    );
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns) })
+}
+
+/// `hx_batch_eval_complex` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_batch_f32_eval_complex(
+    batch: Option<&hx_batch_f32>,
+    point_count: usize,
+    inputs: *const *const f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *const *mut f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let columns = Columns(
+        (inputs.cast(), input_count),
+        (params.cast(), param_count),
+        (outputs.cast(), output_count),
+    );
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns) })
+}
+
+/// `hx_batch_eval_complex` with the parameters that are set. The first call compiles the batch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_eval_complex(
+    prepared: Option<&hx_prepared>,
+    point_count: usize,
+    inputs: *const *const f64,
+    input_count: usize,
+    outputs: *const *mut f64,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let (inputs, outputs) = ((inputs.cast(), input_count), (outputs.cast(), output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        eval_prepared(prepared.map(|it| &it.0), point_count, inputs, outputs)
+    })
+}
+
+/// `hx_prepared_eval_complex` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_prepared_f32_eval_complex(
+    prepared: Option<&hx_prepared_f32>,
+    point_count: usize,
+    inputs: *const *const f32,
+    input_count: usize,
+    outputs: *const *mut f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let (inputs, outputs) = ((inputs.cast(), input_count), (outputs.cast(), output_count));
+    // SAFETY: C passes arrays of the counts that it gives.
+    guard(error, || unsafe {
+        eval_prepared(prepared.map(|it| &it.0), point_count, inputs, outputs)
+    })
+}

@@ -1,0 +1,128 @@
+//! Intervals.
+
+use std::mem::MaybeUninit;
+use std::ptr::null_mut;
+
+use super::boundary::guard;
+use super::error::{hx_error, hx_status};
+use super::program::hx_program;
+use super::rows::Rows;
+use crate::error::Result;
+use crate::{Interval, Real};
+
+/// The numbers from `lo` to `hi`, both included. Two NaNs stand for a value that is always NaN.
+#[repr(C)]
+pub struct hx_interval {
+    /// The lower bound.
+    pub lo: f64,
+    /// The upper bound.
+    pub hi: f64,
+}
+
+/// `hx_interval` in float.
+#[repr(C)]
+pub struct hx_interval_f32 {
+    /// The lower bound.
+    pub lo: f32,
+    /// The upper bound.
+    pub hi: f32,
+}
+
+/// # Safety
+/// As for [`Rows::many`]; `maybe_nan` is NULL, or as long as the outputs.
+unsafe fn enclose<T: Real>(
+    program: Option<&hx_program>,
+    count: usize,
+    rows: Rows<Interval<T>, T>,
+    maybe_nan: *mut bool,
+) -> Result<()> {
+    // SAFETY: the caller's promise. C's flags need not hold valid values, so they are only written.
+    unsafe {
+        rows.many(program, count, |program, inputs, params, outputs| {
+            let mut flags = (!maybe_nan.is_null()).then(|| vec![false; outputs.len()]);
+            program.eval_intervals(count, inputs, params, outputs, flags.as_deref_mut())?;
+            flags.inspect(|flags| maybe_nan.copy_from(flags.as_ptr(), flags.len()));
+            Ok(())
+        })
+    }
+}
+
+/// Gives intervals that hold every number that the outputs take while the inputs stay in theirs, in
+/// real arithmetic and as the engines compute. An output that is certainly NaN in the whole box has
+/// NaN bounds; `hx_eval_intervals` also tells of one that may be NaN in a part of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_interval(
+    program: Option<&hx_program>,
+    inputs: *const hx_interval,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *mut hx_interval,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let rows =
+        Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
+    // SAFETY: C passes arrays of the counts that it gives, in the same layout.
+    guard(error, || unsafe { enclose(program, 1, rows, null_mut()) })
+}
+
+/// `hx_eval_interval` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_interval_f32(
+    program: Option<&hx_program>,
+    inputs: *const hx_interval_f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *mut hx_interval_f32,
+    output_count: usize,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let rows =
+        Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
+    // SAFETY: C passes arrays of the counts that it gives, in the same layout.
+    guard(error, || unsafe { enclose(program, 1, rows, null_mut()) })
+}
+
+/// `hx_eval_interval` for `box_count` boxes, with SIMD. The inputs and outputs lie one box after
+/// another, and the counts are those of one box. `maybe_nan` is NULL, or gets for each of the outputs
+/// whether it may be NaN somewhere in its box, as it is where a `require` is broken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_intervals(
+    program: Option<&hx_program>,
+    box_count: usize,
+    inputs: *const hx_interval,
+    input_count: usize,
+    params: *const f64,
+    param_count: usize,
+    outputs: *mut hx_interval,
+    output_count: usize,
+    maybe_nan: *mut bool,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let rows =
+        Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
+    // SAFETY: C passes arrays of the counts that it gives, in the same layout.
+    guard(error, || unsafe { enclose(program, box_count, rows, maybe_nan) })
+}
+
+/// `hx_eval_intervals` in float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_eval_intervals_f32(
+    program: Option<&hx_program>,
+    box_count: usize,
+    inputs: *const hx_interval_f32,
+    input_count: usize,
+    params: *const f32,
+    param_count: usize,
+    outputs: *mut hx_interval_f32,
+    output_count: usize,
+    maybe_nan: *mut bool,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    let rows =
+        Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
+    // SAFETY: C passes arrays of the counts that it gives, in the same layout.
+    guard(error, || unsafe { enclose(program, box_count, rows, maybe_nan) })
+}

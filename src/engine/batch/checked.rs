@@ -1,0 +1,91 @@
+//! Checked evaluation over columns: a batch screens each tile, and the checked interpreter takes
+//! the points whose outputs are not finite.
+
+use std::slice::from_raw_parts;
+
+use super::{columns, overlap};
+use crate::engine::{Counts, Program, traps};
+use crate::error::Result;
+use crate::math::{Lanes, Real};
+
+/// Small enough for the outputs to be scanned in the first-level cache.
+const TILE: usize = 1024;
+
+#[inline(always)]
+fn is_finite<T: Real>(number: T) -> bool {
+    number.lane().abs().lt(f64::INFINITY)
+}
+
+impl Program {
+    /// [`Program::eval_checked`] over columns, at nearly the speed of a [`Batch`](super::Batch).
+    ///
+    /// It stops at the first point that fails, which [`Error::point`](crate::Error::point) gives.
+    /// The outputs of the points before that one are written.
+    pub fn eval_checked_batch<T: Real>(
+        &self,
+        inputs: &[&[T]],
+        params: &[T],
+        outputs: &mut [&mut [T]],
+    ) -> Result<()> {
+        let (count, inputs, outputs) = columns(inputs, outputs)?;
+        // SAFETY: each column has `count` numbers.
+        unsafe { self.eval_checked_raw(count, &inputs, params, &outputs) }
+    }
+
+    /// # Safety
+    /// As for [`Batch::eval_raw`](super::Batch::eval_raw).
+    pub(crate) unsafe fn eval_checked_raw<T: Real>(
+        &self,
+        count: usize,
+        inputs: &[*const T],
+        params: &[T],
+        outputs: &[*mut T],
+    ) -> Result<()> {
+        self.counts().check(Counts::of(inputs, params, outputs))?;
+        overlap::check(count, inputs, outputs)?;
+        self.scratch_len::<T>()?;
+        let (screen, tile) = (self.screening_batch::<T>()?, TILE.min(count.max(1)));
+        // An output that is also an input must wait until its point has passed.
+        let mut addresses: Vec<_> = inputs.iter().map(|input| input.addr()).collect();
+        addresses.sort_unstable();
+        let waits = outputs.iter().any(|output| addresses.binary_search(&output.addr()).is_ok());
+        let mut room = vec![T::default(); if waits { tile * outputs.len() } else { 0 }];
+        let (mut sources, mut targets) = (inputs.to_vec(), outputs.to_vec());
+        let (mut point, mut row) = (Vec::new(), vec![T::default(); outputs.len()]);
+        // SAFETY: each column has `count` numbers and each target `points`, written before they
+        // are read.
+        traps::masked(|| unsafe {
+            for first in (0..count).step_by(tile) {
+                let points = tile.min(count - first);
+                sources.iter_mut().zip(inputs).for_each(|(at, input)| *at = input.add(first));
+                let room = room.as_mut_ptr();
+                for (index, (target, output)) in targets.iter_mut().zip(outputs).enumerate() {
+                    *target = if waits { room.add(index * tile) } else { output.add(first) };
+                }
+                // A failure shows as NaN, and the interpreter finds its cause.
+                let _ = screen.map(|batch| batch.eval_raw(points, &sources, params, &targets));
+                let passed = |start, len| {
+                    let numbers = |target: &*mut T| from_raw_parts(target.add(start), len).iter();
+                    let all = |target| numbers(target).fold(true, |all, &it| all & is_finite(it));
+                    screen.is_some() && targets.iter().all(all)
+                };
+                let suspects = if passed(0, points) { 0 } else { points };
+                let failure = (0..suspects).filter(|&at| !passed(at, 1)).find_map(|at| {
+                    point.clear();
+                    point.extend(sources.iter().map(|source| *source.add(at)));
+                    let status = self.eval_checked(&point, params, &mut row);
+                    targets.iter().zip(&row).for_each(|(target, &it)| *target.add(at) = it);
+                    Some((at, status.err()?))
+                });
+                let done = failure.as_ref().map_or(points, |failure| failure.0);
+                for (&target, output) in targets.iter().zip(outputs).filter(|_| waits) {
+                    output.add(first).copy_from_nonoverlapping(target, done);
+                }
+                if let Some((at, error)) = failure {
+                    return Err(error.at_point(first + at));
+                }
+            }
+            Ok(())
+        })
+    }
+}

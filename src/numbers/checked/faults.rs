@@ -1,0 +1,89 @@
+//! What can go wrong in one operation, and how to say so.
+
+use super::super::plan::Code;
+use crate::error::{Error, Status, shorten};
+use crate::math::Kernel::*;
+use crate::math::{Kernel, Precision, Primitive, Real};
+use crate::program::{Graph, NodeId, Op, Operator};
+
+/// How many operands a message shows.
+const SHOWN: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fault {
+    DivisionByZero,
+    Domain,
+    Index,
+    Overflow,
+}
+
+/// Whether a kernel is infinite at these finite arguments, and not just too large. Without
+/// arguments, whether it is so anywhere.
+pub(super) fn has_pole(kernel: Kernel, last_argument: Option<f64>) -> bool {
+    match kernel {
+        Log | Log2 | Log10 | Log1p | Atanh | Erfinv | Ellipk => true,
+        Csc | Cot | Csch | Coth | Y0 | Y1 | Yn => last_argument.is_none_or(|x| x == 0.0),
+        Gamma | Lgamma | Polygamma => last_argument.is_none_or(|x| x <= 0.0 && x.fract() == 0.0),
+        _ => false,
+    }
+}
+
+impl Fault {
+    /// Why a step's result is not finite, unless it only passes on what an operand brought.
+    pub fn of(code: Code, operands: [f64; 3], result: f64) -> Option<Self> {
+        let [a, b, _] = operands;
+        let divides_by_zero = match code {
+            Code::Primitive(Primitive::Div) | Code::Kernel(Fmod | Modulo) => b == 0.0,
+            Code::Power(_) | Code::Kernel(Pow) => a == 0.0,
+            _ => false,
+        };
+        match code {
+            _ if operands.iter().any(|operand| operand.is_nan()) => None,
+            _ if divides_by_zero => Some(Self::DivisionByZero),
+            _ if result.is_nan() => Some(Self::Domain),
+            _ if operands.iter().any(|operand| operand.is_infinite()) => None,
+            Code::Lookup(_) => None,
+            Code::Kernel(kernel) if has_pole(kernel, Some(b)) => Some(Self::Domain),
+            _ => Some(Self::Overflow),
+        }
+    }
+
+    pub fn describe(self, graph: &Graph, node: NodeId, operands: &[String]) -> Error {
+        let node = graph.node(node);
+        let call = |name: &str| {
+            let more = if operands.len() > SHOWN { ", ..." } else { "" };
+            format!("{}({}{more})", shorten(name), operands[..SHOWN.min(operands.len())].join(", "))
+        };
+        let infix = |sign: &str| {
+            let bracket =
+                |it: &String| if it.starts_with('-') { format!("({it})") } else { it.clone() };
+            operands.iter().map(bracket).collect::<Vec<_>>().join(sign)
+        };
+        let operation = match &node.op {
+            Op::Operator(Operator::Add) => infix(" + "),
+            Op::Operator(Operator::Sub) => infix(" - "),
+            Op::Operator(Operator::Mul) => infix(" * "),
+            Op::Operator(Operator::Div) => infix(" / "),
+            Op::Operator(Operator::Pow) => infix("^"),
+            Op::Call(builtin) => call(builtin.name()),
+            Op::Host(function, _) => call(&function.name),
+            Op::Lookup(data) => call(&data.name),
+            _ => "the index of choose is out of range".into(),
+        };
+        let (status, kind) = match self {
+            Self::DivisionByZero => (Status::DivisionByZero, "division by zero"),
+            Self::Domain | Self::Index => (Status::Domain, "domain error"),
+            Self::Overflow => (Status::Domain, "overflow"),
+        };
+        graph.sources.locate(Error::new(status, format!("{kind}: {operation}")), node.span)
+    }
+}
+
+/// The shortest text that reads back as `number` in `T`.
+pub(super) fn spell<T: Real>(number: f64) -> String {
+    let text = match T::PRECISION {
+        Precision::Double => format!("{number:?}"),
+        Precision::Float => format!("{:?}", number as f32),
+    };
+    text.trim_end_matches(".0").into()
+}

@@ -1,0 +1,212 @@
+//! Evaluation that stops at the first operation that goes wrong, and says where.
+
+mod faults;
+mod screen;
+
+use super::at_first_use;
+use super::plan::{Code, Plan, Style, compute, entry};
+use super::tape::{Instruction, Machine, Tape};
+use crate::builtins::Body;
+use crate::engine::{Counts, Program, traps};
+use crate::error::{Error, Result, Status};
+use crate::math::Real;
+use crate::program::{Graph, NodeId, Op};
+use faults::Fault;
+
+/// A slot: its number, and the overflow that has left that infinite or NaN.
+#[derive(Clone, Copy, Default)]
+struct Value {
+    number: f64,
+    overflow: Option<NodeId>,
+}
+
+struct Check<'a, T> {
+    graph: &'a Graph,
+    tape: &'a Tape,
+    variables: [&'a [T]; 2],
+    /// `None` for a step that has not run.
+    slots: Vec<Option<Value>>,
+    results: Vec<f64>,
+    /// A fault inside a built-in formula, which counts only if it spoils the formula's value.
+    inner: Option<(NodeId, Fault)>,
+}
+
+impl<T: Real> Check<'_, T> {
+    fn value(&self, step: u32) -> Value {
+        self.slots[self.tape.slot(step)].unwrap_or_default()
+    }
+
+    fn operands(&self, node: NodeId) -> impl Iterator<Item = Value> {
+        let step_of = &self.tape.plan.step_of;
+        self.graph.operands_of(node).iter().map(|operand| self.value(step_of[operand.index()]))
+    }
+
+    #[cold]
+    fn report(&self, fault: Fault, node: NodeId) -> Error {
+        let node = match self.graph.node(node).op {
+            Op::Result(_) => self.graph.operands_of(node)[0],
+            _ => node,
+        };
+        // A built-in formula may have gone wrong before it needed every operand.
+        let spell = |operand: &NodeId| {
+            let step = self.tape.plan.step_of[operand.index()];
+            let number = self.slots[self.tape.slot(step)].map(|value| value.number);
+            let number = number.or(self.tape.plan.steps[step as usize].folded);
+            number.map_or("...".into(), faults::spell::<T>)
+        };
+        let numbers: Vec<_> = self.graph.operands_of(node).iter().map(spell).collect();
+        let error = fault.describe(self.graph, node, &numbers);
+        match self.operands(node).find_map(|operand| operand.overflow) {
+            // The operands of an overflow are finite, so this goes no deeper.
+            Some(cause) if fault != Fault::Overflow => {
+                error.with_note(&self.report(Fault::Overflow, cause))
+            }
+            _ => error,
+        }
+    }
+
+    fn fail(&self, message: String, node: NodeId) -> Error {
+        self.graph.sources.locate(Error::new(Status::Domain, message), self.graph.node(node).span)
+    }
+
+    fn call_host(&mut self, site: u32, node: NodeId) -> Result<()> {
+        let site = &self.tape.plan.sites[site as usize];
+        let argument = |&step| T::narrow(self.value(step).number).widen();
+        let arguments: Vec<_> = site.arguments.iter().map(argument).collect();
+        if site.function.point.call(1, &arguments, &mut self.results[site.results.clone()]) {
+            return Ok(());
+        }
+        Err(self.fail(format!("host function '{}' failed", site.function.name), node))
+    }
+
+    /// Whether the value of a node is NaN though none of its operands is.
+    fn is_new_nan(&self, node: NodeId, number: f64) -> bool {
+        number.is_nan() && !self.operands(node).any(|operand| operand.number.is_nan())
+    }
+
+    /// Looks into a step whose result is not finite.
+    #[cold]
+    fn examine(&mut self, index: usize, number: f64, operands: [Value; 3]) -> Result<Value> {
+        let plan = &self.tape.plan;
+        let (step, mut overflow) = (&plan.steps[index], operands.iter().find_map(|it| it.overflow));
+        let node = self.graph.node(step.node);
+        let mut fault = match step.code {
+            Code::Input(_) | Code::Param(_) | Code::Constant(_) => {
+                overflow = None;
+                // The NaN that stands for an index out of range.
+                let is_choice = self.graph.sources.text(node.span).eq_ignore_ascii_case("choose");
+                let is_made = matches!(node.op, Op::Number(_)) && number.is_nan();
+                (is_choice && is_made).then_some(Fault::Index)
+            }
+            Code::Result(_) => {
+                let call = self.graph.operands_of(step.node)[0];
+                overflow = self.operands(call).find_map(|operand| operand.overflow);
+                self.is_new_nan(call, number).then_some(Fault::Domain)
+            }
+            Code::Branch(_) | Code::Require | Code::After => None,
+            code => Fault::of(code, operands.map(|operand| operand.number), number),
+        };
+        if fault == Some(Fault::Overflow) {
+            (fault, overflow) = (None, Some(step.node));
+        }
+        if matches!(node.op, Op::Call(builtin) if matches!(builtin.body, Body::Formula(_))) {
+            let earlier = self.inner.filter(|inner| inner.0 == step.node).map(|inner| inner.1);
+            fault = earlier.or(fault);
+            self.inner = fault.map(|fault| (step.node, fault));
+            if plan.step_of[step.node.index()] as usize != index {
+                return Ok(Value { number, overflow });
+            }
+            fault = fault.or(self.is_new_nan(step.node, number).then_some(Fault::Domain));
+        }
+        fault.map_or(Ok(Value { number, overflow }), |fault| Err(self.report(fault, step.node)))
+    }
+}
+
+impl<T: Real> Machine for Check<'_, T> {
+    fn truth(&self, slot: u32) -> [bool; 2] {
+        let holds = self.slots[slot as usize].unwrap_or_default().number != 0.0;
+        [holds, !holds]
+    }
+
+    fn execute(&mut self, index: usize, instruction: &Instruction) -> Result<()> {
+        let plan = &self.tape.plan;
+        let step = &plan.steps[index];
+        let mut operands =
+            instruction.operands.map(|slot| self.slots[slot as usize].unwrap_or_default());
+        let [first, second, third] = operands;
+        match step.code {
+            Code::Require if first.number == 0.0 => {
+                let message = &plan.messages[&(index as u32)];
+                return Err(self.fail(format!("requirement failed: {message}"), step.node));
+            }
+            Code::Branch(_) if first.number == 0.0 => operands = [third; 3],
+            Code::Branch(_) | Code::Require | Code::After => operands = [second; 3],
+            Code::Host(site) => return self.call_host(site, step.node),
+            _ => {}
+        }
+        // In float too, what is constant is computed in double.
+        let number = step.folded.unwrap_or_else(|| {
+            let numbers = operands.map(|operand| T::narrow(operand.number));
+            let number = match step.code {
+                Code::Input(at) => self.variables[0][at as usize],
+                Code::Param(at) => self.variables[1][at as usize],
+                Code::Result(at) => T::narrow(self.results[at as usize]),
+                Code::Lookup(at) => T::narrow(entry(&plan.tables[at as usize], numbers[0].widen())),
+                code => compute(code, numbers).unwrap_or(numbers[0]),
+            };
+            number.widen()
+        });
+        let value = match number.is_finite() {
+            true => Value { number, overflow: None },
+            false => self.examine(index, number, operands)?,
+        };
+        self.slots[instruction.result as usize] = Some(value);
+        Ok(())
+    }
+}
+
+impl Program {
+    /// [`Program::eval`], but it fails at the first operation that divides by zero, leaves its
+    /// domain or breaks a requirement, and at an overflow that leaves an output not finite. Then
+    /// the outputs are NaN. It computes the formula as written, also under `fast_math`.
+    ///
+    /// ```
+    /// let program = hotexpr::Program::compile("1 + sqrt(x - 2)", None)?;
+    /// let error = program.eval_checked(&[1.0], &[], &mut [0.0]).unwrap_err();
+    /// assert_eq!(error.message(), "domain error: sqrt(-1)");
+    /// assert_eq!(error.place().unwrap().column, 5);
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn eval_checked<T: Real>(
+        &self,
+        inputs: &[T],
+        params: &[T],
+        outputs: &mut [T],
+    ) -> Result<()> {
+        self.counts().check(Counts::of(inputs, params, outputs))?;
+        // This refuses a constant that float cannot hold.
+        self.scratch_len::<T>()?;
+        let tape = at_first_use(&self.numbers().checked, || {
+            let style = Style { as_engines: true, ..Style::EXACT };
+            Ok(Tape::new(Plan::new(self.graph(), style)?, false))
+        })?;
+        let mut check = Check {
+            graph: self.graph(),
+            tape,
+            variables: [inputs, params],
+            slots: vec![None; tape.slot_count],
+            results: vec![0.0; tape.plan.result_count()],
+            inner: None,
+        };
+        traps::masked(|| {
+            outputs.fill(T::narrow(f64::NAN));
+            tape.run(&mut check)?;
+            let values = tape.plan.outputs.iter().map(|&step| check.value(step));
+            if let Some(cause) = values.clone().find_map(|value| value.overflow) {
+                return Err(check.report(Fault::Overflow, cause));
+            }
+            outputs.iter_mut().zip(values).for_each(|(output, it)| *output = T::narrow(it.number));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,286 @@
+//! From a complex program to a real one, with two numbers in place of each, for any engine.
+
+mod arithmetic;
+mod functions;
+
+use std::sync::Arc;
+
+use super::lacks;
+use super::plan::{Code, Plan, Step, Style, operation};
+use super::tape::Tape;
+use crate::engine::traps::in_default_mode;
+use crate::engine::{Counts, Program};
+use crate::error::{Error, Result, Status};
+use crate::lower::multiply_out;
+use crate::math::{Kernel, Primitive};
+use crate::options::Options;
+use crate::program::{Graph, HostFunction, NodeId, Op, Operator, Output};
+use crate::resolve::resolve;
+use arithmetic::{Complex, Emitter};
+
+/// What only a complex program computes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Part {
+    Re,
+    Im,
+    Conj,
+    Arg,
+    Unit,
+}
+
+impl Part {
+    pub fn named(name: &str) -> Option<Self> {
+        let at = ["re", "im", "conj", "arg", "i"].iter().position(|&known| known == name)?;
+        Some([Self::Re, Self::Im, Self::Conj, Self::Arg, Self::Unit][at])
+    }
+}
+
+struct Lowering<'a> {
+    graph: &'a Graph,
+    plan: &'a Plan,
+    emit: Emitter,
+    values: Vec<Complex>,
+    /// By step, whether it is real and never below zero, so that its root and logarithm are real.
+    never_negative: Vec<bool>,
+    results: Vec<Complex>,
+}
+
+impl Lowering<'_> {
+    fn step(&mut self, index: usize) -> Result<Complex> {
+        use Primitive::*;
+        let step = &self.plan.steps[index];
+        let stays_real = self.stays_real(step);
+        let (node, emit) = (self.graph.node(step.node), &mut self.emit);
+        emit.span = node.span;
+        let [a, b, c] = step.operands.map(|operand| self.values[operand as usize]);
+        let is_real = a.is_real() && b.is_real() && c.is_real();
+        Ok(match step.code {
+            Code::Input(at) => emit.variable(Op::Input, at),
+            Code::Param(at) => emit.variable(Op::Param, at),
+            Code::Constant(at) => Complex::real(match node.op {
+                Op::Constant(_) => emit.push(node.op.clone(), &[]),
+                _ => emit.number(self.plan.literals[at as usize].nearest),
+            }),
+            Code::Primitive(Add) => emit.add(a, b),
+            Code::Primitive(Sub) => emit.subtract(a, b),
+            Code::Primitive(Mul) | Code::Square => emit.multiply(a, b),
+            Code::Primitive(Div) => emit.divide(a, b),
+            Code::Primitive(Neg) => emit.negate(a),
+            Code::Power(exponent) => {
+                let one = Complex::real(emit.number(1.0));
+                let power =
+                    multiply_out(exponent.unsigned_abs(), one, a, |x, y| emit.multiply(x, y));
+                let power = if exponent < 0 { emit.divide(one, power) } else { power };
+                if exponent == 0 { self.after(a, power) } else { power }
+            }
+            Code::Primitive(Equal | NotEqual) | Code::IsNan => {
+                Complex::real(emit.compare(step.code == Code::Primitive(Equal), a, b))
+            }
+            Code::Branch(_) => {
+                let condition = emit.truth(a);
+                emit.each_part(b, c, |emit, yes, no| {
+                    emit.apply(Operator::If, &[condition, yes, no])
+                })
+            }
+            Code::Require => {
+                let (condition, message) = (emit.truth(a), &self.plan.messages[&(index as u32)]);
+                b.map(|part| emit.push(Op::Require(message.clone()), &[condition, part]))
+            }
+            Code::After => self.after(a, b),
+            Code::Host(site) => self.call_host(site as usize, step)?,
+            Code::Result(at) => self.results[at as usize],
+            Code::Part(Part::Unit) => Complex { re: None, im: Some(emit.number(1.0)) },
+            Code::Part(Part::Conj) => {
+                Complex { im: a.im.map(|im| emit.apply(Operator::Neg, &[im])), ..a }
+            }
+            Code::Part(part) => {
+                let [re, im] = emit.parts(a);
+                let value = match part {
+                    Part::Arg => emit.push(operation(Code::Kernel(Kernel::Atan2)).1, &[im, re]),
+                    _ => [re, im][usize::from(part == Part::Im)],
+                };
+                self.after(a, Complex::real(value))
+            }
+            _ if is_real && stays_real => {
+                let operands = [a, b, c].map(|operand| self.emit.parts(operand)[0]);
+                let op = match step.code {
+                    Code::Lookup(table) => Op::Lookup(self.plan.tables[table as usize].clone()),
+                    code => operation(code).1,
+                };
+                Complex::real(self.emit.push(op, &operands[..step.arity.into()]))
+            }
+            Code::Primitive(MulAdd) => {
+                let product = emit.multiply(a, b);
+                emit.add(product, c)
+            }
+            code => emit.function(code, a, b).ok_or_else(|| refusal(self.graph, step))?,
+        })
+    }
+
+    /// Whether a step on real numbers gives a real one. A function without a complex form does.
+    fn stays_real(&self, step: &Step) -> bool {
+        use Kernel::*;
+        let is_safe = self.never_negative[step.operands[0] as usize];
+        match step.code {
+            _ if step.folded.is_some_and(|value| !value.is_nan()) => true,
+            Code::Primitive(Primitive::Sqrt) | Code::Kernel(Log | Log2 | Log10 | Log1p | Pow) => {
+                is_safe
+            }
+            Code::Kernel(Asin | Acos | Acosh | Atanh) => false,
+            _ => true,
+        }
+    }
+
+    fn is_never_negative(&self, step: &Step) -> bool {
+        use Primitive::*;
+        let [a, b, c] = step.operands.map(|operand| self.never_negative[operand as usize]);
+        match step.code {
+            _ if step.folded.is_some() => step.folded >= Some(0.0),
+            Code::Primitive(Abs | Sqrt) | Code::Square => true,
+            Code::Kernel(Kernel::Exp | Kernel::Cosh | Kernel::Hypot | Kernel::Pow) => true,
+            Code::Power(exponent) => a || exponent % 2 == 0,
+            Code::Primitive(Add | Mul | Div | Min) => a && b,
+            Code::Primitive(Max) => a || b,
+            Code::Branch(_) => b && c,
+            _ => false,
+        }
+    }
+
+    /// `value`, but failing wherever a part of `first` does.
+    fn after(&mut self, first: Complex, value: Complex) -> Complex {
+        let can_fail = !self.plan.messages.is_empty() || !self.plan.sites.is_empty();
+        let parts = [first.re, first.im].into_iter().flatten().filter(|_| can_fail);
+        parts.fold(value, |value, part| value.map(|it| self.emit.push(Op::After, &[part, it])))
+    }
+
+    fn call_host(&mut self, site: usize, step: &Step) -> Result<Complex> {
+        let site = &self.plan.sites[site];
+        let arguments: Vec<_> = site.arguments.iter().map(|&at| self.values[at as usize]).collect();
+        let (function, width) = match site.function.complex.clone() {
+            Some(form) => {
+                let compute =
+                    move |given: &[f64], results: &mut [f64]| form.call(2, given, results);
+                let count = 2 * arguments.len();
+                let mut function = HostFunction::new(&site.function.name, count..=count, compute);
+                (function.result_count, function.pure) =
+                    (2 * site.results.len(), site.function.pure);
+                (Arc::new(function), 2)
+            }
+            None if arguments.iter().all(|argument| argument.is_real()) => {
+                (site.function.clone(), 1)
+            }
+            None => {
+                let span = self.graph.node(step.node).span;
+                let hint = "the host can give its function a complex form";
+                return Err(lacks(self.graph, span, &site.function.name, "complex").with_hint(hint));
+            }
+        };
+        let emit = &mut self.emit;
+        let parts = arguments.into_iter().flat_map(|it| emit.parts(it).into_iter().take(width));
+        let parts: Vec<_> = parts.collect();
+        let call = emit.push(Op::Host(function, (width * site.results.len()) as u32), &parts);
+        for (at, result) in self.results[site.results.clone()].iter_mut().enumerate() {
+            let mut part = |offset| emit.push(Op::Result((width * at + offset) as u32), &[call]);
+            *result = Complex { re: Some(part(0)), im: (width == 2).then(|| part(1)) };
+        }
+        Ok(Complex::real(call))
+    }
+}
+
+/// Why a step takes no complex number.
+fn refusal(graph: &Graph, step: &Step) -> Error {
+    use Kernel::{Atan2, Copysign, Fmod, Hypot, Modulo, Round, Sign};
+    let node = graph.node(step.node);
+    match step.code {
+        Code::Kernel(Atan2 | Copysign | Fmod | Hypot | Modulo | Round | Sign) => {}
+        Code::Kernel(_) => return lacks(graph, node.span, operation(step.code).0, "complex"),
+        _ => {}
+    }
+    let name = graph.sources.text(node.span);
+    let message = format!("type mismatch: expected real number for '{name}', found complex number");
+    let hint = "complex numbers have no order, and re, im, abs and arg no derivative: \
+                use re(z), im(z) or abs(z) where a real number is needed";
+    graph.sources.locate(Error::new(Status::TypeMismatch, message).with_hint(hint), node.span)
+}
+
+/// `z` gives `z_re` and `z_im`, and `u[3]` gives `u_3_re` and `u_3_im`.
+pub(crate) fn names_of_parts<const N: usize>(name: &str, suffixes: [&str; N]) -> [String; N] {
+    let stem = name.replace('[', "_").replace(']', "");
+    suffixes.map(|suffix| if name.is_empty() { String::new() } else { format!("{stem}{suffix}") })
+}
+
+fn lower(graph: &Graph, max_operations: usize) -> Result<Graph> {
+    let tape = Tape::new(Plan::new(graph, Style { complex: true, ..Style::EXACT })?, false);
+    let (plan, unset) = (&tape.plan, Complex::real(NodeId(0)));
+    let mut lowering = Lowering {
+        graph,
+        plan,
+        emit: Emitter::new(graph.sources.clone(), max_operations),
+        values: vec![unset; plan.steps.len()],
+        never_negative: vec![false; plan.steps.len()],
+        results: vec![unset; plan.result_count()],
+    };
+    for index in tape.live() {
+        let value = lowering.step(index)?;
+        lowering.emit.check()?;
+        lowering.never_negative[index] =
+            value.is_real() && lowering.is_never_negative(&plan.steps[index]);
+        lowering.values[index] = value;
+    }
+    let names = |name: &String| names_of_parts(name, ["_re", "_im"]);
+    let mut outputs = Vec::new();
+    for (output, &step) in graph.outputs.iter().zip(&plan.outputs) {
+        let parts = lowering.emit.parts(lowering.values[step as usize]);
+        outputs.extend(
+            names(&output.name).into_iter().zip(parts).map(|(name, node)| Output { name, node }),
+        );
+    }
+    let [inputs, params] =
+        [&graph.inputs, &graph.params].map(|it| it.iter().flat_map(names).collect());
+    let mut real = lowering.emit.builder.finish(inputs, params, outputs);
+    for (name, &value) in &graph.defaults {
+        if value.is_nan() {
+            let message = format!("type mismatch: the default of '{name}' is not a real number");
+            return Err(Error::new(Status::TypeMismatch, message));
+        }
+        real.defaults.extend(names(name).into_iter().zip([value, 0.0]));
+    }
+    real.drop_unused();
+    Ok(real)
+}
+
+impl Counts {
+    /// The counts of a complex program, in complex numbers.
+    pub(crate) fn of_pairs(self) -> Result<Self> {
+        if (self.inputs | self.params | self.outputs) % 2 == 1 {
+            let message = "type mismatch: expected complex program, found real program";
+            return Err(Error::new(Status::TypeMismatch, message));
+        }
+        Ok(Self { inputs: self.inputs / 2, params: self.params / 2, outputs: self.outputs / 2 })
+    }
+}
+
+impl Program {
+    /// Compiles a formula over complex numbers, which knows `i`, `re`, `im`, `conj` and `arg`.
+    ///
+    /// The program has two numbers for each input, parameter and output: `z_re`, then `z_im`. That
+    /// is how an array of complex numbers lies in memory, so every engine runs it.
+    ///
+    /// ```
+    /// let program = hotexpr::Program::compile_complex("z^2 + i", None, &Default::default())?;
+    /// let mut value = [0.0; 2];
+    /// program.eval(&[1.0, 2.0], &[], &mut value)?;
+    /// assert_eq!(value, [-3.0, 5.0]);
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn compile_complex(
+        source: &str,
+        signature: Option<&str>,
+        options: &Options,
+    ) -> Result<Self> {
+        in_default_mode(|| {
+            let graph = resolve(source, signature, &Options { complex: true, ..options.clone() })?;
+            Self::from_graph(lower(&graph, options.max_operations)?, options)
+        })
+    }
+}

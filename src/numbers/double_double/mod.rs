@@ -1,0 +1,155 @@
+//! Numbers of about 31 digits, as the unevaluated sum of two doubles.
+
+mod functions;
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::at_first_use;
+use super::generic::{Evaluator, Number, Operation};
+use crate::engine::Program;
+use crate::error::Result;
+use crate::lower::multiply_out;
+
+/// The number `hi + lo`, where `hi` is the double nearest to it. It has the range of a double, and
+/// loses digits below 1e-290.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[repr(C)]
+pub struct DoubleDouble {
+    /// The leading part.
+    pub hi: f64,
+    /// What `hi` leaves over.
+    pub lo: f64,
+}
+
+impl DoubleDouble {
+    /// `a + b`, exactly.
+    fn sum(a: f64, b: f64) -> Self {
+        let (large, small) = if a.abs() < b.abs() { (b, a) } else { (a, b) };
+        let hi = a + b;
+        Self { hi, lo: if hi.is_finite() { small - (hi - large) } else { 0.0 } }
+    }
+
+    /// `a*b`, exactly.
+    fn product(a: f64, b: f64) -> Self {
+        Self { hi: a * b, lo: a.mul_add(b, -(a * b)) }
+    }
+
+    /// `head + tail`, but a zero keeps its sign and an infinity takes no NaN from its tail.
+    fn joined(head: f64, tail: f64) -> Self {
+        if tail == 0.0 || !head.is_finite() { head.into() } else { Self::sum(head, tail) }
+    }
+
+    /// The number times `2^exponent`.
+    fn scaled(self, exponent: i32) -> Self {
+        Self::joined(libm::ldexp(self.hi, exponent), libm::ldexp(self.lo, exponent))
+    }
+
+    fn abs(self) -> Self {
+        if self.hi.is_sign_negative() { -self } else { self }
+    }
+
+    fn power(self, exponent: i32) -> Self {
+        let one = Self::from(1.0);
+        let power = multiply_out(exponent.unsigned_abs(), one, self, Mul::mul);
+        if exponent < 0 { one / power } else { power }
+    }
+}
+
+impl From<f64> for DoubleDouble {
+    fn from(hi: f64) -> Self {
+        Self { hi, lo: 0.0 }
+    }
+}
+
+impl Neg for DoubleDouble {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self { hi: -self.hi, lo: -self.lo }
+    }
+}
+
+impl<R: Into<Self>> Add<R> for DoubleDouble {
+    type Output = Self;
+    fn add(self, other: R) -> Self {
+        let other = other.into();
+        // The tails are summed exactly too, since the heads may cancel.
+        let (heads, tails) = (Self::sum(self.hi, other.hi), Self::sum(self.lo, other.lo));
+        let first = Self::joined(heads.hi, heads.lo + tails.hi);
+        Self::joined(first.hi, first.lo + tails.lo)
+    }
+}
+
+impl<R: Into<Self>> Sub<R> for DoubleDouble {
+    type Output = Self;
+    fn sub(self, other: R) -> Self {
+        self.add(other.into().neg())
+    }
+}
+
+impl<R: Into<Self>> Mul<R> for DoubleDouble {
+    type Output = Self;
+    fn mul(self, other: R) -> Self {
+        let other = other.into();
+        let head = Self::product(self.hi, other.hi);
+        Self::joined(head.hi, head.lo + self.hi.mul_add(other.lo, self.lo * other.hi))
+    }
+}
+
+impl<R: Into<Self>> Div<R> for DoubleDouble {
+    type Output = Self;
+    fn div(self, other: R) -> Self {
+        let divisor = other.into();
+        let guess = self.hi / divisor.hi;
+        let left = (-guess).mul_add(divisor.hi, self.hi) + (-guess).mul_add(divisor.lo, self.lo);
+        Self::joined(guess, if divisor.hi.is_finite() { left / divisor.hi } else { 0.0 })
+    }
+}
+
+impl Number for DoubleDouble {
+    const NAME: &str = "double-double";
+
+    fn from_f64(value: f64) -> Self {
+        value.into()
+    }
+
+    fn from_decimal(digits: u128, exponent: i32, nearest: f64) -> Self {
+        let hi = digits as f64;
+        let whole = Self { hi, lo: (digits as i128 - hi as i128) as f64 };
+        let fives = Self::from(5.0).power(exponent.abs());
+        let value = if exponent < 0 { whole / fives } else { whole * fives }.scaled(exponent);
+        if value.hi.is_normal() { value } else { nearest.into() }
+    }
+
+    fn to_f64(self) -> f64 {
+        self.hi
+    }
+
+    fn operation(name: &str) -> Option<Operation<Self>> {
+        functions::named(name)
+    }
+}
+
+impl Program {
+    /// Evaluates one point to about 31 digits. Literals, `pi` and `e` keep that many.
+    ///
+    /// ```
+    /// let mut value = [hotexpr::DoubleDouble::default()];
+    /// hotexpr::Program::compile("(x + 1e-20) - x", None)?.eval_double_double(&[1.0.into()], &[], &mut value)?;
+    /// assert_eq!(value[0].hi, 1e-20);
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn eval_double_double(
+        &self,
+        inputs: &[DoubleDouble],
+        params: &[DoubleDouble],
+        outputs: &mut [DoubleDouble],
+    ) -> Result<()> {
+        let evaluator = at_first_use(&self.numbers().double_double, || Evaluator::new(self))?;
+        // A host may part a number in any way.
+        let [inputs, params] = crate::engine::traps::in_default_mode(|| {
+            let tidy = |number: &DoubleDouble| DoubleDouble::joined(number.hi, number.lo);
+            [inputs, params].map(|numbers| numbers.iter().map(tidy).collect::<Vec<_>>())
+        });
+        evaluator.eval(&inputs, &params, outputs)
+    }
+}

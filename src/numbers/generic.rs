@@ -1,0 +1,247 @@
+//! Programs in any number type that Rust code defines.
+
+use super::lacks;
+use super::plan::{Code, Plan, Style, operation, position};
+use super::tape::{Instruction, Machine, Tape};
+use crate::engine::traps::in_default_mode;
+use crate::engine::{Counts, Program};
+use crate::error::{Error, Result, Span, Status};
+use crate::lower::multiply_out;
+use crate::math::Primitive;
+use crate::program::{Data, Graph, Op, Sources};
+
+/// An operation of a [`Number`], on exactly as many operands as it takes.
+pub type Operation<N> = fn(&[N]) -> N;
+
+/// A host function in a [`Number`]: it takes arguments and results, and says if it succeeded.
+pub type HostOperation<N> = fn(&[N], &mut [N]) -> bool;
+
+/// A number type that an [`Evaluator`] runs programs in. Nothing is folded in double first.
+///
+/// ```
+/// use hotexpr::{Evaluator, Number, Operation, Program};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq)]
+/// struct Modulo7(i64);
+///
+/// impl Number for Modulo7 {
+///     const NAME: &str = "modular";
+///     fn from_f64(value: f64) -> Self { Self(value as i64 % 7) }
+///     fn to_f64(self) -> f64 { self.0 as f64 }
+///     fn operation(name: &str) -> Option<Operation<Self>> {
+///         match name {
+///             "+" => Some(|x| Self((x[0].0 + x[1].0) % 7)),
+///             "*" => Some(|x| Self(x[0].0 * x[1].0 % 7)),
+///             _ => None,
+///         }
+///     }
+/// }
+///
+/// let mut value = [Modulo7(0)];
+/// Evaluator::new(&Program::compile("x^30 + 9", None)?)?.eval(&[Modulo7(3)], &[], &mut value)?;
+/// assert_eq!(value, [Modulo7(3)]);
+/// let error = Evaluator::<Modulo7>::new(&Program::compile("sin(x)", None)?).unwrap_err();
+/// assert_eq!(error.message(), "unsupported operation: 'sin' has no modular form");
+/// # Ok::<(), hotexpr::Error>(())
+/// ```
+pub trait Number: Copy {
+    /// What errors call the type.
+    const NAME: &str;
+
+    /// The number that a double is exactly: a literal, or an entry of a table.
+    fn from_f64(value: f64) -> Self;
+
+    /// `digits * 10^exponent`, for a literal, `pi` or `e` that no double holds. `digits` has the
+    /// first 38.
+    fn from_decimal(digits: u128, exponent: i32, nearest: f64) -> Self {
+        let _ = (digits, exponent);
+        Self::from_f64(nearest)
+    }
+
+    /// The number as a double, to decide a branch (anything but 0 is true) or to index a table.
+    fn to_f64(self) -> f64;
+
+    /// `+`, `-`, `*`, `/`, `neg`, `pow`, `<`, `<=`, `==`, `!=`, or the first name of a built-in that
+    /// is not a formula of others. A comparison gives 1 or 0. Whole powers use `*` and `/`.
+    fn operation(name: &str) -> Option<Operation<Self>>;
+
+    /// This type's form of a host function.
+    fn host_function(name: &str) -> Option<HostOperation<Self>> {
+        let _ = name;
+        None
+    }
+}
+
+#[derive(Debug)]
+enum Action<N> {
+    None,
+    Constant(N),
+    Apply(Operation<N>),
+    /// With the division that a negative exponent needs.
+    Power(Operation<N>, Option<Operation<N>>),
+    Host(HostOperation<N>),
+    /// What to say if it fails.
+    Require(Box<(String, Span)>),
+}
+
+/// A program made ready for the number type `N`.
+#[derive(Debug)]
+pub struct Evaluator<N> {
+    tape: Tape,
+    actions: Vec<Action<N>>,
+    tables: Vec<Vec<N>>,
+    counts: Counts,
+    sources: Sources,
+    /// Where each site of a host function is.
+    calls: Vec<Span>,
+}
+
+impl<N: Number> Evaluator<N> {
+    /// Fails, with its name and place, at the first operation that `N` lacks.
+    pub fn new(program: &Program) -> Result<Self> {
+        Self::of_graph(program.graph())
+    }
+
+    fn of_graph(graph: &Graph) -> Result<Self> {
+        in_default_mode(|| {
+            let tape = Tape::new(Plan::new(graph, Style::EXACT)?, true);
+            let mut tables = vec![Vec::new(); tape.plan.tables.len()];
+            let mut actions: Vec<_> = tape.plan.steps.iter().map(|_| Action::None).collect();
+            for index in tape.live() {
+                actions[index] = action(graph, &tape.plan, index)?;
+                if let Code::Lookup(at) = tape.plan.steps[index].code
+                    && tables[at as usize].is_empty()
+                {
+                    tables[at as usize] = Self::entries(&tape.plan.tables[at as usize])?;
+                }
+            }
+            let calls = tape.plan.steps.iter().filter(|step| matches!(step.code, Code::Host(_)));
+            let calls = calls.map(|step| graph.node(step.node).span).collect();
+            let (counts, sources) =
+                (Counts::of(&graph.inputs, &graph.params, &graph.outputs), graph.sources.clone());
+            Ok(Self { tape, actions, tables, counts, sources, calls })
+        })
+    }
+
+    /// A table's formula has no table with a formula, so this nests once.
+    fn entries(data: &Data) -> Result<Vec<N>> {
+        let mut entries: Vec<_> = data.values.iter().map(|&value| N::from_f64(value)).collect();
+        if let Some(formula) = &data.formula {
+            Self::of_graph(formula)?.eval(&[], &[], &mut entries)?;
+        }
+        Ok(entries)
+    }
+
+    /// Evaluates one point, with rounding to nearest and no floating-point traps.
+    pub fn eval(&self, inputs: &[N], params: &[N], outputs: &mut [N]) -> Result<()> {
+        self.counts.check(Counts::of(inputs, params, outputs))?;
+        in_default_mode(|| {
+            let zero = N::from_f64(0.0);
+            let slots = vec![zero; self.tape.slot_count];
+            let results = vec![zero; self.tape.plan.result_count()];
+            let mut run = Run { evaluator: self, variables: [inputs, params], slots, results };
+            self.tape.run(&mut run).inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
+            for (output, &step) in outputs.iter_mut().zip(&self.tape.plan.outputs) {
+                *output = run.slots[self.tape.slot(step)];
+            }
+            Ok(())
+        })
+    }
+}
+
+fn action<N: Number>(graph: &Graph, plan: &Plan, index: usize) -> Result<Action<N>> {
+    let node = graph.node(plan.steps[index].node);
+    let find = |primitive: Code| {
+        let name = operation(primitive).0;
+        N::operation(name).ok_or_else(|| match node.op {
+            Op::Call(builtin) => lacks(graph, node.span, builtin.name(), N::NAME),
+            _ => lacks(graph, node.span, name, N::NAME),
+        })
+    };
+    let primitive = |primitive| find(Code::Primitive(primitive));
+    Ok(match plan.steps[index].code {
+        Code::Constant(at) => {
+            let literal = plan.literals[at as usize];
+            Action::Constant(match literal.decimal {
+                Some(decimal) => N::from_decimal(decimal.digits, decimal.exponent, literal.nearest),
+                None => N::from_f64(literal.nearest),
+            })
+        }
+        code @ (Code::Primitive(_) | Code::Kernel(_)) => Action::Apply(find(code)?),
+        Code::Square => Action::Apply(primitive(Primitive::Mul)?),
+        Code::IsNan => Action::Apply(primitive(Primitive::NotEqual)?),
+        Code::Lookup(_) => Action::Apply(primitive(Primitive::Floor)?),
+        Code::Power(exponent) => {
+            let divide = (exponent < 0).then(|| primitive(Primitive::Div)).transpose()?;
+            Action::Power(primitive(Primitive::Mul)?, divide)
+        }
+        Code::Host(site) => {
+            let name = &plan.sites[site as usize].function.name;
+            Action::Host(
+                N::host_function(name).ok_or_else(|| lacks(graph, node.span, name, N::NAME))?,
+            )
+        }
+        Code::Require => {
+            let message = format!("requirement failed: {}", plan.messages[&(index as u32)]);
+            Action::Require(Box::new((message, node.span)))
+        }
+        _ => Action::None,
+    })
+}
+
+struct Run<'a, N> {
+    evaluator: &'a Evaluator<N>,
+    variables: [&'a [N]; 2],
+    slots: Vec<N>,
+    results: Vec<N>,
+}
+
+impl<N: Number> Machine for Run<'_, N> {
+    fn truth(&self, slot: u32) -> [bool; 2] {
+        let holds = self.slots[slot as usize].to_f64() != 0.0;
+        [holds, !holds]
+    }
+
+    fn execute(&mut self, index: usize, instruction: &Instruction) -> Result<()> {
+        let Evaluator { tape, actions, tables, sources, calls, .. } = self.evaluator;
+        let operands = instruction.operands.map(|slot| self.slots[slot as usize]);
+        let [a, b, c] = operands;
+        let fail =
+            |message: &str, span| Err(sources.locate(Error::new(Status::Domain, message), span));
+        self.slots[instruction.result as usize] = match (instruction.code, &actions[index]) {
+            (Code::Input(at), _) => self.variables[0][at as usize],
+            (Code::Param(at), _) => self.variables[1][at as usize],
+            (Code::Result(at), _) => self.results[at as usize],
+            (_, &Action::Constant(value)) => value,
+            (Code::Square | Code::IsNan, Action::Apply(apply)) => apply(&[a, a]),
+            (Code::Lookup(table), Action::Apply(floor)) => {
+                tables[table as usize]
+                    [position(&tape.plan.tables[table as usize], floor(&[a]).to_f64())]
+            }
+            (_, Action::Apply(apply)) => apply(&operands[..tape.plan.steps[index].arity.into()]),
+            (Code::Power(exponent), Action::Power(times, divide)) => {
+                let one = N::from_f64(1.0);
+                let power = multiply_out(exponent.unsigned_abs(), one, a, |x, y| times(&[x, y]));
+                divide.map_or(power, |divide| divide(&[one, power]))
+            }
+            (Code::Host(at), Action::Host(call)) => {
+                let site = &tape.plan.sites[at as usize];
+                let arguments: Vec<_> =
+                    site.arguments.iter().map(|&it| self.slots[tape.slot(it)]).collect();
+                if !call(&arguments, &mut self.results[site.results.clone()]) {
+                    return fail(
+                        &format!("host function '{}' failed", site.function.name),
+                        calls[at as usize],
+                    );
+                }
+                a
+            }
+            (_, Action::Require(failure)) if a.to_f64() == 0.0 => {
+                return fail(&failure.0, failure.1);
+            }
+            (Code::Branch(_), _) if a.to_f64() == 0.0 => c,
+            _ => b,
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Checked evaluation finds the first fault, and otherwise gives the engines' bits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fastrand::Rng;
+use hotexpr::{HostFunction, Options, Program, Status};
+
+use crate::common::generator::{Formula, Reference, value};
+use crate::common::{Number, bits, corpus, transposed};
+use crate::intervals::builtin_calls;
+
+#[test]
+fn reports_name_the_operation_and_its_operands() {
+    for (source, x, message, column) in [
+        ("1 + 1/x", 0.0, "division by zero: 1 / 0", 6),
+        ("min(1, x/x)", 0.0, "division by zero: 0 / 0", 9),
+        ("3 % x", 0.0, "division by zero: fmod(3, 0)", 3),
+        ("exp(-x^-2)", 0.0, "division by zero: 0^(-2)", 7),
+        ("x^(0*(1/0) > 1)", 2.0, "division by zero: 1 / 0", 8),
+        ("exp(log(x))", 0.0, "domain error: log(0)", 5),
+        ("x^0.5", -4.0, "domain error: (-4)^0.5", 2),
+        ("sqrt(x)^0", -0.25, "domain error: sqrt(-0.25)", 1),
+        ("tanh(rsqrt(x))", 0.0, "division by zero: rsqrt(0)", 6),
+        ("shl(x, 1) > 0", 0.5, "domain error: shl(0.5, 1)", 1),
+        (
+            "choose(x, [1, 2, 3, 4]) > 0",
+            4.0,
+            "domain error: the index of choose is out of range",
+            1,
+        ),
+        ("2*exp(x) + 1", 800.0, "overflow: exp(800)", 3),
+        ("exp(x) - exp(x)", 800.0, "domain error: inf - inf", 8),
+    ] {
+        let program = Program::compile(source, None).unwrap();
+        let error = program.eval_checked(&[x], &[], &mut [0.0]).unwrap_err();
+        assert_eq!((error.message(), error.place().unwrap().column), (message, column), "{source}");
+        compare(&program, &[vec![x]], &[], source);
+    }
+    let program = Program::compile("exp(x) - exp(x)", None).unwrap();
+    let error = program.eval_checked(&[100.1_f32], &[], &mut [0.0]).unwrap_err();
+    assert!(
+        error.report().contains("overflow: exp(100.1) (line 1, column 1)"),
+        "{}",
+        error.report()
+    );
+    for (source, x) in [("x + 1", f64::NAN), ("2*x", f64::INFINITY), ("smoothstep(0, 0, x)", 1.0)] {
+        Program::compile(source, None).unwrap().eval_checked(&[x], &[], &mut [0.0]).unwrap();
+    }
+}
+
+/// Points that pass have the interpreter's bits, and a batch stops where single points do.
+/// Returns whether each point passed.
+fn compare<T: Number>(
+    program: &Program,
+    points: &[Vec<T>],
+    params: &[T],
+    context: &str,
+) -> Vec<bool> {
+    let width = program.outputs().len();
+    let all_bits = |row: &[T]| row.iter().map(|&it| bits(it)).collect::<Vec<_>>();
+    let check = |point: &Vec<T>| {
+        let (mut checked, mut plain) = (vec![T::default(); width], vec![T::default(); width]);
+        let status = program.eval_checked(point, params, &mut checked);
+        if status.is_ok() {
+            program.eval(point, params, &mut plain).unwrap();
+            assert_eq!(all_bits(&checked), all_bits(&plain), "{point:?}; {params:?}: {context}");
+        }
+        status.map(|()| checked)
+    };
+    let expected: Vec<_> = points.iter().map(check).collect();
+    let mut start = 0;
+    while start < points.len() {
+        let inputs = transposed(&points[start..], program.inputs().len());
+        let inputs: Vec<_> = inputs.iter().map(Vec::as_slice).collect();
+        let mut outputs = vec![vec![T::default(); points.len() - start]; width];
+        let mut columns: Vec<_> = outputs.iter_mut().map(Vec::as_mut_slice).collect();
+        let failure = program.eval_checked_batch(&inputs, params, &mut columns).err();
+        let good = expected[start..].iter().map_while(|row| row.as_ref().ok());
+        let stop = start + good.clone().count();
+        let got =
+            failure.map(|error| (error.status(), error.place(), start + error.point().unwrap()));
+        let wanted = expected.get(stop).and_then(|row| row.as_ref().err());
+        let wanted = wanted.map(|error| (error.status(), error.place(), stop));
+        assert_eq!(got, wanted, "{:?}; {params:?}: {context}", points.get(stop));
+        for (got, wanted) in transposed(&outputs, stop - start).iter().zip(good) {
+            assert_eq!(all_bits(got), all_bits(wanted), "{context}");
+        }
+        start = stop + 1;
+    }
+    expected.iter().map(Result::is_ok).collect()
+}
+
+fn random_points<T: Number>(program: &Program, count: usize, rng: &mut Rng) -> Vec<Vec<T>> {
+    (0..count).map(|_| program.inputs().map(|_| value(rng, 0.3)).collect()).collect()
+}
+
+#[test]
+fn random_programs_fail_only_where_c_would_trap() {
+    let (rng, mut reference, mut failures) = (&mut Rng::with_seed(5), Reference::default(), 0);
+    for _ in 0..400 {
+        let formula = Formula::with(rng, &[&["require(@ != 1, @, \"#\")"]]);
+        let source = formula.source();
+        let program = Program::compile(&source, Some(&formula.signature())).unwrap();
+        let params: Vec<f64> = program.params().map(|_| value(rng, 0.1)).collect();
+        let points = random_points(&program, 12, rng);
+        for (point, passed) in points.iter().zip(compare(&program, &points, &params, &source)) {
+            reference.eval(&formula, &[&point[..], &params].concat());
+            let is_clean = !reference.trapped && reference.failed.is_empty();
+            let is_finite = point.iter().chain(&params).all(|it| it.is_finite());
+            assert!(passed || !is_clean || !is_finite, "{point:?}; {params:?}: {source}");
+            failures += usize::from(!passed);
+        }
+        let params: Vec<f32> = params.iter().map(|&it| it as f32).collect();
+        compare(&program, &random_points(&program, 12, rng), &params, &source);
+    }
+    assert!((500..4500).contains(&failures), "{failures}");
+}
+
+#[test]
+fn no_builtin_hides_a_fault_from_a_batch() {
+    let rng = &mut Rng::with_seed(6);
+    for call in builtin_calls() {
+        let (name, params) = call.trim_end_matches(')').split_once('(').unwrap();
+        let arguments = ["1/x", "sqrt(y)", "log(z)"].into_iter().cycle();
+        for skipped in 0..2 {
+            let arguments: Vec<_> =
+                arguments.clone().skip(skipped).take(params.split(',').count()).collect();
+            let source = format!("tanh({name}({}))", arguments.join(", "));
+            let program = Program::compile(&source, None).unwrap();
+            compare::<f64>(&program, &random_points(&program, 150, rng), &[], &source);
+        }
+    }
+}
+
+#[test]
+fn the_corpus_keeps_its_bits() {
+    let rng = &mut Rng::with_seed(7);
+    for entry in corpus::read("formulas") {
+        let program = Program::compile(&entry.source, Some(&entry.signature)).unwrap();
+        compare(&program, &entry.random_points(4, rng), &entry.params, &entry.name);
+    }
+}
+
+#[test]
+fn an_impure_function_runs_once_for_each_point_that_reaches_it() {
+    let (calls, mut options) = (Arc::new(AtomicUsize::new(0)), Options::default());
+    let counter = calls.clone();
+    let tick = HostFunction::new("tick", 1..=1, move |x, y| {
+        y[0] = counter.fetch_add(1, Relaxed) as f64;
+        x[0] != 5.0
+    });
+    options.functions.add(tick).unwrap();
+    let program =
+        Program::compile_with("t = tick(x); x > 0 ? t + t : 1/0^x", None, &options).unwrap();
+    let (inputs, mut values) = ([1.0, 0.0, 2.0, 5.0, 3.0], [9.0; 5]);
+    let error = program.eval_checked_batch(&[&inputs], &[], &mut [&mut values]).unwrap_err();
+    assert_eq!((error.status(), error.point(), calls.load(Relaxed)), (Status::Domain, Some(3), 3));
+    assert_eq!(values[..3], [0.0, 1.0, 2.0]);
+}
