@@ -6,6 +6,7 @@
  * f need not be a distance: the rays look for a change of its sign. They advance together, so that
  * a step of all of them is one call of hx_batch_eval, and those that have finished drop out.
  * A second program gives f with its exact gradient, for Newton's method and for the normals.
+ * A surface too thin for samples to find is found by intervals, which then also check each step.
  */
 #define _POSIX_C_SOURCE 200809L
 #include <errno.h>
@@ -29,6 +30,7 @@ enum {
     BATCH = 1024,   /* points in one call: their columns stay in the cache */
     SAMPLES = 4,    /* rays for each pixel */
     GRID = 65,      /* points along each axis, when searching for the surface */
+    HALVINGS = 500, /* for each ray, so that loose intervals cannot stall the picture */
     BISECTIONS = 12,
     NEWTON_STEPS = 2,
     SKY_PROBES = 16
@@ -62,8 +64,10 @@ static vec unit(vec a) { return scaled(1 / length(a), a); }
 /* ---- The formula ---- */
 
 typedef struct {
+    hx_program *program;
     hx_batch *batch, *with_gradient;
     double x[BATCH], y[BATCH], z[BATCH], value[BATCH], dx[BATCH], dy[BATCH], dz[BATCH];
+    hx_interval boxes[BATCH][3], range[BATCH];
     double slab; /* if not 0, the shape is cut off at this distance from z = 0 */
     double evaluations, seconds;
 } field;
@@ -76,14 +80,13 @@ static void check(hx_status status, hx_error *const *error) {
 }
 
 static void compile(field *f, const char *source) {
-    hx_program *program, *with_gradient;
+    hx_program *with_gradient;
     hx_error *error;
     /* "-> 1" refuses a text with any other number of results. */
-    check(hx_compile(source, "x, y, z -> 1", NULL, &program, &error), &error);
-    check(hx_program_value_and_gradient(program, NULL, &with_gradient, &error), &error);
-    check(hx_batch_new(program, &f->batch, &error), &error);
+    check(hx_compile(source, "x, y, z -> 1", NULL, &f->program, &error), &error);
+    check(hx_program_value_and_gradient(f->program, NULL, &with_gradient, &error), &error);
+    check(hx_batch_new(f->program, &f->batch, &error), &error);
     check(hx_batch_new(with_gradient, &f->with_gradient, &error), &error);
-    hx_program_free(program);
     hx_program_free(with_gradient);
 }
 
@@ -107,6 +110,19 @@ static void run(field *f, const hx_batch *batch, size_t output_count, size_t cou
 
 static void evaluate(field *f, size_t count) { run(f, f->batch, 1, count); }
 
+static void place_box(field *f, size_t i, vec a, vec b) {
+    f->boxes[i][0] = (hx_interval){lesser(a.x, b.x), greater(a.x, b.x)};
+    f->boxes[i][1] = (hx_interval){lesser(a.y, b.y), greater(a.y, b.y)};
+    f->boxes[i][2] = (hx_interval){lesser(a.z, b.z), greater(a.z, b.z)};
+}
+
+/* Fills `range` for the first `count` boxes. */
+static void enclose(field *f, size_t count) {
+    hx_error *error;
+    check(hx_eval_intervals(f->program, count, *f->boxes, 3, NULL, 0, f->range, 1, NULL, &error),
+          &error);
+}
+
 /* False if either is NaN, so the edge of the formula's domain is no surface. */
 static bool crosses(double a, double b) { return (a < 0 && b >= 0) || (a >= 0 && b < 0); }
 
@@ -116,26 +132,31 @@ typedef struct {
     vec centre, half; /* a box around the surface */
     double radius;    /* of a ball around it */
     bool found, closed, flat; /* flat: z plays no part, so it is a drawing */
+    bool thin;                /* only intervals found it */
 } scene;
 
-/* Samples a cube, and returns what it holds of the surface. */
-static scene probe(field *f, vec centre, double half) {
+/* Samples a cube, and returns what it holds of the surface. Intervals find a `thin` one. */
+static scene probe(field *f, vec centre, double half, bool thin) {
     static double v[GRID][GRID][GRID];
     static vec crossings[GRID * GRID * GRID];
     double cell = 2 * half / (GRID - 1);
     vec corner = along(centre, -half, (vec){1, 1, 1}), low = {GRID, GRID, GRID}, high = {0, 0, 0};
     size_t count = 0;
-    scene s = {.flat = true};
+    scene s = {.flat = true, .thin = thin};
     for (int i = 0; i < GRID; i++)
         for (int j = 0; j < GRID; j++) {
             for (int k = 0; k < GRID; k++) place(f, k, along(corner, cell, (vec){i, j, k}));
             evaluate(f, GRID);
             memcpy(v[i][j], f->value, sizeof v[i][j]);
+            for (int k = 0; k < GRID && thin; k++)
+                place_box(f, k, along(corner, cell, (vec){i - 1, j - 1, k - 1}),
+                          along(corner, cell, (vec){i, j, k}));
+            if (thin) enclose(f, GRID);
             for (int k = 1; k < GRID && i && j; k++) {
                 double here = v[i][j][k], behind = v[i][j][k - 1];
                 if (here < behind || here > behind) s.flat = false;
                 if (crosses(here, v[i - 1][j][k]) || crosses(here, v[i][j - 1][k]) ||
-                    crosses(here, behind))
+                    crosses(here, behind) || (thin && crosses(f->range[k].lo, f->range[k].hi)))
                     crossings[count++] = (vec){i - 0.5, j - 0.5, k - 0.5};
             }
         }
@@ -158,13 +179,14 @@ static scene probe(field *f, vec centre, double half) {
 }
 
 /* A closed surface is shown whole, and an endless one near the origin. */
-static scene find_surface(field *f) {
+static scene find_surface(field *f, bool thin) {
     scene nearest = {.found = false};
     for (double half = 4; half <= 4096; half *= 4) {
-        scene s = probe(f, (vec){0, 0, 0}, half);
+        scene s = probe(f, (vec){0, 0, 0}, half, thin);
         if (s.found && s.closed) {
             for (int zooms = 0; zooms < 8; zooms++) {
-                scene closer = probe(f, s.centre, 1.5 * s.radius);
+                scene closer = probe(f, s.centre, 1.5 * s.radius, thin);
+                if (!closer.found && !thin) return closer; /* a sample hit it by chance */
                 if (!closer.found) break;
                 bool settled = closer.radius > 0.8 * s.radius;
                 s = closer;
@@ -175,7 +197,6 @@ static scene find_surface(field *f) {
         }
         if (!nearest.found) nearest = s;
     }
-    if (!nearest.found) fail("no surface", "found no place where the formula changes its sign");
     return nearest;
 }
 
@@ -186,6 +207,7 @@ typedef struct {
     double t, value;           /* how far it has come, and f there */
     double step, slope, end;   /* slope: the steepest recent change of f */
     double beyond;             /* f one step further, once that has the other sign */
+    int halvings;
     bool hit;
 } ray;
 
@@ -210,26 +232,37 @@ static void evaluate_next_step(field *f, ray *const *rays, size_t count) {
 }
 
 /* Advances each ray until f changes sign in its next step, or it leaves the box. A step is half of
-   the distance at which the slope would bring f to zero, within limits. */
+   the distance at which the slope would bring f to zero, within limits. It is shorter while f falls
+   fast, which may end in a thin part, and in a thin scene until intervals show it to be clear. */
 static void march(field *f, const scene *s, ray **live, size_t count) {
-    double shortest = s->radius / 600, longest = s->radius / 40;
+    double shortest = s->radius / 600, longest = s->radius / 40, finest = s->radius / 5e4;
     while (count) {
         evaluate_next_step(f, live, count);
+        for (size_t i = 0; i < count && s->thin; i++) {
+            vec start = along(live[i]->origin, live[i]->t, live[i]->direction);
+            place_box(f, i, start, along(start, live[i]->step, live[i]->direction));
+        }
+        if (s->thin) enclose(f, count);
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             ray *r = live[i];
             double value = r->beyond = f->value[i];
-            if ((r->hit = crosses(r->value, value))) continue;
-            if (!isnan(value) != !isnan(r->value) && r->step > shortest / 64) {
-                r->step /= 2; /* the surface may lie just inside the formula's domain */
+            bool doubted = s->thin && crosses(f->range[i].lo, f->range[i].hi) &&
+                           r->step > finest && r->halvings++ < HALVINGS;
+            if ((r->hit = !doubted && crosses(r->value, value))) continue;
+            /* The surface may also lie just inside the formula's domain. */
+            if (doubted || (!isnan(value) != !isnan(r->value) && r->step > shortest / 64)) {
+                r->step /= 2;
                 live[kept++] = r;
                 continue;
             }
             r->slope = greater(fabs(value - r->value) / r->step, 0.8 * r->slope);
+            bool nears = fabs(value) < 0.9 * fabs(r->value);
             r->t += r->step;
             r->value = value;
             double step = r->step > 0 ? 0.5 * fabs(value) / r->slope : 0;
-            r->step = greater(lesser(step, longest), shortest);
+            if (s->thin) step = 2 * r->step;
+            r->step = greater(lesser(step, longest), s->thin || nears ? finest : shortest);
             if (r->t < r->end) live[kept++] = r;
         }
         count = kept;
@@ -407,7 +440,9 @@ int main(int argc, char **argv) {
     png_byte *pixels = malloc(PNG_IMAGE_SIZE(image));
     if (!pixels) fail(argv[1], "out of memory");
     double start = seconds();
-    scene s = find_surface(&f);
+    scene s = find_surface(&f, false);
+    if (!s.found) s = find_surface(&f, true);
+    if (!s.found) fail("no surface", "found no place where the formula changes its sign");
     render(&f, &s, (size_t)size, pixels);
     if (!png_image_write_to_file(&image, argv[1], 0, pixels, 0, NULL)) fail(argv[1], image.message);
 
@@ -415,6 +450,7 @@ int main(int argc, char **argv) {
            argv[1], 1e-6 * f.evaluations / f.seconds, hx_batch_engine(f.batch),
            1e-6 * f.evaluations, f.seconds, seconds() - start);
     free(pixels);
+    hx_program_free(f.program);
     hx_batch_free(f.batch);
     hx_batch_free(f.with_gradient);
     return 0;

@@ -48,6 +48,12 @@ with tempfile.TemporaryDirectory() as folder:
     ring = silhouette(render("(sqrt(x^2 + y^2) - 1)^2 + z^2 - 0.04", picture))
     assert ring.histogram()[255] > SIZE**2 / 10 and not ring.getpixel((SIZE // 2, SIZE // 2))
 
+    # A shell that is far thinner than a ray's ordinary step, of a formula that is not a distance.
+    check_lit_ball(render(f"({SPHERE})^2 - 1e-8", picture))
+    # One that f gives no warning of, and one around a solid core.
+    check_lit_ball(render(f"min(1, 1e4*abs({SPHERE} - 1e-3) - 1)", picture))
+    check_lit_ball(render(f"min(abs({SPHERE}) - 1e-4, abs(x) + abs(y) + abs(z) - 1)", picture))
+
     for formula, message in (("x + yy", "^"), ("x; y", "arity"), ("x^2 + 1", "no surface")):
         result = run(formula, picture)
         assert result.returncode == 1 and message in result.stderr, result

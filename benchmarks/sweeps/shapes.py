@@ -97,5 +97,8 @@ def shapes(handles: Handles, rounds: int) -> None:
     rows["intervals, µs a box, beside its interpreter"] = race(contenders, rounds)
     if not np.allclose(ranges[0], ranges[1], 1e-4, 1e-4):
         raise SystemExit("bench: the intervals of prospero differ")
-    cells = [[name, *map(report.figure, best.values()), report.ratio(best["fidget"] / best["ours"])] for name, best in rows.items()]
+    cells = [
+        [name, *map(report.figure, best.values()), report.ratio(best["fidget"] / best["ours"])]
+        for name, best in rows.items()
+    ]
     report.table(["Prospero in float", "hotexpr", "fidget 0.5.1", "our speed"], cells)
