@@ -84,7 +84,7 @@ const FEW_LIVE_VALUES: usize = 24;
 
 pub(super) fn order(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
     let by_output = Orderer::run(dag, scopes, target, dag.roots());
-    if dag.outputs.len() == 1 || !dag.effects.is_empty() || target == Target::AsWritten {
+    if dag.outputs.len() < 2 || !dag.effects.is_empty() || target == Target::AsWritten {
         return by_output.finish();
     }
     let abreast = by_output.abreast_of_first_output();
