@@ -39,7 +39,7 @@ impl<L: Lanes> Chord<L> {
     }
 }
 
-/// Worst errors: 1.27 ULP at 0.8523825827796385; in float, 1.27 at -0.8648313.
+/// Worst errors: 1.28 ULP at 0.8503798105191627; in float, 1.27 at 0.8724014.
 #[inline(always)]
 pub(super) fn asin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let chord = Chord::new(x, mode);
@@ -48,7 +48,7 @@ pub(super) fn asin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: magnitude.signed_as(x), usual: chord.usual }
 }
 
-/// Worst errors: 1.16 ULP at 0.5645378557549119; in float, 1.14 at -0.5230219.
+/// Worst errors: 1.21 ULP at 0.5670385443651245; in float, 1.16 at -0.53907925.
 #[inline(always)]
 pub(super) fn acos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let chord = Chord::new(x, mode);
@@ -67,7 +67,7 @@ fn octant_angle<L: Lanes>(eighths: L, near: L, far: L, mode: Mode) -> L {
     angle(eighths + L::select(turn, 1.0, 0.0), t, z, ATAN.at(z, mode)).abs()
 }
 
-/// Worst errors: 1.39 ULP at 0.5699430238436723; in float, 1.39 at 0.5645351.
+/// Worst errors: 1.41 ULP at 0.5744990236717499; in float, 1.44 at 0.5006054.
 #[inline(always)]
 pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = mode.in_point_code::<L>(x.eq(x));
@@ -79,8 +79,8 @@ pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     }
 }
 
-/// Worst errors: 1.59 ULP at (0.9095051633375948, -0.3990527387108824);
-/// in float, 1.60 at (-2.77357e-25, -1.2316103e-25).
+/// Worst errors: 1.63 ULP at (1.6228342536830072, -0.732880705371852);
+/// in float, 1.64 at (0.9994828, -0.44056186).
 #[inline(always)]
 pub(super) fn atan2<L: Lanes>(y: L, x: L, mode: Mode) -> Outcome<L> {
     let ordered = mode.in_point_code::<L>(!x.unordered(y));

@@ -7,14 +7,14 @@ const MAX_ORDER: f64 = 100_000.0;
 /// Keeps `Y` finite for as long as `J` is not 0.
 const SHRINK: f64 = 1.0 / (1_u128 << 127) as f64;
 
-/// Worst errors: 1.23 ULP at (3.0, 0.7071067811865475); in float, 0.50 at (1.0, 1e-45).
+/// Worst errors: 1.49 ULP at (125.0, 126.1287816576459); in float, 0.50 at (1.0, 1e-45).
 pub(super) fn jn(n: f64, x: f64) -> f64 {
     let flips = is_odd(n) && (n < 0.0) != x.is_sign_negative();
     let value = if n.fract() == 0.0 { first_kind(n.abs(), x.abs()) } else { f64::NAN };
     if flips { -value } else { value }
 }
 
-/// Worst errors: 1.04 ULP at (146.0, 128.11471650608004); in float, 0.50 at (3.0, 103.97208).
+/// Worst errors: 1.39 ULP at (12.0, 2.090031234603943); in float, 0.50 at (28.0, 1.1258837).
 pub(super) fn yn(n: f64, x: f64) -> f64 {
     let value = if n.fract() == 0.0 && x >= 0.0 { second_kind(n.abs(), x.abs()) } else { f64::NAN };
     if is_odd(n) && n < 0.0 { -value } else { value }

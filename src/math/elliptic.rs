@@ -2,7 +2,7 @@
 
 use super::double_double::DoubleDouble;
 
-/// Worst errors: 0.50 ULP at -0.23196002176902858; in float, 0.50 at -0.112906486.
+/// Worst errors: 0.50 ULP at 4.132868861099517e-12; in float, 0.50 at -8.141174.
 pub(super) fn ellipk(m: f64) -> f64 {
     match m {
         1.0 => f64::INFINITY,

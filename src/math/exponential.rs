@@ -158,7 +158,7 @@ pub(super) fn near_overflow<L: Lanes>() -> f64 {
 /// From here on, `e^-x` is lost beside 1.
 pub(super) const SATURATED: f64 = 40.0;
 
-/// Worst errors: 1.48 ULP at 442.92104837780505; in float, 1.17 at -0.39401796.
+/// Worst errors: 1.49 ULP at 459.5565807112437; in float, 1.23 at -0.34785387.
 #[inline(always)]
 pub(super) fn expm1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.lt(near_overflow::<L>());
@@ -166,7 +166,7 @@ pub(super) fn expm1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: value.signed_as(x), usual }
 }
 
-/// Worst errors: 1.07 ULP at -1.1194699164218722; in float, 1.05 at -1.1178309.
+/// Worst errors: 1.08 ULP at -1.0986278950814103; in float, 1.10 at -1.1012657.
 #[inline(always)]
 pub(super) fn sigmoid<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.gt(-near_overflow::<L>());

@@ -73,14 +73,14 @@ fn far_out<L: Lanes>(x: L) -> L::Mask {
     x.abs().gt(pick::<L, _>(746.0, 105.0))
 }
 
-/// Worst errors: 1.49 ULP at -240.52207165430102; in float, 1.34 at -0.34658903.
+/// Worst errors: 1.49 ULP at -459.5565807112437; in float, 1.42 at 0.3493666.
 #[inline(always)]
 pub(super) fn sinh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let (parts, usual) = short_of_overflow(x, mode);
     Outcome { value: parts.sinh(false).rounded().signed_as(x), usual }
 }
 
-/// Worst errors: 1.49 ULP at -240.52207165430102; in float, 1.31 at 1.0405993.
+/// Worst errors: 1.49 ULP at -459.5565807112437; in float, 1.35 at 1.041368.
 #[inline(always)]
 pub(super) fn cosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let (parts, usual) = short_of_overflow(x, mode);
@@ -88,7 +88,7 @@ pub(super) fn cosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: parts.cosh(false).rounded(), usual }.shortcut(mode, far_out(x), f64::INFINITY)
 }
 
-/// Worst errors: 1.81 ULP at 707.7993815399897; in float, 0.72 at 70.38017.
+/// Worst errors: 1.91 ULP at -707.703292456682; in float, 0.80 at 0.34838334.
 #[inline(always)]
 pub(super) fn sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let (parts, usual) = short_of_overflow(x, mode);
@@ -96,7 +96,7 @@ pub(super) fn sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value, usual }.shortcut(mode, far_out(x), 0.0)
 }
 
-/// Worst errors: 1.81 ULP at 707.7993815399897; in float, 0.91 at 7.9711947.
+/// Worst errors: 1.91 ULP at -707.703292456682; in float, 0.99 at 0.3468451.
 #[inline(always)]
 pub(super) fn csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().within(L::SMALLEST_NORMAL, near_overflow::<L>());
@@ -104,7 +104,7 @@ pub(super) fn csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: parts.sinh(!mode.fast).reciprocal(mode).signed_as(x), usual }
 }
 
-/// Worst errors: 0.70 ULP at 0.34744093120922975; in float, 0.85 at -0.34666696.
+/// Worst errors: 0.83 ULP at 0.3478538779347886; in float, 0.91 at 0.34739.
 #[inline(always)]
 pub(super) fn coth<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().ge(L::SMALLEST_NORMAL);
@@ -191,7 +191,7 @@ pub(super) fn acosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: log_of_pair(sum, mode), usual }
 }
 
-/// Worst errors: 1.61 ULP at 0.03048313171384165; in float, 1.56 at 0.17400794.
+/// Worst errors: 1.73 ULP at 0.12400708761170684; in float, 1.70 at 0.0077537275.
 #[inline(always)]
 pub(super) fn atanh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     // Any nearer to 1, `1 - ratio` would be rounded.

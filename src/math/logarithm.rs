@@ -77,14 +77,14 @@ pub(super) fn log<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: Series::of(x, mode).plus(x.k, mode), usual: x.usual }
 }
 
-/// Worst errors: 1.48 ULP at 0.7170539564679278; in float, 1.59 at 0.7412388.
+/// Worst errors: 1.66 ULP at 0.7072880844017398; in float, 1.74 at 1.4097239.
 #[inline(always)]
 pub(super) fn log2<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let x = Factored::new(x);
     Outcome { value: Series::of(x, mode).rounded().mul_add(LOG2_E, x.k), usual: x.usual }
 }
 
-/// Worst errors: 1.09 ULP at 0.7499999995446504; in float, 1.26 at 1.3327731.
+/// Worst errors: 1.23 ULP at 1.3237967769871377; in float, 1.41 at 1.3302425.
 #[inline(always)]
 pub(super) fn log10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let x = Factored::new(x);
@@ -104,7 +104,7 @@ pub(super) fn log_of_pair<L: Lanes>(x: Pair<L>, mode: Mode) -> L {
     Series::new(f, f + 2.0, mode).plus(k, mode)
 }
 
-/// Worst errors: 1.41 ULP at 0.42391179468582035; in float, 1.43 at 0.41612932.
+/// Worst errors: 1.49 ULP at 0.42356345227210507; in float, 1.50 at 0.4171289.
 #[inline(always)]
 pub(super) fn log1p<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = (x + 1.0).within(L::SMALLEST_NORMAL, 1.0 / L::TINY);

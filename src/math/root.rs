@@ -7,7 +7,7 @@ use super::{Lanes, Mode, Outcome};
 
 /// Good to a third of an ULP before the last rounding, so the root of a cube is exact.
 ///
-/// Worst errors: 0.73 ULP at 0.3841871675916274; in float, 0.73 at -2.9854937.
+/// Worst errors: 0.74 ULP at -2.007419427089627e-278; in float, 0.74 at 2.861585e-28.
 #[inline(always)]
 pub(super) fn cbrt<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().within(L::TINY, f64::INFINITY) | x.eq(0.0);
@@ -29,8 +29,8 @@ pub(super) fn cbrt<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: step.mul_add(share, root).signed_as(x), usual }
 }
 
-/// Worst errors: 0.94 ULP at (-0.529576290947844, -0.5059075219860849);
-/// in float, 0.97 at (0.26438397, 0.2794774).
+/// Worst errors: 1.01 ULP at (-2.2250738585072014e-308, 2.225073898945914e-308);
+/// in float, 1.02 at (1.0081121, -1.0027734).
 #[inline(always)]
 pub(super) fn hypot<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let (low, high) = pick::<L, _>((1e-140, 1e153), (1e-15, 1e19));

@@ -110,7 +110,7 @@ fn cube<L: Lanes>(r: L, z: L) -> L {
     r.mul_add(z, 0.0)
 }
 
-/// Worst errors: 0.87 ULP at 12330667.127736453; in float, 1.64 at -27.442772.
+/// Worst errors: 0.87 ULP at 12330667.127736453; in float, 1.71 at 27.435247.
 #[inline(always)]
 pub(super) fn sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -118,7 +118,7 @@ pub(super) fn sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish(L::select(angle.is_odd(), cos, sin))
 }
 
-/// Worst errors: 0.82 ULP at 0.7983022189459514; in float, 1.63 at 3.8611152.
+/// Worst errors: 0.86 ULP at -62.04645490837051; in float, 1.72 at 3.8715107.
 #[inline(always)]
 pub(super) fn cos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -126,7 +126,7 @@ pub(super) fn cos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish(L::select(angle.is_odd(), -sin, cos))
 }
 
-/// Worst errors: 1.60 ULP at -838.0198403749798; in float, 1.56 at 8.642074.
+/// Worst errors: 1.83 ULP at 16.492581855399045; in float, 1.90 at 2.3585083.
 #[inline(always)]
 pub(super) fn tan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -134,7 +134,7 @@ pub(super) fn tan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish_tangent(top.over(bottom, mode))
 }
 
-/// Worst errors: 1.67 ULP at -62627843.5426586; in float, 1.54 at -2.3483117.
+/// Worst errors: 1.81 ULP at 657295119.720873; in float, 1.86 at 1529.1697.
 #[inline(always)]
 pub(super) fn cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::off_zero(x, mode);
@@ -142,7 +142,7 @@ pub(super) fn cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish_tangent(bottom.over(top, mode))
 }
 
-/// Worst errors: 1.48 ULP at -2.7193846372590916e116; in float, 0.83 at -127.95406.
+/// Worst errors: 1.49 ULP at 2182875693572.9868; in float, 0.89 at 27.445065.
 #[inline(always)]
 pub(super) fn sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::new(x, mode);
@@ -151,7 +151,7 @@ pub(super) fn sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle.finish(magnitude.xor(angle.tagged.parity()))
 }
 
-/// Worst errors: 1.47 ULP at 1.6298042654702106e68; in float, 0.84 at 10005.195.
+/// Worst errors: 1.49 ULP at 9.457427184770023e73; in float, 0.90 at 3.8822587.
 #[inline(always)]
 pub(super) fn csc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let angle = Angle::off_zero(x, mode);

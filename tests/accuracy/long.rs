@@ -60,7 +60,7 @@ fn measure(function: &Function, format: Format, fast: bool) -> (Worst, u64) {
 }
 
 #[test]
-#[ignore = "takes most of an hour"]
+#[ignore = "takes over an hour"]
 fn long() {
     let (only, fast) = (setting("ONLY"), setting("FAST").is_some());
     let wanted = |word: &str| only.as_ref().is_none_or(|only| only.split(',').any(|w| w == word));
