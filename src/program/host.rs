@@ -111,10 +111,7 @@ impl Functions {
             ))
         };
         for name in function.names() {
-            let mut characters = name.chars();
-            let starts_well =
-                characters.next().is_some_and(|c| c == '_' || unicode_ident::is_xid_start(c));
-            if !starts_well || !characters.all(unicode_ident::is_xid_continue) {
+            if !crate::syntax::is_name(name) {
                 return refuse(name, "needs a name that a formula can spell");
             }
             if self.find(name).is_some() {

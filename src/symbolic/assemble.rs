@@ -205,8 +205,7 @@ pub(super) fn foreign() -> Error {
 }
 
 fn check_name(name: &str) -> Result<()> {
-    let starts_well = name.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c));
-    if starts_well && name.chars().all(unicode_ident::is_xid_continue) {
+    if crate::syntax::is_name(name) {
         return Ok(());
     }
     Err(Error::new(Status::Syntax, format!("'{}' is not a name", shorten(name).escape_debug()))
