@@ -361,6 +361,7 @@ pub(super) fn entry(data: &Data, index: f64) -> f64 {
 }
 
 /// A step of arithmetic, with the engines' bits. `None` for any other step.
+#[inline(always)]
 pub(super) fn compute<T: Real>(code: Code, [a, b, c]: [T; 3]) -> Option<T> {
     let truth = |mask: T| T::narrow((mask.bits() != 0).into());
     Some(match code {
