@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, Node, Op, Value};
-use super::order::{Target, order};
+use super::order::{Target, by_output};
 use super::scopes::Scopes;
 use crate::error::{Error, Result, Status};
 use crate::math::Primitive::*;
@@ -67,7 +67,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         Error::new(Status::Limit, "too many different branches share the result of a host function")
             .with_hint("use the result outside any condition too")
     })?;
-    let tape = order(old, &scopes, Target::AsWritten);
+    let tape = by_output(old, &scopes, Target::AsWritten);
 
     let mut dag = old.empty_like(old.precision);
     dag.has_effects = false;

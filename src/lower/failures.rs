@@ -92,7 +92,15 @@ pub(super) fn signal(mut dag: Dag) -> Dag {
     let mut outputs = std::mem::take(&mut dag.outputs);
     let code = outputs.pop().expect("the code is the last output");
     let (fine, nan) = (dag.number(NO_FAILURE.into()), dag.number(f64::NAN));
-    let failed = dag.apply(Less, &[code, fine]);
+    // With one way to fail, its mask says it all, and the report is a constant.
+    let (failed, code) = match dag.node(code) {
+        Node { op: Op::Lazy(Select), padded: [mask, yes, no, _] }
+            if no == fine && dag.as_number(yes).is_some() =>
+        {
+            (mask, yes)
+        }
+        _ => (dag.apply(Less, &[code, fine]), code),
+    };
     // Adding this leaves a whole number in the lowest bits.
     let digits = if dag.precision == Precision::Double {
         f64::MANTISSA_DIGITS

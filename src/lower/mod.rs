@@ -12,7 +12,7 @@
 //! | Split off work on parameters alone | `hoist` | batches and prepared points |
 //! | Split by the axes that work depends on | `axes` | grids |
 //! | Cut at host calls | `phases` | batches |
-//! | Drop dead code, order, guard lazy branches | `scopes`, `order` | all |
+//! | Drop dead code, order, guard lazy branches | `scopes`, `order`, `pressure` | all |
 
 mod axes;
 mod dag;
@@ -28,6 +28,7 @@ mod order;
 mod pack;
 mod phases;
 mod power;
+mod pressure;
 mod reciprocals;
 mod record;
 mod relax;
@@ -44,7 +45,8 @@ use crate::program::Sources;
 use dag::Dag;
 use expand::expand;
 use hoist::{Hoisted, hoist};
-use order::{Target, order};
+use order::Target;
+use pressure::order;
 use scopes::Scopes;
 
 pub(crate) use axes::{Axes, Part};

@@ -79,41 +79,16 @@ struct Orderer<'a> {
     made: Vec<Option<Value>>,
 }
 
-/// Up to this many live values, spills are too few to try another order for.
-const FEW_LIVE_VALUES: usize = 24;
-
-pub(super) fn order(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
-    let by_output = Orderer::run(dag, scopes, target, dag.roots());
-    if dag.outputs.len() < 2 || !dag.effects.is_empty() || target == Target::AsWritten {
-        return by_output.finish();
-    }
-    let abreast = by_output.abreast_of_first_output();
-    let tape = by_output.finish();
-    let live = tape.most_live_values();
-    if live <= FEW_LIVE_VALUES {
-        return tape;
-    }
-    let other = Orderer::run(dag, scopes, target, abreast.into_iter()).finish();
-    if 2 * other.most_live_values() < live { other } else { tape }
+/// One output after the other.
+pub(super) fn by_output(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
+    Orderer::run(dag, scopes, target, dag.roots()).finish()
 }
 
-impl Tape {
-    /// The most computed values that are needed at once.
-    pub fn most_live_values(&self) -> usize {
-        let mut is_live = vec![false; self.steps.len()];
-        let mut becomes_live = |value: &&Value| {
-            let op = self.steps[value.index()].op;
-            op.has_value() && !op.is_leaf() && !std::mem::replace(&mut is_live[value.index()], true)
-        };
-        let mut live = self.outputs.iter().filter(&mut becomes_live).count();
-        let mut most = live;
-        for step in self.steps.iter().rev() {
-            live += step.operands().iter().filter(&mut becomes_live).count();
-            live = live.saturating_sub(usize::from(step.op.has_value() && !step.op.is_leaf()));
-            most = most.max(live);
-        }
-        most
-    }
+/// The other outputs' work as soon as the first output's has made its operands. A gradient then
+/// uses each value as it is made, and need not keep them all.
+pub(super) fn abreast(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
+    let roots = Orderer::run(dag, scopes, target, dag.roots()).abreast_of_first_output();
+    Orderer::run(dag, scopes, target, roots.into_iter()).finish()
 }
 
 /// For each node, how many values are live at once while it is computed, were it a tree.
@@ -152,8 +127,6 @@ impl<'a> Orderer<'a> {
         orderer
     }
 
-    /// Roots for an order in which the other outputs' work comes as soon as the first output's has
-    /// made its operands. A gradient then uses each value as it is made, and need not keep them all.
     fn abreast_of_first_output(&self) -> Vec<Value> {
         let first_done = self.made[self.scopes.instance(self.dag.outputs[0], Scope::ROOT)];
         let (mut due, mut roots) = (vec![None; self.dag.nodes().len()], Vec::new());

@@ -27,7 +27,7 @@ use crate::engine::code::Code;
 use crate::engine::jit::Form;
 use crate::engine::scratch::MAX_FRAME_BYTES;
 use crate::error::Result;
-use crate::lower::Tape;
+use crate::lower::{Op, Tape};
 
 const PAGE: usize = 4096;
 const WINDOWS_SAVED_VECTORS: u64 = 0xffc0;
@@ -45,10 +45,11 @@ impl Convention {
 
     /// What a System V callee may overwrite and we still need. With a frame on the stack, that is
     /// aligned and the count is even; without one, odd.
-    fn kept_across_calls(self, form: Form) -> Vec<Register> {
+    fn kept_across_calls(self, form: Form, has_params: bool) -> Vec<Register> {
         match (self, form) {
             (Self::SystemV, Form::Framed) => vec![RDI, RSI, RDX, RCX, RCX],
             (Self::SystemV, Form::Direct { .. }) => vec![RDI, RDI],
+            (Self::SystemV, Form::Pointers) if !has_params => vec![RDI, RDX],
             (Self::SystemV, Form::Pointers) => vec![RDI, RSI, RDX, RDX],
             (Self::Windows, Form::Framed) => vec![RCX, RDX, R8, R9, R10, RDI, RSI],
             (Self::Windows, _) => vec![RCX, RDX, R8, R9, R10, RDI, RSI, RSI],
@@ -118,7 +119,8 @@ pub(in crate::engine) fn point_code(
         (Assembly::default(), Frame::new(base), ColdCalls::default());
     let size = tape.precision.size();
     let outcalls = Outcalls {
-        saved: convention.kept_across_calls(form),
+        saved: convention
+            .kept_across_calls(form, tape.steps.iter().any(|step| matches!(step.op, Op::Param(_)))),
         direct: convention == Convention::SystemV && form != Form::Framed,
         clears_upper_halves: widest.width == Width::Ymm,
         buffer: frame.reserve(tape.externals.buffer_len() * size, size),

@@ -1,0 +1,58 @@
+//! Chooses among orders by how many values each keeps live.
+
+use super::dag::{Dag, Node, Op, Value};
+use super::order::{Tape, Target, abreast, by_output};
+use super::scopes::{Scope, Scopes};
+
+/// Up to this many live values, spills are too few to try another order for.
+const FEW_LIVE_VALUES: usize = 12;
+
+pub(super) fn order(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
+    let tape = by_output(dag, scopes, target);
+    if dag.outputs.len() < 2 || !dag.effects.is_empty() {
+        return tape;
+    }
+    let live = tape.most_live_values();
+    if live <= FEW_LIVE_VALUES {
+        return tape;
+    }
+    let other = match (target == Target::Lanes).then(|| without_branches(dag, scopes)).flatten() {
+        Some(eager) => abreast(&eager, &Scopes::shared(&eager), target),
+        None => abreast(dag, scopes, target),
+    };
+    if 3 * other.most_live_values() < 2 * live { other } else { tape }
+}
+
+/// Work in a branch cannot come before its condition. So where branches hold only arithmetic, as
+/// those in the gradient of a shape do, this makes them blends.
+fn without_branches(dag: &Dag, scopes: &Scopes) -> Option<Dag> {
+    let in_branches = || scopes.instances.iter().filter(|instance| instance.scope != Scope::ROOT);
+    let is_arithmetic =
+        |value| matches!(dag.node(value).op, Op::Primitive(_) | Op::Lazy(_) | Op::Quotient);
+    (in_branches().next().is_some() && in_branches().all(|instance| is_arithmetic(instance.value)))
+        .then(|| {
+            dag.rebuild(dag.precision, |eager, _, node| match node.op {
+                Op::Lazy(primitive) => eager.intern(Node { op: Op::Primitive(primitive), ..node }),
+                _ => eager.intern(node),
+            })
+        })
+}
+
+impl Tape {
+    /// The most computed values that are needed at once.
+    pub fn most_live_values(&self) -> usize {
+        let mut is_live = vec![false; self.steps.len()];
+        let mut becomes_live = |value: &&Value| {
+            let op = self.steps[value.index()].op;
+            op.has_value() && !op.is_leaf() && !std::mem::replace(&mut is_live[value.index()], true)
+        };
+        let mut live = self.outputs.iter().filter(&mut becomes_live).count();
+        let mut most = live;
+        for step in self.steps.iter().rev() {
+            live += step.operands().iter().filter(&mut becomes_live).count();
+            live = live.saturating_sub(usize::from(step.op.has_value() && !step.op.is_leaf()));
+            most = most.max(live);
+        }
+        most
+    }
+}
