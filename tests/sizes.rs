@@ -67,3 +67,12 @@ fn definitions_that_double_under_different_guards() {
     let step = |k| format!("d{} = if(x > -{k} - 1, d{k}, 0) + if(x < {k} + 9, d{k}, 0)", k + 1);
     of_x(format!("d0 = 1/x; {}", joined(60, "; ", step)), 1.0, 2f64.powi(60));
 }
+
+#[test]
+fn many_columns_of_many_points() {
+    let source = joined(700, "; ", |k| format!("x{k} - 2*x{}", (k + 1) % 700));
+    let mut engines = Engines::<f32>::new(&source, None).unwrap();
+    let points: Vec<Vec<f32>> =
+        (0..101).map(|at| (0..700).map(|k| (at * k) as f32).collect()).collect();
+    assert_eq!(engines.eval(&points, &[], "")[100][5], -700.0);
+}
