@@ -3,6 +3,8 @@
 
 use std::slice::from_raw_parts;
 
+use pulp::{Arch, Simd, WithSimd};
+
 use super::{columns, overlap};
 use crate::engine::{Counts, Program, traps};
 use crate::error::Result;
@@ -11,9 +13,22 @@ use crate::math::{Lanes, Real};
 /// Small enough for the outputs to be scanned in the first-level cache.
 const TILE: usize = 1024;
 
-#[inline(always)]
-fn is_finite<T: Real>(number: T) -> bool {
-    number.lane().abs().lt(f64::INFINITY)
+/// Without an early exit, this test is vectorised.
+fn all_finite<T: Real>(numbers: &[T]) -> bool {
+    struct Scan<'a, T>(&'a [T]);
+
+    impl<T: Real> WithSimd for Scan<'_, T> {
+        type Output = bool;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, _: S) -> bool {
+            // Zero times a finite number has no bit set but perhaps its sign.
+            let bits = |number: &T| T::from_lane(number.lane() * 0.0).bits();
+            T::with_bits(self.0.iter().fold(0, |all, number| all | bits(number))) == T::default()
+        }
+    }
+
+    Arch::new().dispatch(Scan(numbers))
 }
 
 impl Program {
@@ -65,8 +80,7 @@ impl Program {
                 // A failure shows as NaN, and the interpreter finds its cause.
                 let _ = screen.map(|batch| batch.eval_raw(points, &sources, params, &targets));
                 let passed = |start, len| {
-                    let numbers = |target: &*mut T| from_raw_parts(target.add(start), len).iter();
-                    let all = |target| numbers(target).fold(true, |all, &it| all & is_finite(it));
+                    let all = |target: &*mut T| all_finite(from_raw_parts(target.add(start), len));
                     screen.is_some() && targets.iter().all(all)
                 };
                 let suspects = if passed(0, points) { 0 } else { points };
