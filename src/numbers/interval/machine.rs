@@ -94,8 +94,10 @@ pub(super) struct Run<'a, 'b, T, const N: usize> {
     findings: &'a mut Findings<'b, T>,
     first: usize,
     end: usize,
+    /// How many lanes a turn may use. A program that calls the host runs a box at a time.
+    width: usize,
     slots: Vec<Tile<T, N>>,
-    /// What host functions gave. A program that calls one runs a box at a time.
+    /// What host functions gave.
     results: Vec<Range<T>>,
 }
 
@@ -109,12 +111,13 @@ impl<'a, 'b, T: Real, const N: usize> Run<'a, 'b, T, N> {
     ) -> Self {
         let slots = vec![Tile::splat(Range::default()); boxes.tape.slot_count];
         let results = vec![Range::default(); boxes.tape.plan.result_count()];
-        Self { boxes, inputs, params, findings, first: which.start, end: which.end, slots, results }
+        let (first, end, width) = (which.start, which.end, if results.is_empty() { N } else { 1 });
+        Self { boxes, inputs, params, findings, first, end, width, slots, results }
     }
 
     #[inline(always)]
     fn lanes(&self) -> usize {
-        N.min(self.end - self.first)
+        N.min(self.width).min(self.end - self.first)
     }
 
     /// The steps that gain nothing from being compiled for the instruction set.
@@ -123,7 +126,7 @@ impl<'a, 'b, T: Real, const N: usize> Run<'a, 'b, T, N> {
         let operands = operands.map(|slot| &self.slots[slot as usize]);
         let (mut tile, boxes) = (*operands[0], self.boxes);
         match code {
-            // Lanes past the end repeat the last box, so they ask for no other branch.
+            // Lanes past the end repeat the last box.
             Code::Input(index) => (0..N).for_each(|lane| {
                 let row = (self.first + lane).min(self.end - 1) * boxes.counts.inputs;
                 tile.set(lane, Range::of(self.inputs[row + index as usize]));
@@ -267,7 +270,7 @@ impl<T: Real, const N: usize> WithSimd for Run<'_, '_, T, N> {
         while self.first < self.end {
             self.boxes.tape.run(&mut self)?;
             self.store_outputs();
-            self.first += N;
+            self.first += self.width;
         }
         Ok(())
     }

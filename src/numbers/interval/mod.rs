@@ -24,8 +24,8 @@ use table::Table;
 
 /// How many boxes run side by side.
 const LANES: usize = 16;
-/// Fewer boxes than this run faster one by one.
-const FEWEST_SIDE_BY_SIDE: usize = 4;
+/// The same for the last few, or a single one: vector code has no branches to mispredict.
+const FEW_LANES: usize = 4;
 
 /// The numbers from `lo` to `hi`, both included. Two NaNs stand for a value that is always NaN.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -176,17 +176,23 @@ impl Boxes {
         // The residuals need rounding to nearest, and subnormal numbers.
         in_default_mode(|| {
             check_order(inputs, width)?;
-            let single = match count % LANES {
+            let few = match count % LANES {
                 _ if !self.tape.plan.sites.is_empty() => count,
-                left @ ..FEWEST_SIDE_BY_SIDE => left,
+                left @ ..=FEW_LANES => left,
                 _ => 0,
             };
-            let (split, arch) = (count - single, Arch::new());
+            let (split, arch) = (count - few, Arch::new());
             if split > 0 {
                 arch.dispatch(Run::<T, LANES>::new(self, 0..split, inputs, params, &mut findings))?;
             }
-            if single > 0 {
-                arch.dispatch(Run::<T, 1>::new(self, split..count, inputs, params, &mut findings))?;
+            if few > 0 {
+                arch.dispatch(Run::<T, FEW_LANES>::new(
+                    self,
+                    split..count,
+                    inputs,
+                    params,
+                    &mut findings,
+                ))?;
             }
             Ok(())
         })
