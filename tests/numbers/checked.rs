@@ -23,12 +23,8 @@ fn reports_name_the_operation_and_its_operands() {
         ("sqrt(x)^0", -0.25, "domain error: sqrt(-0.25)", 1),
         ("tanh(rsqrt(x))", 0.0, "division by zero: rsqrt(0)", 6),
         ("shl(x, 1) > 0", 0.5, "domain error: shl(0.5, 1)", 1),
-        (
-            "choose(x, [1, 2, 3, 4]) > 0",
-            4.0,
-            "domain error: the index of choose is out of range",
-            1,
-        ),
+        ("choose(x, [1, 2, 3, 4]) > 0", 4.0, "domain error: 'choose' has no value here", 1),
+        ("interp(x, [0, 1], [2, 3]) > 0", 2.0, "domain error: 'interp' has no value here", 1),
         ("2*exp(x) + 1", 800.0, "overflow: exp(800)", 3),
         ("exp(x) - exp(x)", 800.0, "domain error: inf - inf", 8),
     ] {
@@ -44,7 +40,13 @@ fn reports_name_the_operation_and_its_operands() {
         "{}",
         error.report()
     );
-    for (source, x) in [("x + 1", f64::NAN), ("2*x", f64::INFINITY), ("smoothstep(0, 0, x)", 1.0)] {
+    for (source, x) in [
+        ("x + 1", f64::NAN),
+        ("2*x", f64::INFINITY),
+        ("smoothstep(0, 0, x)", 1.0),
+        ("argmin([v for v in [x, 2] if v > 0])", -1.0),
+        ("x > 0 ? x : nan", -1.0),
+    ] {
         Program::compile(source, None).unwrap().eval_checked(&[x], &[], &mut [0.0]).unwrap();
     }
 }

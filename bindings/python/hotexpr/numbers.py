@@ -91,7 +91,7 @@ def interval(program: Handle, arguments: Arguments, values: Sequence[Any], count
 
 
 def _double_double(value: Any) -> Any:
-    exact = value if isinstance(value, float) else Fraction(value)
+    exact = float(value) if isinstance(value, float | np.floating) else Fraction(value)
     hi = float(exact)
     return _c.hx_double_double(hi, 0 if isinstance(exact, float) else float(exact - Fraction(hi)))
 

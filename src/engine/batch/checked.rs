@@ -8,7 +8,7 @@ use pulp::{Arch, Simd, WithSimd};
 use super::{columns, overlap};
 use crate::engine::{Counts, Program, traps};
 use crate::error::Result;
-use crate::math::{Lanes, Real};
+use crate::math::Real;
 
 /// Small enough for the outputs to be scanned in the first-level cache.
 const TILE: usize = 1024;

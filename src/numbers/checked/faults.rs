@@ -13,7 +13,6 @@ const SHOWN: usize = 8;
 pub(super) enum Fault {
     DivisionByZero,
     Domain,
-    Index,
     Overflow,
 }
 
@@ -68,11 +67,11 @@ impl Fault {
             Op::Call(builtin) => call(builtin.name()),
             Op::Host(function, _) => call(&function.name),
             Op::Lookup(data) => call(&data.name),
-            _ => "the index of choose is out of range".into(),
+            _ => format!("'{}' has no value here", shorten(graph.sources.text(node.span))),
         };
         let (status, kind) = match self {
             Self::DivisionByZero => (Status::DivisionByZero, "division by zero"),
-            Self::Domain | Self::Index => (Status::Domain, "domain error"),
+            Self::Domain => (Status::Domain, "domain error"),
             Self::Overflow => (Status::Domain, "overflow"),
         };
         graph.sources.locate(Error::new(status, format!("{kind}: {operation}")), node.span)

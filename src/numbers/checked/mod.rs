@@ -93,10 +93,10 @@ impl<T: Real> Check<'_, T> {
         let mut fault = match step.code {
             Code::Input(_) | Code::Param(_) | Code::Constant(_) => {
                 overflow = None;
-                // The NaN that stands for an index out of range.
-                let is_choice = self.graph.sources.text(node.span).eq_ignore_ascii_case("choose");
-                let is_made = matches!(node.op, Op::Number(_)) && number.is_nan();
-                (is_choice && is_made).then_some(Fault::Index)
+                // A NaN that nobody wrote is what `choose` or a table gives out of its range.
+                let is_written = matches!(self.graph.sources.text(node.span), "nan" | "");
+                let is_nan = matches!(node.op, Op::Number(_)) && number.is_nan();
+                (is_nan && !is_written).then_some(Fault::Domain)
             }
             Code::Result(_) => {
                 let call = self.graph.operands_of(step.node)[0];
