@@ -39,6 +39,16 @@ fn without_branches(dag: &Dag, scopes: &Scopes) -> Option<Dag> {
 }
 
 impl Tape {
+    /// For each step, the last that uses its value; `usize::MAX` for an output.
+    pub fn last_uses(&self) -> Vec<usize> {
+        let mut last_uses = vec![0; self.steps.len()];
+        for (at, step) in self.steps.iter().enumerate() {
+            step.operands().iter().for_each(|operand| last_uses[operand.index()] = at);
+        }
+        self.outputs.iter().for_each(|output| last_uses[output.index()] = usize::MAX);
+        last_uses
+    }
+
     /// The most computed values that are needed at once.
     pub fn most_live_values(&self) -> usize {
         let mut is_live = vec![false; self.steps.len()];

@@ -52,11 +52,7 @@ impl Bytecode {
         let mut slots = code.place_leaves(tape);
         let buffer = code.slot_count as u32;
         code.slot_count += tape.externals.buffer_len();
-        let mut last_use = vec![0; tape.steps.len()];
-        for (at, step) in tape.steps.iter().enumerate() {
-            step.operands().iter().for_each(|operand| last_use[operand.index()] = at);
-        }
-        tape.outputs.iter().for_each(|output| last_use[output.index()] = usize::MAX);
+        let mut last_use = tape.last_uses();
 
         let (mut free, mut open_guards) = (Vec::new(), Vec::new());
         for (at, step) in tape.steps.iter().enumerate() {

@@ -1,186 +1,15 @@
-//! Point code for any CPU that Cranelift supports.
+//! From a tape's steps to Cranelift's instructions.
 
-use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{
-    AbiParam, Block, Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind,
-    Type, UserFuncName, Value as Ssa, types,
-};
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_codegen::{Context, isa::CallConv};
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value as Ssa, types};
+use cranelift_frontend::FunctionBuilder;
 
-use super::Form;
-use crate::engine::code::{Code, jit_error};
+use super::{Entry, has_inline_math};
 use crate::engine::host::call_host;
 use crate::engine::traps;
-use crate::error::Result;
 use crate::lower::{Node, Op, Tape, Value};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision, Real};
-
-/// Whether fused multiply-add and rounding are instructions here.
-pub(super) fn has_inline_math() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("fma");
-    #[cfg(not(target_arch = "x86_64"))]
-    true
-}
-
-/// A function that computes `tape`.
-pub(super) fn point_code<T: Real>(tape: &Tape, form: Form) -> Result<Code> {
-    compile::<T>(form, |function| {
-        let outputs = Translator::<T>::new(function, tape).run();
-        function.finish(&outputs);
-    })
-    .map(|code| code.keeping(&tape.externals))
-}
-
-/// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
-pub(super) fn forwarding_code<T: Real>(
-    form: Form,
-    target: *const (),
-    data: *const (),
-) -> Result<Code> {
-    compile::<T>(form, |function| {
-        let data = function.builder.ins().iconst(function.pointer, data as i64);
-        let Form::Direct { inputs } = form else {
-            let arguments = [&function.arguments[..], &[data]].concat();
-            function.call(target, &arguments, None);
-            return function.finish(&[]);
-        };
-        let array = function.stack_array(inputs + 1);
-        for index in 0..inputs {
-            function.store(function.arguments[index], array, index);
-        }
-        function.call(target, &[array, function.params(), array, data], None);
-        let result = function.load(array, 0);
-        function.finish(&[result]);
-    })
-}
-
-fn compile<T: Real>(form: Form, build: impl FnOnce(&mut Entry)) -> Result<Code> {
-    let mut flags = settings::builder();
-    let verifier = if cfg!(debug_assertions) { "true" } else { "false" };
-    // Lowering has already folded, shared and ordered the work, so the optimiser stays off.
-    for (name, value) in [
-        ("enable_verifier", verifier),
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-    ] {
-        flags.set(name, value).map_err(jit_error)?;
-    }
-    let isa = cranelift_native::builder()
-        .map_err(jit_error)?
-        .finish(settings::Flags::new(flags))
-        .map_err(jit_error)?;
-    let (pointer, convention) = (isa.pointer_type(), isa.default_call_conv());
-    let number = if T::PRECISION == Precision::Double { types::F64 } else { types::F32 };
-    let signature = match form {
-        Form::Pointers => signature(convention, &[pointer; 3], None),
-        Form::Framed => signature(convention, &[pointer; 4], None),
-        Form::Direct { inputs } => {
-            signature(convention, &[vec![number; inputs], vec![pointer]].concat(), Some(number))
-        }
-    };
-
-    let mut context =
-        Context::for_function(Function::with_name_signature(UserFuncName::default(), signature));
-    let mut scratch = FunctionBuilderContext::new();
-    let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-    let block = builder.create_block();
-    builder.append_block_params_for_function_params(block);
-    builder.switch_to_block(block);
-    builder.seal_block(block);
-    let arguments = builder.block_params(block).to_vec();
-    let mut entry = Entry { builder, form, arguments, pointer, number, convention };
-    build(&mut entry);
-    entry.builder.finalize(isa.frontend_config());
-
-    let compiled = context
-        .compile(&*isa, &mut ControlPlane::default())
-        .map_err(|error| jit_error(error.inner))?;
-    if !compiled.buffer.relocs().is_empty() {
-        return Err(jit_error("this CPU lacks an instruction that the program needs"));
-    }
-    Code::new(compiled.code_buffer(), 0)
-}
-
-fn signature(convention: CallConv, arguments: &[Type], result: Option<Type>) -> Signature {
-    let mut signature = Signature::new(convention);
-    signature.params.extend(arguments.iter().map(|&kind| AbiParam::new(kind)));
-    signature.returns.extend(result.map(AbiParam::new));
-    signature
-}
-
-/// A function under construction, with its arguments.
-struct Entry<'a> {
-    builder: FunctionBuilder<'a>,
-    form: Form,
-    arguments: Vec<Ssa>,
-    pointer: Type,
-    number: Type,
-    convention: CallConv,
-}
-
-impl Entry<'_> {
-    fn params(&self) -> Ssa {
-        self.arguments[if let Form::Direct { inputs } = self.form { inputs } else { 1 }]
-    }
-
-    fn input(&mut self, index: usize) -> Ssa {
-        match self.form {
-            Form::Direct { .. } => self.arguments[index],
-            _ => self.load(self.arguments[0], index),
-        }
-    }
-
-    fn stack_array(&mut self, count: usize) -> Ssa {
-        let slot =
-            StackSlotData::new(StackSlotKind::ExplicitSlot, count as u32 * self.number.bytes(), 3);
-        let slot = self.builder.create_sized_stack_slot(slot);
-        self.builder.ins().stack_addr(self.pointer, slot, 0)
-    }
-
-    fn load(&mut self, array: Ssa, index: usize) -> Ssa {
-        self.builder.ins().load(
-            self.number,
-            MemFlagsData::trusted(),
-            array,
-            index as i32 * self.number.bytes() as i32,
-        )
-    }
-
-    fn store(&mut self, value: Ssa, array: Ssa, index: usize) {
-        self.builder.ins().store(
-            MemFlagsData::trusted(),
-            value,
-            array,
-            index as i32 * self.number.bytes() as i32,
-        );
-    }
-
-    fn call(&mut self, target: *const (), arguments: &[Ssa], result: Option<Type>) -> Option<Ssa> {
-        let kinds: Vec<Type> =
-            arguments.iter().map(|&argument| self.builder.func.dfg.value_type(argument)).collect();
-        let signature = self.builder.import_signature(signature(self.convention, &kinds, result));
-        let target = self.builder.ins().iconst(self.pointer, target as i64);
-        let call = self.builder.ins().call_indirect(signature, target, arguments);
-        self.builder.inst_results(call).first().copied()
-    }
-
-    fn finish(&mut self, outputs: &[Ssa]) {
-        if let Form::Direct { .. } = self.form {
-            self.builder.ins().return_(outputs);
-            return;
-        }
-        outputs
-            .iter()
-            .enumerate()
-            .for_each(|(index, &output)| self.store(output, self.arguments[2], index));
-        self.builder.ins().return_(&[]);
-    }
-}
 
 extern "C" fn cold_path<T: Real>(kernel: Kernel, x: T, y: T) -> T {
     traps::masked(|| kernel.cold_path(x, y))
@@ -194,48 +23,51 @@ extern "C" fn missing_instruction<T: Real>(primitive: Primitive, a: T, b: T, c: 
     traps::masked(|| primitive.eval(a, b, c))
 }
 
-struct Translator<'a, 'b, T> {
+pub(super) struct Translator<'a, 'b, T> {
     function: &'a mut Entry<'b>,
     tape: &'a Tape,
-    /// Variables, since a value may outlive the guard that it was made under.
-    variables: Vec<Option<Variable>>,
-    /// Where each open guard skips to.
-    guards: Vec<Block>,
+    values: Vec<Option<Ssa>>,
+    last_uses: Vec<usize>,
+    /// For each open guard, the block that it skips to, and the steps with a value made under it.
+    guards: Vec<(Block, Vec<usize>)>,
     /// The buffer for host calls.
     buffer: Ssa,
     number_type: std::marker::PhantomData<T>,
 }
 
 impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
-    fn new(function: &'a mut Entry<'b>, tape: &'a Tape) -> Self {
+    pub fn new(function: &'a mut Entry<'b>, tape: &'a Tape) -> Self {
         let buffer = function.stack_array(tape.externals.buffer_len());
         Self {
             buffer,
             function,
             tape,
-            variables: Vec::new(),
+            values: Vec::new(),
+            last_uses: tape.last_uses(),
             guards: Vec::new(),
             number_type: std::marker::PhantomData,
         }
     }
 
-    fn run(mut self) -> Vec<Ssa> {
+    pub fn run(mut self) -> Vec<Ssa> {
         for step in &self.tape.steps {
-            let variable = self.step(step).map(|value| {
-                let builder = &mut self.function.builder;
-                let variable = builder.declare_var(builder.func.dfg.value_type(value));
-                builder.def_var(variable, value);
-                variable
-            });
-            self.variables.push(variable);
+            let value = self.step(step);
+            if let (Some(_), Some((_, made))) = (value, self.guards.last_mut()) {
+                made.push(self.values.len());
+            }
+            self.values.push(value);
         }
         self.tape.outputs.iter().map(|&output| self.operand(output)).collect()
     }
 
     /// A leaf is read anew at each use, which keeps it out of the registers.
     fn operand(&mut self, value: Value) -> Ssa {
+        self.values[value.index()].unwrap_or_else(|| self.leaf(self.tape.steps[value.index()].op))
+    }
+
+    fn leaf(&mut self, op: Op) -> Ssa {
         let function = &mut *self.function;
-        match self.tape.steps[value.index()].op {
+        match op {
             Op::Input(index) => function.input(index as usize),
             Op::Param(index) => function.load(function.params(), index as usize),
             Op::Truth(holds) => function.builder.ins().iconst(types::I8, i64::from(holds)),
@@ -243,9 +75,7 @@ impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
                 function.builder.ins().f64const(f64::from_bits(bits))
             }
             Op::Constant(bits) => function.builder.ins().f32const(f32::from_bits(bits as u32)),
-            _ => function
-                .builder
-                .use_var(self.variables[value.index()].expect("an operand has a value")),
+            _ => unreachable!("{op:?} is no leaf"),
         }
     }
 
@@ -290,17 +120,40 @@ impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
                 let (body, skip) = (builder.create_block(), builder.create_block());
                 let (if_set, if_clear) = if holds { (body, skip) } else { (skip, body) };
                 builder.ins().brif(operands[0], if_set, &[], if_clear, &[]);
-                self.guards.push(skip);
+                self.guards.push((skip, Vec::new()));
                 self.enter(body);
             }
-            Op::EndGuard => {
-                let skip = self.guards.pop().expect("guards are balanced");
-                builder.ins().jump(skip, &[]);
-                self.enter(skip);
-            }
+            Op::EndGuard => self.end_guard(),
             op => debug_assert!(op.arity() == 0, "{op:?} is not for Cranelift"),
         }
         None
+    }
+
+    /// Passes on the values that outlive a guard, with zeros for them where it skips. Cranelift's
+    /// variables would do that too, but in memory that grows as variables times blocks.
+    fn end_guard(&mut self) {
+        let (skip, mut made) = self.guards.pop().expect("guards are balanced");
+        made.retain(|&step| self.last_uses[step] > self.values.len());
+        let builder = &mut self.function.builder;
+        let merge = builder.create_block();
+        let (mut computed, mut kinds) = (Vec::new(), Vec::new());
+        for &step in &made {
+            let value = self.values[step].as_mut().expect("only values are listed");
+            let kind = builder.func.dfg.value_type(*value);
+            computed.push(std::mem::replace(value, builder.append_block_param(merge, kind)).into());
+            kinds.push(kind);
+        }
+        builder.ins().jump(merge, &computed);
+        self.enter(skip);
+        let zero = |kind: Type| {
+            self.leaf(if kind.is_float() { Op::Constant(0) } else { Op::Truth(false) }).into()
+        };
+        let zeros: Vec<_> = kinds.into_iter().map(zero).collect();
+        self.function.builder.ins().jump(merge, &zeros);
+        self.enter(merge);
+        if let Some((_, outer)) = self.guards.last_mut() {
+            outer.extend(made);
+        }
     }
 
     fn enter(&mut self, block: Block) {
