@@ -3,7 +3,8 @@
  * Conventions
  * - A call that can fail returns a status, and takes `hx_error **error` last: NULL, or where to put
  *   an error for the caller to free. On success that is set to NULL.
- * - On failure, a handle or function out-parameter is set to NULL, and outputs are untouched.
+ * - On failure, a handle or function out-parameter is set to NULL. A call that is refused leaves
+ *   its outputs untouched; a point that fails, as by `require`, has NaN for each of its own.
  * - Every array comes with its count; a wrong count is HX_ERROR_WRONG_ARITY. A needed pointer that
  *   is NULL is HX_ERROR_INVALID_ARGUMENT, but an array of count 0 may be NULL. A call without a
  *   status gives 0 or NULL for a NULL handle.
@@ -11,7 +12,7 @@
  * - Each handle has a `_free` that accepts NULL, and lives on after the handle that it was made
  *   from is freed. Any number of threads may share a handle that is passed as `const`.
  *
- * Generated from src/capi by cbindgen: `HOTEXPR_BLESS=1 cargo test --test header`.
+ * Generated from src/capi by cbindgen: `./dev generate`.
  */
 
 #ifndef HOTEXPR_H

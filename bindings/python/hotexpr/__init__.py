@@ -16,7 +16,7 @@ from .shapes import prune, signs
 from .spaces import Space
 from .state import State
 from .sweeps import Summary, part, reduce, stream, sweep
-from .symbolic import Pattern
+from .symbolic import Pattern, Scatter
 from .tables import Table
 from .tape import Instruction, Tape
 
@@ -32,6 +32,7 @@ __all__ = [
     "Outline",
     "Pattern",
     "Program",
+    "Scatter",
     "Space",
     "State",
     "Status",

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _c
-from ._calls import Handle, c_text, make
+from ._calls import Handle, c_text, check, make
 from .tape import Tape, disassemble
 
 # A function and its arguments, which make the same program again.
@@ -172,3 +172,26 @@ class Symbolic:
     def disassemble(self, *, batch: bool = False) -> str:
         """The machine code in double: for arrays with `batch`, else for one point."""
         return disassemble(self._handle, batch)
+
+
+class Scatter:
+    """Evaluates one point into chosen places of an array of doubles, and leaves the rest alone."""
+
+    def __init__(
+        self, program: Symbolic, indices: Iterable[int], length: int, *, skip_zeros: bool = False
+    ) -> None:
+        """Output `i` goes to `indices[i]`; with `skip_zeros`, not if it is always zero."""
+        *sizes, length = _sizes([*indices, length])
+        places = c_array(ctypes.c_size_t, sizes)
+        address = make(_c.hx_scatter_new, program._handle, *places, length, skip_zeros)
+        self._handle = Handle(address, _c.hx_scatter_free)
+
+    def __call__(self, out: NDArray[np.float64], inputs: ArrayLike, params: ArrayLike = ()) -> None:
+        """`out` is contiguous, and the indices count through its memory."""
+        if out.dtype != np.float64 or not (out.flags.forc and out.flags.writeable):
+            raise TypeError("out must be a writable, contiguous array of float64")
+        start = out.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
+        point = (
+            item for row in (inputs, params) for item in c_array(ctypes.c_double, np.ravel(row))
+        )
+        check(_c.hx_scatter_call, self._handle, *point, start, out.size)

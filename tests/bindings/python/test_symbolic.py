@@ -65,3 +65,14 @@ def test_listings():
     assert (last.op, tape.instructions[last.operands[0]].name) == ("mul", "y")
     assert tape.operation_counts == {"mul": 2}
     assert "input y" in str(tape) and PROGRAM.disassemble()
+
+
+@pytest.mark.parametrize(("skip_zeros", "expected"), [(True, [7, 7, 6]), (False, [0, 7, 6])])
+def test_scatter_leaves_the_rest_alone(skip_zeros, expected):
+    gradient = hotexpr.compile("a*x", "x, y; a").jacobian()
+    scatter = hotexpr.Scatter(gradient, [2, 0], 3, skip_zeros=skip_zeros)
+    out = np.full(3, 7.0)
+    scatter(out, [1, 2], [6])
+    assert out.tolist() == expected
+    with pytest.raises(TypeError):
+        scatter(np.zeros(6)[::2], [1, 2], [6])
