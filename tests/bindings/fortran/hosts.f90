@@ -36,26 +36,30 @@ program hosts
   use hotexpr
   use host_procedures
   implicit none
-  type(hx_options) :: options
-  type(hx_function) :: f
-  type(hx_error), allocatable :: error
-  real(real64) :: y(2)
 
-  call hx_add_function(options, 'cubed', cubed, 1, aliases='third', is_pure=.true., &
-                       derivative=slope, array_form=columns)
-  call hx_add_function(options, 'THIRD', cubed, 1, error=error)
-  call check(allocated(error), 'a name that is taken')
-  call check(hx_function_count(options) == 1, 'the count')
-  call check(hx_function_name(options, 1) == 'cubed', 'the name')
-  call check(hx_find_function(options, 'Third') == 1, 'an alias')
-  call check(hx_find_function(options, 'f') == 0, 'a missing name')
+  ! A block, since a main program's own variables are never finalised.
+  block
+    type(hx_options) :: options
+    type(hx_function) :: f
+    type(hx_error), allocatable :: error
+    real(real64) :: y(2)
 
-  call f%compile('third(x) + diff(cubed(x), x)', 'x', options)
-  call check(nint(f%value([2d0])) == 20, 'a point')
-  call f%evaluate(y, [1d0, 2d0])
-  call check(all(nint(y) == [6, 22]), 'the array form')
-  call f%evaluate(y, [1d0, -2d0], error=error)
-  call check(error%status == HX_ERROR_DOMAIN, 'a failure')
+    call hx_add_function(options, 'cubed', cubed, 1, aliases='third', is_pure=.true., &
+                         derivative=slope, array_form=columns)
+    call hx_add_function(options, 'THIRD', cubed, 1, error=error)
+    call check(allocated(error), 'a name that is taken')
+    call check(hx_function_count(options) == 1, 'the count')
+    call check(hx_function_name(options, 1) == 'cubed', 'the name')
+    call check(hx_find_function(options, 'Third') == 1, 'an alias')
+    call check(hx_find_function(options, 'f') == 0, 'a missing name')
+
+    call f%compile('third(x) + diff(cubed(x), x)', 'x', options)
+    call check(nint(f%value([2d0])) == 20, 'a point')
+    call f%evaluate(y, [1d0, 2d0])
+    call check(all(nint(y) == [6, 22]), 'the array form')
+    call f%evaluate(y, [1d0, -2d0], error=error)
+    call check(error%status == HX_ERROR_DOMAIN, 'a failure')
+  end block
 
 contains
   include 'check.inc'

@@ -13,7 +13,8 @@ contains
     type(hx_function) :: f
 
     call f%compile('a*x + b', 'x; a = 2, b')
-    call check(f%program%has_default(1) .and. .not. f%program%has_default(2), 'which have defaults')
+    call check(f%program%has_default(1), 'which have defaults')
+    call check(.not. f%program%has_default(2), 'which have defaults')
     call check(f%program%param_default(1) == 2, 'the default')
     call f%set('b', 1d0)
     call check(f%value([3d0]) == 7, 'the default is used')

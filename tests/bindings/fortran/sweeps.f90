@@ -58,7 +58,8 @@ contains
     call hx_sweep_table(pair, grid, table)
     call check(all(table(:, 2) == [5, 7, 6, 5, 7, 6]), 'several outputs')
     call grid%zip(axes, error)
-    call check(error%status == HX_ERROR_WRONG_ARITY .and. grid%size() == 6, 'a refused zip')
+    call check(error%status == HX_ERROR_WRONG_ARITY, 'a refused zip')
+    call check(grid%size() == 6, 'a refused zip')
 
     call samples%samples(HX_SOBOL, [0d0, 0d0], [4d0, 4d0], 4)
     call program%compile('x > a', 'x, y; a')
@@ -81,7 +82,8 @@ contains
 
     call program%compile('p = x*y; s = x + 1', 'x, y -> p, s')
     call hx_part(program, 1, 2, part, first)
-    call check(first == 2 .and. part%output_name(1) == 's', 'a part')
+    call check(first == 2, 'a part')
+    call check(part%output_name(1) == 's', 'a part')
     call state%start(program)
     call state%set('x', 2d0)
     call check(state%get('s') == 3, 'a state by name')
