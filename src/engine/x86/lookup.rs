@@ -10,6 +10,9 @@ use super::operation::Var;
 use super::registers::Registers;
 use crate::math::{Precision, Primitive};
 
+/// AVX-512 allows all 32, but Bochs 2.7, which tests that code, takes the upper ones for illegal.
+const INDEX_REGISTERS: u64 = 0xffff;
+
 /// Reads the table at address `table`. `index` and `mask` are only worked in.
 pub(super) fn look_up(
     registers: &mut Registers,
@@ -38,8 +41,10 @@ pub(super) fn look_up(
     }
     // A gather needs three different registers. The indices have 32 bits in either precision.
     let index_shape = Shape::of(shape.lanes(), Precision::Float);
-    let (indices, all) =
-        (index_shape.register(registers.take(index)), Registers::name(registers.take(mask), shape));
+    let (indices, all) = (
+        index_shape.register(registers.take_among(INDEX_REGISTERS, index)),
+        Registers::name(registers.take(mask), shape),
+    );
     let entries = MemoryOperand::with_base_index_scale(RAX, indices, scale);
     let assembly = &mut *registers.assembly;
     emit!(assembly, Mov_r64_imm64, RAX, table as u64);

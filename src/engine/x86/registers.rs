@@ -153,7 +153,11 @@ impl<'a> Registers<'a> {
 
     /// Gives `var` a register that the operation at hand does not read.
     pub fn take(&mut self, var: Var) -> u8 {
-        let bank = self.bank(var);
+        self.take_among(self.bank(var), var)
+    }
+
+    /// [`Registers::take`], from the registers that have a bit in `bank`.
+    pub fn take_among(&mut self, bank: u64, var: Var) -> u8 {
         let number = match bank & !self.occupied {
             0 => {
                 let victim = self.least_wanted(bank);
