@@ -151,4 +151,14 @@ impl Kernel {
     pub fn cold_path<T: Real>(self, x: T, y: T) -> T {
         self.eval(x, y)
     }
+
+    /// The value far out in a tail, where Gaussians and sigmoids spend most of their points. It
+    /// compares bits, so it needs no traps masked.
+    #[inline(always)]
+    pub fn saturated<T: Real>(self, x: T) -> Option<T> {
+        let sizes = T::narrow(746.0).bits()..=T::narrow(f64::INFINITY).bits();
+        let size = x.bits() & (T::PRECISION.all_bits() >> 1);
+        let value = if size == x.bits() { *sizes.end() } else { 0 };
+        (self == Self::Exp && sizes.contains(&size)).then(|| T::with_bits(value))
+    }
 }

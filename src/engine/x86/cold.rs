@@ -10,7 +10,7 @@ use iced_x86::Register::{self, EAX, K0, R8, R9, R10, R11, RAX, RBP, RCX, RDI, RD
 use super::assembly::{Assembly, Label, Section, at, emit};
 use super::opcodes::{LOAD, STORE, Shape};
 use super::operation::Var;
-use super::registers::Registers;
+use super::registers::{Registers, numbers};
 use crate::engine::traps;
 use crate::math::{Kernel, Real};
 
@@ -35,12 +35,23 @@ extern "sysv64" fn patch_lanes<T: Real>(exchange: &mut Exchange) {
     let Exchange { arguments, value, usual, lanes, kernel } = exchange;
     let [x, y] = [0, kernel.arity() - 1].map(|at| arguments[at].0.as_ptr().cast::<T>());
     let value = value.0.as_mut_ptr().cast::<T>();
-    traps::masked(|| {
-        for lane in (0..usize::from(*lanes)).filter(|lane| *usual >> lane & 1 == 0) {
-            // SAFETY: the caller stored this many lanes of `T` in each vector that the kernel takes.
-            unsafe { *value.add(lane) = kernel.cold_path(*x.add(lane), *y.add(lane)) };
+    let mut left = !*usual & ((1u32 << *lanes) - 1);
+    // SAFETY: the caller stored this many lanes of `T` in each vector that the kernel takes.
+    unsafe {
+        for lane in numbers(left.into()).map(usize::from) {
+            if let Some(known) = kernel.saturated(*x.add(lane)) {
+                *value.add(lane) = known;
+                left &= !(1 << lane);
+            }
         }
-    });
+        if left != 0 {
+            traps::masked(|| {
+                for lane in numbers(left.into()).map(usize::from) {
+                    *value.add(lane) = kernel.cold_path(*x.add(lane), *y.add(lane));
+                }
+            });
+        }
+    }
 }
 
 /// The part of a function's cold calls that they share.
