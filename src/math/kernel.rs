@@ -145,13 +145,6 @@ kernels! {
 }
 
 impl Kernel {
-    /// The value in a lane that the main path left. The caller masks floating-point traps.
-    ///
-    /// Point code leaves more lanes than batches do, so this starts from the batches' main path.
-    pub fn cold_path<T: Real>(self, x: T, y: T) -> T {
-        self.eval(x, y)
-    }
-
     /// The value far out in a tail, where Gaussians and sigmoids spend most of their points. It
     /// compares bits, so it needs no traps masked.
     #[inline(always)]

@@ -47,7 +47,7 @@ extern "sysv64" fn patch_lanes<T: Real>(exchange: &mut Exchange) {
         if left != 0 {
             traps::masked(|| {
                 for lane in numbers(left.into()).map(usize::from) {
-                    *value.add(lane) = kernel.cold_path(*x.add(lane), *y.add(lane));
+                    *value.add(lane) = kernel.eval(*x.add(lane), *y.add(lane));
                 }
             });
         }

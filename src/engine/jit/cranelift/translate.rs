@@ -11,10 +11,7 @@ use crate::lower::{Node, Op, Tape, Value};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision, Real};
 
-extern "C" fn cold_path<T: Real>(kernel: Kernel, x: T, y: T) -> T {
-    traps::masked(|| kernel.cold_path(x, y))
-}
-
+/// Also the cold path: point code leaves some lanes that the batches' main path serves.
 extern "C" fn whole_kernel<T: Real>(kernel: Kernel, x: T, y: T) -> T {
     traps::masked(|| kernel.eval(x, y))
 }
@@ -179,7 +176,7 @@ impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
         builder.set_cold_block(cold);
         builder.ins().brif(operands[3], done, &[operands[2].into()], cold, &[]);
         self.enter(cold);
-        let value = self.call(cold_path::<T> as *const (), kernel as u8, &operands[..2]);
+        let value = self.call(whole_kernel::<T> as *const (), kernel as u8, &operands[..2]);
         self.function.builder.ins().jump(done, &[value.into()]);
         self.enter(done);
         result
