@@ -34,7 +34,7 @@ pub(crate) enum Op {
     /// Of `x`, `y`, a main path's value and its usual lanes: that value, with the cold path's in
     /// the other lanes. Only for code generators.
     Patch(Kernel),
-    /// As `Patch`, for `x/y`. Only for vector code.
+    /// `x/y`, with a reciprocal of `y` that may serve instead. Only for vector code.
     Quotient,
     /// The entry of this table at a number that is within it. It is always guarded in a branch,
     /// so that it never sees garbage.
@@ -76,7 +76,8 @@ impl Op {
             Self::Call(_) | Self::Join { .. } | Self::After | Self::Argument(_) | Self::Host(_) => {
                 2
             }
-            Self::Patch(_) | Self::Quotient => 4,
+            Self::Patch(_) => 4,
+            Self::Quotient => 3,
             Self::Guard(_) | Self::Half { .. } | Self::Lookup(_) | Self::Result(_) => 1,
             _ => 0,
         }

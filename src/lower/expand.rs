@@ -1,5 +1,6 @@
 //! From a DAG that an interpreter could run to the primitives that code generators encode.
 
+use super::comparisons::{compared_roots, with_joined_masks, without_root};
 use super::dag::{Dag, Op, Value};
 use super::extrema::lower_extrema;
 use super::record::record;
@@ -8,15 +9,27 @@ use crate::math::Primitive::*;
 
 /// Inlines each call of a kernel that `inlines` wants, given whether the call depends on an input.
 pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> Dag {
-    let has_extrema = dag.nodes().iter().any(|node| matches!(node.op, Op::Primitive(Min | Max)));
+    let has = |is: fn(Op) -> bool| dag.nodes().iter().any(|node| is(node.op));
+    let has_extrema = has(|op| matches!(op, Op::Primitive(Min | Max)));
     let without_extrema = has_extrema.then(|| lower_extrema(dag, mode.point));
+    if !has(|op| matches!(op, Op::Call(_) | Op::Primitive(Div | Less | LessEqual))) {
+        return without_extrema.unwrap_or_else(|| dag.clone());
+    }
     let old = without_extrema.as_ref().unwrap_or(dag);
+    let (roots, uses) = (compared_roots(old), old.use_counts());
     old.rebuild(old.precision, |dag, value, node| {
         let [a, b, ..] = node.padded;
+        let old_operands = &old.nodes()[value.index()].operands();
         match node.op {
             Op::Call(kernel) if inlines(old.varies(value)) => record(dag, kernel, a, b, mode),
             Op::Primitive(Div) if let Some(reciprocal) = exact_reciprocal(dag, b) => {
                 dag.apply(Mul, &[a, reciprocal])
+            }
+            Op::Primitive(Less | LessEqual) if old_operands.iter().any(|at| roots[at.index()]) => {
+                without_root(dag, node).unwrap_or_else(|| dag.push(node))
+            }
+            Op::Primitive(Mul) if old_operands.iter().any(|at| uses[at.index()] == 1) => {
+                with_joined_masks(dag, [a, b]).unwrap_or_else(|| dag.push(node))
             }
             _ => dag.push(node),
         }

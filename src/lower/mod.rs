@@ -15,6 +15,7 @@
 //! | Drop dead code, order, guard lazy branches | `scopes`, `order`, `pressure` | all |
 
 mod axes;
+mod comparisons;
 mod dag;
 mod effects;
 mod expand;
@@ -41,6 +42,7 @@ use std::borrow::Cow;
 
 use crate::error::Result;
 use crate::math::{Mode, Precision, Primitive};
+use crate::options::Isa;
 use crate::program::Sources;
 use dag::Dag;
 use expand::expand;
@@ -58,6 +60,8 @@ pub(crate) use folded::Folded;
 pub(crate) use order::Tape;
 pub(crate) use phases::{ColumnCall, Phase};
 pub(crate) use power::{Power, multiply_out};
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+pub(crate) use reciprocals::quotient_share;
 pub(crate) use schedule::{Item, Schedule};
 pub(crate) use written::AsWritten;
 
@@ -125,9 +129,8 @@ impl<'a> Lowered<'a> {
         stage(self.dag.as_ref().clone(), |body| shared_order(body, Target::Masked))
     }
 
-    /// With `inline_math`, for a code generator; without, for the interpreter over tiles.
-    pub fn for_batch(&self, input_count: usize, inline_math: bool) -> Staged<BatchTapes> {
-        stage(self.in_lanes(inline_math), |body| batch_tapes(body, input_count))
+    pub fn for_batch(&self, input_count: usize, isa: Isa) -> Staged<BatchTapes> {
+        stage(self.in_lanes(isa), |body| batch_tapes(body, input_count))
     }
 
     /// The body of [`Lowered::for_batch`] in parts, for inputs that each vary along some axes.
@@ -136,17 +139,16 @@ impl<'a> Lowered<'a> {
         inputs: &[Axes],
         all: Axes,
         uniform_count: usize,
-        inline_math: bool,
+        isa: Isa,
     ) -> Vec<Part<BatchTapes>> {
-        let parts =
-            axes::split(&hoist(self.in_lanes(inline_math)).body, uniform_count, inputs, all);
+        let parts = axes::split(&hoist(self.in_lanes(isa)).body, uniform_count, inputs, all);
         let tapes = |part: &Part<Dag>| part.with_code(batch_tapes(&part.code, part.inputs.len()));
         parts.iter().map(tapes).collect()
     }
 
-    fn in_lanes(&self, inline_math: bool) -> Dag {
-        let mode = Mode { point: false, fast: self.fast_math };
-        if inline_math {
+    fn in_lanes(&self, isa: Isa) -> Dag {
+        let mode = Mode { point: false, fast: self.fast_math, scales: isa == Isa::Avx512 };
+        if isa != Isa::Portable {
             reciprocals::relieve_divider(expand(&self.dag, mode, |varies| varies))
         } else {
             self.dag.as_ref().clone()
@@ -171,7 +173,7 @@ impl<'a> Lowered<'a> {
         } else {
             Cow::Borrowed(&*self.dag)
         };
-        let mode = Mode { point: !masked, fast: self.fast_math };
+        let mode = Mode { point: !masked, fast: self.fast_math, scales: false };
         let dag = expand(&dag, mode, |varies| math != PointMath::Called && (varies || !prepared));
         let point_order = |body: &Dag| match (!masked).then(|| Scopes::exact(body)).flatten() {
             Some(scopes) => {

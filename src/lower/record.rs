@@ -98,6 +98,7 @@ impl<T: Real> From<bool> for Recorded<'_, '_, T> {
 
 macro_rules! methods {
     ($($method:ident($($operand:ident: $type:ty),*) = $primitive:ident;)*) => {$(
+        #[inline(never)]
         fn $method(self, $($operand: $type),*) -> Self {
             Self::apply(Primitive::$primitive, &[self, $($operand.into()),*])
         }
@@ -148,6 +149,7 @@ impl<T: Real> Lanes for Recorded<'_, '_, T> {
         mul_add(factor: impl Into<Self>, term: impl Into<Self>) = MulAdd;
         mul_sub(factor: impl Into<Self>, term: impl Into<Self>) = MulSub;
         neg_mul_add(factor: impl Into<Self>, term: impl Into<Self>) = NegMulAdd;
+        scale(exponent: impl Into<Self>) = Scale;
         sqrt() = Sqrt;
         abs() = Abs;
         floor() = Floor;

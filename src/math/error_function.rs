@@ -34,6 +34,6 @@ pub(super) fn erfc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let exponent = Pair::product(-a, a);
     let (k, gaussian) = exp_parts(exponent.high, Some(exponent.low), Mode { fast: false, ..mode });
     let divisor = a.mul_add(rational(a, &ERFC, &ERFC_DIVISOR, mode) + ERFC_SLOPE, 1.0);
-    let tail = k.scale_anywhere(gaussian.rounded() / divisor);
+    let tail = k.scale_anywhere(gaussian.rounded() / divisor, mode);
     Outcome { value: L::select(x.has_sign_bit(), L::from(2.0) - tail, tail), usual }
 }

@@ -40,7 +40,10 @@ impl<L: Lanes> Exponent<L> {
 
     /// `x*2^k`, which may overflow or underflow.
     #[inline(always)]
-    pub fn scale_anywhere(self, x: L) -> L {
+    pub fn scale_anywhere(self, x: L, mode: Mode) -> L {
+        if mode.scales {
+            return x.scale(self.value);
+        }
         let exponent_mask = L::from_bits(L::BINADE.wrapping_neg());
         let half = self.tagged.shift_left(L::FRACTION_BITS - 1).and(exponent_mask);
         x * half * self.field().int_sub(half)
@@ -49,7 +52,7 @@ impl<L: Lanes> Exponent<L> {
     /// `x*2^k`, for an `x` near 1 and a `k` from [`bounded`].
     #[inline(always)]
     pub fn scale(self, x: L, mode: Mode) -> L {
-        if mode.point { x * self.power(0) } else { self.scale_anywhere(x) }
+        if mode.point { x * self.power(0) } else { self.scale_anywhere(x, mode) }
     }
 
     /// `x - k*step`, of which `high` is exact.

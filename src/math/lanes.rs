@@ -46,6 +46,8 @@ pub(crate) trait Lanes:
     fn mul_sub(self, factor: impl Into<Self>, term: impl Into<Self>) -> Self;
     /// `term - self*factor`, rounded once.
     fn neg_mul_add(self, factor: impl Into<Self>, term: impl Into<Self>) -> Self;
+    /// `self*2^exponent` for a whole `exponent`, rounded once.
+    fn scale(self, exponent: impl Into<Self>) -> Self;
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
     fn floor(self) -> Self;

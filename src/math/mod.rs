@@ -31,6 +31,6 @@ mod trigonometric;
 pub(crate) use kernel::Kernel;
 pub(crate) use lanes::{Lanes, Precision};
 pub(crate) use outcome::{Mode, Outcome};
-pub(crate) use primitive::Primitive;
+pub(crate) use primitive::{Primitive, each_primitive};
 pub(crate) use run::vectorised;
 pub use scalar::Real;

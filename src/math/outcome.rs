@@ -9,6 +9,8 @@ pub(crate) struct Mode {
     pub point: bool,
     /// Whether up to 4 ULP of error may be traded for speed.
     pub fast: bool,
+    /// Whether [`Lanes::scale`] is one instruction.
+    pub scales: bool,
 }
 
 impl Mode {

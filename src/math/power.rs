@@ -65,6 +65,6 @@ pub(super) fn pow<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let power = power.shortcut(mode, x.eq(positive_y), 0.0);
 
     let sign = L::select(whole, x.and(tagged.parity()), 0.0);
-    let usual = power.usual & exponent.usual & moderate & x.ge(lowest_base);
-    Outcome { value: power.value.xor(sign), usual }
+    let value = L::select(x.lt(lowest_base), L::from_bits(u64::MAX), power.value.xor(sign));
+    Outcome { value, usual: power.usual & exponent.usual & moderate }
 }

@@ -11,6 +11,12 @@ macro_rules! primitives {
             $($(#[$doc])* $name,)*
         }
 
+        /// Calls a macro with the name of every primitive.
+        macro_rules! each_primitive {
+            ($then:ident) => { $then!($($name)*) };
+        }
+        pub(crate) use each_primitive;
+
         impl Primitive {
             pub fn arity(self) -> usize {
                 match self {
@@ -37,6 +43,8 @@ primitives! {
     MulAdd / 3,
     MulSub / 3,
     NegMulAdd / 3,
+    /// Only for AVX-512.
+    Scale / 2,
     Sqrt / 1,
     Neg / 1,
     Abs / 1,
@@ -92,7 +100,7 @@ impl Primitive {
         use Primitive::*;
         matches!(
             self,
-            Add | Sub | Mul | Div | MulAdd | MulSub | NegMulAdd | Sqrt | Lesser | Greater
+            Add | Sub | Mul | Div | MulAdd | MulSub | NegMulAdd | Scale | Sqrt | Lesser | Greater
         )
     }
 
@@ -109,6 +117,7 @@ impl Primitive {
             Self::MulAdd => a.mul_add(b, c),
             Self::MulSub => a.mul_sub(b, c),
             Self::NegMulAdd => a.neg_mul_add(b, c),
+            Self::Scale => a.scale(b),
             Self::Sqrt => a.sqrt(),
             Self::Neg => -a,
             Self::Abs => a.abs(),

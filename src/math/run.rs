@@ -18,7 +18,7 @@ pub(super) trait Function {
 /// The main path's value, or NaN where it has none.
 #[inline(always)]
 fn attempt<F: Function, T: Real>(x: T, y: T) -> T {
-    match F::main_path(x.lane(), y.lane(), Mode { point: false, fast: false }) {
+    match F::main_path(x.lane(), y.lane(), Mode { point: false, fast: false, scales: false }) {
         Some(outcome) => T::from_lane(Lanes::select(outcome.usual, outcome.value, f64::NAN)),
         None => T::narrow(f64::NAN),
     }
@@ -50,7 +50,16 @@ pub(super) fn one<F: Function, T: Real>(x: T, y: T) -> T {
         }
     }
 
-    settle::<F, T>(Arch::new().dispatch(One::<F, T>(x, y, PhantomData)), x, y)
+    let one = One::<F, T>(x, y, PhantomData);
+    // One number has no use for a copy in AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    let attempt = match pulp::x86::V3::try_new() {
+        Some(fused) => Simd::vectorize(fused, one),
+        None => one.with_simd(pulp::Scalar::new()),
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    let attempt = Arch::new().dispatch(one);
+    settle::<F, T>(attempt, x, y)
 }
 
 pub(super) fn many<F: Function, T: Real>(x: &[T], y: &[T], results: &mut [T]) {

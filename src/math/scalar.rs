@@ -135,6 +135,7 @@ macro_rules! scalar {
             }
 
             methods! {
+                scale(a, b) -> Self = Self(libm::Libm::<$float>::ldexp(a, b as i32));
                 sqrt(a) -> Self = Self(a.sqrt());
                 abs(a) -> Self = Self(a.abs());
                 floor(a) -> Self = Self(a.floor());

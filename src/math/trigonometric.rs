@@ -61,7 +61,7 @@ impl<L: Lanes> Angle<L> {
         let (r, excess) = self.r_and_excess();
         let z = r * r;
         let sin = Pair { high: r, low: cube(r, z).mul_sub(SIN.at(z, mode), excess) };
-        let head = Pair::sum(1.0.into(), z * -0.5);
+        let head = Pair::product_sum(z, (-0.5).into(), 1.0.into());
         let low = (z * z).mul_add(COS_TAIL.at(z, mode), r.mul_add(excess, head.low));
         (sin, Pair { high: head.high, low })
     }

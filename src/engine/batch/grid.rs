@@ -13,7 +13,6 @@ use crate::engine::threads::{is_worker, spread};
 use crate::error::Result;
 use crate::lower::{Axes, Part};
 use crate::math::Real;
-use crate::options::Isa;
 
 /// Splitting takes about as long as this many points, so it waits until calls have had them.
 const POINTS_WORTH_SPLITTING: usize = 1 << 15;
@@ -156,8 +155,8 @@ impl<T: Real> Batch<T> {
         let key: Vec<Axes> = (0..self.counts.inputs).map(axes_of).chain([all]).collect();
         let make = || {
             let parts = self.program.lower::<T, _>(|lowered| {
-                let (inputs, inline_math) = (&key[..key.len() - 1], self.isa != Isa::Portable);
-                let parts = lowered.for_grid(inputs, all, self.uniform_count(), inline_math);
+                let inputs = &key[..key.len() - 1];
+                let parts = lowered.for_grid(inputs, all, self.uniform_count(), self.isa);
                 let code = |part: Part<_>| {
                     let bare = part.with_code(());
                     Some(bare.with_code(Body::of_tapes(part.code, self.isa)?))

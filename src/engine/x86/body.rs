@@ -112,6 +112,8 @@ impl Emitter<'_> {
                     (self.result(result, shape, &[]), self.in_call_buffer(position, shape));
                 emit!(self.registers.assembly, shape.code(&LOAD), result, place);
             }
+            Action::Carry(position) => self.registers.carry(operands[0], position),
+            Action::Confirm => self.confirm(shape, operands),
             Action::Store(port) => {
                 let value = shape.register(self.registers.fetch(operands[0]));
                 let Registers { assembly, ports, .. } = &mut self.registers;
@@ -260,6 +262,17 @@ impl Emitter<'_> {
         }
     }
 
+    fn confirm(&mut self, shape: Shape, operands: &[Var]) {
+        operands.iter().for_each(|&usual| _ = self.registers.fetch(usual));
+        let skip = self.registers.assembly.new_label();
+        let spoilt = self.registers.ports.confirm(self.registers.assembly, skip);
+        if let [usual] = *operands {
+            self.branch_on_lanes(usual, shape, true, Code::Jne_rel32_64, spoilt);
+        }
+        self.registers.end(operands);
+        self.guards.push((skip, self.registers.snapshot()));
+    }
+
     fn end_guard(&mut self) {
         let (skip, snapshot) = self.guards.pop().expect("guards are balanced");
         let spills = self.registers.merge(snapshot);
@@ -282,31 +295,15 @@ impl Emitter<'_> {
         self.registers.assembly.section = Section::Main;
     }
 
-    fn patch(&mut self, kernel: Option<Kernel>, shape: Shape, result: Var, operands: &[Var]) {
+    fn patch(&mut self, kernel: Kernel, shape: Shape, result: Var, operands: &[Var]) {
         let [x, y, value, usual] = [operands[0], operands[1], operands[2], operands[3]];
         self.registers.fetch(usual);
-        if kernel.is_none() {
-            // The dividend can go through the target's register, but not both.
-            self.registers.fetch(y);
-        }
         let arguments = [x, y].map(|var| (var, self.registers.holding(var)));
         let target = self.overwritable(value, shape, result);
         let stub = self.registers.assembly.new_label();
         self.branch_on_lanes(usual, shape, true, Code::Jne_rel32_64, stub);
-        self.out_of_line(stub, |Emitter { registers, cold, .. }| match kernel {
-            Some(kernel) => {
-                cold.call(registers, kernel, shape, &arguments[..kernel.arity()], target)
-            }
-            None => {
-                let [x, y] = arguments.map(|(var, held)| {
-                    held.unwrap_or_else(|| {
-                        registers.load(var, target);
-                        target
-                    })
-                });
-                let [target, x, y] = [target, x, y].map(|number| shape.register(number));
-                emit!(registers.assembly, shape.code_of(Primitive::Div), target, x, y);
-            }
+        self.out_of_line(stub, |Emitter { registers, cold, .. }| {
+            cold.call(registers, kernel, shape, &arguments[..kernel.arity()], target)
         });
     }
 }

@@ -1,6 +1,6 @@
 //! The x86-64 code generator: AVX2 and AVX-512 for batches, and AVX2 for points.
 //!
-//! `select` turns a tape into operations on unlimited registers, `schedule` reorders them, `body`
+//! `select` turns a tape into operations on unlimited registers, `pipeline` and `schedule` reorder them, `body`
 //! and `registers` give them real ones, and `batch` and `point` wrap the result in a function,
 //! which `assembly` encodes.
 
@@ -8,12 +8,17 @@ mod assembly;
 mod batch;
 mod body;
 mod cold;
+mod columns;
+mod deferred;
 mod frame;
 mod host;
+mod interleave;
 mod lookup;
 mod opcodes;
 mod operation;
+mod pipeline;
 mod point;
+mod ragged;
 mod registers;
 mod schedule;
 mod select;

@@ -182,6 +182,12 @@ impl Shape {
             Sub => &arithmetic!(Vsub _er),
             Mul => &arithmetic!(Vmul _er),
             Div => &arithmetic!(Vdiv _er),
+            Scale => {
+                return self.by_precision(
+                    Code::EVEX_Vscalefpd_zmm_k1z_zmm_zmmm512b64_er,
+                    Code::EVEX_Vscalefps_zmm_k1z_zmm_zmmm512b32_er,
+                );
+            }
             Lesser => &arithmetic!(Vmin _sae),
             Greater => &arithmetic!(Vmax _sae),
             And | MaskAnd => &packed!(Vandpd, Vandps),

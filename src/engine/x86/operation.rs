@@ -5,7 +5,7 @@ use std::sync::Arc;
 use iced_x86::Code;
 
 use super::opcodes::Shape;
-use crate::lower::Externals;
+use crate::lower::{Externals, Op};
 use crate::math::{Kernel, Primitive};
 
 /// The position of a use that does not come.
@@ -22,13 +22,17 @@ pub(super) enum Home {
     Vector(u32),
     Param(u32),
     Input(Port),
+    /// The turn before left it in the register with this number in its bank. It is not in memory.
+    Carried(u8),
 }
 
-/// An input or output, and which of the interleaved vectors.
+/// An input or output, which of the interleaved vectors, and whether a pipeline's second
+/// stage uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Port {
     pub index: u32,
     pub copy: u32,
+    pub is_late: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,8 +66,8 @@ pub(super) enum Action {
     Blend,
     /// The upper 128 bits of the operand.
     ExtractUpper,
-    /// With a kernel's cold path, or else with a division.
-    Patch(Option<Kernel>),
+    /// With this kernel's cold path.
+    Patch(Kernel),
     /// From the table at this address, with two variables to work in.
     Lookup {
         table: usize,
@@ -77,6 +81,11 @@ pub(super) enum Action {
     Result(u32),
     Guard(bool),
     EndGuard,
+    /// Keeps the operand for the next turn, in the register with this number in its bank.
+    Carry(u8),
+    /// Leaves the fast loop unless the operand, if there is one, holds in every lane. In a
+    /// pipeline's first turn it skips the stores instead, so it ends like a guard.
+    Confirm,
     Store(Port),
 }
 
@@ -87,6 +96,18 @@ pub(super) enum Unit {
     Add,
     Divide,
     Other,
+}
+
+impl Unit {
+    pub fn of(op: Op) -> Self {
+        use Primitive::*;
+        match op {
+            Op::Primitive(Mul | Scale | MulAdd | MulSub | NegMulAdd) => Self::Multiply,
+            Op::Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Self::Add,
+            Op::Primitive(Div | Sqrt) | Op::Quotient | Op::Lookup(_) => Self::Divide,
+            _ => Self::Other,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +135,12 @@ impl Operation {
     pub fn operands(&self) -> &[Var] {
         &self.padded[..self.operand_count.into()]
     }
+
+    /// The same operation on other operands.
+    pub fn map(mut self, replace: impl Fn(Var) -> Var) -> Self {
+        self.padded[..self.operand_count.into()].iter_mut().for_each(|var| *var = replace(*var));
+        self
+    }
 }
 
 /// The operations for one turn of a loop, or one point. All the stores come last, so an output
@@ -127,6 +154,11 @@ pub(super) struct Body {
 }
 
 impl Body {
+    pub fn add_variable(&mut self, variable: Variable) -> Var {
+        self.variables.push(variable);
+        self.variables.len() as Var - 1
+    }
+
     /// For each operation, where each operand is used next, and in the last place the result.
     /// Then where each variable is used first.
     pub fn next_uses(&self) -> (Vec<[u32; 5]>, Vec<u32>) {

@@ -22,7 +22,7 @@ use super::opcodes::{LOAD, STORE, Shape, Width};
 use super::operation::Port;
 use super::registers::{Ports, numbers};
 use super::schedule::schedule;
-use super::select::select;
+use super::select::{Plan, select};
 use crate::engine::code::Code;
 use crate::engine::jit::Form;
 use crate::engine::scratch::MAX_FRAME_BYTES;
@@ -108,7 +108,7 @@ pub(in crate::engine) fn point_code(
     convention: Convention,
 ) -> Result<Option<(Code, usize)>> {
     let scalar = Shape::of(1, tape.precision);
-    let mut body = select(tape, 1, 1);
+    let mut body = select(tape, Plan::careful(scalar));
     schedule(&mut body, scalar.vector_registers());
     let widest =
         body.operations.iter().map(|operation| operation.shape).max_by_key(|shape| shape.width);

@@ -2,10 +2,10 @@
 
 use iced_x86::{Code, MemoryOperand, Register};
 
-use super::assembly::{Assembly, at, emit};
+use super::assembly::{Assembly, Label, at, emit};
 use super::frame::Frame;
 use super::host::Outcalls;
-use super::opcodes::{BROADCAST, LOAD, STORE, Shape, Width};
+use super::opcodes::{BROADCAST, COPY, LOAD, STORE, Shape, Width};
 use super::operation::{Body, Home, NEVER, Port, Var, Variable};
 
 /// Vector registers are numbered from 0, and `k0`, which cannot mask, would be this.
@@ -25,6 +25,10 @@ pub(super) trait Ports {
     /// Whether input number `n` arrives in `xmm n` instead.
     fn inputs_in_registers(&self) -> bool {
         false
+    }
+    /// Emits a jump to `skip` for a pipeline's first turn. Returns where a spoilt turn goes.
+    fn confirm(&self, _: &mut Assembly, _skip: Label) -> Label {
+        unreachable!("points have no loop")
     }
     fn outcalls(&self) -> &Outcalls {
         unreachable!("batches call the host between their tapes")
@@ -91,11 +95,14 @@ impl<'a> Registers<'a> {
             pinned: 0,
             wide_constants: constants.count() <= MAX_WIDE_CONSTANTS,
         };
-        for (var, variable) in (0..).zip(&body.variables).filter(|_| ports.inputs_in_registers()) {
-            if let Some(Home::Input(port)) = variable.home {
-                registers.states[var as usize].variable.home = None;
-                registers.assign(var, port.index as u8);
-            }
+        for (var, variable) in (0..).zip(&body.variables) {
+            let number = match variable.home {
+                Some(Home::Input(port)) if ports.inputs_in_registers() => port.index as u8,
+                Some(Home::Carried(position)) => registers.in_bank(var, position),
+                _ => continue,
+            };
+            registers.states[var as usize].variable.home = None;
+            registers.assign(var, number);
         }
         registers
     }
@@ -169,6 +176,35 @@ impl<'a> Registers<'a> {
         self.assign(var, number);
         self.pinned |= 1 << number;
         number
+    }
+
+    /// Leaves `var` in the register at `position` in its bank, for good. Positions come in order.
+    pub fn carry(&mut self, var: Var, position: u8) {
+        let (target, bank) = (self.in_bank(var, position), self.bank(var));
+        if self.holding(var) != Some(target) && self.occupied >> target & 1 == 1 {
+            let other = self.holders[usize::from(target)];
+            match numbers(bank & !self.occupied & u64::MAX << target).last() {
+                Some(free) => self.relocate(other, free),
+                None => self.evict(other),
+            }
+        }
+        self.relocate(var, target);
+        self.vacate(var);
+        debug_assert!(self.is_dead(var));
+    }
+
+    fn relocate(&mut self, var: Var, number: u8) {
+        let Variable { shape, in_mask_register, .. } = self.states[var as usize].variable;
+        let code = if in_mask_register { Code::VEX_Kmovw_kr_km16 } else { shape.code(&COPY) };
+        match self.holding(var) {
+            Some(held) if held == number => {}
+            Some(held) => {
+                emit!(self.assembly, code, Self::name(number, shape), Self::name(held, shape))
+            }
+            None => self.load(var, number),
+        }
+        self.vacate(var);
+        self.assign(var, number);
     }
 
     /// Empties every register, as a call does.
@@ -251,9 +287,9 @@ impl<'a> Registers<'a> {
 
     /// Stores a register in the slot of `var`.
     pub fn spill(&mut self, number: u8, var: Var) {
+        let address = self.address(var);
         let Variable { shape, in_mask_register, .. } = self.states[var as usize].variable;
         let code = if in_mask_register { Code::VEX_Kmovw_m16_kr } else { shape.code(&STORE) };
-        let address = self.address(var);
         emit!(self.assembly, code, address, Self::name(number, shape));
     }
 
@@ -270,8 +306,14 @@ impl<'a> Registers<'a> {
                 self.assembly.data(&bytes)
             }
             Some(Home::Input(port)) => self.ports.input(self.assembly, port),
-            None => self.frame.at(slot.expect("a value without a register has a slot")),
+            None | Some(Home::Carried(_)) => {
+                self.frame.at(slot.expect("a value without a register has a slot"))
+            }
         }
+    }
+
+    fn in_bank(&self, var: Var, position: u8) -> u8 {
+        self.bank(var).trailing_zeros() as u8 + position
     }
 
     fn bank(&self, var: Var) -> u64 {

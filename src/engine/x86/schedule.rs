@@ -4,7 +4,7 @@
 //! So each operation moves to the earliest cycle in which a typical core could run it, as far as
 //! the registers allow.
 
-use super::operation::{Action, Body, NEVER, Operation, Unit};
+use super::operation::{Action, Body, Home, NEVER, Operation, Unit};
 
 /// How many cycles an operation may move ahead of the last one.
 const LOOKBACK: usize = 96;
@@ -13,7 +13,7 @@ const SPILL_DISTANCE: u32 = 48;
 const ISSUE_WIDTH: u8 = 4;
 
 impl Unit {
-    fn latency(self) -> usize {
+    pub fn latency(self) -> usize {
         match self {
             Self::Multiply => 4,
             Self::Add => 3,
@@ -53,6 +53,13 @@ pub(super) fn schedule(body: &mut Body, registers: u8) -> f64 {
     let next_uses = body.next_uses().0;
     let mut timings = vec![Timing::default(); body.variables.len()];
     let mut cycles = vec![Cycle::default()];
+    for (timing, variable) in timings.iter_mut().zip(&body.variables) {
+        timing.in_register =
+            matches!(variable.home, Some(Home::Carried(_))) && !variable.in_mask_register;
+        cycles[0].live += u16::from(timing.in_register);
+    }
+    // What a pipeline carries is meant to stay in its register.
+    let spill_distance = if cycles[0].live > 0 { NEVER } else { SPILL_DISTANCE };
     let mut starts = Vec::with_capacity(body.operations.len());
     let (mut floor, mut work) = (0, [0; 4]);
     for ((operation, next_uses), now) in body.operations.iter().zip(&next_uses).zip(0..) {
@@ -61,7 +68,7 @@ pub(super) fn schedule(body: &mut Body, registers: u8) -> f64 {
             floor = last;
         }
         let operands = operation.operands();
-        let is_far = |next_use: u32| next_use == NEVER || next_use - now > SPILL_DISTANCE;
+        let is_far = |next_use: u32| next_use == NEVER || next_use - now > spill_distance;
         let leaves =
             |at: usize| timings[operands[at] as usize].in_register && is_far(next_uses[at]);
         let takes_register =
@@ -121,5 +128,8 @@ pub(super) fn schedule(body: &mut Body, registers: u8) -> f64 {
 /// Nothing moves past these.
 fn is_barrier(operation: &Operation) -> bool {
     use Action::*;
-    matches!(operation.action, Guard(_) | EndGuard | Argument(_) | Host(_) | Result(_) | Store(_))
+    matches!(
+        operation.action,
+        Guard(_) | EndGuard | Argument(_) | Host(_) | Result(_) | Confirm | Store(_) | Carry(_)
+    )
 }

@@ -4,6 +4,7 @@
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 
+use super::deferred::{Checks, OpenGuard};
 use super::opcodes::{AND_NOT, COMPARE, COPY, ROUND, SQRT, Shape, Width};
 use super::operation::{Action, Body, Home, Last, Operation, Port, Unit, Var, Variable};
 use crate::lower::{Node, Op, Tape, Value};
@@ -21,26 +22,47 @@ mod predicate {
     pub const GREATER: u8 = 0x1e;
 }
 
-struct Selector<'a> {
+/// How a tape is to become a body.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub shape: Shape,
+    /// How many vectors are interleaved.
+    pub copies: u32,
+    /// Whether lanes that a main path leaves spoil the turn, and are not patched.
+    pub defers: bool,
+    /// The share of quotients that use their reciprocal, which takes `defers`.
+    pub quotient_share: f64,
+}
+
+impl Plan {
+    pub fn careful(shape: Shape) -> Self {
+        Self { shape, copies: 1, defers: false, quotient_share: 0.0 }
+    }
+}
+
+pub(super) struct Selector<'a> {
     tape: &'a Tape,
-    copies: u32,
+    plan: Plan,
     body: Body,
     /// For each step, its variable in each copy.
     vars: Vec<Var>,
     constants: FxHashMap<(u64, Width, bool), Var>,
     /// The step and copy at hand.
     shape: Shape,
-    unit: Unit,
+    pub unit: Unit,
     copy: u32,
+    pub checks: Checks,
+    pub guards: Vec<OpenGuard>,
+    /// Spreads the quotients evenly, so that both kinds of unit have work all along.
+    quotient_credit: f64,
 }
 
-/// Selects `copies` interleaved copies of `tape`, each on `lanes` points.
-pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
+pub(super) fn select(tape: &Tape, plan: Plan) -> Body {
+    let Plan { shape: plain, copies, .. } = plan;
     let size = tape.steps.len() * copies as usize;
-    let plain = Shape::of(lanes, tape.precision);
     let mut selector = Selector {
         tape,
-        copies,
+        plan,
         body: Body {
             externals: tape.externals.clone(),
             vectors: Vec::new(),
@@ -52,27 +74,18 @@ pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
         shape: plain,
         unit: Unit::Other,
         copy: 0,
+        checks: Checks::default(),
+        guards: Vec::new(),
+        quotient_credit: 0.5,
     };
-    // For each step, its shape and whether the copies differ.
-    let mut facts: Vec<(Shape, bool)> = Vec::with_capacity(tape.steps.len());
-    for step in &tape.steps {
-        let of_operands = || step.operands().iter().map(|operand| facts[operand.index()]);
-        selector.shape = match step.op {
-            Op::Join { lanes } | Op::Half { lanes, .. } => Shape::of(lanes.into(), tape.precision),
-            _ => of_operands().map(|fact| fact.0).max_by_key(|shape| shape.width).unwrap_or(plain),
-        };
-        selector.unit = match step.op {
-            Op::Primitive(Mul | MulAdd | MulSub | NegMulAdd) => Unit::Multiply,
-            Op::Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Unit::Add,
-            Op::Primitive(Div | Sqrt) | Op::Lookup(_) => Unit::Divide,
-            _ => Unit::Other,
-        };
-        let differs = !matches!(step.op, Op::Guard(_))
-            && (matches!(step.op, Op::Input(_)) || of_operands().any(|fact| fact.1));
-        facts.push((selector.shape, differs));
+    let signs = signs_for_blends(tape, plain);
+    for ((step, (shape, differs)), is_sign) in tape.steps.iter().zip(facts(tape, plain)).zip(signs)
+    {
         for copy in 0..copies {
-            selector.copy = copy;
-            let var = if copy == 0 || differs {
+            (selector.copy, selector.shape, selector.unit) = (copy, shape, Unit::of(step.op));
+            let var = if is_sign {
+                selector.operand(step.padded[0])
+            } else if copy == 0 || differs {
                 selector.step(step)
             } else {
                 selector.vars[selector.vars.len() - 1]
@@ -85,32 +98,85 @@ pub(super) fn select(tape: &Tape, lanes: usize, copies: u32) -> Body {
     selector.body
 }
 
+/// For each step, its shape and whether the copies differ.
+fn facts(tape: &Tape, plain: Shape) -> Vec<(Shape, bool)> {
+    let mut facts: Vec<(Shape, bool)> = Vec::with_capacity(tape.steps.len());
+    for step in &tape.steps {
+        let of_operands = || step.operands().iter().map(|operand| facts[operand.index()]);
+        let shape = match step.op {
+            Op::Join { lanes } | Op::Half { lanes, .. } => Shape::of(lanes.into(), tape.precision),
+            _ => of_operands().map(|fact| fact.0).max_by_key(|shape| shape.width).unwrap_or(plain),
+        };
+        let differs = !matches!(step.op, Op::Guard(_))
+            && (matches!(step.op, Op::Input(_)) || of_operands().any(|fact| fact.1));
+        facts.push((shape, differs));
+    }
+    facts
+}
+
+fn plain(code: Code, last: Last) -> Action {
+    Action::Plain { code, immediate: None, last }
+}
+
+/// For each step, whether it tests a sign that only AVX2 blends want, which read the sign themselves.
+fn signs_for_blends(tape: &Tape, shape: Shape) -> Vec<bool> {
+    let bits = |value: Value| tape.steps[value.index()].op.bits();
+    let mut signs = Vec::with_capacity(tape.steps.len());
+    for step in &tape.steps {
+        let [_, second, third, _] = step.padded;
+        let blends = step.op == Op::Primitive(Select) && bits(second).or(bits(third)).is_none();
+        step.operands()[usize::from(blends)..].iter().for_each(|at| signs[at.index()] = false);
+        signs.push(
+            step.op == Op::Primitive(IntLess) && bits(second) == Some(0) && !shape.is_avx512(),
+        );
+    }
+    signs
+}
+
 impl Selector<'_> {
     fn step(&mut self, step: &Node) -> Var {
         let [a, b, ..] = step.padded;
         match step.op {
-            Op::Input(index) => {
-                self.variable(false, Some(Home::Input(Port { index, copy: self.copy })))
-            }
+            Op::Input(index) => self.variable(
+                false,
+                Some(Home::Input(Port { index, copy: self.copy, is_late: false })),
+            ),
             Op::Param(index) => self.variable(false, Some(Home::Param(index))),
             // Each use names a constant anew, at its own width.
             Op::Constant(_) | Op::Truth(_) => 0,
             Op::Primitive(primitive) => self.primitive(primitive, step),
-            Op::Patch(_) | Op::Quotient => {
-                let kernel = if let Op::Patch(kernel) = step.op { Some(kernel) } else { None };
+            Op::Patch(_) if self.plan.defers => {
+                let usual = self.operand(step.padded[3]);
+                self.require(usual);
+                self.operand(step.padded[2])
+            }
+            Op::Patch(kernel) => {
                 let operands = step.padded.map(|operand| self.operand(operand));
                 self.define(Action::Patch(kernel), false, &operands)
             }
+            Op::Quotient => {
+                let operands = [a, b, step.padded[2]].map(|operand| self.operand(operand));
+                self.quotient_credit += self.plan.quotient_share;
+                if self.quotient_credit < 1.0 {
+                    return self.binary(Div, operands[0], operands[1]);
+                }
+                self.quotient_credit -= 1.0;
+                self.quotient(operands)
+            }
             Op::Guard(holds) => {
                 let mut mask = self.operand(a);
-                for copy in 1..self.copies {
+                for copy in 1..self.plan.copies {
                     self.copy = copy;
                     let next = self.operand(a);
                     mask = self.binary(if holds { MaskOr } else { MaskAnd }, mask, next);
                 }
-                self.perform(Action::Guard(holds), None, &[mask])
+                self.open_guard(mask, holds);
+                0
             }
-            Op::EndGuard => self.perform(Action::EndGuard, None, &[]),
+            Op::EndGuard => {
+                self.close_guard();
+                0
+            }
             Op::Lookup(table) => {
                 let table = self.tape.externals.tables[table as usize].address();
                 let (index, mask, position) =
@@ -197,14 +263,10 @@ impl Selector<'_> {
             let constant = self.constant(bits, false);
             self.binary(primitive, a, constant)
         };
-        let plain = |code, last| Action::Plain { code, immediate: None, last };
         match primitive {
             Neg => with_constant(Xor, all_bits ^ (all_bits >> 1)),
             Abs => with_constant(And, all_bits >> 1),
-            MaskNot if shape.is_avx512() => {
-                self.define(plain(shape.code_of(MaskNot), Last::Register), true, &[a])
-            }
-            MaskNot => with_constant(Xor, all_bits),
+            MaskNot => self.mask_not(a),
             ShiftLeft | ShiftRight => {
                 let (code, immediate) =
                     (shape.code_of(primitive), second_bits.map(|count| count as u8));
@@ -227,7 +289,7 @@ impl Selector<'_> {
                         let no = self.operand(third);
                         self.define(Action::Blend, false, &[a, b, no])
                     }
-                    IntLess => self.define(plain(shape.int_greater(), Last::Memory), true, &[b, a]),
+                    IntLess => self.int_less(a, b),
                     MaskAndNot if shape.is_avx512() => {
                         let code = shape
                             .by_precision(Code::VEX_Kandnb_kr_kr_kr, Code::VEX_Kandnw_kr_kr_kr);
@@ -242,13 +304,25 @@ impl Selector<'_> {
         }
     }
 
-    fn binary(&mut self, primitive: Primitive, a: Var, b: Var) -> Var {
+    pub fn mask_not(&mut self, mask: Var) -> Var {
+        if self.shape.is_avx512() {
+            return self.define(plain(self.shape.code_of(MaskNot), Last::Register), true, &[mask]);
+        }
+        let all = self.constant(self.shape.precision.all_bits(), false);
+        self.binary(Xor, mask, all)
+    }
+
+    pub fn int_less(&mut self, a: Var, b: Var) -> Var {
+        self.define(plain(self.shape.int_greater(), Last::Memory), true, &[b, a])
+    }
+
+    pub fn binary(&mut self, primitive: Primitive, a: Var, b: Var) -> Var {
         let last = match primitive {
             MaskAnd | MaskOr if self.shape.is_avx512() => Last::Register,
             _ if primitive.commutes() => Last::Swappable(None),
             _ => Last::Memory,
         };
-        let action = Action::Plain { code: self.shape.code_of(primitive), immediate: None, last };
+        let action = plain(self.shape.code_of(primitive), last);
         self.define(action, primitive.gives_mask(), &[a, b])
     }
 
@@ -292,7 +366,7 @@ impl Selector<'_> {
     fn store_outputs(&mut self) {
         let mut stores = Vec::new();
         for (index, &output) in (0..).zip(&self.tape.outputs) {
-            for copy in 0..self.copies {
+            for copy in 0..self.plan.copies {
                 self.copy = copy;
                 let mut var = self.operand(output);
                 // It is read before any store can overwrite it.
@@ -307,11 +381,18 @@ impl Selector<'_> {
                         &[var],
                     );
                 }
-                stores.push((Port { index, copy }, var));
+                stores.push((Port { index, copy, is_late: false }, var));
             }
+        }
+        if self.plan.defers {
+            let usual = self.take_checks();
+            self.perform(Action::Confirm, None, usual.as_slice());
         }
         for (port, var) in stores {
             self.perform(Action::Store(port), None, &[var]);
+        }
+        if self.plan.defers {
+            self.perform(Action::EndGuard, None, &[]);
         }
     }
 
@@ -319,11 +400,11 @@ impl Selector<'_> {
         let op = self.tape.steps[value.index()].op;
         match op.bits() {
             Some(bits) => self.constant(bits, op.gives_mask()),
-            None => self.vars[value.index() * self.copies as usize + self.copy as usize],
+            None => self.vars[value.index() * self.plan.copies as usize + self.copy as usize],
         }
     }
 
-    fn constant(&mut self, bits: u64, is_mask: bool) -> Var {
+    pub fn constant(&mut self, bits: u64, is_mask: bool) -> Var {
         let key = (bits, self.shape.width, is_mask);
         self.constants.get(&key).copied().unwrap_or_else(|| {
             let var = self.variable(is_mask, Some(Home::Constant(bits)));
@@ -334,16 +415,15 @@ impl Selector<'_> {
 
     fn variable(&mut self, is_mask: bool, home: Option<Home>) -> Var {
         let in_mask_register = is_mask && self.shape.is_avx512();
-        self.body.variables.push(Variable { shape: self.shape, in_mask_register, home });
-        self.body.variables.len() as Var - 1
+        self.body.add_variable(Variable { shape: self.shape, in_mask_register, home })
     }
 
-    fn define(&mut self, action: Action, is_mask: bool, operands: &[Var]) -> Var {
+    pub fn define(&mut self, action: Action, is_mask: bool, operands: &[Var]) -> Var {
         let result = self.variable(is_mask, None);
         self.perform(action, Some(result), operands)
     }
 
-    fn perform(&mut self, action: Action, result: Option<Var>, operands: &[Var]) -> Var {
+    pub fn perform(&mut self, action: Action, result: Option<Var>, operands: &[Var]) -> Var {
         self.body.operations.push(Operation::new(action, self.unit, self.shape, result, operands));
         result.unwrap_or_default()
     }

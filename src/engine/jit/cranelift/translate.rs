@@ -235,7 +235,7 @@ impl<'a, 'b, T: Real> Translator<'a, 'b, T> {
             IntSub => instruction.isub(a, b),
             ShiftLeft => instruction.ishl(a, b),
             ShiftRight => instruction.ushr(a, b),
-            Min | Max => unreachable!("lowering replaces {primitive:?}"),
+            Min | Max | Scale => unreachable!("lowering leaves points no {primitive:?}"),
         };
         if matches!(primitive, IntAdd | IntSub | ShiftLeft | ShiftRight) {
             cast(builder, number, result)

@@ -1,0 +1,69 @@
+//! The part of instruction selection that only a batch's fast loop needs: checks that are gathered
+//! for one test a turn, and the exact division that rests on them.
+
+use super::operation::{Action, Unit, Var};
+use super::select::Selector;
+use crate::math::Primitive::*;
+
+/// The checks since the innermost open guard, or else since the start of the turn.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Checks {
+    /// The lanes that every main path has settled.
+    usual: Option<Var>,
+    /// Has the bit after the sign set where every quotient is of moderate size.
+    moderate: Option<Var>,
+}
+
+/// An open guard: its mask, the truth value that it needs, and the checks outside it.
+pub(super) type OpenGuard = (Var, bool, Checks);
+
+impl Selector<'_> {
+    pub(super) fn require(&mut self, usual: Var) {
+        let so_far = self.checks.usual;
+        self.checks.usual = Some(so_far.map_or(usual, |all| self.binary(MaskAnd, all, usual)));
+    }
+
+    /// `x/divisor` from a reciprocal, as `lower/reciprocals.rs` explains.
+    pub(super) fn quotient(&mut self, [x, divisor, reciprocal]: [Var; 3]) -> Var {
+        self.unit = Unit::Multiply;
+        let estimate = self.binary(Mul, x, reciprocal);
+        let remainder = self.define(Action::Fused(NegMulAdd), false, &[estimate, divisor, x]);
+        let value = self.define(Action::Fused(MulAdd), false, &[remainder, reciprocal, estimate]);
+        // This takes the middle half of all exponents, about -512 to 512, to the upper half.
+        self.unit = Unit::Other;
+        let quarter = self.constant(1 << 61, false);
+        let moved = self.binary(IntAdd, estimate, quarter);
+        let so_far = self.checks.moderate;
+        self.checks.moderate = Some(so_far.map_or(moved, |all| self.binary(And, all, moved)));
+        value
+    }
+
+    /// The mask of the lanes that passed every check, which are then forgotten.
+    pub(super) fn take_checks(&mut self) -> Option<Var> {
+        if let Some(moderate) = self.checks.moderate.take() {
+            let (in_sign, zero) =
+                (self.binary(IntAdd, moderate, moderate), self.constant(0, false));
+            let usual = self.int_less(in_sign, zero);
+            self.require(usual);
+        }
+        self.checks.usual.take()
+    }
+
+    pub(super) fn open_guard(&mut self, mask: Var, holds: bool) {
+        self.guards.push((mask, holds, std::mem::take(&mut self.checks)));
+        self.perform(Action::Guard(holds), None, &[mask]);
+    }
+
+    pub(super) fn close_guard(&mut self) {
+        let inside = self.take_checks();
+        self.perform(Action::EndGuard, None, &[]);
+        let (mask, holds, outside) = self.guards.pop().expect("guards are balanced");
+        self.checks = outside;
+        // After a skip, the checks inside are garbage, but then every lane is idle.
+        if let Some(inside) = inside {
+            let idle = if holds { self.mask_not(mask) } else { mask };
+            let usual = self.binary(MaskOr, inside, idle);
+            self.require(usual);
+        }
+    }
+}
