@@ -3,7 +3,6 @@
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::ptr::NonNull;
 
 use super::error::{HX_OK, hx_error, hx_status};
 use crate::engine::Counts;
@@ -25,6 +24,7 @@ pub(super) fn guard(error: ErrorOut, work: impl FnOnce() -> Result<()>) -> hx_st
 }
 
 #[cold]
+#[inline(never)]
 fn fail(error: ErrorOut, failure: Error) -> hx_status {
     let status = failure.status() as hx_status;
     error.map(|error| error.write(Some(Box::new(hx_error::new(failure)))));
@@ -59,6 +59,7 @@ pub(super) fn needed<T>(pointer: Option<T>, what: &'static str) -> Result<T> {
 }
 
 #[cold]
+#[inline(never)]
 fn null(what: &str) -> Error {
     Error::new(Status::InvalidArgument, format!("invalid argument: {what} is NULL"))
 }
@@ -66,8 +67,11 @@ fn null(what: &str) -> Error {
 /// The start of an array, which may be NULL only if it is empty.
 #[inline(always)]
 pub(super) fn array<T>(start: *const T, count: usize, what: &'static str) -> Result<*mut T> {
-    let start = NonNull::new(start.cast_mut()).or((count == 0).then_some(NonNull::dangling()));
-    needed(start, what).map(NonNull::as_ptr)
+    if !start.is_null() {
+        return Ok(start.cast_mut());
+    }
+    std::hint::cold_path();
+    if count == 0 { Ok(std::ptr::dangling_mut()) } else { Err(null(what)) }
 }
 
 /// # Safety

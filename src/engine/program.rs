@@ -55,18 +55,19 @@ impl Counts {
 
     #[inline(always)]
     pub fn check(self, given: Self) -> Result<()> {
-        if self == given { Ok(()) } else { Err(self.mismatch(given)) }
+        // One by one, so that the counts stay in registers.
+        let check = |what, expected, got| match expected == got {
+            true => Ok(()),
+            false => Err(Self::mismatch(what, expected, got)),
+        };
+        check("inputs", self.inputs, given.inputs)?;
+        check("parameters", self.params, given.params)?;
+        check("outputs", self.outputs, given.outputs)
     }
 
     #[cold]
-    fn mismatch(self, given: Self) -> Error {
-        let (what, expected, got) = if self.inputs != given.inputs {
-            ("inputs", self.inputs, given.inputs)
-        } else if self.params != given.params {
-            ("parameters", self.params, given.params)
-        } else {
-            ("outputs", self.outputs, given.outputs)
-        };
+    #[inline(never)]
+    fn mismatch(what: &str, expected: usize, got: usize) -> Error {
         let message = format!("wrong arity for the {what}: expected {expected}, got {got}");
         Error::new(Status::WrongArity, message)
     }
@@ -170,12 +171,13 @@ impl Program {
             return Err(Error::new(Status::WrongArity, message));
         }
         // SAFETY: the counts are the program's.
-        traps::masked(|| unsafe {
+        unsafe {
+            let _masked = traps::Masked::new();
             match scratch {
                 Some(scratch) => interpreter.run_in(scratch, inputs, params, outputs),
                 None => interpreter.run(inputs, params, outputs),
             }
-        });
+        }
         // SAFETY: every program has an output.
         self.check(unsafe { *outputs })
     }
@@ -189,10 +191,11 @@ impl Program {
     /// The failure that a point's first output reports, if any.
     #[inline(always)]
     pub(crate) fn check<T: Real>(&self, first_output: T) -> Result<()> {
-        match Failure::reported_by(first_output) {
-            Some(index) if self.can_fail() => Err(self.failure(index)),
-            _ => Ok(()),
+        if !self.can_fail() {
+            return Ok(());
         }
+        std::hint::cold_path();
+        Failure::reported_by(first_output).map_or(Ok(()), |index| Err(self.failure(index)))
     }
 
     #[cold]

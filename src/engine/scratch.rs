@@ -15,26 +15,32 @@ struct Line(#[expect(dead_code, reason = "only its size matters")] [u8; 64]);
 pub(crate) fn with_scratch<T, R>(count: usize, work: impl FnOnce(&mut [MaybeUninit<T>]) -> R) -> R {
     const { assert!(align_of::<T>() <= align_of::<Line>()) };
     let lines = (count * size_of::<T>()).div_ceil(size_of::<Line>());
-    let work = |room: &mut [MaybeUninit<Line>]| {
-        assert!(room.len() >= lines);
-        // SAFETY: the room is large enough and aligned, and any bytes are a `MaybeUninit`.
-        work(unsafe { std::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), count) })
-    };
     if lines <= SMALL_FRAME_BYTES / size_of::<Line>() {
-        work(&mut [const { MaybeUninit::uninit() }; SMALL_FRAME_BYTES / size_of::<Line>()])
+        work(recast(
+            &mut [const { MaybeUninit::uninit() }; SMALL_FRAME_BYTES / size_of::<Line>()],
+            count,
+        ))
     } else {
-        with_much(lines, work)
+        with_much(lines, count, work)
     }
 }
 
 #[inline(never)]
-fn with_much<R>(lines: usize, work: impl FnOnce(&mut [MaybeUninit<Line>]) -> R) -> R {
+fn with_much<T, R>(lines: usize, count: usize, work: impl FnOnce(&mut [MaybeUninit<T>]) -> R) -> R {
     let mut stack = [const { MaybeUninit::uninit() }; MAX_FRAME_BYTES / size_of::<Line>()];
     let mut heap;
-    work(if lines <= stack.len() {
+    let room: &mut [_] = if lines <= stack.len() {
         &mut stack
     } else {
         heap = Box::new_uninit_slice(lines);
         &mut heap
-    })
+    };
+    work(recast(room, count))
+}
+
+#[inline(always)]
+fn recast<T>(room: &mut [MaybeUninit<Line>], count: usize) -> &mut [MaybeUninit<T>] {
+    assert!(size_of_val(room) >= count * size_of::<T>());
+    // SAFETY: the room is large enough and aligned, and any bytes are a `MaybeUninit`.
+    unsafe { std::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), count) }
 }

@@ -8,16 +8,29 @@ thread_local! {
     static DISPLACED: Cell<Option<State>> = const { Cell::new(None) };
 }
 
+/// Masks every trap while it lives, then puts back the host's control word and flags.
+///
+/// The compiler believes that arithmetic has no effects, and could move it out of that time. So
+/// this is only for arithmetic behind a function pointer; [`masked`] serves any other.
+pub(super) struct Masked(#[expect(dead_code, reason = "it acts when dropped")] Switch);
+
+impl Masked {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(Switch::from_host(State::with_traps_masked))
+    }
+}
+
 /// Runs `work` with every trap masked, then puts back the host's control word and flags.
 #[inline(always)]
 pub(crate) fn masked<R>(work: impl FnOnce() -> R) -> R {
-    under(State::with_traps_masked, work)
+    Switch::from_host(State::with_traps_masked).around(work)
 }
 
 /// Like [`masked`], but also in the default rounding and flush modes, so that what is compiled
 /// does not depend on the mode that the host happened to be in.
 pub(crate) fn in_default_mode<R>(work: impl FnOnce() -> R) -> R {
-    under(|_| State::DEFAULT, work)
+    Switch::from_host(|_| State::DEFAULT).around(work)
 }
 
 /// Runs a callback under the host's own control word.
@@ -25,7 +38,7 @@ pub(crate) fn in_default_mode<R>(work: impl FnOnce() -> R) -> R {
 pub(crate) fn as_host<R>(callback: impl FnOnce() -> R) -> R {
     match DISPLACED.get() {
         None => callback(),
-        Some(host) => switch(State::read(), host, None, callback),
+        Some(host) => Switch::new(State::read(), host, None).around(callback),
     }
 }
 
@@ -38,33 +51,47 @@ pub(super) fn mode_for_new_thread() -> impl Fn() + Sync {
     }
 }
 
-#[inline(always)]
-fn under<R>(change: impl FnOnce(State) -> State, work: impl FnOnce() -> R) -> R {
-    let host = State::read();
-    switch(host, change(host), Some(host), work)
+/// A change of state, which is undone when this is dropped.
+struct Switch {
+    from: State,
+    /// What `DISPLACED` held, if the state really changed.
+    displaced: Option<Option<State>>,
 }
 
-#[inline(always)]
-fn switch<R>(from: State, to: State, displaced: Option<State>, work: impl FnOnce() -> R) -> R {
-    struct Restore(State, Option<Option<State>>);
-
-    impl Drop for Restore {
-        #[inline(always)]
-        fn drop(&mut self) {
-            // Writing costs less than reading to see whether a flag has changed.
-            self.0.write();
-            self.1.inspect(|&earlier| DISPLACED.set(earlier));
-        }
+impl Switch {
+    #[inline(always)]
+    fn from_host(change: impl FnOnce(State) -> State) -> Self {
+        let host = State::read();
+        Self::new(host, change(host), Some(host))
     }
 
-    // An outer switch knows better what the host's state was.
-    let change = || {
-        to.write();
-        DISPLACED.replace(displaced.map(|state| DISPLACED.get().unwrap_or(state)))
-    };
-    let _restore = Restore(from, (to != from).then(change));
-    // The compiler believes that arithmetic has no effects, and could move it out of here.
-    black_box(black_box(work)())
+    #[inline(always)]
+    fn new(from: State, to: State, displaced: Option<State>) -> Self {
+        #[inline(never)]
+        fn change(to: State, displaced: Option<State>) -> Option<State> {
+            to.write();
+            // An outer switch knows better what the host's state was.
+            DISPLACED.replace(displaced.map(|state| DISPLACED.get().unwrap_or(state)))
+        }
+        Self { from, displaced: (to != from).then(|| change(to, displaced)) }
+    }
+
+    #[inline(always)]
+    fn around<R>(self, work: impl FnOnce() -> R) -> R {
+        black_box(black_box(work)())
+    }
+}
+
+impl Drop for Switch {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // Writing costs less than reading to see whether a flag has changed.
+        self.from.write();
+        if let Some(earlier) = self.displaced {
+            std::hint::cold_path();
+            DISPLACED.set(earlier);
+        }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use super::strided::split;
-use super::{Batch, columns, overlap};
+use super::{Batch, columns, fields, overlap};
 use crate::engine::Counts;
 use crate::engine::scratch::with_scratch;
 use crate::error::Result;
@@ -50,13 +50,11 @@ impl<T: Real> Batch<T> {
                     // SAFETY: each column has these points, and each part room for a tile.
                     unsafe {
                         for (input, parts) in inputs.iter().zip(starts.chunks(2)) {
-                            let (input, re, im) = (input.add(first), parts[0], parts[1]);
-                            (0..points).for_each(|at| [*re.add(at), *im.add(at)] = *input.add(at));
+                            fields::unzip(2, points, input.add(first).cast(), parts[0], tile);
                         }
                         self.run(points, sources, call, targets);
                         for (output, parts) in outputs.iter().zip(targets.chunks(2)) {
-                            let (output, re, im) = (output.add(first), parts[0], parts[1]);
-                            (0..points).for_each(|at| *output.add(at) = [*re.add(at), *im.add(at)]);
+                            fields::zip(2, points, output.add(first).cast(), parts[0], tile);
                         }
                     }
                 }

@@ -4,6 +4,7 @@ mod arrays;
 mod blocks;
 mod checked;
 mod complex;
+mod fields;
 mod grid;
 mod overlap;
 mod phases;
@@ -66,7 +67,7 @@ enum Body {
 impl Body {
     /// `None` if the host refuses executable memory.
     fn new(lowered: &Lowered, input_count: usize, isa: Isa) -> Option<Staged<Self>> {
-        let Staged { setup, body } = lowered.for_batch(input_count, isa != Isa::Portable);
+        let Staged { setup, body } = lowered.for_batch(input_count, isa);
         Some(Staged { setup, body: Self::of_tapes(body, isa)? })
     }
 
@@ -201,7 +202,7 @@ impl<T: Real> Batch<T> {
     ///
     /// # Safety
     /// Each column has `count` numbers, and no other thread writes to one, or reads an output.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn eval_raw(
         &self,
         count: usize,
@@ -265,34 +266,50 @@ impl<T: Real> Batch<T> {
         params: &[T],
         outputs: &[*mut T],
     ) -> Result<()> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's promise; the body was lowered for `T`.
         unsafe {
-            match self.threads_for(count) {
-                1 => self.in_call(params, |call| self.run(count, inputs, call, outputs)),
-                _ => self.walk_columns(count, (inputs, outputs), None, params),
+            if self.threads_for(count) > 1 {
+                return self.walk_columns(count, (inputs, outputs), None, params);
             }
+            #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+            if let (Body::Native(code), false) = (&self.body, self.program.can_fail()) {
+                let _masked = traps::Masked::new();
+                self.with_uniforms(
+                    params,
+                    #[inline(always)]
+                    |uniforms| code.run(count, inputs, uniforms, outputs),
+                );
+                return Ok(());
+            }
+            self.in_call(params, |call| self.run(count, inputs, call, outputs))
         }
     }
 
-    /// Masks traps and does the work on parameters alone for `runs`, then reports any failed point.
+    /// Does the work on parameters alone for `work`. The caller masks traps.
     #[inline(always)]
+    fn with_uniforms<R>(&self, params: &[T], work: impl FnOnce(*const T) -> R) -> R {
+        let Some(setup) = &self.setup else { return work(params.as_ptr()) };
+        with_scratch(
+            setup.output_count(),
+            #[inline(always)]
+            |uniforms: &mut [MaybeUninit<T>]| {
+                let uniforms = uniforms.as_mut_ptr().cast();
+                // SAFETY: the set-up has no inputs, and callers have checked the parameters' count.
+                unsafe { setup.run(std::ptr::null(), params.as_ptr(), uniforms) };
+                work(uniforms)
+            },
+        )
+    }
+
+    /// Masks traps and does the work on parameters alone for `runs`, then reports any failed point.
+    #[inline(never)]
     fn in_call(&self, params: &[T], runs: impl FnOnce(&Call<T>)) -> Result<()> {
         let with = |uniforms| {
             let call = Call::new(uniforms);
             runs(&call);
             call.failed.get()
         };
-        let failed = traps::masked(|| match &self.setup {
-            None => with(params.as_ptr()),
-            Some(setup) => {
-                with_scratch(setup.output_count(), |uniforms: &mut [MaybeUninit<T>]| {
-                    let uniforms = uniforms.as_mut_ptr().cast();
-                    // SAFETY: the set-up has no inputs, and callers have checked the parameters' count.
-                    unsafe { setup.run(std::ptr::null(), params.as_ptr(), uniforms) };
-                    with(uniforms)
-                })
-            }
-        });
+        let failed = traps::masked(|| self.with_uniforms(params, with));
         failed.map_or(Ok(()), |(point, output)| {
             self.program.check(output).map_err(|error| error.at_point(point))
         })

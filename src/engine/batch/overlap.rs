@@ -9,7 +9,10 @@ const MAX_PAIRS: usize = 1024;
 #[inline(always)]
 pub(super) fn check<T>(count: usize, inputs: &[*const T], outputs: &[*mut T]) -> Result<()> {
     let bytes = count.saturating_mul(size_of::<T>());
-    let clash = if outputs.len() * (inputs.len() + outputs.len()) <= MAX_PAIRS {
+    let clash = if let [output] = outputs {
+        let gap = |input: &*const T| input.addr().abs_diff(output.addr()).wrapping_sub(1);
+        inputs.iter().any(|input| gap(input) < bytes - 1)
+    } else if outputs.len() * (inputs.len() + outputs.len()) <= MAX_PAIRS {
         outputs.iter().enumerate().any(|(at, output)| {
             let distance = |other: usize| other.abs_diff(output.addr());
             inputs.iter().any(|input| (1..bytes).contains(&distance(input.addr())))
@@ -21,6 +24,7 @@ pub(super) fn check<T>(count: usize, inputs: &[*const T], outputs: &[*mut T]) ->
     if clash { Err(overlap_error()) } else { Ok(()) }
 }
 
+#[inline(never)]
 fn clash_among_many<T>(bytes: usize, inputs: &[*const T], outputs: &[*mut T]) -> bool {
     let mut outputs: Vec<usize> = outputs.iter().map(|output| output.addr()).collect();
     outputs.sort_unstable();

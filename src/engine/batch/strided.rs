@@ -2,11 +2,12 @@
 
 use std::mem::MaybeUninit;
 
+use super::fields;
 use crate::engine::scratch::with_scratch;
 use crate::math::Real;
 
 /// Small enough for a few columns to stay in the first-level cache, and a whole number of turns.
-const TILE: usize = 128;
+const TILE: usize = 256;
 
 /// The columns of a batch whose numbers need not lie side by side.
 #[derive(Clone, Copy, Debug)]
@@ -28,64 +29,99 @@ pub(super) unsafe fn in_tiles<T: Real>(
     outputs: Strided<*mut T>,
     dense: impl Fn(usize, &[*const T], &[*mut T]),
 ) {
-    let starts =
-        || inputs.starts.iter().map(|start| start.cast_mut()).chain(outputs.starts.iter().copied());
-    let columns = || starts().zip(inputs.strides.iter().chain(outputs.strides).copied());
-    let is_dense = |start: *mut T, stride| stride == size_of::<T>() as isize && start.is_aligned();
-    let buffer_count = columns().filter(|&(start, stride)| !is_dense(start, stride)).count();
+    let sources =
+        inputs.starts.iter().map(|start| start.cast_mut()).zip(inputs.strides.iter().copied());
+    let targets = outputs.starts.iter().copied().zip(outputs.strides.iter().copied());
+    let buffer_count =
+        sources.clone().chain(targets.clone()).filter(|&column| !is_dense(column)).count();
     if buffer_count == 0 {
         return dense(count, inputs.starts, outputs.starts);
     }
     let (tile, input_count) = (TILE.min(count), inputs.starts.len());
     with_scratch(buffer_count * tile, |buffers: &mut [MaybeUninit<T>]| {
-        let buffers = buffers.as_mut_ptr().cast::<T>();
         with_scratch(
             input_count + outputs.starts.len(),
             |pointers: &mut [MaybeUninit<*mut T>]| {
+                let mut buffers = buffers.as_mut_ptr().cast::<T>().wrapping_sub(tile);
+                for (pointer, column) in
+                    pointers.iter_mut().zip(sources.clone().chain(targets.clone()))
+                {
+                    buffers = buffers.wrapping_add(if is_dense(column) { 0 } else { tile });
+                    pointer.write(buffers);
+                }
+                // SAFETY: every pointer was just written.
+                let pointers = unsafe { pointers.assume_init_mut() };
                 for first in (0..count).step_by(tile) {
-                    let points = tile.min(count - first);
-                    let at = |start: *mut T, stride: isize| {
-                        start.wrapping_byte_offset(first as isize * stride)
-                    };
-                    let mut buffer = buffers;
-                    for (index, (start, stride)) in columns().enumerate() {
-                        if is_dense(start, stride) {
-                            pointers[index].write(at(start, stride));
-                            continue;
+                    let part = Part { first, points: tile.min(count - first), tile };
+                    for (pointer, column) in
+                        pointers.iter_mut().zip(sources.clone().chain(targets.clone()))
+                    {
+                        if is_dense(column) {
+                            *pointer = part.start(column);
                         }
-                        if index < input_count && (stride != 0 || first == 0) {
-                            // SAFETY: the column has these points, and the buffer room for a tile.
-                            unsafe {
-                                copy(
-                                    points,
-                                    (at(start, stride), stride),
-                                    (buffer, size_of::<T>() as isize),
-                                )
-                            };
-                        }
-                        pointers[index].write(buffer);
-                        buffer = buffer.wrapping_add(tile);
                     }
-                    // SAFETY: every pointer was just written.
-                    let (sources, targets) =
-                        split(unsafe { pointers.assume_init_ref() }, input_count);
-                    dense(points, sources, targets);
-                    for ((start, stride), &target) in columns().skip(input_count).zip(targets) {
-                        if !is_dense(start, stride) {
-                            // SAFETY: as above, and `dense` has filled the buffer.
-                            unsafe {
-                                copy(
-                                    points,
-                                    (target, size_of::<T>() as isize),
-                                    (at(start, stride), stride),
-                                )
-                            };
-                        }
+                    let (from, to) = pointers.split_at(input_count);
+                    // SAFETY: the columns have these points, and `dense` fills the outputs' buffers.
+                    unsafe {
+                        part.transfer::<T, true>(sources.clone(), from);
+                        dense(part.points, split(pointers, input_count).0, to);
+                        part.transfer::<T, false>(targets.clone(), to);
                     }
                 }
             },
         );
     });
+}
+
+/// A start and a byte stride.
+type Column<T> = (*mut T, isize);
+
+fn is_dense<T>((start, stride): Column<T>) -> bool {
+    stride == size_of::<T>() as isize && start.is_aligned()
+}
+
+/// The points of one tile.
+struct Part {
+    first: usize,
+    points: usize,
+    /// How many numbers a buffer has room for.
+    tile: usize,
+}
+
+impl Part {
+    fn start<T>(&self, (start, stride): Column<T>) -> *mut T {
+        start.wrapping_byte_offset(self.first as isize * stride)
+    }
+
+    /// Copies the columns that are not dense to their buffers if `INWARDS`, and else from them.
+    ///
+    /// # Safety
+    /// The columns have these points, and the buffers lie one after the other.
+    #[inline(always)]
+    unsafe fn transfer<T: Copy, const INWARDS: bool>(
+        &self,
+        columns: impl Iterator<Item = Column<T>> + Clone,
+        buffers: &[*mut T],
+    ) {
+        let mut rest = columns.zip(buffers.iter().copied());
+        while let Some((column, buffer)) = rest.clone().next() {
+            let field_count = fields::count(rest.clone().map(|each| each.0));
+            let (there, here) = ((self.start(column), column.1), (buffer, size_of::<T>() as isize));
+            // SAFETY: the caller's promise.
+            unsafe {
+                match field_count {
+                    Some(count) if INWARDS => {
+                        fields::unzip(count, self.points, there.0, buffer, self.tile)
+                    }
+                    Some(count) => fields::zip(count, self.points, there.0, buffer, self.tile),
+                    None if is_dense(column) || INWARDS && column.1 == 0 && self.first > 0 => {}
+                    None if INWARDS => copy(self.points, there, here),
+                    None => copy(self.points, here, there),
+                }
+            }
+            rest.nth(field_count.map_or(0, |count| count - 1));
+        }
+    }
 }
 
 /// Parts the starts of all columns into the inputs' and the outputs'.

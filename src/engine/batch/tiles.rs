@@ -110,7 +110,7 @@ impl Tiles {
     #[inline(always)]
     fn execute<T: Real>(&self, slots: &Slots<T>) {
         let mut instructions = self.code.instructions.iter();
-        while let Some(&Instruction { opcode, result, operands }) = instructions.next() {
+        while let Some(&Instruction { opcode, result, operands, .. }) = instructions.next() {
             let a = slots.read(operands[0]);
             match opcode {
                 Opcode::Primitive(primitive) => primitive.specialise(

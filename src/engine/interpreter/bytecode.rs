@@ -23,6 +23,8 @@ pub(in crate::engine) struct Instruction {
     pub result: u32,
     /// Slots; those that the operation lacks are 0.
     pub operands: [u32; 3],
+    /// Whether only the next instruction reads the result.
+    pub is_fleeting: bool,
 }
 
 /// The slots are the constants, the parameters in use, the inputs in use, the buffer for host
@@ -54,7 +56,7 @@ impl Bytecode {
         code.slot_count += tape.externals.buffer_len();
         let mut last_use = tape.last_uses();
 
-        let (mut free, mut open_guards) = (Vec::new(), Vec::new());
+        let (mut free, mut open_guards, mut previous) = (Vec::new(), Vec::new(), usize::MAX);
         for (at, step) in tape.steps.iter().enumerate() {
             let mut operands = [0; 3];
             for (slot, operand) in operands.iter_mut().zip(step.operands()) {
@@ -63,6 +65,9 @@ impl Bytecode {
                 if last_use[operand.index()] == at && op.has_value() && !op.is_leaf() {
                     last_use[operand.index()] = 0;
                     free.push(*slot);
+                    if let Some(made) = code.instructions.last_mut() {
+                        made.is_fleeting |= operand.index() == previous;
+                    }
                 }
             }
             // A number and itself, bit by bit, is a copy.
@@ -92,7 +97,13 @@ impl Bytecode {
             if step.op.has_value() {
                 slots[at] = free.pop().unwrap_or_else(|| code.new_slot());
             }
-            code.instructions.push(Instruction { opcode, result: slots[at], operands });
+            code.instructions.push(Instruction {
+                opcode,
+                result: slots[at],
+                operands,
+                is_fleeting: false,
+            });
+            previous = at;
         }
         code.outputs = tape.outputs.iter().map(|output| slots[output.index()]).collect();
         code

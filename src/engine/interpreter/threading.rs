@@ -1,0 +1,138 @@
+//! From bytecode to steps. Two arithmetic operations become one step where the first's result goes
+//! only to the second.
+
+use super::bytecode::{Bytecode, Instruction, Opcode};
+use super::steps::{self, Area, Arithmetic, Form, Operand, Run, Step, arithmetic_of};
+use crate::math::{Kernel, Primitive, Real};
+
+/// The most steps that call each other before one returns.
+const STEPS_BETWEEN_PAUSES: usize = 64;
+
+struct Threader<'a, T> {
+    code: &'a Bytecode,
+    steps: Vec<Step<T>>,
+    /// The slot whose value is in the register. After a skip that may be any, but what was skipped
+    /// is garbage anyway.
+    last: Option<u32>,
+}
+
+/// The steps, and where the outputs are after them.
+pub(super) fn thread<T: Real>(code: &Bytecode) -> (Vec<Step<T>>, Vec<Operand>) {
+    let capacity = code.instructions.len() + 2;
+    let mut threader = Threader { code, steps: Vec::with_capacity(capacity), last: None };
+    // For each open guard, the instruction that it skips to, and its step.
+    let (mut guards, mut at) = (Vec::<(usize, usize)>::new(), 0);
+    loop {
+        while let Some((_, guard)) = guards.pop_if(|guard| guard.0 == at) {
+            threader.steps[guard].result = (threader.steps.len() - guard - 1) as u32;
+        }
+        let Some(instruction) = code.instructions.get(at) else { break };
+        let ends_branch = guards.last().is_some_and(|guard| guard.0 == at + 1);
+        let user =
+            code.instructions.get(at + 1).filter(|_| instruction.is_fleeting && !ends_branch);
+        if let Opcode::Guard(_) = instruction.opcode {
+            guards.push((at + 1 + instruction.result as usize, threader.steps.len()));
+        }
+        at += threader.arithmetic(instruction, user).unwrap_or_else(|| threader.other(instruction));
+        if threader.steps.len() % STEPS_BETWEEN_PAUSES == STEPS_BETWEEN_PAUSES - 1 {
+            threader.push(steps::pause, &[], None);
+        }
+    }
+    // An output that is an input or a parameter is read before any output can overwrite it.
+    let mut spare = code.slot_count as u32..;
+    let outputs = code.outputs.iter().map(|&slot| match threader.operand(slot).area {
+        Area::Params | Area::Inputs => {
+            let copy = spare.next();
+            threader.push(steps::primitive(Primitive::And, false), &[slot, slot], copy);
+            threader.push(steps::pause, &[], None);
+            threader.operand(copy.unwrap_or_default())
+        }
+        _ => threader.operand(slot),
+    });
+    let outputs = outputs.collect();
+    threader.push(steps::end, &[], None);
+    (threader.steps, outputs)
+}
+
+/// An arithmetic instruction that reads `slot` once, as an operation on that and its other operand.
+fn on_slot(instruction: &Instruction, slot: Option<u32>) -> Option<(Arithmetic, u32)> {
+    let (Opcode::Primitive(primitive), [a, b, _]) = (instruction.opcode, instruction.operands)
+    else {
+        return None;
+    };
+    let swapped = slot? == b;
+    (swapped != (slot? == a))
+        .then_some((arithmetic_of(primitive, swapped)?, if swapped { a } else { b }))
+}
+
+impl<T: Real> Threader<'_, T> {
+    fn operand(&self, slot: u32) -> Operand {
+        let Bytecode { constants, params, inputs, .. } = self.code;
+        let (first_param, first_input) = (constants.len(), constants.len() + params.len());
+        let (area, index) = match slot as usize {
+            at if at < first_param => (Area::Constants, slot),
+            at if at < first_input => (Area::Params, params[at - first_param]),
+            at if at < first_input + inputs.len() => (Area::Inputs, inputs[at - first_input]),
+            at => (Area::Slots, (at - first_input - inputs.len()) as u32),
+        };
+        Operand { area, index }
+    }
+
+    fn push(&mut self, run: Run<T>, slots: &[u32], result: Option<u32>) -> &mut Step<T> {
+        let operand = |at| slots.get(at).map_or(Operand::default(), |&slot| self.operand(slot));
+        let (operands, kernel) = (std::array::from_fn(operand), Kernel::Sin);
+        self.last = result;
+        let result = result.map_or(0, |slot| self.operand(slot).index);
+        self.steps.push_mut(Step { run, operands, result, kernel })
+    }
+
+    /// Returns how many instructions it took, if the first is arithmetic.
+    fn arithmetic(&mut self, first: &Instruction, user: Option<&Instruction>) -> Option<usize> {
+        let (Opcode::Primitive(primitive), [a, b, _]) = (first.opcode, first.operands) else {
+            return None;
+        };
+        let (f, second) = (
+            arithmetic_of(primitive, false)?,
+            user.and_then(|user| on_slot(user, Some(first.result))),
+        );
+        let (form, f, slots) = match (on_slot(first, self.last), second) {
+            (None, None) => (Form::One, f, [a, b, b]),
+            (Some((f, a)), None) => (Form::OneOnLast, f, [a; 3]),
+            (Some((f, a)), Some((_, b))) => (Form::TwoOnLast, f, [a, b, b]),
+            (None, Some((_, c))) if Some(c) == self.last => (Form::TwoIntoLast, f, [a, b, b]),
+            (None, Some((_, c))) => (Form::Two, f, [a, b, c]),
+        };
+        let result = user.filter(|_| second.is_some()).unwrap_or(first).result;
+        self.push(
+            steps::arithmetic(form, f, second.map_or(0, |second| second.0)),
+            &slots,
+            Some(result),
+        );
+        Some(1 + usize::from(second.is_some()))
+    }
+
+    fn other(&mut self, &Instruction { opcode, result, operands, .. }: &Instruction) -> usize {
+        let (on_last, result) = (self.last == Some(operands[0]), Some(result));
+        match opcode {
+            Opcode::Primitive(primitive) => {
+                self.push(
+                    steps::primitive(primitive, on_last),
+                    &operands[..primitive.arity()],
+                    result,
+                );
+            }
+            Opcode::Call(kernel) => {
+                self.push(steps::call(on_last), &operands[..2], result).kernel = kernel
+            }
+            Opcode::Lookup => {
+                self.push(steps::look_up(), &operands[..1], result).operands[2].index = operands[2]
+            }
+            Opcode::Host => {
+                self.push(steps::host, &operands[..1], None).operands[2].index = operands[2]
+            }
+            Opcode::Guard(true) => _ = self.push(steps::guard::<T, true>, &operands[..1], None),
+            Opcode::Guard(false) => _ = self.push(steps::guard::<T, false>, &operands[..1], None),
+        }
+        1
+    }
+}
