@@ -9,7 +9,7 @@ from .points import Points
 from .workloads import Workload
 
 
-def run(library: Library, rounds: int) -> bool:
+def run(library: Library, _names: object, rounds: int) -> bool:
     source = Path(__file__).with_name("callbacks.c").read_text()
     peer = gcc.build("callbacks", source, (*gcc.PLAIN, f"-I{gcc.ROOT / 'include'}")).library
     peer.description.restype = c_void_p

@@ -117,7 +117,7 @@ def compilation(library: Library) -> None:
     report.table(header, [[name, *map(report.figure, [*best, sum(best)])]])
 
 
-def run(library: Library, rounds: int) -> bool:
+def run(library: Library, _names: object, rounds: int) -> bool:
     """Prints the tables. Returns whether the values agree with CasADi's."""
     report.note("## Derivatives")
     shapes, models = workloads.read_models("shapes"), workloads.read_models("odes")

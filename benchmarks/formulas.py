@@ -1,30 +1,34 @@
-"""Whole formulas beside the same formulas in C."""
+"""Times whole formulas, beside the same formulas in C and in other libraries."""
 
 import os
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
 from . import gcc, report, timing
+from .c_source import EAGER, LAZY, batch_source, point_source
 from .library import Library, Program, RefusedError
-from .points import COUNT, Points, agree, identical
+from .points import Points, agree, identical
 from .syntax import UnsupportedError
 from .timing import Contender
-from .translate import Translation, batch_source, point_source
+from .translate import Translation
 from .workloads import Workload
 
 TOLERANCE, FLOAT_TOLERANCE = 1e-9, 1e-2
 
-# What each part of the benchmark times. The first two have gcc as their first column.
+# What each part of the benchmark times.
 PARTS = {
     "batch": ("gcc's best", "batch"),
     "point": ("gcc -O2", "point", "prepared"),
     "float": ("float batch",),
-    "small": ("batch of 8",),
+    "small": ("batch of 8", "point", "checked point"),
+    "strided": ("strided batch", "batch"),
+    "portable": ("portable batch",),
     "interpreter": ("interpreter",),
     "compile": ("to program", "to jit", "to batch"),
+    "peers": (),
 }
-RIVALS = {"batch": "gcc's best", "point": "gcc -O2", "prepared": "gcc -O2"}
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,13 @@ class Row:
     compiled: Compiled
     times: dict[str, float]  # in nanoseconds
 
-    def speed(self, column: str) -> float:
-        return self.times[RIVALS[column]] / self.times[column]
+
+def is_compilation(column: str) -> bool:
+    return column in PARTS["compile"] or column.endswith(" compile")
 
 
 def compile_c(workload: Workload, best: Sequence[str]) -> Compiled:
-    lazy, eager = Translation(workload, eager=False), Translation(workload, eager=True)
+    lazy, eager = Translation(workload, LAZY), Translation(workload, EAGER)
     name = workload.name if workload.name.isidentifier() else "formula"
     point = gcc.build(f"{name}-point", point_source(workload, lazy), gcc.PLAIN)
     batch = gcc.build(f"{name}-batch", batch_source(workload, eager), best)
@@ -58,10 +63,12 @@ def compile_c(workload: Workload, best: Sequence[str]) -> Compiled:
 
 
 def contenders(
-    compiled: Compiled, program: Program, wanted: Collection[str]
+    compiled: Compiled, library: Library, parts: Collection[str], handles: ExitStack
 ) -> dict[str, Contender]:
-    """The wanted columns, after a check of their values against those of `gcc -O2`."""
-    workload = compiled.workload
+    """Those of `parts`, after a check of their values against those of `gcc -O2`."""
+    workload, wanted = compiled.workload, [column for part in parts for column in PARTS[part]]
+    program = handles.enter_context(Program(library, workload))
+    portable = handles.enter_context(Program(replace(library, isa="portable"), workload))
     rows, columns = Points(workload, "double", "rows"), Points(workload, "double", "columns")
     theirs = {
         "gcc -O2": timing.kernel(compiled.point.library.point, rows),
@@ -74,15 +81,18 @@ def contenders(
     makers: dict[str, Callable[[], Contender]] = {
         "batch": lambda: program.batch(columns),
         "point": lambda: program.point(rows),
+        "checked point": lambda: program.checked_point(rows),
         "prepared": lambda: program.prepared(rows),
         "interpreter": lambda: program.interpreter(rows),
+        "strided batch": lambda: program.strided(rows),
+        "portable batch": lambda: portable.batch(columns),
         "batch of 8": lambda: program.batch(columns, 8),
     }
     ours = {name: make() for name, make in makers.items() if name in wanted}
     first = None
     for name, contender in ours.items():
         results = contender.results()
-        if first and not program.library.fast_math:
+        if first and not library.fast_math:
             right = identical(results, first)
         else:
             right, first = agree(results, reference, TOLERANCE), results
@@ -97,81 +107,33 @@ def contenders(
         except RefusedError:
             pass  # a constant that float cannot hold
     ours |= {name: program.compilation(name.removeprefix("to ")) for name in PARTS["compile"]}
-    return {name: each for name, each in (theirs | ours).items() if name in wanted}
+    entrants = {name: each for name, each in (theirs | ours).items() if name in wanted}
+    if "peers" in parts:
+        from . import peers  # the other parts need no package
+
+        entrants |= peers.contenders(columns, reference, (TOLERANCE, FLOAT_TOLERANCE))
+    return entrants
 
 
-def print_comparison(rows: Sequence[Row], columns: Sequence[str]) -> None:
-    header, cells = ["ns a point"], []
-    for column in columns:
-        header += [column, "speed"] if column in RIVALS else [column]
-    for row in rows:
-        cells.append([row.compiled.workload.name + " (math)" * row.compiled.is_math])
-        for column in columns:
-            scalar = column == "gcc's best" and not row.compiled.batch.vectorised
-            cells[-1].append("not vectorised: " * scalar + report.figure(row.times[column]))
-            if column in RIVALS:
-                cells[-1].append(report.ratio(row.speed(column)))
-    report.table(header, cells)
-    report.summary(
-        {
-            f"{column} against {RIVALS[column]}, {group}": {
-                row.compiled.workload.name: row.speed(column)
-                for row in rows
-                if row.compiled.is_math in kinds
-            }
-            for column in columns
-            if column in RIVALS
-            for group, kinds in (("all", (True, False)), ("math", (True,)), ("other", (False,)))
-        }
-    )
-
-
-def print_information(rows: Sequence[Row], columns: Sequence[str]) -> None:
-    report.note(
-        "Evaluation in ns a point, and compilation from the text in µs. "
-        "n/a: float lacks the range or the precision for this formula."
-    )
-    cells = [[row.compiled.workload.name] for row in rows]
-    for column in columns:
-        unit = 1000 if column in PARTS["compile"] else 1
-        for line, row in zip(cells, rows, strict=True):
-            line.append(report.figure(row.times[column] / unit if column in row.times else None))
-    report.table(["", *columns], cells)
-
-
-def run(
+def measure(
     library: Library, workloads: Sequence[Workload], parts: Collection[str], rounds: int
-) -> bool:
-    """Prints the tables. Returns whether hotexpr took every formula, and gave the right values."""
-    best = [*gcc.BEST, *["-mno-avx512f"] * (library.isa == "avx2")]
-    wanted = [column for part in PARTS if part in parts for column in PARTS[part]]
+) -> tuple[list[Row], bool]:
+    """Also whether hotexpr took every formula, and gave the right values."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        builds = [pool.submit(compile_c, workload, best) for workload in workloads]
+        builds = [pool.submit(compile_c, each, gcc.best(library.isa)) for each in workloads]
 
-    rows, engine, passed = [], "", True
+    rows, passed = [], True
     for workload, build in zip(workloads, builds, strict=True):
         try:
-            with Program(library, workload) as program:
-                compiled, engine = build.result(), engine or program.engine()
-                entrants = contenders(compiled, program, wanted)
+            with ExitStack() as handles, timing.on_one_core():
+                entrants = contenders(build.result(), library, parts, handles)
                 # Apart, since compiling would evict the others' code and data from the caches.
-                compilers = {n: entrants.pop(n) for n in PARTS["compile"] if n in entrants}
-                times = timing.race(entrants, rounds) | timing.race(compilers, 1 + rounds // 8)
-                rows.append(Row(compiled, times))
+                compilers = {n: entrants.pop(n) for n in list(entrants) if is_compilation(n)}
+                times = timing.race(entrants, rounds) | timing.race(compilers, 1 + rounds // 4)
+                rows.append(Row(build.result(), times))
         except UnsupportedError as error:
             report.note(f"Skipped {workload.name}: {error}.")
         except RefusedError as error:
             report.note(f"FAILED {workload.name}: {error}.")
             passed = False
-
-    report.note(
-        f"## Formulas\n\n{COUNT:,} random points in double, batch engine {engine}. "
-        f"gcc's best is `{' '.join(best)}` with glibc's vector math. "
-        "Speed is gcc's time over ours."
-    )
-    compared = [column for column in wanted if column in PARTS["batch"] + PARTS["point"]]
-    if compared:
-        print_comparison(rows, compared)
-    if others := [column for column in wanted if column not in compared]:
-        print_information(rows, others)
-    return passed
+    return rows, passed

@@ -19,6 +19,10 @@ class Built:
     vectorised: bool
 
 
+def best(isa: str | None) -> list[str]:
+    return [*BEST, *["-mno-avx512f"] * (isa == "avx2")]
+
+
 def run(*args: str | Path) -> str:
     return subprocess.run(["gcc", *args], check=True, stdout=subprocess.PIPE, text=True).stdout
 
@@ -33,7 +37,7 @@ def native_target() -> str:
     return run("-march=native", "-Q", "--help=target")
 
 
-def build(name: str, source: str, flags: Sequence[str]) -> Built:
+def build(name: str, source: str, flags: Sequence[str], libraries: Sequence[str] = ()) -> Built:
     key = hashlib.sha256(repr((source, flags, version(), native_target())).encode()).hexdigest()
     stem = ROOT / "target" / "bench" / f"{name}-{key[:16]}"
     c, o, so, log = (stem.with_suffix(suffix) for suffix in (".c", ".o", ".so", ".log"))
@@ -43,6 +47,6 @@ def build(name: str, source: str, flags: Sequence[str]) -> Built:
         log.write_text("")
         run(*flags, "-fPIC", f"-fopt-info-vec-optimized={log}", "-c", c, "-o", o)
         # Linking with -ffast-math would turn on flush-to-zero for the whole process.
-        run("-shared", o, "-lm", "-o", stem)
+        run("-shared", o, *libraries, "-lm", "-o", stem)
         stem.rename(so)
     return Built(ctypes.CDLL(str(so)), "loop vectorized" in log.read_text())

@@ -21,6 +21,8 @@ typedef int32_t eval_fn(const void *, const double *, size_t, const double *, si
                         size_t, void *);
 typedef int32_t batch_fn(const void *, size_t, const void *, size_t, const void *, size_t, void *,
                          size_t, void *);
+typedef int32_t strided_fn(const void *, size_t, const void *, const ptrdiff_t *, size_t, const void *,
+                           size_t, void *, const ptrdiff_t *, size_t, void *);
 typedef int32_t compile_fn(const char *, const char *, const void *, void **, void *);
 typedef int32_t new_fn(const void *, void **, void *);
 typedef void free_fn(void *);
@@ -63,6 +65,24 @@ double time_batch(size_t repeats, batch_fn *eval, const void *batch, const array
     while (repeats--)
         if (eval(batch, a.point_count, a.inputs, a.input_count, a.params, a.param_count, a.outputs,
                  a.output_count, NULL))
+            return -1;
+    return now() - start;
+}
+
+/* A batch over rows of doubles. */
+double time_strided(size_t repeats, strided_fn *eval, const void *batch, const arrays *given) {
+    const arrays a = *given;
+    const size_t inputs = a.input_count, outputs = a.output_count;
+    const double *starts[inputs + outputs];
+    ptrdiff_t strides[inputs + outputs];
+    for (size_t i = 0; i < inputs + outputs; i++) {
+        starts[i] = i < inputs ? (const double *)a.inputs + i : (double *)a.outputs + i - inputs;
+        strides[i] = (ptrdiff_t)(sizeof(double) * (i < inputs ? inputs : outputs));
+    }
+    double start = now();
+    while (repeats--)
+        if (eval(batch, a.point_count, starts, strides, inputs, a.params, a.param_count,
+                 starts + inputs, strides + inputs, outputs, NULL))
             return -1;
     return now() - start;
 }

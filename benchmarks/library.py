@@ -72,9 +72,17 @@ class Program(ExitStack):
         handle = self.new(kind, self.program)
         return timing.batch(self.dll[f"hx_{kind}_eval"], handle, columns, count)
 
+    def strided(self, rows: Points) -> Contender:
+        """The inputs are the fields of structs."""
+        handle = self.new("batch", self.program)
+        return timing.over("time_strided", self.dll.hx_batch_eval_strided, handle, rows, COUNT)
+
     def point(self, rows: Points) -> Contender:
         jit = self.new("jit", self.program)
         return timing.kernel(self.library.pointer("hx_jit_kernel", jit), rows)
+
+    def checked_point(self, rows: Points) -> Contender:
+        return timing.over("time_eval", self.dll.hx_jit_call, self.new("jit", self.program), rows, COUNT)
 
     def prepared(self, rows: Points) -> Contender:
         params, count = rows.params.buffer_info()

@@ -62,7 +62,7 @@ class Points:
                 for i in range(count)
             ]
             self.inputs, self.outputs = base, base + starts[input_count] * size
-        self.output_views = views[input_count:]
+        self.input_views, self.output_views = views[:input_count], views[input_count:]
         uniform = random.Random(1).uniform
         for view, (low, high) in zip(views, workload.inputs.values(), strict=False):
             view[:] = array(self.code, [uniform(low, high) for _ in range(COUNT)])

@@ -1,8 +1,25 @@
 """Markdown output."""
 
+import io
 import math
+import re
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+
+@contextmanager
+def section(page: Path, name: str, write: bool) -> Iterator[None]:
+    """With `write`, what is printed meanwhile also replaces the part `name` of `page`, if it has one."""
+    if not write:
+        yield
+        return
+    with redirect_stdout(io.StringIO()) as printed:
+        yield
+    print(printed.getvalue(), end="")
+    part = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    page.write_text(part.sub(lambda _: f"\n{printed.getvalue()}", page.read_text()))
 
 
 def note(text: str) -> None:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from .report import note
 
-LARGE_DEFAULTS = ("prospero", "ten_tusscher_2006")
+# Those that the tables list one by one.
+SHOWN = "sphere barth_sextic csg prospero gyroid arrhenius laser_pulse ten_tusscher_2006".split()
 
 
 @dataclass(frozen=True)
@@ -46,34 +47,44 @@ def read_model(path: Path) -> Workload:
     return Workload(path.stem, source, ranges, model["params"], model["outputs"])
 
 
+def corpus() -> Path | None:
+    folder = os.environ.get("HOTEXPR_CORPUS")
+    if folder and not Path(folder, "formulas").is_dir():
+        raise SystemExit(f"bench: HOTEXPR_CORPUS names no corpus: {folder}")
+    return Path(folder) if folder else None
+
+
+def in_corpus(pattern: str) -> list[Path]:
+    folder = corpus()
+    return sorted(folder.glob(pattern)) if folder else []
+
+
 def read_models(folder: str) -> list[Workload]:
     """The corpus's "shapes" or "odes"; none without a corpus."""
-    corpus = os.environ.get("HOTEXPR_CORPUS")
-    return list(map(read_model, sorted(Path(corpus, folder).glob("*.json")))) if corpus else []
+    return list(map(read_model, in_corpus(f"{folder}/*.json")))
 
 
-def select(names: Sequence[str], all_models: bool, sample: int, seed: int) -> list[Workload]:
-    """What was asked for. Without names or a sample: speed.jsonl and two large models."""
-    speed = read_formulas(Path(__file__).with_name("speed.jsonl"))
-    models = read_models("shapes") + read_models("odes")
-    formulas: list[Workload] = []
-    if corpus := os.environ.get("HOTEXPR_CORPUS"):
-        for path in sorted(Path(corpus, "formulas").glob("*.jsonl")):
-            formulas += read_formulas(path)
-        if not models or not formulas:
-            raise SystemExit(f"bench: HOTEXPR_CORPUS names no corpus: {corpus}")
-    elif all_models or sample:
-        raise SystemExit("bench: --all and --sample need HOTEXPR_CORPUS")
+def corpus_formulas() -> list[Workload]:
+    return [each for path in in_corpus("formulas/*.jsonl") for each in read_formulas(path)]
 
-    known = {workload.name: workload for workload in formulas + models + speed}
+
+def select(names: Sequence[str]) -> list[Workload]:
+    """Without names: speed.jsonl, and the corpus's shapes and ODE models."""
+    models = read_formulas(Path(__file__).with_name("speed.jsonl"))
+    models += read_models("shapes") + read_models("odes")
+    if not names:
+        if not corpus():
+            note("Skipped the corpus's shapes and ODE models: HOTEXPR_CORPUS is not set.")
+        return models
+    known = {workload.name: workload for workload in corpus_formulas() + models}
     if unknown := [name for name in names if name not in known]:
-        choices = ", ".join(workload.name for workload in speed + models)
+        choices = ", ".join(workload.name for workload in models)
         raise SystemExit(f"bench: no workload '{unknown[0]}'; there are {choices}")
-    chosen = [known[name] for name in names]
-    if all_models:
-        chosen += speed + models
-    elif not names and not sample:
-        chosen += speed + [model for model in models if model.name in LARGE_DEFAULTS]
-        if not corpus:
-            note(f"Skipped {' and '.join(LARGE_DEFAULTS)}: HOTEXPR_CORPUS is not set.")
-    return chosen + random.Random(seed).sample(formulas, min(sample, len(formulas)))
+    return [known[name] for name in names]
+
+
+def draw(count: int, seed: int) -> list[Workload]:
+    if count and not corpus():
+        raise SystemExit("bench: --sample needs HOTEXPR_CORPUS")
+    formulas = corpus_formulas() if count else []
+    return random.Random(seed).sample(formulas, min(count, len(formulas)))

@@ -1,7 +1,6 @@
 """The C calls that the tables time."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from ctypes import Structure, byref, c_double, c_size_t, c_void_p
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..library import Library
-from ..timing import Contender
+from ..timing import Contender, timed
 
 Array = np.ndarray[Any, Any]
 # The start, the step and the count.
@@ -24,16 +23,6 @@ class View(Structure):
 
 def address(array: Array) -> c_void_p:
     return c_void_p(array.ctypes.data)
-
-
-def timed(work: Callable[[], object], count: int) -> Contender:
-    def run(repeats: int) -> float:
-        start = time.perf_counter()
-        for _ in range(repeats):
-            work()
-        return time.perf_counter() - start
-
-    return Contender(run, count=count)
 
 
 class Handles(ExitStack):

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from .. import gcc, report
-from ..timing import race
-from ..translate import UNFUSED_COS
-from .calls import Handles, address, timed
+from ..c_source import UNFUSED_COS
+from ..timing import race, timed
+from .calls import Handles, address
 
 SIDE, START, STEP = 256, -4.0, 1 / 32
 # C reads these texts too.

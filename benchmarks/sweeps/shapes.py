@@ -3,17 +3,17 @@
 import ctypes
 import os
 import re
-import subprocess
 from collections.abc import Callable
-from ctypes import c_bool, c_double, c_size_t
+from ctypes import c_bool, c_size_t
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from .. import gcc, report
-from ..timing import Contender, race
-from .calls import Array, Handles, address, timed
+from .. import report
+from ..peers.shapes import library as fidget_library
+from ..timing import Contender, race, timed
+from .calls import Array, Handles, address
 
 SIZE, BOXES = 1024, 1024
 OPCODES = {"+": "add", "-": "sub", "*": "mul"}
@@ -34,16 +34,6 @@ def for_fidget(source: str) -> bytes:
         lines += [f"{number} const {number}" for number in operands if not number[0].isalpha()]
         lines.append(" ".join([name, opcode, *operands]))
     return "\n".join(lines).encode()
-
-
-def build_fidget() -> ctypes.CDLL:
-    target = gcc.ROOT / "target" / "fidget"
-    command = ["cargo", "build", "--release", "--target-dir", str(target)]
-    subprocess.run(command, cwd=gcc.ROOT / "benchmarks" / "fidget", check=True)
-    os.environ["RAYON_NUM_THREADS"] = "2"
-    peer = ctypes.CDLL(str(target / "release" / "libfidget_peer.so"))
-    peer.draw.restype = peer.enclose.restype = c_double
-    return peer
 
 
 def self_timed(work: Callable[[], float], count: int) -> Contender:
@@ -75,7 +65,7 @@ def shapes(handles: Handles, rounds: int) -> None:
         report.note("Skipped prospero: HOTEXPR_CORPUS is not set.")
         return
     source = Path(os.environ["HOTEXPR_CORPUS"], "shapes", "prospero.txt").read_text()
-    peer, text, expected = build_fidget(), for_fidget(source), brute_force(handles, source)
+    peer, text, expected = fidget_library(), for_fidget(source), brute_force(handles, source)
     signs, inside = np.zeros((SIZE, SIZE), np.int8), np.zeros((SIZE, SIZE), bool)
     rows = {}
     for threads in (1, 2):

@@ -1,0 +1,4 @@
+//! fidget behind C functions, for the benchmarks.
+
+mod formulas;
+mod shapes;
