@@ -31,7 +31,7 @@ add_custom_command(OUTPUT "${rust_archive}"
   COMMAND "${HOTEXPR_CARGO}" rustc --locked --lib --crate-type staticlib ${cargo_flags}
   COMMAND "${CMAKE_COMMAND}" -E copy
     "${target_dir}/${HOTEXPR_CARGO_TARGET}/${profile_dir}/${archive_name}" "${rust_archive}"
-  DEPENDS ${rust_sources} Cargo.toml Cargo.lock
+  DEPENDS ${rust_sources} Cargo.toml Cargo.lock build.rs
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   COMMENT "Building hotexpr with cargo"
   USES_TERMINAL VERBATIM)

@@ -43,7 +43,8 @@ else()
         "${rust_archive}" -o "${object}"
       COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${symbol_file}" --strip-debug
         -R .llvmbc -R .llvmcmd "${object}")
-    target_link_options(hotexpr PRIVATE LINKER:--gc-sections LINKER:--no-undefined)
+    # build.rs says why it stays in memory.
+    target_link_options(hotexpr PRIVATE LINKER:--gc-sections,--no-undefined,-z,nodelete)
   endif()
   add_custom_command(OUTPUT "${object}" ${prelink}
     DEPENDS "${rust_archive}" "${symbol_file}" COMMENT "Hiding Rust's symbols" VERBATIM)

@@ -6,7 +6,8 @@
  * f need not be a distance: the rays look for a change of its sign. They advance together, so that
  * a step of all of them is one call of hx_batch_eval, and those that have finished drop out.
  * A second program gives f with its exact gradient, for Newton's method and for the normals.
- * A surface too thin for samples to find is found by intervals, which then also check each step.
+ * Samples can step over a thin part. So each pixel also has a wary ray, whose every step intervals
+ * show to be clear, and where that finds something else, all the pixel's rays become wary.
  */
 #define _POSIX_C_SOURCE 200809L
 #include <errno.h>
@@ -31,6 +32,7 @@ enum {
     SAMPLES = 4,    /* rays for each pixel */
     GRID = 65,      /* points along each axis, when searching for the surface */
     HALVINGS = 500, /* for each ray, so that loose intervals cannot stall the picture */
+    SPLITS = 8,     /* of a cell, before intervals count as having found a surface in it */
     BISECTIONS = 12,
     NEWTON_STEPS = 2,
     SKY_PROBES = 16
@@ -132,61 +134,102 @@ typedef struct {
     vec centre, half; /* a box around the surface */
     double radius;    /* of a ball around it */
     bool found, closed, flat; /* flat: z plays no part, so it is a drawing */
-    bool thin;                /* only intervals found it */
 } scene;
 
-/* Samples a cube, and returns what it holds of the surface. Intervals find a `thin` one. */
-static scene probe(field *f, vec centre, double half, bool thin) {
+/* A cube of cells, and those of them that the surface passes through. */
+typedef struct {
+    vec corner, cells[GRID * GRID * GRID]; /* the cells' middles, counted in cells */
+    double cell;
+    size_t count;
+} survey;
+
+/* Whether the formula is the same all along z. */
+static bool sample(field *f, survey *u) {
     static double v[GRID][GRID][GRID];
-    static vec crossings[GRID * GRID * GRID];
-    double cell = 2 * half / (GRID - 1);
-    vec corner = along(centre, -half, (vec){1, 1, 1}), low = {GRID, GRID, GRID}, high = {0, 0, 0};
-    size_t count = 0;
-    scene s = {.flat = true, .thin = thin};
+    bool flat = true;
     for (int i = 0; i < GRID; i++)
         for (int j = 0; j < GRID; j++) {
-            for (int k = 0; k < GRID; k++) place(f, k, along(corner, cell, (vec){i, j, k}));
+            for (int k = 0; k < GRID; k++) place(f, k, along(u->corner, u->cell, (vec){i, j, k}));
             evaluate(f, GRID);
             memcpy(v[i][j], f->value, sizeof v[i][j]);
-            for (int k = 0; k < GRID && thin; k++)
-                place_box(f, k, along(corner, cell, (vec){i - 1, j - 1, k - 1}),
-                          along(corner, cell, (vec){i, j, k}));
-            if (thin) enclose(f, GRID);
             for (int k = 1; k < GRID && i && j; k++) {
                 double here = v[i][j][k], behind = v[i][j][k - 1];
-                if (here < behind || here > behind) s.flat = false;
+                if (here < behind || here > behind) flat = false;
                 if (crosses(here, v[i - 1][j][k]) || crosses(here, v[i][j - 1][k]) ||
-                    crosses(here, behind) || (thin && crosses(f->range[k].lo, f->range[k].hi)))
-                    crossings[count++] = (vec){i - 0.5, j - 0.5, k - 0.5};
+                    crosses(here, behind))
+                    u->cells[u->count++] = (vec){i - 0.5, j - 0.5, k - 0.5};
             }
         }
-    for (size_t i = 0; i < count; i++) {
-        if (s.flat) crossings[i].z = GRID / 2;
-        vec p = crossings[i];
-        low = (vec){lesser(low.x, p.x), lesser(low.y, p.y), lesser(low.z, p.z)};
-        high = (vec){greater(high.x, p.x), greater(high.y, p.y), greater(high.z, p.z)};
+    return flat;
+}
+
+static scene enclosing(const survey *u, bool flat) {
+    vec low = {GRID, GRID, GRID}, high = {0, 0, 0};
+    for (const vec *p = u->cells; p < u->cells + u->count; p++) {
+        double z = flat ? GRID / 2 : p->z;
+        low = (vec){lesser(low.x, p->x), lesser(low.y, p->y), lesser(low.z, z)};
+        high = (vec){greater(high.x, p->x), greater(high.y, p->y), greater(high.z, z)};
     }
     vec middle = scaled(0.5, along(low, 1, high));
-    for (size_t i = 0; i < count; i++)
-        s.radius = greater(s.radius, cell * (length(along(crossings[i], -1, middle)) + 1));
-    s.found = count > 0;
+    scene s = {.found = u->count > 0, .flat = flat, .centre = along(u->corner, u->cell, middle)};
+    for (const vec *p = u->cells; p < u->cells + u->count; p++) {
+        vec offset = along((vec){p->x, p->y, flat ? middle.z : p->z}, -1, middle);
+        s.radius = greater(s.radius, u->cell * (length(offset) + 1));
+    }
     s.closed = lesser(low.x, lesser(low.y, low.z)) > 1 &&
                greater(high.x, greater(high.y, high.z)) < GRID - 2;
-    s.centre = along(corner, cell, middle);
-    s.half = scaled(cell, along(along(high, -1, middle), 2, (vec){1, 1, 1}));
+    s.half = scaled(u->cell, along(along(high, -1, middle), 2, (vec){1, 1, 1}));
+    return s;
+}
+
+static bool covers(const scene *s, vec p) {
+    vec offset = along((vec){p.x, p.y, s->flat ? s->centre.z : p.z}, -1, s->centre);
+    return s->found && length(offset) < s->radius && fabs(offset.x) < s->half.x &&
+           fabs(offset.y) < s->half.y && fabs(offset.z) < s->half.z;
+}
+
+/* Whether intervals leave room for a surface in the cube of `size` cells from `low`. It adds each
+   such cell that the scene so far does not cover. */
+static bool search(field *f, survey *u, const scene *s, vec low, double size) {
+    vec middle = along(low, size / 2, (vec){1, 1, 1}), parts[8];
+    if (size == 1 && covers(s, along(u->corner, u->cell, middle))) return true;
+    if (size <= 1.0 / (1 << SPLITS)) return true;
+    bool doubted[8], found = false;
+    for (int i = 0; i < 8; i++) {
+        parts[i] = along(low, size / 2, (vec){i & 1, i >> 1 & 1, i >> 2});
+        vec start = along(u->corner, u->cell, parts[i]);
+        place_box(f, i, start, along(start, u->cell * size / 2, (vec){1, 1, 1}));
+    }
+    enclose(f, 8);
+    for (int i = 0; i < 8; i++) doubted[i] = crosses(f->range[i].lo, f->range[i].hi);
+    for (int i = 0; i < 8 && (size > 1 || !found); i++)
+        if (doubted[i] && search(f, u, s, parts[i], size / 2)) found = true;
+    if (size == 1 && found) u->cells[u->count++] = middle;
+    return found;
+}
+
+/* What a cube holds of the surface. */
+static scene probe(field *f, vec centre, double half) {
+    static survey u;
+    u.corner = along(centre, -half, (vec){1, 1, 1}), u.cell = 2 * half / (GRID - 1), u.count = 0;
+    bool flat = sample(f, &u);
+    scene s = enclosing(&u, flat);
+    /* Samples of a formula that is the same nearly everywhere say nothing about z. */
+    if (!s.found) flat = false;
+    search(f, &u, &s, (vec){0, 0, 0}, GRID - 1);
+    s = enclosing(&u, flat);
     if (s.flat && !s.closed) s.flat = false, s.half.z = half, s.radius = hypot(s.radius, half);
     return s;
 }
 
 /* A closed surface is shown whole, and an endless one near the origin. */
-static scene find_surface(field *f, bool thin) {
+static scene find_surface(field *f) {
     scene nearest = {.found = false};
     for (double half = 4; half <= 4096; half *= 4) {
-        scene s = probe(f, (vec){0, 0, 0}, half, thin);
+        scene s = probe(f, (vec){0, 0, 0}, half);
         if (s.found && s.closed) {
             for (int zooms = 0; zooms < 8; zooms++) {
-                scene closer = probe(f, s.centre, 1.5 * s.radius, thin);
-                if (!closer.found && !thin) return closer; /* a sample hit it by chance */
+                scene closer = probe(f, s.centre, 1.5 * s.radius);
                 if (!closer.found) break;
                 bool settled = closer.radius > 0.8 * s.radius;
                 s = closer;
@@ -208,7 +251,7 @@ typedef struct {
     double step, slope, end;   /* slope: the steepest recent change of f */
     double beyond;             /* f one step further, once that has the other sign */
     int halvings;
-    bool hit;
+    bool wary, hit;
 } ray;
 
 static void clip(ray *r, double offset, double direction, double half) {
@@ -233,21 +276,22 @@ static void evaluate_next_step(field *f, ray *const *rays, size_t count) {
 
 /* Advances each ray until f changes sign in its next step, or it leaves the box. A step is half of
    the distance at which the slope would bring f to zero, within limits. It is shorter while f falls
-   fast, which may end in a thin part, and in a thin scene until intervals show it to be clear. */
+   fast, which may end in a thin part, and for a wary ray until intervals show it to be clear. */
 static void march(field *f, const scene *s, ray **live, size_t count) {
     double shortest = s->radius / 600, longest = s->radius / 40, finest = s->radius / 5e4;
     while (count) {
         evaluate_next_step(f, live, count);
-        for (size_t i = 0; i < count && s->thin; i++) {
+        const bool wary = live[0]->wary; /* all are, or none */
+        for (size_t i = 0; i < count && wary; i++) {
             vec start = along(live[i]->origin, live[i]->t, live[i]->direction);
             place_box(f, i, start, along(start, live[i]->step, live[i]->direction));
         }
-        if (s->thin) enclose(f, count);
+        if (wary) enclose(f, count);
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             ray *r = live[i];
             double value = r->beyond = f->value[i];
-            bool doubted = s->thin && crosses(f->range[i].lo, f->range[i].hi) &&
+            bool doubted = wary && crosses(f->range[i].lo, f->range[i].hi) &&
                            r->step > finest && r->halvings++ < HALVINGS;
             if ((r->hit = !doubted && crosses(r->value, value))) continue;
             /* The surface may also lie just inside the formula's domain. */
@@ -258,11 +302,12 @@ static void march(field *f, const scene *s, ray **live, size_t count) {
             }
             r->slope = greater(fabs(value - r->value) / r->step, 0.8 * r->slope);
             bool nears = fabs(value) < 0.9 * fabs(r->value);
+            double stride = r->step;
             r->t += r->step;
             r->value = value;
             double step = r->step > 0 ? 0.5 * fabs(value) / r->slope : 0;
-            if (s->thin) step = 2 * r->step;
-            r->step = greater(lesser(step, longest), s->thin || nears ? finest : shortest);
+            r->step = greater(lesser(step, longest), nears ? finest : shortest);
+            if (wary) r->step = lesser(stride ? 1.5 * stride : s->radius / 4, r->end - r->t + finest);
             if (r->t < r->end) live[kept++] = r;
         }
         count = kept;
@@ -293,7 +338,7 @@ static size_t bisect(field *f, ray **hits, size_t count) {
     return poles;
 }
 
-static void trace(field *f, const scene *s, ray *rays, size_t count) {
+static void follow(field *f, const scene *s, ray *rays, size_t count) {
     ray *live[BATCH], *marching[BATCH];
     for (size_t i = 0; i < count; i++) live[i] = &rays[i];
     while (count) {
@@ -305,6 +350,25 @@ static void trace(field *f, const scene *s, ray *rays, size_t count) {
             if (live[i]->hit) live[hits++] = live[i];
         count = bisect(f, live, hits);
     }
+}
+
+/* Follows the rays, and the first of each `group` again, warily, as far as it came. */
+static void trace(field *f, const scene *s, ray *rays, size_t count, size_t group) {
+    static ray starts[BATCH], wary[BATCH];
+    size_t which[BATCH], scouts = 0, missed = 0;
+    memcpy(starts, rays, count * sizeof *rays);
+    follow(f, s, rays, count);
+    for (size_t i = 0; i < count; i += group) {
+        ray *scout = &wary[scouts++];
+        *scout = starts[i], scout->wary = true;
+        if (rays[i].hit) scout->end = rays[i].t - s->radius / 200;
+    }
+    follow(f, s, wary, scouts);
+    for (size_t i = 0; i < count; i++)
+        if (wary[i / group].hit) which[missed++] = i;
+    for (size_t i = 0; i < missed; i++) wary[i] = starts[which[i]], wary[i].wary = true;
+    follow(f, s, wary, missed);
+    for (size_t i = 0; i < missed; i++) rays[which[i]] = wary[i];
 }
 
 /* ---- Shading ---- */
@@ -353,7 +417,7 @@ static void shade(field *f, const scene *s, const ray *rays, size_t ray_count, v
         shadows[i] = new_ray(s, start, light);
         if (dot(normals[i], sun) <= 0) shadows[i].end = 0;
     }
-    trace(f, s, shadows, count);
+    trace(f, s, shadows, count, 4 * SAMPLES);
 
     /* Hollows get less of the sky: count the points above the surface that are on its near side. */
     vec offsets[SAMPLES * SKY_PROBES];
@@ -397,7 +461,7 @@ static void render(field *f, const scene *s, size_t size, png_byte *pixels) {
             rays[i] = new_ray(s, eye, unit(along(along(scaled(-1.8, back), u, right), v, up)));
             colours[i] = scaled(1.2 + 0.7 * v - (u * u + v * v), (vec){0.016, 0.022, 0.036});
         }
-        trace(f, s, rays, count);
+        trace(f, s, rays, count, SAMPLES);
         shade(f, s, rays, count, colours);
         for (size_t i = 0; i < count; i += SAMPLES) {
             vec mean = {0, 0, 0};
@@ -440,8 +504,7 @@ int main(int argc, char **argv) {
     png_byte *pixels = malloc(PNG_IMAGE_SIZE(image));
     if (!pixels) fail(argv[1], "out of memory");
     double start = seconds();
-    scene s = find_surface(&f, false);
-    if (!s.found) s = find_surface(&f, true);
+    scene s = find_surface(&f);
     if (!s.found) fail("no surface", "found no place where the formula changes its sign");
     render(&f, &s, (size_t)size, pixels);
     if (!png_image_write_to_file(&image, argv[1], 0, pixels, 0, NULL)) fail(argv[1], image.message);

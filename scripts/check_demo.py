@@ -54,6 +54,13 @@ with tempfile.TemporaryDirectory() as folder:
     check_lit_ball(render(f"min(1, 1e4*abs({SPHERE} - 1e-3) - 1)", picture))
     check_lit_ball(render(f"min(abs({SPHERE}) - 1e-4, abs(x) + abs(y) + abs(z) - 1)", picture))
 
+    # Thin parts beside a solid that samples do find: a shell that only a jump of f makes, and a fin.
+    hollow = f"min(x^2 + y^2 + z^2 - 0.04, if(abs({SPHERE} - 1e-3) < 1e-4, -1, 1))"
+    check_lit_ball(render(hollow, picture))
+    fin = "max(1e4*abs(z - 0.0123) - 1, 1e4*((x - 2)^2 + y^2 - 0.8))"
+    pair = silhouette(render(f"min({SPHERE}, 1, {fin})", picture))
+    assert all(pair.getpixel((x, SIZE // 2)) for x in (SIZE // 4, 3 * SIZE // 4))
+
     for formula, message in (("x + yy", "^"), ("x; y", "arity"), ("x^2 + 1", "no surface")):
         result = run(formula, picture)
         assert result.returncode == 1 and message in result.stderr, result

@@ -1,4 +1,5 @@
-//! Builds each program in `tests/c` against the shared library, and runs it under each `HOTEXPR_ISA`.
+//! Builds the quick programs in `tests/c` against the shared library, and runs them under each
+//! `HOTEXPR_ISA`. `bindings/test_hostile.py` runs the slow ones.
 #![cfg(target_os = "linux")]
 
 use std::path::Path;
@@ -42,6 +43,15 @@ fn build_and_run(name: &str) {
     let mut program = Command::new(&executable);
     // glibc counts the blocks in its per-thread cache as in use, which would look like a leak.
     program.env("LD_LIBRARY_PATH", libraries).env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
+    if name == "text" {
+        let folder = env!("CARGO_TARGET_TMPDIR");
+        succeed(Command::new("localedef").args([
+            "-ide_DE",
+            "-fUTF-8",
+            &format!("{folder}/de_DE.UTF-8"),
+        ]));
+        program.env("LOCPATH", folder);
+    }
     for isa in ["avx512", "avx2", "portable"] {
         succeed(program.env("HOTEXPR_ISA", isa));
     }
@@ -57,5 +67,17 @@ macro_rules! programs {
 }
 
 programs!(
-    numbers, sweeps, callbacks, symbolic, engines, errors, columns, traps, hardened, lifetime
+    numbers,
+    sweeps,
+    callbacks,
+    symbolic,
+    engines,
+    errors,
+    columns,
+    traps,
+    modes,
+    hardened,
+    lifetime,
+    concurrency,
+    text
 );

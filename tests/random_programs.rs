@@ -160,3 +160,56 @@ fn fast_math_is_right_where_arithmetic_is_exact() {
         }
     }
 }
+
+#[test]
+fn many_columns_of_many_points() {
+    let terms: Vec<_> = (0..700).map(|k| format!("x{k} - 2*x{}", (k + 1) % 700)).collect();
+    let mut engines = Engines::<f32>::new(&terms.join("; "), None).unwrap();
+    let points: Vec<Vec<f32>> =
+        (0..101).map(|at| (0..700).map(|k| (at * k) as f32).collect()).collect();
+    assert_eq!(engines.eval(&points, &[], "")[100][5], -700.0);
+}
+
+/// Batches leave their fast loop for such a lane, and come back to it later.
+#[test]
+fn an_unusual_lane_anywhere_leaves_the_other_points_right() {
+    for (source, unusual) in
+        [("x*cos(x/a) + 1", 1e22), ("(x/3 + 1)/a", 0.0), ("x > 0 ? log(x/a)/3 : x", 1e-320)]
+    {
+        let program = hotexpr::Program::compile(source, Some("x; a")).unwrap();
+        let batch = hotexpr::Batch::new(&program).unwrap();
+        let value = |x| {
+            let mut value = [0.0];
+            program.eval(&[x], &[1.7], &mut value).map(|()| value[0]).unwrap()
+        };
+        let usual: Vec<f64> = (0..1203).map(|at| 0.5 + f64::from(at)).collect();
+        let expected: Vec<f64> = usual.iter().map(|&x| value(x)).collect();
+        for at in (0..usual.len()).step_by(5) {
+            let (mut column, mut expected) = (usual.clone(), expected.clone());
+            (column[at], expected[at]) = (unusual, value(unusual));
+            let start = column.as_mut_ptr();
+            // SAFETY: the column is that long, and an output may be its input.
+            unsafe { batch.eval_raw(usual.len(), &[start], &[1.7], &[start]) }.unwrap();
+            assert!(column == expected, "{source}, with {unusual} at {at}");
+        }
+    }
+}
+
+/// Code generators compare what is under the root, and multiply the conditions first.
+#[test]
+fn regions_have_exact_edges() {
+    fn check<T: Number>(rng: &mut Rng, beside: impl Fn(f64, i32) -> T) {
+        let radius: f64 = T::of(10f64.powf(8.0 * rng.f64() - 4.0)).into();
+        let source =
+            "sqrt(x) < R; sqrt(x) <= R; sqrt(x) > R; sqrt(x) >= R; y*(x > 0)*(x < R)*(y != 1)";
+        let source = source.replace('R', &format!("{radius:?}"));
+        let near = (-6..=6).map(|steps| beside(radius * radius, steps));
+        let squares = near.chain([0.0, -0.0, -1.0, f64::NAN, f64::INFINITY].map(T::of));
+        let points: Vec<_> = squares.map(|x| vec![x, value(rng, 0.7)]).collect();
+        Engines::<T>::new(&source, Some("x, y")).unwrap().eval(&points, &[], &source);
+    }
+    for rng in seeds().take(60).map(Rng::with_seed).collect::<Vec<_>>().iter_mut() {
+        check(rng, |x, steps| f64::from_bits(x.to_bits().wrapping_add_signed(steps.into())));
+        check(rng, |x, steps| f32::from_bits((x as f32).to_bits().wrapping_add_signed(steps)));
+    }
+}

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::error::{HX_OK, hx_error, hx_status};
-use crate::engine::Counts;
+use crate::engine::{Counts, traps};
 use crate::error::{Error, Result, Span, Status};
 
 /// Where a call puts its error, if the caller wants it.
@@ -40,7 +40,8 @@ fn internal(panic: Box<dyn std::any::Any + Send>) -> Error {
     Error::new(Status::Internal, format!("internal error: {}", cause.unwrap_or("unknown cause")))
 }
 
-/// [`guard`] for a call that makes a handle or a function pointer, which is NULL on failure.
+/// [`guard`] for a call that makes a handle or a function pointer, which is NULL on failure. Even
+/// printing a number compares it, so traps are masked throughout.
 pub(super) fn produce<T>(
     result: Option<&mut MaybeUninit<Option<T>>>,
     error: ErrorOut,
@@ -48,7 +49,7 @@ pub(super) fn produce<T>(
 ) -> hx_status {
     guard(error, || {
         let result = needed(result, "the pointer to the result")?.write(None);
-        *result = Some(make()?);
+        *result = Some(traps::masked(make)?);
         Ok(())
     })
 }
@@ -126,4 +127,17 @@ pub(super) unsafe fn optional_text<'a>(
 pub(super) unsafe fn text<'a>(text: *const c_char, what: &'static str) -> Result<&'a str> {
     // SAFETY: the caller's promise.
     needed(unsafe { optional_text(text, what) }?, what)
+}
+
+#[test]
+fn a_panic_becomes_an_internal_error() {
+    let (mut handle, mut error) = (MaybeUninit::new(Some(1)), MaybeUninit::uninit());
+    let status = produce(Some(&mut handle), Some(&mut error), || panic!("a {} fault", "planted"));
+    // SAFETY: both have been written, and the error's message is a C string.
+    unsafe {
+        let message = super::error::hx_error_message(error.assume_init_ref().as_deref());
+        assert_eq!(CStr::from_ptr(message), c"internal error: a planted fault");
+        assert_eq!((status, handle.assume_init()), (Status::Internal as hx_status, None));
+        error.assume_init_drop();
+    }
 }

@@ -24,6 +24,15 @@ impl hx_program {
     }
 }
 
+/// 0 if it fails. The first call in float compiles.
+fn scratch_count<T: Real>(program: Option<&hx_program>) -> usize {
+    let mut count = 0;
+    guard(None, || {
+        needed(program, "program")?.program.scratch_len::<T>().map(|found| count = found)
+    });
+    count
+}
+
 fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_char {
     let Some(hx_program { program, names }) = program else { return std::ptr::null() };
     let convert = |name| CString::new(name).unwrap_or_default();
@@ -182,7 +191,7 @@ pub unsafe extern "C" fn hx_eval(
 /// How many numbers of scratch memory `hx_eval_with_scratch` needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_eval_scratch_count(program: Option<&hx_program>) -> usize {
-    program.and_then(|program| program.program.scratch_len::<f64>().ok()).unwrap_or(0)
+    scratch_count::<f64>(program)
 }
 
 /// `hx_eval` in the caller's scratch memory, which may be larger than needed. It never allocates.
@@ -224,7 +233,7 @@ pub unsafe extern "C" fn hx_eval_f32(
 /// `hx_eval_scratch_count` in float.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_eval_f32_scratch_count(program: Option<&hx_program>) -> usize {
-    program.and_then(|program| program.program.scratch_len::<f32>().ok()).unwrap_or(0)
+    scratch_count::<f32>(program)
 }
 
 /// `hx_eval_with_scratch` in float.

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use super::boundary::{ErrorOut, guard, needed};
 use super::error::hx_status;
+use crate::engine::traps;
 use crate::error::Result;
 
 /// [`guard`] for a call that makes a string for `hx_string_free`, which is NULL on failure.
@@ -15,7 +16,8 @@ pub(super) fn produce_string(
 ) -> hx_status {
     guard(error, || {
         let result = needed(result, "the pointer to the result")?.write(std::ptr::null_mut());
-        *result = CString::new(make()?).expect("no text of ours holds a NUL").into_raw();
+        *result =
+            CString::new(traps::masked(make)?).expect("no text of ours holds a NUL").into_raw();
         Ok(())
     })
 }

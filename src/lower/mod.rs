@@ -68,6 +68,10 @@ pub(crate) use written::AsWritten;
 /// From this many `min` and `max`, masking traps costs less than comparing quietly.
 const EXTREMA_WORTH_MASKING: usize = 64;
 
+/// Inlining a kernel takes about 10 KiB while compiling. Past this many, which make more code than
+/// a cache holds, the interpreters serve instead.
+pub(crate) const MAX_INLINED_CALLS: usize = 1 << 16;
+
 /// A program lowered for one precision, from which each engine takes its tape.
 pub(crate) struct Lowered<'a> {
     dag: Cow<'a, Dag>,
@@ -115,6 +119,11 @@ impl<'a> Lowered<'a> {
         fast_math: bool,
     ) -> Result<Self> {
         Ok(Self { dag: folded.specialise(sources, precision, fast_math)?, fast_math })
+    }
+
+    /// How many calls of math kernels there are, at most.
+    pub fn call_count(&self) -> usize {
+        self.dag.nodes().iter().filter(|node| matches!(node.op, Op::Call(_))).count()
     }
 
     pub fn for_interpreter(&self) -> Tape {

@@ -23,14 +23,19 @@ impl Power {
 }
 
 /// `base` to the power `count`, by squaring from the highest bit down.
+#[inline(always)]
 pub(crate) fn multiply_out<T: Copy>(
     count: u32,
     one: T,
     base: T,
     mut multiply: impl FnMut(T, T) -> T,
 ) -> T {
-    (0..u32::BITS - count.leading_zeros()).rev().fold(one, |product, bit| {
-        let square = multiply(product, product);
-        if count >> bit & 1 == 1 { multiply(square, base) } else { square }
-    })
+    let mut product = one;
+    for bit in (0..u32::BITS - count.leading_zeros()).rev() {
+        product = multiply(product, product);
+        if count >> bit & 1 == 1 {
+            product = multiply(product, base);
+        }
+    }
+    product
 }

@@ -1,4 +1,4 @@
-//! Runs a kernel on plain numbers, compiled for the best instruction set that the CPU has.
+//! Runs a kernel on plain numbers, with fused multiply-add and vectors where the CPU has them.
 
 use std::marker::PhantomData;
 
@@ -38,6 +38,18 @@ fn settle<F: Function, T: Real>(attempt: T, x: T, y: T) -> T {
     }
 }
 
+/// Copies for AVX-512 would add a twentieth to the library, and such a CPU has the emitter.
+#[inline(always)]
+fn dispatch<W: WithSimd>(work: W) -> W::Output {
+    #[cfg(target_arch = "x86_64")]
+    return match pulp::x86::V3::try_new() {
+        Some(fused) => Simd::vectorize(fused, work),
+        None => work.with_simd(pulp::Scalar::new()),
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    Arch::new().dispatch(work)
+}
+
 pub(super) fn one<F: Function, T: Real>(x: T, y: T) -> T {
     struct One<F, T>(T, T, PhantomData<F>);
 
@@ -50,15 +62,7 @@ pub(super) fn one<F: Function, T: Real>(x: T, y: T) -> T {
         }
     }
 
-    let one = One::<F, T>(x, y, PhantomData);
-    // One number has no use for a copy in AVX-512.
-    #[cfg(target_arch = "x86_64")]
-    let attempt = match pulp::x86::V3::try_new() {
-        Some(fused) => Simd::vectorize(fused, one),
-        None => one.with_simd(pulp::Scalar::new()),
-    };
-    #[cfg(not(target_arch = "x86_64"))]
-    let attempt = Arch::new().dispatch(one);
+    let attempt = dispatch(One::<F, T>(x, y, PhantomData));
     settle::<F, T>(attempt, x, y)
 }
 
@@ -81,7 +85,7 @@ pub(super) fn many<F: Function, T: Real>(x: &[T], y: &[T], results: &mut [T]) {
         }
     }
 
-    if Arch::new().dispatch(Many::<F, T>(x, y, results, PhantomData)) {
+    if dispatch(Many::<F, T>(x, y, results, PhantomData)) {
         for ((result, &x), &y) in results.iter_mut().zip(x).zip(y) {
             *result = settle::<F, T>(*result, x, y);
         }

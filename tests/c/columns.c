@@ -8,10 +8,10 @@ enum { MOST = 300 };
 
 /* The end of some memory that an unreadable page follows. */
 static char *before_a_guard_page(void) {
-  size_t page = (size_t)sysconf(_SC_PAGESIZE);
-  char *start = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  CHECK(start != MAP_FAILED && mprotect(start + page, page, PROT_NONE) == 0);
-  return start + page;
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE), room = 4 * page;
+  char *start = mmap(NULL, room + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  CHECK(start != MAP_FAILED && mprotect(start + room, page, PROT_NONE) == 0);
+  return start + room;
 }
 
 /* Each output overwrites the input that the other one needs. */
@@ -57,8 +57,43 @@ static void strides(void) {
   hx_batch_free(batch);
 }
 
+/* Structs of two to five fields go in, are turned round, and come out as structs. */
+static void fields(void) {
+  static const char *const sources[] = {"b; a", "c; b; a", "d; c; b; a", "f; d; c; b; a"};
+  double *in_end = (double *)before_a_guard_page(), *out_end = (double *)before_a_guard_page();
+  for (int width = 2; width <= 5; width++) {
+    hx_batch *batch = compile_batch(sources[width - 2], NULL);
+    for (int n = 0; n <= MOST; n++) {
+      double *in = in_end - n * width, *out = n % 2 ? in : out_end - n * width, *outputs[5];
+      const double *inputs[5];
+      ptrdiff_t strides[5];
+      for (int k = 0; k < width; k++) inputs[k] = in + k, outputs[k] = out + k, strides[k] = 8 * width;
+      for (int i = 0; i < n * width; i++) in[i] = i;
+      OK(hx_batch_eval_strided(batch, (size_t)n, inputs, strides, (size_t)width, NULL, 0, outputs, strides,
+                               (size_t)width, NULL));
+      for (int i = 0; i < n * width; i++) CHECK(out[i] == i + width - 1 - 2 * (i % width));
+    }
+    hx_batch_free(batch);
+  }
+}
+
+/* This formula runs as a pipeline, whose second stage reads the input again. */
+static void pipeline(void) {
+  hx_batch *batch = compile_batch("x*exp(x/y - 1)", "x, y");
+  double *x_end = (double *)before_a_guard_page(), *y_end = (double *)before_a_guard_page();
+  for (int n = 0; n <= 4 * MOST; n++) {
+    double *x = x_end - n, *y = y_end - n;
+    for (int i = 0; i < n; i++) x[i] = y[i] = i + 1;
+    OK(hx_batch_eval(batch, (size_t)n, (const double *[]){x, y}, 2, NULL, 0, &y, 1, NULL));
+    for (int i = 0; i < n; i++) CHECK(y[i] == i + 1);
+  }
+  hx_batch_free(batch);
+}
+
 int main(void) {
   in_place();
   in_place_float();
   strides();
+  fields();
+  pipeline();
 }

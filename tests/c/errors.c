@@ -79,8 +79,63 @@ static void misuse(void) {
   hx_batch_free(NULL);
 }
 
+static void overlaps(void) {
+  static const struct {
+    int input, input_stride, output, output_stride, param;
+    bool allowed;
+  } cases[] = {
+      /* In bytes, for three points. */
+      {0, 24, 8, 24, 96, true},   {0, 24, 0, 24, 96, true},  {0, 16, 8, 32, 96, true},   {0, 24, 72, 8, 8, true},
+      {0, 24, 24, 24, 96, false}, {24, 24, 0, 24, 96, false}, {0, 24, 4, 24, 96, false}, {0, 8, 0, 16, 96, false},
+      {16, -8, 0, 8, 96, false},  {8, 0, 0, 8, 96, false},   {0, 24, 8, 24, 32, false},  {0, 8, 8, 8, 96, false},
+      {0, 8, 32, 8, 40, false},
+  };
+  hx_batch *batch = compile_batch("a*x", "x; a");
+  for (size_t i = 0; i < COUNT(cases); i++) {
+    double memory[13], before[13];
+    for (int k = 0; k < 13; k++) memory[k] = before[k] = k + 2;
+    const double *x = (double *)((char *)memory + cases[i].input), *a = memory + cases[i].param / 8;
+    double *y = (double *)((char *)memory + cases[i].output);
+    const hx_status expected = cases[i].allowed ? HX_OK : HX_ERROR_INVALID_ARGUMENT;
+    CHECK(hx_batch_eval_strided(batch, 3, &x, (ptrdiff_t[]){cases[i].input_stride}, 1, a, 1, &y,
+                                (ptrdiff_t[]){cases[i].output_stride}, 1, NULL) == expected);
+    if (cases[i].input_stride == 8 && cases[i].output_stride == 8)
+      CHECK(hx_batch_eval(batch, 3, &x, 1, a, 1, &y, 1, NULL) == expected);
+    CHECK(!memcmp(memory, before, sizeof memory) != cases[i].allowed);
+  }
+  hx_batch_free(batch);
+}
+
+static void indices_and_encodings(void) {
+  hx_program *program = compile("r = a*x", "x; a"), *made;
+  hx_state *state;
+  hx_space *space, *part;
+  hx_scatter *scatter;
+  double value = 42;
+  CHECK(!hx_program_input_name(program, 1) && !hx_program_param_name(program, SIZE_MAX));
+  CHECK(!hx_program_output_name(program, 1) && !hx_program_param_default(program, 1, &value));
+  CHECK(hx_program_select_indices(program, (size_t[]){1}, 1, &made, NULL) == HX_ERROR_INVALID_ARGUMENT && !made);
+  CHECK(hx_program_part(program, 2, 2, &(size_t){0}, &made, NULL) == HX_ERROR_INVALID_ARGUMENT && !made);
+  CHECK(hx_scatter_new(program, (size_t[]){3}, 1, 3, false, &scatter, NULL) == HX_ERROR_INVALID_ARGUMENT && !scatter);
+  OK(hx_state_new(program, &state, NULL));
+  CHECK(hx_state_set_at(state, 2, 1, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  CHECK(hx_state_get_at(state, 1, &value, NULL) == HX_ERROR_INVALID_ARGUMENT);
+  OK(hx_space_range(0, 1, 3, &space, NULL));
+  CHECK(hx_space_part(space, 1, 0, &part, NULL) == HX_ERROR_INVALID_ARGUMENT && !part);
+  CHECK(hx_space_points(space, SIZE_MAX, 1, &value, 1, NULL) == HX_ERROR_INVALID_ARGUMENT);
+
+  CHECK(hx_compile("x", "x\xff", NULL, &made, NULL) == HX_ERROR_INVALID_ARGUMENT && !made);
+  CHECK(hx_program_jacobian(program, "\xc3", &made, NULL) == HX_ERROR_INVALID_ARGUMENT && !made);
+  CHECK(hx_state_get(state, "r\xed\xa0\x80", &value, NULL) == HX_ERROR_INVALID_ARGUMENT && value == 42);
+  hx_space_free(space);
+  hx_state_free(state);
+  hx_program_free(program);
+}
+
 int main(void) {
   statuses();
   reports();
   misuse();
+  overlaps();
+  indices_and_encodings();
 }

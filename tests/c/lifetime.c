@@ -11,14 +11,6 @@ void *malloc(size_t size) {
   return __libc_malloc(size);
 }
 
-static long mapped_pages(void) {
-  FILE *status = fopen("/proc/self/statm", "r");
-  long pages;
-  CHECK(fscanf(status, "%ld", &pages) == 1);
-  fclose(status);
-  return pages;
-}
-
 static void round_trip(void) {
   hx_program *program = compile("a*sin(x) + sqrt(a)", "x; a");
   double x = 1, a = 2, value;

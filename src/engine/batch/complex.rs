@@ -39,6 +39,7 @@ impl<T: Real> Batch<T> {
             return Ok(());
         }
         overlap::check(count, inputs, outputs)?;
+        overlap::check_params(count, params, outputs)?;
         let (tile, width) = (TILE.min(count), self.counts.inputs + self.counts.outputs);
         self.in_call(params.as_flattened(), |call| {
             with_scratch(width * tile, |room: &mut [MaybeUninit<T>]| {

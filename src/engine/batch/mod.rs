@@ -20,7 +20,7 @@ use super::program::{Counts, Program};
 use super::scratch::with_scratch;
 use super::traps;
 use crate::error::{Error, Result, Status};
-use crate::lower::{BatchTapes, Failure, Lowered, Staged, Tape};
+use crate::lower::{BatchTapes, Failure, Lowered, MAX_INLINED_CALLS, Staged, Tape};
 use crate::math::Real;
 use crate::options::Isa;
 use grid::Splits;
@@ -160,6 +160,7 @@ impl<T: Real> Batch<T> {
         let isa = program.options().max_isa.usable()?;
         program.lower::<T, _>(|lowered| {
             let counts = program.counts();
+            let isa = if lowered.call_count() > MAX_INLINED_CALLS { Isa::Portable } else { isa };
             let attempt = |isa| Some((isa, Body::new(lowered, counts.inputs, isa)?));
             let (isa, Staged { setup, body }) =
                 attempt(isa).or_else(|| attempt(Isa::Portable)).expect("tiles need no code");
@@ -213,6 +214,7 @@ impl<T: Real> Batch<T> {
         self.counts.check(Counts::of(inputs, params, outputs))?;
         if count > 0 {
             overlap::check(count, inputs, outputs)?;
+            overlap::check_params(count, params, outputs)?;
             // SAFETY: the counts were checked, and the rest is the caller's promise.
             unsafe { self.run_columns(count, inputs, params, outputs) }?;
         }
@@ -220,9 +222,10 @@ impl<T: Real> Batch<T> {
     }
 
     /// [`Batch::eval_raw`] on columns with strides: fields of structs, array sections, table rows.
+    /// An output's number may share memory only with inputs of the same point.
     ///
     /// # Safety
-    /// As for `eval_raw`. An output's number shares memory only with inputs of the same point.
+    /// As for `eval_raw`.
     pub unsafe fn eval_strided(
         &self,
         count: usize,
@@ -238,6 +241,9 @@ impl<T: Real> Batch<T> {
                 Status::InvalidArgument,
                 "an output's stride is less than one number",
             ));
+        }
+        if count > 0 {
+            overlap::check_strided(count, inputs, params, outputs)?;
         }
         if self.threads_for(count) > 1 {
             let (starts, strides) =

@@ -8,12 +8,16 @@ use crate::engine::interpreter::Interpreter;
 use crate::engine::scratch::{MAX_FRAME_BYTES, with_scratch};
 use crate::engine::traps;
 use crate::error::Result;
-use crate::lower::{Lowered, PointMath, PointTape, Staged, Tape};
+use crate::lower::{Lowered, MAX_INLINED_CALLS, PointMath, PointTape, Staged, Tape};
 use crate::math::Real;
 use crate::options::Isa;
 
 /// Cranelift's frame takes 16 bytes for a spilled value; this leaves it half as much again.
 const MAX_CRANELIFT_LIVE_VALUES: usize = MAX_FRAME_BYTES / 24;
+
+/// Cranelift takes five times the emitter's memory for each step, so it gets fewer.
+const MAX_CRANELIFT_STEPS: usize = 1 << 18;
+const MAX_CRANELIFT_INLINED_CALLS: usize = 1 << 12;
 
 /// A native function for one point.
 #[derive(Debug)]
@@ -23,7 +27,8 @@ pub(super) struct Native<T> {
     _inner: Option<Box<Inner<T>>>,
 }
 
-/// A function that needs masked traps, or a frame that is too large for the stack.
+/// A function that needs masked traps or a frame that is too large for the stack, or one that is
+/// too large to compile.
 #[derive(Debug)]
 enum Inner<T> {
     Framed { code: Code, frame_bytes: usize },
@@ -54,14 +59,22 @@ unsafe extern "C" fn run_inner<T: Real>(
 impl<T: Real> Native<T> {
     /// The set-up that comes with it does not depend on `form`.
     pub fn new(lowered: &Lowered, isa: Isa, prepared: bool, form: Form) -> Result<Staged<Self>> {
+        let calls = lowered.call_count();
         let math = match isa {
-            Isa::Portable if cranelift::has_inline_math() => PointMath::Inlined,
+            Isa::Portable
+                if cranelift::has_inline_math() && calls <= MAX_CRANELIFT_INLINED_CALLS =>
+            {
+                PointMath::Inlined
+            }
             Isa::Portable => PointMath::Called,
             _ => PointMath::Packed,
         };
-        if isa == Isa::Portable {
+        if isa == Isa::Portable || calls > MAX_INLINED_CALLS {
             let Staged { setup, body } = lowered.for_interpreter_with(prepared);
-            if body.most_live_values() > MAX_CRANELIFT_LIVE_VALUES {
+            if calls > MAX_INLINED_CALLS
+                || body.steps.len() > MAX_CRANELIFT_STEPS
+                || body.most_live_values() > MAX_CRANELIFT_LIVE_VALUES
+            {
                 return Ok(Staged {
                     setup,
                     body: Self::around(Inner::Interpreted(Interpreter::new(&body)), form)?,

@@ -245,6 +245,7 @@ impl<T: Real, const N: usize> Machine for Run<'_, '_, T, N> {
             Code::Primitive(Abs) => inlined!(Code::Primitive(Abs)),
             Code::Primitive(Sqrt) => inlined!(Code::Primitive(Sqrt)),
             Code::Square => inlined!(Code::Square),
+            Code::Power(exponent @ 1..) => inlined!(Code::Power(exponent)),
             Code::Primitive(Min) => {
                 self.note_choices(step, instruction);
                 inlined!(Code::Primitive(Min));

@@ -188,13 +188,19 @@ impl<T: Real> Range<T> {
     }
 
     /// A power by multiplications.
+    #[inline(always)]
     pub fn power(self, exponent: i32) -> Self {
         let one = Self::between(1.0, 1.0);
-        let of_bound =
-            |bound| multiply_out(exponent.unsigned_abs(), one, Self::point(bound), Mul::mul);
         let is_even = exponent % 2 == 0;
         let base = if is_even { self.abs() } else { self };
-        let power = Self { lo: of_bound(base.lo).lo, hi: of_bound(base.hi).hi, flags: self.flags };
+        let [low, high] = multiply_out(
+            exponent.unsigned_abs(),
+            [one; 2],
+            [Self::point(base.lo), Self::point(base.hi)],
+            #[inline(always)]
+            |a, b| [a[0] * b[0], a[1] * b[1]],
+        );
+        let power = Self { lo: low.lo, hi: high.hi, flags: self.flags };
         match exponent {
             0 => one.with(self.flags & FAILURE),
             1.. => power,

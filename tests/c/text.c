@@ -1,0 +1,54 @@
+/* A decimal-comma locale changes nothing, and nor does the way in which a formula was saved or pasted. */
+#include "check.h"
+
+#include <locale.h>
+
+static const char CLEAN[] = "# A pulse\nw = 0.15*x\nif(x <= 2.5, -w*0.25/2,\n  x != 3)\n";
+static const char *const UNTIDY[] = {
+    "\xef\xbb\xbf# A pulse\r\nw = 0.15*x\r\nif(x <= 2.5, -w*0.25/2,\r\n  x != 3)\r\n",
+    "# A pulse \t\rw = 0.15*x  \rif(x <= 2.5, -w*0.25/2, \t\r\tx != 3)  \r\r \r",
+    "# A pulse\nw\u00a0=\u202f15e\u22122 \u00d7 x\nif(x \u2264 2.5, \u2212w\u00b70.25\u00f72,\u2028x \u2260 3)",
+};
+
+/* All that the library says of a text. The caller frees it. */
+static char *transcript(const char *source) {
+  static const char *const targets[] = {"formula", "c", "fortran", "latex"};
+  char *all, *text;
+  size_t size;
+  FILE *stream = open_memstream(&all, &size);
+  hx_program *program = compile(source, "x; a = 0.5");
+  double value, a;
+  CHECK(hx_program_param_default(program, 0, &a) && a == 0.5);
+  on_every_engine(program, (double[]){2}, &a, &value, 3);
+  CHECK(value == -0.15 * 2 * 0.25 / 2);
+  for (size_t i = 0; i < COUNT(targets); i++) {
+    OK(hx_program_export(program, targets[i], "f", &text, NULL));
+    fputs(text, stream);
+    hx_string_free(text);
+  }
+  hx_program_free(program);
+
+  hx_error *error;
+  program = compile("sqrt(x)", "x");
+  CHECK(hx_eval_checked(program, (double[]){-1.5}, 1, NULL, 0, &value, 1, &error) == HX_ERROR_DOMAIN);
+  CHECK(strstr(hx_error_message(error), "-1.5"));
+  CHECK(hx_constant("1,5", &value, NULL) == HX_ERROR_SYNTAX);
+  hx_error_free(error);
+  hx_program_free(program);
+  fclose(stream);
+  return all;
+}
+
+static void expect(const char *source, const char *expected) {
+  char *got = transcript(source);
+  CHECK(!strcmp(got, expected));
+  free(got);
+}
+
+int main(void) {
+  char *expected = transcript(CLEAN);
+  CHECK(setlocale(LC_ALL, "de_DE.UTF-8") && *localeconv()->decimal_point == ',');
+  expect(CLEAN, expected);
+  for (size_t i = 0; i < COUNT(UNTIDY); i++) expect(UNTIDY[i], expected);
+  free(expected);
+}
