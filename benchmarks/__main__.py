@@ -81,13 +81,18 @@ def run_formulas(library: Library, args: argparse.Namespace) -> bool:
     if sample:
         standings.print_times(sample)
     with report.section(DOCS / "performance.md", "formulas", args.write):
+        version = library.text("hx_version") + " with fast_math" * args.fast_math
         report.note(
-            f"hotexpr {library.text('hx_version')}{' with fast_math' * args.fast_math} on {machine}; "
-            f"{gcc.version()}, {' '.join(platform.libc_ver())}. A batch is {COUNT:,} random points. "
+            f"hotexpr {version} on {machine}; {gcc.version()}, {' '.join(platform.libc_ver())}.\n"
+            f"A batch is {COUNT:,} random points.\n"
             f"gcc's best is `{' '.join(gcc.best(library.isa))}`."
         )
-        standings.print_summary({"Models": models} | ({f"Sample, seed {args.seed}": sample} if sample else {}))
-        standings.print_times([row for row in models if args.names or row.compiled.workload.name in workloads.SHOWN])
+        standings.print_summary(
+            {"Models": models} | ({f"Sample, seed {args.seed}": sample} if sample else {})
+        )
+        standings.print_times(
+            [row for row in models if args.names or row.compiled.workload.name in workloads.SHOWN]
+        )
     if args.write:
         caption = f"Geometric means over {len(rows)} formulas in double, on one thread of {machine}"
         importlib.import_module(".chart", __package__).draw(rows, caption, DOCS / "speed.svg")

@@ -26,7 +26,9 @@ def draw(rows: Sequence[Row], caption: str, path: Path) -> None:
                 times[rival] = statistics.geometric_mean(speeds.values())
         names = sorted(times, key=times.__getitem__, reverse=True)
         colours = ["#d9541e" if name == "hotexpr" else "#8a97a5" for name in names]
-        panel.bar_label(panel.barh(names, [times[name] for name in names], color=colours), fmt=" %.1f")
+        panel.bar_label(
+            panel.barh(names, [times[name] for name in names], color=colours), fmt=" %.1f"
+        )
         panel.set_title(f"{title}: time relative to hotexpr", loc="left")
         panel.spines[["top", "right", "bottom"]].set_visible(False)
         panel.set_xticks([])

@@ -82,7 +82,9 @@ class Program(ExitStack):
         return timing.kernel(self.library.pointer("hx_jit_kernel", jit), rows)
 
     def checked_point(self, rows: Points) -> Contender:
-        return timing.over("time_eval", self.dll.hx_jit_call, self.new("jit", self.program), rows, COUNT)
+        return timing.over(
+            "time_eval", self.dll.hx_jit_call, self.new("jit", self.program), rows, COUNT
+        )
 
     def prepared(self, rows: Points) -> Contender:
         params, count = rows.params.buffer_info()

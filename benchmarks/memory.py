@@ -28,7 +28,9 @@ def bandwidth(library: Library, rounds: int) -> list[str]:
             "batch": lambda: library.call("hx_batch_eval", batch, *arguments, c_size_t(1)),
             "copy": lambda: ctypes.memmove(starts[2], starts[0], data.nbytes // 2),
         }
-        times = timing.race({name: timing.timed(work, data.nbytes) for name, work in works.items()}, rounds)
+        times = timing.race(
+            {name: timing.timed(work, data.nbytes) for name, work in works.items()}, rounds
+        )
     share = f"{times['copy'] / times['batch']:.0%} of {1 / times['copy']:.0f} GB/s"
     return ["The sphere over 1 GiB, beside `memmove`", "85%", share]
 
@@ -50,7 +52,11 @@ def kernel_memory(library: Library) -> list[str]:
 def file_size(library: Library) -> list[str]:
     with tempfile.NamedTemporaryFile() as stripped:
         subprocess.run(["strip", "-o", stripped.name, library.dll._name], check=True)
-        return ["The stripped library", "8 MiB", f"{Path(stripped.name).stat().st_size / 2**20:.1f} MiB"]
+        return [
+            "The stripped library",
+            "8 MiB",
+            f"{Path(stripped.name).stat().st_size / 2**20:.1f} MiB",
+        ]
 
 
 def run(library: Library, _names: object, rounds: int) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 @contextmanager
 def section(page: Path, name: str, write: bool) -> Iterator[None]:
-    """With `write`, what is printed meanwhile also replaces the part `name` of `page`, if it has one."""
+    """With `write`, what is printed meanwhile also replaces any part `name` of `page`."""
     if not write:
         yield
         return

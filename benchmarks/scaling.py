@@ -20,8 +20,9 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "sum": lambda n: " + ".join(f"x*{k}.5" for k in range(n // 2)),
     "calls": lambda n: " + ".join(f"sin(x*{k}.5)*exp(y - {k})" for k in range(n // 6)),
     "branches": lambda n: " : ".join(f"x < {k} ? y/{k}.5" for k in range(n // 3)) + " : 0",
-    "definitions": lambda n: "d0 = x; "
-    + "".join(f"d{k + 1} = d{k}*y + d{k // 2};" for k in range(n // 2)),
+    "definitions": lambda n: (
+        "d0 = x; " + "".join(f"d{k + 1} = d{k}*y + d{k // 2};" for k in range(n // 2))
+    ),
 }
 
 
@@ -69,7 +70,9 @@ def run(library: Library, names: Sequence[str], _rounds: int) -> bool:
             rows.setdefault(f"{shape}: compile", []).append(compiling)
             with ExitStack() as handles:
                 works = stages(handles.enter_context(Program(library, workload)))
-                portable = handles.enter_context(Program(replace(library, isa="portable"), workload))
+                portable = handles.enter_context(
+                    Program(replace(library, isa="portable"), workload)
+                )
                 works["portable point code"] = stages(portable)["point code"]
                 for stage, work in works.items():
                     rows.setdefault(f"{shape}: {stage}", []).append(cost(work, size))

@@ -67,7 +67,13 @@ COMPARISONS = [
     Comparison("Text to program: ExprTk", "to program", ["ExprTk compile"], "2x"),
     Comparison("Text to point code: symjit", "to jit", ["symjit compile"], "3x"),
     Comparison("Text to batch code: symjit", "to batch", ["symjit compile"], "3x"),
-    Comparison("Text to batch code: fidget, prospero", "to batch", ["fidget compile"], "1x", named("prospero")),
+    Comparison(
+        "Text to batch code: fidget, prospero",
+        "to batch",
+        ["fidget compile"],
+        "1x",
+        named("prospero"),
+    ),
 ]
 
 
@@ -75,14 +81,19 @@ def cell(row: Row, column: str) -> str:
     if column not in row.times:
         return "n/a"
     scalar = column == "gcc's best" and not row.compiled.batch.vectorised
-    return "scalar: " * scalar + report.figure(row.times[column] / (1000 if is_compilation(column) else 1))
+    return "scalar: " * scalar + report.figure(
+        row.times[column] / (1000 if is_compilation(column) else 1)
+    )
 
 
 def print_times(rows: Sequence[Row]) -> None:
     for title, columns in TABLES.items():
         if shown := [column for column in columns if any(column in row.times for row in rows)]:
             names = [row.compiled.workload.name + " (math)" * is_math(row) for row in rows]
-            cells = [[name, *(cell(row, column) for column in shown)] for name, row in zip(names, rows, strict=True)]
+            cells = [
+                [name, *(cell(row, column) for column in shown)]
+                for name, row in zip(names, rows, strict=True)
+            ]
             report.table([title, *(column.removesuffix(" compile") for column in shown)], cells)
 
 

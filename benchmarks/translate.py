@@ -20,7 +20,9 @@ ARITHMETIC: dict[str, Callable[[float, float], float]] = {
 ALIASES = {"ln": "log", "abs": "fabs", "%": "fmod", "^": "pow", "select": "if", "ifelse": "if"}
 TRANSCENDENTAL = """sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh
     exp exp2 exp10 expm1 log log2 log10 log1p cbrt pow erf erfc tgamma lgamma""".split()
-ALGEBRAIC = "sqrt fabs floor ceil trunc rint round fmod fmin fmax fma hypot copysign min max".split()
+ALGEBRAIC = (
+    "sqrt fabs floor ceil trunc rint round fmod fmin fmax fma hypot copysign min max".split()
+)
 LOGIC = (*COMPARISONS, "&", "|", "!", "truth")
 # An inlined definition stays under this many characters, for parsers that recurse.
 LONGEST_INLINED = 500

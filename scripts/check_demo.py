@@ -54,7 +54,7 @@ with tempfile.TemporaryDirectory() as folder:
     check_lit_ball(render(f"min(1, 1e4*abs({SPHERE} - 1e-3) - 1)", picture))
     check_lit_ball(render(f"min(abs({SPHERE}) - 1e-4, abs(x) + abs(y) + abs(z) - 1)", picture))
 
-    # Thin parts beside a solid that samples do find: a shell that only a jump of f makes, and a fin.
+    # Thin parts beside a solid: a shell that only a jump of f makes, and a fin.
     hollow = f"min(x^2 + y^2 + z^2 - 0.04, if(abs({SPHERE} - 1e-3) < 1e-4, -1, 1))"
     check_lit_ball(render(hollow, picture))
     fin = "max(1e4*abs(z - 0.0123) - 1, 1e4*((x - 2)^2 + y^2 - 0.8))"

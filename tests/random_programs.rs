@@ -97,13 +97,14 @@ fn point_code_raises_no_exception_that_c_would_not() {
     assert!(quiet_points > 20 * seeds().end, "only {quiet_points} points were checked");
 }
 
-/// Batches divide by a parameter through its reciprocal.
+/// Batches divide through the reciprocal of a parameter, or of a divisor that is used again.
 #[test]
-fn division_by_a_parameter_is_exact() {
+fn division_through_a_reciprocal_is_exact() {
     let rng = &mut Rng::with_seed(5);
-    let mut engines = Engines::<f64>::new("x/a; (x/3)/-a", Some("x; a")).unwrap();
-    for _ in 0..600 {
-        let reach = *rng.choice(&[2, 450, 1023]).unwrap();
+    let sources = ["x/a; (x/3)/-a; y/a", "x/y; a/y; (x + 1)/y"];
+    let mut engines = sources.map(|source| Engines::<f64>::new(source, Some("x, y; a")).unwrap());
+    for round in 0..1200 {
+        let reach = *rng.choice(&[2, 2, 120, 260, 450, 520, 1023]).unwrap();
         let mut number = || {
             // Fractions of nearly all ones or all zeros round the worst.
             let fractions = [rng.u64(..), rng.u64(..4), !rng.u64(..4), rng.u64(..) << 45];
@@ -112,11 +113,14 @@ fn division_by_a_parameter_is_exact() {
                 rng.u64(..2) << 63 | rng.u64(1023 - reach..=1024 + reach) << 52 | fraction,
             )
         };
-        let (a, mut points) =
-            (number(), (0..MAX_POINTS).map(|_| vec![number()]).collect::<Vec<_>>());
-        points[..2].clone_from_slice(&[vec![0.0], vec![-0.0]]);
-        for (point, row) in points.iter().zip(engines.eval(&points, &[a], "x/a")) {
-            assert_eq!(bits(row[0]), bits(point[0] / a));
+        // One odd point takes its neighbours off the quick way too, so some rounds have only one kind.
+        let run = if round % 4 < 2 { 1 } else { MAX_POINTS };
+        let a = number();
+        let runs = std::iter::repeat_with(|| vec![vec![number(), number()]; run]);
+        let mut points: Vec<_> = runs.flatten().take(MAX_POINTS).collect();
+        points[MAX_POINTS - 20..][..2].clone_from_slice(&[vec![0.0, 3.0], vec![-0.0, 3.0]]);
+        for (point, row) in points.iter().zip(engines[round % 2].eval(&points, &[a], "quotients")) {
+            assert_eq!(bits(row[0]), bits(point[0] / [a, point[1]][round % 2]));
         }
     }
 }
@@ -211,5 +215,30 @@ fn regions_have_exact_edges() {
     for rng in seeds().take(60).map(Rng::with_seed).collect::<Vec<_>>().iter_mut() {
         check(rng, |x, steps| f64::from_bits(x.to_bits().wrapping_add_signed(steps.into())));
         check(rng, |x, steps| f32::from_bits((x as f32).to_bits().wrapping_add_signed(steps)));
+    }
+}
+
+/// These take code of their own, whose stores must be aligned.
+#[test]
+fn columns_far_beyond_the_caches() {
+    let program = hotexpr::Program::compile("x/3 + a; sin(x*1e-3)", Some("x; a")).unwrap();
+    let batch = hotexpr::Batch::new(&program).unwrap();
+    let count = (4 << 20) + 64;
+    // Some angles are too large for the main path.
+    let x: Vec<f64> =
+        (0..count).map(|at| if at % 70_001 == 0 { 1e20 } else { at as f64 }).collect();
+    let mut expected = vec![0.0; 2 * count];
+    let (sums, sines) = expected.split_at_mut(count);
+    for ((x, sums), sines) in x.chunks(999).zip(sums.chunks_mut(999)).zip(sines.chunks_mut(999)) {
+        batch.eval(&[x], &[2.0], &mut [sums, sines]).unwrap();
+    }
+    for start in [0, 3] {
+        let mut all = vec![0.0; 2 * count];
+        let (sums, sines) = all.split_at_mut(count);
+        batch.eval(&[&x[start..]], &[2.0], &mut [&mut sums[start..], &mut sines[start..]]).unwrap();
+        assert!(
+            all[start..count] == expected[start..count]
+                && all[count + start..] == expected[count + start..]
+        );
     }
 }

@@ -21,7 +21,9 @@ MAKERS = {
 }
 
 
-def contenders(columns: Points, reference: Results, tolerances: tuple[float, float]) -> dict[str, Contender]:
+def contenders(
+    columns: Points, reference: Results, tolerances: tuple[float, float]
+) -> dict[str, Contender]:
     """Those of the peers that take the formula and agree on its values, in double or float."""
     workload: Workload = columns.workload
     entrants: dict[str, Contender] = {}

@@ -34,8 +34,12 @@ os.environ |= {"JAX_ENABLE_X64": "1", "XLA_FLAGS": "--xla_cpu_multi_thread_eigen
 np.seterr(all="ignore")
 
 
-def at_two_sizes(name: str, columns: Points, code: Translation, prepare: Preparer) -> dict[str, Contender]:
-    inputs, outputs = ([*map(np.asarray, views)] for views in (columns.input_views, columns.output_views))
+def at_two_sizes(
+    name: str, columns: Points, code: Translation, prepare: Preparer
+) -> dict[str, Contender]:
+    inputs, outputs = (
+        [*map(np.asarray, views)] for views in (columns.input_views, columns.output_views)
+    )
     work = prepare(inputs, outputs)
 
     def keep() -> None:
@@ -86,7 +90,9 @@ def numexpr(columns: Points) -> dict[str, Contender]:
     texts = {name: value.code for name, value in code.statements.items()}
 
     def prepare(inputs: Sequence[Array], outputs: Sequence[Array]) -> Callable[[], Sequence[Array]]:
-        values = dict(zip(code.inputs + code.params, [*inputs, *map(np.array, columns.params)], strict=True))
+        values = dict(
+            zip(code.inputs + code.params, [*inputs, *map(np.array, columns.params)], strict=True)
+        )
         calls = []
         for name, text in [*texts.items(), *enumerate(code.outputs)]:
             names = numexpr.necompiler.getExprNames(text, {})[0]
@@ -109,7 +115,9 @@ def numba(columns: Points) -> dict[str, Contender]:
     body += [f"{name}[i] = {text}" for name, text in zip(outputs, code.outputs, strict=True)]
     header = ", ".join([*(f"c{name}" for name in code.inputs), *outputs, *code.params])
     lines = ["for i in range(o0.size):", *(f" {line}" for line in body)]
-    f = numba.njit(fastmath=True, error_model="numpy")(define(header, lines, vars(math) | {"np": np}))
+    f = numba.njit(fastmath=True, error_model="numpy")(
+        define(header, lines, vars(math) | {"np": np})
+    )
 
     def prepare(inputs: Sequence[Array], outputs: Sequence[Array]) -> Callable[[], Sequence[Array]]:
         call = partial(f, *inputs, *outputs, *columns.params)

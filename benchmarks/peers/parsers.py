@@ -15,7 +15,9 @@ from ..translate import Dialect, Translation
 
 HERE = Path(__file__).parent
 FORMS = {"number": "{}", "fabs": "abs({})", "powi": "({}^{})", "pow": "({}^{})", "!": "({} == 0)"}
-MUPARSER = Dialect(FORMS | {"if": "({} ? {} : {})", "&": "({} && {})", "|": "({} || {})", "log": "ln({})"})
+MUPARSER = Dialect(
+    FORMS | {"if": "({} ? {} : {})", "&": "({} && {})", "|": "({} || {})", "log": "ln({})"}
+)
 EXPRTK = Dialect(FORMS | {"if": "if({}, {}, {})", "fmod": "({} % {})"})
 MUPARSER_LONGEST_TEXT = 19_000
 
@@ -38,7 +40,9 @@ def shim(peer: str) -> ctypes.CDLL:
     return library
 
 
-def contenders(name: str, columns: Points, code: Translation, texts: list[str]) -> dict[str, Contender]:
+def contenders(
+    name: str, columns: Points, code: Translation, texts: list[str]
+) -> dict[str, Contender]:
     library, rows = shim(name.lower()), Points(columns.workload, "double", "rows")
     names = [*code.inputs, *code.params, *code.statements]
     names += [f"o{i}" for i in range(len(code.outputs))]

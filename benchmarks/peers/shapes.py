@@ -12,7 +12,7 @@ from ..points import Points
 from ..timing import Contender
 from ..translate import ALGEBRAIC, ARITHMETIC, LOGIC, TRANSCENDENTAL, Dialect, Translation
 
-OPERATIONS = {name: 2 for name in (*ARITHMETIC, *LOGIC, "powi", "pow", "min", "max", "atan2")}
+OPERATIONS = dict.fromkeys((*ARITHMETIC, *LOGIC, "powi", "pow", "min", "max", "atan2"), 2)
 OPERATIONS |= {name: 1 for name in (*TRANSCENDENTAL, *ALGEBRAIC) if name not in OPERATIONS}
 OPERATIONS |= {"negate": 1, "!": 1, "truth": 1, "if": 3}
 # Each line is one operation, then its operands.
@@ -35,14 +35,18 @@ def library() -> ctypes.CDLL:
 def fidget(doubles: Points) -> dict[str, Contender]:
     code, peer = Translation(doubles.workload, DIALECT), library()
     lines = [f"{name} input" for name in code.inputs]
-    lines += [f"{name} copy {value!r}" for name, value in zip(code.params, doubles.params, strict=True)]
+    lines += [
+        f"{name} copy {value!r}" for name, value in zip(code.params, doubles.params, strict=True)
+    ]
     lines += [f"{name} {value.code}" for name, value in code.statements.items()]
     lines += [f"_ output {output}" for output in code.outputs]
     handle = c_void_p(peer.create("\n".join(lines).encode()))
     if not handle:
         raise ValueError("refused")
     columns = Points(doubles.workload, "float", "columns")
-    timed, copying = (timing.batch(function, handle, columns) for function in (peer.batch, peer.batch_and_copy))
+    timed, copying = (
+        timing.batch(function, handle, columns) for function in (peer.batch, peer.batch_and_copy)
+    )
     return {
         "fidget": Contender(timed.run, columns, timed.count, lambda: copying.run(1)),
         "fidget compile": Contender(lambda n: peer.time_compile(handle, c_size_t(n))),

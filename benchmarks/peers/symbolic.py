@@ -11,17 +11,28 @@ from ..timing import Contender, timed
 from ..translate import Dialect, Translation
 from .arrays import POWERS, Array, at_two_sizes, compiled
 
-NAMES = {"<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge", "==": "Eq", "!=": "Ne", "&": "And", "|": "Or"}
+NAMES = {
+    "<": "Lt",
+    "<=": "Le",
+    ">": "Gt",
+    ">=": "Ge",
+    "==": "Eq",
+    "!=": "Ne",
+    "&": "And",
+    "|": "Or",
+}
 NAMES |= {"min": "Min", "max": "Max"}
 FORMS = POWERS | {name: f"{function}({{}}, {{}})" for name, function in NAMES.items()}
 FORMS |= {"if": "Piecewise(({1}, {0}), ({2}, True))", "number": "Piecewise((1.0, {}), (0.0, True))"}
 FORMS |= {"truth": "Ne({}, 0)", "!": "Not({})", "ceil": "ceiling({})", "literal": "S({})"}
 # SymPy would compare each pair of arguments, which takes minutes for a shape.
-SYMPY_FORMS = FORMS | {name: f"{NAMES[name]}({{}}, {{}}, evaluate=False)" for name in ("min", "max")}
+SYMPY_FORMS = FORMS | {
+    name: f"{NAMES[name]}({{}}, {{}}, evaluate=False)" for name in ("min", "max")
+}
 
 
 def symbols(code: Translation, module: Any) -> dict[str, Any]:
-    return vars(module) | {name: module.Symbol(name) for name in code.inputs + code.params}
+    return dict(vars(module)) | {name: module.Symbol(name) for name in code.inputs + code.params}
 
 
 def symjit(columns: Points) -> dict[str, Contender]:
@@ -34,7 +45,9 @@ def symjit(columns: Points) -> dict[str, Contender]:
         scope[name] = eval(value.code, scope)
         if not value.is_truth:  # symjit keeps names that start so to itself
             hidden[sympy.Symbol(f"__{name}")], scope[name] = scope[name], sympy.Symbol(f"__{name}")
-    named = hidden | {sympy.Symbol(f"o{i}"): eval(text, scope) for i, text in enumerate(code.outputs)}
+    named = hidden | {
+        sympy.Symbol(f"o{i}"): eval(text, scope) for i, text in enumerate(code.outputs)
+    }
     inputs, params = ([scope[name] for name in names] for names in (code.inputs, code.params))
     build = partial(symjit.compile_func, inputs, [*named.values()], params, [*named])
     build = partial(build, enable_simd512=True, use_threads=False, opt_level=3)
@@ -64,7 +77,10 @@ def symengine(columns: Points) -> dict[str, Contender]:
     scope |= dict(zip(code.params, map(symengine.S, columns.params), strict=True))
     for name, value in code.statements.items():
         scope[name] = eval(value.code, scope)
-    arguments, results = [scope[name] for name in code.inputs], [eval(text, scope) for text in code.outputs]
+    arguments, results = (
+        [scope[name] for name in code.inputs],
+        [eval(text, scope) for text in code.outputs],
+    )
     f = symengine.Lambdify(arguments, results, backend="llvm", cse=True, opt_level=3)
 
     def prepare(inputs: Sequence[Array], outputs: Sequence[Array]) -> Callable[[], Sequence[Array]]:

@@ -35,7 +35,12 @@ pub(crate) enum Op {
     /// the other lanes. Only for code generators.
     Patch(Kernel),
     /// `x/y`, with a reciprocal of `y` that may serve instead. Only for vector code.
-    Quotient,
+    Quotient {
+        /// Whether that is a `Reciprocal`, and not hoisted.
+        varies: bool,
+    },
+    /// `1/y`, for quotients alone. Code that divides after all need not compute it.
+    Reciprocal,
     /// The entry of this table at a number that is within it. It is always guarded in a branch,
     /// so that it never sees garbage.
     Lookup(u32),
@@ -77,8 +82,12 @@ impl Op {
                 2
             }
             Self::Patch(_) => 4,
-            Self::Quotient => 3,
-            Self::Guard(_) | Self::Half { .. } | Self::Lookup(_) | Self::Result(_) => 1,
+            Self::Quotient { .. } => 3,
+            Self::Guard(_)
+            | Self::Half { .. }
+            | Self::Reciprocal
+            | Self::Lookup(_)
+            | Self::Result(_) => 1,
             _ => 0,
         }
     }

@@ -9,6 +9,8 @@ use super::dag::{Dag, Node, Op, Value};
 use crate::math::Primitive::{self, *};
 
 const MAX_SOURCES: usize = 4;
+/// From this many `min` and `max`, a branch around NaNs costs less than comparing quietly.
+const WORTH_A_BRANCH: usize = 8;
 
 /// The values of which one is NaN exactly when the value that they describe is.
 #[derive(Clone, Copy, Default)]
@@ -48,13 +50,31 @@ struct Facts {
     shown: Sources,
 }
 
+/// How the machine's minimum, which raises an exception on a NaN, is kept from one.
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    /// Traps are masked.
+    None,
+    /// By a quiet comparison and a blend in its place.
+    Blend,
+    /// By a branch around the whole tree.
+    Branch,
+}
+
 /// Replaces `Min` and `Max`. With `quiet`, the replacement raises no exception on a NaN.
 pub(super) fn lower_extrema(old: &Dag, quiet: bool) -> Dag {
+    let count =
+        old.nodes().iter().filter(|node| matches!(node.op, Op::Primitive(Min | Max))).count();
+    let care = match count {
+        _ if !quiet => Care::None,
+        WORTH_A_BRANCH.. if !old.has_effects => Care::Branch,
+        _ => Care::Blend,
+    };
     let mut facts = vec![Facts::default(); old.nodes().len()];
     old.rebuild(old.precision, |dag, value, node| {
         let operands = [0, 1].map(|at| facts[old.node(value).padded[at].index()]);
         let (result, found) = match node.op {
-            Op::Primitive(primitive @ (Min | Max)) => extremum(dag, primitive, operands, quiet),
+            Op::Primitive(primitive @ (Min | Max)) => extremum(dag, primitive, operands, care),
             _ => {
                 let result = dag.push(node);
                 (result, infer(dag, node, result, operands))
@@ -102,14 +122,14 @@ fn extremum(
     dag: &mut Dag,
     primitive: Primitive,
     [mut a, mut b]: [Facts; 2],
-    quiet: bool,
+    care: Care,
 ) -> (Value, Facts) {
     // Only a tie of zeros can tell the operands apart, so another constant may go second.
     if dag.as_number(a.unchecked).is_some_and(|number| number.abs() > 0.0) {
         (a, b) = (b, a);
     }
     let (first, second) = (a.unchecked, b.unchecked);
-    let unchecked = if quiet {
+    let unchecked = if care == Care::Blend {
         let compared = if primitive == Min { [second, first] } else { [first, second] };
         let second_wins = dag.apply(Less, &compared);
         dag.apply(Select, &[second_wins, second, first])
@@ -118,12 +138,13 @@ fn extremum(
     };
     let sources = a.sources.union(&b.sources);
     let mut dropped = sources.as_slice().to_vec();
-    dropped.retain(|source| !a.shown.as_slice().contains(source));
+    dropped.retain(|source| care == Care::Branch || !a.shown.as_slice().contains(source));
     dropped.sort_unstable();
     let nan = dag.leaf(Op::Constant(dag.precision.all_bits()));
     let checked = dropped.chunks(2).fold(unchecked, |value, pair| {
         let either_is_nan = dag.apply(Unordered, &[pair[0], pair[pair.len() - 1]]);
-        dag.apply(Select, &[either_is_nan, nan, value])
+        let op = if care == Care::Branch { Op::Lazy(Select) } else { Op::Primitive(Select) };
+        dag.push(Node::new(op, &[either_is_nan, nan, value]))
     });
     let never_negative = match primitive {
         Min => a.never_negative && b.never_negative,

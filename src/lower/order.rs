@@ -42,7 +42,7 @@ impl Target {
     fn cost(self, op: Op) -> u32 {
         match op {
             Op::Call(_) | Op::Patch(_) | Op::Lookup(_) => 16,
-            Op::Primitive(Primitive::Div | Primitive::Sqrt) | Op::Quotient => 8,
+            Op::Primitive(Primitive::Div | Primitive::Sqrt) | Op::Quotient { .. } => 8,
             Op::Primitive(primitive) if self == Self::Trapping && primitive.may_trap() => 4,
             _ => 1,
         }

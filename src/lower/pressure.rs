@@ -27,8 +27,12 @@ pub(super) fn order(dag: &Dag, scopes: &Scopes, target: Target) -> Tape {
 /// those in the gradient of a shape do, this makes them blends.
 fn without_branches(dag: &Dag, scopes: &Scopes) -> Option<Dag> {
     let in_branches = || scopes.instances.iter().filter(|instance| instance.scope != Scope::ROOT);
-    let is_arithmetic =
-        |value| matches!(dag.node(value).op, Op::Primitive(_) | Op::Lazy(_) | Op::Quotient);
+    let is_arithmetic = |value| {
+        matches!(
+            dag.node(value).op,
+            Op::Primitive(_) | Op::Lazy(_) | Op::Quotient { .. } | Op::Reciprocal
+        )
+    };
     (in_branches().next().is_some() && in_branches().all(|instance| is_arithmetic(instance.value)))
         .then(|| {
             dag.rebuild(dag.precision, |eager, _, node| match node.op {

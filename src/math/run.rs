@@ -38,18 +38,17 @@ fn settle<F: Function, T: Real>(attempt: T, x: T, y: T) -> T {
     }
 }
 
-/// Copies for AVX-512 would add a twentieth to the library, and such a CPU has the emitter.
+/// Vectors with fused multiply-add, if the CPU has them. Copies for AVX-512 would add a twentieth to
+/// the library, and such a CPU has the emitter.
 #[inline(always)]
-fn dispatch<W: WithSimd>(work: W) -> W::Output {
+fn fused() -> Option<impl Simd> {
     #[cfg(target_arch = "x86_64")]
-    return match pulp::x86::V3::try_new() {
-        Some(fused) => Simd::vectorize(fused, work),
-        None => work.with_simd(pulp::Scalar::new()),
-    };
+    return pulp::x86::V3::try_new();
     #[cfg(not(target_arch = "x86_64"))]
-    Arch::new().dispatch(work)
+    Some(pulp::Scalar::new())
 }
 
+#[inline(never)]
 pub(super) fn one<F: Function, T: Real>(x: T, y: T) -> T {
     struct One<F, T>(T, T, PhantomData<F>);
 
@@ -62,7 +61,10 @@ pub(super) fn one<F: Function, T: Real>(x: T, y: T) -> T {
         }
     }
 
-    let attempt = dispatch(One::<F, T>(x, y, PhantomData));
+    let attempt = match fused() {
+        Some(simd) => simd.vectorize(One::<F, T>(x, y, PhantomData)),
+        None => attempt::<F, T>(x, y),
+    };
     settle::<F, T>(attempt, x, y)
 }
 
@@ -85,7 +87,14 @@ pub(super) fn many<F: Function, T: Real>(x: &[T], y: &[T], results: &mut [T]) {
         }
     }
 
-    if dispatch(Many::<F, T>(x, y, results, PhantomData)) {
+    let Some(simd) = fused() else {
+        return results
+            .iter_mut()
+            .zip(x)
+            .zip(y)
+            .for_each(|((result, &x), &y)| *result = one::<F, T>(x, y));
+    };
+    if simd.vectorize(Many::<F, T>(x, y, results, PhantomData)) {
         for ((result, &x), &y) in results.iter_mut().zip(x).zip(y) {
             *result = settle::<F, T>(*result, x, y);
         }

@@ -4,6 +4,7 @@
 
 mod builder;
 mod host;
+mod node_map;
 mod sources;
 
 use std::collections::{BTreeMap, BinaryHeap};
@@ -15,6 +16,7 @@ use crate::error::Span;
 pub(crate) use builder::GraphBuilder;
 pub(crate) use host::{ArrayFn, PointFn, Routine};
 pub use host::{Functions, HostFunction};
+pub(crate) use node_map::NodeMap;
 pub(crate) use sources::Sources;
 
 /// The index of a node in its [`Graph`].
@@ -158,8 +160,18 @@ impl Graph {
     pub fn reached_from(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
         let mut pending: BinaryHeap<NodeId> = roots.into_iter().collect();
         let mut reached = Vec::new();
-        while let Some(id) = pending.pop() {
-            if reached.last() != Some(&id) {
+        while let Some(&id) = pending.peek() {
+            // With this much of the graph reached, a mark for each node costs less than the heap.
+            if reached.len() > id.index() / 64 + 64 && reached.last() != Some(&id) {
+                let mut marked = vec![false; id.index() + 1];
+                pending.drain().for_each(|id| marked[id.index()] = true);
+                for id in (0..=id.0).rev().map(NodeId) {
+                    if marked[id.index()] {
+                        reached.push(id);
+                        self.operands_of(id).iter().for_each(|at| marked[at.index()] = true);
+                    }
+                }
+            } else if pending.pop().as_ref() != reached.last() {
                 reached.push(id);
                 pending.extend(self.operands_of(id));
             }

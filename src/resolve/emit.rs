@@ -36,7 +36,7 @@ pub(super) enum Value {
 /// costs are in rough proportion to their time and memory.
 const WORK_PER_OPERATION: usize = 8;
 const LEAF_WORK: usize = 3;
-pub(super) const VISIT_WORK: usize = 4;
+const VISIT_WORK: usize = 4;
 /// A built-in's formula of up to this many bytes counts as one operation.
 const SHORT_FORMULA: usize = 64;
 /// Enough for a short text under the lowest limit.

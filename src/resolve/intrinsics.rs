@@ -4,15 +4,16 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::calls::check_arity;
-use super::emit::{Emitter, VISIT_WORK, Value, hidden_work};
+use super::emit::{Emitter, Value, hidden_work};
 use super::reducers::Terms;
 use super::{arrays, procedural, reducers, tables};
 use crate::error::Result;
 use crate::program::{HostFunction, NodeId, Op};
 use crate::symbolic::{self, Variable};
 
-/// The work of setting up a derivative, in steps.
+/// The work of setting up a derivative, and of each node that it visits, in steps.
 const DERIVE_WORK: usize = 100;
+const NODE_WORK: usize = 20;
 
 pub(super) type Expansion = fn(&mut Emitter, &[Value]) -> Result<Value>;
 type Reduction = fn(&mut Emitter, &Terms) -> Result<NodeId>;
@@ -134,7 +135,7 @@ fn derive(emit: &mut Emitter, functions: &[NodeId], variables: &[NodeId]) -> Res
     let reached = graph.reached_from(functions.iter().copied());
     let visits = reached.len() + functions.len() * variables.len();
     let rules: usize = reached.iter().map(|&id| hidden_work(&graph.node(id).op)).sum();
-    emit.spend(DERIVE_WORK + visits * VISIT_WORK + 2 * rules)?;
+    emit.spend(DERIVE_WORK + visits * NODE_WORK + 2 * rules)?;
     symbolic::derive(&mut emit.builder, functions, &variables)
         .map_err(|error| if error.place().is_some() { error } else { emit.locate(error) })
 }

@@ -25,6 +25,7 @@ pub(crate) struct Name {
 pub(crate) struct Names<'a> {
     symbols: FxHashMap<&'a str, Symbol>,
     spellings: Vec<&'a str>,
+    is_blind: bool,
 }
 
 impl<'a> Names<'a> {
@@ -34,11 +35,20 @@ impl<'a> Names<'a> {
         Self {
             symbols: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
             spellings: Vec::with_capacity(capacity),
+            is_blind: false,
         }
+    }
+
+    /// Names that take every spelling for the same one, which is far quicker.
+    pub(super) fn blind() -> Self {
+        Self { symbols: FxHashMap::default(), spellings: vec![""], is_blind: true }
     }
 
     /// The name that stands at `span` of `text`.
     pub(super) fn intern(&mut self, span: Span, text: &'a str) -> Name {
+        if self.is_blind {
+            return Name { symbol: Symbol(0), span };
+        }
         let spelling = span.of(text);
         let symbol = *self.symbols.entry(spelling).or_insert_with(|| {
             self.spellings.push(spelling);

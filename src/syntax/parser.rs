@@ -2,8 +2,8 @@
 
 use super::lexer::{Kind, Lexer, Token, number_value};
 use super::locals::Binder;
-use super::{Action, Locals, Names, Script, Step, Symbol};
-use crate::error::{Error, Result, Span};
+use super::{Action, LEAST_SIZE_LIMIT, Locals, Names, Script, Step, Symbol};
+use crate::error::{Error, Result, Span, Status};
 use crate::program::Operator;
 
 /// How tightly an operator binds, loosest first.
@@ -68,6 +68,18 @@ pub(crate) fn parse<'a>(
     names: &mut Names<'a>,
     max_operations: usize,
 ) -> Result<Script> {
+    // Millions of different names take seconds to tell apart, so a text that is long enough to have
+    // too many is first tried without.
+    if text.len() / 4 > max_operations.max(LEAST_SIZE_LIMIT)
+        && let Err(error) = statements(text, &mut Names::blind(), max_operations)
+        && error.status() == Status::Limit
+    {
+        return Err(error);
+    }
+    statements(text, names, max_operations)
+}
+
+fn statements<'a>(text: &'a str, names: &mut Names<'a>, max_operations: usize) -> Result<Script> {
     let steps = Vec::with_capacity(text.len().min(1 << 15));
     let mut parser = Parser {
         lexer: Lexer::new(text),

@@ -1,4 +1,4 @@
-"""The slow tests in tests/c, the others under valgrind, and hosts that are hardened or careless."""
+"""The slow tests in tests/c, the others under memory checkers, and hardened or careless hosts."""
 
 import re
 import sys
@@ -22,36 +22,68 @@ def c_test(prefix, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "isa"),
-    [("sizes", "avx512"), ("sizes", "portable"), *((name, "") for name in ["limits", "endurance", "unloading"])],
+    [
+        ("sizes", "avx512"),
+        ("sizes", "portable"),
+        *((name, "") for name in ["limits", "endurance", "unloading"]),
+    ],
 )
 def test_large_and_long(c_test, name, isa):
-    print(run(c_test(name), env={"HOTEXPR_ISA": isa, "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}))
+    print(
+        run(c_test(name), env={"HOTEXPR_ISA": isa, "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"})
+    )
 
 
-# Valgrind sees into generated code too. It has neither AVX-512 nor floating-point traps.
+@pytest.mark.parametrize("name", "callbacks concurrency engines modes numbers sweeps traps".split())
+def test_under_address_sanitizer(c_test, name):
+    program = c_test(name, "-fsanitize=address", "-no-pie")
+    for isa in ["avx512", "portable"]:
+        run(program, env={"HOTEXPR_ISA": isa})
+
+
+# Valgrind sees into the library and its generated code too, but has no floating-point modes.
 @pytest.mark.parametrize("isa", ["avx2", "portable"])
-@pytest.mark.parametrize("name", ["callbacks", "columns", "engines", "errors", "numbers", "sweeps", "symbolic"])
+@pytest.mark.parametrize("name", ["columns", "engines", "errors", "symbolic"])
 def test_under_valgrind(c_test, name, isa):
     checks = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]
     run("valgrind", *checks, c_test(name), env={"HOTEXPR_ISA": isa})
 
 
 def test_null_for_every_pointer(prefix):
-    run(sys.executable, HERE / "guests/nulls.py", prefix / "lib/libhotexpr.so", env={"PYTHONPATH": ROOT})
+    run(
+        sys.executable,
+        HERE / "guests/nulls.py",
+        prefix / "lib/libhotexpr.so",
+        env={"PYTHONPATH": ROOT},
+    )
 
 
 @pytest.fixture
 def hardened(tmp_path):
-    run("cc", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", HERE / "guests/hardening.c", "-o", tmp_path / "h.so")
+    run(
+        "cc",
+        "-shared",
+        "-fPIC",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        HERE / "guests/hardening.c",
+        "-o",
+        tmp_path / "h.so",
+    )
     return {"LD_PRELOAD": tmp_path / "h.so", "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 
-@pytest.mark.parametrize("source", [HERE / "cpp/functions.cpp", HERE / "fortran/functions.f90"], ids=name_of)
+@pytest.mark.parametrize(
+    "source", [HERE / "cpp/functions.cpp", HERE / "fortran/functions.f90"], ids=name_of
+)
 def test_hardened_host(consumers, hardened, source):
     assert "refused" in run(consumers.build(source), env=hardened)
 
 
 def test_hardened_python(python, hardened, tmp_path):
     script = "import hotexpr; f = hotexpr.compile('2*x'); print(f(3), f([1, 2]))"
-    assert re.search(r"6.0 \[2. 4.\]", printed := run(python, "-c", script, env=hardened, cwd=tmp_path))
+    assert re.search(
+        r"6.0 \[2. 4.\]", printed := run(python, "-c", script, env=hardened, cwd=tmp_path)
+    )
     assert "refused" in printed

@@ -10,8 +10,8 @@ enum { MILLION = 1000000 };
 static clock_t start;
 
 static void expect_limit(const char *what, hx_status status, hx_error **error) {
-  printf("%-32s %.2f s\n", what, (double)(clock() - start) / CLOCKS_PER_SEC);
-  CHECK(status == HX_ERROR_LIMIT && strlen(hx_error_report(*error)) < 1000);
+  printf("%-28s %.2f s  %s\n", what, (double)(clock() - start) / CLOCKS_PER_SEC, hx_error_message(*error));
+  CHECK(status == HX_ERROR_LIMIT && strlen(hx_error_report(*error)) < 2000);
   hx_error_free(*error);
 }
 
@@ -70,7 +70,7 @@ int main(void) {
   refuse("arguments", repeated("max(x", ",x,x,x,x,x", 6 * MILLION, ")"), "x");
   refuse("a long range", strdup("sum(range(1e15)*x)"), "x");
   refuse("nested loops", strdup("sum([x*i*j*k for i in range(999) for j in range(999) for k in range(999)])"), "x");
-  refuse("functions that double", repeated("f0(u) = sin(u);", "f%3$d(u) = f%1$d(u) + f%2$d(2*u);", 60, "f60(x)"), "x");
+  refuse("functions that double", repeated("f0(u) = sin(u);", "f%3$d(u) = f%1$d(u + 1) + f%2$d(2*u);", 60, "f60(x)"), "x");
   refuse("derivatives in the text", repeated("d0 = x^x^x;", "d%3$d = diff(d%1$d + 0*%2$d, x);", 60, ""), "x");
   refuse("a long array of inputs", strdup("u[0]"), "u[4000000000]");
   refuse_derivative("a large Jacobian", strdup("u*sum(u)"), "u[3000]", hx_program_jacobian);

@@ -10,8 +10,9 @@ const MAX_OPERATIONS: usize = 2000;
 /// A batch repeats the points this often, to reach its pipeline.
 const BATCH_POINTS: usize = 101;
 
-/// `numbers` become the parameters and the points. With `thorough`, every engine takes part.
-pub fn check(source: &str, signature: Option<&str>, numbers: &[f64], thorough: bool) {
+/// `numbers` become the parameters and the points. With `engines`, those that generate code take
+/// part: in double, in float or on the Jacobian, as it is 0, 1 or 2.
+pub fn check(source: &str, signature: Option<&str>, numbers: &[f64], engines: Option<u8>) {
     let compile = |options: &Options| {
         let mut options = options.clone();
         options.max_operations = MAX_OPERATIONS;
@@ -32,17 +33,14 @@ pub fn check(source: &str, signature: Option<&str>, numbers: &[f64], thorough: b
 
     subject.prints(&program);
     subject.other_numbers_agree(&program);
-    if thorough {
-        subject.engines_agree::<f64>(compile);
-        subject.engines_agree::<f32>(compile);
+    match engines {
+        Some(0) => subject.engines_agree::<f64>(compile),
+        Some(1) => subject.engines_agree::<f32>(compile),
+        Some(_) => subject.engines_agree::<f64>(|options| compile(options)?.jacobian(None)),
+        None => {}
     }
     match program.jacobian(None) {
-        Ok(jacobian) => {
-            subject.derivatives_agree(&program, &jacobian);
-            if thorough {
-                subject.engines_agree::<f64>(|options| compile(options)?.jacobian(None));
-            }
-        }
+        Ok(jacobian) => subject.derivatives_agree(&program, &jacobian),
         Err(error) => check_error(&error, source),
     }
 }
@@ -131,12 +129,17 @@ impl Subject<'_> {
         for point in &self.points {
             let seeds = point.iter().enumerate().flat_map(|(at, &x)| [x, f64::from(at == 0)]);
             let forward = self.enclose(&dual, &seeds.collect::<Vec<_>>());
-            let (Some((forward, false)), Some((matrix, false))) = (forward, self.enclose(jacobian, point)) else {
+            let (Some((forward, false)), Some((matrix, false))) =
+                (forward, self.enclose(jacobian, point))
+            else {
                 continue;
             };
             for (a, b) in forward.iter().skip(1).step_by(2).zip(matrix.iter().step_by(width)) {
                 let are_finite = [a.lo, a.hi, b.lo, b.hi].iter().all(|bound| bound.is_finite());
-                assert!(!are_finite || a.lo <= b.hi && b.lo <= a.hi, "{a:?}, {b:?} at {point:?}: {self}");
+                assert!(
+                    !are_finite || a.lo <= b.hi && b.lo <= a.hi,
+                    "{a:?}, {b:?} at {point:?}: {self}"
+                );
             }
         }
     }

@@ -12,8 +12,26 @@ const FORMS: &str = "@ + @;@ - @;@*@;@/@;-@;@^@;@^2;@^-3;@ % @;@ < @;@ <= @;@ > 
     f(@, @);require(@, @, 'no');choose(@, [@, @, 2]);choose(@, [1, 5, 2]);norm([@, @]);\
     sort([@, @, @])[1];argmax([@, @]);sum([v for v in [@, @] if v > @]);diff(@, x)";
 const NUMBERS: [f64; 20] = [
-    0.0, -0.0, 1.0, -1.0, 2.0, 0.5, 3.0, 0.1, -2.5, 7.0, 100.0, 710.0, -745.0, 1e13, 1e-30, 1e300,
-    5e-324, 1e-160, f64::INFINITY, f64::NAN,
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    2.0,
+    0.5,
+    3.0,
+    0.1,
+    -2.5,
+    7.0,
+    100.0,
+    710.0,
+    -745.0,
+    1e13,
+    1e-30,
+    1e300,
+    5e-324,
+    1e-160,
+    f64::INFINITY,
+    f64::NAN,
 ];
 
 /// Those, and a call of each function in the manual.
@@ -58,6 +76,11 @@ fn program(mut bytes: Unstructured) -> Result<(String, Vec<f64>)> {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok((text, numbers)) = program(Unstructured::new(bytes)) {
-        hotexpr_fuzz::oracle::check(&text, Some("x, y, z; a, b"), &numbers, true);
+        hotexpr_fuzz::oracle::check(
+            &text,
+            Some("x, y, z; a, b"),
+            &numbers,
+            bytes.first().map(|byte| byte % 3),
+        );
     }
 });

@@ -1,15 +1,9 @@
-//! Columns of complex numbers, parted into real and imaginary columns a tile at a time.
+//! Columns of complex numbers, as strided columns of their real and imaginary parts.
 
-use std::mem::MaybeUninit;
-
-use super::strided::split;
-use super::{Batch, columns, fields, overlap};
+use super::{Batch, Strided, columns, overlap, strided};
 use crate::engine::Counts;
-use crate::engine::scratch::with_scratch;
 use crate::error::Result;
 use crate::math::Real;
-
-const TILE: usize = 256;
 
 impl<T: Real> Batch<T> {
     /// [`Batch::eval`] for a program from [`Program::compile_complex`](crate::Program::compile_complex).
@@ -40,26 +34,14 @@ impl<T: Real> Batch<T> {
         }
         overlap::check(count, inputs, outputs)?;
         overlap::check_params(count, params, outputs)?;
-        let (tile, width) = (TILE.min(count), self.counts.inputs + self.counts.outputs);
-        self.in_call(params.as_flattened(), |call| {
-            with_scratch(width * tile, |room: &mut [MaybeUninit<T>]| {
-                let starts: Vec<*mut T> =
-                    room.chunks_exact_mut(tile).map(|column| column.as_mut_ptr().cast()).collect();
-                let (sources, targets) = split(&starts, self.counts.inputs);
-                for first in (0..count).step_by(tile) {
-                    let points = tile.min(count - first);
-                    // SAFETY: each column has these points, and each part room for a tile.
-                    unsafe {
-                        for (input, parts) in inputs.iter().zip(starts.chunks(2)) {
-                            fields::unzip(2, points, input.add(first).cast(), parts[0], tile);
-                        }
-                        self.run(points, sources, call, targets);
-                        for (output, parts) in outputs.iter().zip(targets.chunks(2)) {
-                            fields::zip(2, points, output.add(first).cast(), parts[0], tile);
-                        }
-                    }
-                }
-            });
-        })
+        let parts = |column: *mut [T; 2]| [0, 1].map(|part| column.cast::<T>().wrapping_add(part));
+        let columns = inputs.iter().map(|input| input.cast_mut()).chain(outputs.iter().copied());
+        let starts: Vec<*mut T> = columns.flat_map(parts).collect();
+        let strides = vec![size_of::<[T; 2]>() as isize; starts.len()];
+        let (sources, targets) = strided::split(&starts, self.counts.inputs);
+        let sources = Strided { starts: sources, strides: &strides[..sources.len()] };
+        let targets = Strided { starts: targets, strides: &strides[..targets.len()] };
+        // SAFETY: each column has `count` numbers of each part, and the counts were checked.
+        unsafe { self.run_strided(count, sources, params.as_flattened(), targets) }
     }
 }

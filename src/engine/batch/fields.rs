@@ -1,5 +1,6 @@
 //! Moves tiles between the neighbouring fields of structs and dense columns, with vector shuffles.
 
+use super::strided::TILE;
 use crate::math::vectorised;
 
 /// How many of `columns`, from the first on, are all the fields of a struct, if [`unzip`] and
@@ -28,7 +29,7 @@ macro_rules! by_count {
     };
 }
 
-/// Copies `points` structs of `count` numbers to as many columns, each `tile` after the last.
+/// Copies `points` structs of `count` numbers to as many columns, each [`TILE`] after the last.
 ///
 /// # Safety
 /// Both sides have that room, and do not overlap. The structs need not be aligned.
@@ -37,52 +38,35 @@ pub(super) unsafe fn unzip<T: Copy>(
     points: usize,
     structs: *const T,
     columns: *mut T,
-    tile: usize,
 ) {
     #[inline(always)]
-    unsafe fn of<T: Copy, const N: usize>(
-        points: usize,
-        structs: *const T,
-        columns: *mut T,
-        tile: usize,
-    ) {
-        for at in 0..points {
+    unsafe fn of<T: Copy, const N: usize>(points: usize, structs: *const T, columns: *mut T) {
+        for at in 0..points.min(TILE) {
             for field in 0..N {
                 // SAFETY: the caller's promise.
                 unsafe {
-                    *columns.add(field * tile + at) = structs.add(N * at + field).read_unaligned()
+                    *columns.add(field * TILE + at) = structs.add(N * at + field).read_unaligned()
                 };
             }
         }
     }
-    by_count!(count, of(points, structs, columns, tile));
+    by_count!(count, of(points, structs, columns));
 }
 
 /// The reverse of [`unzip`].
 ///
 /// # Safety
 /// As for `unzip`.
-pub(super) unsafe fn zip<T: Copy>(
-    count: usize,
-    points: usize,
-    structs: *mut T,
-    columns: *const T,
-    tile: usize,
-) {
+pub(super) unsafe fn zip<T: Copy>(count: usize, points: usize, structs: *mut T, columns: *const T) {
     #[inline(always)]
-    unsafe fn of<T: Copy, const N: usize>(
-        points: usize,
-        structs: *mut T,
-        columns: *const T,
-        tile: usize,
-    ) {
-        for at in 0..points {
+    unsafe fn of<T: Copy, const N: usize>(points: usize, structs: *mut T, columns: *const T) {
+        for at in 0..points.min(TILE) {
             // SAFETY: the caller's promise.
             unsafe {
-                let fields: [T; N] = std::array::from_fn(|field| *columns.add(field * tile + at));
+                let fields: [T; N] = std::array::from_fn(|field| *columns.add(field * TILE + at));
                 structs.add(N * at).cast::<[T; N]>().write_unaligned(fields);
             }
         }
     }
-    by_count!(count, of(points, structs, columns, tile));
+    by_count!(count, of(points, structs, columns));
 }

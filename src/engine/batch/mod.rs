@@ -8,6 +8,8 @@ mod fields;
 mod grid;
 mod overlap;
 mod phases;
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+mod streaming;
 mod strided;
 mod tiles;
 mod views;
@@ -54,6 +56,9 @@ pub struct Batch<T> {
     /// The fewest points that a thread is started for.
     points_per_thread: usize,
     splits: Splits,
+    /// Made at first use.
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    streaming: once_cell::race::OnceBox<Option<super::x86::BatchCode>>,
 }
 
 #[derive(Debug)]
@@ -97,7 +102,9 @@ impl Body {
     fn of_tape(tape: &Tape, isa: Isa) -> Option<Self> {
         match isa {
             #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-            Isa::Avx2 | Isa::Avx512 => super::x86::BatchCode::new(tape, isa).ok().map(Self::Native),
+            Isa::Avx2 | Isa::Avx512 => {
+                super::x86::BatchCode::new(tape, isa, false).ok().map(Self::Native)
+            }
             _ => Some(Self::Portable(Tiles::new(tape))),
         }
     }
@@ -116,7 +123,7 @@ impl Body {
         unsafe {
             match self {
                 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-                Self::Native(code) => code.run(count, inputs, uniforms, outputs),
+                Self::Native(code) => code.run(0..count, inputs, uniforms, outputs),
                 Self::Portable(tiles) => tiles.run(count, inputs, uniforms, outputs),
                 Self::Phased(phases) => phases.run(count, inputs, uniforms, outputs),
             }
@@ -174,6 +181,8 @@ impl<T: Real> Batch<T> {
                 body,
                 points_per_thread: work.map_or(usize::MAX, per_thread),
                 splits: Splits::default(),
+                #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+                streaming: Default::default(),
             })
         })
     }
@@ -242,24 +251,35 @@ impl<T: Real> Batch<T> {
                 "an output's stride is less than one number",
             ));
         }
-        if count > 0 {
-            overlap::check_strided(count, inputs, params, outputs)?;
+        if count == 0 {
+            return Ok(());
         }
+        overlap::check_strided(count, inputs, params, outputs)?;
+        // SAFETY: the counts were checked, and the rest is the caller's promise.
+        unsafe { self.run_strided(count, inputs, params, outputs) }
+    }
+
+    /// # Safety
+    /// As for [`Batch::run_columns`].
+    unsafe fn run_strided(
+        &self,
+        count: usize,
+        inputs: Strided<*const T>,
+        params: &[T],
+        outputs: Strided<*mut T>,
+    ) -> Result<()> {
         if self.threads_for(count) > 1 {
             let (starts, strides) =
                 ((inputs.starts, outputs.starts), [inputs.strides, outputs.strides]);
-            // SAFETY: the counts were checked, and the rest is the caller's promise.
+            // SAFETY: the caller's promise.
             return unsafe { self.walk_columns(count, starts, Some(strides), params) };
         }
-        if count > 0 {
-            // SAFETY: the counts were checked, and the rest is the caller's promise.
-            self.in_call(params, |call| unsafe {
-                strided::in_tiles(count, inputs, outputs, |points, inputs, outputs| {
-                    self.run(points, inputs, call, outputs);
-                });
-            })?;
-        }
-        Ok(())
+        // SAFETY: the caller's promise.
+        self.in_call(params, |call| unsafe {
+            strided::in_tiles(count, inputs, outputs, |points, inputs, outputs| {
+                self.run(points, inputs, call, outputs);
+            });
+        })
     }
 
     /// # Safety
@@ -279,11 +299,16 @@ impl<T: Real> Batch<T> {
             }
             #[cfg(all(feature = "jit", target_arch = "x86_64"))]
             if let (Body::Native(code), false) = (&self.body, self.program.can_fail()) {
+                if count >= streaming::LEAST_BYTES / size_of::<T>()
+                    && self.run_streaming(code, count, (inputs, outputs), params)
+                {
+                    return Ok(());
+                }
                 let _masked = traps::Masked::new();
                 self.with_uniforms(
                     params,
                     #[inline(always)]
-                    |uniforms| code.run(count, inputs, uniforms, outputs),
+                    |uniforms| code.run(0..count, inputs, uniforms, outputs),
                 );
                 return Ok(());
             }

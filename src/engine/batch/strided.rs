@@ -7,7 +7,7 @@ use crate::engine::scratch::with_scratch;
 use crate::math::Real;
 
 /// Small enough for a few columns to stay in the first-level cache, and a whole number of turns.
-const TILE: usize = 256;
+pub(super) const TILE: usize = 256;
 
 /// The columns of a batch whose numbers need not lie side by side.
 #[derive(Clone, Copy, Debug)]
@@ -105,15 +105,14 @@ impl Part {
     ) {
         let mut rest = columns.zip(buffers.iter().copied());
         while let Some((column, buffer)) = rest.clone().next() {
-            let field_count = fields::count(rest.clone().map(|each| each.0));
+            let field_count =
+                fields::count(rest.clone().map(|each| each.0)).filter(|_| self.tile == TILE);
             let (there, here) = ((self.start(column), column.1), (buffer, size_of::<T>() as isize));
             // SAFETY: the caller's promise.
             unsafe {
                 match field_count {
-                    Some(count) if INWARDS => {
-                        fields::unzip(count, self.points, there.0, buffer, self.tile)
-                    }
-                    Some(count) => fields::zip(count, self.points, there.0, buffer, self.tile),
+                    Some(count) if INWARDS => fields::unzip(count, self.points, there.0, buffer),
+                    Some(count) => fields::zip(count, self.points, there.0, buffer),
                     None if is_dense(column) || INWARDS && column.1 == 0 && self.first > 0 => {}
                     None if INWARDS => copy(self.points, there, here),
                     None => copy(self.points, here, there),

@@ -126,11 +126,10 @@ pub(super) fn arithmetic<T: Real>(form: Form, f: Arithmetic, g: Arithmetic) -> R
     }
     macro_rules! table {
         ($($f:literal)*) => {
-            [$([of::<T, $f, 0>, of::<T, $f, 1>, of::<T, $f, 2>, of::<T, $f, 3>, of::<T, $f, 4>, of::<T, $f, 5>]),*]
+            [$([of::<T, $f, 0> as fn(_) -> _, of::<T, $f, 1>, of::<T, $f, 2>, of::<T, $f, 3>, of::<T, $f, 4>, of::<T, $f, 5>]),*]
         };
     }
-    let table: &[[fn(Form) -> Run<T>; 6]; 6] = &table!(0 1 2 3 4 5);
-    table[f][g](form)
+    table!(0 1 2 3 4 5)[f][g](form)
 }
 
 /// With `on_last`, the first operand is the latest result.

@@ -12,7 +12,7 @@ use crate::lower::{Lowered, MAX_INLINED_CALLS, PointMath, PointTape, Staged, Tap
 use crate::math::Real;
 use crate::options::Isa;
 
-/// Cranelift's frame takes 16 bytes for a spilled value; this leaves it half as much again.
+/// Cranelift's frame takes 16 bytes for a spilled value; with more, it is not worth trying.
 const MAX_CRANELIFT_LIVE_VALUES: usize = MAX_FRAME_BYTES / 24;
 
 /// Cranelift takes five times the emitter's memory for each step, so it gets fewer.
@@ -59,36 +59,49 @@ unsafe extern "C" fn run_inner<T: Real>(
 impl<T: Real> Native<T> {
     /// The set-up that comes with it does not depend on `form`.
     pub fn new(lowered: &Lowered, isa: Isa, prepared: bool, form: Form) -> Result<Staged<Self>> {
+        if let Some(compiled) = Self::compiled(lowered, isa, prepared, form)? {
+            return Ok(compiled);
+        }
+        let Staged { setup, body } = lowered.for_interpreter_with(prepared);
+        Ok(Staged { setup, body: Self::around(Inner::Interpreted(Interpreter::new(&body)), form)? })
+    }
+
+    /// `None` for a program that is too large for the code generator.
+    fn compiled(
+        lowered: &Lowered,
+        isa: Isa,
+        prepared: bool,
+        form: Form,
+    ) -> Result<Option<Staged<Self>>> {
         let calls = lowered.call_count();
+        let too_much_for_cranelift = |tape: Tape| {
+            tape.steps.len() > MAX_CRANELIFT_STEPS
+                || tape.most_live_values() > MAX_CRANELIFT_LIVE_VALUES
+        };
+        if calls > MAX_INLINED_CALLS
+            || isa == Isa::Portable && too_much_for_cranelift(lowered.for_interpreter())
+        {
+            return Ok(None);
+        }
+        let inlines = cranelift::has_inline_math() && calls <= MAX_CRANELIFT_INLINED_CALLS;
         let math = match isa {
-            Isa::Portable
-                if cranelift::has_inline_math() && calls <= MAX_CRANELIFT_INLINED_CALLS =>
-            {
-                PointMath::Inlined
-            }
+            Isa::Portable if inlines => PointMath::Inlined,
             Isa::Portable => PointMath::Called,
             _ => PointMath::Packed,
         };
-        if isa == Isa::Portable || calls > MAX_INLINED_CALLS {
-            let Staged { setup, body } = lowered.for_interpreter_with(prepared);
-            if calls > MAX_INLINED_CALLS
-                || body.steps.len() > MAX_CRANELIFT_STEPS
-                || body.most_live_values() > MAX_CRANELIFT_LIVE_VALUES
-            {
-                return Ok(Staged {
-                    setup,
-                    body: Self::around(Inner::Interpreted(Interpreter::new(&body)), form)?,
-                });
-            }
-        }
         let Staged { setup, body: PointTape { tape, needs_masking } } =
             lowered.for_point(prepared, math);
         if !needs_masking && let Some((code, _)) = generate::<T>(&tape, isa, form)? {
-            return Ok(Staged { setup, body: Self { code, _inner: None } });
+            return Ok(Some(Staged { setup, body: Self { code, _inner: None } }));
         }
-        let (code, frame_bytes) =
-            generate::<T>(&tape, isa, Form::Framed)?.expect("any frame fits in scratch memory");
-        Ok(Staged { setup, body: Self::around(Inner::Framed { code, frame_bytes }, form)? })
+        // Cranelift keeps its frame on the stack in every form.
+        if !needs_masking && isa == Isa::Portable {
+            return Ok(None);
+        }
+        let Some((code, frame_bytes)) = generate::<T>(&tape, isa, Form::Framed)? else {
+            return Ok(None);
+        };
+        Ok(Some(Staged { setup, body: Self::around(Inner::Framed { code, frame_bytes }, form)? }))
     }
 
     fn around(inner: Inner<T>, form: Form) -> Result<Self> {
@@ -114,13 +127,13 @@ impl<T: Real> Native<T> {
     }
 }
 
-/// The code and the size of the frame that `Form::Framed` needs; `None` if no other form will do.
+/// The code and the size of the frame that `Form::Framed` needs; `None` if it takes too much stack.
 fn generate<T: Real>(tape: &Tape, isa: Isa, form: Form) -> Result<Option<(Code, usize)>> {
     match isa {
         #[cfg(target_arch = "x86_64")]
         Isa::Avx2 | Isa::Avx512 => {
             crate::engine::x86::point_code(tape, form, crate::engine::x86::Convention::HOST)
         }
-        _ => Ok(Some((cranelift::point_code::<T>(tape, form)?, 0))),
+        _ => Ok(cranelift::point_code::<T>(tape, form)?.map(|code| (code, 0))),
     }
 }

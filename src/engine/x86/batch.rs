@@ -17,6 +17,7 @@
 //! function returns to be called again.
 
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 use iced_x86::Code::*;
 use iced_x86::Register::{R8, R9, RAX, RDI};
@@ -24,7 +25,7 @@ use iced_x86::Register::{R8, R9, RAX, RDI};
 use super::assembly::{Assembly, Section, at, emit};
 use super::body::emit_body;
 use super::cold::ColdCalls;
-use super::columns::{Columns, LATE_OFFSET};
+use super::columns::{Columns, FastLoop, LATE_OFFSET};
 use super::frame::Frame;
 use super::interleave::{FastBody, fast_body};
 use super::opcodes::Shape;
@@ -38,6 +39,8 @@ use crate::error::Result;
 use crate::lower::Tape;
 use crate::options::Isa;
 
+/// A cache line.
+pub(in crate::engine) const STREAMING_ALIGNMENT: usize = 64;
 /// How many turns' worth of points the careful loop takes after a spoilt one.
 const CAREFUL_TURNS: usize = 16;
 
@@ -68,7 +71,8 @@ impl BatchCode {
         self.code.disassemble()
     }
 
-    pub fn new(tape: &Tape, isa: Isa) -> Result<Self> {
+    /// With `streams`, the fast loop prefetches its inputs and stores past the caches.
+    pub fn new(tape: &Tape, isa: Isa, streams: bool) -> Result<Self> {
         let vector_bytes = if isa == Isa::Avx512 { 64 } else { 32 };
         let shape = Shape::of(vector_bytes / tape.precision.size(), tape.precision);
         let mut careful = select(tape, Plan::careful(shape));
@@ -83,7 +87,7 @@ impl BatchCode {
         }
         let mut loops =
             Loops { columns, assembly, frame: Frame::new(R8), cold: Default::default() };
-        fast.inspect(|fast| loops.fast(fast));
+        fast.inspect(|fast| loops.fast(fast, streams));
         loops.careful(&careful);
 
         let Loops { mut assembly, frame, cold, .. } = loops;
@@ -96,22 +100,24 @@ impl BatchCode {
     }
 
     /// # Safety
-    /// `T` is the tape's precision, and the CPU has the instruction set. There is a column of
-    /// `count` numbers for each input and output, and a number for each parameter.
+    /// `T` is the tape's precision, and the CPU has the instruction set. There is a column with
+    /// these points for each input and output, and a number for each parameter. If the code streams,
+    /// each output's first point is at a multiple of [`STREAMING_ALIGNMENT`].
     #[inline(always)]
     pub unsafe fn run<T>(
         &self,
-        count: usize,
+        points: Range<usize>,
         inputs: &[*const T],
         params: *const T,
         outputs: &[*mut T],
     ) {
-        let (inputs, outputs, end) = (inputs.as_ptr(), outputs.as_ptr(), count * size_of::<T>());
+        let (inputs, outputs, end) =
+            (inputs.as_ptr(), outputs.as_ptr(), points.end * size_of::<T>());
         with_scratch(
             self.frame_bytes,
             #[inline(always)]
             move |frame: &mut [MaybeUninit<u8>]| {
-                let mut done = 0;
+                let mut done = points.start * size_of::<T>();
                 while done < end {
                     // SAFETY: the code is a function of this type, and the caller vouches for its arguments.
                     done = unsafe {
@@ -125,11 +131,11 @@ impl BatchCode {
 }
 
 impl Loops {
-    fn fast(&mut self, &FastBody { ref body, copies, is_pipeline }: &FastBody) {
+    fn fast(&mut self, &FastBody { ref body, copies, is_pipeline }: &FastBody, streams: bool) {
         let Self { columns, assembly, frame, cold } = self;
         let turn = copies as usize * columns.shape.bytes();
         let [spoilt, left, done] = [(); 3].map(|()| assembly.new_label());
-        columns.fast_loop = Some((spoilt, is_pipeline));
+        columns.fast_loop = Some(FastLoop { spoilt, is_pipeline, streams });
 
         // A pipeline's first turn only fills it, and the careful loop repeats its last.
         emit!(assembly, Lea_r64_m, RAX, at(R9, if is_pipeline { 6 * turn } else { turn }));
@@ -141,7 +147,11 @@ impl Loops {
             emit!(assembly, Mov_r64_rm64, LATE_OFFSET, R9);
         }
         let head = assembly.loop_head();
+        if streams {
+            columns.prefetch(assembly, turn);
+        }
         emit_body(body, columns, assembly, frame, cold);
+        columns.fast_loop = None;
         if is_pipeline {
             emit!(assembly, Mov_r64_rm64, LATE_OFFSET, R9);
         }
@@ -149,6 +159,9 @@ impl Loops {
         emit!(assembly, Cmp_r64_rm64, R9, RDI);
         assembly.branch(Jbe_rel32_64, head);
         assembly.bind(left);
+        if streams {
+            emit!(assembly, Sfence);
+        }
         emit!(assembly, Add_rm64_imm32, RDI, turn as i32);
         if is_pipeline {
             emit!(assembly, Mov_r64_rm64, R9, LATE_OFFSET);

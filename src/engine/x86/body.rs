@@ -6,7 +6,7 @@ use super::assembly::{Assembly, Label, Section, emit};
 use super::cold::ColdCalls;
 use super::frame::Frame;
 use super::lookup::look_up;
-use super::opcodes::{BLEND, COPY, LOAD, MASK_BITS, STORE, Shape, Width};
+use super::opcodes::{BLEND, COPY, LOAD, MASK_BITS, STORE, STREAM, Shape, Width};
 use super::operation::{Action, Body, Last, Operation, Var};
 use super::registers::{Ports, Registers, Snapshot};
 use crate::lower::Externals;
@@ -118,6 +118,9 @@ impl Emitter<'_> {
                 let value = shape.register(self.registers.fetch(operands[0]));
                 let Registers { assembly, ports, .. } = &mut self.registers;
                 match ports.output(assembly, port) {
+                    Some(memory) if ports.streams() => {
+                        emit!(assembly, shape.code(&STREAM), memory, value)
+                    }
                     Some(memory) => emit!(assembly, shape.code(&STORE), memory, value),
                     None if value == Register::XMM0 => {}
                     None => emit!(assembly, shape.code(&COPY), Register::XMM0, value),

@@ -12,6 +12,7 @@ use crate::lower::{Op, Tape};
 
 const REGISTERS: [Register; 7] = [R10, R11, RBX, RBP, R12, R13, R14];
 const CALLER_SAVED: usize = 2;
+const PREFETCH_BYTES: usize = 2048;
 /// The byte offset of a pipeline's second stage.
 pub(super) const LATE_OFFSET: Register = R15;
 
@@ -22,8 +23,16 @@ pub(super) struct Columns {
     pub shape: Shape,
     /// The inputs in use, then the outputs. The first few are held in registers.
     pub all: Vec<Column>,
-    /// Where the fast loop goes from a spoilt turn, and whether it is a pipeline.
-    pub fast_loop: Option<(Label, bool)>,
+    /// Set while that is emitted.
+    pub fast_loop: Option<FastLoop>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FastLoop {
+    /// Where a spoilt turn goes.
+    pub spoilt: Label,
+    pub is_pipeline: bool,
+    pub streams: bool,
 }
 
 impl Columns {
@@ -51,6 +60,15 @@ impl Columns {
         self.held().find(|held| held.1 == column).map(|held| held.0)
     }
 
+    /// Asks for a turn's worth of each input, some way ahead. A prefetch never faults.
+    pub fn prefetch(&self, assembly: &mut Assembly, turn: usize) {
+        for (register, _) in self.held().filter(|(_, column)| column.0 == RSI) {
+            for offset in (PREFETCH_BYTES..PREFETCH_BYTES + turn).step_by(64) {
+                emit!(assembly, Prefetcht0_m8, MemoryOperand { index: R9, ..at(register, offset) });
+            }
+        }
+    }
+
     fn place(&self, assembly: &mut Assembly, table: Register, port: Port) -> MemoryOperand {
         let base = self.register((table, port.index)).unwrap_or_else(|| {
             emit!(assembly, Mov_r64_rm64, RAX, Self::entry((table, port.index)));
@@ -74,8 +92,13 @@ impl Ports for Columns {
         Some(self.place(assembly, RDX, port))
     }
 
+    fn streams(&self) -> bool {
+        self.fast_loop.is_some_and(|fast| fast.streams)
+    }
+
     fn confirm(&self, assembly: &mut Assembly, skip: Label) -> Label {
-        let (spoilt, is_pipeline) = self.fast_loop.expect("only the fast loop defers its patches");
+        let FastLoop { spoilt, is_pipeline, .. } =
+            self.fast_loop.expect("only the fast loop defers its patches");
         if is_pipeline {
             emit!(assembly, Cmp_r64_rm64, R9, LATE_OFFSET);
             assembly.branch(Je_rel32_64, skip);

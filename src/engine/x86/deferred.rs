@@ -29,13 +29,27 @@ impl Selector<'_> {
         let estimate = self.binary(Mul, x, reciprocal);
         let remainder = self.define(Action::Fused(NegMulAdd), false, &[estimate, divisor, x]);
         let value = self.define(Action::Fused(MulAdd), false, &[remainder, reciprocal, estimate]);
+        self.require_moderate(estimate);
+        value
+    }
+
+    pub(super) fn reciprocal(&mut self, divisor: Var) -> Var {
+        let one = self.constant(1f64.to_bits(), false);
+        let reciprocal = self.binary(Div, one, divisor);
+        self.unit = Unit::Multiply;
+        // A divisor must keep to half the range of a quotient.
+        let square = self.binary(Mul, reciprocal, reciprocal);
+        self.require_moderate(square);
+        reciprocal
+    }
+
+    fn require_moderate(&mut self, number: Var) {
         // This takes the middle half of all exponents, about -512 to 512, to the upper half.
         self.unit = Unit::Other;
         let quarter = self.constant(1 << 61, false);
-        let moved = self.binary(IntAdd, estimate, quarter);
+        let moved = self.binary(IntAdd, number, quarter);
         let so_far = self.checks.moderate;
         self.checks.moderate = Some(so_far.map_or(moved, |all| self.binary(And, all, moved)));
-        value
     }
 
     /// The mask of the lanes that passed every check, which are then forgotten.

@@ -31,7 +31,8 @@ pub(super) fn fast_body(tape: &Tape, shape: Shape, slack: f64, length: usize) ->
     // A look-up must never see what a main path makes of a lane that it did not settle.
     let defers = !has(|op| matches!(op, Op::Lookup(_)));
     let quotient_share = if defers { quotient_share(tape) } else { 0.0 };
-    if length > MAX_TURN || copies == 1 && quotient_share < 0.1 {
+    let spares_divider = quotient_share >= 0.1 || defers && has(|op| op == Op::Reciprocal);
+    if length > MAX_TURN || copies == 1 && !spares_divider {
         return None;
     }
     let may_cut =

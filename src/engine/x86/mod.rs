@@ -25,5 +25,5 @@ mod select;
 #[cfg(test)]
 mod tests;
 
-pub(super) use batch::BatchCode;
+pub(super) use batch::{BatchCode, STREAMING_ALIGNMENT};
 pub(super) use point::{Convention, point_code};

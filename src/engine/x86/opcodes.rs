@@ -97,6 +97,8 @@ mod rows {
         [VEX_Vmovsd_m64_xmm, VEX_Vmovups_xmmm128_xmm, VEX_Vmovups_ymmm256_ymm, EVEX_Vmovups_zmmm512_k1z_zmm],
         [VEX_Vmovss_m32_xmm, VEX_Vmovups_xmmm128_xmm, VEX_Vmovups_ymmm256_ymm, EVEX_Vmovups_zmmm512_k1z_zmm],
     ];
+    /// A store past the caches, which must be aligned.
+    pub const STREAM: Row = [[INVALID, INVALID, VEX_Vmovntps_m256_ymm, EVEX_Vmovntps_m512_zmm]; 2];
     pub const COPY: Row = [[VEX_Vmovaps_xmm_xmmm128, VEX_Vmovaps_xmm_xmmm128, VEX_Vmovaps_ymm_ymmm256, EVEX_Vmovaps_zmm_k1z_zmmm512]; 2];
     pub const BROADCAST: Row = [
         [VEX_Vmovsd_xmm_m64, VEX_Vmovddup_xmm_xmmm64, VEX_Vbroadcastsd_ymm_m64, EVEX_Vbroadcastsd_zmm_k1z_xmmm64],

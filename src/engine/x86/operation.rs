@@ -104,7 +104,9 @@ impl Unit {
         match op {
             Op::Primitive(Mul | Scale | MulAdd | MulSub | NegMulAdd) => Self::Multiply,
             Op::Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Self::Add,
-            Op::Primitive(Div | Sqrt) | Op::Quotient | Op::Lookup(_) => Self::Divide,
+            Op::Primitive(Div | Sqrt) | Op::Quotient { .. } | Op::Reciprocal | Op::Lookup(_) => {
+                Self::Divide
+            }
             _ => Self::Other,
         }
     }

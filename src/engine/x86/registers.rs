@@ -26,6 +26,10 @@ pub(super) trait Ports {
     fn inputs_in_registers(&self) -> bool {
         false
     }
+    /// Whether outputs are stored past the caches.
+    fn streams(&self) -> bool {
+        false
+    }
     /// Emits a jump to `skip` for a pipeline's first turn. Returns where a spoilt turn goes.
     fn confirm(&self, _: &mut Assembly, _skip: Label) -> Label {
         unreachable!("points have no loop")

@@ -30,7 +30,7 @@ pub(super) struct Plan {
     pub copies: u32,
     /// Whether lanes that a main path leaves spoil the turn, and are not patched.
     pub defers: bool,
-    /// The share of quotients that use their reciprocal, which takes `defers`.
+    /// The share of quotients that use their hoisted reciprocal, which takes `defers`.
     pub quotient_share: f64,
 }
 
@@ -154,9 +154,15 @@ impl Selector<'_> {
                 let operands = step.padded.map(|operand| self.operand(operand));
                 self.define(Action::Patch(kernel), false, &operands)
             }
-            Op::Quotient => {
+            Op::Reciprocal if self.plan.defers => {
+                let divisor = self.operand(a);
+                self.reciprocal(divisor)
+            }
+            Op::Reciprocal => 0,
+            Op::Quotient { varies } => {
                 let operands = [a, b, step.padded[2]].map(|operand| self.operand(operand));
-                self.quotient_credit += self.plan.quotient_share;
+                self.quotient_credit +=
+                    if varies { self.plan.defers.into() } else { self.plan.quotient_share };
                 if self.quotient_credit < 1.0 {
                     return self.binary(Div, operands[0], operands[1]);
                 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Seed;
 use super::rules::{Flow, Rules};
 use crate::error::Result;
-use crate::program::{Graph, NodeId, Op};
+use crate::program::{Graph, NodeId, NodeMap, Op};
 use crate::symbolic::Variable;
 
 /// With this many variables or fewer, forward mode is the better way through branches and poles.
@@ -70,7 +70,7 @@ pub(super) struct Plan {
     /// Whatever the functions need, operands first.
     pub vertices: Vec<Vertex>,
     links: Vec<Link>,
-    indices: FxHashMap<NodeId, u32>,
+    indices: NodeMap<u32>,
 }
 
 impl Plan {

@@ -4,9 +4,7 @@
 //! infinite unless something like `exp(-x)` or `1/x` takes it to zero. So only such zeros are
 //! guarded against those infinities, and polynomials need no guards.
 
-use rustc_hash::FxHashMap;
-
-use crate::program::{Graph, NodeId, Op, Operator};
+use crate::program::{Graph, NodeId, NodeMap, Op, Operator};
 
 #[derive(Clone, Copy)]
 struct Range {
@@ -76,7 +74,7 @@ impl Range {
 
 #[derive(Default)]
 pub(super) struct Ranges {
-    known: FxHashMap<NodeId, Range>,
+    known: NodeMap<Range>,
     pending: Vec<NodeId>,
 }
 

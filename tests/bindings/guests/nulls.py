@@ -1,5 +1,5 @@
-"""Calls every function of the header with NULL for its arrays and texts: with NULL handles, and with
-good ones. Those that give a status must fail, unless the header lets all those pointers be NULL."""
+"""Calls every function of the header with NULL for its arrays and texts, with NULL handles and with
+good ones. None may crash, and those that give a status must fail."""
 
 import ctypes
 import sys
@@ -26,7 +26,9 @@ def made(function):
 
 
 program, one = new("hx_compile", b"a*x", b"x; a", None), c_size_t(1)
-handles = {"hx_program": program} | {name: made(f"{name}_new") for name in ["hx_options", "hx_export_options"]}
+handles = {"hx_program": program} | {
+    name: made(f"{name}_new") for name in ["hx_options", "hx_export_options"]
+}
 for name in ["hx_jit", "hx_jit_f32", "hx_batch", "hx_batch_f32", "hx_state", "hx_tape"]:
     handles[name] = new(f"{name}_new", program)
 for name in ["hx_prepared", "hx_prepared_f32"]:

@@ -27,7 +27,9 @@ fn whole_power(c: &mut Context, base: Node, exponent: i32) -> Option<Node> {
         0 => Some(c.constant(1.0)),
         1 => Some(base),
         ..0 => whole_power(c, base, -exponent).and_then(|power| c.recip(power).ok()),
-        _ if exponent % 2 == 0 => whole_power(c, base, exponent / 2).and_then(|root| c.square(root).ok()),
+        _ if exponent % 2 == 0 => {
+            whole_power(c, base, exponent / 2).and_then(|root| c.square(root).ok())
+        }
         _ => whole_power(c, base, exponent - 1).and_then(|rest| c.mul(rest, base).ok()),
     }
 }
@@ -89,7 +91,9 @@ pub unsafe extern "C" fn create(text: *const c_char) -> Option<Box<Formula>> {
     // SAFETY: the caller's promise.
     for line in unsafe { CStr::from_ptr(text) }.to_str().ok()?.lines() {
         let words: Vec<&str> = line.split(' ').collect();
-        let operand = |word: &str| nodes.get(word).copied().or_else(|| Some(context.constant(word.parse().ok()?)));
+        let operand = |word: &str| {
+            nodes.get(word).copied().or_else(|| Some(context.constant(word.parse().ok()?)))
+        };
         let operands: Vec<Node> = words[2..].iter().copied().map(operand).collect::<Option<_>>()?;
         match words[1] {
             "input" => {
@@ -101,10 +105,12 @@ pub unsafe extern "C" fn create(text: *const c_char) -> Option<Box<Formula>> {
         }
     }
     let tape = compile(&context, &outputs);
-    let mut order: Vec<usize> = (0..inputs.len()).filter(|&at| tape.vars().get(&inputs[at]).is_some()).collect();
+    let mut order: Vec<usize> =
+        (0..inputs.len()).filter(|&at| tape.vars().get(&inputs[at]).is_some()).collect();
     order.sort_by_key(|&at| tape.vars().get(&inputs[at]));
     let (evaluator, columns) = (Evaluator::new(), Vec::new());
-    (!order.is_empty()).then(|| Box::new(Formula { context, outputs, tape, evaluator, order, columns }))
+    (!order.is_empty())
+        .then(|| Box::new(Formula { context, outputs, tape, evaluator, order, columns }))
 }
 
 /// The seconds that so many compilations from the tree take.
@@ -120,7 +126,11 @@ pub extern "C" fn time_compile(formula: &Formula, repeats: usize) -> f64 {
 /// # Safety
 /// There is a column of `count` numbers for each input.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn batch(formula: &mut Formula, count: usize, inputs: *const *const f32) -> i32 {
+pub unsafe extern "C" fn batch(
+    formula: &mut Formula,
+    count: usize,
+    inputs: *const *const f32,
+) -> i32 {
     let Formula { tape, evaluator, order, columns, .. } = formula;
     columns.clear();
     // SAFETY: the caller's promise.

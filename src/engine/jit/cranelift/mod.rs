@@ -13,6 +13,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
 use super::Form;
 use crate::engine::code::{Code, jit_error};
+use crate::engine::scratch::MAX_FRAME_BYTES;
 use crate::error::Result;
 use crate::lower::Tape;
 use crate::math::{Precision, Real};
@@ -26,13 +27,20 @@ pub(super) fn has_inline_math() -> bool {
     true
 }
 
-/// A function that computes `tape`.
-pub(super) fn point_code<T: Real>(tape: &Tape, form: Form) -> Result<Code> {
-    compile::<T>(form, |function| {
-        let outputs = Translator::<T>::new(function, tape).run();
-        function.finish(&outputs);
-    })
-    .map(|code| code.keeping(&tape.externals))
+/// A function that computes `tape`, or `None` if its frame is too large for the stack.
+pub(super) fn point_code<T: Real>(tape: &Tape, form: Form) -> Result<Option<Code>> {
+    let in_form = |form| {
+        compile::<T>(form, |function| {
+            let outputs = Translator::<T>::new(function, tape).run();
+            function.finish(&outputs);
+        })
+    };
+    let (code, mut frame_bytes) = in_form(form)?;
+    // The forms share a set-up, so near the limit they must all get the same answer.
+    if matches!(form, Form::Direct { .. }) && frame_bytes > MAX_FRAME_BYTES / 4 {
+        frame_bytes = in_form(Form::Pointers)?.1;
+    }
+    Ok((frame_bytes <= MAX_FRAME_BYTES).then(|| code.keeping(&tape.externals)))
 }
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
@@ -56,9 +64,11 @@ pub(super) fn forwarding_code<T: Real>(
         let result = function.load(array, 0);
         function.finish(&[result]);
     })
+    .map(|(code, _)| code)
 }
 
-fn compile<T: Real>(form: Form, build: impl FnOnce(&mut Entry)) -> Result<Code> {
+/// The function, and the bytes of its frame.
+fn compile<T: Real>(form: Form, build: impl FnOnce(&mut Entry)) -> Result<(Code, usize)> {
     let mut flags = settings::builder();
     let verifier = if cfg!(debug_assertions) { "true" } else { "false" };
     // Lowering has already folded, shared and ordered the work, so the optimiser stays off.
@@ -102,7 +112,8 @@ fn compile<T: Real>(form: Form, build: impl FnOnce(&mut Entry)) -> Result<Code> 
     if !compiled.buffer.relocs().is_empty() {
         return Err(jit_error("this CPU lacks an instruction that the program needs"));
     }
-    Code::new(compiled.code_buffer(), 0)
+    let frame = compiled.buffer.frame_layout().ok_or_else(|| jit_error("the frame is unknown"))?;
+    Ok((Code::new(compiled.code_buffer(), 0)?, frame.frame_to_fp_offset as usize))
 }
 
 fn signature(convention: CallConv, arguments: &[Type], result: Option<Type>) -> Signature {
