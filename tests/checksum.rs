@@ -33,6 +33,15 @@ const OTHERS: [&str; 14] = [
     "bitxor(floor(abs(x)), 5)",
 ];
 const POINTS: usize = 75;
+/// These take the fast loop's several ways: pipelines, reciprocals, and checks inside branches.
+const IN_LONG_COLUMNS: [&str; 6] = [
+    "x*exp(x/y - 1)",
+    "cos(x/3)*(y > 1) + 2",
+    "pow(x, 1.7)*exp(-y)",
+    "(x/3 + 1)/y + x/y + 2/y + y/7",
+    "y > 1 ? log(x)/3 + sin(y) : x < 1 ? tan(x) : y/5",
+    "sqrt(x + y) < 1.3",
+];
 
 /// FNV-1a, a word at a time.
 fn checksum<T: Number>(rows: &[Vec<T>]) -> u64 {
@@ -63,6 +72,19 @@ fn of_call<T: Number>(call: &str) -> u64 {
     checksum(&rows)
 }
 
+/// Enough ordinary points for AVX-512's longest turns, and one that is not.
+fn of_long_columns<T: Number>(source: &str) -> u64 {
+    let rng = &mut Rng::with_seed(3);
+    let mut point = |at| {
+        vec![
+            T::of(if at == 900 { 0.0 } else { 0.1 + 2.0 * rng.f64() }),
+            T::of(0.1 + 2.0 * rng.f64()),
+        ]
+    };
+    let points: Vec<_> = (0..2003).map(&mut point).collect();
+    checksum(&Engines::new(source, Some("x, y")).unwrap().eval(&points, &[], source))
+}
+
 fn of_random_program<T: Number>(seed: u64) -> u64 {
     let rng = &mut Rng::with_seed(seed);
     let formula = Formula::new(rng);
@@ -83,6 +105,10 @@ fn results_match_the_committed_checksums() {
     for call in calls {
         writeln!(found, "{:016x} {:016x} {call}", of_call::<f64>(&call), of_call::<f32>(&call))
             .unwrap();
+    }
+    for source in IN_LONG_COLUMNS {
+        let (double, float) = (of_long_columns::<f64>(source), of_long_columns::<f32>(source));
+        writeln!(found, "{double:016x} {float:016x} {source}").unwrap();
     }
     for seed in 0..16 {
         let (double, float) = (of_random_program::<f64>(seed), of_random_program::<f32>(seed));

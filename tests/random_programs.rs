@@ -35,7 +35,10 @@ fn check_values<T: Number>(exactly_as_written: bool) {
             }
             engines => engines.unwrap_or_else(|error| panic!("{}\n{context}", error.report())),
         };
-        for count in [seed as usize % (MAX_POINTS + 1), rng.usize(..=MAX_POINTS)] {
+        for count in [
+            seed as usize % (MAX_POINTS + 1),
+            rng.usize(..=[MAX_POINTS, 5 * MAX_POINTS][usize::from(seed % 8 == 0)]),
+        ] {
             let (points, params) = points::<T>(&formula, count, rng);
             let rows = engines.eval(&points, &params, &context);
             for (point, row) in points.iter().zip(rows).step_by(7).filter(|_| exactly_as_written) {
