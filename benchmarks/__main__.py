@@ -14,7 +14,6 @@ from .library import Library, Program
 from .points import COUNT
 
 TABLES = ("formulas", "kernels", "memory", "derivatives", "callbacks", "scaling")
-DOCS = gcc.ROOT / "docs"
 EXAMPLES = """examples:
   ./dev bench quick                     formulas beside gcc, and nothing to install
   ./dev bench                           every table, with the peers
@@ -80,7 +79,7 @@ def run_formulas(library: Library, args: argparse.Namespace) -> bool:
         machine = f"{cpu_name()} with {program.engine()}"
     if sample:
         standings.print_times(sample)
-    with report.section(DOCS / "performance.md", "formulas", args.write):
+    with report.section("formulas", args.write):
         version = library.text("hx_version") + " with fast_math" * args.fast_math
         report.note(
             f"hotexpr {version} on {machine}; {gcc.version()}, {' '.join(platform.libc_ver())}.\n"
@@ -95,7 +94,8 @@ def run_formulas(library: Library, args: argparse.Namespace) -> bool:
         )
     if args.write:
         caption = f"Geometric means over {len(rows)} formulas in double, on one thread of {machine}"
-        importlib.import_module(".chart", __package__).draw(rows, caption, DOCS / "speed.svg")
+        chart = importlib.import_module(".chart", __package__)
+        chart.draw(rows, caption, report.PAGE.with_name("speed.svg"))
     return passed
 
 
@@ -104,7 +104,7 @@ def run_table(table: str, library: Library, args: argparse.Namespace) -> bool:
         return run_formulas(library, args)
     # Each is imported only if it is wanted, with the packages that it needs.
     run = importlib.import_module(f".{table}", __package__).run
-    with report.section(DOCS / "performance.md", table, args.write):
+    with report.section(table, args.write):
         return bool(run(library, args.names, args.rounds))
 
 

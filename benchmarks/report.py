@@ -8,10 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
+PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+
 
 @contextmanager
-def section(page: Path, name: str, write: bool) -> Iterator[None]:
-    """With `write`, what is printed meanwhile also replaces any part `name` of `page`."""
+def section(name: str, write: bool) -> Iterator[None]:
+    """With `write`, what is printed meanwhile also replaces any part `name` of the page."""
     if not write:
         yield
         return
@@ -19,7 +21,7 @@ def section(page: Path, name: str, write: bool) -> Iterator[None]:
         yield
     print(printed.getvalue(), end="")
     part = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page.write_text(part.sub(lambda _: f"\n{printed.getvalue()}", page.read_text()))
+    PAGE.write_text(part.sub(lambda _: f"\n{printed.getvalue()}", PAGE.read_text()))
 
 
 def note(text: str) -> None:

@@ -32,7 +32,7 @@ program plume_moments
     call density_of%evaluate(rho(:, j), x, x(j:j))
     do i = 1, points
       mass = mass + rho(i, j)*step**2
-      moment = moment + rho(i, j)*weight_of%value([x(i), x(j)])*step**2
+      moment = moment + rho(i, j)*weight_of%value(x(i), x(j))*step**2
     end do
   end do
   print '(a, f9.6)', 'mass  ', mass, 'moment', moment

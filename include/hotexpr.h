@@ -637,7 +637,7 @@ hx_status hx_batch_new(const struct hx_program *program,
 
 /**
  * Evaluates `point_count` points. Each input and output is a column of that many numbers. An
- * output may be one of the inputs, but must not overlap a column in any other way.
+ * output may be one of the inputs. Any other overlap, also with `params`, is an error.
  */
 HX_API
 hx_status hx_batch_eval(const struct hx_batch *batch,

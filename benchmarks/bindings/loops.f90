@@ -29,7 +29,7 @@ contains
 
     do pass = 1, repeats
       do i = 1, n
-        table(i, 4) = f%value([table(i, 1), table(i, 2), table(i, 3)])
+        table(i, 4) = f%value(table(i, 1), table(i, 2), table(i, 3))
       end do
     end do
   end subroutine

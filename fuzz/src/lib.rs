@@ -1,4 +1,4 @@
-//! What must hold for any text and signature. The tests run its past findings through it too.
+//! What must hold for any text and signature. The plain tests run the same checks.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;

@@ -76,8 +76,8 @@ std::vector<Enclosure<T>> eval_interval(const Program &program,
   detail::check(detail::twin<T>(hx_eval_intervals, hx_eval_intervals_f32), program.handle(), boxes,
                 inputs.data(), fits ? width : inputs.size(), params.data(), params.size(),
                 ranges.data(), program.output_count(), maybe_nan.get());
-  std::vector<Enclosure<T>> all;
-  for (const auto &range : ranges) all.push_back({range.lo, range.hi, maybe_nan[all.size()]});
+  std::vector<Enclosure<T>> all(ranges.size());
+  for (std::size_t i = 0; i < all.size(); i++) all[i] = {ranges[i].lo, ranges[i].hi, maybe_nan[i]};
   return all;
 }
 

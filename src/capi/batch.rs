@@ -94,7 +94,7 @@ pub extern "C" fn hx_batch_new(
 }
 
 /// Evaluates `point_count` points. Each input and output is a column of that many numbers. An
-/// output may be one of the inputs, but must not overlap a column in any other way.
+/// output may be one of the inputs. Any other overlap, also with `params`, is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_batch_eval(
     batch: Option<&hx_batch>,

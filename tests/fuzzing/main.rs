@@ -1,4 +1,4 @@
-//! The checks of `./dev fuzz`, on the conformance cases, random programs and its own findings.
+//! The checks of `./dev fuzz`, on the conformance cases and on random programs.
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -21,6 +21,54 @@ module hotexpr_functions
       type(c_ptr), value :: context
       real(wp), intent(out) :: outputs(*)
     end subroutine
+
+    pure real(wp) function direct_interface_1(x1, context) bind(c)
+      import
+      real(wp), value :: x1
+      type(c_ptr), value :: context
+    end function
+
+    pure real(wp) function direct_interface_2(x1, x2, context) bind(c)
+      import
+      real(wp), value :: x1, x2
+      type(c_ptr), value :: context
+    end function
+
+    pure real(wp) function direct_interface_3(x1, x2, x3, context) bind(c)
+      import
+      real(wp), value :: x1, x2, x3
+      type(c_ptr), value :: context
+    end function
+
+    pure real(wp) function direct_interface_4(x1, x2, x3, x4, context) bind(c)
+      import
+      real(wp), value :: x1, x2, x3, x4
+      type(c_ptr), value :: context
+    end function
+
+    pure real(wp) function direct_interface_5(x1, x2, x3, x4, x5, context) bind(c)
+      import
+      real(wp), value :: x1, x2, x3, x4, x5
+      type(c_ptr), value :: context
+    end function
+
+    pure real(wp) function direct_interface_6(x1, x2, x3, x4, x5, x6, context) bind(c)
+      import
+      real(wp), value :: x1, x2, x3, x4, x5, x6
+      type(c_ptr), value :: context
+    end function
+
+    pure real(wp) function direct_interface_7(x1, x2, x3, x4, x5, x6, x7, context) bind(c)
+      import
+      real(wp), value :: x1, x2, x3, x4, x5, x6, x7
+      type(c_ptr), value :: context
+    end function
+
+    pure real(wp) function direct_interface_8(x1, x2, x3, x4, x5, x6, x7, x8, context) bind(c)
+      import
+      real(wp), value :: x1, x2, x3, x4, x5, x6, x7, x8
+      type(c_ptr), value :: context
+    end function
   end interface
 
   interface
@@ -42,6 +90,16 @@ module hotexpr_functions
     type(hx_program) :: program
     type(owned_handle), private :: handle
     procedure(kernel_interface), pointer, nopass, private :: kernel => null()
+    ! The kernel that takes `direct_count` inputs in registers, if the program has one.
+    procedure(direct_interface_1), pointer, nopass, private :: direct_1 => null()
+    procedure(direct_interface_2), pointer, nopass, private :: direct_2 => null()
+    procedure(direct_interface_3), pointer, nopass, private :: direct_3 => null()
+    procedure(direct_interface_4), pointer, nopass, private :: direct_4 => null()
+    procedure(direct_interface_5), pointer, nopass, private :: direct_5 => null()
+    procedure(direct_interface_6), pointer, nopass, private :: direct_6 => null()
+    procedure(direct_interface_7), pointer, nopass, private :: direct_7 => null()
+    procedure(direct_interface_8), pointer, nopass, private :: direct_8 => null()
+    integer, private :: direct_count = -1
     type(c_ptr), private :: context = c_null_ptr
     ! Negative where a call must be checked: a parameter has no value, or a point can fail.
     integer, private :: input_count = -1
@@ -50,7 +108,25 @@ module hotexpr_functions
     generic :: compile => compile_text, compile_lines, compile_program
     generic :: set => set_one, set_all
     generic :: assignment(=) => assign
-    procedure, non_overridable :: value, values, is_native
+    generic :: value => value_of_array
+    procedure, non_overridable :: values, is_native
+    procedure, non_overridable, private :: value_of_array
+    generic :: value => value_1
+    procedure, non_overridable, private :: value_1
+    generic :: value => value_2
+    procedure, non_overridable, private :: value_2
+    generic :: value => value_3
+    procedure, non_overridable, private :: value_3
+    generic :: value => value_4
+    procedure, non_overridable, private :: value_4
+    generic :: value => value_5
+    procedure, non_overridable, private :: value_5
+    generic :: value => value_6
+    procedure, non_overridable, private :: value_6
+    generic :: value => value_7
+    procedure, non_overridable, private :: value_7
+    generic :: value => value_8
+    procedure, non_overridable, private :: value_8
     procedure, private :: compile_text, compile_lines, compile_program, set_one, set_all, assign
     generic :: evaluate => evaluate_1
     procedure, private :: evaluate_1
@@ -139,6 +215,7 @@ contains
     procedure(kernel_interface), pointer :: kernel
 
     self%input_count = -1
+    self%direct_count = -1
     if (.not. c_hx_prepared_is_bound(self%handle%address)) return
     if (c_hx_program_can_fail(program_address(self%program))) return
     call c_f_procpointer(c_hx_prepared_kernel(self%handle%address), kernel)
@@ -146,6 +223,44 @@ contains
     self%context = c_hx_prepared_context(self%handle%address)
     self%input_count = self%program%input_count()
     self%output_count = self%program%output_count()
+    if (self%output_count == 1 .and. self%input_count <= 8) call find_direct(self)
+  end subroutine
+
+  subroutine find_direct(self)
+    class(hx_function), intent(inout) :: self
+    procedure(direct_interface_1), pointer :: direct_1
+    procedure(direct_interface_2), pointer :: direct_2
+    procedure(direct_interface_3), pointer :: direct_3
+    procedure(direct_interface_4), pointer :: direct_4
+    procedure(direct_interface_5), pointer :: direct_5
+    procedure(direct_interface_6), pointer :: direct_6
+    procedure(direct_interface_7), pointer :: direct_7
+    procedure(direct_interface_8), pointer :: direct_8
+    type(c_funptr) :: address
+    type(c_ptr) :: failure
+
+    if (c_hx_prepared_direct_kernel(self%handle%address, int(self%input_count, c_size_t), address, &
+                                    failure) /= HX_OK) then
+      call c_hx_error_free(failure)
+      return
+    end if
+    self%direct_count = self%input_count
+    call c_f_procpointer(address, direct_1)
+    self%direct_1 => direct_1
+    call c_f_procpointer(address, direct_2)
+    self%direct_2 => direct_2
+    call c_f_procpointer(address, direct_3)
+    self%direct_3 => direct_3
+    call c_f_procpointer(address, direct_4)
+    self%direct_4 => direct_4
+    call c_f_procpointer(address, direct_5)
+    self%direct_5 => direct_5
+    call c_f_procpointer(address, direct_6)
+    self%direct_6 => direct_6
+    call c_f_procpointer(address, direct_7)
+    self%direct_7 => direct_7
+    call c_f_procpointer(address, direct_8)
+    self%direct_8 => direct_8
   end subroutine
 
   !> Sets a parameter. Evaluation fails until each has a value.
@@ -178,7 +293,7 @@ contains
 
   !> The one output at a point. It stops if the counts are wrong, a parameter has no value, or the
   !> point fails.
-  pure real(wp) function value(self, inputs)
+  pure real(wp) function value_of_array(self, inputs)
     class(hx_function), intent(in) :: self
     real(wp), contiguous, intent(in) :: inputs(:)
     real(wp) :: outputs(1)
@@ -189,7 +304,95 @@ contains
       call call_or_stop(self%handle%address, inputs, size(inputs, kind=c_size_t), outputs, &
                         1_c_size_t)
     end if
-    value = outputs(1)
+    value_of_array = outputs(1)
+  end function
+
+  pure real(wp) function value_1(self, x1)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1
+
+    if (self%direct_count == 1) then
+      value_1 = self%direct_1(x1, self%context)
+    else
+      value_1 = value_of_array(self, [x1])
+    end if
+  end function
+
+  pure real(wp) function value_2(self, x1, x2)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1, x2
+
+    if (self%direct_count == 2) then
+      value_2 = self%direct_2(x1, x2, self%context)
+    else
+      value_2 = value_of_array(self, [x1, x2])
+    end if
+  end function
+
+  pure real(wp) function value_3(self, x1, x2, x3)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1, x2, x3
+
+    if (self%direct_count == 3) then
+      value_3 = self%direct_3(x1, x2, x3, self%context)
+    else
+      value_3 = value_of_array(self, [x1, x2, x3])
+    end if
+  end function
+
+  pure real(wp) function value_4(self, x1, x2, x3, x4)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1, x2, x3, x4
+
+    if (self%direct_count == 4) then
+      value_4 = self%direct_4(x1, x2, x3, x4, self%context)
+    else
+      value_4 = value_of_array(self, [x1, x2, x3, x4])
+    end if
+  end function
+
+  pure real(wp) function value_5(self, x1, x2, x3, x4, x5)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1, x2, x3, x4, x5
+
+    if (self%direct_count == 5) then
+      value_5 = self%direct_5(x1, x2, x3, x4, x5, self%context)
+    else
+      value_5 = value_of_array(self, [x1, x2, x3, x4, x5])
+    end if
+  end function
+
+  pure real(wp) function value_6(self, x1, x2, x3, x4, x5, x6)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1, x2, x3, x4, x5, x6
+
+    if (self%direct_count == 6) then
+      value_6 = self%direct_6(x1, x2, x3, x4, x5, x6, self%context)
+    else
+      value_6 = value_of_array(self, [x1, x2, x3, x4, x5, x6])
+    end if
+  end function
+
+  pure real(wp) function value_7(self, x1, x2, x3, x4, x5, x6, x7)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1, x2, x3, x4, x5, x6, x7
+
+    if (self%direct_count == 7) then
+      value_7 = self%direct_7(x1, x2, x3, x4, x5, x6, x7, self%context)
+    else
+      value_7 = value_of_array(self, [x1, x2, x3, x4, x5, x6, x7])
+    end if
+  end function
+
+  pure real(wp) function value_8(self, x1, x2, x3, x4, x5, x6, x7, x8)
+    class(hx_function), intent(in) :: self
+    real(wp), value :: x1, x2, x3, x4, x5, x6, x7, x8
+
+    if (self%direct_count == 8) then
+      value_8 = self%direct_8(x1, x2, x3, x4, x5, x6, x7, x8, self%context)
+    else
+      value_8 = value_of_array(self, [x1, x2, x3, x4, x5, x6, x7, x8])
+    end if
   end function
 
   !> All the outputs at a point. It stops as `value` does.

@@ -226,7 +226,17 @@ static PyObject *call_object(PyObject *self, PyObject *values, PyObject *named) 
                              named ? Py_NewRef(named) : PyDict_New());
 }
 
-static PyMethodDef methods[] = {{"evaluate", evaluate, METH_VARARGS, NULL}, {0}};
+static PyObject *address(PyObject *module, PyObject *array) {
+  (void)module;
+  Py_buffer view;
+  if (PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO) != 0) return NULL;
+  PyObject *number = PyLong_FromVoidPtr(view.buf);
+  PyBuffer_Release(&view);
+  return number;
+}
+
+static PyMethodDef methods[] = {
+    {"evaluate", evaluate, METH_VARARGS, NULL}, {"address", address, METH_O, NULL}, {0}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_arrays", .m_size = -1,
                                  .m_methods = methods};
 

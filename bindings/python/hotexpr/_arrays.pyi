@@ -1,8 +1,10 @@
 from typing import Any
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 def evaluate(plan: tuple[Any, ...], values: tuple[Any, ...], named: dict[str, Any], /) -> Any: ...
+def address(array: NDArray[Any], /) -> int:
+    """`array.ctypes.data`, in a tenth of the time."""
 
 class Callable:
     """Evaluates its subclass's `_plan`, and gives other cases to its `_convert_and_evaluate`."""

@@ -37,6 +37,8 @@ class Arguments:
 
     def bind(self, values: Sequence[Any], named: Mapping[str, Any]) -> tuple[list[Any], Any]:
         """The inputs as given and the parameters as floats, in order; and the destination."""
+        if not named and not self.params and len(values) == len(self.names):
+            return list(values), None
         if len(values) > len(self.names):
             raise TypeError(f"got {len(values)} values, but {self._expected()}")
         given = dict(enumerate(values))

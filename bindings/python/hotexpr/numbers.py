@@ -1,17 +1,20 @@
 """A program in other kinds of number: checked, intervals, complex and double-double."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _c
-from ._calls import Handle, check, make
+from . import _arrays, _c
+from ._calls import Handle, check
 from .arguments import Arguments, real_array
 from .symbolic import c_array
+
+if TYPE_CHECKING:
+    from .program import Program
 
 
 class Enclosure(NamedTuple):
@@ -24,7 +27,13 @@ class Enclosure(NamedTuple):
 
 
 def _pointer(function: Any, position: int, array: NDArray[Any]) -> Any:
-    return array.ctypes.data_as(function.argtypes[position])
+    """The argument at that position. It does not keep the array alive."""
+    return function.argtypes[position]._type_.from_address(_arrays.address(array))
+
+
+def _common_shape(arrays: Sequence[NDArray[Any]]) -> tuple[int, ...]:
+    shapes = {array.shape for array in arrays}
+    return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
 
 
 def _is_single(values: Sequence[Any]) -> bool:
@@ -37,36 +46,22 @@ def _one_or_all(results: Sequence[Any]) -> Any:
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def _over_columns(
-    function: Any, handle: Handle, inputs: Sequence[NDArray[Any]], params: NDArray[Any], count: int
-) -> Any:
-    """Calls a function with the arguments of hx_batch_eval, in the type of `params`."""
-    shape = np.broadcast_shapes(*(array.shape for array in inputs))
-    spread = (array if array.shape == shape else np.broadcast_to(array, shape) for array in inputs)
-    sources = [np.require(array, params.dtype, ["C", "A"]) for array in spread]
-    results = [np.empty(shape, params.dtype) for _ in range(count)]
-    given, wanted = (
-        c_array(function.argtypes[4], (_pointer(function, 4, array) for array in arrays))
-        for arrays in (sources, results)
-    )
-    check(
-        function,
-        handle,
-        results[0].size,
-        *given,
-        _pointer(function, 4, params),
-        len(params),
-        *wanted,
-    )
-    return _one_or_all([result[()] if not shape else result for result in results])
-
-
 def checked(program: Handle, arguments: Arguments, values: Sequence[Any], count: int) -> Any:
     split, single = len(arguments.inputs), _is_single(values[: len(arguments.inputs)])
     inputs = list(map(real_array, arguments.inputs, values))
     function = _c.hx_eval_checked_batch_f32 if single else _c.hx_eval_checked_batch
-    params = np.array(values[split:], "f" if single else "d")
-    return _over_columns(function, program, inputs, params, count)
+    params, shape = np.array(values[split:], "f" if single else "d"), _common_shape(inputs)
+    spread = (array if array.shape == shape else np.broadcast_to(array, shape) for array in inputs)
+    sources = [np.require(array, params.dtype, ["C", "A"]) for array in spread]
+    results = [np.empty(shape, params.dtype) for _ in range(count)]
+    column = function.argtypes[4]
+    given, wanted = (
+        c_array(column, (column(_pointer(function, 4, array)) for array in arrays))
+        for arrays in (sources, results)
+    )
+    numbers = _pointer(function, 4, params), len(params)
+    check(function, program, results[0].size, *given, *numbers, *wanted)
+    return _one_or_all([result[()] if not shape else result for result in results])
 
 
 def interval(program: Handle, arguments: Arguments, values: Sequence[Any], count: int) -> Any:
@@ -78,7 +73,7 @@ def interval(program: Handle, arguments: Arguments, values: Sequence[Any], count
         bounds += [real_array(name, bound) for bound in pair]
     letter = "f" if _is_single(bounds) else "d"
     function = _c.hx_eval_intervals_f32 if letter == "f" else _c.hx_eval_intervals
-    shape = np.broadcast_shapes(*(bound.shape for bound in bounds))
+    shape = _common_shape(bounds)
     boxes, ranges = np.empty((*shape, 2 * split), letter), np.empty((*shape, count, 2), letter)
     for index, bound in enumerate(bounds):
         boxes[..., index] = bound
@@ -107,30 +102,32 @@ def double_double(program: Handle, values: Sequence[Any], split: int, count: int
     )
 
 
+def _parts(numbers: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple([part for number in numbers for part in (number.real, number.imag)])
+
+
 class ComplexEvaluator:
     """Evaluates the real program of a complex formula over complex arrays."""
 
-    def __init__(
-        self, program: Handle, names: Sequence[Sequence[str]], defaults: Mapping[str, float]
-    ) -> None:
+    def __init__(self, parts: "Program") -> None:
+        self.parts = parts
+        """The program of the real and imaginary parts: z_re and z_im for each name z."""
         self.inputs, self.params, self.outputs = (
-            tuple(name.removesuffix("_re") for name in group[::2]) for group in names
+            tuple(name.removesuffix("_re") for name in group[::2])
+            for group in (parts.inputs, parts.params, parts.outputs)
         )
+        defaults = parts.defaults
         given = {name: defaults[f"{name}_re"] for name in self.params if f"{name}_re" in defaults}
         self._arguments = Arguments(self.inputs + self.params, (), given, takes_out=False)
-        self._program = program
-        self._batches: dict[str, Handle] = {}
 
     def __call__(self, /, *given: Any, **named: Any) -> Any:
         """Takes the inputs, broadcast as NumPy does, then the parameters, by position or name."""
         values, split = self._arguments.bind(given, named)[0], len(self.inputs)
         if any(isinstance(value, np.ma.MaskedArray) for value in values):
             raise TypeError("an array is masked, and the mask would be lost: use filled(numpy.nan)")
-        kind, letter = ("hx_batch_f32", "F") if _is_single(values[:split]) else ("hx_batch", "D")
-        if kind not in self._batches:
-            address = make(getattr(_c, f"{kind}_new"), self._program)
-            self._batches[kind] = Handle(address, getattr(_c, f"{kind}_free"))
+        letter = "F" if _is_single(values[:split]) else "D"
         inputs = [np.asarray(value, letter) for value in values[:split]]
-        params = np.array([complex(value) for value in values[split:]], letter)
-        function = getattr(_c, f"{kind}_eval_complex")
-        return _over_columns(function, self._batches[kind], inputs, params, len(self.outputs))
+        shape = _common_shape(inputs)
+        results = [np.empty(shape, letter) for _ in self.outputs]
+        self.parts(*_parts([*inputs, *map(complex, values[split:])]), out=_parts(results))
+        return _one_or_all([result[()] if not shape else result for result in results])

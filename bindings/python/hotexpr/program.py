@@ -66,6 +66,14 @@ class Program(_arrays.Callable, Symbolic):
         return Evaluator(self._handle, arguments, len(self.outputs))
 
     @cached_property
+    def _arguments(self) -> Arguments:
+        return Arguments(self.inputs, self.params, self.defaults, takes_out=False)
+
+    @cached_property
+    def _param_arguments(self) -> Arguments:
+        return Arguments((), self.params, self.defaults, takes_out=False)
+
+    @cached_property
     def _plan(self) -> tuple[Any, ...]:
         return self._evaluator.plan
 
@@ -74,15 +82,13 @@ class Program(_arrays.Callable, Symbolic):
 
     def checked(self, /, *values: Any, **named: Any) -> Any:
         """A call that raises at the first operation that goes wrong, with its place and point."""
-        arguments = Arguments(self.inputs, self.params, self.defaults, takes_out=False)
-        bound, _ = arguments.bind(values, named)
-        return numbers.checked(self._handle, arguments, bound, len(self.outputs))
+        bound, _ = self._arguments.bind(values, named)
+        return numbers.checked(self._handle, self._arguments, bound, len(self.outputs))
 
     def interval(self, /, *values: Any, **named: Any) -> Any:
         """An `Enclosure` for each output. Each input is a tuple (lo, hi) of numbers or arrays."""
-        arguments = Arguments(self.inputs, self.params, self.defaults, takes_out=False)
-        bound, _ = arguments.bind(values, named)
-        return numbers.interval(self._handle, arguments, bound, len(self.outputs))
+        bound, _ = self._arguments.bind(values, named)
+        return numbers.interval(self._handle, self._arguments, bound, len(self.outputs))
 
     def double_double(self, /, *values: Any, **named: Any) -> Any:
         """One point to about 31 digits, from what `Fraction` takes to a `Fraction` for each output.
@@ -113,7 +119,7 @@ class Program(_arrays.Callable, Symbolic):
 
     def low_level_callable(self, /, *params: float, **named: float) -> Any:
         """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""
-        values, _ = Arguments((), self.params, self.defaults, takes_out=False).bind(params, named)
+        values, _ = self._param_arguments.bind(params, named)
         return low_level_callable(self._handle, values)
 
 
@@ -134,11 +140,6 @@ def _compile(function: Any, source: str, signature: str | None, options: Options
 
 class ComplexProgram(numbers.ComplexEvaluator):
     """A formula from `compile_complex`. Calling it evaluates over complex arrays."""
-
-    def __init__(self, parts: Program) -> None:
-        super().__init__(parts._handle, (parts.inputs, parts.params, parts.outputs), parts.defaults)
-        self.parts = parts
-        """The program of the real and imaginary parts: z_re and z_im for each name z."""
 
     def __reduce__(self) -> Recipe:
         return ComplexProgram, (self.parts,)

@@ -3,6 +3,7 @@
 import ctypes
 import operator
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _c
 from ._calls import Handle, check, make
-from .arguments import Arguments, real_array
+from .arguments import real_array
 from .program import Program
 
 Array = np.ndarray[Any, Any]
@@ -47,9 +48,8 @@ def c_numbers(name: str, values: ArrayLike, dtype: Any = np.float64) -> tuple[An
 
 
 def c_params(program: Program, params: Params, dtype: Any = np.float64) -> tuple[Any, int]:
-    arguments = Arguments((), program.params, program.defaults, takes_out=False)
     given = ((), params) if isinstance(params, Mapping) else (params, {})
-    return c_numbers("params", arguments.bind(*given)[0], dtype)
+    return c_numbers("params", program._param_arguments.bind(*given)[0], dtype)
 
 
 def _choice(name: str, choices: Mapping[str, int]) -> int:
@@ -137,7 +137,7 @@ class Space:
         """The number of coordinates in a point."""
         return int(_c.hx_space_dimension(self._handle))
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         """The size of each factor of a product; of any other space, its one size."""
         axes = range(_c.hx_space_rank(self._handle))

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _c
+from . import _arrays, _c
 from ._calls import Handle, check, make
 from .arguments import real_array
 from .program import Program
@@ -38,21 +38,24 @@ def twin_suffix(dtype: DTypeLike) -> str:
 def _bound(program: Program, params: Params, dtype: DTypeLike, name: str) -> tuple[Any, Handle]:
     """The C function `name` in a precision, and its first argument, with the parameters set."""
     suffix, compiled = twin_suffix(dtype), _COMPILED.setdefault(program, {})
-    new, clone, set_params, free, function = (
-        getattr(_c, f"hx_prepared{suffix}_{verb}")
-        for verb in ("new_unbound", "clone", "set_params", "free", name)
-    )
+
+    def call(verb: str) -> Any:
+        return getattr(_c, f"hx_prepared{suffix}_{verb}")
+
     if suffix not in compiled:
-        compiled.setdefault(suffix, Handle(make(new, program._handle), free))
-    prepared = Handle(make(clone, compiled[suffix]), free)
-    check(set_params, prepared, *c_params(program, params, dtype))
-    return function, prepared
+        unbound = Handle(make(call("new_unbound"), program._handle), call("free"))
+        compiled.setdefault(suffix, unbound)
+    if not program.params and not len(params):
+        return call(name), compiled[suffix]
+    prepared = Handle(make(call("clone"), compiled[suffix]), call("free"))
+    check(call("set_params"), prepared, *c_params(program, params, dtype))
+    return call(name), prepared
 
 
 def _views(arrays: Sequence[Array]) -> tuple[Any, int]:
     views = (_c.hx_array * len(arrays))()
     for view, array in zip(views, arrays, strict=True):
-        view.data, view.rank = array.ctypes.data, array.ndim
+        view.data, view.rank = _arrays.address(array), array.ndim
         view.shape = (ctypes.c_size_t * array.ndim)(*array.shape)
         view.strides = (ctypes.c_ssize_t * array.ndim)(*array.strides)
     return views, len(arrays)

@@ -72,17 +72,29 @@ impl Scratch {
         count: usize,
         column: impl Fn(&usize) -> *mut T,
     ) {
-        let Self { points, numbers, failed } = self;
-        let active = call.active.as_ref().map(&column);
-        // SAFETY: the caller's promise.
-        points.splice(
-            ..,
-            (0..count)
-                .filter(|&at| active.is_none_or(|mask| unsafe { mask.add(at).read() }.bits() != 0)),
-        );
-        if points.is_empty() {
-            return;
+        // SAFETY: the caller's promise, and each point is under `count`.
+        unsafe {
+            let Some(mask) = call.active.as_ref().map(&column) else {
+                return self.call_at(0..count, call, column);
+            };
+            let mut points = std::mem::take(&mut self.points);
+            points.splice(.., (0..count).filter(|&at| mask.add(at).read().bits() != 0));
+            if !points.is_empty() {
+                self.call_at(points.iter().copied(), call, column);
+            }
+            self.points = points;
         }
+    }
+
+    /// # Safety
+    /// Each of the call's columns has these points.
+    unsafe fn call_at<T: Real>(
+        &mut self,
+        points: impl ExactSizeIterator<Item = usize> + Clone,
+        call: &ColumnCall,
+        column: impl Fn(&usize) -> *mut T,
+    ) {
+        let Self { numbers, failed, .. } = self;
         let (site, function) = (&call.site, &call.site.function);
         let width = site.argument_count + site.result_count;
         // The array form takes columns, and the other one rows.
@@ -90,10 +102,10 @@ impl Scratch {
             if function.array.is_some() { (1, points.len()) } else { (width, 1) };
         numbers.resize(width * points.len(), 0.0);
         for (position, source) in call.arguments.iter().map(&column).enumerate() {
-            let targets = numbers[position * column_stride..].iter_mut().step_by(point_stride);
-            for (number, &at) in targets.zip(&*points) {
+            let targets = &mut numbers[position * column_stride..];
+            for (row, at) in points.clone().enumerate() {
                 // SAFETY: the caller's promise.
-                *number = unsafe { source.add(at).read() }.widen();
+                targets[row * point_stride] = unsafe { source.add(at).read() }.widen();
             }
         }
 
@@ -121,13 +133,17 @@ impl Scratch {
         });
 
         for (position, target) in (site.argument_count..).zip(call.results.iter().map(&column)) {
-            for (row, &at) in points.iter().enumerate() {
-                let value = match position < width {
-                    true => T::narrow(numbers[position * column_stride + row * point_stride]),
-                    false => T::with_bits(failed[row].into()),
-                };
-                // SAFETY: the caller's promise.
-                unsafe { target.add(at).write(value) };
+            // SAFETY: the caller's promise.
+            let write = |at: usize, value: T| unsafe { target.add(at).write(value) };
+            if position < width {
+                let values = &numbers[position * column_stride..];
+                for (row, at) in points.clone().enumerate() {
+                    write(at, T::narrow(values[row * point_stride]));
+                }
+            } else {
+                for (at, &failed) in points.clone().zip(&*failed) {
+                    write(at, T::with_bits(failed.into()));
+                }
             }
         }
     }

@@ -21,6 +21,7 @@ contains
     text = 'x*x + y'
     call f%compile(text, 'x, y   ')
     call check(f%value([3d0, 1d0]) == 10, 'value')
+    call check(f%value(3d0, 1d0) == 10, 'value of scalars')
     table = reshape([3, 0, 1, 0], [2, 2])
     call check(f%value(table(1, :)) == 10, 'a row as the point')
     lines = [character(80) :: 's = x + y  # the sum', '', 'd = x - y']
@@ -36,6 +37,11 @@ contains
     call check(single%value([1.0]) == 1.0/3, 'real32')
     call single%set([2.0])
     call check(single%value([1.0]) == 0.5, 'all parameters')
+    call check(single%value(1.0) == 0.5, 'a scalar, with the new parameter')
+    call f%compile('a + 2*b + 3*c + 4*d + 5*f + 6*g + 7*h - 8*i')
+    call check(f%value(1d0, 2d0, 3d0, 4d0, 5d0, 6d0, 7d0, 8d0) == 76, 'eight scalars')
+    call f%compile('require(x > 0, x - y, "positive")')
+    call check(f%value(5d0, 3d0) == 2, 'scalars through the checked call')
   end subroutine
 
   subroutine copies()

@@ -75,3 +75,11 @@ def test_host_forms():
     options = hotexpr.Options(functions={"twice": twice})
     assert hotexpr.compile("twice(x)", options=options).interval((1, 2)) == (2, 4, False)
     assert hotexpr.compile_complex("twice(z)", options=options)(1 + 2j) == 2 + 4j
+
+
+def test_complex_arrays_broadcast():
+    z, w = np.array([[1j], [2 + 1j]]), np.array([1, 2j, -3])
+    f = hotexpr.compile_complex("z*w; z - w")
+    np.testing.assert_array_equal(f(z=z, w=w), [z * w, z - w])
+    assert f(z=z[:0], w=w)[0].shape == (0, 3)
+    assert hotexpr.compile_complex("i*i")() == -1
