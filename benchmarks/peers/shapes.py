@@ -4,7 +4,7 @@ import ctypes
 import functools
 import os
 import subprocess
-from ctypes import c_double, c_size_t, c_void_p
+from ctypes import c_bool, c_double, c_size_t, c_void_p
 from pathlib import Path
 
 from .. import gcc, timing
@@ -40,14 +40,17 @@ def fidget(doubles: Points) -> dict[str, Contender]:
     ]
     lines += [f"{name} {value.code}" for name, value in code.statements.items()]
     lines += [f"_ output {output}" for output in code.outputs]
-    handle = c_void_p(peer.create("\n".join(lines).encode()))
-    if not handle:
+    text = "\n".join(lines).encode()
+    native, interpreted = (c_void_p(peer.create(text, c_bool(jit))) for jit in (True, False))
+    if not native:
         raise ValueError("refused")
     columns = Points(doubles.workload, "float", "columns")
     timed, copying = (
-        timing.batch(function, handle, columns) for function in (peer.batch, peer.batch_and_copy)
+        timing.batch(function, native, columns) for function in (peer.batch, peer.batch_and_copy)
     )
     return {
         "fidget": Contender(timed.run, columns, timed.count, lambda: copying.run(1)),
-        "fidget compile": Contender(lambda n: peer.time_compile(handle, c_size_t(n))),
+        # It is the faster on formulas with math functions.
+        "fidget/interpreter": timing.batch(peer.batch, interpreted, columns),
+        "fidget compile": Contender(lambda n: peer.time_compile(native, c_size_t(n))),
     }

@@ -32,7 +32,9 @@ SYMPY_FORMS = FORMS | {
 
 
 def symbols(code: Translation, module: Any) -> dict[str, Any]:
-    return dict(vars(module)) | {name: module.Symbol(name) for name in code.inputs + code.params}
+    # SymEngine calls its own common subexpressions x0, x1 and so on.
+    names = code.inputs + code.params
+    return dict(vars(module)) | {name: module.Symbol(f"in_{name}") for name in names}
 
 
 def symjit(columns: Points) -> dict[str, Contender]:

@@ -1,4 +1,5 @@
-//! Runs fidget's JIT over columns. A formula comes as lines of a name, an operation and operands.
+//! Runs fidget's JIT or its interpreter over columns. A formula comes as lines of a name, an
+//! operation and operands.
 
 use std::collections::HashMap;
 use std::ffi::{CStr, c_char};
@@ -9,17 +10,17 @@ use fidget::context::{Context, Node};
 use fidget::eval::{BulkEvaluator, Function, MathFunction, Tape};
 use fidget::jit::JitFunction;
 use fidget::var::Var;
+use fidget::vm::VmFunction;
 
-type Evaluator = <JitFunction as Function>::FloatSliceEval;
+type TapeOf<F> = <<F as Function>::FloatSliceEval as BulkEvaluator>::Tape;
+/// Takes the count of points, each input's column, and any columns to copy the values to.
+type Run = Box<dyn FnMut(usize, &[*const f32], &[*mut f32])>;
 
 pub struct Formula {
     context: Context,
+    input_count: usize,
     outputs: Vec<Node>,
-    tape: <Evaluator as BulkEvaluator>::Tape,
-    evaluator: Evaluator,
-    /// The input that each of the tape's variables is.
-    order: Vec<usize>,
-    columns: Vec<&'static [f32]>,
+    run: Run,
 }
 
 fn whole_power(c: &mut Context, base: Node, exponent: i32) -> Option<Node> {
@@ -76,8 +77,27 @@ fn apply(c: &mut Context, operation: &str, operands: &[Node]) -> Option<Node> {
     node.ok()
 }
 
-fn compile(context: &Context, outputs: &[Node]) -> <Evaluator as BulkEvaluator>::Tape {
-    JitFunction::new(context, outputs).unwrap().float_slice_tape(Default::default())
+fn compile<F: MathFunction>(context: &Context, outputs: &[Node]) -> TapeOf<F> {
+    F::new(context, outputs).unwrap().float_slice_tape(Default::default())
+}
+
+fn runner<F: MathFunction + 'static>(tape: TapeOf<F>, inputs: &[Var]) -> Option<Run> {
+    // The input that each of the tape's variables is.
+    let mut order: Vec<usize> =
+        (0..inputs.len()).filter(|&at| tape.vars().get(&inputs[at]).is_some()).collect();
+    order.sort_by_key(|&at| tape.vars().get(&inputs[at]));
+    order.first()?;
+    let (mut evaluator, mut columns) = (F::new_float_slice_eval(), Vec::new());
+    Some(Box::new(move |count, inputs, outputs| {
+        columns.clear();
+        // SAFETY: each column has `count` numbers.
+        columns.extend(order.iter().map(|&at| unsafe { from_raw_parts(inputs[at], count) }));
+        let values = evaluator.eval(&tape, &columns).unwrap();
+        for (at, &output) in outputs.iter().enumerate() {
+            // SAFETY: the same.
+            unsafe { from_raw_parts_mut(output, count) }.copy_from_slice(&values[at]);
+        }
+    }))
 }
 
 /// NULL if fidget lacks an operation.
@@ -85,7 +105,7 @@ fn compile(context: &Context, outputs: &[Node]) -> <Evaluator as BulkEvaluator>:
 /// # Safety
 /// `text` is a C string.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn create(text: *const c_char) -> Option<Box<Formula>> {
+pub unsafe extern "C" fn create(text: *const c_char, is_native: bool) -> Option<Box<Formula>> {
     let (mut context, mut nodes) = (Context::new(), HashMap::new());
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     // SAFETY: the caller's promise.
@@ -104,20 +124,18 @@ pub unsafe extern "C" fn create(text: *const c_char) -> Option<Box<Formula>> {
             operation => _ = nodes.insert(words[0], apply(&mut context, operation, &operands)?),
         }
     }
-    let tape = compile(&context, &outputs);
-    let mut order: Vec<usize> =
-        (0..inputs.len()).filter(|&at| tape.vars().get(&inputs[at]).is_some()).collect();
-    order.sort_by_key(|&at| tape.vars().get(&inputs[at]));
-    let (evaluator, columns) = (Evaluator::new(), Vec::new());
-    (!order.is_empty())
-        .then(|| Box::new(Formula { context, outputs, tape, evaluator, order, columns }))
+    let run = match is_native {
+        true => runner::<JitFunction>(compile::<JitFunction>(&context, &outputs), &inputs),
+        false => runner::<VmFunction>(compile::<VmFunction>(&context, &outputs), &inputs),
+    };
+    Some(Box::new(Formula { run: run?, context, input_count: inputs.len(), outputs }))
 }
 
 /// The seconds that so many compilations from the tree take.
 #[unsafe(no_mangle)]
 pub extern "C" fn time_compile(formula: &Formula, repeats: usize) -> f64 {
     let start = Instant::now();
-    (0..repeats).for_each(|_| drop(compile(&formula.context, &formula.outputs)));
+    (0..repeats).for_each(|_| drop(compile::<JitFunction>(&formula.context, &formula.outputs)));
     start.elapsed().as_secs_f64()
 }
 
@@ -131,11 +149,9 @@ pub unsafe extern "C" fn batch(
     count: usize,
     inputs: *const *const f32,
 ) -> i32 {
-    let Formula { tape, evaluator, order, columns, .. } = formula;
-    columns.clear();
     // SAFETY: the caller's promise.
-    columns.extend(order.iter().map(|&at| unsafe { from_raw_parts(*inputs.add(at), count) }));
-    evaluator.eval(tape, columns).is_err().into()
+    (formula.run)(count, unsafe { from_raw_parts(inputs, formula.input_count) }, &[]);
+    0
 }
 
 /// [`batch`], and the values are copied out, to be checked.
@@ -153,12 +169,12 @@ pub unsafe extern "C" fn batch_and_copy(
     outputs: *const *mut f32,
 ) -> i32 {
     // SAFETY: the caller's promise.
-    unsafe {
-        let status = batch(formula, count, inputs);
-        let values = formula.evaluator.eval(&formula.tape, &formula.columns).unwrap();
-        for at in 0..formula.outputs.len() {
-            from_raw_parts_mut(*outputs.add(at), count).copy_from_slice(&values[at]);
-        }
-        status
-    }
+    let (inputs, outputs) = unsafe {
+        (
+            from_raw_parts(inputs, formula.input_count),
+            from_raw_parts(outputs, formula.outputs.len()),
+        )
+    };
+    (formula.run)(count, inputs, outputs);
+    0
 }
