@@ -4,7 +4,6 @@ import multiprocessing
 import re
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from ctypes import byref, c_char_p, c_double, c_size_t, c_void_p
 from dataclasses import replace
 from functools import partial
@@ -44,38 +43,44 @@ def memory_kib(field: str) -> int:
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
-def cost(work: Callable[[], object], size: int) -> str:
-    """Measured in a child, whose peak memory starts afresh."""
+def cost(work: Callable[[], object], size: int) -> tuple[float, float]:
+    """Microseconds and KiB for each operation, in a child, whose peak memory starts afresh."""
     context = multiprocessing.get_context("fork")
     queue = context.SimpleQueue()
 
     def measure() -> None:
         before, start = memory_kib("VmRSS"), time.perf_counter()
         work()
-        micros, grown = 1e6 * (time.perf_counter() - start), memory_kib("VmHWM") - before
-        queue.put(f"{micros / size:.2f} / {grown / size:.2f}")
+        queue.put((1e6 * (time.perf_counter() - start), memory_kib("VmHWM") - before))
 
     child = context.Process(target=measure)
     child.start()
     child.join()
-    return "failed" if queue.empty() else str(queue.get())
+    if queue.empty():
+        raise SystemExit("bench: a stage failed")
+    micros, grown = queue.get()
+    return micros / size, grown / size
+
+
+def costs(library: Library, shape: str, size: int) -> dict[str, tuple[float, float]]:
+    workload = Workload(shape, SHAPES[shape](size), dict.fromkeys("xy", (0, 1)), {})
+    found = {"compile": cost(partial(Program, library, workload), size)}
+    with (
+        Program(library, workload) as program,
+        Program(replace(library, isa="portable"), workload) as portable,
+    ):
+        works = stages(program) | {"portable point code": stages(portable)["point code"]}
+        return found | {stage: cost(work, size) for stage, work in works.items()}
 
 
 def run(library: Library, names: Sequence[str], _rounds: int) -> bool:
     rows: dict[str, list[str]] = {}
-    for shape in names or SHAPES:
-        for size in SIZES:
-            workload = Workload(shape, SHAPES[shape](size), dict.fromkeys("xy", (0, 1)), {})
-            compiling = cost(partial(Program, library, workload), size)
-            rows.setdefault(f"{shape}: compile", []).append(compiling)
-            with ExitStack() as handles:
-                works = stages(handles.enter_context(Program(library, workload)))
-                portable = handles.enter_context(
-                    Program(replace(library, isa="portable"), workload)
-                )
-                works["portable point code"] = stages(portable)["point code"]
-                for stage, work in works.items():
-                    rows.setdefault(f"{shape}: {stage}", []).append(cost(work, size))
-    header = ["µs / KiB for each operation", *(f"{size:,}" for size in SIZES)]
+    for size in SIZES:
+        found = [costs(library, shape, size) for shape in names or SHAPES]
+        for stage in found[0]:
+            micros, kib = map(max, zip(*(each[stage] for each in found), strict=True))
+            rows.setdefault(stage, []).append(f"{micros:.2f} / {kib:.2f}")
+    report.note(f"The most that a stage takes, over these programs: {', '.join(names or SHAPES)}.")
+    header = ["µs / KiB for each operation, of", *(f"{size:,}" for size in SIZES)]
     report.table(header, [[name, *cells] for name, cells in rows.items()])
-    return not any("failed" in cells for cells in rows.values())
+    return True

@@ -50,7 +50,38 @@ pub(super) unsafe fn unzip<T: Copy>(
             }
         }
     }
+    #[cfg(target_arch = "x86_64")]
+    if (count, points, size_of::<T>()) == (3, TILE, 8) && is_x86_feature_detected!("avx") {
+        // SAFETY: the caller's promise, and the CPU has AVX.
+        return unsafe { unzip_triples(structs.cast(), columns.cast()) };
+    }
     by_count!(count, of(points, structs, columns));
+}
+
+/// A whole tile of points in space. The compiler's shuffles take seven loads where three will do.
+///
+/// # Safety
+/// As for [`unzip`].
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx")]
+unsafe fn unzip_triples(structs: *const f64, columns: *mut f64) {
+    use std::arch::x86_64::*;
+    for at in (0..TILE).step_by(4) {
+        // SAFETY: the caller's promise.
+        let [a, b, c] = unsafe { structs.add(3 * at).cast::<[__m256d; 3]>().read_unaligned() };
+        let xy = _mm256_blend_pd::<0b1100>(a, b);
+        let zx = _mm256_permute2f128_pd::<0x21>(a, c);
+        let yz = _mm256_blend_pd::<0b1100>(b, c);
+        let fields = [
+            _mm256_blend_pd::<0b1010>(xy, zx),
+            _mm256_shuffle_pd::<0b0101>(xy, yz),
+            _mm256_blend_pd::<0b1010>(zx, yz),
+        ];
+        for (field, numbers) in fields.into_iter().enumerate() {
+            // SAFETY: the caller's promise.
+            unsafe { _mm256_storeu_pd(columns.add(field * TILE + at), numbers) };
+        }
+    }
 }
 
 /// The reverse of [`unzip`].
