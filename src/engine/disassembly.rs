@@ -5,11 +5,6 @@
 pub(super) fn disassemble(code: &[u8]) -> String {
     use iced_x86::{Decoder, DecoderOptions, Formatter, IntelFormatter};
 
-    extern "C" fn wait() {
-        _ = (IntelFormatter::new(), Decoder::new(64, &[], DecoderOptions::NONE));
-    }
-    static TABLES: super::first_use::FirstUse = super::first_use::FirstUse::new(wait);
-    TABLES.announce();
     let mut formatter = IntelFormatter::new();
     let options = formatter.options_mut();
     options.set_hex_prefix("0x");

@@ -5,8 +5,8 @@ mod batch;
 mod code;
 #[cfg(feature = "jit")]
 mod disassembly;
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
-mod first_use;
+#[cfg(all(unix, target_arch = "x86_64"))]
+mod fork;
 mod host;
 mod interpreter;
 mod isa;

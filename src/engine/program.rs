@@ -88,6 +88,8 @@ impl Program {
     }
 
     pub(crate) fn from_graph(graph: Graph, options: &Options) -> Result<Self> {
+        #[cfg(all(unix, target_arch = "x86_64"))]
+        super::fork::keep_handler();
         traps::in_default_mode(|| {
             let folded = Folded::new(&graph)?;
             let lowered =

@@ -17,11 +17,19 @@ static void compile_and_run(int number) {
   hx_program_free(program);
 }
 
+/* A fork beside other threads can leave a lock of AddressSanitizer's own malloc held. */
+#ifdef __SANITIZE_ADDRESS__
+enum { ALLOCATOR_SURVIVES_FORK = false };
+#else
+enum { ALLOCATOR_SURVIVES_FORK = true };
+#endif
+
 static void run_threads(void *work(void *), void *data, void meanwhile(void *)) {
   pthread_t threads[THREADS];
   for (int i = 0; i < THREADS; i++) CHECK(!pthread_create(&threads[i], NULL, work, data));
-  if (meanwhile) meanwhile(data);
+  if (meanwhile && ALLOCATOR_SURVIVES_FORK) meanwhile(data);
   for (int i = 0; i < THREADS; i++) CHECK(!pthread_join(threads[i], NULL));
+  if (meanwhile && !ALLOCATOR_SURVIVES_FORK) meanwhile(data);
 }
 
 static void in_a_child(void work(void *), void *data) {
@@ -101,7 +109,11 @@ static void *free_one(void *data) {
   return NULL;
 }
 
+/* A host's own handler, which gives the other threads time to start something meanwhile. */
+static void before_fork(void) { usleep(200); }
+
 int main(void) {
+  CHECK(!pthread_atfork(before_fork, NULL, NULL));
   for (unsigned microseconds = 0; microseconds < 2000; microseconds += 100)
     in_a_child(fork_during_first_use, &microseconds);
 

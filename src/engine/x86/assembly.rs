@@ -7,19 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::opcodes::Shape;
 use crate::engine::code::{Code as Mapped, jit_error};
-use crate::engine::first_use::FirstUse;
 use crate::error::Result;
 
 /// Where the encoder is told that the code starts. All addressing is relative, so any will do.
 const ORIGIN: u64 = 1 << 32;
 const CACHE_LINE: usize = 64;
-
-static TABLES: FirstUse = FirstUse::new({
-    extern "C" fn wait() {
-        _ = Encoder::new(64);
-    }
-    wait
-});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Label(usize);
@@ -80,7 +72,6 @@ pub(super) fn at(base: Register, offset: usize) -> MemoryOperand {
 
 impl Assembly {
     pub fn new() -> Self {
-        TABLES.announce();
         let (section, sections, reversed_pool, splats) = Default::default();
         Self { section, sections, label_count: 0, reversed_pool, splats }
     }
