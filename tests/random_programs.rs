@@ -221,6 +221,22 @@ fn regions_have_exact_edges() {
     }
 }
 
+/// Point code has a short way out of each tail, for one call and for several in a vector.
+#[test]
+fn the_tails_of_exp_have_exact_edges() {
+    fn check<T: Number>() {
+        let sizes = [88.0, 103.9, 104.999, 105.0, 709.0, 745.1, 745.999, 746.0, 3e38, f64::MAX];
+        let sizes = sizes.into_iter().chain([f64::INFINITY, f64::NAN]);
+        let points: Vec<_> = sizes.flat_map(|x| [x, -x]).map(|x| vec![T::of(x)]).collect();
+        for source in ["exp(x)", "exp(x); exp(-x)"] {
+            let values = Engines::<T>::new(source, None).unwrap().eval(&points, &[], source);
+            assert_eq!([values[14][0], values[15][0]].map(Into::into), [f64::INFINITY, 0.0]);
+        }
+    }
+    check::<f64>();
+    check::<f32>();
+}
+
 /// These take code of their own, whose stores must be aligned.
 #[test]
 fn columns_far_beyond_the_caches() {

@@ -2,8 +2,8 @@
 
 use super::run::{self, Function};
 use super::{
-    Lanes, Mode, Outcome, Real, arc, bessel, elliptic, error_function, exact, exponential, hash,
-    hyperbolic, logarithm, polygamma, power, root, trigonometric,
+    Lanes, Mode, Outcome, Precision, Real, arc, bessel, elliptic, error_function, exact,
+    exponential, hash, hyperbolic, logarithm, polygamma, power, root, trigonometric,
 };
 
 /// Each line is `Name(arguments): main path, cold path;`. The cold path works in double, on the
@@ -145,13 +145,20 @@ kernels! {
 }
 
 impl Kernel {
+    /// The size of argument from which the value is infinity on the right, and 0 on the left.
+    #[inline(always)]
+    pub fn tail<T: Real>(self) -> Option<T> {
+        let size = if T::PRECISION == Precision::Double { 746.0 } else { 105.0 };
+        (self == Self::Exp).then(|| T::narrow(size))
+    }
+
     /// The value far out in a tail, where Gaussians and sigmoids spend most of their points. It
     /// compares bits, so it needs no traps masked.
     #[inline(always)]
     pub fn saturated<T: Real>(self, x: T) -> Option<T> {
-        let sizes = T::narrow(746.0).bits()..=T::narrow(f64::INFINITY).bits();
+        let sizes = self.tail::<T>()?.bits()..=T::narrow(f64::INFINITY).bits();
         let size = x.bits() & (T::PRECISION.all_bits() >> 1);
         let value = if size == x.bits() { *sizes.end() } else { 0 };
-        (self == Self::Exp && sizes.contains(&size)).then(|| T::with_bits(value))
+        sizes.contains(&size).then(|| T::with_bits(value))
     }
 }

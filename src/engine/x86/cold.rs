@@ -54,6 +54,32 @@ extern "sysv64" fn patch_lanes<T: Real>(exchange: &mut Exchange) {
     }
 }
 
+/// [`Kernel::saturated`] for one lane, which saves no register. It jumps to `settled` if it applies.
+fn saturate(
+    assembly: &mut Assembly,
+    shape: Shape,
+    tail: f32,
+    field: impl Fn(usize) -> MemoryOperand,
+    settled: Label,
+) {
+    // The upper 32 bits tell the sign and the size.
+    let upper = |x: f32| shape.by_precision((f64::from(x).to_bits() >> 32) as u32, x.to_bits());
+    let (argument, elsewhere) = (field(shape.by_precision(4, 0)), assembly.new_label());
+    emit!(assembly, Mov_r32_rm32, EAX, argument);
+    emit!(assembly, And_rm32_imm32, EAX, i32::MAX);
+    emit!(assembly, Sub_rm32_imm32, EAX, upper(tail) as i32);
+    emit!(assembly, Cmp_rm32_imm32, EAX, (upper(f32::INFINITY) - upper(tail)) as i32);
+    assembly.branch(Jae_rel32_64, elsewhere);
+    emit!(assembly, Mov_r32_rm32, EAX, argument);
+    emit!(assembly, Sar_rm32_imm8, EAX, 31);
+    emit!(assembly, Not_rm32, EAX);
+    emit!(assembly, And_rm32_imm32, EAX, upper(f32::INFINITY) as i32);
+    emit!(assembly, Shl_rm64_imm8, RAX, shape.by_precision(32, 0));
+    emit!(assembly, Mov_rm64_r64, field(offset_of!(Exchange, value)), RAX);
+    assembly.branch(Jmp_rel32_64, settled);
+    assembly.bind(elsewhere);
+}
+
 /// The part of a function's cold calls that they share.
 #[derive(Default)]
 pub(super) struct ColdCalls {
@@ -96,8 +122,14 @@ impl ColdCalls {
                 }
             }
         }
+        let settled = registers.assembly.new_label();
+        let tail = shape.by_precision(kernel.tail::<f64>().map(|x| x as f32), kernel.tail());
+        if let (1, Some(tail)) = (shape.lanes(), tail) {
+            saturate(&mut registers.assembly, shape, tail, field, settled);
+        }
         emit!(registers.assembly, Lea_r64_m, RAX, start);
         registers.assembly.branch(Call_rel32_64, routine);
+        registers.assembly.bind(settled);
         emit!(registers.assembly, shape.code(&LOAD), shape.register(target), value);
     }
 
