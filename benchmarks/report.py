@@ -21,7 +21,7 @@ def section(name: str, write: bool) -> Iterator[None]:
         yield
     print(printed.getvalue(), end="")
     part = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    PAGE.write_text(part.sub(lambda _: f"\n{printed.getvalue()}", PAGE.read_text()))
+    PAGE.write_text(part.sub(lambda _: f"\n{printed.getvalue()}", PAGE.read_text(), count=1))
 
 
 def note(text: str) -> None:

@@ -41,6 +41,8 @@ def at_two_sizes(
         [*map(np.asarray, views)] for views in (columns.input_views, columns.output_views)
     )
     work = prepare(inputs, outputs)
+    if any(np.ndim(result) == 0 for result in work()):
+        raise ValueError("it gives a constant as one number, and fills no column")
 
     def keep() -> None:
         for output, result in zip(outputs, work(), strict=True):

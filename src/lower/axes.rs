@@ -12,7 +12,7 @@ pub(crate) type Axes = u8;
 
 /// The cost from which reading a column beats computing it again: for one that stays in the
 /// first-level cache, and for one of several axes.
-const WORTH_A_COLUMN: [usize; 2] = [2, 5];
+const WORTH_A_COLUMN: [usize; 2] = [1, 5];
 
 /// The work that depends on exactly `axes`, for rows along the lowest of them.
 #[derive(Debug)]

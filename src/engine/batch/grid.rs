@@ -241,6 +241,11 @@ impl<T: Real> Walk<'_, T> {
         let mut uniforms = self.uniforms.to_vec();
         uniforms.resize(uniforms.len() + starts.len() - column_count, T::default());
         let uniforms = uniforms.as_mut_ptr();
+        let size = size_of::<T>() as isize;
+        let rows_are_dense = (0..column_count).all(|at| {
+            let stays_aligned = axes.iter().all(|axis| axis.strides[at] % size == 0);
+            along.strides[at] == size && starts[at].is_aligned() && stays_aligned
+        });
         let (call, mut failed) = (Call::new(uniforms), None);
         for_each_row(axes, starts, |first, row| {
             let (sources, targets) = strided::split(&row[..column_count], input_count);
@@ -249,17 +254,19 @@ impl<T: Real> Walk<'_, T> {
                 for (at, number) in (self.uniforms.len()..).zip(&row[column_count..]) {
                     uniforms.add(at).write(number.read_unaligned());
                 }
-                strided::in_tiles(
-                    along.length,
-                    Strided { starts: sources, strides: input_strides },
-                    Strided { starts: targets, strides: output_strides },
-                    |points, inputs, outputs| {
-                        body.run(points, inputs, uniforms, outputs);
-                        if gives_outputs {
-                            self.batch.note_failure(points, &call, outputs);
-                        }
-                    },
-                );
+                let run = |points, inputs: &[*const T], outputs: &[*mut T]| {
+                    body.run(points, inputs, uniforms, outputs);
+                    if gives_outputs {
+                        self.batch.note_failure(points, &call, outputs);
+                    }
+                };
+                if rows_are_dense {
+                    run(along.length, sources, targets);
+                } else {
+                    let sources = Strided { starts: sources, strides: input_strides };
+                    let targets = Strided { starts: targets, strides: output_strides };
+                    strided::in_tiles(along.length, sources, targets, run);
+                }
             }
             call.points_done.set(0);
             if let Some((at, output)) = call.failed.take() {

@@ -8,8 +8,11 @@ use super::operation::{Action, Body, Home, Operation, Port, Unit, Var, Variable}
 
 /// Of the seven that AVX-512 has.
 const MOST_CARRIED_MASKS: usize = 4;
+/// A stage with a smaller part of the operations does not repay the turns that fill and drain.
+const MOST_LOPSIDED: usize = 16;
 
-/// Cuts `body`, unless more than `most_carried` values would cross. Returns whether it did.
+/// Cuts `body`, unless more than `most_carried` values would cross, or a stage would be next to
+/// empty. Returns whether it did.
 pub(super) fn cut(body: &mut Body, most_carried: usize) -> bool {
     let times = start_times(body);
     let mut last_read = vec![0; body.variables.len()];
@@ -22,6 +25,10 @@ pub(super) fn cut(body: &mut Body, most_carried: usize) -> bool {
         operation.result.map(|var| (var, time + 1..last_read[var as usize] + 1))
     });
     let middle = narrowest(lives.clone().map(|life| life.1), times[times.len() - 1]);
+    let early = times.iter().filter(|&&time| time < middle).count();
+    if early.min(times.len() - early) * MOST_LOPSIDED < times.len() {
+        return false;
+    }
     let crossing: Vec<Var> =
         lives.filter(|life| life.1.contains(&middle)).map(|life| life.0).collect();
     let masks = crossing.iter().filter(|&&var| body.variables[var as usize].in_mask_register);
