@@ -125,7 +125,7 @@ impl ColdCalls {
         let settled = registers.assembly.new_label();
         let tail = shape.by_precision(kernel.tail::<f64>().map(|x| x as f32), kernel.tail());
         if let (1, Some(tail)) = (shape.lanes(), tail) {
-            saturate(&mut registers.assembly, shape, tail, field, settled);
+            saturate(registers.assembly, shape, tail, field, settled);
         }
         emit!(registers.assembly, Lea_r64_m, RAX, start);
         registers.assembly.branch(Call_rel32_64, routine);
