@@ -16,6 +16,11 @@ static void checked(void) {
   CHECK(hx_error_point(error) == 2500 && strstr(hx_error_message(error), "sqrt(-4)"));
   CHECK(x[0] == 0.5 && x[2499] == 1 && x[2500] == -4 && x[2501] == 2501);
   hx_error_free(error);
+  OK(hx_eval_checked_batch(program, 0, inputs, 1, NULL, 0, outputs, 1, NULL));
+  hx_program *scaled = compile("a*x", "x; a");
+  CHECK(hx_eval_checked_batch(scaled, 2, (const double *[]){x + 2}, 1, x + 1, 1, outputs, 1, NULL) ==
+        HX_ERROR_INVALID_ARGUMENT && x[0] == 0.5);
+  hx_program_free(scaled);
   float narrow = 0;
   OK(hx_eval_checked_f32(program, &narrow, 1, NULL, 0, &narrow, 1, NULL));
   CHECK(narrow == 0.5f);

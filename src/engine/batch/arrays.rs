@@ -285,10 +285,12 @@ impl<T: Real> Batch<T> {
             // SAFETY: every start was just written.
             let (sources, targets) =
                 strided::split(unsafe { starts.assume_init_ref() }, inputs.len());
-            (outputs[0].is_dense() && overlap::check(count, sources, targets).is_ok()).then(|| {
-                // SAFETY: each column has `count` numbers.
-                unsafe { self.run_columns(count, sources, params, targets) }
-            })
+            (outputs[0].is_dense() && overlap::check(count, sources, params, targets).is_ok()).then(
+                || {
+                    // SAFETY: each column has `count` numbers.
+                    unsafe { self.run_columns(count, sources, params, targets) }
+                },
+            )
         })
     }
 

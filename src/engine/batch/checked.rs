@@ -57,7 +57,7 @@ impl Program {
         outputs: &[*mut T],
     ) -> Result<()> {
         self.counts().check(Counts::of(inputs, params, outputs))?;
-        overlap::check(count, inputs, outputs)?;
+        overlap::check(count, inputs, params, outputs)?;
         self.scratch_len::<T>()?;
         let (screen, tile) = (self.screening_batch::<T>()?, TILE.min(count.max(1)));
         // An output that is also an input must wait until its point has passed.

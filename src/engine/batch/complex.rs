@@ -32,8 +32,7 @@ impl<T: Real> Batch<T> {
         if count == 0 {
             return Ok(());
         }
-        overlap::check(count, inputs, outputs)?;
-        overlap::check_params(count, params, outputs)?;
+        overlap::check(count, inputs, params, outputs)?;
         let parts = |column: *mut [T; 2]| [0, 1].map(|part| column.cast::<T>().wrapping_add(part));
         let columns = inputs.iter().map(|input| input.cast_mut()).chain(outputs.iter().copied());
         let starts: Vec<*mut T> = columns.flat_map(parts).collect();

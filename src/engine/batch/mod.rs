@@ -222,8 +222,7 @@ impl<T: Real> Batch<T> {
     ) -> Result<()> {
         self.counts.check(Counts::of(inputs, params, outputs))?;
         if count > 0 {
-            overlap::check(count, inputs, outputs)?;
-            overlap::check_params(count, params, outputs)?;
+            overlap::check(count, inputs, params, outputs)?;
             // SAFETY: the counts were checked, and the rest is the caller's promise.
             unsafe { self.run_columns(count, inputs, params, outputs) }?;
         }

@@ -11,7 +11,15 @@ const MAX_PAIRS: usize = 1024;
 
 /// An output may be the very same column as an input, but share no other memory.
 #[inline(always)]
-pub(super) fn check<T>(count: usize, inputs: &[*const T], outputs: &[*mut T]) -> Result<()> {
+pub(super) fn check<T>(
+    count: usize,
+    inputs: &[*const T],
+    params: &[T],
+    outputs: &[*mut T],
+) -> Result<()> {
+    if count == 0 {
+        return Ok(());
+    }
     let bytes = count.saturating_mul(size_of::<T>());
     let clash = if let [output] = outputs {
         let gap = |input: &*const T| input.addr().abs_diff(output.addr()).wrapping_sub(1);
@@ -25,7 +33,7 @@ pub(super) fn check<T>(count: usize, inputs: &[*const T], outputs: &[*mut T]) ->
     } else {
         clash_among_many(bytes, inputs, outputs)
     };
-    if clash { Err(overlap_error()) } else { Ok(()) }
+    if clash || covers_params(bytes, params, outputs) { Err(overlap_error()) } else { Ok(()) }
 }
 
 #[inline(never)]
@@ -42,13 +50,13 @@ fn clash_among_many<T>(bytes: usize, inputs: &[*const T], outputs: &[*mut T]) ->
 
 /// The code reads the parameters again for each point, so no output may lie over them.
 #[inline(always)]
-pub(super) fn check_params<T>(count: usize, params: &[T], outputs: &[*mut T]) -> Result<()> {
-    let (start, bytes) = (params.as_ptr().addr(), count.saturating_mul(size_of::<T>()));
+fn covers_params<T>(bytes: usize, params: &[T], outputs: &[*mut T]) -> bool {
+    let start = params.as_ptr().addr();
     let covers = |output: &*mut T| {
         start.wrapping_sub(output.addr()) < bytes
             || output.addr().wrapping_sub(start) < size_of_val(params)
     };
-    if !params.is_empty() && outputs.iter().any(covers) { Err(overlap_error()) } else { Ok(()) }
+    !params.is_empty() && outputs.iter().any(covers)
 }
 
 #[derive(Clone, Copy)]
@@ -98,7 +106,7 @@ impl Column {
     }
 }
 
-/// [`check`] and [`check_params`] for columns with strides.
+/// [`check`] for columns with strides.
 pub(super) fn check_strided<T>(
     count: usize,
     inputs: Strided<*const T>,
