@@ -25,7 +25,7 @@ impl hx_builder {
 /// A value in a builder, valid while that lives; it needs no freeing. It is 0 on failure.
 pub type hx_expr = u64;
 
-fn options_or_default(options: Option<&hx_options>) -> Options {
+pub(super) fn options_or_default(options: Option<&hx_options>) -> Options {
     options.map_or_else(Options::default, |options| options.0.clone())
 }
 

@@ -5,12 +5,13 @@ use std::mem::MaybeUninit;
 
 use super::batch::{Columns, hx_batch, hx_batch_f32};
 use super::boundary::{guard, needed, optional_text, produce, text};
+use super::builder::options_or_default;
 use super::error::{hx_error, hx_status};
 use super::options::hx_options;
 use super::prepared::{hx_prepared, hx_prepared_f32};
 use super::program::hx_program;
 use crate::error::Result;
-use crate::{Batch, Options, Prepared, Program, Real};
+use crate::{Batch, Prepared, Program, Real};
 
 /// # Safety
 /// Each array has as many items as its count says, and each column `count` numbers.
@@ -56,10 +57,10 @@ pub unsafe extern "C" fn hx_compile_complex(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     produce(program, error, || {
-        let options = options.map_or_else(Options::default, |options| options.0.clone());
         // SAFETY: C passes strings or NULL.
         let texts = unsafe { (text(source, "source")?, optional_text(signature, "signature")?) };
-        Program::compile_complex(texts.0, texts.1, &options).map(hx_program::new)
+        Program::compile_complex(texts.0, texts.1, &options_or_default(options))
+            .map(hx_program::new)
     })
 }
 

@@ -45,10 +45,10 @@ pub(super) fn relieve_divider(old: Dag) -> Dag {
     if divider <= rest {
         return old;
     }
-    let divisors =
-        || varying.iter().filter(|node| node.op == Op::Primitive(Div)).map(|node| node.padded[1]);
     let mut uses: FxHashMap<Value, usize> = FxHashMap::default();
-    divisors().for_each(|divisor| *uses.entry(divisor).or_default() += 1);
+    for division in varying.iter().filter(|node| node.op == Op::Primitive(Div)) {
+        *uses.entry(division.padded[1]).or_default() += 1;
+    }
     let mut uses: Vec<(Value, usize)> = uses.into_iter().collect();
     uses.sort_unstable_by_key(|&(divisor, count)| {
         (old.varies(divisor), usize::MAX - count, divisor)

@@ -6,7 +6,7 @@ use super::bits::Bits;
 use super::coefficients::{EXP, EXP_TAIL, EXP2, EXP10, LN_2, LOG10_2};
 use super::pair::Pair;
 use super::polynomial::{Split, Table, pick};
-use super::{Lanes, Mode, Outcome};
+use super::{Lanes, Mode, Outcome, Precision};
 
 /// A whole number, as a number and in the low bits of `tagged`.
 #[derive(Clone, Copy)]
@@ -158,6 +158,12 @@ pub(super) fn near_overflow<L: Lanes>() -> f64 {
     pick::<L, _>(707.0, 86.0)
 }
 
+/// From here on, `e^-x` rounds to 0.
+#[inline(always)]
+pub(super) fn vanishing(precision: Precision) -> f64 {
+    if precision == Precision::Double { 746.0 } else { 105.0 }
+}
+
 /// From here on, `e^-x` is lost beside 1.
 pub(super) const SATURATED: f64 = 40.0;
 
@@ -181,7 +187,7 @@ pub(super) fn sigmoid<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
         let shortfall = scaled.neg_mul_add(factor.high, L::from(1.0) - value);
         value = scaled.neg_mul_add(factor.low, shortfall).mul_add(value, value);
     }
-    Outcome { value, usual }.shortcut(mode, x.lt(pick::<L, _>(-746.0, -105.0)), 0.0)
+    Outcome { value, usual }.shortcut(mode, x.lt(-vanishing(L::PRECISION)), 0.0)
 }
 
 /// Far below 0, the 1 in the divisor is lost.

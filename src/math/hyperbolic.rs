@@ -4,7 +4,7 @@ use std::f64::consts::LOG2_E;
 
 use super::bits::Bits;
 use super::coefficients::{COSH, LN_2, SINH, TANH};
-use super::exponential::{Exponent, SATURATED, near_overflow};
+use super::exponential::{Exponent, SATURATED, near_overflow, vanishing};
 use super::logarithm::log_of_pair;
 use super::pair::Pair;
 use super::polynomial::{Split, pick};
@@ -70,7 +70,7 @@ fn short_of_overflow<L: Lanes>(x: L, mode: Mode) -> (Addition<L>, L::Mask) {
 /// Where `cosh` is infinite and `sech` is 0.
 #[inline(always)]
 fn far_out<L: Lanes>(x: L) -> L::Mask {
-    x.abs().gt(pick::<L, _>(746.0, 105.0))
+    x.abs().gt(vanishing(L::PRECISION))
 }
 
 /// Worst errors: 1.49 ULP at -459.5565807112437; in float, 1.42 at 0.3493666.

@@ -147,16 +147,15 @@ kernels! {
 impl Kernel {
     /// The size of argument from which the value is infinity on the right, and 0 on the left.
     #[inline(always)]
-    pub fn tail<T: Real>(self) -> Option<T> {
-        let size = if T::PRECISION == Precision::Double { 746.0 } else { 105.0 };
-        (self == Self::Exp).then(|| T::narrow(size))
+    pub fn tail(self, precision: Precision) -> Option<f64> {
+        (self == Self::Exp).then(|| exponential::vanishing(precision))
     }
 
     /// The value far out in a tail, where Gaussians and sigmoids spend most of their points. It
     /// compares bits, so it needs no traps masked.
     #[inline(always)]
     pub fn saturated<T: Real>(self, x: T) -> Option<T> {
-        let sizes = self.tail::<T>()?.bits()..=T::narrow(f64::INFINITY).bits();
+        let sizes = T::narrow(self.tail(T::PRECISION)?).bits()..=T::narrow(f64::INFINITY).bits();
         let size = x.bits() & (T::PRECISION.all_bits() >> 1);
         let value = if size == x.bits() { *sizes.end() } else { 0 };
         sizes.contains(&size).then(|| T::with_bits(value))

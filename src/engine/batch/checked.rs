@@ -3,32 +3,23 @@
 
 use std::slice::from_raw_parts;
 
-use pulp::{Arch, Simd, WithSimd};
-
 use super::{columns, overlap};
 use crate::engine::{Counts, Program, traps};
 use crate::error::Result;
-use crate::math::Real;
+use crate::math::{Real, vectorised};
 
 /// Small enough for the outputs to be scanned in the first-level cache.
 const TILE: usize = 1024;
 
 /// Without an early exit, this test is vectorised.
 fn all_finite<T: Real>(numbers: &[T]) -> bool {
-    struct Scan<'a, T>(&'a [T]);
-
-    impl<T: Real> WithSimd for Scan<'_, T> {
-        type Output = bool;
-
+    // Zero times a finite number has no bit set but perhaps its sign.
+    let bits = |number: &T| T::from_lane(number.lane() * 0.0).bits();
+    vectorised(
+        pulp::Arch::new(),
         #[inline(always)]
-        fn with_simd<S: Simd>(self, _: S) -> bool {
-            // Zero times a finite number has no bit set but perhaps its sign.
-            let bits = |number: &T| T::from_lane(number.lane() * 0.0).bits();
-            T::with_bits(self.0.iter().fold(0, |all, number| all | bits(number))) == T::default()
-        }
-    }
-
-    Arch::new().dispatch(Scan(numbers))
+        || T::with_bits(numbers.iter().fold(0, |all, number| all | bits(number))) == T::default(),
+    )
 }
 
 impl Program {

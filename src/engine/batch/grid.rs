@@ -244,7 +244,7 @@ impl<T: Real> Walk<'_, T> {
         let size = size_of::<T>() as isize;
         let rows_are_dense = (0..column_count).all(|at| {
             let stays_aligned = axes.iter().all(|axis| axis.strides[at] % size == 0);
-            along.strides[at] == size && starts[at].is_aligned() && stays_aligned
+            strided::is_dense((starts[at], along.strides[at])) && stays_aligned
         });
         let (call, mut failed) = (Call::new(uniforms), None);
         for_each_row(axes, starts, |first, row| {

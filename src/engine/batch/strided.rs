@@ -76,7 +76,7 @@ pub(super) unsafe fn in_tiles<T: Real>(
 /// A start and a byte stride.
 type Column<T> = (*mut T, isize);
 
-fn is_dense<T>((start, stride): Column<T>) -> bool {
+pub(super) fn is_dense<T>((start, stride): Column<T>) -> bool {
     stride == size_of::<T>() as isize && start.is_aligned()
 }
 

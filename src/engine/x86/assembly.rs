@@ -35,6 +35,7 @@ pub(super) enum Section {
     Cold,
 }
 
+#[derive(Default)]
 pub(super) struct Assembly {
     pub section: Section,
     sections: [Vec<Item>; 3],
@@ -71,11 +72,6 @@ pub(super) fn at(base: Register, offset: usize) -> MemoryOperand {
 }
 
 impl Assembly {
-    pub fn new() -> Self {
-        let (section, sections, reversed_pool, splats) = Default::default();
-        Self { section, sections, label_count: 0, reversed_pool, splats }
-    }
-
     pub fn push(&mut self, instruction: std::result::Result<Instruction, IcedError>) {
         self.item(Item::Instruction(instruction.expect("the operands suit the instruction")));
     }

@@ -79,7 +79,7 @@ impl BatchCode {
         let slack = schedule(&mut careful, shape.vector_registers());
         let fast = fast_body(tape, shape, slack, careful.operations.len());
 
-        let (columns, mut assembly) = (Columns::new(tape, shape), Assembly::new());
+        let (columns, mut assembly) = (Columns::new(tape, shape), Assembly::default());
         let saved = columns.saved();
         saved.iter().for_each(|&register| emit!(assembly, Push_r64, register));
         for (register, column) in columns.held() {

@@ -58,22 +58,22 @@ extern "sysv64" fn patch_lanes<T: Real>(exchange: &mut Exchange) {
 fn saturate(
     assembly: &mut Assembly,
     shape: Shape,
-    tail: f32,
+    tail: f64,
     field: impl Fn(usize) -> MemoryOperand,
     settled: Label,
 ) {
     // The upper 32 bits tell the sign and the size.
-    let upper = |x: f32| shape.by_precision((f64::from(x).to_bits() >> 32) as u32, x.to_bits());
+    let upper = |x: f64| (shape.precision.encode(x) >> shape.by_precision(32, 0)) as u32;
     let (argument, elsewhere) = (field(shape.by_precision(4, 0)), assembly.new_label());
     emit!(assembly, Mov_r32_rm32, EAX, argument);
     emit!(assembly, And_rm32_imm32, EAX, i32::MAX);
     emit!(assembly, Sub_rm32_imm32, EAX, upper(tail) as i32);
-    emit!(assembly, Cmp_rm32_imm32, EAX, (upper(f32::INFINITY) - upper(tail)) as i32);
+    emit!(assembly, Cmp_rm32_imm32, EAX, (upper(f64::INFINITY) - upper(tail)) as i32);
     assembly.branch(Jae_rel32_64, elsewhere);
     emit!(assembly, Mov_r32_rm32, EAX, argument);
     emit!(assembly, Sar_rm32_imm8, EAX, 31);
     emit!(assembly, Not_rm32, EAX);
-    emit!(assembly, And_rm32_imm32, EAX, upper(f32::INFINITY) as i32);
+    emit!(assembly, And_rm32_imm32, EAX, upper(f64::INFINITY) as i32);
     emit!(assembly, Shl_rm64_imm8, RAX, shape.by_precision(32, 0));
     emit!(assembly, Mov_rm64_r64, field(offset_of!(Exchange, value)), RAX);
     assembly.branch(Jmp_rel32_64, settled);
@@ -123,8 +123,7 @@ impl ColdCalls {
             }
         }
         let settled = registers.assembly.new_label();
-        let tail = shape.by_precision(kernel.tail::<f64>().map(|x| x as f32), kernel.tail());
-        if let (1, Some(tail)) = (shape.lanes(), tail) {
+        if let (1, Some(tail)) = (shape.lanes(), kernel.tail(shape.precision)) {
             saturate(registers.assembly, shape, tail, field, settled);
         }
         emit!(registers.assembly, Lea_r64_m, RAX, start);

@@ -116,7 +116,7 @@ pub(in crate::engine) fn point_code(
 
     let base = if form == Form::Framed { convention.pointers()[3] } else { RSP };
     let (mut assembly, mut frame, mut cold) =
-        (Assembly::new(), Frame::new(base), ColdCalls::default());
+        (Assembly::default(), Frame::new(base), ColdCalls::default());
     let size = tape.precision.size();
     let outcalls = Outcalls {
         saved: convention
