@@ -1,29 +1,52 @@
-//! A map from nodes that stays quick when it holds millions.
+//! A map from nodes that is cheap for a few, and stays quick when it holds millions.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
 
 use super::NodeId;
 
-pub(crate) type NodeMap<V> = HashMap<NodeId, V, BuildHasherDefault<Neighbourly>>;
+/// Passes go from a node to those near it, so each run of this many shares a page.
+const PAGE: usize = 32;
 
-/// Keeps each run of 16 nodes together in the table, since passes go from a node to those near it.
-#[derive(Default)]
-pub(crate) struct Neighbourly(u64);
+pub(crate) struct NodeMap<V> {
+    /// Where each page starts among the slots.
+    pages: FxHashMap<u32, u32>,
+    slots: Vec<Option<V>>,
+}
 
-impl Hasher for Neighbourly {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("a node is one u32");
+impl<V> Default for NodeMap<V> {
+    fn default() -> Self {
+        Self { pages: FxHashMap::default(), slots: Vec::new() }
+    }
+}
+
+impl<V> NodeMap<V> {
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty()
     }
 
-    fn write_u32(&mut self, id: u32) {
-        let (run, within) = (u64::from(id / 16), u64::from(id % 16));
-        // The low bits choose the place, and the high ones tell apart the keys there.
-        let scattered = run.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-        self.0 = (scattered & !15 | within) ^ within << 60;
+    pub fn get(&self, node: &NodeId) -> Option<&V> {
+        let &start = self.pages.get(&(node.0 / PAGE as u32))?;
+        self.slots[start as usize + node.index() % PAGE].as_ref()
     }
 
-    fn finish(&self) -> u64 {
-        self.0
+    pub fn contains_key(&self, node: &NodeId) -> bool {
+        self.get(node).is_some()
+    }
+
+    pub fn insert(&mut self, node: NodeId, value: V) {
+        let end = self.slots.len();
+        let start = *self.pages.entry(node.0 / PAGE as u32).or_insert(end as u32) as usize;
+        self.slots.resize_with(end.max(start + PAGE), || None);
+        self.slots[start + node.index() % PAGE] = Some(value);
+    }
+}
+
+impl<V> Index<&NodeId> for NodeMap<V> {
+    type Output = V;
+
+    fn index(&self, node: &NodeId) -> &V {
+        self.get(node).expect("operands come first")
     }
 }

@@ -480,3 +480,34 @@ fn terms_that_underflow_or_overflow() {
     }
     tally.assert_true(0.9);
 }
+
+#[test]
+fn large_factors_of_slopes_that_underflow() {
+    let falling: [Unary; 7] = [
+        ("1/#", Float::recip),
+        ("recip#", Float::recip),
+        ("#^-2", |u| u.pow(-2)),
+        ("#^-1.5", |u| u.pow(-1.5)),
+        ("rsqrt#", Float::recip_sqrt),
+        ("(3/#)^2 - 3/#", |u| (3_u32 / u.clone()).square() - 3_u32 / u),
+        ("1/(#^2 + 1)", |u| (u.square() + 1_u32).recip()),
+    ];
+    let scalings: [Binary; 3] = [
+        ("2^60*#", |f, _| f << 60),
+        ("#/2^-60", |f, _| f << 60),
+        ("@^1.75*#", |f, x| f * x.pow(1.75)),
+    ];
+    let points = [24, 32, 40, 56, 72, 300, 400, 600].map(|it| [1.25 * 2_f64.powi(it), 1.0]);
+    let mut tally = Tally::default();
+    for function in falling {
+        for scaling in scalings {
+            let formula = variable(0).then(function).with(scaling, variable(0));
+            tally.check(&formula, &points, 2, |_| 0.0);
+        }
+    }
+    let rising: [Unary; 2] = [("#*log#", |x| x.clone().ln() * x), ("#*#^0.25", |x| x.pow(1.25))];
+    for function in rising {
+        tally.check(&variable(0).then(function), &points, 2, |_| 0.0);
+    }
+    tally.assert_true(0.9);
+}

@@ -22,14 +22,22 @@ const STEPS_PER_OPERATION: usize = 8;
 pub(super) struct Term {
     scale: f64,
     node: Option<NodeId>,
+    /// One more factor, which comes after all others: how fast a divisor changes for its size. The
+    /// slope of `1/x` underflows where that of `k*(1/x)` need not.
+    rate: Option<NodeId>,
 }
 
 impl Term {
-    pub const ZERO: Self = Self { scale: 0.0, node: None };
-    pub const ONE: Self = Self { scale: 1.0, node: None };
+    pub const ZERO: Self = Self { scale: 0.0, ..Self::ONE };
+    pub const ONE: Self = Self { scale: 1.0, node: None, rate: None };
 
     pub fn node(node: NodeId) -> Self {
-        Self { scale: 1.0, node: Some(node) }
+        Self { node: Some(node), ..Self::ONE }
+    }
+
+    /// The same value, as a factor that waits for all others.
+    pub fn as_rate(self) -> Self {
+        if self.rate.is_some() { self } else { Self { node: None, rate: self.node, ..self } }
     }
 
     pub fn is_zero(self) -> bool {
@@ -37,7 +45,7 @@ impl Term {
     }
 
     pub fn is_constant(self) -> bool {
-        self.node.is_none()
+        self.node.or(self.rate).is_none()
     }
 
     pub fn over(self, scale: f64) -> Self {
@@ -63,6 +71,9 @@ pub(super) struct Algebra<'a> {
     pub span: Span,
     analysis: Analysis<'a>,
     numbers: FxHashMap<u64, NodeId>,
+    quotients: FxHashMap<(Option<NodeId>, NodeId), NodeId>,
+    /// The divisor of each rate `1/b` that will likely have one use, where a division saves a product.
+    lone_reciprocals: FxHashMap<NodeId, NodeId>,
     /// The conditions that seldom hold.
     pub rare: FxHashSet<NodeId>,
     steps: usize,
@@ -76,6 +87,8 @@ impl<'a> Algebra<'a> {
             span: Span::NOWHERE,
             analysis,
             numbers,
+            lone_reciprocals: FxHashMap::default(),
+            quotients: FxHashMap::default(),
             rare: FxHashSet::default(),
             steps: 0,
         }
@@ -169,12 +182,13 @@ impl<'a> Algebra<'a> {
 
     pub fn term(&self, node: NodeId) -> Term {
         match self.graph().node(node).op {
-            Op::Number(scale) if scale == 0.0 || is_scale(scale) => Term { scale, node: None },
+            Op::Number(scale) if scale == 0.0 || is_scale(scale) => Term { scale, ..Term::ONE },
             _ => Term::node(node),
         }
     }
 
     pub fn node(&mut self, term: Term) -> Result<NodeId> {
+        let term = self.with_rate_applied(term)?;
         match (term.scale, term.node) {
             (scale, None) => self.number(scale),
             (1.0, Some(node)) => Ok(node),
@@ -186,8 +200,17 @@ impl<'a> Algebra<'a> {
         }
     }
 
+    pub fn with_rate_applied(&mut self, term: Term) -> Result<Term> {
+        let Some(rate) = term.rate else { return Ok(term) };
+        let rest = Term { rate: None, ..term };
+        match self.lone_reciprocals.remove(&rate) {
+            Some(divisor) => self.quotient(rest, Term::node(divisor)),
+            None => self.product(rest, Term::node(rate)),
+        }
+    }
+
     fn scaled(&mut self, scale: f64, node: Option<NodeId>) -> Result<Term> {
-        let term = Term { scale, node };
+        let term = Term { scale, node, rate: None };
         if is_scale(scale) { Ok(term) } else { self.node(term).map(|node| self.term(node)) }
     }
 
@@ -203,28 +226,59 @@ impl<'a> Algebra<'a> {
     }
 
     pub fn product(&mut self, a: Term, b: Term) -> Result<Term> {
+        let a = if b.rate.is_some() { self.with_rate_applied(a)? } else { a };
         let node = match (a.node, b.node) {
             _ if a.is_zero() || b.is_zero() => return Ok(Term::ZERO),
             (Some(x), Some(y)) => Some(self.operate(Operator::Mul, &[x, y])?),
             (x, y) => x.or(y),
         };
-        self.scaled(a.scale * b.scale, node)
+        Ok(Term { rate: a.rate.or(b.rate), ..self.scaled(a.scale * b.scale, node)? })
     }
 
     pub fn quotient(&mut self, a: Term, b: Term) -> Result<Term> {
-        if b.node.is_none() && !b.is_zero() {
+        if b.is_constant() && !b.is_zero() {
             return self.product(a, Term::ONE.over(b.scale));
         }
         let scale = if a.is_zero() { 1.0 } else { a.scale };
-        let operands = [self.node(a.over(scale))?, self.node(b)?];
+        let operands = [self.node(Term { rate: None, ..a.over(scale) })?, self.node(b)?];
         let node = self.operate(Operator::Div, &operands)?;
-        self.scaled(scale, Some(node))
+        Ok(Term { rate: a.rate, ..self.scaled(scale, Some(node))? })
+    }
+
+    /// `a/b`. If it is one of `several` with that divisor, they share a reciprocal.
+    pub fn shared_quotient(&mut self, a: Term, b: NodeId, several: bool) -> Result<Term> {
+        let unit = Term { scale: 1.0, rate: None, ..a };
+        let quotient = match self.quotients.get(&(a.node, b)) {
+            _ if a.rate.is_some() && a.node == Some(b) => return Ok(Term { node: None, ..a }),
+            Some(&known) => {
+                self.lone_reciprocals.remove(&known);
+                known
+            }
+            None if several && a.node.is_some() => {
+                let inverse = self.shared_quotient(Term::ONE, b, true)?;
+                self.product(unit, inverse).and_then(|it| self.node(it))?
+            }
+            None => {
+                let quotient = self.quotient(unit, Term::node(b)).and_then(|it| self.node(it))?;
+                self.lone_reciprocals
+                    .extend((!several && a.node.is_none()).then_some((quotient, b)));
+                quotient
+            }
+        };
+        // Equal rates must be one node, or a sum could not keep them last.
+        self.quotients.insert((a.node, b), quotient);
+        Ok(Term { node: Some(quotient), ..a })
     }
 
     pub fn plus(&mut self, a: Term, b: Term) -> Result<Term> {
         if a.is_zero() || b.is_zero() {
             return Ok(if a.is_zero() { b } else { a });
         }
+        if let Some(rate) = a.rate.filter(|_| a.rate == b.rate) {
+            let sum = self.plus(Term { rate: None, ..a }, Term { rate: None, ..b })?;
+            return self.product(sum, Term::node(rate).as_rate());
+        }
+        let (a, b) = (self.with_rate_applied(a)?, self.with_rate_applied(b)?);
         let sum = a.scale + b.scale;
         if a.node == b.node && (a.node.is_none() || a.scale.abs() == b.scale.abs()) {
             return if sum == 0.0 { Ok(Term::ZERO) } else { self.scaled(sum, a.node) };
@@ -249,6 +303,7 @@ impl<'a> Algebra<'a> {
 
     /// `yes` where `condition` is met, else `no`.
     pub fn choose(&mut self, condition: Condition, yes: Term, no: Term) -> Result<Term> {
+        let (yes, no) = (self.with_rate_applied(yes)?, self.with_rate_applied(no)?);
         if yes == no {
             return Ok(yes);
         }

@@ -22,7 +22,7 @@ mod series;
 mod sites;
 mod stand_ins;
 
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -107,9 +107,9 @@ pub(crate) fn derive_rows(
     let mut guards = Guards::new(seeds, is_higher);
     let mut sweeper = Sweeper {
         algebra,
-        divisors: Vec::with_capacity(plan.vertices.len()),
+        is_higher,
         edges: Vec::new(),
-        edges_of: Vec::with_capacity(plan.vertices.len()),
+        fans: Vec::with_capacity(plan.vertices.len()),
         branches: Branches::default(),
         pending: BinaryHeap::new(),
         shares: Vec::new(),
@@ -144,14 +144,13 @@ pub(crate) fn derive_rows(
                     };
                     let targets = links.iter().map(|link| EdgeEnd::Vertex(link.vertex));
                     edges.extend(targets.zip(partials.edges));
-                    divisor = partials.divisor;
+                    divisor = partials.divisor.map(|it| algebra.node(it)).transpose()?;
                 }
             }
         }
-        sweeper.divisors.push(divisor);
-        sweeper.edges_of.push(first..sweeper.edges.len());
+        sweeper.fans.push(Fan { edges: first as u32..sweeper.edges.len() as u32, divisor });
         if vertex.needed && vertex.forward {
-            sweeper.replace_edges(index)?;
+            sweeper.replace_edges(index, &plan)?;
         }
     }
     let mut rows = Vec::with_capacity(functions.len());
@@ -196,12 +195,18 @@ enum EdgeEnd {
     Vertex(u32),
 }
 
+/// The edges of a vertex, and what they are still to be divided by.
+struct Fan {
+    edges: Range<u32>,
+    divisor: Option<NodeId>,
+}
+
 struct Sweeper<'a> {
     algebra: Algebra<'a>,
+    /// Whether the functions are derivatives with singular points.
+    is_higher: bool,
     edges: Vec<(EdgeEnd, Partial)>,
-    edges_of: Vec<Range<usize>>,
-    /// For each vertex, what its edges are still to be divided by.
-    divisors: Vec<Option<Term>>,
+    fans: Vec<Fan>,
     branches: Branches,
     /// The targets still to visit, each with the index of a share of its adjoint.
     pending: BinaryHeap<(EdgeEnd, u32)>,
@@ -211,24 +216,61 @@ struct Sweeper<'a> {
 
 impl Sweeper<'_> {
     /// Gives the latest vertex edges straight to the columns.
-    fn replace_edges(&mut self, vertex: usize) -> Result<()> {
-        let divisor = self.divisors[vertex].take();
-        let mut gradient = self.sweep(vertex)?;
-        match (divisor, &mut gradient[..]) {
-            (None, _) | (_, []) => {}
-            (Some(divisor), [(_, term)]) => *term = self.algebra.quotient(*term, divisor)?,
-            (Some(divisor), terms) => {
-                let inverse = self.algebra.quotient(Term::ONE, divisor)?;
-                for (_, term) in terms {
-                    *term = self.algebra.product(*term, inverse)?;
-                }
-            }
-        }
-        self.edges.truncate(self.edges_of[vertex].start);
+    fn replace_edges(&mut self, vertex: usize, plan: &SweepPlan) -> Result<()> {
+        let gradient = match self.fans[vertex].divisor.take() {
+            Some(divisor) => self.gradient_of_quotient(vertex, divisor, plan)?,
+            None => self.sweep(vertex)?,
+        };
+        self.edges.truncate(self.fans[vertex].edges.start as usize);
         let direct = |(column, term)| (EdgeEnd::Column(column), Partial::of(term));
         self.edges.extend(gradient.into_iter().map(direct));
-        self.edges_of[vertex].end = self.edges.len();
+        self.fans[vertex].edges.end = self.edges.len() as u32;
         Ok(())
+    }
+
+    /// The gradient of the latest vertex, in which the divisor's own slope becomes a rate.
+    fn gradient_of_quotient(
+        &mut self,
+        vertex: usize,
+        divisor: NodeId,
+        plan: &SweepPlan,
+    ) -> Result<Vec<(u32, Term)>> {
+        let (mut slopes, mut factor) = (BTreeMap::<_, [Term; 2]>::new(), Term::ZERO);
+        let last = plan.links(vertex).last().map(|it| plan.vertices[it.vertex as usize].node);
+        // A series in a root needs its negative powers to cancel exactly, which more roundings spoil.
+        let has_series = self.is_higher && guards::is_root(&mut self.algebra, divisor);
+        if last == Some(divisor) && !has_series {
+            let Range { start, end } = self.fans[vertex].edges;
+            factor = std::mem::replace(&mut self.edges[end as usize - 1].1.factor, Term::ONE);
+            self.fans[vertex].edges = end - 1..end;
+            slopes.extend(self.sweep(vertex)?.into_iter().map(|it| (it.0, [Term::ZERO, it.1])));
+            self.fans[vertex].edges = start..end - 1;
+        }
+        for (column, slope) in self.sweep(vertex)? {
+            slopes.entry(column).or_insert([Term::ZERO; 2])[0] = slope;
+        }
+        let (algebra, several) =
+            (&mut self.algebra, slopes.len() > 1 || plan.vertices[vertex].is_shared);
+        let is_variable = Variable::of(&algebra.graph().node(divisor).op).is_some();
+        let mut gradient = Vec::with_capacity(slopes.len());
+        for (column, [of_dividend, of_divisor]) in slopes.into_iter().rev() {
+            let term = if of_dividend.is_zero() {
+                let rate = algebra.shared_quotient(of_divisor, divisor, several)?.as_rate();
+                algebra.product(factor, rate)?
+            } else {
+                let share = algebra.product(factor, of_divisor)?;
+                let sum = algebra.plus(of_dividend, share)?;
+                // Only then is the sum about as large as the quotient, and so as far from underflow.
+                if (is_variable || of_divisor.is_constant()) && !of_divisor.is_zero() {
+                    let rate = algebra.shared_quotient(Term::ONE, divisor, several)?.as_rate();
+                    algebra.product(sum, rate)?
+                } else {
+                    algebra.shared_quotient(sum, divisor, several)?
+                }
+            };
+            gradient.extend((!term.is_zero()).then_some((column, term)));
+        }
+        Ok(gradient)
     }
 
     /// The gradient of `root`, by falling column.
@@ -259,9 +301,10 @@ impl Sweeper<'_> {
 
     /// Passes the adjoint of `vertex`, which holds in `scope`, along its edges.
     fn spread(&mut self, vertex: usize, scope: BranchScope, adjoint: Term) -> Result<()> {
-        let edges = &self.edges[self.edges_of[vertex].clone()];
+        let Fan { edges, divisor } = &self.fans[vertex];
+        let edges = &self.edges[edges.start as usize..edges.end as usize];
         self.algebra.count_steps(edges.len())?;
-        let (mut adjoint, mut divisor) = (adjoint, self.divisors[vertex]);
+        let (mut adjoint, mut divisor) = (adjoint, divisor.map(Term::node));
         // With one edge and a constant adjoint, `factor/divisor` below saves the reciprocal.
         if let Some(divisor) = divisor.take_if(|_| edges.len() > 1 || !adjoint.is_constant()) {
             adjoint = self.algebra.quotient(adjoint, divisor)?;

@@ -45,6 +45,8 @@ pub(super) struct Vertex {
     pub needed: bool,
     /// Whether its gradient is formed ahead of its users'.
     pub forward: bool,
+    /// Whether its gradient serves several sweeps.
+    pub is_shared: bool,
     /// Whether it reaches a requirement.
     pub can_fail: bool,
     /// Whether it takes its derivative whole from its one link.
@@ -98,7 +100,7 @@ impl SweepPlan {
         let mut plan = Self {
             vertices: Vec::with_capacity(reached.len()),
             links: Vec::new(),
-            indices: reached.iter().copied().zip(0..).collect(),
+            indices: NodeMap::default(),
             stand_ins: NodeMap::default(),
         };
         for node in reached {
@@ -123,10 +125,12 @@ impl SweepPlan {
                     plan.links.push(Link { position, vertex, flow });
                 }
             }
+            plan.indices.insert(node, plan.vertices.len() as u32);
             plan.vertices.push(Vertex {
                 node,
                 needed: false,
                 forward: false,
+                is_shared: false,
                 can_fail,
                 has_stand_in: stand_in.is_some(),
                 zero_is_pole: false,
@@ -178,6 +182,7 @@ impl SweepPlan {
             (self.vertices[index].needed, self.vertices[index].forward) = (true, forward);
             let Arrivals { absorbs_infinity, absorbs_zero, .. } = arrivals[index];
             self.vertices[index].zero_is_pole = !absorbs_zero;
+            self.vertices[index].is_shared = by_several_routes;
             if forward || by_several_routes {
                 route = (index as u32, START);
             }

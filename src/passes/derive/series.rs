@@ -304,6 +304,7 @@ impl<'a, 'b> Series<'a, 'b> {
         for (position, edge) in positions.into_iter().zip(partials.edges) {
             slopes.push((operands[position], self.algebra.node(edge.factor)?, edge.condition));
         }
-        Ok(self.slopes.entry(node).or_insert(slopes.into()).clone())
+        self.slopes.insert(node, slopes.into());
+        Ok(self.slopes[&node].clone())
     }
 }
