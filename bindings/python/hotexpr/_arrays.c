@@ -36,12 +36,36 @@ typedef struct {
 } slot;
 
 typedef struct {
+  Py_ssize_t rank, lengths[MAX_RANK]; /* the last axis first */
+} extent;
+
+/* Broadcasts `all` with one more shape, as NumPy does. If that does not fit, `all` stays. */
+static bool broadcast(extent *all, Py_ssize_t rank, const Py_ssize_t *shape) {
+  for (Py_ssize_t back = 0; back < rank && back < all->rank; back++) {
+    Py_ssize_t own = shape[rank - 1 - back], full = all->lengths[back];
+    if (own != full && own != 1 && full != 1) return false;
+  }
+  for (Py_ssize_t back = 0; back < rank; back++)
+    if (back >= all->rank || all->lengths[back] == 1) all->lengths[back] = shape[rank - 1 - back];
+  if (rank > all->rank) all->rank = rank;
+  return true;
+}
+
+static PyObject *shape_of(const extent *all) {
+  PyObject *shape = PyTuple_New(all->rank);
+  for (Py_ssize_t i = 0; shape && i < all->rank; i++)
+    PyTuple_SetItem(shape, i, PyLong_FromSsize_t(all->lengths[all->rank - 1 - i]));
+  return shape;
+}
+
+typedef struct {
   PyObject *plan, *ndarray;
   Py_ssize_t inputs, params, outputs;
   slot *slots;
   hx_array *arrays;
   double *numbers; /* the parameters, which are doubles for a float call too */
-  int precision; /* DOUBLE or FLOAT, once an array has decided it */
+  int precision; /* DOUBLE or FLOAT: that of all the arrays, since operands.py settles any mixture */
+  extent *points;
 } call;
 
 /* Puts each value in its slot, and the destination in the first output's. */
@@ -91,6 +115,7 @@ static bool take_values(call *c) {
   if (!c->precision) c->precision = DOUBLE;
   for (Py_ssize_t i = 0; i < c->inputs; i++) {
     slot *s = &c->slots[i];
+    if (!broadcast(c->points, s->view.ndim, s->view.shape)) return false;
     if (s->view.obj) continue;
     if (c->precision == FLOAT) s->number.narrow = (float)s->number.wide;
     c->arrays[i].data = &s->number;
@@ -99,24 +124,17 @@ static bool take_values(call *c) {
   return true;
 }
 
-/* New arrays of the shape that the inputs broadcast to, if they do: the library checks that. */
 static PyObject *new_outputs(call *c, PyObject *dtype) {
-  Py_ssize_t lengths[MAX_RANK], rank = 0; /* the last axis first */
   bool some_c = false, some_fortran = false;
   for (Py_ssize_t i = 0; i < c->inputs; i++) {
     const Py_buffer *view = &c->slots[i].view;
-    for (int back = 0; back < view->ndim; back++) {
-      if (back == rank) lengths[rank++] = 1;
-      if (lengths[back] == 1) lengths[back] = view->shape[view->ndim - 1 - back];
-    }
     if (view->ndim < 2) continue;
     some_c |= !PyBuffer_IsContiguous(view, 'F');
     some_fortran |= !PyBuffer_IsContiguous(view, 'C');
   }
-  PyObject *shape = rank == 1 ? PyLong_FromSsize_t(lengths[0]) : PyTuple_New(rank);
+  PyObject *shape =
+      c->points->rank == 1 ? PyLong_FromSsize_t(c->points->lengths[0]) : shape_of(c->points);
   PyObject *outputs = shape ? PyTuple_New(c->outputs) : NULL;
-  for (Py_ssize_t i = 0; outputs && rank > 1 && i < rank; i++)
-    PyTuple_SetItem(shape, i, PyLong_FromSsize_t(lengths[rank - 1 - i]));
   PyObject *order = some_fortran && !some_c ? PyUnicode_FromString("F") : NULL;
   for (Py_ssize_t i = 0; outputs && i < c->outputs; i++) {
     PyObject *empty = PyTuple_GetItem(c->plan, EMPTY);
@@ -193,7 +211,10 @@ static PyObject *evaluate_call(call *c, PyObject *values, PyObject *named) {
 }
 
 static PyObject *evaluate_plan(PyObject *plan, PyObject *values, PyObject *named) {
+  extent points;
+  points.rank = 0;
   call c = {.plan = plan,
+            .points = &points,
             .ndarray = PyTuple_GetItem(plan, NDARRAY),
             .inputs = PyLong_AsSsize_t(PyTuple_GetItem(plan, INPUT_COUNT)),
             .params = PyLong_AsSsize_t(PyTuple_GetItem(plan, PARAM_COUNT)),
@@ -242,8 +263,24 @@ static PyObject *address(PyObject *module, PyObject *array) {
   return number;
 }
 
-static PyMethodDef methods[] = {
-    {"evaluate", evaluate, METH_VARARGS, NULL}, {"address", address, METH_O, NULL}, {0}};
+static PyObject *broadcast_shapes(PyObject *module, PyObject *shapes) {
+  (void)module;
+  extent all = {0};
+  Py_ssize_t fitting = 0, lengths[MAX_RANK];
+  for (; fitting < PyList_Size(shapes); fitting++) {
+    PyObject *shape = PyList_GetItem(shapes, fitting);
+    Py_ssize_t rank = PyTuple_Size(shape);
+    if (rank > MAX_RANK) break;
+    for (Py_ssize_t i = 0; i < rank; i++) lengths[i] = PyLong_AsSsize_t(PyTuple_GetItem(shape, i));
+    if (!broadcast(&all, rank, lengths)) break;
+  }
+  return PyErr_Occurred() ? NULL : Py_BuildValue("Nn", shape_of(&all), fitting);
+}
+
+static PyMethodDef methods[] = {{"evaluate", evaluate, METH_VARARGS, NULL},
+                                {"broadcast", broadcast_shapes, METH_O, NULL},
+                                {"address", address, METH_O, NULL},
+                                {0}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_arrays", .m_size = -1,
                                  .m_methods = methods};
 

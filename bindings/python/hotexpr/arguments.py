@@ -3,10 +3,12 @@
 import keyword
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+
+from .operands import real_array
 
 
 class Arguments:
@@ -69,25 +71,6 @@ class Arguments:
 
     def _expected(self) -> str:
         return f"the call takes {', '.join(self.names) or 'none'}"
-
-
-def real_array(name: str, value: Any) -> np.ndarray[Any, Any]:
-    if isinstance(value, np.ma.MaskedArray):
-        raise TypeError(f"'{name}' is masked, and the mask would be lost: use filled(numpy.nan)")
-    array = np.asarray(float(value) if isinstance(value, int) else value)
-    if array.dtype.kind not in "biuf":
-        raise TypeError(f"'{name}' must hold real numbers, not {array.dtype}")
-    return array
-
-
-def is_single(inputs: Iterable[Any]) -> bool:
-    """Whether a call works in float32: it has arrays, and all hold float32, float16 or complex64.
-
-    Python's numbers, of which np.float64 is one, follow the arrays. `_arrays.c` takes only the
-    calls whose arrays have one dtype, where this leaves no choice.
-    """
-    arrays = [value for value in inputs if not isinstance(value, int | float | complex)]
-    return bool(arrays) and all(np.asarray(array).dtype.char in "efF" for array in arrays)
 
 
 def _parameter(name: str, value: Any) -> float:

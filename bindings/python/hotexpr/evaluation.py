@@ -8,8 +8,9 @@ import numpy as np
 
 from . import _arrays, _c
 from ._calls import Handle, make
-from .arguments import Arguments, is_single, real_array
+from .arguments import Arguments
 from .errors import take_error
+from .operands import operands, real_array
 
 _BATCH_CALLS = {
     "d": (_c.hx_batch_new, _c.hx_batch_eval_arrays, _c.hx_batch_free),
@@ -45,15 +46,9 @@ class Evaluator:
     def convert_and_evaluate(self, given: Sequence[Any], named: Mapping[str, Any]) -> Any:
         """Any call: it says what is wrong, or converts the arguments to one precision."""
         values, out = self._arguments.bind(given, named)
-        arrays = {}
-        for slot, name in enumerate(self._arguments.inputs):
-            if isinstance(values[slot], float | int):
-                values[slot] = float(values[slot])
-            else:
-                arrays[slot] = real_array(name, values[slot])
-        letter = "f" if is_single(arrays.values()) else "d"
-        for slot, array in arrays.items():
-            values[slot] = array.astype(letter, copy=False)
+        names = self._arguments.inputs
+        inputs = operands(names, values[: len(names)])
+        values[: len(names)], letter = inputs.converted(), inputs.letter
         self._compile(letter)
         if out is None:
             return _arrays.evaluate(self.plan, tuple(values), {})

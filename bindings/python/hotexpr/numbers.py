@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from . import _arrays, _c
 from ._calls import Handle, check
-from .arguments import Arguments, is_single, real_array
+from .arguments import Arguments
+from .operands import operands
 from .symbolic import c_array
 
 if TYPE_CHECKING:
@@ -32,19 +33,14 @@ def _pointer(function: Any, position: int, array: NDArray[Any]) -> Any:
     return function.argtypes[position]._type_.from_address(_arrays.address(array))
 
 
-def _common_shape(arrays: Sequence[NDArray[Any]]) -> tuple[int, ...]:
-    shapes = {array.shape for array in arrays}
-    return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-
-
-def _outwards(bound: NDArray[Any], letter: str, direction: float) -> NDArray[Any]:
+def _outwards(bound: Any, letter: str, direction: float) -> Any:
     """The bound in a precision, rounded towards `direction` if that cannot hold it."""
-    if letter == "d" or bound.dtype.char in "ef":
+    if letter == "d" or isinstance(bound, np.ndarray):
         return bound
     with np.errstate(over="ignore"):
-        near = bound.astype(letter)
-        falls_short = near.astype("d") < bound if direction > 0 else near.astype("d") > bound
-        return np.where(falls_short, np.nextafter(near, np.float32(direction)), near)
+        near = np.float32(bound)
+        falls_short = float(near) < bound if direction > 0 else float(near) > bound
+        return np.nextafter(near, np.float32(direction)) if falls_short else near
 
 
 def _one_or_all(results: Sequence[Any]) -> Any:
@@ -52,12 +48,13 @@ def _one_or_all(results: Sequence[Any]) -> Any:
 
 
 def checked(program: Handle, arguments: Arguments, values: Sequence[Any], count: int) -> Any:
-    split, inputs = len(arguments.inputs), list(map(real_array, arguments.inputs, values))
-    letter = "f" if is_single(values[:split]) else "d"
+    split = len(arguments.inputs)
+    inputs, letter, shape = operands(arguments.inputs, values[:split])
     function = _c.hx_eval_checked_batch_f32_mixed if letter == "f" else _c.hx_eval_checked_batch
-    params, shape = np.array(values[split:], "d"), _common_shape(inputs)
-    spread = (array if array.shape == shape else np.broadcast_to(array, shape) for array in inputs)
-    sources = [np.require(array, letter, ["C", "A"]) for array in spread]
+    params = np.array(values[split:], "d")
+    spread = (it if np.shape(it) == shape else np.broadcast_to(it, shape) for it in inputs)
+    with np.errstate(over="ignore"):
+        sources = [np.require(array, letter, ["C", "A"]) for array in spread]
     results = [np.empty(shape, letter) for _ in range(count)]
     column = function.argtypes[2]._type_
     given, wanted = (
@@ -70,16 +67,15 @@ def checked(program: Handle, arguments: Arguments, values: Sequence[Any], count:
 
 
 def interval(program: Handle, arguments: Arguments, values: Sequence[Any], count: int) -> Any:
-    split, bounds, given_bounds = len(arguments.inputs), [], []
+    split, names, given_bounds = len(arguments.inputs), [], []
     for name, value in zip(arguments.inputs, values, strict=False):
         pair = value if isinstance(value, tuple) else (value, value)
         if len(pair) != 2 or isinstance(value, list):
             raise TypeError(f"'{name}' takes a tuple (lo, hi), or a number or array of points")
-        bounds += [real_array(name, bound) for bound in pair]
+        names += [name, name]
         given_bounds += list(pair)
-    letter = "f" if is_single(given_bounds) else "d"
+    bounds, letter, shape = operands(names, given_bounds)
     function = _c.hx_eval_intervals_f32_mixed if letter == "f" else _c.hx_eval_intervals
-    shape = _common_shape(bounds)
     boxes, ranges = np.empty((*shape, 2 * split), letter), np.empty((*shape, count, 2), letter)
     for index, bound in enumerate(bounds):
         boxes[..., index] = _outwards(bound, letter, inf if index % 2 else -inf)
@@ -129,11 +125,8 @@ class ComplexEvaluator:
     def __call__(self, /, *given: Any, **named: Any) -> Any:
         """Takes the inputs, broadcast as NumPy does, then the parameters, by position or name."""
         values, split = self._arguments.bind(given, named)[0], len(self.inputs)
-        if any(isinstance(value, np.ma.MaskedArray) for value in values):
-            raise TypeError("an array is masked, and the mask would be lost: use filled(numpy.nan)")
-        letter = "F" if is_single(values[:split]) else "D"
-        inputs = [np.asarray(value, letter) for value in values[:split]]
-        shape = _common_shape(inputs)
-        results = [np.empty(shape, letter) for _ in self.outputs]
-        self.parts(*_parts([*inputs, *map(complex, values[split:])]), out=_parts(results))
-        return _one_or_all([result[()] if not shape else result for result in results])
+        inputs = operands(self.inputs, values[:split], is_complex=True)
+        results = [np.empty(inputs.shape, inputs.letter) for _ in self.outputs]
+        numbers = *inputs.converted(), *map(complex, values[split:])
+        self.parts(*_parts(numbers), out=_parts(results))
+        return _one_or_all([result if inputs.shape else result[()] for result in results])

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _c
 from ._calls import Handle, check, make
-from .arguments import real_array
+from .operands import real_array
 from .program import Program
 
 Array = np.ndarray[Any, Any]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import _arrays, _c
 from ._calls import Handle, check, make
-from .arguments import real_array
+from .operands import real_array
 from .program import Program
 from .spaces import Array, Params, Space, c_params, unsigned
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _c
 from ._calls import Handle, c_text, check
-from .arguments import real_array
+from .operands import real_array
 
 
 class Table:

@@ -8,6 +8,13 @@ from numpy.testing import assert_array_equal
 
 F = hotexpr.compile("a*x + y", "x, y; a")
 PAIR = hotexpr.compile("s = x + y; d = x - y", "x, y -> s, d")
+PRODUCT = hotexpr.compile("x*y")
+KINDS = {
+    "call": PRODUCT,
+    "checked": PRODUCT.checked,
+    "interval": lambda x, y: PRODUCT.interval(x, (y, y)).lo,
+    "complex": hotexpr.compile_complex("x*y"),
+}
 
 
 def same(got, expected):
@@ -75,11 +82,30 @@ def test_precision_follows_the_arrays():
     + [(np.ones(2, "i2"), "d"), (np.ones(2), "d")],
 )
 def test_every_kind_of_call_chooses_one_precision(other, letter):
-    narrow, product = np.ones(2, "f"), hotexpr.compile("x*y")
-    assert product(narrow, other).dtype == letter
-    assert product.checked(narrow, other).dtype == letter
-    assert product.interval(narrow, (other, other)).lo.dtype == letter
-    assert hotexpr.compile_complex("x*y")(narrow, other).dtype == letter.upper()
+    for call in KINDS.values():
+        assert call(np.ones(2, "f"), other).dtype.char.lower() == letter
+
+
+@pytest.mark.parametrize("call", KINDS.values(), ids=KINDS)
+def test_every_kind_of_call_broadcasts_and_refuses_alike(call):
+    shapes = [(), (1,), (0,), (2,), (3,), (1, 1), (2, 1), (1, 3), (2, 3), (0, 1), (4, 1, 1)]
+    for first, second in itertools.product(shapes, repeat=2):
+        x, y = (np.arange(np.prod(shape), dtype="d").reshape(shape) for shape in (first, second))
+        try:
+            expected = x * y
+        except ValueError:
+            with pytest.raises(hotexpr.Error, match=r"'y', input 2: shape .* does not fit"):
+                call(x, y)
+        else:
+            same(call(x, y).real, expected)
+    for bad in ["1", None, np.ma.ones(2)]:
+        with pytest.raises(TypeError, match="'y'"):
+            call(1, bad)
+
+
+@pytest.mark.parametrize("kind", ["call", "checked", "complex"])
+def test_a_number_too_large_for_float_arrays_is_infinite_without_a_warning(kind):
+    assert KINDS[kind](np.float32(1), 1e60).real == np.inf
 
 
 def test_bounds_that_follow_float_arrays_are_rounded_outwards():
