@@ -82,8 +82,11 @@ def test_hardened_host(consumers, hardened, source):
 
 
 def test_hardened_python(python, hardened, tmp_path):
-    script = "import hotexpr; f = hotexpr.compile('2*x'); print(f(3), f([1, 2]))"
+    script = (
+        "import hotexpr; f = hotexpr.compile('2*x'); g = hotexpr.compile('d = 3*u', 'u[2]')\n"
+        "print(f(3), f([1, 2]), g([1, 2]))"
+    )
     assert re.search(
-        r"6.0 \[2. 4.\]", printed := run(python, "-c", script, env=hardened, cwd=tmp_path)
+        r"6.0 \[2. 4.\] \[3. 6.\]", printed := run(python, "-c", script, env=hardened, cwd=tmp_path)
     )
     assert "refused" in printed

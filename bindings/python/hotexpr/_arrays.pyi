@@ -10,6 +10,6 @@ def address(array: NDArray[Any], /) -> int:
     """`array.ctypes.data`, in a tenth of the time."""
 
 class Callable:
-    """Evaluates its subclass's `_plan`, and gives other cases to its `_convert_and_evaluate`."""
+    """Tries its subclass's `_plans`, and gives other cases to its `_convert_and_evaluate`."""
 
     def __call__(self, /, *values: ArrayLike, **named: Any) -> Any: ...

@@ -1,14 +1,47 @@
 """Matches a call's arguments with a program's names."""
 
+import inspect
+import itertools
 import keyword
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .operands import real_array
+from .operands import plain_array, real_array
+
+
+class Variable(NamedTuple):
+    name: str
+    length: int | None = None
+    """That of an array, whose elements the library knows as `name[0]` and so on."""
+
+
+def stem(name: str) -> str:
+    return name.partition("[")[0]
+
+
+def array_lengths(names: Iterable[str]) -> Counter[str]:
+    return Counter(stem(name) for name in names if "[" in name)
+
+
+def variables_of(names: Sequence[str]) -> list[Variable]:
+    """Joins each array's elements. Those of one that has lost some, or its order, stay apart."""
+    lengths, found = array_lengths(names), []
+    for name, group in itertools.groupby(names, stem):
+        run = list(group)
+        if run == [f"{name}[{index}]" for index in range(lengths[name])]:
+            found.append(Variable(name, len(run)))
+        else:
+            found += map(Variable, run)
+    return found
+
+
+def _spelling(name: str) -> str:
+    """Python cannot spell `lambda=`, and reads some letters in a keyword as others."""
+    return name + "_" if keyword.iskeyword(name) else unicodedata.normalize("NFKC", name)
 
 
 class Arguments:
@@ -16,21 +49,20 @@ class Arguments:
 
     def __init__(
         self,
-        inputs: Sequence[str],
-        params: Sequence[str],
+        inputs: Sequence[Variable],
+        params: Sequence[Variable],
         defaults: Mapping[str, float],
-        takes_out: bool = True,
+        takes_out: bool,
     ) -> None:
-        self.inputs, self.params, self.names = inputs, params, (*inputs, *params)
-        self.defaults = defaults
-        self.lengths = Counter(name.partition("[")[0] for name in self.names if "[" in name)
+        self.inputs, self.params, self.variables = inputs, params, (*inputs, *params)
+        self.names = [variable.name for variable in self.variables]
+        self.vectors = {name for name, length in self.variables if length}
+        self.defaults = tuple(_default(variable, defaults) for variable in self.variables)
+        # The arrays whose elements each have a slot.
+        self.lengths = array_lengths(self.names)
         self.slots = {name: slot for slot, name in enumerate(self.names)}
         for slot, name in enumerate(self.names):
-            # Python cannot spell `lambda=`, and reads some letters in a keyword as others.
-            spelling = (
-                name + "_" if keyword.iskeyword(name) else unicodedata.normalize("NFKC", name)
-            )
-            self.slots.setdefault(spelling, slot)
+            self.slots.setdefault(_spelling(name), slot)
         self.destination = "out"
         while self.destination in self.slots or self.destination in self.lengths:
             self.destination += "_"
@@ -38,43 +70,192 @@ class Arguments:
             self.slots[self.destination] = len(self.names)
 
     def bind(self, values: Sequence[Any], named: Mapping[str, Any]) -> tuple[list[Any], Any]:
-        """The inputs as given and the parameters as floats, in order; and the destination."""
-        if not named and not self.params and len(values) == len(self.names):
+        """The inputs as given and the parameters in double, in order; and the destination."""
+        if not (named or self.params or self.vectors) and len(values) == len(self.names):
             return list(values), None
         if len(values) > len(self.names):
             raise TypeError(f"got {len(values)} values, but {self._expected()}")
         given = dict(enumerate(values))
-        for name, value in self._elements(named):
+        for name, value in self._taken_apart(named):
             if name not in self.slots:
                 raise TypeError(f"unknown name '{name}': {self._expected()}")
             if self.slots[name] in given:
                 raise TypeError(f"got two values for '{name}'")
             given[self.slots[name]] = value
-        for slot, name in enumerate(self.names):
-            if name in self.defaults:
-                given.setdefault(slot, self.defaults[name])
+        for slot, (name, length) in enumerate(self.variables):
             if slot not in given:
-                raise TypeError(f"missing a value for '{name}'")
+                if self.defaults[slot] is None:
+                    raise TypeError(f"missing a value for '{name}'")
+                given[slot] = self.defaults[slot]
+                continue
+            if length:
+                given[slot] = _vector(name, length, given[slot])
             if slot >= len(self.inputs):
-                given[slot] = _parameter(name, given[slot])
+                given[slot] = _parameter(name, length, given[slot])
         return [given[slot] for slot in range(len(self.names))], given.get(len(self.names))
 
-    def _elements(self, named: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-        """The named values, with one for an array taken apart along its first axis."""
+    def _taken_apart(self, named: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         for name, value in named.items():
-            if name not in self.lengths:
-                yield name, value
-            elif np.iterable(value) and len(items := list(value)) == self.lengths[name]:
+            if name in self.lengths:
+                items = _items(_vector(name, self.lengths[name], value))
                 yield from ((f"{name}[{index}]", item) for index, item in enumerate(items))
             else:
-                raise TypeError(f"'{name}' takes a sequence of {self.lengths[name]}")
+                yield name, value
 
     def _expected(self) -> str:
-        return f"the call takes {', '.join(self.names) or 'none'}"
+        variables = self.variables if self.vectors else variables_of(self.names)
+        listed = (f"{name}[{length}]" if length else name for name, length in variables)
+        return f"the call takes {', '.join(listed) or 'none'}"
+
+    def for_inspect(self) -> inspect.Signature | None:
+        """None if Python cannot spell some name."""
+        parameters: list[inspect.Parameter] = []
+        may_be_left_out = True
+        try:
+            for name, value in zip(self.names[::-1], self.defaults[::-1], strict=True):
+                may_be_left_out &= value is not None
+                default = value if may_be_left_out else inspect.Parameter.empty
+                kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+                parameters.append(inspect.Parameter(_spelling(name), kind, default=default))
+            out = inspect.Parameter(self.destination, inspect.Parameter.KEYWORD_ONLY, default=None)
+            return inspect.Signature([*parameters[::-1], out])
+        except ValueError:
+            return None
 
 
-def _parameter(name: str, value: Any) -> float:
-    array = real_array(name, value)
-    if array.ndim:
-        raise TypeError(f"parameter '{name}' takes one number: for an array, make it an input")
-    return float(array)
+class Bound(NamedTuple):
+    arguments: Arguments
+    values: list[Any]
+    """One for each of its variables. An array's is a list, or has the elements' axis first."""
+    out: Any
+    by_elements: bool
+    """Whether the call gave some array's elements one by one, and no array whole."""
+
+    def elements(self) -> list[Any]:
+        """A value for each of the library's inputs and parameters."""
+        if not self.arguments.vectors:
+            return self.values
+        found, split = [], len(self.arguments.inputs)
+        for slot, (variable, value) in enumerate(
+            zip(self.arguments.variables, self.values, strict=True)
+        ):
+            if not variable.length:
+                found.append(value)
+            else:
+                found += _items(value) if slot < split else value.tolist()
+        return found
+
+
+class Signature:
+    """The two readings of a call: with each array as one argument, or else with its elements."""
+
+    def __init__(
+        self,
+        inputs: Sequence[str],
+        params: Sequence[str],
+        defaults: Mapping[str, float],
+        takes_out: bool = False,
+    ) -> None:
+        apart = [list(map(Variable, names)) for names in (inputs, params)]
+        joined = [variables_of(names) for names in (inputs, params)]
+        self.elements = self.whole = Arguments(apart[0], apart[1], defaults, takes_out)
+        if joined != apart:
+            self.whole = Arguments(joined[0], joined[1], defaults, takes_out)
+
+    def bind(self, values: Sequence[Any], named: Mapping[str, Any]) -> Bound:
+        if self.whole is self.elements:
+            return Bound(self.whole, *self.whole.bind(values, named), False)
+        names_an_array = not self.whole.vectors.isdisjoint(named)
+        try:
+            joined, by_elements = self._join_params(values)
+            bound = self.whole.bind(joined, named)
+            return Bound(self.whole, *bound, by_elements and not names_an_array)
+        except TypeError as error:
+            meant = error if self._looks_whole(values) else None
+        try:
+            return Bound(self.elements, *self.elements.bind(values, named), not names_an_array)
+        except TypeError as error:
+            raise meant or error from None
+
+    def bind_plainly(self, values: Sequence[Any], named: Mapping[str, Any]) -> Bound:
+        """`bind`, after which any list holds only Python's numbers. The items of another may each
+        have a shape and a type of their own, so they become arguments of their own."""
+        bound = self.bind(values, named)
+        if bound.arguments.vectors:
+            pairs = zip(bound.arguments.inputs, bound.values, strict=False)
+            if any(variable.length and _holds_arrays(value) for variable, value in pairs):
+                return bound._replace(arguments=self.elements, values=bound.elements())
+        return bound
+
+    def _join_params(self, values: Sequence[Any]) -> tuple[list[Any], bool]:
+        """The values with one for each array of parameters, which SciPy passes as `*p`; and
+        whether all the arrays came in that way."""
+        joined, used, apart, whole = [], 0, False, False
+        for slot, (_, length) in enumerate(self.whole.variables):
+            if used >= len(values):
+                break
+            if length and slot >= len(self.whole.inputs) and not _is_sequence(values[used]):
+                joined.append(values[used : used + length])
+                used, apart = used + length, apart or length > 1
+            else:
+                joined.append(values[used])
+                used, whole = used + 1, whole or bool(length)
+        return [*joined, *values[used:]], apart and not whole
+
+    def _looks_whole(self, values: Sequence[Any]) -> bool:
+        """Which reading's error to report, for a call that fits neither."""
+        pairs = zip(self.whole.variables, values, strict=False)
+        first = next((value for variable, value in pairs if variable.length), None)
+        return _is_sequence(first) and len(values) <= len(self.elements.names)
+
+
+def _default(variable: Variable, defaults: Mapping[str, float]) -> Any:
+    name, length = variable
+    if not length:
+        return defaults.get(name)
+    if not defaults or any(f"{name}[{index}]" not in defaults for index in range(length)):
+        return None
+    numbers = np.array([defaults[f"{name}[{index}]"] for index in range(length)])
+    numbers.flags.writeable = False
+    return numbers
+
+
+def _is_sequence(value: Any) -> bool:
+    return not isinstance(value, float | int | str) and np.iterable(value)
+
+
+def _vector(name: str, length: int, value: Any) -> Any:
+    """An array, or a list if the elements may differ in shape or type."""
+    if not _is_sequence(value):
+        raise TypeError(f"'{name}' takes a sequence of {length}, not one {type(value).__name__}")
+    is_array = hasattr(value, "__array__") and getattr(value, "dtype", None) != np.dtype(object)
+    vector = plain_array(name, value) if is_array else list(value)
+    if len(vector) != length:
+        got = f"the shape {vector.shape}" if isinstance(vector, np.ndarray) else len(vector)
+        raise TypeError(f"'{name}' takes a sequence of {length}, but got {got}")
+    return vector
+
+
+def _holds_arrays(vector: Any) -> bool:
+    kinds = set(map(type, vector)) if isinstance(vector, list) else ()
+    return not all(issubclass(kind, float | int) for kind in kinds)
+
+
+def _items(vector: Any) -> list[Any]:
+    """An array's elements stay arrays, since numbers would have no say in the precision."""
+    if isinstance(vector, list):
+        return vector
+    return [vector[index, ...] for index in range(len(vector))]
+
+
+def _parameter(name: str, length: int | None, value: Any) -> Any:
+    if isinstance(value, (float, int)):
+        return float(value)
+    wanted = f"{length} numbers" if length else "one number"
+    try:
+        array = real_array(name, value)
+    except ValueError:  # a list of unequal shapes
+        array = None
+    if array is None or array.ndim != bool(length):
+        raise TypeError(f"parameter '{name}' takes {wanted}: for more, make it an input")
+    return array.astype("d", copy=False) if length else float(array)

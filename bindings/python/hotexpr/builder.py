@@ -8,6 +8,7 @@ from . import _c
 from ._calls import Handle, c_text, make
 from .options import Options
 from .program import Program
+from .results import Results
 from .symbolic import c_array, optional_text
 
 Operand = Union["Expr", float]
@@ -143,4 +144,5 @@ def compile_each(
 def merge(*programs: Program) -> Program:
     """The outputs of all, with variables matched by name, and common work done once."""
     handles = c_array(ctypes.c_void_p, (program._handle.address for program in programs))
-    return Program(make(_c.hx_program_merge, *handles), (merge, programs))
+    results = Results(tuple(part for program in programs for part in program._results.parts))
+    return Program(make(_c.hx_program_merge, *handles), (merge, programs), results)

@@ -1,6 +1,7 @@
 """Evaluation over NumPy arrays: what `_arrays.evaluate` needs, and the calls that it hands back."""
 
 import ctypes
+import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,66 +9,124 @@ import numpy as np
 
 from . import _arrays, _c
 from ._calls import Handle, make
-from .arguments import Arguments
-from .errors import take_error
+from .arguments import Arguments, Signature
+from .errors import Error, Status, take_error
 from .operands import operands, real_array
+from .results import Columns, Result, Results
 
-_BATCH_CALLS = {
-    "d": (_c.hx_batch_new, _c.hx_batch_eval_arrays, _c.hx_batch_free),
-    "f": (_c.hx_batch_f32_new, _c.hx_batch_f32_eval_arrays_mixed, _c.hx_batch_f32_free),
-}
+# These and the plan are tuples, in the order of the enums in _arrays.c.
+Engine = tuple[Any, ...]
+Plan = tuple[Any, ...]
+
+# A batch takes about as long to line up an element's column as point code does for a dozen points.
+_FEW_POINTS, _MANY_ELEMENTS = 12, 64
+
+
+def _address(function: Any) -> int | None:
+    return ctypes.cast(function, ctypes.c_void_p).value
+
+
+class Engines:
+    """A program's compiled code in each precision, made at first use."""
+
+    def __init__(self, program: Handle) -> None:
+        self._program = program
+        self._compiled: dict[str, Handle] = {}
+        # _arrays.c keeps what `new` gives here: batches, then idle point functions, by precision.
+        self.lists: tuple[list[Engine], ...] = [], [], [], []
+
+    def new(self, is_point: bool, is_single: bool) -> Engine:
+        kind = ("hx_prepared" if is_point else "hx_batch") + ("_f32" if is_single else "")
+
+        def function(verb: str) -> Any:
+            return getattr(_c, f"{kind}_{verb}")
+
+        if kind not in self._compiled:
+            address = make(function("new_unbound" if is_point else "new"), self._program)
+            self._compiled.setdefault(kind, Handle(address, function("free")))
+        handle, mixed = self._compiled[kind], "_mixed" if is_single else ""
+        if not is_point:
+            return handle, handle.address, _address(function(f"eval_arrays{mixed}"))
+        # A point function holds its parameters, so calls that run at once each need a copy.
+        copy = Handle(make(function("clone"), handle), function("free"))
+        entries = map(_address, [function("call"), function(f"set_params{mixed}")])
+        last_params = bytearray(8 * _c.hx_program_param_count(self._program) + 1)
+        return copy, copy.address, *entries, last_params
 
 
 class Evaluator:
-    def __init__(self, program: Handle, arguments: Arguments, output_count: int) -> None:
-        self._program, self._arguments, self._output_count = program, arguments, output_count
-        # By dtype, each compiled at first use.
-        self._engines: dict[object, tuple[Any, ...]] = {}
-        counts = len(arguments.inputs), len(arguments.params), output_count
-        # In the order of the enum in _arrays.c.
-        self.plan = (
-            arguments.slots,
-            *counts,
-            self._engines,
-            np.ndarray,
-            np.empty,
-            take_error,
-            *map(np.dtype, "df"),
-        )
+    def __init__(self, program: Handle, signature: Signature, results: Results) -> None:
+        self._engines, self._signature = Engines(program), signature
+        self._results, self._by_elements = results, results.by_elements()
+        self._plans: dict[tuple[Arguments, bool], Plan] = {}
+        whole, elements = signature.whole, signature.elements
+        has_many = len(elements.inputs) + len(self._by_elements.parts) >= _MANY_ELEMENTS
+        # Only a batch says which point failed.
+        self._few_points = _FEW_POINTS if has_many and not _c.hx_program_can_fail(program) else -1
+        # What `_arrays.Callable` tries, in order.
+        self.plans = [self._plan(whole, by_elements=False)]
+        # A call that gives every element has no other reading, unless an array of one could be
+        # whole beside parameters that come one by one.
+        has_array_of_one = any(length == 1 for _, length in whole.variables)
+        if whole.vectors and not (has_array_of_one and any(it.length for it in whole.params)):
+            self.plans.append(self._plan(elements, by_elements=True))
 
-    def _compile(self, letter: str) -> None:
-        if np.dtype(letter) not in self._engines:
-            new, evaluate, free = _BATCH_CALLS[letter]
-            batch = Handle(make(new, self._program), free)
-            entry = ctypes.cast(evaluate, ctypes.c_void_p).value
-            # Another thread may be running the one that it made meanwhile, so that one stays.
-            self._engines.setdefault(np.dtype(letter), (entry, batch.address, batch))
+    def _plan(self, arguments: Arguments, by_elements: bool) -> Plan:
+        if (arguments, by_elements) not in self._plans:
+            results = self._by_elements if by_elements else self._results
+            has_arrays = bool(arguments.vectors) or results.has_arrays
+            is_first_reading = arguments is self._signature.whole
+            lengths = tuple(length for _, length in arguments.variables)
+            slots = len(arguments.inputs), len(arguments.params), len(results.parts)
+            elements = len(self._signature.elements.names)
+            self._plans[arguments, by_elements] = (
+                struct.pack("5n", *slots, elements, self._few_points),
+                arguments.slots,
+                (lengths, results.parts) if has_arrays else None,
+                arguments.defaults if is_first_reading else None,
+                Columns if results.are_columns else None,
+                self._engines.lists,
+                self._engines.new,
+                np.ndarray,
+                np.empty,
+                take_error,
+                *map(np.dtype, "df"),
+            )
+        return self._plans[arguments, by_elements]
 
     def convert_and_evaluate(self, given: Sequence[Any], named: Mapping[str, Any]) -> Any:
         """Any call: it says what is wrong, or converts the arguments to one precision."""
-        values, out = self._arguments.bind(given, named)
-        names = self._arguments.inputs
-        inputs = operands(names, values[: len(names)])
-        values[: len(names)], letter = inputs.converted(), inputs.letter
-        self._compile(letter)
+        arguments, values, out, by_elements = self._signature.bind_plainly(given, named)
+        split = len(arguments.inputs)
+        inputs = operands(arguments.names[:split], values[:split], vectors=arguments.vectors)
+        converted = *inputs.converted(), *values[split:]
         if out is None:
-            return _arrays.evaluate(self.plan, tuple(values), {})
-        return self._evaluate_into(out, tuple(values), letter)
-
-    def _evaluate_into(self, out: Any, values: tuple[Any, ...], letter: str) -> Any:
+            return _arrays.evaluate(self._plan(arguments, by_elements), converted, {})
         targets = tuple(out) if isinstance(out, tuple | list) else (out,)
-        if len(targets) != self._output_count or not all(
-            isinstance(t, np.ndarray) for t in targets
-        ):
-            raise TypeError(f"out must hold an array for each of the {self._output_count} outputs")
-        arrays = [real_array("out", target) for target in targets]
-        if not all(array.flags.writeable and array.dtype.kind == "f" for array in arrays):
-            raise TypeError("out must be writable, and hold floats")
-        results = tuple(
-            array if array.dtype == letter else np.empty_like(array, letter) for array in arrays
-        )
-        _arrays.evaluate(self.plan, values, {self._arguments.destination: results})
-        for array, result in zip(arrays, results, strict=True):
-            if array.dtype != letter:
+        # There is an array for each result, or else for each of their elements.
+        if len(self._results.parts) != len(self._by_elements.parts):
+            by_elements = len(targets) == len(self._by_elements.parts)
+        arrays = _destinations(targets, (self._by_elements if by_elements else self._results).parts)
+        letter = inputs.letter
+        written = tuple(it if it.dtype == letter else np.empty_like(it, letter) for it in arrays)
+        plan = self._plan(arguments, by_elements)
+        _arrays.evaluate(plan, converted, {arguments.destination: written})
+        for array, result in zip(arrays, written, strict=True):
+            if array is not result:
                 array[...] = result
         return targets if len(targets) > 1 else targets[0]
+
+
+def _destinations(targets: Sequence[Any], parts: Sequence[Result]) -> list[Any]:
+    if len(targets) != len(parts) or not all(isinstance(it, np.ndarray) for it in targets):
+        raise TypeError(f"out must hold an array for each of the {len(parts)} outputs")
+    arrays = [real_array("out", target) for target in targets]
+    if not all(array.flags.writeable and array.dtype.kind == "f" for array in arrays):
+        raise TypeError("out must be writable, and hold floats")
+    for array, (before, after) in zip(arrays, parts, strict=True):
+        points = array.shape[len(before) : array.ndim - len(after)]
+        if array.shape != before + points + after:
+            wanted = ", ".join(map(str, [*before, "...", *after]))
+            message = f"shape {list(array.shape)} does not fit the result's [{wanted}]"
+            raise Error(Status.WRONG_ARITY, f"wrong arity for out: {message}")
+    return arrays

@@ -1,22 +1,19 @@
-"""A program in other kinds of number: checked, intervals, complex and double-double."""
+"""A program in other kinds of number: checked, intervals and double-double."""
 
-import ctypes
 from collections.abc import Sequence
 from fractions import Fraction
 from math import inf, isfinite
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _c
 from ._calls import Handle, check
-from .arguments import Arguments
+from .arguments import Bound
 from .operands import operands
+from .results import Results
 from .symbolic import c_array
-
-if TYPE_CHECKING:
-    from .program import Program
 
 
 class Enclosure(NamedTuple):
@@ -47,28 +44,38 @@ def _one_or_all(results: Sequence[Any]) -> Any:
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def checked(program: Handle, arguments: Arguments, values: Sequence[Any], count: int) -> Any:
-    split = len(arguments.inputs)
-    inputs, letter, shape = operands(arguments.inputs, values[:split])
-    function = _c.hx_eval_checked_batch_f32_mixed if letter == "f" else _c.hx_eval_checked_batch
-    params = np.array(values[split:], "d")
-    spread = (it if np.shape(it) == shape else np.broadcast_to(it, shape) for it in inputs)
-    with np.errstate(over="ignore"):
-        sources = [np.require(array, letter, ["C", "A"]) for array in spread]
-    results = [np.empty(shape, letter) for _ in range(count)]
-    column = function.argtypes[2]._type_
-    given, wanted = (
-        c_array(column, (ctypes.cast(_arrays.address(array), column) for array in arrays))
-        for arrays in (sources, results)
+def _column_starts(array: NDArray[Any], count: int) -> range:
+    """The addresses of the `count` equal parts of a contiguous array."""
+    start, step = _arrays.address(array), max(array.nbytes // count, array.itemsize)
+    return range(start, start + count * step, step)
+
+
+def checked(program: Handle, bound: Bound, results: Results) -> Any:
+    arguments, values, split = bound.arguments, bound.values, len(bound.arguments.inputs)
+    inputs = operands(arguments.names[:split], values[:split], vectors=arguments.vectors)
+    single = inputs.letter == "f"
+    function = _c.hx_eval_checked_batch_f32_mixed if single else _c.hx_eval_checked_batch
+    params = np.hstack(values[split:]) if arguments.vectors and arguments.params else values[split:]
+    sources, starts = [], list[int]()
+    for index, (_, length) in enumerate(arguments.inputs):
+        sources.append(inputs.spread(index, length))
+        starts += _column_starts(sources[-1], length or 1)
+    outputs = np.empty((results.size, *inputs.shape), inputs.letter)
+    lists = [
+        np.array(starts, np.uintp),
+        np.array(params, "d"),
+        np.array(_column_starts(outputs, len(outputs)), np.uintp),
+    ]
+    given = (
+        it for at, row in enumerate(lists, 1) for it in (_pointer(function, 2 * at, row), len(row))
     )
-    numbers = _pointer(function, 4, params), len(params)
-    check(function, program, results[0].size, *given, *numbers, *wanted)
-    return _one_or_all([result[()] if not shape else result for result in results])
+    check(function, program, outputs[0].size, *given)
+    return results.split(outputs)
 
 
-def interval(program: Handle, arguments: Arguments, values: Sequence[Any], count: int) -> Any:
-    split, names, given_bounds = len(arguments.inputs), [], []
-    for name, value in zip(arguments.inputs, values, strict=False):
+def interval(program: Handle, inputs: Sequence[str], values: Sequence[Any], count: int) -> Any:
+    split, names, given_bounds = len(inputs), [], []
+    for name, value in zip(inputs, values, strict=False):
         pair = value if isinstance(value, tuple) else (value, value)
         if len(pair) != 2 or isinstance(value, list):
             raise TypeError(f"'{name}' takes a tuple (lo, hi), or a number or array of points")
@@ -88,6 +95,8 @@ def interval(program: Handle, arguments: Arguments, values: Sequence[Any], count
 
 
 def _double_double(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        value = value.item()
     exact = float(value) if isinstance(value, float | np.floating) else Fraction(value)
     hi = float(exact)
     return _c.hx_double_double(hi, 0 if isinstance(exact, float) else float(exact - Fraction(hi)))
@@ -102,31 +111,3 @@ def double_double(program: Handle, values: Sequence[Any], split: int, count: int
     return _one_or_all(
         [Fraction(x.hi) + Fraction(x.lo) if isfinite(x.hi) else x.hi for x in results]
     )
-
-
-def _parts(numbers: Sequence[Any]) -> tuple[Any, ...]:
-    return tuple([part for number in numbers for part in (number.real, number.imag)])
-
-
-class ComplexEvaluator:
-    """Evaluates the real program of a complex formula over complex arrays."""
-
-    def __init__(self, parts: "Program") -> None:
-        self.parts = parts
-        """The program of the real and imaginary parts: z_re and z_im for each name z."""
-        self.inputs, self.params, self.outputs = (
-            tuple(name.removesuffix("_re") for name in group[::2])
-            for group in (parts.inputs, parts.params, parts.outputs)
-        )
-        defaults = parts.defaults
-        given = {name: defaults[f"{name}_re"] for name in self.params if f"{name}_re" in defaults}
-        self._arguments = Arguments(self.inputs + self.params, (), given, takes_out=False)
-
-    def __call__(self, /, *given: Any, **named: Any) -> Any:
-        """Takes the inputs, broadcast as NumPy does, then the parameters, by position or name."""
-        values, split = self._arguments.bind(given, named)[0], len(self.inputs)
-        inputs = operands(self.inputs, values[:split], is_complex=True)
-        results = [np.empty(inputs.shape, inputs.letter) for _ in self.outputs]
-        numbers = *inputs.converted(), *map(complex, values[split:])
-        self.parts(*_parts(numbers), out=_parts(results))
-        return _one_or_all([result if inputs.shape else result[()] for result in results])

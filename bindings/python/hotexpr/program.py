@@ -1,19 +1,28 @@
 """A compiled formula."""
 
 import ctypes
+import inspect
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 from . import _arrays, _c, numbers
 from ._calls import c_text, make
-from .arguments import Arguments
+from .arguments import Signature
+from .complexes import ComplexEvaluator
 from .errors import Error, Status
-from .evaluation import Evaluator
+from .evaluation import Evaluator, Plan
 from .exporting import export
 from .integrands import low_level_callable
 from .options import Options
 from .symbolic import Recipe, Symbolic
+
+
+class _Inspected:
+    """A program's `__signature__`, from which `curve_fit` counts parameters. The class has none."""
+
+    def __get__(self, program: "Program | None", _: type) -> inspect.Signature | None:
+        return None if program is None else program._call_signature.whole.for_inspect()
 
 
 class Program(_arrays.Callable, Symbolic):
@@ -21,8 +30,11 @@ class Program(_arrays.Callable, Symbolic):
 
     Calling it evaluates over arrays, broadcast as NumPy does, without the GIL. Give the inputs,
     then the parameters, by position or by name. The result is an array, or a tuple of them for
-    several outputs; `out=` takes the same, to be written in place. `u=[a, b]` gives `u[0], u[1]`.
+    several outputs; `out=` takes the same, to be written in place. An array in the signature is one
+    argument or result, with its elements along the first axis.
     """
+
+    __signature__ = _Inspected()
 
     def __reduce__(self) -> Recipe:
         return self._recipe
@@ -33,19 +45,6 @@ class Program(_arrays.Callable, Symbolic):
             return f"<hotexpr.Program of {', '.join(self.inputs + self.params) or 'nothing'}>"
         given = (repr(argument) for argument in arguments if argument is not None)
         return f"hotexpr.compile({', '.join(given)})"
-
-    def _names(self, count: Any, name: Any) -> tuple[str, ...]:
-        return tuple(name(self._handle, index).decode() for index in range(count(self._handle)))
-
-    @cached_property
-    def inputs(self) -> tuple[str, ...]:
-        """The names of the inputs, in the order that a call takes them."""
-        return self._names(_c.hx_program_input_count, _c.hx_program_input_name)
-
-    @cached_property
-    def params(self) -> tuple[str, ...]:
-        """The names of the parameters, which follow the inputs in a call."""
-        return self._names(_c.hx_program_param_count, _c.hx_program_param_name)
 
     @property
     def defaults(self) -> dict[str, float]:
@@ -58,45 +57,52 @@ class Program(_arrays.Callable, Symbolic):
         }
 
     @cached_property
-    def outputs(self) -> tuple[str, ...]:
-        """The names of the outputs. That of a bare expression is empty."""
-        return self._names(_c.hx_program_output_count, _c.hx_program_output_name)
-
-    @cached_property
     def _evaluator(self) -> Evaluator:
-        arguments = Arguments(self.inputs, self.params, self.defaults)
-        return Evaluator(self._handle, arguments, len(self.outputs))
+        return Evaluator(self._handle, self._call_signature, self._results)
 
     @cached_property
-    def _arguments(self) -> Arguments:
-        return Arguments(self.inputs, self.params, self.defaults, takes_out=False)
+    def _call_signature(self) -> Signature:
+        return Signature(self.inputs, self.params, self.defaults, takes_out=True)
 
     @cached_property
-    def _param_arguments(self) -> Arguments:
-        return Arguments((), self.params, self.defaults, takes_out=False)
+    def _signature(self) -> Signature:
+        return Signature(self.inputs, self.params, self.defaults)
 
     @cached_property
-    def _plan(self) -> tuple[Any, ...]:
-        return self._evaluator.plan
+    def _exact_signature(self) -> Signature:
+        """With the parameters as inputs, so that they are not rounded to double."""
+        return Signature(self.inputs + self.params, (), self.defaults)
+
+    @cached_property
+    def _param_signature(self) -> Signature:
+        return Signature((), self.params, self.defaults)
+
+    @cached_property
+    def _plans(self) -> list[Plan]:
+        return self._evaluator.plans
 
     def _convert_and_evaluate(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
         return self._evaluator.convert_and_evaluate(values, named)
 
     def checked(self, /, *values: Any, **named: Any) -> Any:
         """A call that raises at the first operation that goes wrong, with its place and point."""
-        bound, _ = self._arguments.bind(values, named)
-        return numbers.checked(self._handle, self._arguments, bound, len(self.outputs))
+        bound = self._signature.bind_plainly(values, named)
+        results = self._results.by_elements() if bound.by_elements else self._results
+        return numbers.checked(self._handle, bound, results)
 
     def interval(self, /, *values: Any, **named: Any) -> Any:
         """An `Enclosure` for each output. Each input is a tuple (lo, hi) of numbers or arrays."""
-        bound, _ = self._arguments.bind(values, named)
-        return numbers.interval(self._handle, self._arguments, bound, len(self.outputs))
+        if any(isinstance(value, tuple) for value in values[: len(self.inputs)]):
+            # By position, a tuple is one element's bounds, and never an array of two.
+            bound, _ = self._signature.elements.bind(values, named)
+        else:
+            bound = self._signature.bind(values, named).elements()
+        return numbers.interval(self._handle, self.inputs, bound, len(self.outputs))
 
     def double_double(self, /, *values: Any, **named: Any) -> Any:
         """One point to about 31 digits, from what `Fraction` takes to a `Fraction` for each output.
         An output that is not finite is a float."""
-        arguments = Arguments(self.inputs + self.params, (), self.defaults, takes_out=False)
-        bound, _ = arguments.bind(values, named)
+        bound = self._exact_signature.bind(values, named).elements()
         return numbers.double_double(self._handle, bound, len(self.inputs), len(self.outputs))
 
     def export(
@@ -119,13 +125,13 @@ class Program(_arrays.Callable, Symbolic):
         settings = {"precision": precision, "form": form, "arguments": arguments, "time": time}
         return export(self._handle, target, name, settings)
 
-    def low_level_callable(self, /, *params: float, **named: float) -> Any:
+    def low_level_callable(self, /, *params: Any, **named: Any) -> Any:
         """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""
-        values, _ = self._param_arguments.bind(params, named)
+        values = self._param_signature.bind(params, named).elements()
         return low_level_callable(self._handle, values)
 
 
-class ComplexProgram(numbers.ComplexEvaluator):
+class ComplexProgram(ComplexEvaluator):
     """A formula from `compile_complex`. Calling it evaluates over complex arrays."""
 
     def __reduce__(self) -> Recipe:

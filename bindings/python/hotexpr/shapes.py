@@ -15,7 +15,8 @@ def prune(program: Program, lower: ArrayLike, upper: ArrayLike, params: Params =
     these parameters and while the inputs stay between two corners."""
     corners = *c_numbers("lower", lower), *c_numbers("upper", upper)
     arguments = program._handle, *corners, *c_params(program, params)
-    return Program(make(_c.hx_program_prune, *arguments), (prune, (program, lower, upper, params)))
+    recipe = prune, (program, lower, upper, params)
+    return Program(make(_c.hx_program_prune, *arguments), recipe, program._results)
 
 
 def signs(program: Program, grid: Space, params: Params = (), dtype: DTypeLike = float) -> Array:

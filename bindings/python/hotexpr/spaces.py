@@ -16,7 +16,7 @@ from .program import Program
 
 Array = np.ndarray[Any, Any]
 # By position or by name.
-Params = Sequence[float] | Mapping[str, float]
+Params = Sequence[Any] | Mapping[str, Any]
 
 _SEQUENCES = {
     "uniform": _c.HX_UNIFORM,
@@ -49,7 +49,7 @@ def c_numbers(name: str, values: ArrayLike, dtype: Any = np.float64) -> tuple[An
 
 def c_params(program: Program, params: Params) -> tuple[Any, int]:
     given = ((), params) if isinstance(params, Mapping) else (params, {})
-    return c_numbers("params", program._param_arguments.bind(*given)[0])
+    return c_numbers("params", program._param_signature.bind(*given).elements())
 
 
 def _choice(name: str, choices: Mapping[str, int]) -> int:

@@ -12,6 +12,7 @@ from . import _arrays, _c
 from ._calls import Handle, check, make
 from .operands import real_array
 from .program import Program
+from .results import Results
 from .spaces import Array, Params, Space, c_params, unsigned
 
 # By precision, a handle whose copies share the compiled code.
@@ -142,7 +143,8 @@ def stream(
 def _part(program: Program, index: int, count: int, first: Any = None) -> Program:
     numbers = unsigned("index", index), unsigned("count", count)
     address = make(_c.hx_program_part, program._handle, *numbers, first)
-    return Program(address, (_part, (program, index, count)))
+    results = Results.scalars(_c.hx_program_output_count(address))
+    return Program(address, (_part, (program, index, count)), results)
 
 
 def part(program: Program, index: int, count: int) -> tuple[Program, int]:

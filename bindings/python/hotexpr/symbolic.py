@@ -4,6 +4,7 @@ import ctypes
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _c
 from ._calls import Handle, c_text, check, make
+from .results import Result, Results, are_params
 from .tape import Tape, disassemble
 
 # A function and its arguments, which make the same program again.
@@ -67,57 +69,108 @@ def _take_pattern(address: int, layout: Layout) -> Pattern:
 
 
 class Symbolic:
-    """The part of `Program` that makes other programs, and listings."""
+    """The part of `Program` that has its names, and makes other programs and listings."""
 
-    def __init__(self, address: int, recipe: Recipe) -> None:
+    def __init__(self, address: int, recipe: Recipe, results: Results | None = None) -> None:
         self._handle = Handle(address, _c.hx_program_free)
         self._recipe = recipe
+        if results is not None:
+            self._results = results
+
+    def _names(self, count: Any, name: Any) -> tuple[str, ...]:
+        return tuple(name(self._handle, index).decode() for index in range(count(self._handle)))
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of the inputs, in the order that a call takes them."""
+        return self._names(_c.hx_program_input_count, _c.hx_program_input_name)
+
+    @cached_property
+    def params(self) -> tuple[str, ...]:
+        """The names of the parameters, which follow the inputs in a call."""
+        return self._names(_c.hx_program_param_count, _c.hx_program_param_name)
+
+    @cached_property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the outputs. That of a bare expression is empty."""
+        return self._names(_c.hx_program_output_count, _c.hx_program_output_name)
+
+    @cached_property
+    def _results(self) -> Results:
+        """Unless the program was made from another: its names may then not show its arrays."""
+        return Results.of_outputs(self.outputs)
 
     def _derive(self, method: str, given: tuple[Any, ...], *arguments: object) -> Self:
+        """A program with the same results as this one, until the caller says otherwise."""
         address = make(getattr(_c, f"hx_program_{method}"), self._handle, *arguments)
-        return type(self)(address, (getattr(Symbolic, method), (self, *given)))
+        return type(self)(address, (getattr(Symbolic, method), (self, *given)), self._results)
 
-    def _by_names(self, method: str, names: Names) -> Self:
+    def _by_names(
+        self, method: str, names: Names, results: Callable[[str | None], Results]
+    ) -> Self:
         text = _joined(names)
-        return self._derive(method, (text,), optional_text(text))
+        program = self._derive(method, (text,), optional_text(text))
+        program._results = results(text)
+        return program
+
+    def _variables(self, text: str | None) -> Results:
+        if text is None:
+            return Results.of_outputs(self.inputs)
+        return Results.of_list(text, self.inputs + self.params)
+
+    def _derivative(self, text: str | None, order: int = 1) -> Results:
+        by_params = text is not None and are_params(text, self.params)
+        return self._results.derivative(self._variables(text), by_params, order)
+
+    def _regroup(self, as_array: bool) -> Self:
+        """Makes a new program's outputs one array, or else so many scalars."""
+        count = _c.hx_program_output_count(self._handle)
+        self._results = Results((Result((count,)),)) if as_array else Results.scalars(count)
+        return self
 
     def _sparse(self, method: str, names: Names, layout: Layout) -> tuple[Self, Pattern]:
         text, values = _joined(names), ctypes.c_void_p()
         function = getattr(_c, f"hx_program_{method}")
         pattern = make(function, self._handle, optional_text(text), _c_layout(layout), values)
         recipe = Symbolic._sparse_values, (self, method, text, layout)
-        return type(self)(values.value or 0, recipe), _take_pattern(pattern, layout)
+        entries = type(self)(values.value or 0, recipe)
+        has_arrays = self._results.has_arrays or self._variables(text).has_arrays
+        return entries._regroup(as_array=has_arrays), _take_pattern(pattern, layout)
 
     def _sparse_values(self, method: str, names: Names, layout: Layout) -> Self:
         return self._sparse(method, names, layout)[0]
 
     def jacobian(self, names: Names = None) -> Self:
-        """d output[i] / d name[j], row by row."""
-        return self._by_names("jacobian", names)
+        """d output[i] / d name[j], row by row: a matrix, if the outputs or names have an array."""
+        return self._by_names("jacobian", names, self._derivative)
 
     def dual(self) -> Self:
         """The program over dual numbers: x_v and x_d1 for each input x, and two for each output."""
-        return self._derive("dual", ())
+        return self._derive("dual", ())._regroup(as_array=False)
 
     def hyper_dual(self) -> Self:
         """The same with four for each: the value, two derivatives, and the mixed second one."""
-        return self._derive("hyper_dual", ())
+        return self._derive("hyper_dual", ())._regroup(as_array=False)
 
     def value_and_gradient(self, names: Names = None) -> Self:
         """The outputs and then their Jacobian, sharing their work."""
-        return self._by_names("value_and_gradient", names)
+        return self._by_names(
+            "value_and_gradient",
+            names,
+            lambda text: Results(self._results.parts + self._derivative(text).parts),
+        )
 
     def hessian(self, names: Names = None) -> Self:
         """For each output a symmetric matrix of second derivatives, row by row."""
-        return self._by_names("hessian", names)
+        return self._by_names("hessian", names, lambda text: self._derivative(text, order=2))
 
     def jvp(self, names: Names = None) -> Self:
         """The Jacobian times a vector, which follows the inputs: `x_dot` for each name `x`."""
-        return self._by_names("jvp", names)
+        return self._by_names("jvp", names, lambda _: self._results)
 
     def vjp(self, names: Names = None) -> Self:
         """A vector times the Jacobian. It follows the inputs: one more for each output."""
-        return self._by_names("vjp", names)
+        return self._by_names("vjp", names, self._variables)
 
     def sparse_jacobian(self, names: Names = None, layout: Layout = "csr") -> tuple[Self, Pattern]:
         """A program for the Jacobian's entries, and their pattern."""
@@ -153,17 +206,21 @@ class Symbolic:
 
     def select(self, names: str | Iterable[str]) -> Self:
         """Keeps these outputs, in this order."""
-        return self._by_names("select", names)
+        return self._by_names(
+            "select", names, lambda text: Results.of_list(text or "", self.outputs)
+        )
 
     def select_indices(self, indices: Iterable[int]) -> Self:
         """`select` by position. An output may be repeated."""
         sizes = _sizes(indices)
-        return self._derive("select_indices", (sizes,), *c_array(ctypes.c_size_t, sizes))
+        program = self._derive("select_indices", (sizes,), *c_array(ctypes.c_size_t, sizes))
+        return program._regroup(as_array=False)
 
     def scatter(self, indices: Iterable[int], length: int) -> Self:
         """`length` outputs, of which number `indices[i]` is output `i`, and the rest are 0."""
         *sizes, length = _sizes([*indices, length])
-        return self._derive("scatter", (sizes, length), *c_array(ctypes.c_size_t, sizes), length)
+        program = self._derive("scatter", (sizes, length), *c_array(ctypes.c_size_t, sizes), length)
+        return program._regroup(as_array=self._results.has_arrays)
 
     def tape(self) -> Tape:
         """What the program computes, after folding and sharing."""

@@ -16,11 +16,13 @@ def test_the_first_release(stored_again):
         programs = pickle.loads(pickle.dumps(programs))
     assert programs["array output"].outputs == ("du[0]", "du[1]", "energy")
     assert programs["array output"](0.5, 3) == (3, -1, 9.25)
-    assert programs["commented signature"](0.5) == (0.5, 1, -0.5, -1, 5)
+    a, b, c = programs["commented signature"](0.5)
+    assert (*a, *b, c) == (0.5, 1, -0.5, -1, 5)
     assert programs["jacobian"](0.5, 3) == (0, 1, -2, 0, 1, 6)
+    assert programs["jacobian"]([0.5, 3]).tolist() == [[0, 1], [-2, 0], [1, 6]]
     assert programs["merged"](0.5, 3) == (3, -1, 9.25, 1.5, 9)
-    assert programs["complex"](1 + 2j) == (1 + 2j, -2 + 1j)
-    assert programs["options"](0.5) == (10, 1, 2)
+    assert tuple(programs["complex"](1 + 2j)) == (1 + 2j, -2 + 1j)
+    assert tuple(programs["options"](0.5)) == (10, 1, 2)
     assert programs["each"](0.5) == (1.5, 1)
     assert programs["built"](0.5) == 1.5
     assert repr(programs["plain"]) == "hotexpr.compile('x^2')"
@@ -30,4 +32,4 @@ def test_the_first_release(stored_again):
 def test_new_text_must_say_that_an_output_is_an_array(compile):
     with pytest.raises(hotexpr.Error, match=r"du\[2\]"):
         compile("du = [x, -x]", "x -> du")
-    assert compile("du = [x, -x]", "x -> du[]")(1) == (1, -1)
+    assert tuple(compile("du = [x, -x]", "x -> du[]")(1)) == (1, -1)
