@@ -1,4 +1,7 @@
-"""Builds the bindings as their users do, checks their values, and prints the tables."""
+"""Builds the bindings as their users do, checks their values, and prints the tables.
+
+With the argument "vectors", it prints only that table.
+"""
 
 import ctypes
 import importlib
@@ -8,7 +11,7 @@ import sys
 from types import ModuleType
 
 from .. import gcc, report
-from . import features, loops, models, numbers
+from . import features, loops, models, numbers, vectors
 
 WORK = gcc.ROOT / "target" / "bench" / "bindings"
 
@@ -29,6 +32,9 @@ def build() -> tuple[ctypes.CDLL, ModuleType]:
 
 def main() -> None:
     compiled, hotexpr = build()
+    vectors.compare_with_numpy(hotexpr)
+    if "vectors" in sys.argv:
+        return
     with report.section("bindings", "--write" in sys.argv):
         loops.compare_with_c(compiled, hotexpr)
         features.compare_with_c(compiled, hotexpr)
