@@ -139,7 +139,9 @@ pub(super) fn arithmetic<T: Real>(form: Fusion, f: Arithmetic, g: Arithmetic) ->
             [$([of::<T, $f, 0> as fn(_) -> _, of::<T, $f, 1>, of::<T, $f, 2>, of::<T, $f, 3>, of::<T, $f, 4>, of::<T, $f, 5>]),*]
         };
     }
-    table!(0 1 2 3 4 5)[f][g](form)
+    // A constant, and no array on the stack: LLVM has freed the frame before a tail call through one.
+    let table = const { &table!(0 1 2 3 4 5) };
+    table[f][g](form)
 }
 
 /// With `on_last`, the first operand is the latest result.
