@@ -18,6 +18,7 @@ avx512() {
 # An x86-64 without AVX or FMA.
 nehalem() {
     need libmpfr-dev qemu-user
+    export HOTEXPR_TEST_WITHOUT_AVX2=1
     cargo test --config "target.'cfg(all())'.runner = 'qemu-x86_64 -cpu Nehalem'" "$@"
 }
 

@@ -68,10 +68,11 @@ impl<T: Real> Jit<T> {
         prepared: bool,
         form: Prototype,
     ) -> Result<Staged<Native<T>>> {
+        let target = isa.point_target();
         let params = if prepared { Precision::Double } else { T::PRECISION };
         program
             .compiled
-            .lower_for::<T, _>(params, |lowered| Native::new(lowered, isa, prepared, form))
+            .lower_for::<T, _>(params, |lowered| Native::new(lowered, target, prepared, form))
     }
 
     /// The machine code: in Intel syntax on x86-64, elsewhere in hexadecimal.

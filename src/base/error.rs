@@ -111,15 +111,8 @@ const AT_POINT: &str = ", at the point with index ";
 
 impl Error {
     pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Details {
-            status,
-            message,
-            place: None,
-            point: None,
-            excerpt: String::new(),
-            hint: None,
-        }))
+        let (message, excerpt) = (message.into(), String::new());
+        Self(Box::new(Details { status, message, place: None, point: None, excerpt, hint: None }))
     }
 
     /// The error for a part of the language that this version lacks. `feature` is a plural.
@@ -250,16 +243,21 @@ fn excerpt(left: &str, right: &str, place: Place) -> String {
     format!(" (line {line}, column {column})\n  {}\n  {indent}{carets}", quoted.trim_end())
 }
 
+#[cold]
 pub(crate) fn invalid(cause: impl std::fmt::Display) -> Error {
     Error::new(Status::InvalidArgument, format!("invalid argument: {cause}"))
 }
 
+#[inline(always)]
 pub(crate) fn check_count(what: &str, expected: usize, got: usize) -> Result<()> {
-    if expected == got {
-        return Ok(());
-    }
+    if expected == got { Ok(()) } else { Err(wrong_count(what, expected, got)) }
+}
+
+#[cold]
+#[inline(never)]
+fn wrong_count(what: &str, expected: usize, got: usize) -> Error {
     let message = format!("wrong arity for the {what}: expected {expected}, got {got}");
-    Err(Error::new(Status::WrongArity, message))
+    Error::new(Status::WrongArity, message)
 }
 
 /// A matrix may have as many entries as a program may have operations.

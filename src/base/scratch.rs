@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 /// The most stack that a call takes for its values, here and in generated code.
 pub(crate) const MAX_FRAME_BYTES: usize = 32 << 10;
 /// Under a page, so that it needs no stack probe.
-const SMALL_FRAME_BYTES: usize = 2 << 10;
+const SMALL_FRAME_LINES: usize = (2 << 10) / size_of::<Line>();
 
 #[repr(align(64))]
 struct Line(#[expect(dead_code, reason = "only its size matters")] [u8; 64]);
@@ -15,11 +15,8 @@ struct Line(#[expect(dead_code, reason = "only its size matters")] [u8; 64]);
 pub(crate) fn with_scratch<T, R>(count: usize, work: impl FnOnce(&mut [MaybeUninit<T>]) -> R) -> R {
     const { assert!(align_of::<T>() <= align_of::<Line>()) };
     let lines = (count * size_of::<T>()).div_ceil(size_of::<Line>());
-    if lines <= SMALL_FRAME_BYTES / size_of::<Line>() {
-        work(recast(
-            &mut [const { MaybeUninit::uninit() }; SMALL_FRAME_BYTES / size_of::<Line>()],
-            count,
-        ))
+    if lines <= SMALL_FRAME_LINES {
+        work(recast(&mut [const { MaybeUninit::uninit() }; SMALL_FRAME_LINES], count))
     } else {
         with_much(lines, count, work)
     }

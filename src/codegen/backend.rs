@@ -4,10 +4,10 @@ use std::fmt::Debug;
 
 use super::frame::Frame;
 use super::ir::{MachineStep, Port, Shape, Var};
-use super::registers::{Memory, RegisterOrMemory, Registers};
+use super::registers::{Memory, RegOrMem, Registers};
 use super::select::{Selector, VarOrConstant};
 use crate::lower::Site;
-use crate::math::{Kernel, Precision, Primitive};
+use crate::math::{Kernel, Primitive};
 
 /// An instruction on unlimited registers. It has no effect but its result.
 pub(super) trait MachineOp: Copy + Debug + Eq {
@@ -78,7 +78,7 @@ pub(super) enum Control {
 pub(super) struct ColdCall {
     pub kernel: Kernel,
     pub shape: Shape,
-    pub arguments: [RegisterOrMemory; 2],
+    pub arguments: [RegOrMem; 2],
     pub value: u8,
     pub in_range: u8,
 }
@@ -115,5 +115,5 @@ pub(super) trait Encoder: Sized {
     /// It keeps every other register.
     fn patch(registers: &mut Registers<Self>, call: ColdCall);
     /// The buffer is at the start of the frame, and no vector register holds a value.
-    fn call_host(&mut self, site: &Site, precision: Precision);
+    fn call_host(&mut self, site: &Site, scalar: Shape);
 }

@@ -4,8 +4,8 @@
 use super::backend::MachineOp;
 use super::ir::{Action, Var};
 use super::select::Selector;
-use super::verify;
 use crate::base::target::ExecutionUnit;
+use crate::lower::VERIFIES;
 use crate::math::Primitive::*;
 
 /// The checks since the innermost open guard, or else since the start of the iteration.
@@ -23,7 +23,7 @@ pub(super) type OpenGuard = (Var, bool, Checks);
 impl<I: MachineOp> Selector<'_, I> {
     /// Tells the verifier that a check of `value` must reach the bail-out.
     pub(super) fn defer(&mut self, value: Var) {
-        self.deferred.extend(verify::ENABLED.then_some(value));
+        self.deferred.extend(VERIFIES.then_some(value));
     }
 
     pub(super) fn add_check(&mut self, in_range: Var) {
@@ -74,9 +74,9 @@ impl<I: MachineOp> Selector<'_, I> {
         self.checks.in_range.take()
     }
 
-    pub(super) fn open_guard(&mut self, mask: Var, holds: bool) {
+    pub(super) fn open_guard(&mut self, mask: Var, holds: bool) -> Var {
         self.guards.push((mask, holds, std::mem::take(&mut self.checks)));
-        self.perform(Action::Guard(holds), None, &[mask]);
+        self.perform(Action::Guard(holds), None, &[mask])
     }
 
     pub(super) fn close_guard(&mut self) {

@@ -2,37 +2,23 @@
 
 use super::backend::{ColdCall, Control, Counter, Encoder, Label, Relation, Section};
 use super::frame::Frame;
-use super::ir::{Action, Block, MachineStep, Var};
-use super::registers::{Memory, RegisterOrMemory, Registers, Snapshot};
+use super::ir::{Action, Block, MachineStep, NEVER, Var};
+use super::registers::{Memory, RegOrMem, Registers, Snapshot};
 use super::verify::{self, Event};
 
 /// What a block is in its function.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
+    /// A point or the fallback loop, with its inputs in memory.
     Plain,
     /// A point whose input number `n` arrives in vector register `n`.
     Direct,
-    FastLoop {
-        bail_out: Label,
-        is_pipeline: bool,
-        streams: bool,
-    },
+    /// It jumps to `bail_out` when a deferred check fails.
+    FastLoop { bail_out: Label, is_pipeline: bool, streams: bool },
 }
 
-/// Appends `block` to the main section, and returns a bit for each vector register that it writes.
-pub(super) fn emit_block<E: Encoder>(
-    block: &Block<E::Op>,
-    role: Role,
-    code: &mut E,
-    frame: &mut Frame,
-) -> u64 {
-    let registers = allocate(block, role, code, frame);
-    verify::allocated(block, &registers.events);
-    registers.touched
-}
-
-/// [`emit_block`] without the verifier. Returns the allocator as the last operation leaves it.
-pub(super) fn allocate<'a, E: Encoder>(
+/// Appends `block` to the main section. Returns the allocator as the last operation leaves it.
+pub(super) fn emit_block<'a, E: Encoder>(
     block: &'a Block<E::Op>,
     role: Role,
     code: &'a mut E,
@@ -46,9 +32,12 @@ pub(super) fn allocate<'a, E: Encoder>(
         registers.emit(operation, role, &mut guards);
         registers.end(operation.operands());
         // A host call's result may go unused.
-        registers.end(operation.result.as_slice());
+        if next_uses[4] == NEVER {
+            registers.end(operation.result.as_slice());
+        }
         registers.now += 1;
     }
+    verify::allocated(block, &registers.events);
     registers
 }
 
@@ -66,7 +55,7 @@ impl<E: Encoder> Registers<'_, E> {
             Action::Native(op) => E::native(self, op, operation),
             Action::Copy => {
                 let from = self.fetch(operands[0]);
-                let to = self.result(operation, &[RegisterOrMemory::Register(from)]);
+                let to = self.result(operation, &[RegOrMem::Register(from)]);
                 self.code.copy(to, from, shape);
             }
             Action::Join(lanes) => E::join(self, lanes, operation),
@@ -78,8 +67,7 @@ impl<E: Encoder> Registers<'_, E> {
                 let in_range = self.fetch(operands[3]);
                 let arguments @ [x, y] = [0, 1].map(|at| self.locate(operands[at]));
                 let value = self.overwritable(operands[2], shape, result);
-                let reads =
-                    [x, y, RegisterOrMemory::Register(value), RegisterOrMemory::Register(in_range)];
+                let reads = [x, y, RegOrMem::Register(value), RegOrMem::Register(in_range)];
                 self.executes(&reads, Some(value));
                 E::patch(self, ColdCall { kernel, shape, arguments, value, in_range });
             }
@@ -90,7 +78,7 @@ impl<E: Encoder> Registers<'_, E> {
             Action::Host(site) => {
                 self.evict_all();
                 self.executes(&[], None);
-                self.code.call_host(&self.block.externals.sites[site as usize], shape.precision);
+                self.code.call_host(&self.block.externals.sites[site as usize], shape);
             }
             Action::Result { position, .. } => {
                 let to = self.result(operation, &[]);
@@ -107,7 +95,7 @@ impl<E: Encoder> Registers<'_, E> {
                     panic!("only the fast loop defers its checks")
                 };
                 let passed = operands.first().map(|&passed| self.fetch(passed));
-                self.executes(passed.map(RegisterOrMemory::Register).as_slice(), None);
+                self.executes(passed.map(RegOrMem::Register).as_slice(), None);
                 let skip = self.code.new_label();
                 if is_pipeline {
                     self.code.control(Control::Branch(0, Relation::Equal, Counter::Late, skip));
@@ -131,23 +119,20 @@ impl<E: Encoder> Registers<'_, E> {
     /// The register of the one operand of an operation without a result.
     fn sole_operand(&mut self, var: Var) -> u8 {
         let number = self.fetch(var);
-        self.executes(&[RegisterOrMemory::Register(number)], None);
+        self.executes(&[RegOrMem::Register(number)], None);
         number
     }
 
     fn end_guard(&mut self, (skip, snapshot): (Label, Snapshot)) {
         let spills = self.merge(snapshot);
-        for &(from, var) in &spills {
-            self.note(|it| Event::SpillIfSkipped {
-                to: it.place(RegisterOrMemory::Memory(var)),
-                from,
+        if spills.is_empty() {
+            self.code.bind(skip);
+        } else {
+            self.out_of_line(skip, |it| {
+                spills.iter().for_each(|&(from, var)| it.spill(from, var, Event::SpillIfSkipped))
             });
         }
         self.executes(&[], None);
-        if spills.is_empty() {
-            return self.code.bind(skip);
-        }
-        self.out_of_line(skip, |it| spills.iter().for_each(|&(from, var)| it.spill(from, var)));
     }
 
     /// Puts code at `label` in the cold section, which then comes back here.

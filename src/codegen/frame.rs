@@ -21,9 +21,8 @@ impl Frame {
     }
 
     pub fn take_slot(&mut self, shape: Shape) -> usize {
-        self.free[shape.width as usize]
-            .pop()
-            .unwrap_or_else(|| self.reserve(shape.bytes(), shape.bytes()))
+        let released = self.free[shape.width as usize].pop();
+        released.unwrap_or_else(|| self.reserve(shape.bytes(), shape.bytes()))
     }
 
     pub fn release_slot(&mut self, shape: Shape, offset: usize) {

@@ -93,6 +93,7 @@ pub(super) struct VarInfo {
 pub(super) enum Action<I> {
     /// One of the back end's own instructions.
     Native(I),
+    /// Of an input or a parameter that is an output.
     Copy,
     /// A vector of this many lanes, from its lower and upper halves.
     Join(u8),
@@ -101,30 +102,24 @@ pub(super) enum Action<I> {
     /// With this kernel's cold path.
     Patch(Kernel),
     /// From the table at this address, with two variables to work in.
-    Lookup {
-        table: usize,
-        index: Var,
-        mask: Var,
-    },
+    Lookup { table: usize, index: Var, mask: Var },
     /// Puts the operand at this position in the buffer that all host calls share, with which a
     /// frame starts.
-    Argument {
-        site: u32,
-        position: u32,
-    },
+    Argument { site: u32, position: u32 },
+    /// The call at this site.
     Host(u32),
     /// The number at this position in that buffer.
-    Result {
-        site: u32,
-        position: u32,
-    },
+    Result { site: u32, position: u32 },
+    /// As [`Op::Guard`].
     Guard(bool),
+    /// Where the innermost guard skips to.
     EndGuard,
     /// Keeps the operand for the next iteration, in the register with this number in its bank.
     Carry(u8),
     /// Leaves the fast loop unless the operand, if there is one, holds in every lane. In a
     /// pipeline's first iteration it skips the stores instead, so it ends like a guard.
     BailOutUnless,
+    /// To an output.
     Store(Port),
 }
 

@@ -3,7 +3,8 @@
 use super::backend::Encoder;
 use super::frame::Frame;
 use super::ir::{Block, Home, MachineStep, NEVER, Port, Shape, Var, VarInfo};
-use super::verify::{self, Event, Whereabouts};
+use super::verify::{Event, FrameSlot, Whereabouts};
+use crate::lower::VERIFIES;
 
 /// Vector registers are numbered from 0, and mask registers from this.
 pub(super) const FIRST_MASK: u8 = 32;
@@ -24,7 +25,7 @@ pub(super) enum Memory<'a> {
 
 /// An operand that may stay in memory.
 #[derive(Clone, Copy)]
-pub(super) enum RegisterOrMemory {
+pub(super) enum RegOrMem {
     Register(u8),
     Memory(Var),
 }
@@ -66,17 +67,9 @@ impl<'a, E: Encoder> Registers<'a, E> {
         code: &'a mut E,
         frame: &'a mut Frame,
     ) -> Self {
-        let states = block.variables.iter().zip(first_uses);
-        let states = states.map(|(&variable, &next_use)| VarState {
-            variable,
-            register: None,
-            slot: None,
-            next_use,
-        });
-        let constants = block
-            .variables
-            .iter()
-            .filter(|variable| matches!(variable.home, Some(Home::Constant(_))));
+        let state =
+            |(&variable, &next_use)| VarState { variable, register: None, slot: None, next_use };
+        let is_constant = |it: &&VarInfo| matches!(it.home, Some(Home::Constant(_)));
         let mut registers = Self {
             code,
             frame,
@@ -84,11 +77,11 @@ impl<'a, E: Encoder> Registers<'a, E> {
             now: 0,
             touched: 0,
             events: Vec::new(),
-            states: states.collect(),
+            states: block.variables.iter().zip(first_uses).map(state).collect(),
             holders: [0; 64],
             occupied: 0,
             pinned: 0,
-            constant_count: constants.count(),
+            constant_count: block.variables.iter().filter(is_constant).count(),
         };
         for (var, variable) in (0..).zip(&block.variables) {
             let number = match variable.home {
@@ -120,23 +113,15 @@ impl<'a, E: Encoder> Registers<'a, E> {
         }
     }
 
-    /// Frees the registers of dead operands, and lets the result take any register.
-    fn unpin(&mut self, operands: &[Var]) {
+    /// Ends an operation. Only now may the slots that it read be used again.
+    pub fn end(&mut self, operands: &[Var]) {
         self.pinned = 0;
         for &var in operands {
             if self.is_dead(var) {
                 self.vacate(var);
-            }
-        }
-    }
-
-    /// Ends an operation. Only now may the slots that it read be used again.
-    pub fn end(&mut self, operands: &[Var]) {
-        self.unpin(operands);
-        for &var in operands {
-            let state = &mut self.states[var as usize];
-            if let Some(slot) = state.slot.take_if(|_| state.next_use == NEVER) {
-                self.frame.release_slot(state.variable.shape, slot);
+                if let Some(slot) = self.states[var as usize].slot.take() {
+                    self.frame.release_slot(self.shape(var), slot);
+                }
             }
         }
     }
@@ -145,11 +130,7 @@ impl<'a, E: Encoder> Registers<'a, E> {
     pub fn fetch(&mut self, var: Var) -> u8 {
         self.holding(var).unwrap_or_else(|| {
             let number = self.take(var);
-            self.fill(
-                number,
-                RegisterOrMemory::Memory(var),
-                self.states[var as usize].variable.shape,
-            );
+            self.fill(number, RegOrMem::Memory(var), self.shape(var));
             number
         })
     }
@@ -164,7 +145,7 @@ impl<'a, E: Encoder> Registers<'a, E> {
         let number = match bank & !self.occupied {
             0 => {
                 let victim = self.least_wanted(bank);
-                self.evict(self.holders[usize::from(victim)]);
+                self.evict(victim);
                 victim
             }
             free => free.trailing_zeros() as u8,
@@ -178,80 +159,74 @@ impl<'a, E: Encoder> Registers<'a, E> {
     pub fn carry(&mut self, var: Var, position: u8) {
         let (target, bank) = (self.in_bank(var, position), self.bank(var));
         if self.holding(var) != Some(target) && self.occupied >> target & 1 == 1 {
-            let other = self.holders[usize::from(target)];
             match numbers(bank & !self.occupied & u64::MAX << target).last() {
-                Some(free) => self.relocate(other, free),
-                None => self.evict(other),
+                Some(free) => self.relocate(self.holder(target), free),
+                None => self.evict(target),
             }
         }
         self.relocate(var, target);
-        self.executes(&[RegisterOrMemory::Register(target)], None);
+        self.executes(&[RegOrMem::Register(target)], None);
         self.vacate(var);
         debug_assert!(self.is_dead(var));
     }
 
     fn relocate(&mut self, var: Var, number: u8) {
         if self.holding(var) != Some(number) {
-            self.fill(number, self.locate(var), self.states[var as usize].variable.shape);
+            self.fill(number, self.locate(var), self.shape(var));
         }
         self.vacate(var);
         self.assign(var, number);
     }
 
-    pub fn locate(&self, var: Var) -> RegisterOrMemory {
-        self.holding(var).map_or(RegisterOrMemory::Memory(var), RegisterOrMemory::Register)
+    pub fn locate(&self, var: Var) -> RegOrMem {
+        self.holding(var).map_or(RegOrMem::Memory(var), RegOrMem::Register)
     }
 
     /// Copies or loads a value into a register, whatever that holds.
-    fn fill(&mut self, number: u8, source: RegisterOrMemory, shape: Shape) {
-        self.note(|this| Event::Move {
-            to: Whereabouts::Register(number),
-            from: this.place(source),
-        });
+    fn fill(&mut self, number: u8, source: RegOrMem, shape: Shape) {
+        self.note(|this| Event::Fill(number, this.place(source)));
         match source {
-            RegisterOrMemory::Register(held) => self.code.copy(number, held, shape),
-            RegisterOrMemory::Memory(var) => self.load(var, number),
+            RegOrMem::Register(held) => self.code.copy(number, held, shape),
+            RegOrMem::Memory(var) => self.load(var, number),
         }
     }
 
     /// Tells the verifier where the operation at hand reads each operand, and writes its result.
-    pub fn executes(&mut self, reads: &[RegisterOrMemory], writes: Option<u8>) {
-        self.note(|this| Event::Execute {
-            reads: reads.iter().map(|&source| this.place(source)).collect(),
-            writes,
-        });
+    pub fn executes(&mut self, reads: &[RegOrMem], writes: Option<u8>) {
+        let places = |this: &Self| reads.iter().map(|&source| this.place(source)).collect();
+        self.note(|this| Event::Execute { reads: places(this), writes });
     }
 
     pub fn note(&mut self, event: impl FnOnce(&Self) -> Event) {
-        if verify::ENABLED {
+        if VERIFIES {
             self.events.push(event(self));
         }
     }
 
-    pub fn place(&self, source: RegisterOrMemory) -> Whereabouts {
+    fn place(&self, source: RegOrMem) -> Whereabouts {
         match source {
-            RegisterOrMemory::Register(number) => Whereabouts::Register(number),
-            RegisterOrMemory::Memory(var) => match self.states[var as usize] {
-                VarState {
-                    variable: VarInfo { home: None, shape, .. },
-                    slot: Some(offset),
-                    ..
-                } => Whereabouts::Slot { offset, bytes: shape.bytes() },
-                _ => Whereabouts::Home(var),
-            },
+            RegOrMem::Register(number) => Whereabouts::Register(number),
+            RegOrMem::Memory(var) => {
+                self.slot(var).map_or(Whereabouts::Home(var), Whereabouts::Slot)
+            }
         }
     }
 
     /// Empties every register, as a call does.
     pub fn evict_all(&mut self) {
-        numbers(self.occupied).for_each(|number| self.evict(self.holders[usize::from(number)]));
+        numbers(self.occupied).for_each(|number| self.evict(number));
         self.touched = u64::MAX;
     }
 
     /// A register for the result of an instruction that `reads` the operands there. It may be one
     /// of those.
-    pub fn result(&mut self, operation: &MachineStep<E::Op>, reads: &[RegisterOrMemory]) -> u8 {
-        self.unpin(operation.operands());
+    pub fn result(&mut self, operation: &MachineStep<E::Op>, reads: &[RegOrMem]) -> u8 {
+        self.pinned = 0;
+        for &var in operation.operands() {
+            if self.is_dead(var) {
+                self.vacate(var);
+            }
+        }
         let number = self.take(operation.result.unwrap_or_default());
         self.executes(reads, Some(number));
         number
@@ -285,7 +260,9 @@ impl<'a, E: Encoder> Registers<'a, E> {
             Some(Home::Vector(index)) => Memory::Vector(&self.block.vectors[index as usize]),
             Some(Home::Param(index)) => Memory::Param(index),
             Some(Home::Input(port)) => Memory::Input(port),
-            None | Some(Home::Carried(_)) => Memory::Frame(self.slot(var)),
+            None | Some(Home::Carried(_)) => {
+                Memory::Frame(self.slot(var).expect("it was spilled").offset)
+            }
         };
         (memory, shape)
     }
@@ -297,38 +274,41 @@ impl<'a, E: Encoder> Registers<'a, E> {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let held = numbers(self.occupied).map(|number| (number, self.holders[usize::from(number)]));
-        Snapshot(
-            held.map(|(number, var)| (number, var, self.states[var as usize].slot.is_some()))
-                .collect(),
-        )
+        let held = numbers(self.occupied).map(|number| (number, self.holder(number)));
+        Snapshot(held.map(|(number, var)| (number, var, self.slot(var).is_some())).collect())
     }
 
     /// Makes the present state hold too for code that skipped here from `snapshot`. Returns the
     /// registers that such code has to spill, as the skipped code did.
     pub fn merge(&mut self, Snapshot(before): Snapshot) -> Vec<(u8, Var)> {
         for number in numbers(self.occupied) {
-            let var = self.holders[usize::from(number)];
+            let var = self.holder(number);
             // A value that is not in memory was either here all along, or made by the skipped code.
-            if self.is_in_memory(var)
-                && !before.iter().any(|held| (held.0, held.1) == (number, var))
-            {
+            if self.is_in_memory(var) && !before.iter().any(|it| (it.0, it.1) == (number, var)) {
                 self.vacate(var);
             }
         }
-        let spilled = before
-            .into_iter()
-            .filter(|held| !held.2 && self.states[held.1 as usize].slot.is_some());
+        let spilled = before.into_iter().filter(|held| !held.2 && self.slot(held.1).is_some());
         spilled.map(|(number, var, _)| (number, var)).collect()
     }
 
-    /// Stores a register in the slot of `var`.
-    pub fn spill(&mut self, number: u8, var: Var) {
-        self.code.spill(self.slot(var), number, self.states[var as usize].variable.shape);
+    /// Stores a register in the slot of `var`, which the verifier is told of as this `event`.
+    pub fn spill(&mut self, number: u8, var: Var, event: fn(FrameSlot, u8) -> Event) {
+        let slot = self.slot(var).expect("it has been given a slot");
+        self.code.spill(slot.offset, number, self.shape(var));
+        self.note(|_| event(slot, number));
     }
 
-    fn slot(&self, var: Var) -> usize {
-        self.states[var as usize].slot.expect("a value without a register or a home has a slot")
+    fn slot(&self, var: Var) -> Option<FrameSlot> {
+        Some(FrameSlot { offset: self.states[var as usize].slot?, bytes: self.shape(var).bytes() })
+    }
+
+    fn shape(&self, var: Var) -> Shape {
+        self.states[var as usize].variable.shape
+    }
+
+    fn holder(&self, number: u8) -> Var {
+        self.holders[usize::from(number)]
     }
 
     fn in_bank(&self, var: Var, position: u8) -> u8 {
@@ -349,33 +329,27 @@ impl<'a, E: Encoder> Registers<'a, E> {
 
     /// Whether a register can be had until `until` without a store or an extra load.
     fn has_spare(&self, bank: u64, until: u32) -> bool {
-        let mut holders = numbers(bank & self.occupied & !self.pinned)
-            .map(|number| self.holders[usize::from(number)]);
+        let is_spare = |var| self.is_in_memory(var) && self.states[var as usize].next_use > until;
         bank & !self.occupied != 0
-            || holders
-                .any(|var| self.is_in_memory(var) && self.states[var as usize].next_use > until)
+            || numbers(bank & !self.pinned).any(|number| is_spare(self.holder(number)))
     }
 
+    /// The register to give up, among those of `bank`, which are all occupied.
     fn least_wanted(&self, bank: u64) -> u8 {
         let distance = |&number: &u8| {
-            let var = self.holders[usize::from(number)];
+            let var = self.holder(number);
             // Dropping a value that is in memory anyway saves a store.
             u64::from(self.states[var as usize].next_use - self.now)
                 << u8::from(self.is_in_memory(var))
         };
-        numbers(bank & !self.pinned)
-            .max_by_key(distance)
-            .expect("an operation reads four registers at most")
+        numbers(bank & !self.pinned).max_by_key(distance).expect("an operation pins only four")
     }
 
-    fn evict(&mut self, var: Var) {
+    fn evict(&mut self, number: u8) {
+        let var = self.holder(number);
         if !self.is_in_memory(var) {
-            let state = &mut self.states[var as usize];
-            state.slot = Some(self.frame.take_slot(state.variable.shape));
-            let number = state.register.expect("it is in a register");
-            self.spill(number, var);
-            let from = Whereabouts::Register(number);
-            self.note(|this| Event::Move { to: this.place(RegisterOrMemory::Memory(var)), from });
+            self.states[var as usize].slot = Some(self.frame.take_slot(self.shape(var)));
+            self.spill(number, var, Event::Spill);
         }
         self.vacate(var);
     }

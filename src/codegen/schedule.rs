@@ -4,6 +4,8 @@
 //! So each operation moves to the earliest cycle in which a typical core could run it, as far as
 //! the registers allow.
 
+use std::mem::{replace, take};
+
 use super::backend::MachineOp;
 use super::ir::{Action, Block, Home, MachineStep, NEVER};
 use super::verify;
@@ -47,6 +49,7 @@ fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
     }
     // What a pipeline carries is meant to stay in its register.
     let spill_distance = if cycles[0].live > 0 { NEVER } else { SPILL_DISTANCE };
+    // The cycle of each operation, and its turn in that cycle.
     let mut starts = Vec::with_capacity(block.operations.len());
     let (mut floor, mut work) = (0, [0; 4]);
     for ((operation, next_uses), now) in block.operations.iter().zip(&next_uses).zip(0..) {
@@ -61,35 +64,29 @@ fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
         let takes_register =
             operation.result.is_some_and(|var| !block.variables[var as usize].in_mask_register);
 
-        let mut start = operands
-            .iter()
-            .map(|&var| timings[var as usize].ready)
-            .fold(floor.max(last.saturating_sub(LOOKBACK)), usize::max);
+        let mut start = floor.max(last.saturating_sub(LOOKBACK));
+        operands.iter().for_each(|&var| start = start.max(timings[var as usize].ready));
         if takes_register && start < last && !(0..operands.len()).any(leaves) {
-            start += cycles[start..last]
-                .iter()
-                .rposition(|cycle| cycle.live >= limit)
-                .map_or(0, |full| full + 1);
+            let full = cycles[start..last].iter().rposition(|cycle| cycle.live >= limit);
+            start += full.map_or(0, |full| full + 1);
         }
         let unit = operation.unit as usize;
         let UnitCost { latency, count, occupancy } = costs.units[unit];
         let is_free = |cycle: &Cycle| cycle.issued < costs.issue_width && cycle.busy[unit] < count;
         start = (start..).find(|&at| cycles.get(at).is_none_or(is_free)).unwrap_or(start);
-        cycles.resize(
-            cycles.len().max(start + occupancy),
-            Cycle { live: cycles[last].live, ..Cycle::default() },
-        );
+        let idle = Cycle { live: cycles[last].live, ..Cycle::default() };
+        cycles.resize(cycles.len().max(start + occupancy), idle);
+        starts.push((start, cycles[start].issued));
         cycles[start].issued += 1;
-        cycles[start..start + occupancy]
-            .iter_mut()
-            .for_each(|cycle| cycle.busy[unit] = cycle.busy[unit].saturating_add(1));
+        for cycle in &mut cycles[start..start + occupancy] {
+            cycle.busy[unit] = cycle.busy[unit].saturating_add(1);
+        }
         work[unit] += occupancy;
-        starts.push(start);
 
         for (&var, &next_use) in operands.iter().zip(next_uses) {
             let timing = &mut timings[var as usize];
             timing.last_read = timing.last_read.max(start);
-            if is_far(next_use) && std::mem::take(&mut timing.in_register) {
+            if is_far(next_use) && take(&mut timing.in_register) {
                 cycles[timing.last_read..].iter_mut().for_each(|cycle| cycle.live -= 1);
             }
         }
@@ -103,31 +100,23 @@ fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
             floor = start;
         }
     }
-    let mut order: Vec<usize> = (0..starts.len()).collect();
-    order.sort_by_key(|&at| starts[at]);
-    block.operations = order.into_iter().map(|at| block.operations[at]).collect();
+    let firsts = cycles.iter().scan(0, |sum, it| Some(replace(sum, *sum + usize::from(it.issued))));
+    let (firsts, unordered): (Vec<usize>, _) = (firsts.collect(), block.operations.clone());
+    for (operation, (start, turn)) in unordered.into_iter().zip(starts) {
+        block.operations[firsts[start] + usize::from(turn)] = operation;
+    }
 
     let units = [ExecutionUnit::Multiply, ExecutionUnit::Add, ExecutionUnit::Divide]
         .map(|unit| work[unit as usize] as f64 / f64::from(costs.unit(unit).count));
-    cycles.len() as f64
-        / units
-            .into_iter()
-            .fold(starts.len() as f64 / f64::from(costs.issue_width), f64::max)
-            .max(1.0)
+    let issuing = block.operations.len() as f64 / f64::from(costs.issue_width);
+    cycles.len() as f64 / units.into_iter().fold(issuing.max(1.0), f64::max)
 }
 
 /// Nothing moves past these.
 fn is_barrier<I: MachineOp>(operation: &MachineStep<I>) -> bool {
     use Action::*;
-    matches!(
+    !matches!(
         operation.action,
-        Guard(_)
-            | EndGuard
-            | Argument { .. }
-            | Host(_)
-            | Result { .. }
-            | BailOutUnless
-            | Store(_)
-            | Carry(_)
+        Native(_) | Copy | Join(_) | UpperHalf(_) | Patch(_) | Lookup { .. }
     )
 }

@@ -58,8 +58,8 @@ pub(super) struct Selector<'a, I> {
     pub guards: Vec<OpenGuard>,
     /// For the verifier: the values whose checks are put off.
     pub deferred: Vec<Var>,
-    /// The call that each step in the chain of a host call belongs to.
-    sites: FxHashMap<Value, u32>,
+    /// The site of the host call at hand, whose steps lie together.
+    site: u32,
     /// Spreads the quotients evenly, so that both kinds of unit have work all along.
     quotient_credit: f64,
 }
@@ -85,19 +85,18 @@ pub(super) fn select<I: MachineOp>(tape: &Tape, strategy: Strategy) -> Block<I> 
         checks: Checks::default(),
         guards: Vec::new(),
         deferred: Vec::new(),
-        sites: FxHashMap::default(),
+        site: 0,
         quotient_credit: 0.5,
     };
-    let signs = signs_for_blends(tape, target);
-    for ((step, (shape, differs)), is_sign) in tape.steps.iter().zip(facts(tape, plain)).zip(signs)
-    {
+    let facts = facts(tape, plain).into_iter().zip(signs_for_blends(tape, target));
+    for (step, ((shape, differs), is_sign)) in tape.steps.iter().zip(facts) {
+        let (op, unit) = (EmittedOp::of(step.op), ExecutionUnit::of(step.op));
         for copy in 0..unroll {
-            (selector.copy, selector.shape, selector.unit) =
-                (copy, shape, ExecutionUnit::of(step.op));
+            (selector.copy, selector.shape, selector.unit) = (copy, shape, unit);
             let var = if is_sign {
                 selector.operand(step.args[0])
             } else if copy == 0 || differs {
-                selector.step(step)
+                selector.step(op, step)
             } else {
                 selector.vars[selector.vars.len() - 1]
             };
@@ -106,7 +105,7 @@ pub(super) fn select<I: MachineOp>(tape: &Tape, strategy: Strategy) -> Block<I> 
     }
     (selector.shape, selector.unit) = (plain, ExecutionUnit::Other);
     selector.store_outputs();
-    verify::selected(&selector.block, tape.outputs.len(), unroll, &selector.deferred);
+    verify::selected(&selector.block, tape, unroll, &selector.deferred);
     selector.block
 }
 
@@ -114,14 +113,15 @@ pub(super) fn select<I: MachineOp>(tape: &Tape, strategy: Strategy) -> Block<I> 
 fn facts(tape: &Tape, plain: Shape) -> Vec<(Shape, bool)> {
     let mut facts: Vec<(Shape, bool)> = Vec::with_capacity(tape.steps.len());
     for step in &tape.steps {
-        let of_operands = || step.operands().iter().map(|operand| facts[operand.index()]);
+        let (mut width, mut differs) = (plain.width, matches!(step.op, Op::Input(_)));
+        for (shape, theirs) in step.operands().iter().map(|operand| facts[operand.index()]) {
+            (width, differs) = (width.max(shape.width), differs || theirs);
+        }
         let shape = match step.op {
             Op::Join { lanes } | Op::Half { lanes, .. } => Shape::of(lanes.into(), tape.precision),
-            _ => of_operands().map(|fact| fact.0).max_by_key(|shape| shape.width).unwrap_or(plain),
+            _ => Shape { width, ..plain },
         };
-        let differs = !matches!(step.op, Op::Guard(_))
-            && (matches!(step.op, Op::Input(_)) || of_operands().any(|fact| fact.1));
-        facts.push((shape, differs));
+        facts.push((shape, differs && !matches!(step.op, Op::Guard(_))));
     }
     facts
 }
@@ -129,22 +129,23 @@ fn facts(tape: &Tape, plain: Shape) -> Vec<(Shape, bool)> {
 /// For each step, whether it tests a sign that only blends want, which read the sign themselves.
 fn signs_for_blends(tape: &Tape, target: Target) -> Vec<bool> {
     let bits = |value: Value| tape.steps[value.index()].op.bits();
-    let mut signs = Vec::with_capacity(tape.steps.len());
-    for step in &tape.steps {
-        let [_, second, third, _] = step.args;
-        let blends = step.op == Op::Primitive(Select) && bits(second).or(bits(third)).is_none();
-        step.operands()[usize::from(blends)..].iter().for_each(|at| signs[at.index()] = false);
-        signs.push(
-            step.op == Op::Primitive(IntLess) && bits(second) == Some(0) && target.blends_by_sign,
-        );
+    let tests_sign =
+        |step: &Node| matches!(step.op, Op::Primitive(IntLess)) && bits(step.args[1]) == Some(0);
+    let mut signs: Vec<_> =
+        tape.steps.iter().map(|step| target.blends_by_sign && tests_sign(step)).collect();
+    if signs.contains(&true) {
+        for step @ &Node { op, args: [_, yes, no, _] } in &tape.steps {
+            let blends = matches!(op, Op::Primitive(Select)) && bits(yes).or(bits(no)).is_none();
+            step.operands()[usize::from(blends)..].iter().for_each(|at| signs[at.index()] = false);
+        }
     }
     signs
 }
 
 impl<I: MachineOp> Selector<'_, I> {
-    fn step(&mut self, step: &Node) -> Var {
+    fn step(&mut self, op: EmittedOp, step: &Node) -> Var {
         let [a, b, ..] = step.args;
-        match EmittedOp::of(step.op) {
+        match op {
             EmittedOp::Input(index) => {
                 let port = Port { index, copy: self.copy, is_late: false };
                 self.variable(false, Some(Home::Input(port)))
@@ -153,9 +154,10 @@ impl<I: MachineOp> Selector<'_, I> {
             // Each use names a constant anew, at its own width.
             EmittedOp::Constant {} | EmittedOp::Truth {} => NO_VALUE,
             EmittedOp::Primitive(primitive) => {
-                let mut terms = [VarOrConstant::Var(NO_VALUE); 3];
-                terms.iter_mut().zip(step.operands()).for_each(|(term, &at)| *term = self.term(at));
-                I::select(self, primitive, &terms[..step.operands().len()])
+                let (mut terms, operands) =
+                    ([VarOrConstant::Var(NO_VALUE); 3], &step.args[..primitive.arity()]);
+                terms.iter_mut().zip(operands).for_each(|(term, &at)| *term = self.term(at));
+                I::select(self, primitive, &terms[..operands.len()])
             }
             EmittedOp::Patch(_) if self.strategy.defers => {
                 let in_range = self.operand(step.args[3]);
@@ -189,8 +191,7 @@ impl<I: MachineOp> Selector<'_, I> {
                     let next = self.operand(a);
                     mask = self.apply(if holds { MaskOr } else { MaskAnd }, [mask, next]);
                 }
-                self.open_guard(mask, holds);
-                NO_VALUE
+                self.open_guard(mask, holds)
             }
             EmittedOp::EndGuard => {
                 self.close_guard();
@@ -202,15 +203,17 @@ impl<I: MachineOp> Selector<'_, I> {
                     (self.variable(false, None), self.variable(true, None), self.operand(a));
                 self.define(Action::Lookup { table, index, mask }, false, &[position])
             }
-            EmittedOp::Site {} => NO_VALUE,
+            EmittedOp::Site { index } => {
+                self.site = index;
+                NO_VALUE
+            }
             EmittedOp::Argument(position) => {
-                let (site, argument) = (self.site_of(a), self.operand(b));
-                self.sites.insert(Value(self.vars.len() as u32 / self.strategy.unroll), site);
-                self.perform(Action::Argument { site, position }, None, &[argument])
+                let argument = self.operand(b);
+                self.perform(Action::Argument { site: self.site, position }, None, &[argument])
             }
             EmittedOp::Host(site) => self.perform(Action::Host(site), None, &[]),
             EmittedOp::Result(position) => {
-                self.define(Action::Result { site: self.site_of(a), position }, false, &[])
+                self.define(Action::Result { site: self.site, position }, false, &[])
             }
             EmittedOp::Join { lanes } => self.join(lanes, a, b),
             EmittedOp::Half { upper: false, .. } => self.operand(a),
@@ -218,13 +221,6 @@ impl<I: MachineOp> Selector<'_, I> {
                 let whole = self.operand(a);
                 self.define(Action::UpperHalf(lanes), false, &[whole])
             }
-        }
-    }
-
-    fn site_of(&self, link: Value) -> u32 {
-        match self.tape.steps[link.index()].op {
-            Op::Site { index: site, .. } | Op::Host(site) => site,
-            _ => self.sites[&link],
         }
     }
 
@@ -238,18 +234,14 @@ impl<I: MachineOp> Selector<'_, I> {
         if let Some(bits) = self.tape.steps[value.index()].op.bits() {
             return Some(bits.to_le_bytes()[..size].repeat(lanes));
         }
-        match self.block.variables[self.vars[value.index()] as usize].home {
-            Some(Home::Vector(index)) => {
-                Some(self.block.vectors[index as usize][..lanes * size].to_vec())
-            }
-            _ => None,
-        }
+        let home = self.block.variables[self.vars[value.index()] as usize].home;
+        let Some(Home::Vector(index)) = home else { return None };
+        Some(self.block.vectors[index as usize][..lanes * size].to_vec())
     }
 
     fn join(&mut self, lanes: u8, low: Value, high: Value) -> Var {
-        if let [Some(low), Some(high)] =
-            [low, high].map(|half| self.bytes_of(half, usize::from(lanes / 2)))
-        {
+        let constants = [low, high].map(|half| self.bytes_of(half, usize::from(lanes / 2)));
+        if let [Some(low), Some(high)] = constants {
             self.block.vectors.push([low, high].concat());
             return self.variable(false, Some(Home::Vector(self.block.vectors.len() as u32 - 1)));
         }
@@ -323,9 +315,8 @@ impl<I: MachineOp> Selector<'_, I> {
     }
 
     pub fn perform(&mut self, action: Action<I>, result: Option<Var>, operands: &[Var]) -> Var {
-        self.block
-            .operations
-            .push(MachineStep::new(action, self.unit, self.shape, result, operands));
+        let step = MachineStep::new(action, self.unit, self.shape, result, operands);
+        self.block.operations.push(step);
         result.unwrap_or(NO_VALUE)
     }
 }

@@ -32,17 +32,16 @@ pub(super) fn unrolled<I: MachineOp>(
 ) -> Option<Unrolled<I>> {
     let (target, length) = (fallback.target, fallback.operations.len());
     let (shape, registers) = (Shape::full(target, tape.precision), usize::from(target.registers));
-    let has = |is: fn(Op) -> bool| tape.steps.iter().any(|step| is(step.op));
     let unroll = unroll_factor(slack, length, registers);
     // A look-up must never see what a main path makes of a lane that it did not settle.
-    let defers = !has(|op| matches!(op, Op::Lookup(_)));
+    let defers = !tape.has(|op| matches!(op, Op::Lookup(_)));
     let quotient_share = if defers { quotient_share(tape, target.costs) } else { 0.0 };
-    let spares_divider = quotient_share >= 0.1 || defers && has(|op| op == Op::Reciprocal);
+    let spares_divider = quotient_share >= 0.1 || defers && tape.has(|op| op == Op::Reciprocal);
     if length > MAX_UNROLLED || unroll == 1 && !spares_divider {
         return None;
     }
     let may_cut =
-        defers && unroll > 1 && length >= SHORT_BODY && !has(|op| matches!(op, Op::Guard(_)));
+        defers && unroll > 1 && length >= SHORT_BODY && !tape.has(|op| matches!(op, Op::Guard(_)));
     let attempt = |unroll| {
         let mut block = select(tape, Strategy { target, shape, unroll, defers, quotient_share });
         // A value for each vector and a mask: carrying more causes spills that cost the gain.

@@ -17,21 +17,13 @@ const WORTH_A_COLUMN: usize = 5;
 
 /// The work that depends on exactly `axes`, for rows along the lowest of them.
 #[derive(Debug)]
-pub(crate) struct Part<Code> {
+pub(crate) struct Part {
     pub axes: Axes,
-    pub code: Code,
     /// What changes along a row: the code's inputs.
     pub inputs: Vec<Column>,
     pub outputs: Vec<Column>,
     /// What holds for a row: the code's parameters, after those of the whole program.
     pub uniforms: Vec<Column>,
-}
-
-impl<Code> Part<Code> {
-    pub fn with_code<New>(&self, code: New) -> Part<New> {
-        let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
-        Part { axes: self.axes, code, inputs, outputs, uniforms: self.uniforms.clone() }
-    }
 }
 
 struct Splitter<'a> {
@@ -54,7 +46,7 @@ pub(super) fn split(
     inputs: &[Axes],
     all: Axes,
     costs: &Costs,
-) -> Vec<Part<Dag>> {
+) -> Vec<(Part, Dag)> {
     let (mut axes, mut work) = (Vec::<Axes>::new(), Vec::<usize>::new());
     for node in dag.nodes() {
         let operands = || node.operands().iter().map(|operand| operand.index());
@@ -71,12 +63,12 @@ pub(super) fn split(
     let first_table = inputs.len() + dag.outputs.len();
     let (tables, wanted) = Default::default();
     let mut splitter = Splitter { dag, uniform_count, axes, work, first_table, tables, wanted };
-    let outputs = (inputs.len()..first_table).collect();
-    let mut parts = vec![splitter.part(all, &dag.outputs, dag.last_effect, outputs)];
+    let mut parts = vec![splitter.part(all, &dag.outputs, dag.last_effect)];
+    parts[0].0.outputs.extend(inputs.len()..first_table);
     // A set of axes is a larger number than any of its subsets.
     while let Some((axes, values)) = splitter.wanted.pop_last() {
-        let outputs = values.iter().map(|value| splitter.tables[value]).collect();
-        parts.push(splitter.part(axes, &values, None, outputs));
+        let (part, _) = parts.push_mut(splitter.part(axes, &values, None));
+        part.outputs.extend(values.iter().map(|value| splitter.tables[value]));
     }
     parts.reverse();
     parts
@@ -101,13 +93,8 @@ impl Splitter<'_> {
         })
     }
 
-    fn part(
-        &mut self,
-        axes: Axes,
-        values: &[Value],
-        last_effect: Option<Value>,
-        outputs: Vec<Column>,
-    ) -> Part<Dag> {
+    /// The part that computes `values`. The caller gives it columns for them.
+    fn part(&mut self, axes: Axes, values: &[Value], last_effect: Option<Value>) -> (Part, Dag) {
         let old = self.dag;
         let mut pending: BinaryHeap<Value> = values.iter().chain(&last_effect).copied().collect();
         let mut reached = Vec::new();
@@ -142,6 +129,6 @@ impl Splitter<'_> {
         }
         dag.last_effect = last_effect.map(|effect| new[&effect]);
         let numbers = values.iter().map(|value| dag.as_a_number(new[value])).collect();
-        Part { axes, code: dag.finish(numbers), inputs, outputs, uniforms }
+        (Part { axes, inputs, outputs: Vec::new(), uniforms }, dag.finish(numbers))
     }
 }

@@ -22,12 +22,15 @@ impl Value {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
+    /// By its position in the signature.
     Input(u32),
+    /// By its position too, or by that among the outputs of a set-up.
     Param(u32),
     /// A number, by its bits in the precision at hand.
     Constant(u64),
     /// A constant mask.
     Truth(bool),
+    /// It needs all its operands.
     Primitive(Primitive),
     /// `Select`, `MaskAnd` or `MaskOr` whose first operand says which others are needed.
     /// Never on a tape.
@@ -37,23 +40,17 @@ pub(crate) enum Op {
     /// Of `x`, `y`, a main path's value and its usual lanes: that value, with the cold path's in
     /// the other lanes. Only for code generators.
     Patch(Kernel),
-    /// `x/y`, with a reciprocal of `y` that may serve instead. Only for vector code.
-    Quotient {
-        /// Whether that is a `Reciprocal`, and not hoisted.
-        varies: bool,
-    },
+    /// `x/y`, with a reciprocal of `y` that may serve instead. If that `varies`, it is a
+    /// `Reciprocal`, and not hoisted. Only for vector code.
+    Quotient { varies: bool },
     /// `1/y`, for quotients alone. Code that divides after all need not compute it.
     Reciprocal,
     /// The entry of this table at a number that is within it. It is always guarded in a branch,
     /// so that it never sees garbage.
     Lookup(u32),
-    /// Starts the chain of a host call's arguments.
-    Site {
-        index: u32,
-        varies: bool,
-        /// Whether it has an operand: the last result of the call that must come before it.
-        follows: bool,
-    },
+    /// Starts the chain of a host call's arguments. If it `follows` another call, its operand is
+    /// the last result of that.
+    Site { index: u32, varies: bool, follows: bool },
     /// Of the chain so far and a number: puts that at this position in the call buffer.
     Argument(u32),
     /// Of a chain and the mask under which it runs: the call at this site.
@@ -62,17 +59,13 @@ pub(crate) enum Op {
     /// call buffer.
     Result(u32),
     /// A vector of this many lanes, from its lower and upper halves. Only in point code.
-    Join {
-        lanes: u8,
-    },
+    Join { lanes: u8 },
     /// One half, of this many lanes, of a vector. Only in point code.
-    Half {
-        lanes: u8,
-        upper: bool,
-    },
+    Half { lanes: u8, upper: bool },
     /// Skips to the matching `EndGuard` unless some lane of the mask has this truth value. What
     /// was skipped holds garbage. Only on a tape.
     Guard(bool),
+    /// Where the innermost guard skips to.
     EndGuard,
 }
 
@@ -97,10 +90,8 @@ impl Op {
 
     /// Whether there is a number or mask to keep, not just a step to take.
     pub fn has_value(self) -> bool {
-        !matches!(
-            self,
-            Self::Site { .. } | Self::Argument(_) | Self::Host(_) | Self::Guard(_) | Self::EndGuard
-        )
+        use Op::*;
+        !matches!(self, Site { .. } | Argument(_) | Host(_) | Guard(_) | EndGuard)
     }
 
     /// About how many additions it is worth in a batch.
@@ -190,8 +181,8 @@ impl Dag {
     }
 
     /// An empty DAG to translate this one into.
-    pub fn empty_like(&self, precision: Precision) -> Self {
-        Self::new(precision, self.nodes.len(), self.externals.clone())
+    pub fn empty_like(&self) -> Self {
+        Self::new(self.precision, self.nodes.len(), self.externals.clone())
     }
 
     /// What must be computed, in order.
@@ -210,6 +201,11 @@ impl Dag {
 
     pub fn node(&self, value: Value) -> Node {
         self.nodes[value.index()]
+    }
+
+    /// Whether any node is such an operation, needed or not.
+    pub fn has(&self, is: impl Fn(Op) -> bool) -> bool {
+        self.nodes.iter().any(|node| is(node.op))
     }
 
     /// Whether the value depends on an input, or is a vector, which cannot be hoisted either.
@@ -272,30 +268,20 @@ impl Dag {
     pub fn rebuild(
         &self,
         precision: Precision,
-        translate: impl FnMut(&mut Self, Value, Node) -> Value,
-    ) -> Self {
-        Self { known: HashTable::new(), ..self.rebuild_open(precision, translate) }
-    }
-
-    /// [`Dag::rebuild`] for a caller that adds more nodes.
-    pub fn rebuild_open(
-        &self,
-        precision: Precision,
         mut translate: impl FnMut(&mut Self, Value, Node) -> Value,
     ) -> Self {
-        let mut rebuilt = self.empty_like(precision);
+        let mut rebuilt = Self { precision, ..self.empty_like() };
         let mut translated = vec![Value::default(); self.nodes.len()];
         for (value, node) in self.needed() {
             let node = node.map(|operand| translated[operand.index()]);
             translated[value.index()] = translate(&mut rebuilt, value, node);
         }
-        rebuilt.take_roots(self, &translated);
-        rebuilt
+        rebuilt.finish_like(self, &translated)
     }
 
-    /// Takes the outputs and effects of `old`, given what each of its values became.
-    pub fn take_roots(&mut self, old: &Self, translated: &[Value]) {
-        self.outputs = old.outputs.iter().map(|output| translated[output.index()]).collect();
+    /// Ends the building with the roots of `old`, given what each of its values became.
+    pub fn finish_like(mut self, old: &Self, translated: &[Value]) -> Self {
         self.last_effect = old.last_effect.map(|effect| translated[effect.index()]);
+        self.finish(old.outputs.iter().map(|output| translated[output.index()]).collect())
     }
 }

@@ -44,6 +44,5 @@ pub(super) fn is_same_in_float(setup: &Dag) -> bool {
 pub(super) fn is_speculative(whole: &Dag, uniforms: &[Value]) -> bool {
     let is_always =
         |scopes: Scopes| uniforms.iter().all(|&it| scopes.only_scope(it) == Some(Scope::ROOT));
-    whole.nodes().iter().any(|node| matches!(node.op, Op::Lazy(_)))
-        && !Scopes::exact(whole).is_some_and(is_always)
+    whole.has(|op| matches!(op, Op::Lazy(_))) && !Scopes::exact(whole).is_some_and(is_always)
 }

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, Node, Op, Value};
-use super::order::as_written;
+use super::order::{Execution, Orderer};
 use super::scopes::Scopes;
 use crate::base::error::{Error, Result, Status};
+use crate::base::target::Costs;
 use crate::math::Primitive::*;
 
 /// How many branches, none of which implies another, may share one call.
@@ -62,9 +63,9 @@ impl Dag {
 
     /// One result of a `Host` node, read after `previous`. The one after the last is the status.
     pub fn host_result(&mut self, call: Value, previous: Value, index: usize) -> Value {
-        let Op::Host(site) = self.node(call).op else { unreachable!("only calls have results") };
-        let position = self.externals.sites[site as usize].argument_count + index;
-        self.intern(Node::new(Op::Result(position as u32), &[call, previous]))
+        let chain = self.node(self.node(call).args[0]);
+        let first = if let Op::Argument(last) = chain.op { last + 1 } else { 0 };
+        self.intern(Node::new(Op::Result(first + index as u32), &[call, previous]))
     }
 }
 
@@ -85,9 +86,9 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         Error::new(Status::Limit, "too many different branches share the result of a host function")
             .with_hint("use the result outside any condition too")
     })?;
-    let tape = as_written(old, &scopes);
+    let tape = Orderer::new(old, &scopes, Execution::AsWritten, Costs::DEFAULT).by_output();
 
-    let mut dag = old.empty_like(old.precision);
+    let mut dag = old.empty_like();
     let mut active = vec![dag.leaf(Op::Truth(true))];
     let mut values: Vec<Value> = Vec::with_capacity(tape.steps.len());
     let mut impure: FxHashMap<u32, Made> = FxHashMap::default();
@@ -103,11 +104,8 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
             Op::EndGuard => drop(active.pop()),
             Op::Site { .. } | Op::Argument(_) => {}
             Op::Host(site) => {
-                let arguments: Vec<_> = arguments(&tape.steps, step.args[0])
-                    .1
-                    .iter()
-                    .map(|at| values[at.index()])
-                    .collect();
+                let (_, mut arguments) = arguments(&tape.steps, step.args[0]);
+                arguments.iter_mut().for_each(|it| *it = values[it.index()]);
                 let made = make_call(&mut dag, site, &arguments, here, impure.remove(&site));
                 results.insert(at, (arguments.len(), made.results.clone()));
                 let is_pure = dag.externals.sites[site as usize].function.pure;
@@ -125,11 +123,8 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         values.push(value);
     }
     let dag = dag.finish(tape.outputs.iter().map(|output| values[output.index()]).collect());
-    Ok(if places.iter().filter(|&&place| place > 0).is_sorted() {
-        dag
-    } else {
-        by_place(&dag, &places)
-    })
+    let is_as_written = places.iter().filter(|&&place| place > 0).is_sorted();
+    Ok(if is_as_written { dag } else { by_place(&dag, &places) })
 }
 
 /// Puts the calls in the order that they were written, where functions and arrays use their results
@@ -151,7 +146,7 @@ fn by_place(old: &Dag, places: &[u32]) -> Dag {
     }
     nodes.sort_by_key(|(value, _)| latest[value.index()]);
 
-    let (mut dag, mut sites) = (old.empty_like(old.precision), Vec::new());
+    let (mut dag, mut sites) = (old.empty_like(), Vec::new());
     let mut new = vec![Value::default(); latest.len()];
     for (value, mut node) in nodes {
         if let Op::Site { index, .. } = node.op {

@@ -9,10 +9,9 @@ use crate::math::Primitive::*;
 
 /// Inlines each call of a kernel that `inlines` wants, given whether the call depends on an input.
 pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> Dag {
-    let has = |is: fn(Op) -> bool| dag.nodes().iter().any(|node| is(node.op));
-    let has_extrema = has(|op| matches!(op, Op::Primitive(Min | Max)));
+    let has_extrema = dag.has(|op| matches!(op, Op::Primitive(Min | Max)));
     let without_extrema = has_extrema.then(|| lower_extrema(dag, mode.point));
-    if !has(|op| matches!(op, Op::Call(_) | Op::Primitive(Div | Less | LessEqual))) {
+    if !dag.has(|op| matches!(op, Op::Call(_) | Op::Primitive(Div | Less | LessEqual))) {
         return without_extrema.unwrap_or_else(|| dag.clone());
     }
     let old = without_extrema.as_ref().unwrap_or(dag);

@@ -14,6 +14,13 @@ pub(crate) struct Externals {
     pub sites: Vec<Site>,
 }
 
+impl Externals {
+    /// How many numbers a buffer needs to serve every call.
+    pub fn buffer_len(&self) -> usize {
+        self.sites.iter().map(Site::buffer_len).max().unwrap_or(0)
+    }
+}
+
 /// The numbers behind a look-up, in the precision at hand.
 #[derive(Clone, Debug)]
 pub(crate) enum LookupData {
@@ -59,32 +66,15 @@ impl Site {
     pub fn buffer_len(&self) -> usize {
         self.argument_count + self.result_count + 1
     }
-}
 
-impl Externals {
-    /// How many numbers a buffer needs to serve every call.
-    pub fn buffer_len(&self) -> usize {
-        self.sites.iter().map(Site::buffer_len).max().unwrap_or(0)
-    }
-}
-
-impl Site {
     /// Calls the function on the arguments at the start of `numbers`, for the results after them.
     /// Returns whether it failed. The caller has put back the host's floating-point mode.
     #[inline(always)]
     pub(crate) fn invoke(&self, numbers: &mut [f64]) -> bool {
         let (arguments, results) = numbers.split_at_mut(self.argument_count);
-        let routine = &self.function.point;
+        let (routine, from, to) = (&self.function.point, arguments.as_ptr(), results.as_mut_ptr());
         // SAFETY: the host registered a function of this type with this data, and the counts are right.
-        unsafe {
-            (routine.function)(
-                arguments.as_ptr(),
-                arguments.len(),
-                results.as_mut_ptr(),
-                results.len(),
-                routine.data(),
-            ) != 0
-        }
+        unsafe { (routine.function)(from, arguments.len(), to, results.len(), routine.data()) != 0 }
     }
 }
 

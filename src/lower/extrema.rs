@@ -75,18 +75,17 @@ pub(super) fn lower_extrema(old: &Dag, quiet: bool) -> Dag {
     let mut facts = vec![NanFacts::default(); old.nodes().len()];
     old.rebuild(old.precision, |dag, value, node| {
         let operands = [0, 1].map(|at| facts[old.node(value).args[at].index()]);
-        let (result, found) = match node.op {
+        let (result, mut found) = match node.op {
             Op::Primitive(primitive @ (Min | Max)) => extremum(dag, primitive, operands, strategy),
             _ => {
                 let result = dag.push(node);
                 (result, infer(dag, node, result, operands))
             }
         };
-        facts[value.index()] = if found.origins.count > MAX_ORIGINS {
-            exact(result, None, found.never_negative)
-        } else {
-            found
-        };
+        if found.origins.count > MAX_ORIGINS {
+            found = exact(result, None, found.never_negative);
+        }
+        facts[value.index()] = found;
         result
     })
 }
@@ -138,17 +137,14 @@ fn extremum(
     } else {
         dag.apply(if primitive == Min { MinUnchecked } else { MaxUnchecked }, &[second, first])
     };
-    let origins = a.origins.union(&b.origins);
+    let (origins, branches) = (a.origins.union(&b.origins), strategy == NanStrategy::Branch);
     let mut dropped = origins.as_slice().to_vec();
-    dropped.retain(|origin| {
-        strategy == NanStrategy::Branch || !a.propagated.as_slice().contains(origin)
-    });
+    dropped.retain(|origin| branches || !a.propagated.as_slice().contains(origin));
     dropped.sort_unstable();
     let nan = dag.leaf(Op::Constant(dag.precision.all_bits()));
     let checked = dropped.chunks(2).fold(unchecked, |value, pair| {
         let either_is_nan = dag.apply(Unordered, &[pair[0], pair[pair.len() - 1]]);
-        let op =
-            if strategy == NanStrategy::Branch { Op::Lazy(Select) } else { Op::Primitive(Select) };
+        let op = if branches { Op::Lazy(Select) } else { Op::Primitive(Select) };
         dag.push(Node::new(op, &[either_is_nan, nan, value]))
     });
     let never_negative = match primitive {

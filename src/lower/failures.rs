@@ -55,12 +55,8 @@ pub(super) fn signal(mut dag: Dag) -> Dag {
         _ => (dag.apply(Less, &[code, fine]), code),
     };
     // Adding this leaves a whole number in the lowest bits.
-    let digits = if dag.precision == Precision::Double {
-        f64::MANTISSA_DIGITS
-    } else {
-        f32::MANTISSA_DIGITS
-    };
-    let shift = dag.number((1u64 << (digits - 1)) as f64);
+    let is_double = dag.precision == Precision::Double;
+    let shift = dag.number(1.0 / if is_double { f64::EPSILON } else { f32::EPSILON.into() });
     let shifted = dag.apply(Add, &[code, shift]);
     let report = dag.apply(Or, &[shifted, nan]);
     // Any other NaN loses its payload, which an input may have brought along.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, Node, Op, Value};
+use super::effects;
 use super::externals::{LookupData, Site};
 use super::failures::{Failure, NO_FAILURE};
 use crate::base::error::{Error, Result, Span, Status};
@@ -52,6 +53,19 @@ impl AsWritten {
         });
         let roots = code.into_iter().chain(outputs.iter().map(|output| output.value)).collect();
         Ok(Self { dag: sink.dag.finish(roots), outputs, failures: sink.failures, beyond_float })
+    }
+
+    /// The site and the arguments of a `Host` node.
+    pub fn call(&self, host: Node) -> (&Site, Vec<Value>) {
+        let (site, arguments) = effects::arguments(self.dag.nodes(), host.args[0]);
+        (&self.dag.externals.sites[site as usize], arguments)
+    }
+
+    /// The error that this value of an output's code stands for, if any.
+    pub fn check(&self, code: f64, graph: &Graph) -> Result<()> {
+        self.failures.get(code as usize - 1).map_or(Ok(()), |failure| {
+            Err(graph.sources.locate(Error::new(Status::Domain, &failure.message), failure.span))
+        })
     }
 }
 
@@ -138,10 +152,9 @@ impl Sink for DagSink {
             sites.len() as u32 - 1
         };
         let key = (Arc::as_ptr(&function).addr(), argument_count);
-        let site = if function.pure {
-            *self.shared.entry(key).or_insert_with(new_site)
-        } else {
-            new_site()
+        let site = match function.pure {
+            true => *self.shared.entry(key).or_insert_with(new_site),
+            false => new_site(),
         };
         let code = self.new_code(format!("host function '{}' failed", function.name), span);
         let (everywhere, zero) = (self.dag.leaf(Op::Truth(true)), self.dag.number(0.0));

@@ -12,20 +12,21 @@ pub(super) struct Hoisted {
 
 /// `None` where there is no such work: then the whole program takes the parameters themselves.
 pub(super) fn hoist(dag: &Dag) -> Option<Hoisted> {
-    if dag.needed().all(|(value, node)| dag.varies(value) || node.op.is_leaf()) {
+    let needed: Vec<Value> = dag.needed().map(|(value, _)| value).collect();
+    if needed.iter().all(|&value| dag.varies(value) || dag.node(value).op.is_leaf()) {
         return None;
     }
     let mut crosses = vec![false; dag.nodes().len()];
-    let varying = dag.needed().filter(|&(value, _)| dag.varies(value));
-    varying.for_each(|(_, node)| node.data().iter().for_each(|at| crosses[at.index()] = true));
+    let varying = needed.iter().filter(|&&value| dag.varies(value)).map(|&value| dag.node(value));
+    varying.for_each(|node| node.data().iter().for_each(|at| crosses[at.index()] = true));
     dag.outputs.iter().for_each(|output| crosses[output.index()] = true);
 
     let mut setup = Dag::new(dag.precision, 16, dag.externals.clone());
-    let mut body = dag.empty_like(dag.precision);
+    let mut body = dag.empty_like();
     let [mut in_setup, mut in_body] = [(); 2].map(|()| vec![Value::default(); crosses.len()]);
     let mut uniforms: Vec<Value> = Vec::new();
-    for (value, node) in dag.needed() {
-        let at = value.index();
+    for value in needed {
+        let (at, node) = (value.index(), dag.node(value));
         if dag.varies(value) {
             in_body[at] = body.push_relinked(node.map(|operand| in_body[operand.index()]));
             continue;

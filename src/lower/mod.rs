@@ -41,7 +41,6 @@ mod scopes;
 mod simplify;
 mod verify;
 mod views;
-mod written;
 
 use std::borrow::Cow;
 
@@ -57,6 +56,7 @@ use expand::expand;
 use hoist::{Hoisted, hoist};
 use order::Execution;
 use pressure::order;
+use record::recorded_size;
 use scopes::Scopes;
 use verify::Legal;
 
@@ -64,15 +64,14 @@ pub(crate) use axes::{Axes, Part};
 pub(crate) use dag::{Node, Op, Value};
 pub(crate) use externals::{Externals, Site, call_host};
 pub(crate) use failures::Failure;
-pub(crate) use fold::float_holds;
+pub(crate) use fold::{AsWritten, float_holds};
 pub(crate) use folded::Folded;
 pub(crate) use order::Tape;
 pub(crate) use phases::{ColumnCall, Phase};
 pub(crate) use reciprocals::quotient_share;
 pub(crate) use schedule::{Item, Schedule};
-pub(crate) use verify::Verdict;
+pub(crate) use verify::{VERIFIES, Verdict, enforce};
 pub(crate) use views::{EmittedOp, InterpretedOp};
-pub(crate) use written::AsWritten;
 
 /// From this many `min` and `max`, masking traps costs less than comparing quietly.
 const EXTREMA_WORTH_MASKING: usize = 64;
@@ -102,12 +101,16 @@ pub(crate) struct Staged<Code> {
 }
 
 pub(crate) enum BatchTapes {
+    /// For a program that calls no host function.
     Whole(Tape),
-    /// For a program that calls the host.
-    Phased {
-        phases: Vec<Phase<Tape>>,
-        column_count: usize,
-    },
+    /// For one that does.
+    Phased { phases: Vec<(Phase, Tape)>, column_count: usize },
+}
+
+impl BatchTapes {
+    pub fn whole(self) -> Option<Tape> {
+        if let Self::Whole(tape) = self { Some(tape) } else { None }
+    }
 }
 
 /// The tape of a native function for one point.
@@ -189,9 +192,9 @@ impl<'a> Lowered<'a> {
         }
         let mut sizes = FxHashMap::default();
         let size = |(_, node): (Value, Node)| match node.op {
-            Op::Call(kernel) => *sizes
-                .entry(kernel)
-                .or_insert_with(|| record::recorded_size(kernel, self.dag.precision)),
+            Op::Call(it) => {
+                *sizes.entry(it).or_insert_with(|| recorded_size(it, self.dag.precision))
+            }
             _ => 1,
         };
         self.dag.needed().map(size).sum::<usize>() > limit
@@ -239,18 +242,17 @@ impl<'a> Lowered<'a> {
         all: Axes,
         uniform_count: usize,
         target: Option<Target>,
-    ) -> Vec<Part<BatchTapes>> {
+    ) -> Vec<(Part, BatchTapes)> {
         Path::Axes.taken();
         let dag = self.in_lanes(target);
         let body = hoist(&dag).map_or(dag, |hoisted| Cow::Owned(hoisted.body));
-        let tapes = |part: &Part<Dag>| {
-            part.code.verify("the split by axes", legal_in_lanes(target));
-            part.with_code(batch_tapes(&part.code, part.inputs.len(), target))
+        let with_tapes = |(part, dag): (Part, Dag)| {
+            dag.verify("the split by axes", legal_in_lanes(target));
+            let tapes = batch_tapes(&dag, part.inputs.len(), target);
+            (part, tapes)
         };
-        axes::split(&body, uniform_count, inputs, all, Costs::of(target))
-            .iter()
-            .map(tapes)
-            .collect()
+        let parts = axes::split(&body, uniform_count, inputs, all, Costs::of(target));
+        parts.into_iter().map(with_tapes).collect()
     }
 
     fn in_lanes(&self, target: Option<Target>) -> Cow<'_, Dag> {
@@ -293,19 +295,14 @@ impl<'a> Lowered<'a> {
         let kernels = if math == PointMath::Called { Legal::WHOLE_KERNELS } else { Legal::PATCHES };
         let legal = Legal::INPUTS | Legal::HOST_CALLS | kernels | vectors;
         dag.verify_staged("inlining", legal, if prepared { Legal::SETUP } else { legal });
-        let point_order = |body: &Dag| match (!masked).then(|| Scopes::exact(body)).flatten() {
-            Some(scopes) => {
-                let tape = order(body, &scopes, Execution::Trapping, costs)
-                    .verified(Execution::Trapping, legal);
-                PointTape { tape, needs_masking: false }
-            }
-            None => {
+        let point_order = |body: &Dag| {
+            let Some(scopes) = (!masked).then(|| Scopes::exact(body)).flatten() else {
                 Path::MaskedPoint.taken();
-                PointTape {
-                    tape: shared_order(body, Execution::Masked, costs, legal),
-                    needs_masking: true,
-                }
-            }
+                let tape = shared_order(body, Execution::Masked, costs, legal);
+                return PointTape { tape, needs_masking: true };
+            };
+            let tape = order(body, &scopes, Execution::Trapping, costs);
+            PointTape { tape: tape.verified(Execution::Trapping, legal), needs_masking: false }
         };
         if prepared {
             self.stage(Cow::Owned(dag), legal, point_order)
@@ -363,7 +360,7 @@ fn batch_tapes(body: &Dag, input_count: usize, target: Option<Target>) -> BatchT
     }
     Path::Phases.taken();
     let (phases, column_count) = phases::split(body, input_count);
-    let phases = phases.into_iter().map(|phase| phase.map(|dag| tape(&dag)));
+    let phases = phases.into_iter().map(|(phase, dag)| (phase, tape(&dag)));
     BatchTapes::Phased { phases: phases.collect(), column_count }
 }
 

@@ -7,7 +7,8 @@ use super::externals::Externals;
 use super::scopes::{Instance, Scope, Scopes};
 use crate::base::paths::Path;
 use crate::base::target::Costs;
-use crate::math::{Precision, Primitive};
+use crate::math::Precision;
+use crate::math::Primitive::{self, Div, MaskAnd, MaskAndNot, MaskNot, MaskOr, Sqrt};
 
 /// Straight-line code with forward skips. A step's value is its index.
 #[derive(Debug)]
@@ -51,7 +52,7 @@ impl StepChain {
 /// The lanes in which a mask has a given truth value.
 pub(super) type LaneSet = (Value, bool);
 
-struct Orderer<'a> {
+pub(super) struct Orderer<'a> {
     dag: &'a Dag,
     scopes: &'a Scopes,
     execution: Execution,
@@ -63,27 +64,6 @@ struct Orderer<'a> {
     active: Vec<Option<LaneSet>>,
     /// The step of each instance.
     made: Vec<Option<Value>>,
-}
-
-/// One output after the other.
-pub(super) fn by_output(dag: &Dag, scopes: &Scopes, execution: Execution, costs: &Costs) -> Tape {
-    Orderer::run(dag, scopes, execution, costs, dag.roots()).finish()
-}
-
-pub(super) fn as_written(dag: &Dag, scopes: &Scopes) -> Tape {
-    by_output(dag, scopes, Execution::AsWritten, Costs::DEFAULT)
-}
-
-/// The other outputs' work as soon as the first output's has made its operands. A gradient then
-/// uses each value as it is made, and need not keep them all.
-pub(super) fn interleave_outputs(
-    dag: &Dag,
-    scopes: &Scopes,
-    execution: Execution,
-    costs: &Costs,
-) -> Tape {
-    let roots = Orderer::run(dag, scopes, execution, costs, dag.roots()).interleaved_roots();
-    Orderer::run(dag, scopes, execution, costs, roots.into_iter()).finish()
 }
 
 /// The Sethi-Ullman number of each node: how many values are live at once while it is computed,
@@ -102,15 +82,8 @@ fn pressures(dag: &Dag) -> Vec<u32> {
 }
 
 impl<'a> Orderer<'a> {
-    /// Makes the steps of `roots` in turn, which every point needs, and include the outputs.
-    fn run(
-        dag: &'a Dag,
-        scopes: &'a Scopes,
-        execution: Execution,
-        costs: &'a Costs,
-        roots: impl DoubleEndedIterator<Item = Value>,
-    ) -> Self {
-        let mut orderer = Self {
+    pub fn new(dag: &'a Dag, scopes: &'a Scopes, execution: Execution, costs: &'a Costs) -> Self {
+        Self {
             dag,
             scopes,
             execution,
@@ -120,9 +93,23 @@ impl<'a> Orderer<'a> {
             pending: vec![StepChain::EMPTY; scopes.tree.count()],
             active: vec![None; scopes.tree.count()],
             made: vec![None; scopes.instances.len()],
-        };
-        orderer.visit(roots.rev().map(|root| scopes.instance(root, Scope::ROOT)).collect());
-        orderer
+        }
+    }
+
+    /// One output after the other.
+    pub fn by_output(mut self) -> Tape {
+        self.visit(self.dag.roots());
+        self.finish()
+    }
+
+    /// The other outputs' work as soon as the first output's has made its operands. A gradient then
+    /// uses each value as it is made, and need not keep them all.
+    pub fn interleaving_outputs(mut self) -> Tape {
+        self.visit(self.dag.roots());
+        let roots = self.interleaved_roots();
+        self = Self::new(self.dag, self.scopes, self.execution, self.costs);
+        self.visit(roots.into_iter());
+        self.finish()
     }
 
     fn interleaved_roots(&self) -> Vec<Value> {
@@ -143,27 +130,29 @@ impl<'a> Orderer<'a> {
         roots.into_iter().map(|root| root.2).chain(self.dag.roots()).collect()
     }
 
+    /// Makes the steps of `roots` in turn, which every point needs, and which include the outputs.
     /// Depth first, the most demanding operand first, but a condition before its branches, and
     /// earlier calls before the arguments of a later one.
-    fn visit(&mut self, mut stack: Vec<usize>) {
-        let pressures = pressures(self.dag);
+    fn visit(&mut self, roots: impl DoubleEndedIterator<Item = Value>) {
+        let (dag, scopes, pressures) = (self.dag, self.scopes, pressures(self.dag));
+        let mut stack: Vec<_> = roots.rev().map(|it| scopes.instance(it, Scope::ROOT)).collect();
         while let Some(&instance) = stack.last() {
-            let Instance { value, scope } = self.scopes.instances[instance];
-            let node = self.dag.node(value);
+            let Instance { value, scope } = scopes.instances[instance];
+            let node = &dag.nodes()[value.index()];
+            let is_lazy = matches!(node.op, Op::Lazy(_));
             let in_order = matches!(node.op, Op::Lazy(_) | Op::Argument(_) | Op::Host(_))
                 || self.execution == Execution::AsWritten;
-            let mut operands = [Value::default(); 4];
-            let mut missing: Option<(usize, u32)> = None;
+            let (mut operands, mut missing) = ([Value::default(); 4], None);
             for (position, &operand) in node.operands().iter().enumerate() {
-                let needed =
-                    self.scopes.instance(operand, self.scopes.of_operand(&node, position, scope));
+                let inner = if is_lazy { scopes.of_operand(node, position, scope) } else { scope };
+                let needed = scopes.instance(operand, inner);
+                if let Some(step) = self.made[needed] {
+                    operands[position] = step;
+                    continue;
+                }
                 let urgency = if in_order { 0 } else { pressures[operand.index()] };
-                match self.made[needed] {
-                    Some(step) => operands[position] = step,
-                    None if missing.is_none_or(|(_, most)| urgency > most) => {
-                        missing = Some((needed, urgency))
-                    }
-                    None => {}
+                if missing.is_none_or(|(_, most)| urgency > most) {
+                    missing = Some((needed, urgency));
                 }
             }
             if let Some((needed, _)) = missing {
@@ -172,7 +161,7 @@ impl<'a> Orderer<'a> {
             }
             stack.pop();
             if self.made[instance].is_none() {
-                self.made[instance] = Some(self.make(node, operands, scope));
+                self.made[instance] = Some(self.make(*node, operands, scope));
             }
         }
     }
@@ -197,9 +186,8 @@ impl<'a> Orderer<'a> {
             // Lanes outside the branch may hold anything, and must not go down the cold path.
             Op::Patch(_) if self.execution == Execution::Lanes && scope != Scope::ROOT => {
                 let (mask, holds) = self.active_lanes(scope);
-                let idle =
-                    if holds { self.logic(scope, Primitive::MaskNot, &[mask]) } else { mask };
-                operands[3] = self.logic(scope, Primitive::MaskOr, &[operands[3], idle]);
+                let idle = if holds { self.logic(scope, MaskNot, &[mask]) } else { mask };
+                operands[3] = self.logic(scope, MaskOr, &[operands[3], idle]);
             }
             _ => {}
         }
@@ -233,9 +221,7 @@ impl<'a> Orderer<'a> {
         match op {
             Op::Call(_) | Op::Patch(_) | Op::Lookup(_) => self.worth_guarding(),
             Op::Primitive(primitive) if traps && primitive.may_trap() => self.worth_guarding(),
-            Op::Primitive(Primitive::Div | Primitive::Sqrt) | Op::Quotient { .. } => {
-                self.costs.division
-            }
+            Op::Primitive(Div | Sqrt) | Op::Quotient { .. } => self.costs.division,
             _ => 1,
         }
     }
@@ -285,14 +271,10 @@ impl<'a> Orderer<'a> {
             let own = self.own_condition(inner);
             self.active[inner.index()] = Some(match (self.active[parent.index()], own) {
                 (None, _) => own,
-                (Some((a, true)), (b, true)) => {
-                    (self.logic(parent, Primitive::MaskAnd, &[a, b]), true)
-                }
-                (Some((a, false)), (b, false)) => {
-                    (self.logic(parent, Primitive::MaskOr, &[a, b]), false)
-                }
+                (Some((a, true)), (b, true)) => (self.logic(parent, MaskAnd, &[a, b]), true),
+                (Some((a, false)), (b, false)) => (self.logic(parent, MaskOr, &[a, b]), false),
                 (Some((a, true)), (b, false)) | (Some((b, false)), (a, true)) => {
-                    (self.logic(parent, Primitive::MaskAndNot, &[a, b]), true)
+                    (self.logic(parent, MaskAndNot, &[a, b]), true)
                 }
             });
         }
@@ -319,12 +301,7 @@ impl<'a> Orderer<'a> {
                 places.swap(at, place);
             }
         }
-        Tape {
-            precision: self.dag.precision,
-            outputs,
-            steps,
-            externals: self.dag.externals.clone(),
-            double_setup: None,
-        }
+        let (precision, externals) = (self.dag.precision, self.dag.externals.clone());
+        Tape { precision, outputs, steps, externals, double_setup: None }
     }
 }

@@ -31,10 +31,8 @@ pub(super) fn pack(dag: &Dag, target: Target, spare_uniform: bool) -> Cow<'_, Da
     };
     let divisions = |op| (op == Op::Primitive(Primitive::Div)).then_some(0);
     let (mut call_count, mut division_count, mut operation_count) = (0, 0, 0);
-    for (_, node) in dag
-        .needed()
-        .filter(|&(value, node)| !node.op.is_leaf() && (dag.varies(value) || !spare_uniform))
-    {
+    let counts = |value, op: Op| !op.is_leaf() && (dag.varies(value) || !spare_uniform);
+    for (_, node) in dag.needed().filter(|&(value, node)| counts(value, node.op)) {
         call_count += usize::from(calls(node.op).is_some());
         division_count += usize::from(divisions(node.op).is_some());
         operation_count += 1;
@@ -82,25 +80,20 @@ fn pack_families(
     }
     path.taken();
 
-    let mut packer = Packer {
-        old,
-        dag: old.empty_like(old.precision),
-        new: vec![Value::default(); depths.len()],
-    };
+    let mut packer =
+        Packer { old, dag: old.empty_like(), new: vec![Value::default(); depths.len()] };
     let lanes = target.vector_bytes / old.precision.size();
     others.sort_by_key(|value| depths[value.index()]);
     let mut groups = groups.into_iter().peekable();
     for value in others {
-        while let Some((_, calls)) =
-            groups.next_if(|(group, _)| group.depth <= depths[value.index()])
-        {
+        let depth = depths[value.index()];
+        while let Some((_, calls)) = groups.next_if(|(group, _)| group.depth <= depth) {
             packer.group(&calls, lanes);
         }
         packer.new[value.index()] = packer.dag.push(packer.translated(value));
     }
     groups.for_each(|(_, calls)| packer.group(&calls, lanes));
-    packer.dag.take_roots(old, &packer.new);
-    Some(packer.dag)
+    Some(packer.dag.finish_like(old, &packer.new))
 }
 
 struct Packer<'a> {
@@ -115,10 +108,8 @@ impl Packer<'_> {
     }
 
     fn group(&mut self, calls: &[Value], most: usize) {
-        let arguments_of =
-            |packer: &Self, call| <[Value; 2]>::try_from(packer.translated(call).operands()).ok();
-        let mut distinct: Vec<[Value; 2]> =
-            calls.iter().filter_map(|&call| arguments_of(self, call)).collect();
+        let arguments = calls.iter().map(|&call| self.translated(call).args);
+        let mut distinct: Vec<[Value; 2]> = arguments.map(|[a, b, ..]| [a, b]).collect();
         distinct.sort_unstable();
         distinct.dedup();
         for &call in calls {

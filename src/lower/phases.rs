@@ -10,10 +10,9 @@ use super::externals::Site;
 /// The index of a column: the program's inputs, its outputs, then temporary ones.
 pub(crate) type Column = usize;
 
-/// Vector code, then the calls that it has computed the arguments of.
+/// The columns of a stretch of vector code, then the calls that it has computed the arguments of.
 #[derive(Debug)]
-pub(crate) struct Phase<Code> {
-    pub code: Code,
+pub(crate) struct Phase {
     pub inputs: Vec<Column>,
     pub outputs: Vec<Column>,
     pub calls: Vec<ColumnCall>,
@@ -29,21 +28,10 @@ pub(crate) struct ColumnCall {
     pub results: Vec<Column>,
 }
 
-impl<Code> Phase<Code> {
-    pub fn map<New>(self, make: impl FnOnce(Code) -> New) -> Phase<New> {
-        Phase {
-            code: make(self.code),
-            inputs: self.inputs,
-            outputs: self.outputs,
-            calls: self.calls,
-        }
-    }
-}
-
 const UNASSIGNED: usize = usize::MAX;
 
 /// The phases of a program with `input_count` inputs, and how many columns they use.
-pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
+pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<(Phase, Dag)>, usize) {
     let all = |is: fn(Op) -> bool| dag.needed().filter(move |it| is(it.1.op)).map(|it| it.0);
     let calls: Vec<Value> = all(|op| matches!(op, Op::Host(_))).collect();
     let (phase_of_call, last_phase) = assign_calls(dag, &calls);
@@ -83,18 +71,15 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
         call.results.extend(results.by_ref().take(call.site.result_count + 1));
     }
     drop(results);
-    let computed = dag.needed().filter(|(_, node)| is_computed(node.op));
-    let uses = computed
-        .map(|(value, node)| (phases[value.index()], Some(value), node.operands().to_vec()));
-    for (phase, value, operands) in uses.chain([(last_phase, None, dag.outputs.clone())]) {
-        works[phase].computed.extend(value);
-        for operand in operands
-            .into_iter()
-            .filter(|&at| is_computed(dag.node(at).op) && phases[at.index()] < phase)
-        {
-            store(&mut works, operand, phase);
-        }
+    let mut keep_for = |works: &mut [PhaseWork], phase: usize, needed: &[Value]| {
+        let is_earlier = |at: &&Value| is_computed(dag.node(**at).op) && phases[at.index()] < phase;
+        needed.iter().filter(is_earlier).for_each(|&value| store(works, value, phase));
+    };
+    for (value, node) in dag.needed().filter(|(_, node)| is_computed(node.op)) {
+        works[phases[value.index()]].computed.push(value);
+        keep_for(&mut works, phases[value.index()], node.operands());
     }
+    keep_for(&mut works, last_phase, &dag.outputs);
 
     let mut built = Vec::new();
     for (phase, work) in works.into_iter().enumerate() {
@@ -103,7 +88,7 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
             false => (&work.stored, work.stored.iter().map(|&value| column_of(value)).collect()),
         };
         let (code, inputs) = extract(dag, &work.computed, values, &mut column_of);
-        built.push(Phase { code, inputs, outputs, calls: work.calls });
+        built.push((Phase { inputs, outputs, calls: work.calls }, code));
     }
     (built, column_count)
 }
@@ -146,9 +131,7 @@ fn assign_values(dag: &Dag, calls: &FxHashMap<Value, usize>, last_phase: usize) 
     dag.outputs.iter().for_each(|output| phases[output.index()] = last_phase);
     for (at, node) in dag.nodes().iter().enumerate().rev() {
         let phase = calls.get(&Value(at as u32)).copied().unwrap_or(phases[at]);
-        node.operands()
-            .iter()
-            .for_each(|operand| phases[operand.index()] = phases[operand.index()].min(phase));
+        node.operands().iter().for_each(|at| phases[at.index()] = phases[at.index()].min(phase));
     }
     phases
 }

@@ -1,7 +1,7 @@
 //! Chooses among orders by how many values each keeps live.
 
 use super::dag::{Dag, Node, Op, Value};
-use super::order::{Execution, Tape, by_output, interleave_outputs};
+use super::order::{Execution, Orderer, Tape};
 use super::scopes::{Scope, Scopes};
 use crate::base::paths::Path;
 use crate::base::target::Costs;
@@ -10,7 +10,7 @@ use crate::base::target::Costs;
 const FEW_LIVE_VALUES: usize = 12;
 
 pub(super) fn order(dag: &Dag, scopes: &Scopes, execution: Execution, costs: &Costs) -> Tape {
-    let tape = by_output(dag, scopes, execution, costs);
+    let tape = Orderer::new(dag, scopes, execution, costs).by_output();
     if dag.outputs.len() < 2 || dag.last_effect.is_some() {
         return tape;
     }
@@ -18,11 +18,10 @@ pub(super) fn order(dag: &Dag, scopes: &Scopes, execution: Execution, costs: &Co
     if live <= Path::InterleavedOutputs.threshold(FEW_LIVE_VALUES, 0) {
         return tape;
     }
-    let other =
-        match (execution == Execution::Lanes).then(|| without_branches(dag, scopes)).flatten() {
-            Some(eager) => interleave_outputs(&eager, &Scopes::shared(&eager), execution, costs),
-            None => interleave_outputs(dag, scopes, execution, costs),
-        };
+    let eager = (execution == Execution::Lanes).then(|| without_branches(dag, scopes)).flatten();
+    let shared = eager.as_ref().map(Scopes::shared);
+    let (dag, scopes) = eager.as_ref().zip(shared.as_ref()).unwrap_or((dag, scopes));
+    let other = Orderer::new(dag, scopes, execution, costs).interleaving_outputs();
     if Path::InterleavedOutputs.threshold(3, 0) * other.most_live_values() >= 2 * live {
         return tape;
     }
@@ -33,23 +32,23 @@ pub(super) fn order(dag: &Dag, scopes: &Scopes, execution: Execution, costs: &Co
 /// Work in a branch cannot come before its condition. So where branches hold only arithmetic, as
 /// those in the gradient of a shape do, this makes them blends.
 fn without_branches(dag: &Dag, scopes: &Scopes) -> Option<Dag> {
-    let in_branches = || scopes.instances.iter().filter(|instance| instance.scope != Scope::ROOT);
-    let is_arithmetic = |value| {
-        matches!(
-            dag.node(value).op,
-            Op::Primitive(_) | Op::Lazy(_) | Op::Quotient { .. } | Op::Reciprocal
-        )
-    };
-    (in_branches().next().is_some() && in_branches().all(|instance| is_arithmetic(instance.value)))
-        .then(|| {
-            dag.rebuild(dag.precision, |eager, _, node| match node.op {
-                Op::Lazy(primitive) => eager.intern(Node { op: Op::Primitive(primitive), ..node }),
-                _ => eager.intern(node),
-            })
+    use Op::*;
+    let in_branches = scopes.instances.iter().filter(|instance| instance.scope != Scope::ROOT);
+    let mut ops = in_branches.map(|instance| dag.node(instance.value).op).peekable();
+    ops.peek()?;
+    ops.all(|op| matches!(op, Primitive(_) | Lazy(_) | Quotient { .. } | Reciprocal)).then(|| {
+        dag.rebuild(dag.precision, |eager, _, node| match node.op {
+            Lazy(primitive) => eager.intern(Node { op: Primitive(primitive), ..node }),
+            _ => eager.intern(node),
         })
+    })
 }
 
 impl Tape {
+    pub fn has(&self, is: impl Fn(Op) -> bool) -> bool {
+        self.steps.iter().any(|step| is(step.op))
+    }
+
     /// How many of the first parameters it reads.
     pub fn param_count(&self) -> usize {
         let ends = self.steps.iter().map(|step| match step.op {

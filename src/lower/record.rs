@@ -14,10 +14,7 @@ const PATCH_SIZE: usize = 8;
 
 /// `kernel` of `x` and `y` as primitives, with a patch for the lanes that they leave.
 pub(super) fn record(dag: &mut Dag, kernel: Kernel, x: Value, y: Value, mode: Mode) -> Value {
-    let [value, usual] = match dag.precision {
-        Precision::Float => main_path::<f32>(dag, kernel, [x, y], mode),
-        Precision::Double => main_path::<f64>(dag, kernel, [x, y], mode),
-    };
+    let [value, usual] = main_path(dag, kernel, [x, y], mode);
     if dag.node(usual).op != Op::Truth(true) {
         Path::ColdPaths.taken();
     }
@@ -28,82 +25,64 @@ pub(super) fn record(dag: &mut Dag, kernel: Kernel, x: Value, y: Value, mode: Mo
 pub(super) fn recorded_size(kernel: Kernel, precision: Precision) -> usize {
     let mut dag = Dag::new(precision, 128, Default::default());
     let [x, y] = [0, 1].map(|index| dag.leaf(Op::Input(index)));
-    let mode = Mode { point: false, fast: false, scales: false };
-    match precision {
-        Precision::Float => main_path::<f32>(&mut dag, kernel, [x, y], mode),
-        Precision::Double => main_path::<f64>(&mut dag, kernel, [x, y], mode),
-    };
+    main_path(&mut dag, kernel, [x, y], Mode { point: false, fast: false, scales: false });
     dag.nodes().iter().filter(|node| !node.op.is_leaf()).count() + PATCH_SIZE
 }
 
-fn main_path<T: Real>(
-    dag: &mut Dag,
-    kernel: Kernel,
-    arguments: [Value; 2],
-    mode: Mode,
-) -> [Value; 2] {
+fn main_path(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mode) -> [Value; 2] {
+    match dag.precision {
+        Precision::Float => trace::<f32>(dag, kernel, operands, mode),
+        Precision::Double => trace::<f64>(dag, kernel, operands, mode),
+    }
+}
+
+fn trace<T: Real>(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mode) -> [Value; 2] {
     let shared = RefCell::new(dag);
-    let [x, y] =
-        arguments.map(|value| Recorded::<T>(Recording::Recorded(&shared, value), PhantomData));
+    let [x, y] = operands.map(|value| Recorded::<T>::Value(&shared, value));
     let terms = match kernel.main_path(x, y, mode) {
-        Some(outcome) => [outcome.value.0, outcome.usual.0],
-        None => [x.0, Recording::Constant(Op::Truth(false))],
+        Some(outcome) => [outcome.value, outcome.usual],
+        None => [x, false.into()],
     };
     terms.map(|term| term.value(&mut shared.borrow_mut()))
 }
 
-#[derive(Clone, Copy)]
-enum Recording<'a, 'd> {
-    /// Kernels name constants without a DAG at hand.
-    Constant(Op),
-    Recorded(&'a RefCell<&'d mut Dag>, Value),
-}
-
-impl Recording<'_, '_> {
-    fn value(self, dag: &mut Dag) -> Value {
-        match self {
-            Self::Constant(op) => dag.leaf(op),
-            Self::Recorded(_, value) => value,
-        }
-    }
-}
-
 /// A number or a mask. Kernels cannot mix the two up, since they only know the trait.
 #[derive(Clone, Copy)]
-struct Recorded<'a, 'd, T>(Recording<'a, 'd>, PhantomData<T>);
+enum Recorded<'a, 'd, T> {
+    /// Kernels name constants without a DAG at hand.
+    Constant(Op, PhantomData<T>),
+    Value(&'a RefCell<&'d mut Dag>, Value),
+}
 
 impl<T: Real> Recorded<'_, '_, T> {
     fn constant(op: Op) -> Self {
-        Self(Recording::Constant(op), PhantomData)
+        Self::Constant(op, PhantomData)
+    }
+
+    fn value(self, dag: &mut Dag) -> Value {
+        match self {
+            Self::Constant(op, _) => dag.leaf(op),
+            Self::Value(_, value) => value,
+        }
     }
 
     #[inline(never)]
     fn apply(primitive: Primitive, operands: &[Self]) -> Self {
         let (mut shared, mut bits) = (None, [0; 4]);
         for (operand, bits) in operands.iter().zip(&mut bits) {
-            match operand.0 {
-                Recording::Constant(op) => *bits = op.bits().unwrap_or_default(),
-                Recording::Recorded(dag, _) => shared = Some(dag),
+            match *operand {
+                Self::Constant(op, _) => *bits = op.bits().unwrap_or_default(),
+                Self::Value(dag, _) => shared = Some(dag),
             }
         }
         let Some(shared) = shared else {
-            let bits = evaluate::<T>(Op::Primitive(primitive), bits).unwrap_or_default();
-            let gives_mask = primitive.gives_mask();
-            return Self::constant(if gives_mask {
-                Op::Truth(bits != 0)
-            } else {
-                Op::Constant(bits)
-            });
+            return Self::constant(
+                evaluate::<T>(Op::Primitive(primitive), bits).expect("it folds"),
+            );
         };
-        let dag = &mut shared.borrow_mut();
-        let mut values = [Value::default(); 3];
-        for (value, operand) in values.iter_mut().zip(operands) {
-            *value = operand.0.value(dag);
-        }
-        Self(
-            Recording::Recorded(shared, dag.apply(primitive, &values[..operands.len()])),
-            PhantomData,
-        )
+        let (dag, mut values) = (&mut shared.borrow_mut(), [Value::default(); 3]);
+        values.iter_mut().zip(operands).for_each(|(value, operand)| *value = operand.value(dag));
+        Self::Value(shared, dag.apply(primitive, &values[..operands.len()]))
     }
 }
 

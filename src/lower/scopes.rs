@@ -112,11 +112,8 @@ impl Scopes {
         roots: impl Iterator<Item = Value>,
         copies: impl Fn(Value) -> Option<usize>,
     ) -> Option<Self> {
-        let mut scopes = Self {
-            tree: ScopeTree::new(),
-            instances: Vec::with_capacity(count),
-            ranges: vec![0..0; count],
-        };
+        let (mut tree, mut instances) = (ScopeTree::new(), Vec::with_capacity(count));
+        let mut ranges = vec![0..0; count];
         // The root, which is by far the commonest, is kept out of the lists.
         let mut always = vec![false; count];
         let mut sometimes: FxHashMap<Value, Vec<Scope>> = FxHashMap::default();
@@ -124,25 +121,22 @@ impl Scopes {
         for at in (0..count).rev() {
             let value = Value(at as u32);
             let node = node_at(value);
-            let first = scopes.instances.len();
+            let first = instances.len();
             if always[at] {
-                scopes.instances.push(Instance { value, scope: Scope::ROOT });
+                instances.push(Instance { value, scope: Scope::ROOT });
             } else if let Some(uses) = sometimes.remove(&value) {
                 let homes = match copies(value) {
-                    Some(most) => Some(scopes.tree.cover(uses)).filter(|cover| {
+                    Some(most) => Some(tree.cover(uses)).filter(|cover| {
                         cover.len() <= most && first <= MAX_COPIES * count + SPARE_INSTANCES
                     })?,
-                    None => vec![scopes.tree.enclosing(&uses)],
+                    None => vec![tree.enclosing(&uses)],
                 };
-                scopes.instances.extend(homes.into_iter().map(|scope| Instance { value, scope }));
+                instances.extend(homes.into_iter().map(|scope| Instance { value, scope }));
             }
-            scopes.ranges[at] = first as u32..scopes.instances.len() as u32;
-            for instance in first..scopes.instances.len() {
+            ranges[at] = first as u32..instances.len() as u32;
+            for &Instance { scope, .. } in &instances[first..] {
                 for (position, operand) in node.operands.iter().map(|&id| id.into()).enumerate() {
-                    let scope = scopes.instances[instance].scope;
-                    let scope = node
-                        .branch(position, scope)
-                        .map_or(scope, |branch| scopes.tree.open(branch));
+                    let scope = node.branch(position, scope).map_or(scope, |it| tree.open(it));
                     if scope == Scope::ROOT || node_at(operand).is_leaf {
                         always[operand.index()] = true;
                     } else {
@@ -151,7 +145,7 @@ impl Scopes {
                 }
             }
         }
-        Some(scopes)
+        Some(Self { tree, instances, ranges })
     }
 
     /// The scope in which an instance of `node` in `scope` needs its operand at `position`.
@@ -167,6 +161,7 @@ impl Scopes {
     }
 
     /// The index of the instance of `value` that serves `scope`.
+    #[inline(always)]
     pub fn instance(&self, value: Value, scope: Scope) -> usize {
         let range = &self.ranges[value.index()];
         let last = range.end as usize - 1;

@@ -42,21 +42,16 @@ impl Dag {
                 self.externals.tables[table as usize].at(self.precision.decode(operands[0]));
             return Some(self.number(entry));
         }
-        let bits = match self.precision {
+        Some(self.leaf(match self.precision {
             Precision::Float => evaluate::<f32>(node.op, operands)?,
             Precision::Double => evaluate::<f64>(node.op, operands)?,
-        };
-        Some(self.leaf(if node.op.gives_mask() {
-            Op::Truth(bits != 0)
-        } else {
-            Op::Constant(bits)
         }))
     }
 
     /// The operand of `value`, if that is the unary operation `primitive`.
     fn under(&self, primitive: Primitive, value: Value) -> Option<Value> {
         let node = self.node(value);
-        (node.op == Op::Primitive(primitive)).then_some(node.args[0])
+        matches!(node.op, Op::Primitive(its) if its == primitive).then_some(node.args[0])
     }
 
     /// `-value`, if that takes no operation.
@@ -139,12 +134,13 @@ impl Dag {
     }
 }
 
-/// The bits that `op` gives for operands with these bits.
-pub(super) fn evaluate<T: Real>(op: Op, operands: [u64; 4]) -> Option<u64> {
+/// The constant that `op` gives for operands with these bits.
+pub(super) fn evaluate<T: Real>(op: Op, operands: [u64; 4]) -> Option<Op> {
     let [a, b, c, _] = operands.map(T::with_bits);
-    match op {
-        Op::Primitive(primitive) | Op::Lazy(primitive) => Some(primitive.eval(a, b, c).bits()),
-        Op::Call(kernel) => Some(kernel.eval(a, b).bits()),
-        _ => None,
-    }
+    let bits = match op {
+        Op::Primitive(primitive) | Op::Lazy(primitive) => primitive.eval(a, b, c).bits(),
+        Op::Call(kernel) => kernel.eval(a, b).bits(),
+        _ => return None,
+    };
+    Some(if op.gives_mask() { Op::Truth(bits != 0) } else { Op::Constant(bits) })
 }

@@ -9,7 +9,7 @@ macro_rules! view {
     ($(#[$doc:meta])* $name:ident: $($own:tt)*) => {
         view! {
             @ $(#[$doc])* $name: Constant {}, Truth {}, Primitive(primitive: Primitive),
-            Lookup(table: u32), Site {}, Argument(position: u32), Host(site: u32),
+            Lookup(table: u32), Argument(position: u32), Host(site: u32),
             Result(position: u32), Guard(holds: bool), EndGuard, $($own)*
         }
     };
@@ -39,11 +39,11 @@ macro_rules! view {
 
 view! {
     /// For the interpreters of points and of tiles.
-    InterpretedOp: Input {}, Param {}, Call(kernel: Kernel)
+    InterpretedOp: Input {}, Param {}, Site {}, Call(kernel: Kernel)
 }
 
 view! {
     /// For our emitter.
-    EmittedOp: Input(index: u32), Param(index: u32), Patch(kernel: Kernel),
+    EmittedOp: Input(index: u32), Param(index: u32), Site { index: u32 }, Patch(kernel: Kernel),
     Quotient { varies: bool }, Reciprocal, Join { lanes: u8 }, Half { lanes: u8, upper: bool }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use once_cell::race::OnceBox;
 
 use super::interpreter::Interpreter;
-use crate::base::error::{Error, Result, Status};
+use crate::base::error::{Error, Result, Status, check_count};
 use crate::base::fpenv;
 use crate::front::options::Options;
 use crate::graph::Graph;
@@ -46,20 +46,9 @@ impl Counts {
     #[inline(always)]
     pub fn check(self, given: Self) -> Result<()> {
         // One by one, so that the counts stay in registers.
-        let check = |what, expected, got| match expected == got {
-            true => Ok(()),
-            false => Err(Self::mismatch(what, expected, got)),
-        };
-        check("inputs", self.inputs, given.inputs)?;
-        check("parameters", self.params, given.params)?;
-        check("outputs", self.outputs, given.outputs)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn mismatch(what: &str, expected: usize, got: usize) -> Error {
-        let message = format!("wrong arity for the {what}: expected {expected}, got {got}");
-        Error::new(Status::WrongArity, message)
+        check_count("inputs", self.inputs, given.inputs)?;
+        check_count("parameters", self.params, given.params)?;
+        check_count("outputs", self.outputs, given.outputs)
     }
 }
 
@@ -68,14 +57,8 @@ impl Compiled {
         #[cfg(all(unix, target_arch = "x86_64"))]
         super::fork::keep_handler();
         fpenv::in_default_mode(|| {
-            let folded = Folded::new(&graph)?;
-            let lowered = Lowered::new(
-                &folded,
-                &graph.sources,
-                Precision::Double,
-                Precision::Double,
-                options.fast_math,
-            )?;
+            let (folded, wide) = (Folded::new(&graph)?, Precision::Double);
+            let lowered = Lowered::new(&folded, &graph.sources, wide, wide, options.fast_math)?;
             let double = Interpreter::new(&lowered.for_interpreter());
             let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
             let (options, float) = (options.clone(), OnceBox::new());

@@ -1,19 +1,17 @@
 //! A build without code generators has no native functions.
 
 use crate::base::error::{Error, Result, Status};
-use crate::base::isa::Isa;
+use crate::base::target::Target;
 use crate::codegen::Prototype;
-use crate::lower::Staged;
+use crate::lower::{Lowered, Staged};
 
 #[derive(Debug)]
 pub struct Native<T>(std::convert::Infallible, std::marker::PhantomData<T>);
 
 impl<T> Native<T> {
-    pub fn new(_: &crate::lower::Lowered, _: Isa, _: bool, _: Prototype) -> Result<Staged<Self>> {
-        Err(Error::new(
-            Status::JitCompilation,
-            "JIT compilation error: this build lacks the jit feature",
-        ))
+    pub fn new(_: &Lowered, _: Option<Target>, _: bool, _: Prototype) -> Result<Staged<Self>> {
+        let message = "JIT compilation error: this build lacks the jit feature";
+        Err(Error::new(Status::JitCompilation, message))
     }
 
     pub fn disassemble(&self) -> String {

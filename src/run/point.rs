@@ -1,12 +1,15 @@
 //! Chooses a code generator for a point function, and wraps the rare one that cannot stand alone.
 
 use std::mem::MaybeUninit;
+use std::ptr::from_ref;
 
 use crate::base::error::Result;
 use crate::base::fpenv;
-use crate::base::isa::Isa;
 use crate::base::scratch::{MAX_FRAME_BYTES, with_scratch};
+use crate::base::target::Target;
 use crate::codegen::memory::Code;
+#[cfg(target_arch = "x86_64")]
+use crate::codegen::x86::{self, Convention};
 use crate::codegen::{Prototype, cranelift};
 use crate::lower::{Lowered, PointMath, PointTape, Staged, Tape};
 use crate::math::Real;
@@ -24,16 +27,22 @@ const MAX_CRANELIFT_STEPS: usize = 1 << 18;
 pub(crate) struct Native<T> {
     code: Code,
     /// What `code` forwards to, if it does.
-    _inner: Option<Box<Inner<T>>>,
-    _mixed: Option<Box<Mixed<T>>>,
+    inner: Option<Box<Inner<T>>>,
 }
 
-/// A function that needs masked traps or a frame that is too large for the stack, or one that is
-/// too large to compile.
 #[derive(Debug)]
 enum Inner<T> {
-    Framed { code: Code, frame_bytes: usize },
+    Framed(Framed),
+    /// A function that is too large to compile.
     Interpreted(Interpreter<T>),
+    Mixed(Mixed<T>),
+}
+
+/// A function that needs masked traps, or a frame that is too large for the stack.
+#[derive(Debug)]
+struct Framed {
+    code: Code,
+    frame_bytes: usize,
 }
 
 /// A function in float, after one that does its work on parameters alone in double.
@@ -69,60 +78,59 @@ unsafe extern "C" fn run_mixed<T: Real>(
                 (0..uniform_count)
                     .for_each(|at| rounded.add(at).write(T::narrow(*uniforms.add(at))));
             };
-            if mixed.needs_masking {
-                fpenv::masked(set_up)
-            } else {
-                set_up()
+            match mixed.needs_masking {
+                true => fpenv::masked(set_up),
+                false => set_up(),
             }
             mixed.body.kernel()(inputs, rounded, outputs);
         },
     );
 }
 
-unsafe extern "C" fn run_inner<T: Real>(
-    inputs: *const T,
-    params: *const T,
-    outputs: *mut T,
-    inner: &Inner<T>,
-) {
+unsafe extern "C" fn run_framed<T>(x: *const T, params: *const T, y: *mut T, framed: &Framed) {
     // SAFETY: the host's arguments suit the program, and the code has the form `Framed`.
-    unsafe {
-        match inner {
-            Inner::Interpreted(interpreter) => interpreter.run_raw(inputs, params, outputs),
-            Inner::Framed { code, frame_bytes } => fpenv::masked(|| {
-                with_scratch(*frame_bytes, |frame: &mut [MaybeUninit<u8>]| {
-                    let function: unsafe extern "C" fn(*const T, *const T, *mut T, *mut u8) =
-                        std::mem::transmute(code.entry());
-                    function(inputs, params, outputs, frame.as_mut_ptr().cast());
-                })
-            }),
-        }
-    }
+    let run = |frame: &mut [MaybeUninit<u8>]| unsafe {
+        let function: unsafe extern "C" fn(*const T, *const T, *mut T, *mut u8) =
+            std::mem::transmute(framed.code.entry());
+        function(x, params, y, frame.as_mut_ptr().cast());
+    };
+    fpenv::masked(|| with_scratch(framed.frame_bytes, run));
+}
+
+unsafe extern "C" fn interpret<T: Real>(
+    x: *const T,
+    params: *const T,
+    y: *mut T,
+    it: &Interpreter<T>,
+) {
+    // SAFETY: the host's arguments suit the program.
+    unsafe { it.run_raw(x, params, y) }
 }
 
 impl<T: Real> Native<T> {
-    /// The set-up that comes with it does not depend on `form`.
+    /// Without a `target`, Cranelift makes it. The set-up that comes with it does not depend on `form`.
     pub fn new(
         lowered: &Lowered,
-        isa: Isa,
+        target: Option<Target>,
         prepared: bool,
         form: Prototype,
     ) -> Result<Staged<Self>> {
         if !prepared && let Some((setup, body)) = lowered.by_precision() {
-            return Ok(Staged { setup: None, body: Self::mixed(setup, &body, isa, form)? });
+            let body = Self::around(Self::mixed(setup, &body, target)?, target, form)?;
+            return Ok(Staged { setup: None, body });
         }
-        if let Some(compiled) = Self::compiled(lowered, isa, prepared, form)? {
+        if let Some(compiled) = Self::compiled(lowered, target, prepared, form)? {
             return Ok(compiled);
         }
         let Staged { setup, body } = lowered.for_interpreter_with(prepared);
         let inner = Inner::Interpreted(Interpreter::new(&body));
-        Ok(Staged { setup, body: Self::around(inner, isa, form)? })
+        Ok(Staged { setup, body: Self::around(inner, target, form)? })
     }
 
     /// `None` for a program that is too large for the code generator.
     fn compiled(
         lowered: &Lowered,
-        isa: Isa,
+        target: Option<Target>,
         prepared: bool,
         form: Prototype,
     ) -> Result<Option<Staged<Self>>> {
@@ -131,51 +139,57 @@ impl<T: Real> Native<T> {
                 || tape.most_live_values() > MAX_CRANELIFT_LIVE_VALUES
         };
         if lowered.is_too_large()
-            || isa == Isa::Portable && too_much_for_cranelift(lowered.for_interpreter())
+            || target.is_none() && too_much_for_cranelift(lowered.for_interpreter())
         {
             return Ok(None);
         }
         let inlines = cranelift::has_inline_math() && !lowered.exceeds(MAX_CRANELIFT_STEPS);
-        let math = match isa.point_target() {
+        let math = match target {
             Some(target) => PointMath::Packed(target),
             None if inlines => PointMath::Inlined,
             None => PointMath::Called,
         };
         let Staged { setup, body: PointTape { tape, needs_masking } } =
             lowered.for_point(prepared, math);
-        if !needs_masking && let Some((code, _)) = generate::<T>(&tape, isa, form)? {
-            return Ok(Some(Staged { setup, body: Self { code, _inner: None, _mixed: None } }));
+        if !needs_masking && let Some((code, _)) = generate::<T>(&tape, target, form)? {
+            return Ok(Some(Staged { setup, body: Self { code, inner: None } }));
         }
         // Cranelift keeps its frame on the stack in every form.
-        if !needs_masking && isa == Isa::Portable {
+        if !needs_masking && target.is_none() {
             return Ok(None);
         }
-        let Some((code, frame_bytes)) = generate::<T>(&tape, isa, Prototype::Framed)? else {
+        let Some((code, frame_bytes)) = generate::<T>(&tape, target, Prototype::Framed)? else {
             return Ok(None);
         };
-        let body = Self::around(Inner::Framed { code, frame_bytes }, isa, form)?;
+        let body = Self::around(Inner::Framed(Framed { code, frame_bytes }), target, form)?;
         Ok(Some(Staged { setup, body }))
     }
 
-    fn around(inner: Inner<T>, isa: Isa, form: Prototype) -> Result<Self> {
+    /// A function of this form that passes its arguments on to `inner`.
+    fn around(inner: Inner<T>, target: Option<Target>, form: Prototype) -> Result<Self> {
         let inner = Box::new(inner);
-        let (run, data) = (run_inner::<T> as *const (), (&raw const *inner).cast());
-        let code = forward::<T>(isa, form, run, data)?;
-        Ok(Self { code, _inner: Some(inner), _mixed: None })
+        let [run, data]: [*const (); 2] = match &*inner {
+            Inner::Framed(it) => [run_framed::<T> as _, from_ref(it).cast()],
+            Inner::Interpreted(it) => [interpret::<T> as _, from_ref(it).cast()],
+            Inner::Mixed(it) => [run_mixed::<T> as _, from_ref(it).cast()],
+        };
+        let code = match target {
+            #[cfg(target_arch = "x86_64")]
+            Some(_) => x86::forwarding_code(form, T::PRECISION, Convention::HOST, [run, data]),
+            _ => cranelift::forwarding_code::<T>(form, run, data),
+        };
+        Ok(Self { code: code?, inner: Some(inner) })
     }
 
-    fn mixed(setup: &Lowered, body: &Lowered, isa: Isa, form: Prototype) -> Result<Self> {
+    fn mixed(setup: &Lowered, body: &Lowered, target: Option<Target>) -> Result<Inner<T>> {
         let tape = setup.for_interpreter();
-        let mixed = Box::new(Mixed {
-            setup: Native::new(setup, isa, false, Prototype::Pointers)?.body,
-            body: Self::new(body, isa, false, Prototype::Pointers)?.body,
+        Ok(Inner::Mixed(Mixed {
+            setup: Native::new(setup, target, false, Prototype::Pointers)?.body,
+            body: Self::new(body, target, false, Prototype::Pointers)?.body,
             param_count: tape.param_count(),
             uniform_count: tape.outputs.len(),
             needs_masking: setup.is_speculative(),
-        });
-        let (run, data) = (run_mixed::<T> as *const (), (&raw const *mixed).cast());
-        let code = forward::<T>(isa, form, run, data)?;
-        Ok(Self { code, _inner: None, _mixed: Some(mixed) })
+        }))
     }
 
     /// # Safety
@@ -188,11 +202,9 @@ impl<T: Real> Native<T> {
 
     /// The code that does the work, or else what forwards to the interpreter.
     pub fn disassemble(&self) -> String {
-        if let Some(mixed) = &self._mixed {
-            return mixed.setup.disassemble() + &mixed.body.disassemble();
-        }
-        match self._inner.as_deref() {
-            Some(Inner::Framed { code, .. }) => code.disassemble(),
+        match self.inner.as_deref() {
+            Some(Inner::Mixed(mixed)) => mixed.setup.disassemble() + &mixed.body.disassemble(),
+            Some(Inner::Framed(framed)) => framed.code.disassemble(),
             _ => self.code.disassemble(),
         }
     }
@@ -203,24 +215,14 @@ impl<T: Real> Native<T> {
 }
 
 /// The code and the size of the frame that `Prototype::Framed` needs; `None` if it takes too much stack.
-fn generate<T: Real>(tape: &Tape, isa: Isa, form: Prototype) -> Result<Option<(Code, usize)>> {
-    match isa {
+fn generate<T: Real>(
+    tape: &Tape,
+    target: Option<Target>,
+    form: Prototype,
+) -> Result<Option<(Code, usize)>> {
+    match target {
         #[cfg(target_arch = "x86_64")]
-        Isa::Avx2 | Isa::Avx512 => {
-            crate::codegen::x86::point_code(tape, form, crate::codegen::x86::Convention::HOST)
-        }
+        Some(target) => x86::point_code(tape, target, form, Convention::HOST),
         _ => Ok(cranelift::point_code::<T>(tape, form)?.map(|code| (code, 0))),
-    }
-}
-
-/// A function of this form that calls `run(inputs, params, outputs, data)`.
-fn forward<T: Real>(isa: Isa, form: Prototype, run: *const (), data: *const ()) -> Result<Code> {
-    match isa {
-        #[cfg(target_arch = "x86_64")]
-        Isa::Avx2 | Isa::Avx512 => {
-            use crate::codegen::x86::{Convention, forwarding_code};
-            forwarding_code(form, T::PRECISION, Convention::HOST, [run, data])
-        }
-        _ => cranelift::forwarding_code::<T>(form, run, data),
     }
 }

@@ -17,7 +17,7 @@ use crate::base::scratch::MAX_FRAME_BYTES;
 use crate::codegen::memory::{Code, jit_error};
 use crate::lower::Tape;
 use crate::math::{Precision, Real};
-use translate::IrBuilder;
+use translate::translate;
 
 /// Whether fused multiply-add and rounding are instructions here.
 pub(crate) fn has_inline_math() -> bool {
@@ -29,12 +29,7 @@ pub(crate) fn has_inline_math() -> bool {
 
 /// A function that computes `tape`, or `None` if its frame is too large for the stack.
 pub(crate) fn point_code<T: Real>(tape: &Tape, form: Prototype) -> Result<Option<Code>> {
-    let in_form = |form| {
-        compile::<T>(form, |function| {
-            let outputs = IrBuilder::<T>::new(function, tape).run();
-            function.finish(&outputs);
-        })
-    };
+    let in_form = |form| compile::<T>(form, |function| translate::<T>(function, tape));
     let (code, mut frame_bytes) = in_form(form)?;
     // The forms share a set-up, so near the limit they must all get the same answer.
     if matches!(form, Prototype::Direct { .. }) && frame_bytes > MAX_FRAME_BYTES / 4 {
@@ -50,7 +45,7 @@ pub(crate) fn forwarding_code<T: Real>(
     data: *const (),
 ) -> Result<Code> {
     compile::<T>(form, |function| {
-        let data = function.builder.ins().iconst(function.pointer, data as i64);
+        let data = function.word(data as usize);
         let Prototype::Direct { inputs } = form else {
             let arguments = [&function.arguments[..], &[data]].concat();
             function.call(target, &arguments, None);
@@ -72,17 +67,11 @@ fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Res
     let mut flags = settings::builder();
     let verifier = if cfg!(debug_assertions) { "true" } else { "false" };
     // Lowering has already folded, shared and ordered the work, so the optimiser stays off.
-    for (name, value) in [
-        ("enable_verifier", verifier),
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-    ] {
-        flags.set(name, value).map_err(jit_error)?;
-    }
-    let isa = cranelift_native::builder()
-        .map_err(jit_error)?
-        .finish(settings::Flags::new(flags))
-        .map_err(jit_error)?;
+    flags.set("enable_verifier", verifier).map_err(jit_error)?;
+    flags.enable("enable_probestack").map_err(jit_error)?;
+    flags.set("probestack_strategy", "inline").map_err(jit_error)?;
+    let native = cranelift_native::builder().map_err(jit_error)?;
+    let isa = native.finish(settings::Flags::new(flags)).map_err(jit_error)?;
     let (pointer, convention) = (isa.pointer_type(), isa.default_call_conv());
     let number = if T::PRECISION == Precision::Double { types::F64 } else { types::F32 };
     let signature = match form {
@@ -145,28 +134,25 @@ impl Definition<'_> {
     }
 
     fn load(&mut self, array: Ssa, index: usize) -> Ssa {
-        self.builder.ins().load(
-            self.number,
-            MemFlagsData::trusted(),
-            array,
-            index as i32 * self.number.bytes() as i32,
-        )
+        let offset = index as i32 * self.number.bytes() as i32;
+        self.builder.ins().load(self.number, MemFlagsData::trusted(), array, offset)
     }
 
     fn store(&mut self, value: Ssa, array: Ssa, index: usize) {
-        self.builder.ins().store(
-            MemFlagsData::trusted(),
-            value,
-            array,
-            index as i32 * self.number.bytes() as i32,
-        );
+        let offset = index as i32 * self.number.bytes() as i32;
+        self.builder.ins().store(MemFlagsData::trusted(), value, array, offset);
+    }
+
+    /// An address, or another integer of that size.
+    fn word(&mut self, value: usize) -> Ssa {
+        self.builder.ins().iconst(self.pointer, value as i64)
     }
 
     fn call(&mut self, target: *const (), arguments: &[Ssa], result: Option<Type>) -> Option<Ssa> {
         let kinds: Vec<Type> =
             arguments.iter().map(|&argument| self.builder.func.dfg.value_type(argument)).collect();
         let signature = self.builder.import_signature(signature(self.convention, &kinds, result));
-        let target = self.builder.ins().iconst(self.pointer, target as i64);
+        let target = self.word(target as usize);
         let call = self.builder.ins().call_indirect(signature, target, arguments);
         self.builder.inst_results(call).first().copied()
     }
@@ -176,10 +162,9 @@ impl Definition<'_> {
             self.builder.ins().return_(outputs);
             return;
         }
-        outputs
-            .iter()
-            .enumerate()
-            .for_each(|(index, &output)| self.store(output, self.arguments[2], index));
+        for (index, &output) in outputs.iter().enumerate() {
+            self.store(output, self.arguments[2], index);
+        }
         self.builder.ins().return_(&[]);
     }
 }

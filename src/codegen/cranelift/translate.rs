@@ -1,7 +1,7 @@
 //! From a tape's steps to Cranelift's instructions.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value as Ssa, types};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value as Ssa, types};
 use cranelift_frontend::FunctionBuilder;
 
 use super::{Definition, has_inline_math};
@@ -19,7 +19,7 @@ extern "C" fn missing_instruction<T: Real>(primitive: Primitive, a: T, b: T, c: 
     fpenv::masked(|| primitive.eval(a, b, c))
 }
 
-pub(super) struct IrBuilder<'a, 'b, T> {
+struct IrBuilder<'a, 'b, T> {
     function: &'a mut Definition<'b>,
     tape: &'a Tape,
     values: Vec<Option<Ssa>>,
@@ -33,40 +33,39 @@ pub(super) struct IrBuilder<'a, 'b, T> {
     number_type: std::marker::PhantomData<T>,
 }
 
-impl<'a, 'b, T: Real> IrBuilder<'a, 'b, T> {
-    pub fn new(function: &'a mut Definition<'b>, tape: &'a Tape) -> Self {
-        let buffer = function.stack_array(tape.externals.buffer_len());
-        Self {
-            buffer,
-            function,
-            tape,
-            values: Vec::new(),
-            last_uses: tape.last_uses(),
-            guards: Vec::new(),
-            rounds_to_nearest: None,
-            number_type: std::marker::PhantomData,
+/// Gives `function` the body that computes `tape`.
+pub(super) fn translate<T: Real>(function: &mut Definition, tape: &Tape) {
+    let mut it = IrBuilder::<T> {
+        buffer: function.stack_array(tape.externals.buffer_len()),
+        function,
+        tape,
+        values: Vec::new(),
+        last_uses: tape.last_uses(),
+        guards: Vec::new(),
+        rounds_to_nearest: None,
+        number_type: std::marker::PhantomData,
+    };
+    for step in &tape.steps {
+        let value = it.step(step);
+        if let (Some(_), Some((_, made))) = (value, it.guards.last_mut()) {
+            made.push(it.values.len());
         }
+        it.values.push(value);
+    }
+    let outputs: Vec<Ssa> = tape.outputs.iter().filter_map(|&output| it.operand(output)).collect();
+    function.finish(&outputs);
+}
+
+impl<T: Real> IrBuilder<'_, '_, T> {
+    /// `None` for a step without a value. A leaf is read anew at each use, which keeps it out of
+    /// the registers.
+    fn operand(&mut self, value: Value) -> Option<Ssa> {
+        self.values[value.index()].or_else(|| self.leaf(self.tape.steps[value.index()].op))
     }
 
-    pub fn run(mut self) -> Vec<Ssa> {
-        for step in &self.tape.steps {
-            let value = self.step(step);
-            if let (Some(_), Some((_, made))) = (value, self.guards.last_mut()) {
-                made.push(self.values.len());
-            }
-            self.values.push(value);
-        }
-        self.tape.outputs.iter().map(|&output| self.operand(output)).collect()
-    }
-
-    /// A leaf is read anew at each use, which keeps it out of the registers.
-    fn operand(&mut self, value: Value) -> Ssa {
-        self.values[value.index()].unwrap_or_else(|| self.leaf(self.tape.steps[value.index()].op))
-    }
-
-    fn leaf(&mut self, op: Op) -> Ssa {
+    fn leaf(&mut self, op: Op) -> Option<Ssa> {
         let function = &mut *self.function;
-        match op {
+        Some(match op {
             Op::Input(index) => function.input(index as usize),
             Op::Param(index) => function.load(function.params(), index as usize),
             Op::Truth(holds) => function.builder.ins().iconst(types::I8, i64::from(holds)),
@@ -74,51 +73,37 @@ impl<'a, 'b, T: Real> IrBuilder<'a, 'b, T> {
                 function.builder.ins().f64const(f64::from_bits(bits))
             }
             Op::Constant(bits) => function.builder.ins().f32const(f32::from_bits(bits as u32)),
-            _ => unreachable!("{op:?} is no leaf"),
-        }
+            _ => return None,
+        })
     }
 
     fn step(&mut self, step: &Node) -> Option<Ssa> {
-        let (tape, pointer) = (self.tape, self.function.pointer);
-        let operands: Vec<Ssa> = step
-            .operands()
-            .iter()
-            .filter(|operand| tape.steps[operand.index()].op.has_value())
-            .map(|&operand| self.operand(operand))
-            .collect();
-        let builder = &mut self.function.builder;
+        let operands: Vec<Ssa> =
+            step.operands().iter().filter_map(|&at| self.operand(at)).collect();
+        let (function, externals) = (&mut *self.function, &*self.tape.externals);
         match step.op {
             Op::Primitive(primitive) => return Some(self.primitive(primitive, &operands)),
-            Op::Call(kernel) => {
-                return Some(self.call(whole_kernel::<T> as *const (), kernel as u8, &operands));
-            }
+            Op::Call(kernel) => return Some(self.call_kernel(kernel, &operands)),
             Op::Patch(kernel) => return Some(self.patch(kernel, &operands)),
             Op::Lookup(table) => {
-                let index = builder.ins().fcvt_to_sint_sat(pointer, operands[0]);
-                let size = builder.ins().iconst(pointer, size_of::<T>() as i64);
-                let offset = builder.ins().imul(index, size);
-                let start = builder
-                    .ins()
-                    .iconst(pointer, tape.externals.tables[table as usize].address() as i64);
-                let entry = builder.ins().iadd(start, offset);
-                return Some(self.function.load(entry, 0));
+                let index = function.builder.ins().fcvt_to_sint_sat(function.pointer, operands[0]);
+                let size = function.word(size_of::<T>());
+                let offset = function.builder.ins().imul(index, size);
+                let start = function.word(externals.tables[table as usize].address());
+                let entry = function.builder.ins().iadd(start, offset);
+                return Some(function.load(entry, 0));
             }
-            Op::Argument(position) => {
-                self.function.store(operands[0], self.buffer, position as usize)
-            }
+            Op::Argument(position) => function.store(operands[0], self.buffer, position as usize),
             Op::Host(site) => {
-                let site =
-                    std::ptr::from_ref(&tape.externals.sites[site as usize]).expose_provenance();
-                let site = builder.ins().iconst(pointer, site as i64);
-                self.function.call(call_host::<T> as *const (), &[site, self.buffer], None);
+                let site = std::ptr::from_ref(&externals.sites[site as usize]).expose_provenance();
+                let site = function.word(site);
+                function.call(call_host::<T> as *const (), &[site, self.buffer], None);
             }
-            Op::Result(position) => {
-                return Some(self.function.load(self.buffer, position as usize));
-            }
+            Op::Result(position) => return Some(function.load(self.buffer, position as usize)),
             Op::Guard(holds) => {
-                let (body, skip) = (builder.create_block(), builder.create_block());
+                let [body, skip] = [(); 2].map(|()| function.builder.create_block());
                 let (if_set, if_clear) = if holds { (body, skip) } else { (skip, body) };
-                builder.ins().brif(operands[0], if_set, &[], if_clear, &[]);
+                function.builder.ins().brif(operands[0], if_set, &[], if_clear, &[]);
                 self.guards.push((skip, Vec::new()));
                 self.enter(body);
             }
@@ -136,19 +121,17 @@ impl<'a, 'b, T: Real> IrBuilder<'a, 'b, T> {
         made.retain(|&step| self.last_uses[step] > self.values.len());
         let builder = &mut self.function.builder;
         let merge = builder.create_block();
-        let (mut computed, mut kinds) = (Vec::new(), Vec::new());
+        let (mut computed, mut zeros) = (Vec::new(), Vec::new());
         for &step in &made {
             let value = self.values[step].as_mut().expect("only values are listed");
             let kind = builder.func.dfg.value_type(*value);
             computed.push(std::mem::replace(value, builder.append_block_param(merge, kind)).into());
-            kinds.push(kind);
+            zeros.push(if kind.is_float() { Op::Constant(0) } else { Op::Truth(false) });
         }
         builder.ins().jump(merge, &computed);
         self.enter(skip);
-        let zero = |kind: Type| {
-            self.leaf(if kind.is_float() { Op::Constant(0) } else { Op::Truth(false) }).into()
-        };
-        let zeros: Vec<_> = kinds.into_iter().map(zero).collect();
+        let zeros: Vec<_> =
+            zeros.into_iter().filter_map(|op| self.leaf(op)).map(Into::into).collect();
         self.function.builder.ins().jump(merge, &zeros);
         self.enter(merge);
         if let Some((_, outer)) = self.guards.last_mut() {
@@ -164,12 +147,12 @@ impl<'a, 'b, T: Real> IrBuilder<'a, 'b, T> {
     /// Calls one of the helpers above, which take a one-byte enum and some numbers.
     fn call(&mut self, helper: *const (), selector: u8, numbers: &[Ssa]) -> Ssa {
         let selector = self.function.builder.ins().iconst(types::I32, i64::from(selector));
-        let result = self.function.call(
-            helper,
-            &[&[selector], numbers].concat(),
-            Some(self.function.number),
-        );
-        result.expect("the helpers return a number")
+        let (arguments, number) = ([&[selector], numbers].concat(), self.function.number);
+        self.function.call(helper, &arguments, Some(number)).expect("the helpers return a number")
+    }
+
+    fn call_kernel(&mut self, kernel: Kernel, operands: &[Ssa]) -> Ssa {
+        self.call(whole_kernel::<T> as *const (), kernel as u8, &operands[..2])
     }
 
     /// Only in that mode does 1 come back after gaining and losing three quarters of a last place.
@@ -199,7 +182,7 @@ impl<'a, 'b, T: Real> IrBuilder<'a, 'b, T> {
         }
         self.function.builder.ins().brif(operands[3], done, &[operands[2].into()], cold, &[]);
         self.enter(cold);
-        let value = self.call(whole_kernel::<T> as *const (), kernel as u8, &operands[..2]);
+        let value = self.call_kernel(kernel, operands);
         self.function.builder.ins().jump(done, &[value.into()]);
         self.enter(done);
         result
@@ -207,10 +190,12 @@ impl<'a, 'b, T: Real> IrBuilder<'a, 'b, T> {
 
     fn primitive(&mut self, primitive: Primitive, operands: &[Ssa]) -> Ssa {
         let [a, b, c] = [0, 1, 2].map(|at| operands[at.min(operands.len() - 1)]);
-        if matches!(primitive, MulAdd | MulSub | NegMulAdd | Floor | Ceil | Trunc | Rint)
-            && !has_inline_math()
-        {
-            return self.call(missing_instruction::<T> as *const (), primitive as u8, &[a, b, c]);
+        let by_call =
+            |it: &mut Self| it.call(missing_instruction::<T> as _, primitive as u8, &[a, b, c]);
+        let is_optional =
+            matches!(primitive, MulAdd | MulSub | NegMulAdd | Floor | Ceil | Trunc | Rint);
+        if is_optional && !has_inline_math() {
+            return by_call(self);
         }
         let number = self.function.number;
         let builder = &mut self.function.builder;
@@ -258,12 +243,9 @@ impl<'a, 'b, T: Real> IrBuilder<'a, 'b, T> {
             IntSub => instruction.isub(a, b),
             ShiftLeft => instruction.ishl(a, b),
             ShiftRight => instruction.ushr(a, b),
-            Min | Max | Scale => unreachable!("lowering leaves points no {primitive:?}"),
+            Min | Max | Scale => return by_call(self),
         };
-        if matches!(primitive, IntAdd | IntSub | ShiftLeft | ShiftRight) {
-            cast(builder, number, result)
-        } else {
-            result
-        }
+        let is_integer = matches!(primitive, IntAdd | IntSub | ShiftLeft | ShiftRight);
+        if is_integer { cast(builder, number, result) } else { result }
     }
 }

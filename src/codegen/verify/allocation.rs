@@ -11,16 +11,20 @@ use super::block::carried;
 use super::{Verdict, each_operation, ensure};
 use crate::codegen::backend::MachineOp;
 use crate::codegen::ir::{Action, Block, Home, MachineStep, Var};
+use crate::codegen::registers::numbers;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::codegen) struct FrameSlot {
+    pub offset: usize,
+    pub bytes: usize,
+}
 
 /// Where an instruction finds a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::codegen) enum Whereabouts {
     /// By a number that is its own across the banks.
     Register(u8),
-    Slot {
-        offset: usize,
-        bytes: usize,
-    },
+    Slot(FrameSlot),
     /// The memory that this variable has from the start.
     Home(Var),
 }
@@ -30,22 +34,16 @@ pub(in crate::codegen) enum Whereabouts {
 pub(in crate::codegen) enum Event {
     /// The caller or the iteration before left the variable in this register.
     Arrive(Var, u8),
-    Move {
-        to: Whereabouts,
-        from: Whereabouts,
-    },
+    /// A copy or a load into this register.
+    Fill(u8, Whereabouts),
+    /// A store of this register.
+    Spill(FrameSlot, u8),
     /// A spill that only code which skipped the innermost guard makes, as that ends.
-    SpillIfSkipped {
-        to: Whereabouts,
-        from: u8,
-    },
+    SpillIfSkipped(FrameSlot, u8),
     /// Garbage goes to each register that has a bit here.
     Clobber(u64),
     /// The next operation, with a place for each operand.
-    Execute {
-        reads: Vec<Whereabouts>,
-        writes: Option<u8>,
-    },
+    Execute { reads: Vec<Whereabouts>, writes: Option<u8> },
 }
 
 type RegisterFile = [Option<Var>; 64];
@@ -86,13 +84,15 @@ pub(super) fn check<I: MachineOp>(block: &Block<I>, events: &[Event]) -> Verdict
             match *events.next().ok_or("it is not emitted")? {
                 Event::Arrive(var, register) => {
                     machine.arrivals.insert(var, register);
-                    machine.write(Whereabouts::Register(register), Some(var));
+                    machine.registers[usize::from(register)] = Some(var);
                 }
-                Event::Move { to, from } => machine.write(to, machine.read(from)),
-                Event::SpillIfSkipped { to, from } => machine.spill_if_skipped(to, from)?,
+                Event::Fill(to, from) => machine.registers[usize::from(to)] = machine.read(from),
+                Event::Spill(to, from) => {
+                    machine.spill(to, machine.registers[usize::from(from)], machine.guards.len())
+                }
+                Event::SpillIfSkipped(to, from) => machine.spill_if_skipped(to, from)?,
                 Event::Clobber(set) => {
-                    let registers = (0..64).filter(|number| set >> number & 1 == 1);
-                    registers.for_each(|number| machine.registers[number] = None);
+                    numbers(set).for_each(|number| machine.registers[usize::from(number)] = None);
                 }
                 Event::Execute { ref reads, writes } => {
                     return machine.execute(at, operation, reads, writes);
@@ -102,8 +102,7 @@ pub(super) fn check<I: MachineOp>(block: &Block<I>, events: &[Event]) -> Verdict
     })?;
     ensure!(events.next().is_none(), "code follows the last operation");
     for (var, origin) in carried(block)? {
-        let left =
-            machine.arrivals.get(&var).and_then(|&it| machine.read(Whereabouts::Register(it)));
+        let left = machine.arrivals.get(&var).and_then(|&it| machine.registers[usize::from(it)]);
         ensure!(left == Some(origin), "the next iteration finds {left:?} in place of {origin}");
     }
     Ok(())
@@ -118,7 +117,7 @@ impl<I: MachineOp> Simulation<'_, I> {
     fn read(&self, place: Whereabouts) -> Option<Var> {
         match place {
             Whereabouts::Register(number) => self.registers[usize::from(number)],
-            Whereabouts::Slot { offset, bytes } => {
+            Whereabouts::Slot(FrameSlot { offset, bytes }) => {
                 let slot = self.slots.get(&offset).filter(|slot| slot.bytes >= bytes)?;
                 let is_open = |guard| self.guards.binary_search_by_key(&guard, |it| it.0).is_ok();
                 let is_sure = |guard| is_open(guard) || self.is_made_under(slot.var, guard);
@@ -132,31 +131,21 @@ impl<I: MachineOp> Simulation<'_, I> {
         }
     }
 
-    fn write(&mut self, place: Whereabouts, value: Option<Var>) {
-        self.write_under(self.guards.len(), place, value);
-    }
-
     /// On every way through the first `depth` open guards.
-    fn write_under(&mut self, depth: usize, place: Whereabouts, value: Option<Var>) {
-        match place {
-            Whereabouts::Register(number) => self.registers[usize::from(number)] = value,
-            Whereabouts::Slot { offset, bytes } => {
-                while let Some((&start, slot)) = self.slots.range(..offset + bytes).next_back()
-                    && start + slot.bytes > offset
-                {
-                    self.slots.remove(&start);
-                }
-                let guard = self.guards[..depth].last().map(|guard| guard.0);
-                self.slots.extend(value.map(|var| (offset, Slot { var, bytes, guard })));
-            }
-            Whereabouts::Home(_) => unreachable!("homes are only read"),
+    fn spill(&mut self, FrameSlot { offset, bytes }: FrameSlot, value: Option<Var>, depth: usize) {
+        while let Some((&start, slot)) = self.slots.range(..offset + bytes).next_back()
+            && start + slot.bytes > offset
+        {
+            self.slots.remove(&start);
         }
+        let guard = self.guards[..depth].last().map(|guard| guard.0);
+        self.slots.extend(value.map(|var| (offset, Slot { var, bytes, guard })));
     }
 
-    fn spill_if_skipped(&mut self, to: Whereabouts, from: u8) -> Verdict {
-        let (_, skipping) = self.guards.last().ok_or("no guard is open")?;
-        let on_both_ways = self.read(to).filter(|&var| skipping[usize::from(from)] == Some(var));
-        self.write_under(self.guards.len() - 1, to, on_both_ways);
+    fn spill_if_skipped(&mut self, to: FrameSlot, from: u8) -> Verdict {
+        let skipping = self.guards.last().ok_or("no guard is open")?.1[usize::from(from)];
+        let on_both_ways = self.read(Whereabouts::Slot(to)).filter(|&var| skipping == Some(var));
+        self.spill(to, on_both_ways, self.guards.len() - 1);
         Ok(())
     }
 
@@ -175,7 +164,7 @@ impl<I: MachineOp> Simulation<'_, I> {
         ensure!(writes.is_some() == operation.result.is_some(), "it writes {writes:?}");
         if let Some((register, var)) = writes.zip(operation.result) {
             self.defined_at[var as usize] = Some(at);
-            self.write(Whereabouts::Register(register), Some(var));
+            self.registers[usize::from(register)] = Some(var);
         }
         match operation.action {
             Action::Host(_) => self.registers = [None; 64],

@@ -15,27 +15,21 @@ pub(super) fn check<I: MachineOp>(block: &Block<I>) -> Verdict {
     points(block)
 }
 
-/// A carried register: whether it is a mask register, and its position in that bank.
-pub(super) type Seat = (bool, u8);
-
-pub(super) fn seat<I: MachineOp>(block: &Block<I>, var: Var, position: u8) -> Seat {
-    (block.variables[var as usize].in_mask_register, position)
-}
-
 /// For each variable that the iteration before left in a register, the variable that it was then.
 pub(super) fn carried<I: MachineOp>(block: &Block<I>) -> Result<FxHashMap<Var, Var>, String> {
+    // A register goes by its bank, and its position in that.
+    let seat = |var: Var, position| (block.variables[var as usize].in_mask_register, position);
     let mut left = FxHashMap::default();
     each_operation(block, |_, operation| {
         if let (Action::Carry(position), &[var]) = (operation.action, operation.operands()) {
-            let earlier = left.insert(seat(block, var, position), var);
-            ensure!(earlier.is_none(), "a register is carried twice");
+            ensure!(left.insert(seat(var, position), var).is_none(), "a register is carried twice");
         }
         Ok(())
     })?;
     let mut origins = FxHashMap::default();
     for (var, variable) in (0..).zip(&block.variables) {
         if let Some(Home::Carried(position)) = variable.home {
-            let origin = left.remove(&seat(block, var, position));
+            let origin = left.remove(&seat(var, position));
             origins.insert(var, origin.ok_or_else(|| format!("nothing is carried to {var}"))?);
         }
     }
@@ -60,13 +54,10 @@ fn widths<I: MachineOp>(block: &Block<I>) -> Verdict {
     let width = |var: Var| block.variables[var as usize].shape.width;
     each_operation(block, |_, operation| {
         let wanted = operation.result.map_or(operation.shape.width, width);
+        let size = operation.shape.precision.size();
         let suffices = |&var: &Var| match operation.action {
             // Under 16 bytes, a half has the width of a wider vector.
-            Action::UpperHalf(lanes)
-                if usize::from(lanes) * operation.shape.precision.size() >= 16 =>
-            {
-                width(var) > wanted
-            }
+            Action::UpperHalf(lanes) if usize::from(lanes) * size >= 16 => width(var) > wanted,
             Action::Join(_) => true,
             _ => width(var) >= wanted,
         };
@@ -156,10 +147,8 @@ const LAST_ITERATION: u8 = 2;
 
 impl Points {
     fn of(port: Port) -> Self {
-        Self {
-            copies: 1 << port.copy,
-            iterations: if port.is_late { LAST_ITERATION } else { THIS_ITERATION },
-        }
+        let iterations = if port.is_late { LAST_ITERATION } else { THIS_ITERATION };
+        Self { copies: 1 << port.copy, iterations }
     }
 
     fn union(self, other: Self) -> Self {
@@ -189,29 +178,21 @@ fn points<I: MachineOp>(block: &Block<I>) -> Verdict {
     }
     let is_late = |action| matches!(action, Action::Store(Port { is_late: true, .. }));
     let is_pipeline = block.operations.iter().any(|operation| is_late(operation.action));
-    let stored_iteration = if is_pipeline { LAST_ITERATION } else { THIS_ITERATION };
+    let stored = if is_pipeline { LAST_ITERATION } else { THIS_ITERATION };
     let mut checked = false;
     each_operation(block, |_, operation| {
         let Points { copies, iterations } = read(&points, operation.operands());
         ensure!(iterations.count_ones() <= 1, "it mixes the points of two iterations");
         match operation.action {
             Action::BailOutUnless => {
-                ensure!(
-                    iterations & !stored_iteration == 0,
-                    "it checks other points than those stored"
-                );
+                ensure!(iterations & !stored == 0, "it checks other points than those stored");
                 checked = true;
             }
             Action::Store(port) => {
                 let own = Points::of(port);
-                ensure!(
-                    own.iterations == stored_iteration,
-                    "the stores are for different iterations"
-                );
-                ensure!(
-                    copies & !own.copies == 0 && iterations & !own.iterations == 0,
-                    "it stores a value of other points"
-                );
+                ensure!(own.iterations == stored, "the stores are for different iterations");
+                let is_own = copies & !own.copies == 0 && iterations & !own.iterations == 0;
+                ensure!(is_own, "it stores a value of other points");
                 ensure!(checked || !is_pipeline, "it stores while the pipeline fills");
             }
             Action::Carry(_) => {

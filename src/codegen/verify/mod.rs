@@ -32,14 +32,11 @@ mod selection;
 #[cfg(all(test, feature = "jit", target_arch = "x86_64"))]
 mod tests;
 
-pub(super) use allocation::{Event, Whereabouts};
+pub(super) use allocation::{Event, FrameSlot, Whereabouts};
 
 use super::backend::MachineOp;
 use super::ir::{Block, MachineStep, Var};
-use crate::lower::Verdict;
-
-/// Whether this build verifies.
-pub(super) const ENABLED: bool = cfg!(any(debug_assertions, test));
+use crate::lower::{Tape, VERIFIES, Verdict, enforce};
 
 /// Returns a complaint unless the condition holds.
 macro_rules! ensure {
@@ -53,16 +50,9 @@ macro_rules! ensure {
 use ensure;
 
 /// `deferred` has the values on which a check must be made before the stores.
-pub(super) fn selected<I: MachineOp>(
-    block: &Block<I>,
-    outputs: usize,
-    unroll: u32,
-    deferred: &[Var],
-) {
-    insist("selection", || {
-        block::check(block)?;
-        selection::check(block, outputs, unroll, deferred)
-    });
+pub(super) fn selected<I: MachineOp>(block: &Block<I>, tape: &Tape, unroll: u32, deferred: &[Var]) {
+    enforce("selection", || block::check(block));
+    enforce("selection", || selection::check(block, tape.outputs.len(), unroll, deferred));
 }
 
 /// Runs a `pass` that only moves operations.
@@ -71,25 +61,16 @@ pub(super) fn rearranging<I: MachineOp, R>(
     block: &mut Block<I>,
     pass: impl FnOnce(&mut Block<I>) -> R,
 ) -> R {
-    let before = ENABLED.then(|| block.clone());
+    let before = VERIFIES.then(|| block.clone());
     let result = pass(block);
     if let Some(before) = before {
-        insist(name, || {
-            block::check(block)?;
-            rearrangement::check(&before, block)
-        });
+        enforce(name, || block::check(block).and_then(|()| rearrangement::check(&before, block)));
     }
     result
 }
 
 pub(super) fn allocated<I: MachineOp>(block: &Block<I>, events: &[Event]) {
-    insist("register allocation", || allocation::check(block, events));
-}
-
-fn insist(pass: &str, check: impl FnOnce() -> Verdict) {
-    if ENABLED && let Err(complaint) = check() {
-        panic!("the machine IR is wrong after {pass}: {complaint}");
-    }
+    enforce("register allocation", || allocation::check(block, events));
 }
 
 /// Asks `rule` about each operation in turn, and adds the place to its complaint.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::block::carried;
 use super::{Verdict, ensure};
 use crate::codegen::backend::MachineOp;
-use crate::codegen::ir::{Action, Block, Home, MachineStep, Port, Var};
+use crate::codegen::ir::{Action, Block, Home, MachineStep};
 
 /// An operation, and the guard that it is under: how many opened before that one.
 type Guarded<I> = (MachineStep<I>, Option<usize>);
@@ -21,10 +21,23 @@ struct Meaning<I> {
 }
 
 impl<I: MachineOp> Meaning<I> {
-    fn new(variables: usize, operations: impl Iterator<Item = MachineStep<I>>) -> Self {
-        let (mut definitions, mut effects) = (vec![None; variables], Vec::new());
+    /// That of `block`, as if its stages worked on the same points.
+    fn of(block: &Block<I>) -> Result<Self, String> {
+        let (mut origins, mut first_of) = (carried(block)?, FxHashMap::default());
+        for (var, variable) in (0..).zip(&block.variables) {
+            if let Some(Home::Input(port)) = variable.home {
+                origins.insert(var, *first_of.entry((port.index, port.copy)).or_insert(var));
+            }
+        }
+        let (mut definitions, mut effects) = (vec![None; block.variables.len()], Vec::new());
         let (mut open, mut opened) = (Vec::new(), 0..);
-        for operation in operations {
+        for operation in &block.operations {
+            let mut operation = operation.map(|var| origins.get(&var).copied().unwrap_or(var));
+            match &mut operation.action {
+                Action::Carry(_) => continue,
+                Action::Store(port) => port.is_late = false,
+                _ => {}
+            }
             let guarded = (operation, open.last().copied());
             operation.result.inspect(|&var| definitions[var as usize] = Some(guarded));
             if operation.result.is_none() || matches!(operation.action, Action::Result { .. }) {
@@ -36,27 +49,7 @@ impl<I: MachineOp> Meaning<I> {
                 _ => {}
             }
         }
-        Self { definitions, effects }
-    }
-
-    /// That of `block`, as if its stages worked on the same points.
-    fn of(block: &Block<I>) -> Result<Self, String> {
-        let inputs =
-            (0..).zip(&block.variables).filter_map(|(var, variable)| match variable.home {
-                Some(Home::Input(port)) => Some((var, (port.index, port.copy))),
-                _ => None,
-            });
-        let (mut origins, mut first_of) = (carried(block)?, FxHashMap::default());
-        origins.extend(inputs.map(|(var, input)| (var, *first_of.entry(input).or_insert(var))));
-        let operations = block.operations.iter().filter_map(|&(mut operation)| {
-            operation.action = match operation.action {
-                Action::Carry(_) => return None,
-                Action::Store(port) => Action::Store(Port { is_late: false, ..port }),
-                action => action,
-            };
-            Some(operation.map(|var: Var| origins.get(&var).copied().unwrap_or(var)))
-        });
-        Ok(Self::new(block.variables.len(), operations))
+        Ok(Self { definitions, effects })
     }
 }
 

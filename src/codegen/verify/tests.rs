@@ -1,15 +1,15 @@
 //! Corrupts what the passes make, and sees it caught. No code runs, so any CPU will do.
 
-use super::{Event, Verdict, Whereabouts, allocation, block, rearrangement, selection};
+use super::{Event, FrameSlot, Verdict, Whereabouts, allocation, block, rearrangement, selection};
 use crate::base::target::Target;
 use crate::codegen::backend::Encoder;
-use crate::codegen::emit::{Role, allocate};
+use crate::codegen::emit::{Role, emit_block};
 use crate::codegen::frame::Frame;
 use crate::codegen::ir::{self, Home, Shape, Var, Width};
 use crate::codegen::pipeline;
 use crate::codegen::select::{Strategy, select};
 use crate::codegen::x86::{X86Op, batch_assembly};
-use crate::lower::{BatchTapes, Op, PointMath, Tape, Value};
+use crate::lower::{Op, PointMath, Tape, Value};
 use crate::math::Precision;
 use crate::{HostFunction, Options, Program};
 
@@ -33,14 +33,9 @@ fn compile(source: &str) -> Program {
 }
 
 fn batch_tape(source: &str) -> Tape {
-    match compile(source)
-        .compiled
-        .lower::<f64, _>(|it| Ok(it.for_batch(2, Some(Target::AVX2)).body))
-        .unwrap()
-    {
-        BatchTapes::Whole(tape) => tape,
-        BatchTapes::Phased { .. } => panic!("{source} calls the host"),
-    }
+    let staged =
+        compile(source).compiled.lower::<f64, _>(|it| Ok(it.for_batch(2, Some(PLAIN.target))));
+    staged.unwrap().body.whole().expect("it calls no host")
 }
 
 fn fallback_block(source: &str) -> Block {
@@ -48,10 +43,9 @@ fn fallback_block(source: &str) -> Block {
 }
 
 fn point_block(source: &str) -> Block {
-    let tape = compile(source)
-        .compiled
-        .lower::<f64, _>(|it| Ok(it.for_point(false, PointMath::Packed(Target::AVX2))));
-    select(&tape.unwrap().body.tape, Strategy::plain(Target::AVX2, Shape::of(1, Precision::Double)))
+    let (math, scalar) = (PointMath::Packed(Target::AVX2), Shape::of(1, Precision::Double));
+    let tape = compile(source).compiled.lower::<f64, _>(|it| Ok(it.for_point(false, math)));
+    select(&tape.unwrap().body.tape, Strategy::plain(Target::AVX2, scalar))
 }
 
 /// A tape, and its fast body before and after the cut.
@@ -66,9 +60,8 @@ fn pipelined() -> (Tape, Block, Block) {
 fn events(tape: &Tape, block: &Block) -> Vec<Event> {
     let mut code = batch_assembly(tape);
     let role = Role::FastLoop { bail_out: code.new_label(), is_pipeline: true, streams: false };
-    let events = allocate(block, role, &mut code, &mut Frame::default()).events;
-    assert_eq!(allocation::check(block, &events), Ok(()));
-    events
+    // It panics unless the verifier accepts these.
+    emit_block(block, role, &mut code, &mut Frame::default()).events
 }
 
 fn positions(block: &Block, is: impl Fn(Action) -> bool) -> Vec<usize> {
@@ -238,18 +231,16 @@ fn every_lost_spill_reload_or_copy() {
         let events = events(&tape, &block);
         for (at, event) in events.iter().enumerate() {
             let kind = match event {
-                Event::Move { to: Whereabouts::Slot { .. }, .. } => 0,
-                Event::Move { from: Whereabouts::Slot { .. }, .. } => 1,
-                Event::Move { from: Whereabouts::Register(_), .. } => 2,
-                Event::SpillIfSkipped { .. } => 3,
+                Event::Spill(..) => 0,
+                Event::Fill(_, Whereabouts::Slot(_)) => 1,
+                Event::Fill(_, Whereabouts::Register(_)) => 2,
+                Event::SpillIfSkipped(..) => 3,
                 _ => continue,
             };
             // Losing the move alone may leave an equal value there, by luck.
             let mut events = events.clone();
             match *event {
-                Event::Move { to: Whereabouts::Register(number), .. } => {
-                    events[at] = Event::Clobber(1 << number)
-                }
+                Event::Fill(number, _) => events[at] = Event::Clobber(1 << number),
                 _ => _ = events.remove(at),
             }
             refused(allocation::check(&block, &events), "in place of");
@@ -282,14 +273,14 @@ fn slots_that_overlap() {
     let block = select(&tape, PLAIN);
     let mut events = events(&tape, &block);
     let squeeze = |place: &mut Whereabouts| {
-        if let Whereabouts::Slot { offset, .. } = place {
+        if let Whereabouts::Slot(FrameSlot { offset, .. }) = place {
             *offset /= 2;
         }
     };
     for event in &mut events {
         match event {
-            Event::Move { to, from } => [to, from].into_iter().for_each(squeeze),
-            Event::SpillIfSkipped { to, .. } => squeeze(to),
+            Event::Fill(_, from) => squeeze(from),
+            Event::Spill(to, _) | Event::SpillIfSkipped(to, _) => to.offset /= 2,
             Event::Execute { reads, .. } => reads.iter_mut().for_each(squeeze),
             _ => {}
         }
@@ -313,7 +304,7 @@ fn a_register_that_a_call_or_a_skip_leaves_unset() {
     let [x, y] = [0, 1].map(|at| product.operands()[at]);
     let step =
         |action, operands: &[Var]| Operation::new(action, product.unit, AVX2, None, operands);
-    let load = || Event::Move { to: Whereabouts::Register(1), from: Whereabouts::Home(x) };
+    let load = || Event::Fill(1, Whereabouts::Home(x));
     let execute = |reads: &[Whereabouts], writes| Event::Execute { reads: reads.to_vec(), writes };
     let multiply = || execute(&[Whereabouts::Register(1), Whereabouts::Home(y)], Some(2));
 

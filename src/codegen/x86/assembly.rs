@@ -68,15 +68,12 @@ impl Assembly {
     }
 
     pub fn push(&mut self, instruction: std::result::Result<Instruction, IcedError>) {
-        self.item(AssemblyItem::Instruction(
-            instruction.expect("the operands suit the instruction"),
-        ));
+        self.item(AssemblyItem::Instruction(instruction.expect("the operands suit it")));
     }
 
     /// Gives the last instruction an AVX-512 write mask.
     pub fn mask_last(&mut self, mask: Register) {
-        if let Some(AssemblyItem::Instruction(last)) =
-            self.sections[self.section as usize].last_mut()
+        if let [.., AssemblyItem::Instruction(last)] = &mut self.sections[self.section as usize][..]
         {
             last.set_op_mask(mask);
         }
@@ -92,22 +89,15 @@ impl Assembly {
 
     /// A constant, aligned to its length, which is a power of two.
     pub fn data(&mut self, bytes: &[u8]) -> MemoryOperand {
-        let pool = &mut self.reversed_pool;
-        pool.resize(pool.len().next_multiple_of(bytes.len()), 0);
-        pool.extend(bytes.iter().rev());
-        MemoryOperand::with_base_displ(Register::RIP, (ORIGIN - pool.len() as u64) as i64)
+        add_constant(&mut self.reversed_pool, bytes)
     }
 
     /// A constant with `bits` in each lane of `shape`.
     pub fn splat(&mut self, bits: u64, shape: Shape) -> MemoryOperand {
-        if let Some(&known) = self.splats.get(&(bits, shape.bytes())) {
-            return known;
-        }
-        let (lane, size) = (bits.to_le_bytes(), shape.precision.size());
-        let bytes: [u8; CACHE_LINE] = std::array::from_fn(|at| lane[at & (size - 1)]);
-        let memory = self.data(&bytes[..shape.bytes()]);
-        self.splats.insert((bits, shape.bytes()), memory);
-        memory
+        *self.splats.entry((bits, shape.bytes())).or_insert_with(|| {
+            let word = shape.by_precision(bits, bits << 32 | bits & 0xffff_ffff).to_le_bytes();
+            add_constant(&mut self.reversed_pool, &[word; 8].as_flattened()[..shape.bytes()])
+        })
     }
 
     pub fn finish(self) -> Result<Mapped> {
@@ -147,6 +137,12 @@ impl Assembly {
         }
         Mapped::new(&bytes, entry)
     }
+}
+
+fn add_constant(reversed_pool: &mut Vec<u8>, bytes: &[u8]) -> MemoryOperand {
+    reversed_pool.resize(reversed_pool.len().next_multiple_of(bytes.len()), 0);
+    reversed_pool.extend(bytes.iter().rev());
+    MemoryOperand::with_base_displ(Register::RIP, (ORIGIN - reversed_pool.len() as u64) as i64)
 }
 
 /// `length` bytes that do nothing: eight-byte NOPs, then single ones.

@@ -4,7 +4,6 @@
 use std::mem::offset_of;
 
 use iced_x86::Code::*;
-use iced_x86::MemoryOperand;
 use iced_x86::Register::{self, EAX, R8, R9, R10, R11, RAX, RBP, RCX, RDI, RDX, RSI, RSP};
 
 use super::assembly::{Assembly, at, emit};
@@ -14,7 +13,7 @@ use crate::base::target::Target;
 use crate::codegen::backend::{ColdCall, Encoder, Label, Section};
 use crate::codegen::exchange::{Exchange, Vector};
 use crate::codegen::ir::Shape;
-use crate::codegen::registers::{FIRST_MASK, Memory, RegisterOrMemory, Registers};
+use crate::codegen::registers::{FIRST_MASK, Memory, RegOrMem, Registers};
 use crate::math::Real;
 
 /// The general registers that a System V function may overwrite.
@@ -25,16 +24,11 @@ extern "sysv64" fn patch_lanes<T: Real>(exchange: &mut Exchange) {
 }
 
 /// `Kernel::saturated` for one lane, which saves no register. It jumps to `settled` if it applies.
-fn saturate(
-    assembly: &mut Assembly,
-    shape: Shape,
-    tail: f64,
-    field: impl Fn(usize) -> MemoryOperand,
-    settled: Label,
-) {
+fn saturate(assembly: &mut Assembly, shape: Shape, tail: f64, exchange: usize, settled: Label) {
     // The upper 32 bits tell the sign and the size.
     let upper = |x: f64| (shape.precision.encode(x) >> shape.by_precision(32, 0)) as u32;
-    let (argument, elsewhere) = (field(shape.by_precision(4, 0)), assembly.new_label());
+    let argument = assembly.in_frame(exchange + shape.by_precision(4, 0));
+    let elsewhere = assembly.new_label();
     emit!(assembly, Mov_r32_rm32, EAX, argument);
     emit!(assembly, And_rm32_imm32, EAX, i32::MAX);
     emit!(assembly, Sub_rm32_imm32, EAX, upper(tail) as i32);
@@ -45,7 +39,7 @@ fn saturate(
     emit!(assembly, Not_rm32, EAX);
     emit!(assembly, And_rm32_imm32, EAX, upper(f64::INFINITY) as i32);
     emit!(assembly, Shl_rm64_imm8, RAX, shape.by_precision(32, 0));
-    emit!(assembly, Mov_rm64_r64, field(offset_of!(Exchange, value)), RAX);
+    emit!(assembly, Mov_rm64_r64, assembly.in_frame(exchange + offset_of!(Exchange, value)), RAX);
     assembly.branch(Jmp_rel32_64, settled);
     assembly.bind(elsewhere);
 }
@@ -54,12 +48,8 @@ pub(super) fn emit(registers: &mut Registers<Assembly>, call: ColdCall) {
     let ColdCall { kernel, shape, in_range, .. } = call;
     let assembly = &mut *registers.code;
     let stub = assembly.new_label();
-    let every_lane =
-        assembly.ports.rounding_probe.filter(|_| kernel.needs_nearest()).map(|probe| {
-            let (label, probe) = (assembly.new_label(), assembly.in_frame(probe));
-            branch_unless_nearest(assembly, probe, label);
-            label
-        });
+    let probe = assembly.ports.rounding_probe.filter(|_| kernel.needs_nearest());
+    let every_lane = probe.map(|probe| branch_unless_nearest(assembly, probe));
     assembly.branch_on_lanes(in_range, shape, true, false, stub);
     registers.out_of_line(every_lane.unwrap_or(stub), |registers| {
         if every_lane.is_some() {
@@ -87,20 +77,20 @@ fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall) {
     let arguments =
         arguments[..kernel.arity()].iter().zip((exchange..).step_by(size_of::<Vector>()));
     for (&argument, place) in arguments.clone() {
-        if let RegisterOrMemory::Register(number) = argument {
+        if let RegOrMem::Register(number) = argument {
             registers.code.spill(place, number, shape);
         }
     }
     // Those in memory go through `target`, so they come after any that it holds.
     for (&argument, place) in arguments {
-        if let RegisterOrMemory::Memory(var) = argument {
+        if let RegOrMem::Memory(var) = argument {
             registers.load(var, target);
             registers.code.spill(place, target, shape);
         }
     }
     let settled = registers.code.new_label();
     if let (1, Some(tail)) = (shape.lanes(), kernel.tail(shape.precision)) {
-        saturate(registers.code, shape, tail, field, settled);
+        saturate(registers.code, shape, tail, exchange, settled);
     }
     emit!(registers.code, Lea_r64_m, RAX, start);
     registers.code.branch(Call_rel32_64, routine);
@@ -127,16 +117,12 @@ pub(super) fn cold_routine(assembly: &mut Assembly, target: Target, widest: Shap
     // Less than a page, so it needs no probe.
     emit!(assembly, Sub_rm64_imm32, RSP, (saved.len() * shape.bytes()) as i32);
     emit!(assembly, And_rm64_imm8, RSP, -64);
-    saved.iter().for_each(|&((register, store, _), offset)| {
-        emit!(assembly, store, at(RSP, offset), register)
-    });
+    saved.iter().for_each(|&((it, store, _), offset)| emit!(assembly, store, at(RSP, offset), it));
     emit!(assembly, VEX_Vzeroupper);
     emit!(assembly, Mov_r64_rm64, RDI, RAX);
     emit!(assembly, Mov_r64_imm64, RAX, function as u64);
     emit!(assembly, Call_rm64, RAX);
-    saved.iter().for_each(|&((register, _, load), offset)| {
-        emit!(assembly, load, register, at(RSP, offset))
-    });
+    saved.iter().for_each(|&((it, _, load), offset)| emit!(assembly, load, it, at(RSP, offset)));
     emit!(assembly, Mov_r64_rm64, RSP, RBP);
     VOLATILE.iter().chain(&[RBP]).rev().for_each(|&register| emit!(assembly, Pop_r64, register));
     emit!(assembly, Retnq);

@@ -3,27 +3,27 @@
 use iced_x86::{Code, Instruction, MemoryOperand, Register};
 
 use super::assembly::{Assembly, AssemblyItem, emit};
-use super::opcodes::{BLEND, BROADCAST, COPY, LOAD, MASK_BITS, STORE, STREAM};
-use super::select::{Last, X86Op};
+use super::opcodes::{BLEND, BROADCAST, COPY, LOAD, LOAD_MASK, MASK_BITS, STORE, STREAM};
+use super::select::{Last, PlainForm, X86Op};
 use super::{batch, cold, host, lookup, masked_tail};
 use crate::codegen::backend::{ColdCall, Control, Encoder, Label, Section};
 use crate::codegen::frame::Frame;
 use crate::codegen::ir::{MachineStep, Port, Shape, Var, Width};
-use crate::codegen::registers::{FIRST_MASK, Memory, RegisterOrMemory, Registers};
+use crate::codegen::registers::{FIRST_MASK, Memory, RegOrMem, Registers};
 use crate::lower::Site;
 use crate::math::{Precision, Primitive};
 
 /// Past this many constants, whole AVX2 vectors of them would crowd the caches.
 const MAX_WIDE_CONSTANTS: usize = 4096;
 
-/// Appends an instruction, with a [`RegisterOrMemory`] among its operands.
+/// Appends an instruction, with a [`RegOrMem`] among its operands.
 macro_rules! emit_from {
     ($registers:expr, $shape:expr, $code:expr, [$($before:expr),*], $source:expr, [$($after:expr),*]) => {
         match $source {
-            RegisterOrMemory::Register(number) => {
+            RegOrMem::Register(number) => {
                 emit!($registers.code, $code, $($before,)* $shape.register(number) $(, $after)*)
             }
-            RegisterOrMemory::Memory(var) => {
+            RegOrMem::Memory(var) => {
                 let memory = $registers.operand_in_memory(var, $shape);
                 emit!($registers.code, $code, $($before,)* memory $(, $after)*)
             }
@@ -87,9 +87,7 @@ impl Encoder for Assembly {
 
     fn load(&mut self, to: u8, from: Memory, shape: Shape) {
         let code = match from {
-            _ if to >= FIRST_MASK => {
-                shape.by_precision(Code::VEX_Kmovb_kr_km8, Code::VEX_Kmovw_kr_km16)
-            }
+            _ if to >= FIRST_MASK => shape.code(&LOAD_MASK),
             Memory::Constant(_) | Memory::Param(_) => shape.code(&BROADCAST),
             _ => shape.code(&LOAD),
         };
@@ -114,9 +112,7 @@ impl Encoder for Assembly {
 
     fn native(registers: &mut Registers<Self>, op: X86Op, operation: &MachineStep<X86Op>) {
         match op {
-            X86Op::Plain(code, immediate, last) => {
-                registers.plain(operation, code, immediate, last)
-            }
+            X86Op::Plain(form) => registers.plain(form, operation),
             X86Op::Fused(primitive) => registers.fused(primitive, operation),
             X86Op::Blend => registers.blend(operation),
         }
@@ -130,12 +126,12 @@ impl Encoder for Assembly {
             (Precision::Float, 2) => (Code::VEX_Vunpcklps_xmm_xmm_xmmm128, None),
             _ => (Code::VEX_Vunpcklpd_xmm_xmm_xmmm128, None),
         };
-        registers.plain(operation, code, immediate, Last::Register);
+        registers.plain((code, immediate, Last::Register), operation);
     }
 
     fn upper_half(registers: &mut Registers<Self>, lanes: u8, operation: &MachineStep<X86Op>) {
         let (shape, read) = (operation.shape, registers.fetch(operation.operands()[0]));
-        let half = shape.register(registers.result(operation, &[RegisterOrMemory::Register(read)]));
+        let half = shape.register(registers.result(operation, &[RegOrMem::Register(read)]));
         let (code, xmm, ymm) =
             (&mut *registers.code, shape.register(read), Register::YMM0 + u32::from(read));
         match usize::from(lanes) * shape.precision.size() {
@@ -153,8 +149,8 @@ impl Encoder for Assembly {
         cold::emit(registers, call);
     }
 
-    fn call_host(&mut self, site: &Site, precision: Precision) {
-        host::emit(self, site, precision);
+    fn call_host(&mut self, site: &Site, scalar: Shape) {
+        host::emit(self, site, scalar);
     }
 }
 
@@ -182,20 +178,14 @@ impl Registers<'_, Assembly> {
         }
     }
 
-    fn source(&mut self, var: Var, shape: Shape) -> RegisterOrMemory {
+    fn source(&mut self, var: Var, shape: Shape) -> RegOrMem {
         match self.prefers_memory(var, shape) {
-            true => RegisterOrMemory::Memory(var),
-            false => RegisterOrMemory::Register(self.fetch(var)),
+            true => RegOrMem::Memory(var),
+            false => RegOrMem::Register(self.fetch(var)),
         }
     }
 
-    fn plain(
-        &mut self,
-        operation: &MachineStep<X86Op>,
-        code: Code,
-        mut imm: Option<u8>,
-        last: Last,
-    ) {
+    fn plain(&mut self, (code, mut imm, last): PlainForm, operation: &MachineStep<X86Op>) {
         let (mut shape, operands) = (operation.shape, operation.operands());
         let (mut first, mut second) = (operands[0], operands[operands.len() - 1]);
         if let Last::Swappable(swapped) = last
@@ -207,10 +197,10 @@ impl Registers<'_, Assembly> {
         let is_swapped = first != operands[0];
         let first = (operands.len() == 2).then(|| self.fetch(first));
         let second = match last {
-            Last::Register => RegisterOrMemory::Register(self.fetch(second)),
+            Last::Register => RegOrMem::Register(self.fetch(second)),
             _ => self.source(second, shape),
         };
-        let reads: &[RegisterOrMemory] = match first.map(RegisterOrMemory::Register) {
+        let reads: &[RegOrMem] = match first.map(RegOrMem::Register) {
             None => &[second],
             Some(first) if is_swapped => &[second, first],
             Some(first) => &[first, second],
@@ -223,10 +213,8 @@ impl Registers<'_, Assembly> {
         match (first, imm.map(u32::from)) {
             (None, None) => emit_from!(self, shape, code, [result], second, []),
             (None, Some(byte)) => emit_from!(self, shape, code, [result], second, [byte]),
-            (Some(first), None) => emit_from!(self, shape, code, [result, first], second, []),
-            (Some(first), Some(byte)) => {
-                emit_from!(self, shape, code, [result, first], second, [byte])
-            }
+            (Some(one), None) => emit_from!(self, shape, code, [result, one], second, []),
+            (Some(one), Some(byte)) => emit_from!(self, shape, code, [result, one], second, [byte]),
         }
     }
 
@@ -254,8 +242,8 @@ impl Registers<'_, Assembly> {
         let second = self.fetch(operands[middle]);
         let third = self.source(operands[last], shape);
         let target = self.overwritable(operands[overwritten], shape, result);
-        let mut reads = [RegisterOrMemory::Register(target); 3];
-        (reads[middle], reads[last]) = (RegisterOrMemory::Register(second), third);
+        let mut reads = [RegOrMem::Register(target); 3];
+        (reads[middle], reads[last]) = (RegOrMem::Register(second), third);
         self.executes(&reads, Some(target));
         let [target, second] = [target, second].map(|number| shape.register(number));
         emit_from!(self, shape, code, [target, second], third, []);
@@ -265,10 +253,8 @@ impl Registers<'_, Assembly> {
         let (shape, operands) = (operation.shape, operation.operands());
         let [mask, no] = [0, 2].map(|at| self.fetch(operands[at]));
         let yes = self.source(operands[1], shape);
-        let result = self.result(
-            operation,
-            &[RegisterOrMemory::Register(mask), yes, RegisterOrMemory::Register(no)],
-        );
+        let reads = [RegOrMem::Register(mask), yes, RegOrMem::Register(no)];
+        let result = self.result(operation, &reads);
         let [result, mask, no] = [result, mask, no].map(|number| shape.register(number));
         if shape.is_avx512() {
             emit_from!(self, shape, shape.code(&BLEND), [result, no], yes, []);

@@ -2,12 +2,14 @@
 
 use iced_x86::Code::*;
 use iced_x86::Register::{RAX, RSP, XMM0};
-use iced_x86::{Encoder, IcedError, Instruction, MemoryOperand};
 
 use super::Convention;
+use super::assembly::{Assembly, at, emit};
+use super::opcodes::{LOAD, STORE};
 use crate::base::error::Result;
 use crate::codegen::Prototype;
-use crate::codegen::memory::{Code, jit_error};
+use crate::codegen::ir::Shape;
+use crate::codegen::memory::Code;
 use crate::math::Precision;
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
@@ -15,71 +17,53 @@ pub(crate) fn forwarding_code(
     form: Prototype,
     precision: Precision,
     convention: Convention,
-    addresses: [*const (); 2],
-) -> Result<Code> {
-    let mut encoder = Encoder::new(64);
-    for instruction in instructions(form, precision, convention, addresses) {
-        encoder.encode(&instruction.map_err(jit_error)?, 0).map_err(jit_error)?;
-    }
-    Code::new(&encoder.take_buffer(), 0)
-}
-
-fn instructions(
-    form: Prototype,
-    precision: Precision,
-    convention: Convention,
     [target, data]: [*const (); 2],
-) -> Vec<std::result::Result<Instruction, IcedError>> {
-    let pointers = convention.pointers();
-    let mut code = vec![Instruction::with2(Mov_r64_imm64, RAX, target as u64)];
-    let pass_data = Instruction::with2(Mov_r64_imm64, pointers[3], data as u64);
+) -> Result<Code> {
+    let (mut code, pointers) = (Assembly::new(Default::default()), convention.pointers());
+    emit!(code, Mov_r64_imm64, RAX, target as u64);
     let Prototype::Direct { inputs } = form else {
-        code.extend([pass_data, Instruction::with1(Jmp_rm64, RAX)]);
-        return code;
+        emit!(code, Mov_r64_imm64, pointers[3], data as u64);
+        emit!(code, Jmp_rm64, RAX);
+        return code.finish();
     };
 
-    let (load, store) = match precision {
-        Precision::Double => (VEX_Vmovsd_xmm_m64, VEX_Vmovsd_m64_xmm),
-        _ => (VEX_Vmovss_xmm_m32, VEX_Vmovss_m32_xmm),
-    };
+    let [load, store] = [&LOAD, &STORE].map(|row| Shape::of(1, precision).code(row));
     // The inputs and then the output share an array, above the 32 bytes that a Windows callee owns.
-    let at = |offset: usize| MemoryOperand::with_base_displ(RSP, offset as i64);
-    let number = |index: usize| at(32 + index * precision.size());
+    let number = |index: usize| at(RSP, 32 + index * precision.size());
     let stack = (32 + inputs.max(1) * precision.size()).next_multiple_of(16) + 8;
     let is_windows = convention == Convention::Windows;
     let on_stack = |position: usize| {
-        (is_windows && position >= pointers.len()).then(|| at(stack + 8 + 8 * position))
+        (is_windows && position >= pointers.len()).then(|| at(RSP, stack + 8 + 8 * position))
     };
-    code.push(Instruction::with2(Sub_rm64_imm32, RSP, stack as i32));
+    emit!(code, Sub_rm64_imm32, RSP, stack as i32);
     for index in 0..inputs {
-        code.extend(on_stack(index).map(|argument| Instruction::with2(load, XMM0, argument)));
-        let register = if on_stack(index).is_some() { XMM0 } else { XMM0 + index as u32 };
-        code.push(Instruction::with2(store, number(index), register));
+        let loaded = on_stack(index).inspect(|&argument| emit!(code, load, XMM0, argument));
+        emit!(
+            code,
+            store,
+            number(index),
+            if loaded.is_some() { XMM0 } else { XMM0 + index as u32 }
+        );
     }
     let params = if is_windows { inputs } else { 0 };
-    code.extend([
-        match on_stack(params) {
-            Some(argument) => Instruction::with2(Mov_r64_rm64, pointers[1], argument),
-            None => Instruction::with2(Mov_r64_rm64, pointers[1], pointers[params]),
-        },
-        Instruction::with2(Lea_r64_m, pointers[0], number(0)),
-        Instruction::with2(Lea_r64_m, pointers[2], number(0)),
-        pass_data,
-        Instruction::with1(Call_rm64, RAX),
-        Instruction::with2(load, XMM0, number(0)),
-        Instruction::with2(Add_rm64_imm32, RSP, stack as i32),
-        Ok(Instruction::with(Retnq)),
-    ]);
-    code
+    match on_stack(params) {
+        Some(argument) => emit!(code, Mov_r64_rm64, pointers[1], argument),
+        None => emit!(code, Mov_r64_rm64, pointers[1], pointers[params]),
+    }
+    emit!(code, Lea_r64_m, pointers[0], number(0));
+    emit!(code, Lea_r64_m, pointers[2], number(0));
+    emit!(code, Mov_r64_imm64, pointers[3], data as u64);
+    emit!(code, Call_rm64, RAX);
+    emit!(code, load, XMM0, number(0));
+    emit!(code, Add_rm64_imm32, RSP, stack as i32);
+    emit!(code, Retnq);
+    code.finish()
 }
 
 #[test]
 fn a_stub_passes_every_argument_on_in_either_convention() {
-    fn precision<T: crate::math::Real>() -> Precision {
-        T::PRECISION
-    }
     macro_rules! check {
-        ($abi:literal $convention:ident $real:ty: $($input:literal)*) => {{
+        ($abi:literal $convention:ident $precision:ident $real:ty: $($input:literal)*) => {{
             extern $abi fn digits(x: *const $real, p: &$real, y: *mut $real, count: &usize) {
                 // SAFETY: there are `count` inputs, and room for an output.
                 unsafe { *y = (0..*count).fold(*p, |sum, at| 7.0 * sum + *x.add(at)) }
@@ -88,7 +72,7 @@ fn a_stub_passes_every_argument_on_in_either_convention() {
             let (count, mut output) = (inputs.len(), 0.0);
             let addresses = [digits as *const (), (&raw const count).cast()];
             let [direct, plain] = [Prototype::Direct { inputs: count }, Prototype::Pointers]
-                .map(|form| forwarding_code(form, precision::<$real>(), Convention::$convention, addresses).unwrap());
+                .map(|form| forwarding_code(form, Precision::$precision, Convention::$convention, addresses).unwrap());
             let expected = inputs.iter().fold(0.5, |sum, input| 7.0 * sum + input);
             // SAFETY: the stubs have these signatures, and only the direct one needs AVX.
             unsafe {
@@ -103,10 +87,10 @@ fn a_stub_passes_every_argument_on_in_either_convention() {
         }};
         ($input:literal, $real:ty) => { $real };
     }
-    check!("sysv64" SystemV f64:);
-    check!("sysv64" SystemV f32: 1.0 2.0 3.0 4.0 5.0 6.0 0.0 2.0);
-    check!("win64" Windows f64:);
-    check!("win64" Windows f64: 1.0 2.0 3.0);
-    check!("win64" Windows f32: 1.0 2.0 3.0 4.0);
-    check!("win64" Windows f64: 1.0 2.0 3.0 4.0 5.0 6.0 0.0 2.0);
+    check!("sysv64" SystemV Double f64:);
+    check!("sysv64" SystemV Float f32: 1.0 2.0 3.0 4.0 5.0 6.0 0.0 2.0);
+    check!("win64" Windows Double f64:);
+    check!("win64" Windows Double f64: 1.0 2.0 3.0);
+    check!("win64" Windows Float f32: 1.0 2.0 3.0 4.0);
+    check!("win64" Windows Double f64: 1.0 2.0 3.0 4.0 5.0 6.0 0.0 2.0);
 }

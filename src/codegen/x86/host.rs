@@ -4,6 +4,7 @@ use iced_x86::Code::*;
 use iced_x86::Register::{self, EAX, ECX, ESI, R8, RAX, RDI, RDX, RSI};
 
 use super::assembly::{Assembly, at, emit};
+use crate::codegen::ir::Shape;
 use crate::lower::{Site, call_host};
 use crate::math::{Precision, Real};
 
@@ -23,7 +24,7 @@ unsafe extern "sysv64" fn call_indirectly<T: Real>(site: &Site, buffer: *mut T) 
 }
 
 /// `site` must stay where it is while the code lives.
-pub(super) fn emit(assembly: &mut Assembly, site: &Site, precision: Precision) {
+pub(super) fn emit(assembly: &mut Assembly, site: &Site, scalar: Shape) {
     let Outcalls { saved, direct, clears_upper_halves } =
         assembly.ports.outcalls.clone().expect("batches call the host between their tapes");
     emit!(assembly, Lea_r64_m, RAX, assembly.in_frame(0));
@@ -31,7 +32,7 @@ pub(super) fn emit(assembly: &mut Assembly, site: &Site, precision: Precision) {
     if clears_upper_halves {
         emit!(assembly, VEX_Vzeroupper);
     }
-    let direct = direct && precision == Precision::Double;
+    let direct = direct && scalar.precision == Precision::Double;
     let target = if direct {
         emit!(assembly, Mov_r64_rm64, RDI, RAX);
         emit!(assembly, Mov_r32_imm32, ESI, site.argument_count as u32);
@@ -42,11 +43,7 @@ pub(super) fn emit(assembly: &mut Assembly, site: &Site, precision: Precision) {
     } else {
         emit!(assembly, Mov_r64_imm64, RDI, std::ptr::from_ref(site).expose_provenance() as u64);
         emit!(assembly, Mov_r64_rm64, RSI, RAX);
-        if precision == Precision::Double {
-            call_indirectly::<f64> as *const ()
-        } else {
-            call_indirectly::<f32> as *const ()
-        }
+        scalar.by_precision(call_indirectly::<f64> as *const (), call_indirectly::<f32> as _)
     };
     emit!(assembly, Mov_r64_imm64, RAX, target as u64);
     emit!(assembly, Call_rm64, RAX);

@@ -5,9 +5,9 @@ use iced_x86::MemoryOperand;
 use iced_x86::Register::{EAX, R11, RAX};
 
 use super::assembly::{Assembly, emit};
-use super::opcodes::LOAD;
+use super::opcodes::{GATHER, LOAD, TRUNCATE};
 use crate::codegen::ir::{Shape, Var, Width};
-use crate::codegen::registers::{RegisterOrMemory, Registers};
+use crate::codegen::registers::{RegOrMem, Registers};
 use crate::codegen::verify::Event;
 use crate::math::{Precision, Primitive};
 
@@ -25,62 +25,32 @@ pub(super) fn emit(
     let (position, target) = (shape.register(read), shape.register(written));
     let scale = shape.precision.size() as u32;
     if shape.width == Width::Scalar {
-        registers.executes(&[RegisterOrMemory::Register(read)], Some(written));
+        registers.executes(&[RegOrMem::Register(read)], Some(written));
         let assembly = &mut *registers.code;
-        emit!(
-            assembly,
-            shape.by_precision(VEX_Vcvttsd2si_r32_xmmm64, VEX_Vcvttss2si_r32_xmmm32),
-            EAX,
-            position
-        );
+        emit!(assembly, shape.code(&TRUNCATE), EAX, position);
         emit!(assembly, Mov_r64_imm64, R11, table as u64);
-        return emit!(
-            assembly,
-            shape.code(&LOAD),
-            target,
-            MemoryOperand::with_base_index_scale(R11, RAX, scale)
-        );
+        let entry = MemoryOperand::with_base_index_scale(R11, RAX, scale);
+        return emit!(assembly, shape.code(&LOAD), target, entry);
     }
     // A gather needs three different registers. The indices have 32 bits in either precision.
     let index_shape = Shape::of(shape.lanes(), Precision::Float);
     let (indices, all) = (registers.take_among(INDEX_REGISTERS, index), registers.take(mask));
     registers.note(|_| Event::Clobber(1 << written | 1 << indices | 1 << all));
-    registers.executes(&[RegisterOrMemory::Register(read)], Some(written));
+    registers.executes(&[RegOrMem::Register(read)], Some(written));
     let (indices, all) = (index_shape.register(indices), shape.register(all));
     let entries = MemoryOperand::with_base_index_scale(RAX, indices, scale);
     let assembly = &mut *registers.code;
     emit!(assembly, Mov_r64_imm64, RAX, table as u64);
     // The gather merges into its target, so clearing that ends the wait for the old value.
     emit!(assembly, shape.code_of(Primitive::Xor), target, target, target);
+    emit!(assembly, shape.code(&TRUNCATE), indices, position);
     if shape.is_avx512() {
-        let convert = shape.by_precision(
-            EVEX_Vcvttpd2dq_ymm_k1z_zmmm512b64_sae,
-            EVEX_Vcvttps2dq_zmm_k1z_zmmm512b32_sae,
-        );
-        emit!(assembly, convert, indices, position);
         emit!(assembly, VEX_Kxnorw_kr_kr_kr, all, all, all);
-        emit!(
-            assembly,
-            shape.by_precision(EVEX_Vgatherdpd_zmm_k1_vm32y, EVEX_Vgatherdps_zmm_k1_vm32z),
-            target,
-            entries
-        );
+        emit!(assembly, shape.code(&GATHER), target, entries);
         assembly.mask_last(all);
     } else {
-        emit!(
-            assembly,
-            shape.by_precision(VEX_Vcvttpd2dq_xmm_ymmm256, VEX_Vcvttps2dq_ymm_ymmm256),
-            indices,
-            position
-        );
         emit!(assembly, VEX_Vpcmpeqd_ymm_ymm_ymmm256, all, all, all);
-        emit!(
-            assembly,
-            shape.by_precision(VEX_Vgatherdpd_ymm_vm32x_ymm, VEX_Vgatherdps_ymm_vm32y_ymm),
-            target,
-            entries,
-            all
-        );
+        emit!(assembly, shape.code(&GATHER), target, entries, all);
     }
     registers.end(&[index, mask]);
 }

@@ -58,8 +58,27 @@ macro_rules! fused {
 #[rustfmt::skip]
 mod rows {
     use super::Encodings;
-    use iced_x86::Code::*;
+    use iced_x86::Code::{self, *};
 
+    const fn only_avx512(double: Code, float: Code) -> Encodings {
+        [[INVALID, INVALID, INVALID, double], [INVALID, INVALID, INVALID, float]]
+    }
+
+    pub const K_AND: Encodings = only_avx512(VEX_Kandb_kr_kr_kr, VEX_Kandw_kr_kr_kr);
+    pub const K_AND_NOT: Encodings = only_avx512(VEX_Kandnb_kr_kr_kr, VEX_Kandnw_kr_kr_kr);
+    pub const K_OR: Encodings = only_avx512(VEX_Korb_kr_kr_kr, VEX_Korw_kr_kr_kr);
+    pub const K_NOT: Encodings = only_avx512(VEX_Knotb_kr_kr, VEX_Knotw_kr_kr);
+    pub const LOAD_MASK: Encodings = only_avx512(VEX_Kmovb_kr_km8, VEX_Kmovw_kr_km16);
+    pub const SCALE: Encodings = only_avx512(EVEX_Vscalefpd_zmm_k1z_zmm_zmmm512b64_er, EVEX_Vscalefps_zmm_k1z_zmm_zmmm512b32_er);
+    /// From numbers to 32-bit indices.
+    pub const TRUNCATE: Encodings = [
+        [VEX_Vcvttsd2si_r32_xmmm64, INVALID, VEX_Vcvttpd2dq_xmm_ymmm256, EVEX_Vcvttpd2dq_ymm_k1z_zmmm512b64_sae],
+        [VEX_Vcvttss2si_r32_xmmm32, INVALID, VEX_Vcvttps2dq_ymm_ymmm256, EVEX_Vcvttps2dq_zmm_k1z_zmmm512b32_sae],
+    ];
+    pub const GATHER: Encodings = [
+        [INVALID, INVALID, VEX_Vgatherdpd_ymm_vm32x_ymm, EVEX_Vgatherdpd_zmm_k1_vm32y],
+        [INVALID, INVALID, VEX_Vgatherdps_ymm_vm32y_ymm, EVEX_Vgatherdps_zmm_k1_vm32z],
+    ];
     pub const SQRT: Encodings = [
         [VEX_Vsqrtsd_xmm_xmm_xmmm64, VEX_Vsqrtpd_xmm_xmmm128, VEX_Vsqrtpd_ymm_ymmm256, EVEX_Vsqrtpd_zmm_k1z_zmmm512b64_er],
         [VEX_Vsqrtss_xmm_xmm_xmmm32, VEX_Vsqrtps_xmm_xmmm128, VEX_Vsqrtps_ymm_ymmm256, EVEX_Vsqrtps_zmm_k1z_zmmm512b32_er],
@@ -131,29 +150,14 @@ impl Shape {
     /// The code of a primitive that is one instruction with its operands in the same order.
     pub fn code_of(self, primitive: Primitive) -> Code {
         use Primitive::*;
-        if self.is_avx512() {
-            match primitive {
-                MaskAnd => {
-                    return self.by_precision(Code::VEX_Kandb_kr_kr_kr, Code::VEX_Kandw_kr_kr_kr);
-                }
-                MaskOr => {
-                    return self.by_precision(Code::VEX_Korb_kr_kr_kr, Code::VEX_Korw_kr_kr_kr);
-                }
-                MaskNot => return self.by_precision(Code::VEX_Knotb_kr_kr, Code::VEX_Knotw_kr_kr),
-                _ => {}
-            }
-        }
         self.code(match primitive {
             Add => &arithmetic!(Vadd _er),
             Sub => &arithmetic!(Vsub _er),
             Mul => &arithmetic!(Vmul _er),
             Div => &arithmetic!(Vdiv _er),
-            Scale => {
-                return self.by_precision(
-                    Code::EVEX_Vscalefpd_zmm_k1z_zmm_zmmm512b64_er,
-                    Code::EVEX_Vscalefps_zmm_k1z_zmm_zmmm512b32_er,
-                );
-            }
+            Scale => &SCALE,
+            MaskAnd if self.is_avx512() => &K_AND,
+            MaskOr if self.is_avx512() => &K_OR,
             MinUnchecked => &arithmetic!(Vmin _sae),
             MaxUnchecked => &arithmetic!(Vmax _sae),
             And | MaskAnd => &packed!(Vandpd, Vandps),

@@ -6,8 +6,8 @@
 //! | Number arguments | `xmm0` to `xmm7` | `xmm0` to `xmm3` by position, then the stack |
 //! | Saved here if used | nothing | `xmm6` to `xmm15` |
 //!
-//! The frame is at `rsp`: the buffer for host calls, spill slots, then saved registers. Only `rax`, `r10` and `r11` are written
-//! among the general registers, and neither convention asks for them back.
+//! The frame is at `rsp`: the buffer for host calls, spill slots, then saved registers. Only
+//! `rax`, `r10` and `r11` are written among the general registers, and no caller wants them back.
 
 use iced_x86::Code::*;
 use iced_x86::Register::{self, EAX, R8, R9, R10, RCX, RDI, RDX, RSI, RSP};
@@ -76,10 +76,8 @@ impl Convention {
 
     fn params(self, form: Prototype) -> Register {
         match (self, form) {
-            (Self::SystemV, Prototype::Direct { .. }) => self.pointers()[0],
-            (Self::Windows, Prototype::Direct { inputs }) => {
-                *self.pointers().get(inputs).unwrap_or(&R10)
-            }
+            (Self::SystemV, Prototype::Direct { .. }) => RDI,
+            (_, Prototype::Direct { inputs }) => *self.pointers().get(inputs).unwrap_or(&R10),
             _ => self.pointers()[1],
         }
     }
@@ -88,32 +86,28 @@ impl Convention {
 /// The function and the size of its frame, or `None` if that is too large for the stack.
 pub(crate) fn point_code(
     tape: &Tape,
+    target: Target,
     form: Prototype,
     convention: Convention,
 ) -> Result<Option<(Code, usize)>> {
     let scalar = Shape::of(1, tape.precision);
-    let mut block = select(tape, Strategy::plain(Target::AVX2, scalar));
+    let mut block = select(tape, Strategy::plain(target, scalar));
     schedule(&mut block);
-    let widest =
-        block.operations.iter().map(|operation| operation.shape).max_by_key(|shape| shape.width);
-    let widest = widest.unwrap_or(scalar);
+    let shapes = block.operations.iter().map(|operation| operation.shape);
+    let widest = shapes.max_by_key(|shape| shape.width).unwrap_or(scalar);
 
     let ([inputs, _, outputs, given], mut frame) = (convention.pointers(), Frame::default());
     let base = if form == Prototype::Framed { given } else { RSP };
     frame.reserve(tape.externals.buffer_len() * scalar.bytes(), scalar.bytes());
     let outcalls = Outcalls {
-        saved: convention
-            .kept_across_calls(form, tape.steps.iter().any(|step| matches!(step.op, Op::Param(_)))),
+        saved: convention.kept_across_calls(form, tape.has(|op| matches!(op, Op::Param(_)))),
         direct: convention == Convention::SystemV && form != Prototype::Framed,
         clears_upper_halves: widest.width == Width::V256,
     };
     // What calls a framed function has set the rounding mode.
-    let rounding_probe = (form != Prototype::Framed
-        && tape
-            .steps
-            .iter()
-            .any(|step| matches!(step.op, Op::Patch(kernel) if kernel.needs_nearest())))
-    .then(|| frame.reserve(PROBE_BYTES, PROBE_BYTES));
+    let probes = form != Prototype::Framed
+        && tape.has(|op| matches!(op, Op::Patch(kernel) if kernel.needs_nearest()));
+    let rounding_probe = probes.then(|| frame.reserve(PROBE_BYTES, PROBE_BYTES));
     let (role, outputs) = match form {
         Prototype::Direct { .. } => (Role::Direct, None),
         _ => (Role::Plain, Some(outputs)),
@@ -121,21 +115,16 @@ pub(crate) fn point_code(
     let (params, outcalls, columns) = (convention.params(form), Some(outcalls), Vec::new());
     let ports = Ports { frame: base, params, inputs, outputs, columns, outcalls, rounding_probe };
     let mut assembly = Assembly::new(ports);
-    let mut touched = emit_block(&block, role, &mut assembly, &mut frame);
+    let mut touched = emit_block(&block, role, &mut assembly, &mut frame).touched;
 
-    let on_stack = match (form, convention) {
-        (Prototype::Direct { inputs }, Convention::Windows) => {
-            WINDOWS_REGISTER_ARGUMENTS..inputs + 1
-        }
+    let is_windows = convention == Convention::Windows;
+    let on_stack = match form {
+        Prototype::Direct { inputs } if is_windows => WINDOWS_REGISTER_ARGUMENTS..inputs + 1,
         _ => 0..0,
     };
     on_stack.clone().skip(1).for_each(|position| touched |= 1 << (position - 1));
     let xmm = scalar.packed();
-    let saved = numbers(if convention == Convention::Windows {
-        touched & WINDOWS_SAVED_VECTORS
-    } else {
-        0
-    });
+    let saved = numbers(if is_windows { touched & WINDOWS_SAVED_VECTORS } else { 0 });
     let saved: Vec<_> = saved.map(|number| (number, frame.reserve(16, 16))).collect();
     // With the return address, this leaves the stack aligned to 16 bytes.
     let stack =
@@ -175,6 +164,6 @@ pub(crate) fn point_code(
             emit!(assembly, scalar.code(&LOAD), scalar.register(position as u8), argument);
         }
     }
-    cold_routine(&mut assembly, Target::AVX2, widest);
+    cold_routine(&mut assembly, target, widest);
     Ok(Some((assembly.finish()?.keeping(&tape.externals), frame.size())))
 }

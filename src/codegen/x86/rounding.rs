@@ -7,7 +7,7 @@ use iced_x86::Code::*;
 use iced_x86::{MemoryOperand, Register};
 
 use super::assembly::{Assembly, emit};
-use crate::codegen::backend::Label;
+use crate::codegen::backend::{Encoder, Label};
 
 /// Only round-to-nearest takes these to 1 and 0.
 const PROBE: [f32; 4] = [0.75, 0.25, 0.0, 0.0];
@@ -22,8 +22,10 @@ pub(super) fn probe(assembly: &mut Assembly, spare: Register, place: MemoryOpera
     emit!(assembly, VEX_Vmovsd_m64_xmm, place, spare);
 }
 
-/// Jumps to `target` unless the probe at `place` found round-to-nearest.
-pub(super) fn branch_unless_nearest(assembly: &mut Assembly, place: MemoryOperand, target: Label) {
-    emit!(assembly, Cmp_rm64_imm32, place, 1f32.to_bits() as i32);
+/// Jumps to a new label unless the probe at `offset` in the frame found round-to-nearest.
+pub(super) fn branch_unless_nearest(assembly: &mut Assembly, offset: usize) -> Label {
+    let target = assembly.new_label();
+    emit!(assembly, Cmp_rm64_imm32, assembly.in_frame(offset), 1f32.to_bits() as i32);
     assembly.branch(Jne_rel32_64, target);
+    target
 }

@@ -2,7 +2,7 @@
 
 use iced_x86::Code;
 
-use super::opcodes::{AND_NOT, COMPARE, ROUND, SQRT};
+use super::opcodes::{AND_NOT, COMPARE, K_AND_NOT, K_NOT, ROUND, SQRT};
 use crate::codegen::backend::MachineOp;
 use crate::codegen::ir::{Action, Var, Width};
 use crate::codegen::select::{Selector, VarOrConstant};
@@ -21,13 +21,15 @@ mod predicate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::codegen) enum X86Op {
-    /// The result, then one or two operands, then perhaps an immediate.
-    Plain(Code, Option<u8>, Last),
+    Plain(PlainForm),
     /// `a*b + c` or its like, which overwrites one operand.
     Fused(Primitive),
     /// Of a mask, the value where it holds, and the value elsewhere.
     Blend,
 }
+
+/// An instruction that takes the result, then one or two operands, then perhaps an immediate.
+pub(super) type PlainForm = (Code, Option<u8>, Last);
 
 /// What the last operand of a plain instruction may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +62,7 @@ impl MachineOp for X86Op {
 }
 
 fn plain(code: Code, immediate: Option<u8>, last: Last) -> Action<X86Op> {
-    Action::Native(X86Op::Plain(code, immediate, last))
+    Action::Native(X86Op::Plain((code, immediate, last)))
 }
 
 impl Selector<'_, X86Op> {
@@ -107,13 +109,10 @@ impl Selector<'_, X86Op> {
         };
         match (primitive, &operands[1..]) {
             (IntLess, &[b]) => reversed(shape.int_greater(), Last::Memory, b),
-            (MaskAndNot, &[b]) if has_k => {
-                let code = shape.by_precision(Code::VEX_Kandnb_kr_kr_kr, Code::VEX_Kandnw_kr_kr_kr);
-                reversed(code, Last::Register, b)
-            }
+            (MaskAndNot, &[b]) if has_k => reversed(shape.code(&K_AND_NOT), Last::Register, b),
             (MaskAndNot, &[b]) => reversed(shape.code(&AND_NOT), Last::Memory, b),
             (MaskNot, _) if has_k => {
-                self.define(plain(shape.code_of(MaskNot), None, Last::Register), true, &[a])
+                self.define(plain(shape.code(&K_NOT), None, Last::Register), true, &[a])
             }
             (MaskNot, _) => self.binary(Xor, a, VarOrConstant::number(all_bits)),
             (Neg, _) => self.binary(Xor, a, VarOrConstant::number(all_bits ^ (all_bits >> 1))),

@@ -2,13 +2,14 @@
 //! can call on any system, a cold path that panics, and a target that no CPU is.
 
 use std::arch::asm;
-use std::io::Write;
+
+use needs_corpus::needs_avx2;
 
 use super::{Convention, point_code};
 use crate::base::target::{Costs, Target};
 use crate::codegen::memory::Code;
 use crate::codegen::{NativeBatch, Prototype};
-use crate::lower::{BatchTapes, PointMath};
+use crate::lower::PointMath;
 use crate::math::PANICKING_ARGUMENT;
 use crate::run::interpreter::Interpreter;
 use crate::{Batch, HostFunction, Isa, Jit, Options, Program};
@@ -18,6 +19,7 @@ const VALUES: [f64; 8] = [0.5, -1e22, 2.0, 3.5, -4.0, 5.0, 6.25, 7.0];
 
 /// A program that spills past a page, takes a cold path and calls the host, and its value.
 fn stress(input_count: usize, form: Prototype) -> (Code, f64) {
+    assert_avx2();
     let names = NAMES[..input_count].join(", ");
     let source = format!(
         "u = [{names}]; v = sin(range(1400)*a + p); dot(v, reverse(v)) + twice(p) + dot(cos(u), range(size(u)) + p)"
@@ -32,34 +34,25 @@ fn stress(input_count: usize, form: Prototype) -> (Code, f64) {
         Program::compile_with(&source, Some(&format!("{names}; p -> 1")), &options).unwrap();
     let mut expected = [0.0];
     program.eval(&VALUES[..input_count], &[1.5], &mut expected).unwrap();
-    let tape = program
-        .compiled
-        .lower::<f64, _>(|lowered| {
-            Ok(lowered.for_point(false, PointMath::Packed(Target::AVX2)).body.tape)
-        })
-        .unwrap();
-    let (code, frame_bytes) = point_code(&tape, form, Convention::Windows).unwrap().unwrap();
+    let math = PointMath::Packed(Target::AVX2);
+    let tape =
+        program.compiled.lower::<f64, _>(|it| Ok(it.for_point(false, math).body.tape)).unwrap();
+    let (code, frame_bytes) =
+        point_code(&tape, Target::AVX2, form, Convention::Windows).unwrap().unwrap();
     assert!(frame_bytes > 4096);
     (code, expected[0])
 }
 
-/// Whether the CPU can run the emitter's code, whatever `HOTEXPR_ISA` says. If not, the code has
-/// only been made and verified, and this says so past the harness, which cannot skip at run time.
-fn can_run(test: &str) -> bool {
-    let can = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
-    if !can {
-        writeln!(std::io::stderr(), "SKIPPED: {test}: this CPU lacks AVX2 or FMA").unwrap();
-    }
-    can
+/// For a test that was built for one CPU and runs on another.
+fn assert_avx2() {
+    assert!(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"));
 }
 
+#[needs_avx2]
 #[test]
 fn windows_kernels_keep_the_callers_registers() {
     for form in [Prototype::Pointers, Prototype::Framed] {
         let (code, expected) = stress(8, form);
-        if !can_run(&format!("running a Windows kernel of the form {form:?}")) {
-            continue;
-        }
         let (mut output, mut frame) = (0.0, vec![0.0f64; 8192]);
         let before: [f64; 10] = std::array::from_fn(|at| at as f64);
         let (mut kept, mut general) = (before, [11u64, 12]);
@@ -78,20 +71,19 @@ fn windows_kernels_keep_the_callers_registers() {
     }
 }
 
+#[needs_avx2]
 #[test]
 fn windows_direct_kernels_find_their_arguments() {
     macro_rules! check {
         ($($at:literal)*) => {{
             let inputs = [$($at),*].len();
             let (code, expected) = stress(inputs, Prototype::Direct { inputs });
-            if can_run(&format!("running a Windows kernel of {inputs} inputs")) {
-                // SAFETY: the code is a Windows function with these arguments.
-                let value = unsafe {
-                    let function: extern "win64" fn($(number!($at),)* &f64) -> f64 = std::mem::transmute(code.entry());
-                    function($(VALUES[$at],)* &1.5)
-                };
-                assert_eq!(value, expected, "{inputs} inputs");
-            }
+            // SAFETY: the code is a Windows function with these arguments.
+            let value = unsafe {
+                let function: extern "win64" fn($(number!($at),)* &f64) -> f64 = std::mem::transmute(code.entry());
+                function($(VALUES[$at],)* &1.5)
+            };
+            assert_eq!(value, expected, "{inputs} inputs");
         }};
     }
     macro_rules! number {
@@ -105,14 +97,14 @@ fn windows_direct_kernels_find_their_arguments() {
     check!(0 1 2 3 4 5 6 7);
 }
 
+#[needs_avx2]
 #[test]
 fn the_passes_keep_to_what_the_target_offers() {
     let source = "u = x + range(12); dot(u, reverse(u))*exp(x); 1/x + 2/x + 3/x + 5/x + 6/x";
     let program = Program::compile(source, Some("x")).unwrap();
     let make = |target| {
         let staged = program.compiled.lower::<f64, _>(|it| Ok(it.for_batch(1, Some(target))));
-        let BatchTapes::Whole(tape) = staged.unwrap().body else { panic!("it calls no host") };
-        NativeBatch::new(&tape, target, false).unwrap()
+        NativeBatch::new(&staged.unwrap().body.whole().unwrap(), target, false).unwrap()
     };
     const SLOW: Costs = Costs { divider: 400, ..*Costs::DEFAULT };
     let sparse = Target { registers: 8, has_memory_operands: false, ..Target::AVX2 };
@@ -126,9 +118,7 @@ fn the_passes_keep_to_what_the_target_offers() {
     assert!(absent.into_iter().all(|is| count(0, is) > 0 && count(1, is) == 0));
     let divides = |line: &str| line.contains("vdivpd");
     assert!(count(2, divides) < count(1, divides));
-    if !can_run("running code for other targets") {
-        return;
-    }
+    assert_avx2();
     let points: Vec<f64> = (0..203).map(|at| f64::from(at - 200) * 3.7).collect();
     for batch in &batches {
         let mut columns = [(); 2].map(|()| vec![0.0; points.len()]);

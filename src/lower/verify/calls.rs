@@ -15,7 +15,9 @@ pub(super) fn check_chain(dag: &Dag) -> Verdict {
                 site_varies = varies;
             }
             Op::Host(_) => {
-                let is_split = dag.varies(value) && !site_varies && !has_vectors(dag);
+                // Packed work on parameters alone counts as varying, but then nothing is hoisted.
+                let has_vectors = || dag.has(|op| matches!(op, Op::Join { .. }));
+                let is_split = dag.varies(value) && !site_varies && !has_vectors();
                 ensure(!is_split, at, node, "varies, and would be hoisted away from its site")?;
                 last = Some(value);
             }
@@ -26,16 +28,7 @@ pub(super) fn check_chain(dag: &Dag) -> Verdict {
             _ => {}
         }
     }
-    if last == dag.last_effect {
-        Ok(())
-    } else {
-        Err("the last effect is not the last call".into())
-    }
-}
-
-/// Work on parameters alone counts as varying once it is packed, but then nothing is hoisted.
-fn has_vectors(dag: &Dag) -> bool {
-    dag.nodes().iter().any(|node| matches!(node.op, Op::Join { .. }))
+    (last == dag.last_effect).then_some(()).ok_or("the last effect is not the last call".into())
 }
 
 /// The call that has the buffer.

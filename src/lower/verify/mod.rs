@@ -21,6 +21,9 @@ use super::dag::{Dag, Node, Op};
 use super::order::{Execution, Tape};
 use crate::math::Primitive;
 
+/// Whether this build verifies.
+pub(crate) const VERIFIES: bool = cfg!(any(debug_assertions, test));
+
 /// How much of a tape a report shows.
 const LISTED_STEPS: usize = 1000;
 
@@ -99,10 +102,8 @@ fn ensure(holds: bool, at: usize, node: Node, fault: &str) -> Verdict {
     if holds { Ok(()) } else { Err(format!("{} {fault}", spell(at, node))) }
 }
 
-fn enforce(pass: &str, check: impl FnOnce() -> Verdict) {
-    if cfg!(debug_assertions)
-        && let Err(fault) = check()
-    {
+pub(crate) fn enforce(pass: &str, check: impl FnOnce() -> Verdict) {
+    if VERIFIES && let Err(fault) = check() {
         panic!("the verifier, after {pass}: {fault}");
     }
 }

@@ -2,8 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use super::{Batch, overlap, strided};
-use crate::base::error::{Error, Result, Status};
+use super::{Batch, Columns, overlap, strided};
+use crate::base::error::{Error, Result, Status, invalid};
 use crate::base::scratch::with_scratch;
 use crate::math::Real;
 use crate::run::Params;
@@ -157,7 +157,6 @@ fn misfit(what: &str, index: usize, shape: &[usize], expected: &[usize]) -> Erro
 /// The number of points, if the shapes fit together.
 #[inline(always)]
 pub(super) fn point_count<T>(inputs: &[Array<T>], outputs: &[Array<T>]) -> Result<usize> {
-    let invalid = |what| Error::new(Status::InvalidArgument, format!("invalid argument: {what}"));
     let shape = outputs.first().map_or(&[0][..], |output| output.shape);
     if let Some(at) = outputs.iter().position(|output| !output.shape.iter().eq(shape)) {
         return Err(misfit("output", at, outputs[at].shape, shape));
@@ -232,14 +231,11 @@ impl<T: Real> Batch<T> {
                 start.write(array.start);
             }
             // SAFETY: every start was just written.
-            let (sources, targets) =
-                strided::split(unsafe { starts.assume_init_ref() }, inputs.len());
-            (outputs[0].is_dense()
-                && overlap::check(count, sources, params.memory(), targets).is_ok())
-            .then(|| {
-                // SAFETY: each column has `count` numbers.
-                unsafe { self.run_columns(count, sources, params, targets) }
-            })
+            let columns = Columns::split(count, unsafe { starts.assume_init_ref() }, inputs.len());
+            let is_plain = outputs[0].is_dense()
+                && overlap::check(count, columns.inputs, params.memory(), columns.outputs).is_ok();
+            // SAFETY: each column has `count` numbers.
+            is_plain.then(|| unsafe { self.run_columns(columns, params) })
         })
     }
 
@@ -253,9 +249,8 @@ impl<T: Real> Batch<T> {
         outputs: &[Array<T>],
     ) -> Result<()> {
         let mut copies = Vec::new();
-        for index in
-            overlap::classify(inputs.iter().copied(), params.memory(), outputs.iter().copied())?
-        {
+        let (sources, targets) = (inputs.iter().copied(), outputs.iter().copied());
+        for index in overlap::classify(sources, params.memory(), targets)? {
             // SAFETY: the caller's input has all its numbers, and nothing has written to it yet.
             copies.push((index, unsafe { dense_copy(inputs[index]) }?));
         }

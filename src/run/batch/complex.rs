@@ -1,6 +1,6 @@
 //! Columns of complex numbers, as strided columns of their real and imaginary parts.
 
-use super::{Batch, Strided, columns, overlap, strided};
+use super::{Batch, Columns, columns, overlap};
 use crate::base::error::{Error, Result, Status};
 use crate::graph::Graph;
 use crate::math::Real;
@@ -71,13 +71,11 @@ impl<T: Real> Batch<T> {
         }
         overlap::check(count, inputs, params, outputs)?;
         let parts = |column: *mut [T; 2]| [0, 1].map(|part| column.cast::<T>().wrapping_add(part));
-        let columns = inputs.iter().map(|input| input.cast_mut()).chain(outputs.iter().copied());
-        let starts: Vec<*mut T> = columns.flat_map(parts).collect();
+        let starts: Vec<_> = Columns { count, inputs, outputs }.starts().flat_map(parts).collect();
+        let columns = Columns::split(count, &starts, self.counts.inputs);
         let strides = vec![size_of::<[T; 2]>() as isize; starts.len()];
-        let (sources, targets) = strided::split(&starts, self.counts.inputs);
-        let sources = Strided { starts: sources, strides: &strides[..sources.len()] };
-        let targets = Strided { starts: targets, strides: &strides[..targets.len()] };
+        let strides = strides.split_at(self.counts.inputs).into();
         // SAFETY: each column has `count` numbers of each part, and the counts were checked.
-        unsafe { self.run_strided(count, sources, params.as_flattened().into(), targets) }
+        unsafe { self.run_strided(columns, strides, params.as_flattened().into()) }
     }
 }

@@ -3,8 +3,11 @@
 use super::strided::TILE;
 use crate::math::vectorised;
 
-/// How many of `columns`, from the first on, are all the fields of a struct, if [`unzip`] and
-/// [`zip`] take that many. Each column is a start and a byte stride.
+/// The first struct, and the first column.
+type Sides<T> = [*mut T; 2];
+
+/// How many of `columns`, from the first on, are all the fields of a struct, if [`transpose`]
+/// takes that many. Each column is a start and a byte stride.
 #[inline(always)]
 pub(super) fn count<T>(mut columns: impl Iterator<Item = (*mut T, isize)>) -> Option<usize> {
     let (first, stride) = columns.next()?;
@@ -12,56 +15,60 @@ pub(super) fn count<T>(mut columns: impl Iterator<Item = (*mut T, isize)>) -> Op
     (1..count).all(|at| columns.next() == Some((first.wrapping_add(at), stride))).then_some(count)
 }
 
-macro_rules! by_count {
-    ($count:expr, $function:ident $arguments:tt) => {
-        vectorised(
-            pulp::Arch::new(),
-            #[inline(always)]
-            // SAFETY: both sides have room for `points` structs of `count` numbers, and are apart.
-            || unsafe {
-                match $count {
-                    2 => $function::<T, 2> $arguments,
-                    3 => $function::<T, 3> $arguments,
-                    _ => $function::<T, 4> $arguments,
-                }
-            },
-        )
-    };
-}
-
-/// Copies `points` structs of `count` numbers to as many columns, each [`TILE`] after the last.
+/// Copies `points` structs of `count` numbers to as many columns, each [`TILE`] after the last, if
+/// `INWARDS`, and else back.
 ///
 /// # Safety
 /// Both sides have that room, and do not overlap. The structs need not be aligned.
-pub(super) unsafe fn unzip<T: Copy>(
+pub(super) unsafe fn transpose<T: Copy, const INWARDS: bool>(
     count: usize,
     points: usize,
-    structs: *const T,
-    columns: *mut T,
+    sides: Sides<T>,
 ) {
-    #[inline(always)]
-    unsafe fn of<T: Copy, const N: usize>(points: usize, structs: *const T, columns: *mut T) {
-        for at in 0..points.min(TILE) {
-            for field in 0..N {
-                // SAFETY: `at` is under `points` and `TILE`, so both sides have this place.
-                unsafe {
-                    *columns.add(field * TILE + at) = structs.add(N * at + field).read_unaligned()
-                };
+    #[cfg(target_arch = "x86_64")]
+    if INWARDS && (count, points, size_of::<T>()) == (3, TILE, 8) && is_x86_feature_detected!("avx")
+    {
+        // SAFETY: both sides have room for a whole tile of triples, and the CPU has AVX.
+        return unsafe { unzip_triples(sides[0].cast(), sides[1].cast()) };
+    }
+    vectorised(
+        pulp::Arch::new(),
+        #[inline(always)]
+        // SAFETY: both sides have room for `points` structs of `count` numbers, and are apart.
+        || unsafe {
+            match count {
+                2 => transpose_by::<T, INWARDS, 2>(points, sides),
+                3 => transpose_by::<T, INWARDS, 3>(points, sides),
+                _ => transpose_by::<T, INWARDS, 4>(points, sides),
+            }
+        },
+    )
+}
+
+#[inline(always)]
+unsafe fn transpose_by<T: Copy, const INWARDS: bool, const N: usize>(
+    points: usize,
+    [structs, columns]: Sides<T>,
+) {
+    for at in 0..points.min(TILE) {
+        // SAFETY: `at` is under `points` and `TILE`, so both sides have this place.
+        unsafe {
+            if INWARDS {
+                for field in 0..N {
+                    *columns.add(field * TILE + at) = structs.add(N * at + field).read_unaligned();
+                }
+            } else {
+                let fields: [T; N] = std::array::from_fn(|field| *columns.add(field * TILE + at));
+                structs.add(N * at).cast::<[T; N]>().write_unaligned(fields);
             }
         }
     }
-    #[cfg(target_arch = "x86_64")]
-    if (count, points, size_of::<T>()) == (3, TILE, 8) && is_x86_feature_detected!("avx") {
-        // SAFETY: both sides have room for a whole tile of triples, and the CPU has AVX.
-        return unsafe { unzip_triples(structs.cast(), columns.cast()) };
-    }
-    by_count!(count, of(points, structs, columns));
 }
 
 /// A whole tile of points in space. The compiler's shuffles take seven loads where three will do.
 ///
 /// # Safety
-/// As for [`unzip`].
+/// As for [`transpose`].
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx")]
 unsafe fn unzip_triples(structs: *const f64, columns: *mut f64) {
@@ -82,22 +89,4 @@ unsafe fn unzip_triples(structs: *const f64, columns: *mut f64) {
             unsafe { _mm256_storeu_pd(columns.add(field * TILE + at), numbers) };
         }
     }
-}
-
-/// The reverse of [`unzip`].
-///
-/// # Safety
-/// As for `unzip`.
-pub(super) unsafe fn zip<T: Copy>(count: usize, points: usize, structs: *mut T, columns: *const T) {
-    #[inline(always)]
-    unsafe fn of<T: Copy, const N: usize>(points: usize, structs: *mut T, columns: *const T) {
-        for at in 0..points.min(TILE) {
-            // SAFETY: `at` is under `points` and `TILE`, so both sides have this place.
-            unsafe {
-                let fields: [T; N] = std::array::from_fn(|field| *columns.add(field * TILE + at));
-                structs.add(N * at).cast::<[T; N]>().write_unaligned(fields);
-            }
-        }
-    }
-    by_count!(count, of(points, structs, columns));
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use once_cell::race::OnceBox;
 
 use super::arrays::{Axis, for_each_row};
-use super::{Batch, Blocks, Call, Engine, Strided, strided};
+use super::{Batch, Blocks, Columns, Engine, Failed, Strides, strided};
 use crate::base::error::Result;
 use crate::base::paths::Path;
 use crate::base::threads::{is_worker, spread};
@@ -26,13 +26,15 @@ const MAX_TABLE_BYTES: usize = 1 << 26;
 /// Enough for a thread that is held up to leave its share to the others.
 const BLOCKS_PER_THREAD: usize = 8;
 
+type CompiledPart = (Part, Engine);
+
 /// The code for one way of broadcasting the inputs.
 #[derive(Debug)]
 struct GridCode {
     /// The axes of each input, then all the axes.
     key: Vec<Axes>,
     /// `None` if the host refused executable memory.
-    parts: Option<Vec<Part<Engine>>>,
+    parts: Option<Vec<CompiledPart>>,
 }
 
 /// Made at first use. They take no lock, which a `fork` could leave held.
@@ -45,7 +47,7 @@ pub(super) struct Splits {
 /// What the threads of a call share.
 struct Walk<'a, T> {
     batch: &'a Batch<T>,
-    parts: Option<&'a [Part<Engine>]>,
+    parts: Option<&'a [CompiledPart]>,
     axes: &'a [Axis],
     starts: &'a [*mut T],
     uniforms: &'a [T],
@@ -53,9 +55,6 @@ struct Walk<'a, T> {
 
 // SAFETY: threads only read the inputs, and each writes the outputs of its own blocks.
 unsafe impl<T: Real> Sync for Walk<'_, T> {}
-
-/// The index of a point that failed, and its first output.
-type Failed<T> = Option<(usize, T)>;
 
 fn earlier<T>(a: Failed<T>, b: Failed<T>) -> Failed<T> {
     a.into_iter().chain(b).min_by_key(|failed| failed.0)
@@ -66,9 +65,9 @@ fn members(axes: Axes) -> impl Iterator<Item = usize> {
 }
 
 /// How many numbers the tables of a block take.
-fn table_len(parts: &[Part<Engine>], size: &[usize]) -> usize {
-    let points = |part: &Part<Engine>| members(part.axes).map(|axis| size[axis]).product::<usize>();
-    let tables = parts[..parts.len() - 1].iter();
+fn table_len(parts: &[CompiledPart], size: &[usize]) -> usize {
+    let points = |part: &Part| members(part.axes).map(|axis| size[axis]).product::<usize>();
+    let tables = parts[..parts.len() - 1].iter().map(|(part, _)| part);
     tables.fold(0, |sum, part| sum.saturating_add(part.outputs.len().saturating_mul(points(part))))
 }
 
@@ -88,17 +87,15 @@ impl<T: Real> Batch<T> {
     #[inline(never)]
     pub(super) unsafe fn walk_columns(
         &self,
-        count: usize,
-        (inputs, outputs): (&[*const T], &[*mut T]),
-        strides: Option<[&[isize]; 2]>,
+        columns: Columns<T>,
+        strides: Option<Strides>,
         params: Params<T>,
     ) -> Result<()> {
-        let inputs = inputs.iter().map(|start| start.cast_mut());
-        let starts: Vec<_> = inputs.chain(outputs.iter().copied()).collect();
+        let (starts, length): (Vec<_>, _) = (columns.starts().collect(), columns.count);
         let dense = || vec![size_of::<T>() as isize; starts.len()];
         let strides = strides.map_or_else(dense, |strides| strides.concat());
-        // SAFETY: each column has `count` numbers at its stride, which is all of the one axis.
-        unsafe { self.walk(&[Axis { length: count, weight: 1, strides }], &starts, params) }
+        // SAFETY: each column has `length` numbers at its stride, which is all of the one axis.
+        unsafe { self.walk(&[Axis { length, weight: 1, strides }], &starts, params) }
     }
 
     /// # Safety
@@ -128,16 +125,15 @@ impl<T: Real> Batch<T> {
             unit,
             |axis, size| Reverse((size[axis] / unit(axis), axis)),
         );
-        self.in_call(params, |call| {
+        self.in_call(params, |uniforms| {
             // SAFETY: the set-up has given this many, or they are the parameters.
-            let uniforms =
-                unsafe { std::slice::from_raw_parts(call.uniforms, self.uniform_count()) };
+            let uniforms = unsafe { std::slice::from_raw_parts(uniforms, self.uniform_count()) };
             let walk = &Walk { batch: self, parts, axes, starts, uniforms };
             // SAFETY: each array has all of `axes`, and the blocks part them without overlap.
             let failures = spread(threads, 0..blocks.count(), |tables, block| unsafe {
                 walk.block(&blocks.ranges(block), tables)
             });
-            call.failed.set(failures.into_iter().fold(None, earlier));
+            failures.into_iter().fold(None, earlier)
         })
     }
 
@@ -146,7 +142,7 @@ impl<T: Real> Batch<T> {
     }
 
     /// The split code, if some input is repeated along an axis, and there is work enough.
-    fn parts_for(&self, axes: &[Axis], points: usize) -> Option<&[Part<Engine>]> {
+    fn parts_for(&self, axes: &[Axis], points: usize) -> Option<&[CompiledPart]> {
         let all = Axes::MAX >> Axes::BITS.checked_sub(axes.len() as u32)?;
         let axes_of = |input: usize| {
             axes.iter().rev().fold(0, |set, axis| set << 1 | Axes::from(axis.strides[input] != 0))
@@ -166,10 +162,7 @@ impl<T: Real> Batch<T> {
             let parts = self.program.lower::<T, _>(|lowered| {
                 let inputs = &key[..key.len() - 1];
                 let parts = lowered.for_grid(inputs, all, self.uniform_count(), self.isa.target());
-                let code = |part: Part<_>| {
-                    let bare = part.with_code(());
-                    Some(bare.with_code(Engine::of_tapes(part.code, self.isa.target())?))
-                };
+                let code = |(part, tapes)| Some((part, Engine::new(tapes, self.isa.target())?));
                 Ok(parts.into_iter().map(code).collect())
             });
             Box::new(GridCode { key: key.clone(), parts: parts.ok().flatten() })
@@ -213,7 +206,7 @@ impl<T: Real> Walk<'_, T> {
     /// Each of the part's arrays has all of `axes`.
     unsafe fn part(
         &self,
-        part: &Part<Engine>,
+        (part, code): &CompiledPart,
         axes: &[Axis],
         starts: &[*mut T],
         is_last: bool,
@@ -230,7 +223,7 @@ impl<T: Real> Walk<'_, T> {
         }
         let counts = [part.inputs.len(), part.outputs.len()];
         // SAFETY: these are the part's arrays, on some of the axes that each has in full.
-        unsafe { self.rows(&part.code, &own, &starts, counts, is_last) }
+        unsafe { self.rows(code, &own, &starts, counts, is_last) }
     }
 
     /// Runs `body` on each row. Past its inputs and outputs, each array gives it one more uniform.
@@ -246,7 +239,7 @@ impl<T: Real> Walk<'_, T> {
         gives_outputs: bool,
     ) -> Failed<T> {
         let (along, column_count) = (&axes[0], input_count + output_count);
-        let (input_strides, output_strides) = along.strides[..column_count].split_at(input_count);
+        let strides = along.strides[..column_count].split_at(input_count).into();
         let mut uniforms = self.uniforms.to_vec();
         uniforms.resize(uniforms.len() + starts.len() - column_count, T::default());
         let uniforms = uniforms.as_mut_ptr();
@@ -255,30 +248,22 @@ impl<T: Real> Walk<'_, T> {
             let stays_aligned = axes.iter().all(|axis| axis.strides[at] % size == 0);
             strided::is_dense((starts[at], along.strides[at])) && stays_aligned
         });
-        let (call, mut failed) = (Call::new(uniforms), None);
+        let (can_fail, mut failed) = (gives_outputs && self.batch.program.can_fail(), None);
         for_each_row(axes, starts, |first, row| {
-            let (sources, targets) = strided::split(&row[..column_count], input_count);
+            let columns = Columns::split(along.length, &row[..column_count], input_count);
             // SAFETY: each array has this row, and there is room for the uniforms.
-            unsafe {
+            let here = unsafe {
                 for (at, number) in (self.uniforms.len()..).zip(&row[column_count..]) {
                     uniforms.add(at).write(number.read_unaligned());
                 }
-                let run = |points, inputs: &[*const T], outputs: &[*mut T]| {
-                    body.run(points, inputs, uniforms, outputs);
-                    if gives_outputs {
-                        self.batch.note_failure(points, &call, outputs);
+                match rows_are_dense {
+                    true => body.run(columns, uniforms, can_fail),
+                    false => {
+                        strided::in_tiles(columns, strides, |it| body.run(it, uniforms, can_fail))
                     }
-                };
-                if rows_are_dense {
-                    run(along.length, sources, targets);
-                } else {
-                    let sources = Strided { starts: sources, strides: input_strides };
-                    let targets = Strided { starts: targets, strides: output_strides };
-                    strided::in_tiles(along.length, sources, targets, run);
                 }
-            }
-            call.points_done.set(0);
-            if let Some((at, output)) = call.failed.take() {
+            };
+            if let Some((at, output)) = here {
                 failed = earlier(failed, Some((first + at * along.weight, output)));
             }
         });
@@ -288,7 +273,7 @@ impl<T: Real> Walk<'_, T> {
 
 /// Lays out the tables of a block in `room`, and adds them to the arrays.
 fn add_tables<T: Real>(
-    parts: &[Part<Engine>],
+    parts: &[CompiledPart],
     axes: &mut [Axis],
     starts: &mut Vec<*mut T>,
     room: &mut Vec<T>,
@@ -299,12 +284,12 @@ fn add_tables<T: Real>(
     room.resize(needed.max(room.len()), T::default());
     let mut next = room.as_mut_ptr().map_addr(|address| address.next_multiple_of(LINE));
     let tables = &parts[..parts.len() - 1];
-    let count = starts.len() + tables.iter().map(|part| part.outputs.len()).sum::<usize>();
+    let count = starts.len() + tables.iter().map(|(part, _)| part.outputs.len()).sum::<usize>();
     starts.resize(count, next);
     axes.iter_mut().for_each(|axis| axis.strides.resize(count, 0));
     // Columns come first, so that rows of whole vectors stay aligned.
     for is_column in [1, 0] {
-        for part in tables.iter().filter(|part| part.axes & 1 == is_column) {
+        for (part, _) in tables.iter().filter(|(part, _)| part.axes & 1 == is_column) {
             for &table in &part.outputs {
                 let mut bytes = size_of::<T>();
                 for axis in members(part.axes) {

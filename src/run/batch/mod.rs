@@ -12,7 +12,6 @@ mod strided;
 mod tiles;
 mod views;
 
-use std::cell::Cell;
 use std::mem::MaybeUninit;
 
 use super::compiled::{Compiled, Counts};
@@ -25,7 +24,7 @@ use crate::base::paths::Path;
 use crate::base::scratch::with_scratch;
 use crate::base::target::{Costs, Target};
 use crate::codegen::NativeBatch;
-use crate::lower::{BatchTapes, Failure, Lowered, Staged, Tape};
+use crate::lower::{BatchTapes, Failure, Staged};
 use crate::math::Real;
 use grid::Splits;
 use phases::Phases;
@@ -71,58 +70,78 @@ enum Engine {
 
 impl Engine {
     /// `None` if the host refuses executable memory.
-    fn new(lowered: &Lowered, input_count: usize, target: Option<Target>) -> Option<Staged<Self>> {
-        let Staged { setup, body } = lowered.for_batch(input_count, target);
-        Some(Staged { setup, body: Self::of_tapes(body, target)? })
-    }
-
-    fn of_tapes(tapes: BatchTapes, target: Option<Target>) -> Option<Self> {
-        Some(match tapes {
-            BatchTapes::Whole(tape) => Self::of_tape(&tape, target)?,
+    fn new(tapes: BatchTapes, target: Option<Target>) -> Option<Self> {
+        let of_tape = |tape| match target {
+            Some(target) => NativeBatch::new(&tape, target, false).map(Self::Native),
+            None => Some(Self::Portable(Tiles::new(&tape))),
+        };
+        match tapes {
+            BatchTapes::Whole(tape) => of_tape(tape),
             BatchTapes::Phased { phases, column_count } => {
-                let phases = phases.into_iter().map(|phase| {
-                    Self::of_tape(&phase.code, target).map(|body| phase.map(|_| body))
-                });
-                Self::Phased(Phases { phases: phases.collect::<Option<_>>()?, column_count })
+                let phases = phases.into_iter().map(|(phase, tape)| Some((phase, of_tape(tape)?)));
+                Some(Self::Phased(Phases { phases: phases.collect::<Option<_>>()?, column_count }))
             }
-        })
+        }
     }
 
     fn disassemble(&self) -> Option<String> {
         match self {
             Self::Native(code) => Some(code.disassemble()),
             Self::Portable(_) => None,
-            Self::Phased(Phases { phases, .. }) => {
-                phases.iter().map(|phase| phase.code.disassemble()).collect()
-            }
+            Self::Phased(it) => it.phases.iter().map(|(_, code)| code.disassemble()).collect(),
         }
     }
 
-    fn of_tape(tape: &Tape, target: Option<Target>) -> Option<Self> {
-        match target {
-            Some(target) => NativeBatch::new(tape, target, false).map(Self::Native),
-            None => Some(Self::Portable(Tiles::new(tape))),
-        }
-    }
-
+    /// With `can_fail`, it looks for a failure in the first output.
+    ///
     /// # Safety
-    /// It was lowered for `T`. The columns are its own, each of `count` numbers, and that is not 0.
+    /// It was lowered for `T`. The columns are its own, dense, and not empty.
     #[inline(always)]
     unsafe fn run<T: Real>(
         &self,
-        count: usize,
-        inputs: &[*const T],
+        columns: Columns<T>,
         uniforms: *const T,
-        outputs: &[*mut T],
-    ) {
+        can_fail: bool,
+    ) -> Failed<T> {
+        let Columns { count, inputs, outputs } = columns;
         // SAFETY: each engine asks only what this function does: its columns, of `count` numbers.
         unsafe {
             match self {
                 Self::Native(code) => code.run(0..count, inputs, uniforms, outputs),
-                Self::Portable(tiles) => tiles.run(count, inputs, uniforms, outputs),
-                Self::Phased(phases) => phases.run(count, inputs, uniforms, outputs),
+                Self::Portable(tiles) => tiles.run(columns, uniforms),
+                Self::Phased(phases) => phases.run(columns, uniforms),
             }
         }
+        // SAFETY: the column has just been filled.
+        let first = can_fail.then(|| unsafe { std::slice::from_raw_parts(outputs[0], count) })?;
+        Failure::first_among(first).map(|at| (at, first[at]))
+    }
+}
+
+/// Where the columns of a call start. Each has `count` numbers.
+#[derive(Clone, Copy)]
+struct Columns<'a, T> {
+    count: usize,
+    inputs: &'a [*const T],
+    outputs: &'a [*mut T],
+}
+
+/// The bytes between the numbers of each input column, and of each output column.
+type Strides<'a> = [&'a [isize]; 2];
+
+impl<'a, T> Columns<'a, T> {
+    /// From the starts of the inputs, followed by those of the outputs.
+    #[inline(always)]
+    fn split(count: usize, starts: &'a [*mut T], input_count: usize) -> Self {
+        let (inputs, outputs) = starts.split_at(input_count);
+        // SAFETY: the two kinds of pointer have one layout.
+        let inputs = unsafe { std::slice::from_raw_parts(inputs.as_ptr().cast(), input_count) };
+        Self { count, inputs, outputs }
+    }
+
+    /// The reverse of [`Columns::split`].
+    fn starts(&self) -> impl Iterator<Item = *mut T> {
+        self.inputs.iter().map(|start| start.cast_mut()).chain(self.outputs.iter().copied())
     }
 }
 
@@ -141,20 +160,8 @@ pub(crate) fn columns<N>(inputs: &[&[N]], outputs: &mut [&mut [N]]) -> Result<St
     Ok((count, inputs, outputs.iter_mut().map(|column| column.as_mut_ptr()).collect()))
 }
 
-/// One call of a batch, which may take its points in several runs.
-struct Call<T> {
-    uniforms: *const T,
-    points_done: Cell<usize>,
-    /// The first point that failed, and its first output.
-    failed: Cell<Option<(usize, T)>>,
-}
-
-impl<T> Call<T> {
-    #[inline(always)]
-    fn new(uniforms: *const T) -> Self {
-        Self { uniforms, points_done: Cell::new(0), failed: Cell::new(None) }
-    }
-}
+/// The index of the first point that failed, and its first output.
+type Failed<T> = Option<(usize, T)>;
 
 impl<T: Real> Batch<T> {
     pub(crate) fn of(program: &Compiled) -> Result<Self> {
@@ -163,24 +170,22 @@ impl<T: Real> Batch<T> {
             let counts = program.counts();
             let isa =
                 if isa != Isa::Portable && lowered.is_too_large() { Isa::Portable } else { isa };
-            let attempt =
-                |isa: Isa| Some((isa, Engine::new(lowered, counts.inputs, isa.target())?));
-            let (isa, Staged { setup, body }) =
-                attempt(isa).or_else(|| attempt(Isa::Portable)).expect("tiles need no code");
-            let work = (program.options().threads > 1)
-                .then(|| lowered.work_per_point(Costs::of(isa.target())))
-                .flatten();
-            let per_thread = |work| {
-                Path::Threads
-                    .threshold(WORK_WORTH_A_THREAD.div_ceil(work + counts.outputs).max(64), 2)
+            let attempt = |isa: Isa| {
+                let Staged { setup, body } = lowered.for_batch(counts.inputs, isa.target());
+                Some((isa, setup, Engine::new(body, isa.target())?))
             };
+            let (isa, setup, body) =
+                attempt(isa).or_else(|| attempt(Isa::Portable)).expect("tiles need no code");
+            let (has_threads, costs) = (program.options().threads > 1, Costs::of(isa.target()));
+            let work = has_threads.then(|| lowered.work_per_point(costs)).flatten();
+            let points = work.map(|it| WORK_WORTH_A_THREAD.div_ceil(it + counts.outputs).max(64));
             Ok(Self {
                 program: program.clone(),
                 isa,
                 counts,
                 setup: setup.as_ref().map(Interpreter::new),
                 body,
-                points_per_thread: work.map_or(usize::MAX, per_thread),
+                points_per_thread: points.map_or(usize::MAX, |it| Path::Threads.threshold(it, 2)),
                 splits: Splits::default(),
                 streaming: Default::default(),
             })
@@ -231,7 +236,7 @@ impl<T: Real> Batch<T> {
         if count > 0 {
             overlap::check(count, inputs, params.memory(), outputs)?;
             // SAFETY: counts and overlap were checked, and each column has `count` numbers.
-            unsafe { self.run_columns(count, inputs, params, outputs) }?;
+            unsafe { self.run_columns(Columns { count, inputs, outputs }, params) }?;
         }
         Ok(())
     }
@@ -254,65 +259,55 @@ impl<T: Real> Batch<T> {
         if count == 0 {
             return Ok(());
         }
-        overlap::check_strided(count, inputs, params.memory(), outputs)?;
+        let columns = Columns { count, inputs: inputs.starts, outputs: outputs.starts };
+        let strides = [inputs.strides, outputs.strides];
+        overlap::check_fully(columns, Some(strides), params.memory())?;
         // SAFETY: counts and overlap were checked, and each column has `count` numbers.
-        unsafe { self.run_strided(count, inputs, params, outputs) }
+        unsafe { self.run_strided(columns, strides, params) }
     }
 
     /// # Safety
-    /// As for [`Batch::run_columns`].
+    /// As for [`Batch::run_columns`], but each column has its stride.
     unsafe fn run_strided(
         &self,
-        count: usize,
-        inputs: Strided<*const T>,
+        all: Columns<T>,
+        strides: Strides,
         params: Params<T>,
-        outputs: Strided<*mut T>,
     ) -> Result<()> {
-        if self.threads_for(count) > 1 {
-            let (starts, strides) =
-                ((inputs.starts, outputs.starts), [inputs.strides, outputs.strides]);
-            // SAFETY: the columns are the program's, each of `count` numbers at its stride.
-            return unsafe { self.walk_columns(count, starts, Some(strides), params) };
+        // SAFETY: the columns are the program's, at these strides, and `in_tiles` gives dense ones.
+        unsafe {
+            if self.threads_for(all.count) > 1 {
+                return self.walk_columns(all, Some(strides), params);
+            }
+            self.in_call(params, |uniforms| {
+                strided::in_tiles(all, strides, |tile| self.run(tile, uniforms))
+            })
         }
-        // SAFETY: each column has `count` numbers, and `in_tiles` gives dense columns of `points`.
-        self.in_call(params, |call| unsafe {
-            strided::in_tiles(count, inputs, outputs, |points, inputs, outputs| {
-                self.run(points, inputs, call, outputs);
-            });
-        })
     }
 
     /// # Safety
     /// As for [`Batch::run`], and the parameters are the program's.
     #[inline(always)]
-    unsafe fn run_columns(
-        &self,
-        count: usize,
-        inputs: &[*const T],
-        params: Params<T>,
-        outputs: &[*mut T],
-    ) -> Result<()> {
+    unsafe fn run_columns(&self, columns: Columns<T>, params: Params<T>) -> Result<()> {
+        let Columns { count, inputs, outputs } = columns;
         // SAFETY: the columns are the program's, each of `count` numbers, and it was lowered for `T`.
         unsafe {
             if self.threads_for(count) > 1 {
-                return self.walk_columns(count, (inputs, outputs), None, params);
+                return self.walk_columns(columns, None, params);
             }
-            if let (Engine::Native(code), false) = (&self.body, self.program.can_fail()) {
-                if count
-                    >= Path::StreamingStores.threshold(streaming::LEAST_BYTES / size_of::<T>(), 0)
-                    && self.run_streaming(code, count, (inputs, outputs), params)
-                {
-                    return Ok(());
-                }
+            let (Engine::Native(code), false) = (&self.body, self.program.can_fail()) else {
+                return self.in_call(params, |uniforms| self.run(columns, uniforms));
+            };
+            let many = Path::StreamingStores.threshold(streaming::LEAST_BYTES / size_of::<T>(), 0);
+            if count < many || self.run_streaming(code, columns, params).is_none() {
                 let _masked = fpenv::Masked::new();
                 self.with_uniforms(
                     params,
                     #[inline(always)]
                     |uniforms| code.run(0..count, inputs, uniforms, outputs),
                 );
-                return Ok(());
             }
-            self.in_call(params, |call| self.run(count, inputs, call, outputs))
+            Ok(())
         }
     }
 
@@ -339,38 +334,18 @@ impl<T: Real> Batch<T> {
 
     /// Masks traps and does the work on parameters alone for `runs`, then reports any failed point.
     #[inline(never)]
-    fn in_call(&self, params: Params<T>, runs: impl FnOnce(&Call<T>)) -> Result<()> {
-        let with = |uniforms| {
-            let call = Call::new(uniforms);
-            runs(&call);
-            call.failed.get()
-        };
-        let failed = fpenv::masked(|| self.with_uniforms(params, with));
+    fn in_call(&self, params: Params<T>, runs: impl FnOnce(*const T) -> Failed<T>) -> Result<()> {
+        let failed = fpenv::masked(|| self.with_uniforms(params, runs));
         failed.map_or(Ok(()), |(point, output)| {
             self.program.check(output).map_err(|error| error.at_point(point))
         })
     }
 
     /// # Safety
-    /// The columns are the program's, each of `count` numbers, and `count` is not 0.
+    /// The columns are the program's, dense, and not empty.
     #[inline(always)]
-    unsafe fn run(&self, count: usize, inputs: &[*const T], call: &Call<T>, outputs: &[*mut T]) {
-        // SAFETY: the body was lowered for `T` and these columns, and it fills the outputs first.
-        unsafe {
-            self.body.run(count, inputs, call.uniforms, outputs);
-            self.note_failure(count, call, outputs);
-        }
-    }
-
-    /// # Safety
-    /// The columns are the program's outputs, each just filled with `count` numbers.
-    #[inline(always)]
-    unsafe fn note_failure(&self, count: usize, call: &Call<T>, outputs: &[*mut T]) {
-        if self.program.can_fail() && call.failed.get().is_none() {
-            let first = call.points_done.replace(call.points_done.get() + count);
-            // SAFETY: the column has just been filled.
-            let column = unsafe { std::slice::from_raw_parts(outputs[0], count) };
-            call.failed.set(Failure::first_among(column).map(|at| (first + at, column[at])));
-        }
+    unsafe fn run(&self, columns: Columns<T>, uniforms: *const T) -> Failed<T> {
+        // SAFETY: the body was lowered for `T` and these columns, and it fills the outputs.
+        unsafe { self.body.run(columns, uniforms, self.program.can_fail()) }
     }
 }

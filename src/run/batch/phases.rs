@@ -1,6 +1,6 @@
 //! Batches that call the host: vector code and calls take turns on a tile of points.
 
-use super::Engine;
+use super::{Columns, Engine};
 use crate::base::fpenv;
 use crate::lower::{ColumnCall, Phase};
 use crate::math::Real;
@@ -12,7 +12,7 @@ const MAX_TEMPORARY_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
 pub(super) struct Phases {
-    pub phases: Vec<Phase<Engine>>,
+    pub phases: Vec<(Phase, Engine)>,
     pub column_count: usize,
 }
 
@@ -20,13 +20,8 @@ impl Phases {
     /// # Safety
     /// As for [`Engine::run`].
     #[inline(never)]
-    pub unsafe fn run<T: Real>(
-        &self,
-        count: usize,
-        inputs: &[*const T],
-        uniforms: *const T,
-        outputs: &[*mut T],
-    ) {
+    pub unsafe fn run<T: Real>(&self, columns: Columns<T>, uniforms: *const T) {
+        let Columns { count, inputs, outputs } = columns;
         let temporary_count = self.column_count - inputs.len() - outputs.len();
         let tile =
             (MAX_TEMPORARY_BYTES / size_of::<T>() / temporary_count).clamp(16, TILE).min(count);
@@ -40,13 +35,14 @@ impl Phases {
                 Some(output) if output < outputs.len() => outputs[output].wrapping_add(first),
                 Some(beyond) => temporary.wrapping_add((beyond - outputs.len()) * tile),
             };
-            for phase in &self.phases {
+            for (phase, code) in &self.phases {
                 sources.splice(.., phase.inputs.iter().map(|index| column(index).cast_const()));
                 targets.splice(.., phase.outputs.iter().map(column));
+                let own = Columns { count: points, inputs: &sources, outputs: &targets };
                 // SAFETY: each column has these points, and only the last phase writes an output.
                 unsafe {
                     if !targets.is_empty() {
-                        phase.code.run(points, &sources, uniforms, &targets);
+                        code.run(own, uniforms, false);
                     }
                     phase.calls.iter().for_each(|call| scratch.call(call, points, column));
                 }
@@ -115,20 +111,13 @@ impl Scratch {
             Some(routine) => {
                 let columns: Vec<_> =
                     numbers.chunks_exact_mut(points.len()).map(<[f64]>::as_mut_ptr).collect();
-                let (arguments, results) = columns.split_at(site.argument_count);
+                let (from, to) = columns.split_at(site.argument_count);
+                let (form, count, data) = (routine.function, points.len(), routine.data());
                 // SAFETY: the host registered a function of this type with this data.
                 let status = unsafe {
-                    let form = routine.function;
-                    form(
-                        points.len(),
-                        arguments.as_ptr().cast(),
-                        arguments.len(),
-                        results.as_ptr(),
-                        results.len(),
-                        routine.data(),
-                    )
+                    form(count, from.as_ptr().cast(), from.len(), to.as_ptr(), to.len(), data)
                 };
-                failed.resize(points.len(), status != 0);
+                failed.resize(count, status != 0);
             }
         });
 

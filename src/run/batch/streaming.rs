@@ -1,11 +1,11 @@
 //! Columns far larger than the caches. Code of their own prefetches the inputs and writes the
 //! outputs past the caches, which spares reading each line that is about to be overwritten.
 
-use super::Batch;
+use super::{Batch, Columns};
 use crate::base::fpenv;
 use crate::base::paths::Path;
 use crate::codegen::{NativeBatch, STREAMING_ALIGNMENT};
-use crate::lower::BatchTapes;
+use crate::lower::Lowered;
 use crate::math::Real;
 use crate::run::Params;
 
@@ -15,7 +15,7 @@ pub(super) const LEAST_BYTES: usize = 32 << 20;
 const MOST_OUTPUTS: usize = 4;
 
 impl<T: Real> Batch<T> {
-    /// Returns whether it did the work.
+    /// `None` if it has left the work to the caller.
     ///
     /// # Safety
     /// As for [`Batch::run_columns`]. The program cannot fail, and `plain` is its code.
@@ -23,31 +23,24 @@ impl<T: Real> Batch<T> {
     pub(super) unsafe fn run_streaming(
         &self,
         plain: &NativeBatch,
-        count: usize,
-        (inputs, outputs): (&[*const T], &[*mut T]),
+        Columns { count, inputs, outputs }: Columns<T>,
         params: Params<T>,
-    ) -> bool {
+    ) -> Option<()> {
         let head = outputs[0].align_offset(STREAMING_ALIGNMENT);
         let suits = |output: &*mut T| {
             output.align_offset(STREAMING_ALIGNMENT) == head
                 && !inputs.contains(&output.cast_const())
         };
         if head >= count || outputs.len() > MOST_OUTPUTS || !outputs.iter().all(suits) {
-            return false;
+            return None;
         }
-        let target = self.isa.target();
-        let Ok(Some(code)) = self.streaming.get_or_try_init(|| {
-            self.program.lower::<T, _>(|lowered| {
-                Ok(Box::new(match lowered.for_batch(inputs.len(), target).body {
-                    BatchTapes::Whole(tape) => {
-                        target.and_then(|target| NativeBatch::new(&tape, target, true))
-                    }
-                    BatchTapes::Phased { .. } => None,
-                }))
-            })
-        }) else {
-            return false;
+        let target = self.isa.target()?;
+        let make = |lowered: &Lowered| {
+            let tape = lowered.for_batch(inputs.len(), Some(target)).body.whole();
+            Ok(Box::new(tape.and_then(|tape| NativeBatch::new(&tape, target, true))))
         };
+        let code = self.streaming.get_or_try_init(|| self.program.lower::<T, _>(make));
+        let code = code.ok()?.as_ref()?;
         Path::StreamingStores.taken();
         let _masked = fpenv::Masked::new();
         // SAFETY: each column has `count` numbers, and from `head` on the outputs are aligned.
@@ -55,6 +48,6 @@ impl<T: Real> Batch<T> {
             plain.run(0..head, inputs, uniforms, outputs);
             code.run(head..count, inputs, uniforms, outputs);
         });
-        true
+        Some(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::fields;
+use super::{Columns, Failed, Strides, fields};
 use crate::base::scratch::with_scratch;
 use crate::math::Real;
 
@@ -19,58 +19,53 @@ pub struct Strided<'a, Pointer> {
     pub strides: &'a [isize],
 }
 
-/// Calls `dense(points, inputs, outputs)` on successive tiles.
+/// Calls `dense` on successive tiles.
 ///
 /// # Safety
-/// Each column has `count` numbers.
+/// Each column has its numbers at its stride.
 pub(super) unsafe fn in_tiles<T: Real>(
-    count: usize,
-    inputs: Strided<*const T>,
-    outputs: Strided<*mut T>,
-    dense: impl Fn(usize, &[*const T], &[*mut T]),
-) {
-    let sources =
-        inputs.starts.iter().map(|start| start.cast_mut()).zip(inputs.strides.iter().copied());
-    let targets = outputs.starts.iter().copied().zip(outputs.strides.iter().copied());
-    let buffer_count =
-        sources.clone().chain(targets.clone()).filter(|&column| !is_dense(column)).count();
+    columns: Columns<T>,
+    strides: Strides,
+    dense: impl Fn(Columns<T>) -> Failed<T>,
+) -> Failed<T> {
+    let Columns { count, inputs, outputs } = columns;
+    let sources = inputs.iter().map(|start| start.cast_mut()).zip(strides[0].iter().copied());
+    let targets = outputs.iter().copied().zip(strides[1].iter().copied());
+    let all = || sources.clone().chain(targets.clone());
+    let buffer_count = all().filter(|&column| !is_dense(column)).count();
     if buffer_count == 0 {
-        return dense(count, inputs.starts, outputs.starts);
+        return dense(columns);
     }
-    let (tile, input_count) = (TILE.min(count), inputs.starts.len());
+    let tile = TILE.min(count);
     with_scratch(buffer_count * tile, |buffers: &mut [MaybeUninit<T>]| {
-        with_scratch(
-            input_count + outputs.starts.len(),
-            |pointers: &mut [MaybeUninit<*mut T>]| {
-                let mut buffers = buffers.as_mut_ptr().cast::<T>().wrapping_sub(tile);
-                for (pointer, column) in
-                    pointers.iter_mut().zip(sources.clone().chain(targets.clone()))
-                {
-                    buffers = buffers.wrapping_add(if is_dense(column) { 0 } else { tile });
-                    pointer.write(buffers);
-                }
-                // SAFETY: every pointer was just written.
-                let pointers = unsafe { pointers.assume_init_mut() };
-                for first in (0..count).step_by(tile) {
-                    let range = TileRange { first, points: tile.min(count - first), tile };
-                    for (pointer, column) in
-                        pointers.iter_mut().zip(sources.clone().chain(targets.clone()))
-                    {
-                        if is_dense(column) {
-                            *pointer = range.start(column);
-                        }
-                    }
-                    let (from, to) = pointers.split_at(input_count);
-                    // SAFETY: the columns have these points, and `dense` fills the outputs' buffers.
-                    unsafe {
-                        range.transfer::<T, true>(sources.clone(), from);
-                        dense(range.points, split(pointers, input_count).0, to);
-                        range.transfer::<T, false>(targets.clone(), to);
+        with_scratch(inputs.len() + outputs.len(), |pointers: &mut [MaybeUninit<*mut T>]| {
+            let mut buffers = buffers.as_mut_ptr().cast::<T>().wrapping_sub(tile);
+            for (pointer, column) in pointers.iter_mut().zip(all()) {
+                buffers = buffers.wrapping_add(if is_dense(column) { 0 } else { tile });
+                pointer.write(buffers);
+            }
+            // SAFETY: every pointer was just written.
+            let pointers = unsafe { pointers.assume_init_mut() };
+            let mut failed = None;
+            for first in (0..count).step_by(tile) {
+                let range = TileRange { first, points: tile.min(count - first), tile };
+                for (pointer, column) in pointers.iter_mut().zip(all()) {
+                    if is_dense(column) {
+                        *pointer = range.start(column);
                     }
                 }
-            },
-        );
-    });
+                let (from, to) = pointers.split_at(inputs.len());
+                // SAFETY: the columns have these points, and `dense` fills the outputs' buffers.
+                unsafe {
+                    range.transfer::<T, true>(sources.clone(), from);
+                    let here = dense(Columns::split(range.points, pointers, inputs.len()));
+                    failed = failed.or(here.map(|(at, output)| (first + at, output)));
+                    range.transfer::<T, false>(targets.clone(), to);
+                }
+            }
+            failed
+        })
+    })
 }
 
 /// A start and a byte stride.
@@ -111,8 +106,7 @@ impl TileRange {
             // SAFETY: the column has these points, and each buffer holds a tile.
             unsafe {
                 match field_count {
-                    Some(count) if INWARDS => fields::unzip(count, self.points, there.0, buffer),
-                    Some(count) => fields::zip(count, self.points, there.0, buffer),
+                    Some(n) => fields::transpose::<T, INWARDS>(n, self.points, [there.0, buffer]),
                     None if is_dense(column) || INWARDS && column.1 == 0 && self.first > 0 => {}
                     None if INWARDS => copy(self.points, there, here),
                     None => copy(self.points, here, there),
@@ -121,14 +115,6 @@ impl TileRange {
             rest.nth(field_count.map_or(0, |count| count - 1));
         }
     }
-}
-
-/// Parts the starts of all columns into the inputs' and the outputs'.
-#[inline(always)]
-pub(super) fn split<T>(starts: &[*mut T], input_count: usize) -> (&[*const T], &[*mut T]) {
-    let (inputs, outputs) = starts.split_at(input_count);
-    // SAFETY: the two kinds of pointer have one layout.
-    (unsafe { std::slice::from_raw_parts(inputs.as_ptr().cast(), input_count) }, outputs)
 }
 
 /// # Safety

@@ -4,7 +4,9 @@
 use std::cell::Cell;
 use std::convert::Infallible;
 use std::mem::MaybeUninit;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
 
+use super::Columns;
 use crate::base::scratch::{MAX_FRAME_BYTES, with_scratch};
 use crate::lower::Tape;
 use crate::math::{Kernel, Real, vectorised};
@@ -63,10 +65,8 @@ impl Tiles {
     /// parameter. An output may be one of the inputs.
     pub unsafe fn run<T: Real>(
         &self,
-        count: usize,
-        inputs: &[*const T],
+        Columns { count, inputs, outputs }: Columns<T>,
         params: *const T,
-        outputs: &[*mut T],
     ) {
         let code = &self.code;
         let uniform_count = code.constants.len() + code.params.len();
@@ -74,14 +74,12 @@ impl Tiles {
         let cached = MAX_FRAME_BYTES / size_of::<Chunk<T>>() / tile_count.max(1);
         let fewest = if tile_count > MANY_TILES { 1 } else { MIN_CHUNKS };
         let tile_chunks = cached.clamp(fewest, MAX_CHUNKS).min(count.div_ceil(CHUNK));
-        with_scratch(uniform_count + tile_count * tile_chunks, |room| {
+        with_scratch(uniform_count + tile_count * tile_chunks, |room: &mut [MaybeUninit<_>]| {
             let constants = code.constants.iter().map(|&bits| T::with_bits(bits));
             // SAFETY: the caller has a number for each parameter.
             let params = code.params.iter().map(|&index| unsafe { *params.add(index as usize) });
             let values = constants.chain(params).chain(std::iter::repeat(T::default()));
-            room.iter_mut()
-                .zip(values)
-                .for_each(|(chunk, value)| *chunk = MaybeUninit::new([value; CHUNK]));
+            room.iter_mut().zip(values).for_each(|(chunk, value)| _ = chunk.write([value; CHUNK]));
             // SAFETY: every chunk was just written.
             let chunks = Cell::from_mut(unsafe { room.assume_init_mut() }).as_slice_of_cells();
 
@@ -91,9 +89,8 @@ impl Tiles {
                     Slots { chunks, uniform_count, tile_chunks, filled: points.div_ceil(CHUNK) };
                 for (&index, slot) in code.inputs.iter().zip(uniform_count as u32..) {
                     // SAFETY: the range is within the column, and nothing writes to it meanwhile.
-                    let column = unsafe {
-                        std::slice::from_raw_parts(inputs[index as usize].add(start), points)
-                    };
+                    let column =
+                        unsafe { from_raw_parts(inputs[index as usize].add(start), points) };
                     load(column, slots.view(slot).0);
                 }
                 vectorised(
@@ -103,8 +100,7 @@ impl Tiles {
                 );
                 for (&column, &slot) in outputs.iter().zip(&code.outputs) {
                     // SAFETY: the range is within the column, and no other reference to it is live.
-                    let column =
-                        unsafe { std::slice::from_raw_parts_mut(column.add(start), points) };
+                    let column = unsafe { from_raw_parts_mut(column.add(start), points) };
                     store(slots.read(slot), column);
                 }
             }
@@ -133,13 +129,9 @@ impl Tiles {
                 Opcode::Call(kernel) => call(kernel, slots, result, operands),
                 Opcode::Lookup => {
                     let table = &self.code.externals.tables[operands[2] as usize];
-                    let entries = |at| a(at).map(|index| T::narrow(table.at(index.widen())));
-                    slots
-                        .view(result)
-                        .0
-                        .iter()
-                        .enumerate()
-                        .for_each(|(at, chunk)| chunk.set(entries(at)));
+                    for (at, chunk) in slots.view(result).0.iter().enumerate() {
+                        chunk.set(a(at).map(|index| T::narrow(table.at(index.widen()))));
+                    }
                 }
                 Opcode::Guard(holds) => {
                     let takes = |at| {

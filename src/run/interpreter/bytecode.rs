@@ -82,7 +82,7 @@ impl<H: Copy> Bytecode<H> {
                     copy(operands[1])
                 }
                 View::Host(site) => (
-                    Opcode::Host(host.expect("batches call the host between their tapes")),
+                    Opcode::Host(host.expect("batches call the host themselves")),
                     [buffer, 0, site],
                 ),
                 View::Result(position) => copy(buffer + position),
@@ -95,21 +95,14 @@ impl<H: Copy> Bytecode<H> {
                     code.instructions[guard].result = (code.instructions.len() - guard - 1) as u32;
                     continue;
                 }
-                View::Input {}
-                | View::Param {}
-                | View::Constant {}
-                | View::Truth {}
-                | View::Site {} => continue,
+                View::Input {} | View::Param {} | View::Site {} => continue,
+                View::Constant {} | View::Truth {} => continue,
             };
             if step.op.has_value() {
                 slots[at] = free.pop().unwrap_or_else(|| code.new_slot());
             }
-            code.instructions.push(SlotOp {
-                opcode,
-                result: slots[at],
-                operands,
-                used_only_by_next: false,
-            });
+            let result = slots[at];
+            code.instructions.push(SlotOp { opcode, result, operands, used_only_by_next: false });
             previous = at;
         }
         code.outputs = tape.outputs.iter().map(|output| slots[output.index()]).collect();

@@ -45,20 +45,10 @@ impl DoubleSetup {
         let (outputs, slots) = rest.split_at_mut(rounded.len());
         // SAFETY: the work reads only the widened parameters, has no inputs, and writes each output.
         unsafe {
-            widened
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(it, at)| _ = it.write((*params.add(at)).widen()));
-            self.work.run_in(
-                slots,
-                std::ptr::null(),
-                widened.as_ptr().cast(),
-                outputs.as_mut_ptr().cast(),
-            );
-            rounded
-                .iter_mut()
-                .zip(outputs)
-                .for_each(|(it, output)| _ = it.write(T::narrow(output.assume_init())));
+            (0..).zip(&mut *widened).for_each(|(at, it)| _ = it.write((*params.add(at)).widen()));
+            let outputs = outputs.as_mut_ptr().cast::<f64>();
+            self.work.run_in(slots, std::ptr::null(), widened.as_ptr().cast(), outputs);
+            (0..).zip(&mut *rounded).for_each(|(at, it)| _ = it.write(T::narrow(*outputs.add(at))));
         }
         rounded.as_ptr().cast()
     }

@@ -42,9 +42,7 @@ impl<T: Real> Interpreter<T> {
         let least = code.slot_count - leaf_count;
         let double_setup = tape.double_setup.as_deref().map(|it| Box::new(DoubleSetup::new(it)));
         Self {
-            slot_count: in_slots
-                .map(|output| output.index as usize + 1)
-                .fold(least.max(1), usize::max),
+            slot_count: in_slots.map(|it| it.index as usize + 1).fold(least.max(1), usize::max),
             constants: code.constants.iter().chain(&[0]).map(|&bits| T::with_bits(bits)).collect(),
             skips: calls_host || has(|opcode| matches!(opcode, Opcode::Guard(_))),
             calls_host: calls_host || double_setup.as_ref().is_some_and(|it| it.calls_host()),

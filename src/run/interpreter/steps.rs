@@ -27,12 +27,14 @@ pub(super) struct AreaSlot {
     pub index: u32,
 }
 
+/// Points to one of an interpreter's steps.
+type Cursor<T> = *const Handler<T>;
+
 /// Returns the step to go on with, or null at the end.
 ///
 /// # Safety
 /// The step is one of an interpreter's, and the frame has room for that interpreter's numbers.
-pub(super) type Run<T> =
-    unsafe fn(step: *const Handler<T>, &Areas<T>, last: T) -> *const Handler<T>;
+pub(super) type Run<T> = unsafe fn(step: Cursor<T>, &Areas<T>, last: T) -> Cursor<T>;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Handler<T> {
@@ -174,11 +176,7 @@ pub(super) fn look_up<T: Real>() -> Run<T> {
 }
 
 /// At the site that the last operand numbers, with the buffer that starts at the first.
-pub(super) unsafe fn host<T: Real>(
-    step: *const Handler<T>,
-    frame: &Areas<T>,
-    _: T,
-) -> *const Handler<T> {
+pub(super) unsafe fn host<T: Real>(step: Cursor<T>, frame: &Areas<T>, _: T) -> Cursor<T> {
     // SAFETY: the step and the areas are one interpreter's, whose buffer has room for any site.
     unsafe {
         let [buffer, _, site] = (*step).operands;
@@ -189,10 +187,10 @@ pub(super) unsafe fn host<T: Real>(
 
 /// Skips some steps unless the first operand is `HOLDS`.
 pub(super) unsafe fn guard<T: Real, const HOLDS: bool>(
-    step: *const Handler<T>,
+    step: Cursor<T>,
     frame: &Areas<T>,
     last: T,
-) -> *const Handler<T> {
+) -> Cursor<T> {
     // SAFETY: the step and the areas are one interpreter's, whose guards never skip `end`.
     unsafe {
         if (frame.read((*step).operands[0]).bits() != 0) != HOLDS {
@@ -202,10 +200,10 @@ pub(super) unsafe fn guard<T: Real, const HOLDS: bool>(
     }
 }
 
-pub(super) fn pause<T>(step: *const Handler<T>, _: &Areas<T>, _: T) -> *const Handler<T> {
+pub(super) fn pause<T>(step: Cursor<T>, _: &Areas<T>, _: T) -> Cursor<T> {
     step.wrapping_add(1)
 }
 
-pub(super) fn end<T>(_: *const Handler<T>, _: &Areas<T>, _: T) -> *const Handler<T> {
+pub(super) fn end<T>(_: Cursor<T>, _: &Areas<T>, _: T) -> Cursor<T> {
     std::ptr::null()
 }

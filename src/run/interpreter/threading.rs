@@ -96,10 +96,8 @@ impl<T: Real> Threader<'_, T> {
         let (Opcode::Primitive(primitive), [a, b, _]) = (first.opcode, first.operands) else {
             return None;
         };
-        let (f, second) = (
-            arithmetic_of(primitive, false)?,
-            user.and_then(|user| on_slot(user, Some(first.result))),
-        );
+        let f = arithmetic_of(primitive, false)?;
+        let second = user.and_then(|user| on_slot(user, Some(first.result)));
         let (form, f, slots) = match (on_slot(first, self.last), second) {
             (None, None) => (Fusion::One, f, [a, b, b]),
             (Some((f, a)), None) => (Fusion::OneOnLast, f, [a; 3]),
@@ -108,35 +106,26 @@ impl<T: Real> Threader<'_, T> {
             (None, Some((_, c))) => (Fusion::Two, f, [a, b, c]),
         };
         let result = user.filter(|_| second.is_some()).unwrap_or(first).result;
-        self.push(
-            steps::arithmetic(form, f, second.map_or(0, |second| second.0)),
-            &slots,
-            Some(result),
-        );
+        let run = steps::arithmetic(form, f, second.map_or(0, |second| second.0));
+        self.push(run, &slots, Some(result));
         Some(1 + usize::from(second.is_some()))
     }
 
     fn other(&mut self, &SlotOp { opcode, result, operands, .. }: &SlotOp) -> usize {
-        let (on_last, result) = (self.last == Some(operands[0]), Some(result));
+        let on_last = self.last == Some(operands[0]);
+        let (run, arity, result): (Run<T>, _, _) = match opcode {
+            Opcode::Primitive(it) => (steps::primitive(it, on_last), it.arity(), Some(result)),
+            Opcode::Call(_) => (steps::call(on_last), 2, Some(result)),
+            Opcode::Lookup => (steps::look_up(), 1, Some(result)),
+            Opcode::Host(()) => (steps::host, 1, None),
+            Opcode::Guard(true) => (steps::guard::<T, true>, 1, None),
+            Opcode::Guard(false) => (steps::guard::<T, false>, 1, None),
+        };
+        let step = self.push(run, &operands[..arity], result);
         match opcode {
-            Opcode::Primitive(primitive) => {
-                self.push(
-                    steps::primitive(primitive, on_last),
-                    &operands[..primitive.arity()],
-                    result,
-                );
-            }
-            Opcode::Call(kernel) => {
-                self.push(steps::call(on_last), &operands[..2], result).kernel = kernel
-            }
-            Opcode::Lookup => {
-                self.push(steps::look_up(), &operands[..1], result).operands[2].index = operands[2]
-            }
-            Opcode::Host(()) => {
-                self.push(steps::host, &operands[..1], None).operands[2].index = operands[2]
-            }
-            Opcode::Guard(true) => _ = self.push(steps::guard::<T, true>, &operands[..1], None),
-            Opcode::Guard(false) => _ = self.push(steps::guard::<T, false>, &operands[..1], None),
+            Opcode::Call(kernel) => step.kernel = kernel,
+            Opcode::Lookup | Opcode::Host(()) => step.operands[2].index = operands[2],
+            _ => {}
         }
         1
     }

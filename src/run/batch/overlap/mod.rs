@@ -11,10 +11,9 @@ mod tests;
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::slice::from_ref;
 
-use super::{Array, Strided};
-use crate::base::error::{Error, Result, Status};
+use super::{Array, Columns, Strides};
+use crate::base::error::{Result, invalid};
 use crate::base::scratch::with_scratch;
 
 /// Up to this many pairs of dense columns, comparing them all is quicker than sorting.
@@ -30,20 +29,16 @@ pub(crate) fn check<T: Copy>(
     params: &[T],
     outputs: &[*mut T],
 ) -> Result<()> {
-    if count == 0 || are_plainly_apart(count, inputs, params, outputs) {
+    let columns = Columns { count, inputs, outputs };
+    if count == 0 || are_plainly_apart(columns, params) {
         return Ok(());
     }
-    check_dense(count, inputs, params, outputs)
+    check_fully(columns, None, params)
 }
 
 /// A shortcut for a few dense columns. It can only accept: the full check decides the rest.
 #[inline(always)]
-fn are_plainly_apart<T>(
-    count: usize,
-    inputs: &[*const T],
-    params: &[T],
-    outputs: &[*mut T],
-) -> bool {
+fn are_plainly_apart<T>(Columns { count, inputs, outputs }: Columns<T>, params: &[T]) -> bool {
     let bytes = count.saturating_mul(size_of::<T>());
     let is_clear = |output: &*mut T| {
         let (output, first_param) = (output.addr(), params.as_ptr().addr());
@@ -62,40 +57,22 @@ fn are_plainly_apart<T>(
         })
 }
 
+/// [`check`] for columns of at least one point. With no `strides`, they are dense.
 #[inline(never)]
-fn check_dense<T: Copy>(
-    count: usize,
-    inputs: &[*const T],
+pub(super) fn check_fully<T: Copy>(
+    Columns { count, inputs, outputs }: Columns<T>,
+    strides: Option<Strides>,
     params: &[T],
-    outputs: &[*mut T],
 ) -> Result<()> {
-    let (shape, strides) = (&[count], &[size_of::<T>() as isize]);
-    let column = |start| Array { start, shape, strides };
-    refuse_clobbered(classify(
-        inputs.iter().map(|start| column(start.cast_mut())),
-        params,
-        outputs.iter().map(|&start| column(start)),
-    )?)
-}
-
-/// [`check`] for columns with strides, of at least one point.
-pub(super) fn check_strided<T: Copy>(
-    count: usize,
-    inputs: Strided<*const T>,
-    params: &[T],
-    outputs: Strided<*mut T>,
-) -> Result<()> {
-    let column =
-        |start, stride| Array { start, shape: from_ref(&count), strides: from_ref(stride) };
-    refuse_clobbered(classify(
-        inputs.starts.iter().zip(inputs.strides).map(|(at, stride)| column(at.cast_mut(), stride)),
-        params,
-        outputs.starts.iter().zip(outputs.strides).map(|(&at, stride)| column(at, stride)),
-    )?)
-}
-
-fn refuse_clobbered(inputs: Vec<usize>) -> Result<()> {
-    inputs.first().map_or(Ok(()), |&input| {
+    let (shape, dense) = (&[count], &[size_of::<T>() as isize][..]);
+    let column = |side: usize, at: usize, start| Array {
+        start,
+        shape,
+        strides: strides.map_or(dense, |it| &it[side][at..=at]),
+    };
+    let inputs = inputs.iter().enumerate().map(|(at, start)| column(0, at, start.cast_mut()));
+    let outputs = outputs.iter().enumerate().map(|(at, &start)| column(1, at, start));
+    classify(inputs, params, outputs)?.first().map_or(Ok(()), |&input| {
         Err(invalid(format_args!("an output overlaps {}", ArrayRole::Input(input)))
             .with_hint("an output may be one of the inputs, but must not lie partly over one"))
     })
@@ -112,8 +89,10 @@ pub(super) fn classify<'a, T: Copy + 'a>(
     let count = inputs.len() + outputs.len() + usize::from(!params.is_empty());
     with_scratch(count, |room: &mut [MaybeUninit<View<T>>]| {
         let mut places = room.iter_mut();
-        let mut add = |role, array| {
-            places.next().expect("each array was counted").write(View::new(role, array)?);
+        let mut add = |role: ArrayRole, array| {
+            let footprint = extent(&array, |_| true)
+                .ok_or_else(|| invalid(format_args!("{role} is larger than any array")))?;
+            places.next().expect("each array was counted").write(View { role, array, footprint });
             Ok(())
         };
         for (index, input) in inputs.enumerate() {
@@ -161,14 +140,7 @@ struct View<'a, T> {
     footprint: Range<u64>,
 }
 
-impl<'a, T> View<'a, T> {
-    #[inline(always)]
-    fn new(role: ArrayRole, array: Array<'a, T>) -> Result<Self> {
-        let footprint = extent(&array, |_| true)
-            .ok_or_else(|| invalid(format_args!("{role} is larger than any array")))?;
-        Ok(Self { role, array, footprint })
-    }
-
+impl<T> View<'_, T> {
     fn is_output(&self) -> bool {
         matches!(self.role, ArrayRole::Output(_))
     }
@@ -202,8 +174,8 @@ fn compare_neighbours<T>(
             end = end.max(view.footprint.end);
             joins
         };
-        let (count, group);
-        count = 1 + others.iter().take_while(joins).count();
+        let group;
+        let count = 1 + others.iter().take_while(joins).count();
         (group, views) = views.split_at_mut(count);
         let Some(output) = group.iter().find(|view| count > 1 && view.is_output()) else {
             continue;
@@ -249,9 +221,4 @@ fn compare_all<T>(views: &[View<T>], clobbered: &mut Vec<usize>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-#[cold]
-fn invalid(what: std::fmt::Arguments) -> Error {
-    Error::new(Status::InvalidArgument, format!("invalid argument: {what}"))
 }

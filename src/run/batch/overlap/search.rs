@@ -18,11 +18,9 @@ const FREE_POINTS: u64 = 1 << 12;
 pub(super) fn meet<T>(output: &Array<T>, other: &Array<T>) -> bool {
     let own = output.axes().map(|(length, stride)| (length, [stride, 0]));
     let others = other.axes().map(|(length, stride)| (length, [0, stride]));
-    let has_one_shape = output.shape == other.shape;
-    if has_one_shape {
-        search(output, other, paired_axes(output, other), false)
-    } else {
-        search(output, other, own.chain(others), false)
+    match output.shape == other.shape {
+        true => search(output, other, paired_axes(output, other), false),
+        false => search(output, other, own.chain(others), false),
     }
 }
 
@@ -51,7 +49,7 @@ fn paired_axes<T>(
 }
 
 /// An index into one array, or the difference of two indices that have one stride.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Unknown {
     /// What a step adds to the gap: the bytes between the two numbers. It is positive.
     stride: i64,
@@ -101,13 +99,8 @@ fn search<T>(
                 if stride != 0 {
                     let (least, most) = if stride < 0 { (-last, -least) } else { (least, last) };
                     let (stride, weight) = (stride.abs(), weight * stride.signum());
-                    room[count].write(Unknown {
-                        stride,
-                        weight,
-                        least,
-                        most,
-                        ..Unknown::default()
-                    });
+                    let later = Reach::default();
+                    room[count].write(Unknown { stride, weight, least, most, later });
                     count += 1;
                 }
             };

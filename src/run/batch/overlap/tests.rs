@@ -112,9 +112,8 @@ fn random_layouts_agree_with_a_map_of_their_bytes() {
         } else if kind == 1 {
             let [from, to] = [&inputs, &outputs]
                 .map(|columns| columns.iter().map(|it| it.strides[0]).collect::<Vec<_>>());
-            let sources = Strided { starts: &sources[..], strides: &from };
-            let targets = Strided { starts: &targets[..], strides: &to };
-            let verdict = check_strided(shape[0], sources, params, targets);
+            let columns = Columns { count: shape[0], inputs: &sources, outputs: &targets };
+            let verdict = check_fully(columns, Some([&from, &to]), params);
             assert_eq!(verdict.is_ok(), outcome == 2, "{}", case());
         }
     }
