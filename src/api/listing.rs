@@ -6,7 +6,7 @@ use std::fmt;
 use super::Program;
 use crate::base::error::Result;
 use crate::graph::builtins::{BUILTINS, Body};
-use crate::lower::{self, Op};
+use crate::lower::{DagOp, LoweredTape};
 use crate::math::{Kernel, Primitive};
 
 /// What a program computes in double, after folding constants and sharing equal work.
@@ -69,18 +69,18 @@ impl Program {
         })
     }
 
-    fn instruction(&self, tape: &lower::Tape, at: usize) -> Instruction {
+    fn instruction(&self, tape: &LoweredTape, at: usize) -> Instruction {
         let (step, graph) = (tape.steps[at], self.graph());
         let mut operands: Vec<_> = step.operands().iter().map(|operand| operand.index()).collect();
         let (mut index, mut value, mut name) = (0, 0.0, "");
         match step.op {
-            Op::Constant(bits) => value = f64::from_bits(bits),
-            Op::Truth(holds) => value = holds.into(),
-            Op::Input(i) => (index, name) = (i, &graph.inputs[i as usize]),
-            Op::Param(i) => (index, name) = (i, &graph.params[i as usize]),
-            Op::Lookup(i) | Op::Argument(i) | Op::Result(i) => index = i,
-            Op::Host(site) => name = &tape.externals.sites[site as usize].function.name,
-            Op::Call(kernel) => operands.truncate(kernel.arity()),
+            DagOp::Constant(bits) => value = f64::from_bits(bits),
+            DagOp::Truth(holds) => value = holds.into(),
+            DagOp::Input(i) => (index, name) = (i, &graph.inputs[i as usize]),
+            DagOp::Param(i) => (index, name) = (i, &graph.params[i as usize]),
+            DagOp::Lookup(i) | DagOp::Argument(i) | DagOp::Result(i) => index = i,
+            DagOp::Host(site) => name = &tape.externals.sites[site as usize].function.name,
+            DagOp::Call(kernel) => operands.truncate(kernel.arity()),
             _ => {}
         }
         let op = public_name(step.op).to_owned();
@@ -89,27 +89,27 @@ impl Program {
 }
 
 /// Hosts match on these names, so they stay when a variant is renamed.
-fn public_name(op: Op) -> &'static str {
+fn public_name(op: DagOp) -> &'static str {
     match op {
-        Op::Input(_) => "input",
-        Op::Param(_) => "param",
-        Op::Constant(_) | Op::Truth(_) => "constant",
-        Op::Primitive(primitive) => primitive_name(primitive),
+        DagOp::Input(_) => "input",
+        DagOp::Param(_) => "param",
+        DagOp::Constant(_) | DagOp::Truth(_) => "constant",
+        DagOp::Primitive(primitive) => primitive_name(primitive),
         // Its entry among the built-ins is the operator.
-        Op::Call(Kernel::Pow) => "pow",
-        Op::Call(kernel) => BUILTINS
+        DagOp::Call(Kernel::Pow) => "pow",
+        DagOp::Call(kernel) => BUILTINS
             .iter()
             .find(|builtin| matches!(builtin.body, Body::Kernel(its) if its == kernel))
             .expect("each other kernel is a built-in")
             .name(),
-        Op::Lookup(_) => "lookup",
-        Op::Site { .. } => "site",
-        Op::Argument(_) => "argument",
-        Op::Host(_) => "host",
-        Op::Result(_) => "result",
-        Op::Guard(true) => "guard",
-        Op::Guard(false) => "guard_not",
-        Op::EndGuard => "end_guard",
+        DagOp::Lookup(_) => "lookup",
+        DagOp::Site { .. } => "site",
+        DagOp::Argument(_) => "argument",
+        DagOp::Host(_) => "host",
+        DagOp::Result(_) => "result",
+        DagOp::Guard(true) => "guard",
+        DagOp::Guard(false) => "guard_not",
+        DagOp::EndGuard => "end_guard",
         _ => unreachable!("{op:?} is on no interpreter's tape"),
     }
 }

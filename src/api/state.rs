@@ -8,7 +8,7 @@ use super::Program;
 use super::symbolic::undefined;
 use crate::base::error::{Error, Result, Status, invalid, shorten};
 use crate::base::fpenv;
-use crate::lower::{AsWritten, Node, Op, Value};
+use crate::lower::{AsWritten, DagNode, DagOp, Value};
 use crate::math::Primitive::{self, MaskAnd, Select};
 
 /// Values for a program's inputs and parameters, and what has been computed from them.
@@ -71,8 +71,8 @@ impl State {
         for (node, value) in nodes.iter().zip((0..).map(Value)) {
             uses.extend(node.operands().iter().map(|&operand| (operand, value)));
             match node.op {
-                Op::Input(index) => leaves[index as usize] = Some(value),
-                Op::Param(index) => leaves[counts.inputs + index as usize] = Some(value),
+                DagOp::Input(index) => leaves[index as usize] = Some(value),
+                DagOp::Param(index) => leaves[counts.inputs + index as usize] = Some(value),
                 _ => {}
             }
         }
@@ -168,29 +168,33 @@ impl State {
     }
 
     /// The first operand that is needed and not known.
-    fn missing_operand(&self, node: Node) -> Option<Value> {
+    fn missing_operand(&self, node: DagNode) -> Option<Value> {
         let [first, second, third, _] = node.args;
         let is_missing = |operand: &Value| !self.is_valid[operand.index()];
         let holds = self.values[first.index()].to_bits() != 0;
         match node.op {
-            Op::Lazy(_) if is_missing(&first) => Some(first),
-            Op::Lazy(Select) => Some(if holds { second } else { third }).filter(is_missing),
-            Op::Lazy(logic) => (holds == (logic == MaskAnd)).then_some(second).filter(is_missing),
+            DagOp::Lazy(_) if is_missing(&first) => Some(first),
+            DagOp::Lazy(Select) => Some(if holds { second } else { third }).filter(is_missing),
+            DagOp::Lazy(logic) => {
+                (holds == (logic == MaskAnd)).then_some(second).filter(is_missing)
+            }
             _ => node.operands().iter().copied().find(is_missing),
         }
     }
 
-    fn evaluate(&mut self, value: Value, node: Node) -> Result<f64> {
+    fn evaluate(&mut self, value: Value, node: DagNode) -> Result<f64> {
         let StateCode { program, code, .. } = &*self.shared;
         let [a, b, c, _] = node.args.map(|operand| self.values[operand.index()]);
         Ok(match node.op {
-            Op::Input(index) => return Err(unset(program.inputs().nth(index as usize))),
-            Op::Param(index) => return Err(unset(program.params().nth(index as usize))),
+            DagOp::Input(index) => return Err(unset(program.inputs().nth(index as usize))),
+            DagOp::Param(index) => return Err(unset(program.params().nth(index as usize))),
             // The stale operand of a lazy node makes no difference.
-            Op::Primitive(primitive) | Op::Lazy(primitive) => Primitive::eval(primitive, a, b, c),
-            Op::Call(kernel) => kernel.eval(a, b),
-            Op::Lookup(table) => code.dag.externals.tables[table as usize].at(a),
-            Op::Host(_) => {
+            DagOp::Primitive(primitive) | DagOp::Lazy(primitive) => {
+                Primitive::eval(primitive, a, b, c)
+            }
+            DagOp::Call(kernel) => kernel.eval(a, b),
+            DagOp::Lookup(table) => code.dag.externals.tables[table as usize].at(a),
+            DagOp::Host(_) => {
                 let (site, arguments) = code.call(node);
                 let buffer = self.calls.entry(value).or_default();
                 buffer.clear();
@@ -200,7 +204,7 @@ impl State {
                 buffer.push(f64::from_bits(failed.into()));
                 0.0
             }
-            Op::Result(position) => self.calls[&node.args[0]][position as usize],
+            DagOp::Result(position) => self.calls[&node.args[0]][position as usize],
             op => f64::from_bits(op.bits().unwrap_or(0)),
         })
     }

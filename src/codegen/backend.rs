@@ -23,10 +23,11 @@ pub(super) trait MachineOp: Copy + Debug + Eq {
 pub(super) struct Label(pub usize);
 
 /// Where new instructions go. The sections are laid out in this order.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) enum Section {
     /// Written last, when the frame's size is known.
     Entry,
+    #[default]
     Main,
     /// Out of the way of the main path.
     Cold,
@@ -86,8 +87,9 @@ pub(super) struct ColdCall {
 /// A function under construction. A method that takes the [`Registers`] finds its operands and a
 /// place for its result there, and reports both with [`Registers::executes`].
 pub(super) trait Encoder: Sized {
-    type Op: MachineOp;
+    type Inst: MachineOp;
 
+    fn frame(&mut self) -> &mut Frame;
     fn new_label(&mut self) -> Label;
     fn bind(&mut self, label: Label);
     /// A label here, aligned for a loop.
@@ -98,7 +100,7 @@ pub(super) trait Encoder: Sized {
     fn branch_on_lanes(&mut self, mask: u8, shape: Shape, holds: bool, wanted: bool, to: Label);
     /// The target of the branch on `Offset` not being `End`. If it is below, this sends the last
     /// points through the loop at `head`. That ends above `End`, so it comes back, to go to `done`.
-    fn masked_tail(&mut self, shape: Shape, head: Label, done: Label, frame: &mut Frame);
+    fn masked_tail(&mut self, shape: Shape, head: Label, done: Label);
 
     fn copy(&mut self, to: u8, from: u8, shape: Shape);
     fn load(&mut self, to: u8, from: Memory, shape: Shape);
@@ -107,9 +109,9 @@ pub(super) trait Encoder: Sized {
     /// With `streams`, past the caches.
     fn store(&mut self, to: Port, from: u8, shape: Shape, streams: bool);
 
-    fn native(registers: &mut Registers<Self>, op: Self::Op, operation: &MachineStep<Self::Op>);
-    fn join(registers: &mut Registers<Self>, lanes: u8, operation: &MachineStep<Self::Op>);
-    fn upper_half(registers: &mut Registers<Self>, lanes: u8, operation: &MachineStep<Self::Op>);
+    fn native(registers: &mut Registers<Self>, op: Self::Inst, operation: &MachineStep<Self::Inst>);
+    fn join(registers: &mut Registers<Self>, lanes: u8, operation: &MachineStep<Self::Inst>);
+    fn upper_half(registers: &mut Registers<Self>, lanes: u8, operation: &MachineStep<Self::Inst>);
     /// Given the position, two variables to work in, and the result.
     fn look_up(registers: &mut Registers<Self>, shape: Shape, table: usize, vars: [Var; 4]);
     /// It keeps every other register.

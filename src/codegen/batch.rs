@@ -7,24 +7,20 @@ use super::memory::Code;
 use super::x86::{BatchFunction, batch_code};
 use crate::base::scratch::with_scratch;
 use crate::base::target::Target;
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 
 #[derive(Debug)]
-pub(crate) struct NativeBatch {
-    code: Code,
-    frame_bytes: usize,
-}
+pub(crate) struct NativeBatch(Code);
 
 impl NativeBatch {
     pub fn disassemble(&self) -> String {
-        self.code.disassemble()
+        self.0.disassemble()
     }
 
     /// With `streams`, the fast loop prefetches its inputs and stores past the caches. `None` if
     /// the host refuses executable memory.
-    pub fn new(tape: &Tape, target: Target, streams: bool) -> Option<Self> {
-        let (code, frame_bytes) = batch_code(tape, target, streams).ok()?;
-        Some(Self { code, frame_bytes })
+    pub fn new(tape: &LoweredTape, target: Target, streams: bool) -> Option<Self> {
+        batch_code(tape, target, streams).ok().map(Self)
     }
 
     /// # Safety
@@ -42,14 +38,14 @@ impl NativeBatch {
         let (inputs, outputs, end) =
             (inputs.as_ptr(), outputs.as_ptr(), points.end * size_of::<T>());
         with_scratch(
-            self.frame_bytes,
+            self.0.frame_bytes,
             #[inline(always)]
             move |frame: &mut [MaybeUninit<u8>]| {
                 let mut done = points.start * size_of::<T>();
                 while done < end {
                     // SAFETY: the code has this type, and the columns have the points up to `end`.
                     done = unsafe {
-                        let function: BatchFunction<T> = std::mem::transmute(self.code.entry());
+                        let function: BatchFunction<T> = std::mem::transmute(self.0.entry());
                         function(end, inputs, outputs, params, frame.as_mut_ptr().cast(), done)
                     };
                 }

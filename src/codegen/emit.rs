@@ -1,7 +1,6 @@
 //! From selected operations to instructions on real registers.
 
 use super::backend::{ColdCall, Control, Counter, Encoder, Label, Relation, Section};
-use super::frame::Frame;
 use super::ir::{Action, Block, MachineStep, NEVER, Var};
 use super::registers::{Memory, RegOrMem, Registers, Snapshot};
 use super::verify::{self, Event};
@@ -19,13 +18,12 @@ pub(super) enum Role {
 
 /// Appends `block` to the main section. Returns the allocator as the last operation leaves it.
 pub(super) fn emit_block<'a, E: Encoder>(
-    block: &'a Block<E::Op>,
+    block: &'a Block<E::Inst>,
     role: Role,
     code: &'a mut E,
-    frame: &'a mut Frame,
 ) -> Registers<'a, E> {
     let (next_uses, first_uses) = block.next_uses();
-    let mut registers = Registers::new(block, &first_uses, role == Role::Direct, code, frame);
+    let mut registers = Registers::new(block, &first_uses, role == Role::Direct, code);
     let mut guards = Vec::new();
     for (operation, next_uses) in block.operations.iter().zip(&next_uses) {
         registers.begin(operation.operands(), next_uses);
@@ -45,7 +43,7 @@ impl<E: Encoder> Registers<'_, E> {
     /// For each open guard, `guards` has where it skips to and what the registers held.
     fn emit(
         &mut self,
-        operation: &MachineStep<E::Op>,
+        operation: &MachineStep<E::Inst>,
         role: Role,
         guards: &mut Vec<(Label, Snapshot)>,
     ) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::base::target::{ExecutionUnit, Target};
-use crate::lower::{Externals, Op};
-use crate::math::{Kernel, Precision, Primitive};
+use crate::lower::{DagOp, Externals};
+use crate::math::{Kernel, Precision};
 
 /// The position of a use that does not come.
 pub(super) const NEVER: u32 = u32::MAX;
@@ -110,7 +110,7 @@ pub(super) enum Action<I> {
     Host(u32),
     /// The number at this position in that buffer.
     Result { site: u32, position: u32 },
-    /// As [`Op::Guard`].
+    /// As [`DagOp::Guard`].
     Guard(bool),
     /// Where the innermost guard skips to.
     EndGuard,
@@ -124,14 +124,13 @@ pub(super) enum Action<I> {
 }
 
 impl ExecutionUnit {
-    pub fn of(op: Op) -> Self {
-        use Primitive::*;
+    pub fn of(op: DagOp) -> Self {
+        use crate::math::Primitive::*;
+        use DagOp::{Lookup, Primitive, Quotient, Reciprocal};
         match op {
-            Op::Primitive(Mul | Scale | MulAdd | MulSub | NegMulAdd) => Self::Multiply,
-            Op::Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Self::Add,
-            Op::Primitive(Div | Sqrt) | Op::Quotient { .. } | Op::Reciprocal | Op::Lookup(_) => {
-                Self::Divide
-            }
+            Primitive(Mul | Scale | MulAdd | MulSub | NegMulAdd) => Self::Multiply,
+            Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Self::Add,
+            Primitive(Div | Sqrt) | Quotient { .. } | Reciprocal | Lookup(_) => Self::Divide,
             _ => Self::Other,
         }
     }

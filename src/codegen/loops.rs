@@ -10,42 +10,33 @@ use super::backend::Counter::*;
 use super::backend::Relation::*;
 use super::backend::{Encoder, Section};
 use super::emit::{Role, emit_block};
-use super::frame::Frame;
 use super::ir::{Block, Shape};
 use super::schedule::schedule;
 use super::select::{Strategy, select};
 use super::unroll::{Unrolled, unrolled};
 use crate::base::target::Target;
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 
 /// How many iterations' worth of points the fallback loop takes after a bail-out.
 const FALLBACK_ITERATIONS: usize = 16;
 
-/// Appends the loops, and returns the size of their frame. With `streams`, the fast loop prefetches
-/// its inputs and stores past the caches.
+/// Appends the loops. With `streams`, the fast one prefetches its inputs and stores past the caches.
 pub(super) fn emit_loops<E: Encoder>(
     code: &mut E,
-    tape: &Tape,
+    tape: &LoweredTape,
     target: Target,
     streams: bool,
-) -> usize {
-    let (shape, mut frame) = (Shape::full(target, tape.precision), Frame::default());
+) {
+    let shape = Shape::full(target, tape.precision);
     let mut fallback = select(tape, Strategy::plain(target, shape));
     let slack = schedule(&mut fallback);
     if let Some(fast) = unrolled(tape, &fallback, slack) {
-        fast_loop(code, &fast, shape, streams, &mut frame);
+        fast_loop(code, &fast, shape, streams);
     }
-    fallback_loop(code, &fallback, shape, &mut frame);
-    frame.size()
+    fallback_loop(code, &fallback, shape);
 }
 
-fn fast_loop<E: Encoder>(
-    code: &mut E,
-    fast: &Unrolled<E::Op>,
-    shape: Shape,
-    streams: bool,
-    frame: &mut Frame,
-) {
+fn fast_loop<E: Encoder>(code: &mut E, fast: &Unrolled<E::Inst>, shape: Shape, streams: bool) {
     let (stride, is_pipeline) = (fast.unroll as usize * shape.bytes(), fast.is_pipeline);
     let [bail_out, left, done] = [(); 3].map(|()| code.new_label());
 
@@ -60,7 +51,7 @@ fn fast_loop<E: Encoder>(
     if streams {
         code.control(Prefetch(stride));
     }
-    emit_block(&fast.block, Role::FastLoop { bail_out, is_pipeline, streams }, code, frame);
+    emit_block(&fast.block, Role::FastLoop { bail_out, is_pipeline, streams }, code);
     if is_pipeline {
         code.control(Copy(Late, Offset));
     }
@@ -84,11 +75,11 @@ fn fast_loop<E: Encoder>(
     code.enter(Section::Main);
 }
 
-fn fallback_loop<E: Encoder>(code: &mut E, block: &Block<E::Op>, shape: Shape, frame: &mut Frame) {
+fn fallback_loop<E: Encoder>(code: &mut E, block: &Block<E::Inst>, shape: Shape) {
     let [test, tail, done] = [(); 3].map(|()| code.new_label());
     code.control(Jump(test));
     let head = code.loop_head();
-    emit_block(block, Role::Plain, code, frame);
+    emit_block(block, Role::Plain, code);
     code.control(NextVector(shape));
     code.bind(test);
     code.control(Branch(shape.bytes(), NotAbove, End, head));
@@ -97,6 +88,6 @@ fn fallback_loop<E: Encoder>(code: &mut E, block: &Block<E::Op>, shape: Shape, f
 
     code.enter(Section::Cold);
     code.bind(tail);
-    code.masked_tail(shape, head, done, frame);
+    code.masked_tail(shape, head, done);
     code.enter(Section::Main);
 }

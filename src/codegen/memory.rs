@@ -14,16 +14,18 @@ use crate::lower::Externals;
 pub(crate) struct Code {
     memory: Mmap,
     entry: usize,
+    /// The size of its frame, on the stack or from its caller.
+    pub frame_bytes: usize,
     /// The tables and host functions whose addresses it holds.
     _externals: Option<Arc<Externals>>,
 }
 
 impl Code {
     /// Maps `bytes` at the start of a page. Running begins `entry` bytes in.
-    pub fn new(bytes: &[u8], entry: usize) -> Result<Self> {
+    pub fn new(bytes: &[u8], entry: usize, frame_bytes: usize) -> Result<Self> {
         let mut pages = WritablePages::new(bytes.len()).map_err(refused)?;
         pages.bytes().copy_from_slice(bytes);
-        pages.into_code(entry).map_err(refused)
+        Ok(Self { frame_bytes, ..pages.into_code(entry).map_err(refused)? })
     }
 
     pub fn keeping(self, externals: &Arc<Externals>) -> Self {
@@ -58,7 +60,7 @@ impl WritablePages {
         unsafe { icache::clear_cache(memory.as_ptr().cast(), memory.len()) }
             .and_then(|()| icache::pipeline_flush_mt())
             .map_err(|error| io::Error::other(error.to_string()))?;
-        Ok(Code { memory, entry, _externals: None })
+        Ok(Code { memory, entry, frame_bytes: 0, _externals: None })
     }
 }
 

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use crate::base::target::Target;
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 
 #[derive(Debug)]
 pub(crate) enum NativeBatch {}
 
 impl NativeBatch {
-    pub fn new(_: &Tape, _: Target, _: bool) -> Option<Self> {
+    pub fn new(_: &LoweredTape, _: Target, _: bool) -> Option<Self> {
         None
     }
 

@@ -1,7 +1,6 @@
 //! Register allocation, in one pass: when registers run out, the value needed last gives way.
 
 use super::backend::Encoder;
-use super::frame::Frame;
 use super::ir::{Block, Home, MachineStep, NEVER, Port, Shape, Var, VarInfo};
 use super::verify::{Event, FrameSlot, Whereabouts};
 use crate::lower::VERIFIES;
@@ -43,8 +42,7 @@ pub(super) struct Snapshot(Vec<(u8, Var, bool)>);
 
 pub(super) struct Registers<'a, E: Encoder> {
     pub code: &'a mut E,
-    pub frame: &'a mut Frame,
-    pub block: &'a Block<E::Op>,
+    pub block: &'a Block<E::Inst>,
     pub constant_count: usize,
     /// The index of the operation at hand.
     pub now: u32,
@@ -61,18 +59,16 @@ pub(super) struct Registers<'a, E: Encoder> {
 
 impl<'a, E: Encoder> Registers<'a, E> {
     pub fn new(
-        block: &'a Block<E::Op>,
+        block: &'a Block<E::Inst>,
         first_uses: &[u32],
         inputs_in_registers: bool,
         code: &'a mut E,
-        frame: &'a mut Frame,
     ) -> Self {
         let state =
             |(&variable, &next_use)| VarState { variable, register: None, slot: None, next_use };
         let is_constant = |it: &&VarInfo| matches!(it.home, Some(Home::Constant(_)));
         let mut registers = Self {
             code,
-            frame,
             block,
             now: 0,
             touched: 0,
@@ -119,9 +115,8 @@ impl<'a, E: Encoder> Registers<'a, E> {
         for &var in operands {
             if self.is_dead(var) {
                 self.vacate(var);
-                if let Some(slot) = self.states[var as usize].slot.take() {
-                    self.frame.release_slot(self.shape(var), slot);
-                }
+                let VarState { slot, variable, .. } = &mut self.states[var as usize];
+                slot.take().inspect(|&slot| self.code.frame().release_slot(variable.shape, slot));
             }
         }
     }
@@ -220,7 +215,7 @@ impl<'a, E: Encoder> Registers<'a, E> {
 
     /// A register for the result of an instruction that `reads` the operands there. It may be one
     /// of those.
-    pub fn result(&mut self, operation: &MachineStep<E::Op>, reads: &[RegOrMem]) -> u8 {
+    pub fn result(&mut self, operation: &MachineStep<E::Inst>, reads: &[RegOrMem]) -> u8 {
         self.pinned = 0;
         for &var in operation.operands() {
             if self.is_dead(var) {
@@ -348,7 +343,8 @@ impl<'a, E: Encoder> Registers<'a, E> {
     fn evict(&mut self, number: u8) {
         let var = self.holder(number);
         if !self.is_in_memory(var) {
-            self.states[var as usize].slot = Some(self.frame.take_slot(self.shape(var)));
+            let state = &mut self.states[var as usize];
+            state.slot = Some(self.code.frame().take_slot(state.variable.shape));
             self.spill(number, var, Event::Spill);
         }
         self.vacate(var);

@@ -41,7 +41,8 @@ fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
     let limit = u16::from(registers) - 1;
     let next_uses = block.next_uses().0;
     let mut timings = vec![Timing::default(); block.variables.len()];
-    let mut cycles = vec![Cycle::default()];
+    let mut cycles = Vec::with_capacity(block.operations.len());
+    cycles.push(Cycle::default());
     for (timing, variable) in timings.iter_mut().zip(&block.variables) {
         timing.in_register =
             matches!(variable.home, Some(Home::Carried(_))) && !variable.in_mask_register;
@@ -115,8 +116,6 @@ fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
 /// Nothing moves past these.
 fn is_barrier<I: MachineOp>(operation: &MachineStep<I>) -> bool {
     use Action::*;
-    !matches!(
-        operation.action,
-        Native(_) | Copy | Join(_) | UpperHalf(_) | Patch(_) | Lookup { .. }
-    )
+    let action = operation.action;
+    !matches!(action, Native(_) | Copy | Join(_) | UpperHalf(_) | Patch(_) | Lookup { .. })
 }

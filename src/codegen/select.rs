@@ -8,7 +8,7 @@ use super::deferred::{Checks, OpenGuard};
 use super::ir::{Action, Block, Home, MachineStep, NO_VALUE, Port, Shape, Var, VarInfo, Width};
 use super::verify;
 use crate::base::target::{ExecutionUnit, Target};
-use crate::lower::{EmittedOp, Node, Op, Tape, Value};
+use crate::lower::{DagNode, DagOp, EmittedOp, LoweredTape, Value};
 use crate::math::Primitive::{self, *};
 
 /// An operand. A constant gets a variable only where an instruction asks for one.
@@ -44,7 +44,7 @@ impl Strategy {
 }
 
 pub(super) struct Selector<'a, I> {
-    tape: &'a Tape,
+    tape: &'a LoweredTape,
     strategy: Strategy,
     pub block: Block<I>,
     /// For each step, its variable in each copy.
@@ -64,7 +64,7 @@ pub(super) struct Selector<'a, I> {
     quotient_credit: f64,
 }
 
-pub(super) fn select<I: MachineOp>(tape: &Tape, strategy: Strategy) -> Block<I> {
+pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Block<I> {
     let Strategy { target, shape: plain, unroll, .. } = strategy;
     let size = tape.steps.len() * unroll as usize;
     let mut selector = Selector {
@@ -105,37 +105,40 @@ pub(super) fn select<I: MachineOp>(tape: &Tape, strategy: Strategy) -> Block<I> 
     }
     (selector.shape, selector.unit) = (plain, ExecutionUnit::Other);
     selector.store_outputs();
-    verify::selected(&selector.block, tape, unroll, &selector.deferred);
+    verify::selected(&selector.block, tape.outputs.len(), unroll, &selector.deferred);
     selector.block
 }
 
 /// For each step, its shape and whether it differs between the unrolled vectors.
-fn facts(tape: &Tape, plain: Shape) -> Vec<(Shape, bool)> {
+fn facts(tape: &LoweredTape, plain: Shape) -> Vec<(Shape, bool)> {
     let mut facts: Vec<(Shape, bool)> = Vec::with_capacity(tape.steps.len());
     for step in &tape.steps {
-        let (mut width, mut differs) = (plain.width, matches!(step.op, Op::Input(_)));
+        let (mut width, mut differs) = (plain.width, matches!(step.op, DagOp::Input(_)));
         for (shape, theirs) in step.operands().iter().map(|operand| facts[operand.index()]) {
             (width, differs) = (width.max(shape.width), differs || theirs);
         }
         let shape = match step.op {
-            Op::Join { lanes } | Op::Half { lanes, .. } => Shape::of(lanes.into(), tape.precision),
+            DagOp::Join { lanes } | DagOp::Half { lanes, .. } => {
+                Shape::of(lanes.into(), tape.precision)
+            }
             _ => Shape { width, ..plain },
         };
-        facts.push((shape, differs && !matches!(step.op, Op::Guard(_))));
+        facts.push((shape, differs && !matches!(step.op, DagOp::Guard(_))));
     }
     facts
 }
 
 /// For each step, whether it tests a sign that only blends want, which read the sign themselves.
-fn signs_for_blends(tape: &Tape, target: Target) -> Vec<bool> {
+fn signs_for_blends(tape: &LoweredTape, target: Target) -> Vec<bool> {
     let bits = |value: Value| tape.steps[value.index()].op.bits();
-    let tests_sign =
-        |step: &Node| matches!(step.op, Op::Primitive(IntLess)) && bits(step.args[1]) == Some(0);
+    let tests_sign = |step: &DagNode| {
+        matches!(step.op, DagOp::Primitive(IntLess)) && bits(step.args[1]) == Some(0)
+    };
     let mut signs: Vec<_> =
         tape.steps.iter().map(|step| target.blends_by_sign && tests_sign(step)).collect();
     if signs.contains(&true) {
-        for step @ &Node { op, args: [_, yes, no, _] } in &tape.steps {
-            let blends = matches!(op, Op::Primitive(Select)) && bits(yes).or(bits(no)).is_none();
+        for step @ &DagNode { op, args: [_, yes, no, _] } in &tape.steps {
+            let blends = matches!(op, DagOp::Primitive(Select)) && bits(yes).or(bits(no)).is_none();
             step.operands()[usize::from(blends)..].iter().for_each(|at| signs[at.index()] = false);
         }
     }
@@ -143,7 +146,7 @@ fn signs_for_blends(tape: &Tape, target: Target) -> Vec<bool> {
 }
 
 impl<I: MachineOp> Selector<'_, I> {
-    fn step(&mut self, op: EmittedOp, step: &Node) -> Var {
+    fn step(&mut self, op: EmittedOp, step: &DagNode) -> Var {
         let [a, b, ..] = step.args;
         match op {
             EmittedOp::Input(index) => {

@@ -7,7 +7,7 @@ use super::ir::{Block, Shape};
 use super::pipeline;
 use super::schedule::schedule;
 use super::select::{Strategy, select};
-use crate::lower::{Op, Tape, quotient_share};
+use crate::lower::{DagOp, LoweredTape, quotient_share};
 
 /// Under this many operations, the loop's own instructions count, and registers are plenty.
 const SHORT_BODY: usize = 24;
@@ -26,7 +26,7 @@ pub(super) struct Unrolled<I> {
 
 /// `None` where it would be no faster than the `fallback` body, whose schedule has this `slack`.
 pub(super) fn unrolled<I: MachineOp>(
-    tape: &Tape,
+    tape: &LoweredTape,
     fallback: &Block<I>,
     slack: f64,
 ) -> Option<Unrolled<I>> {
@@ -34,14 +34,14 @@ pub(super) fn unrolled<I: MachineOp>(
     let (shape, registers) = (Shape::full(target, tape.precision), usize::from(target.registers));
     let unroll = unroll_factor(slack, length, registers);
     // A look-up must never see what a main path makes of a lane that it did not settle.
-    let defers = !tape.has(|op| matches!(op, Op::Lookup(_)));
+    let defers = !tape.has(|op| matches!(op, DagOp::Lookup(_)));
     let quotient_share = if defers { quotient_share(tape, target.costs) } else { 0.0 };
-    let spares_divider = quotient_share >= 0.1 || defers && tape.has(|op| op == Op::Reciprocal);
+    let spares_divider = quotient_share >= 0.1 || defers && tape.has(|op| op == DagOp::Reciprocal);
     if length > MAX_UNROLLED || unroll == 1 && !spares_divider {
         return None;
     }
-    let may_cut =
-        defers && unroll > 1 && length >= SHORT_BODY && !tape.has(|op| matches!(op, Op::Guard(_)));
+    let branches = tape.has(|op| matches!(op, DagOp::Guard(_)));
+    let may_cut = defers && unroll > 1 && length >= SHORT_BODY && !branches;
     let attempt = |unroll| {
         let mut block = select(tape, Strategy { target, shape, unroll, defers, quotient_share });
         // A value for each vector and a mask: carrying more causes spills that cost the gain.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, Op, Value};
+use super::dag::{Dag, DagOp, Value};
 use super::phases::Column;
 use crate::base::target::Costs;
 
@@ -51,9 +51,9 @@ pub(super) fn split(
     for node in dag.nodes() {
         let operands = || node.operands().iter().map(|operand| operand.index());
         let own = match node.op {
-            Op::Input(index) => inputs[index as usize],
+            DagOp::Input(index) => inputs[index as usize],
             // The host sees every point.
-            Op::Site { .. } => all,
+            DagOp::Site { .. } => all,
             _ => operands().fold(0, |union, at| union | axes[at]),
         };
         let alike = operands().filter(|&at| axes[at] == own);
@@ -78,12 +78,12 @@ impl Splitter<'_> {
     fn is_computed_in(&self, axes: Axes, value: Value) -> bool {
         let (own, cost) = (self.axes[value.index()], self.work[value.index()]);
         let is_cheap = own & 1 == 1 && (cost == 0 || own > 1 && cost < WORTH_A_COLUMN);
-        !matches!(self.dag.node(value).op, Op::Input(_))
+        !matches!(self.dag.node(value).op, DagOp::Input(_))
             && (own == axes || is_cheap || !self.dag.varies(value))
     }
 
     fn column_of(&mut self, value: Value) -> Column {
-        if let Op::Input(index) = self.dag.node(value).op {
+        if let DagOp::Input(index) = self.dag.node(value).op {
             return index as Column;
         }
         let next = self.first_table + self.tables.len();
@@ -118,10 +118,10 @@ impl Splitter<'_> {
             } else {
                 let read = if self.axes[value.index()] & row_axis != 0 {
                     inputs.push(self.column_of(value));
-                    dag.leaf(Op::Input(inputs.len() as u32 - 1))
+                    dag.leaf(DagOp::Input(inputs.len() as u32 - 1))
                 } else {
                     uniforms.push(self.column_of(value));
-                    dag.leaf(Op::Param((self.uniform_count + uniforms.len() - 1) as u32))
+                    dag.leaf(DagOp::Param((self.uniform_count + uniforms.len() - 1) as u32))
                 };
                 if node.op.gives_mask() { dag.is_nonzero(read) } else { read }
             };

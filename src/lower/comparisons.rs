@@ -1,6 +1,6 @@
 //! Cheaper forms, with the same values, of the comparisons that describe regions in input decks.
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use crate::base::paths::Path;
 use crate::math::Precision;
 use crate::math::Primitive::*;
@@ -8,32 +8,29 @@ use crate::math::Primitive::*;
 /// For each node, whether it is a square root that is only ever compared with constants.
 pub(super) fn compared_roots(dag: &Dag) -> Vec<bool> {
     let mut roots: Vec<bool> =
-        dag.nodes().iter().map(|node| node.op == Op::Primitive(Sqrt)).collect();
+        dag.nodes().iter().map(|node| node.op == DagOp::Primitive(Sqrt)).collect();
     if roots.contains(&true) {
         let is_radius = |&at: &Value| dag.as_number(at).is_some_and(|r| (1e-15..1e15).contains(&r));
         let other_uses = dag.nodes().iter().filter(|node| {
-            !matches!(node.op, Op::Primitive(Less | LessEqual))
+            !matches!(node.op, DagOp::Primitive(Less | LessEqual))
                 || !node.operands().iter().any(is_radius)
         });
-        let needed = other_uses.flat_map(Node::operands).copied().chain(dag.roots());
+        let needed = other_uses.flat_map(DagNode::operands).copied().chain(dag.roots());
         needed.for_each(|value| roots[value.index()] = false);
     }
     roots
 }
 
 /// `node`, which compares a square root with a constant, as a test of what is under the root.
-pub(super) fn without_root(dag: &mut Dag, node: Node) -> Option<Value> {
-    let root_is_first = dag.node(node.args[0]).op == Op::Primitive(Sqrt);
-    let [a, b, ..] = node.args;
+pub(super) fn without_root(dag: &mut Dag, node: DagNode) -> Option<Value> {
+    let ([a, b, ..], precision) = (node.args, dag.precision);
+    let root_is_first = dag.under(Sqrt, a).is_some();
     let (root, radius) = if root_is_first { (a, b) } else { (b, a) };
-    let (root, radius, precision) = (dag.node(root), dag.node(radius).op.bits()?, dag.precision);
-    if root.op != Op::Primitive(Sqrt) {
-        return None;
-    }
+    let (square, radius) = (dag.under(Sqrt, root)?, dag.node(radius).op.bits()?);
     Path::ComparedRoots.taken();
     // `root <= r` is `root < ` the next number after `r`, and `r < root` is its opposite.
-    let radius = radius + u64::from((node.op == Op::Primitive(LessEqual)) == root_is_first);
-    let (square, limit) = (root.args[0], dag.leaf(Op::Constant(least_square(precision, radius))));
+    let radius = radius + u64::from((node.op == DagOp::Primitive(LessEqual)) == root_is_first);
+    let limit = dag.leaf(DagOp::Constant(least_square(precision, radius)));
     if !root_is_first {
         return Some(dag.apply(LessEqual, &[limit, square]));
     }
@@ -54,9 +51,9 @@ fn least_square(precision: Precision, radius: u64) -> u64 {
 /// `v*(x > 0)*(y > 0)`: the masks are joined first.
 pub(super) fn with_joined_masks(dag: &mut Dag, [a, b]: [Value; 2]) -> Option<Value> {
     let mask_of = |dag: &Dag, value| {
-        let Node { op, args: [mask, yes, no, _] } = dag.node(value);
-        let is_indicator = op == Op::Primitive(Select) && dag.as_number(yes) == Some(1.0);
-        (is_indicator && dag.node(no).op == Op::Constant(0)).then_some(mask)
+        let DagNode { op, args: [mask, yes, no, _] } = dag.node(value);
+        let is_indicator = op == DagOp::Primitive(Select) && dag.as_number(yes) == Some(1.0);
+        (is_indicator && dag.node(no).op == DagOp::Constant(0)).then_some(mask)
     };
     let split = |dag: &Dag, [a, b]: [Value; 2]| {
         mask_of(dag, b).map(|mask| (a, mask)).or_else(|| Some((b, mask_of(dag, a)?)))
@@ -64,7 +61,7 @@ pub(super) fn with_joined_masks(dag: &mut Dag, [a, b]: [Value; 2]) -> Option<Val
     let (rest, second) = split(dag, [a, b])?;
     let (factor, first) = match (mask_of(dag, rest), dag.node(rest)) {
         (Some(mask), _) => (None, mask),
-        (None, Node { op: Op::Primitive(Mul), args: [a, b, ..] }) => {
+        (None, DagNode { op: DagOp::Primitive(Mul), args: [a, b, ..] }) => {
             split(dag, [a, b]).map(|(factor, mask)| (Some(factor), mask))?
         }
         _ => return None,

@@ -10,7 +10,7 @@ use super::externals::Externals;
 use crate::base::target::Costs;
 use crate::math::{Kernel, Precision, Primitive};
 
-/// The index of a node in a [`Dag`] or a [`Tape`](super::Tape).
+/// The index of a node in a [`Dag`] or a [`LoweredTape`](super::LoweredTape).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Value(pub u32);
 
@@ -21,7 +21,7 @@ impl Value {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
+pub(crate) enum DagOp {
     /// By its position in the signature.
     Input(u32),
     /// By its position too, or by that among the outputs of a set-up.
@@ -69,7 +69,7 @@ pub(crate) enum Op {
     EndGuard,
 }
 
-impl Op {
+impl DagOp {
     pub fn arity(self) -> usize {
         match self {
             Self::Primitive(primitive) | Self::Lazy(primitive) => primitive.arity(),
@@ -90,8 +90,12 @@ impl Op {
 
     /// Whether there is a number or mask to keep, not just a step to take.
     pub fn has_value(self) -> bool {
-        use Op::*;
+        use DagOp::*;
         !matches!(self, Site { .. } | Argument(_) | Host(_) | Guard(_) | EndGuard)
+    }
+
+    pub fn is_part_of_host_call(self) -> bool {
+        matches!(self, Self::Site { .. } | Self::Argument(_) | Self::Host(_) | Self::Result(_))
     }
 
     /// About how many additions it is worth in a batch.
@@ -122,14 +126,14 @@ impl Op {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Node {
-    pub op: Op,
+pub(crate) struct DagNode {
+    pub op: DagOp,
     /// The operands, then zeros.
     pub args: [Value; 4],
 }
 
-impl Node {
-    pub fn new(op: Op, operands: &[Value]) -> Self {
+impl DagNode {
+    pub fn new(op: DagOp, operands: &[Value]) -> Self {
         debug_assert_eq!(op.arity(), operands.len());
         let args = std::array::from_fn(|at| operands.get(at).copied().unwrap_or_default());
         Self { op, args }
@@ -141,7 +145,7 @@ impl Node {
 
     /// The operands whose values it uses, without one that only puts it in order.
     pub fn data(&self) -> &[Value] {
-        if matches!(self.op, Op::Site { .. }) { &[] } else { self.operands() }
+        if matches!(self.op, DagOp::Site { .. }) { &[] } else { self.operands() }
     }
 
     /// The same operation on other operands.
@@ -161,7 +165,7 @@ pub(crate) struct Dag {
     /// The last result of the last host call. Every call leads to it, so all are made, in order.
     pub last_effect: Option<Value>,
     pub externals: Arc<Externals>,
-    nodes: Vec<Node>,
+    nodes: Vec<DagNode>,
     varies: Vec<bool>,
     /// Finds a node among `nodes`.
     known: HashTable<Value>,
@@ -195,16 +199,16 @@ impl Dag {
         Self { outputs, known: HashTable::new(), ..self }
     }
 
-    pub fn nodes(&self) -> &[Node] {
+    pub fn nodes(&self) -> &[DagNode] {
         &self.nodes
     }
 
-    pub fn node(&self, value: Value) -> Node {
+    pub fn node(&self, value: Value) -> DagNode {
         self.nodes[value.index()]
     }
 
     /// Whether any node is such an operation, needed or not.
-    pub fn has(&self, is: impl Fn(Op) -> bool) -> bool {
+    pub fn has(&self, is: impl Fn(DagOp) -> bool) -> bool {
         self.nodes.iter().any(|node| is(node.op))
     }
 
@@ -214,14 +218,14 @@ impl Dag {
     }
 
     /// Adds `node` as it is, unless it is there already.
-    pub fn intern(&mut self, node: Node) -> Value {
+    pub fn intern(&mut self, node: DagNode) -> Value {
         let Self { nodes, varies, known, .. } = self;
-        let hash = |node: Node| FxBuildHasher.hash_one(node);
+        let hash = |node: DagNode| FxBuildHasher.hash_one(node);
         let entry =
             known.entry(hash(node), |at| nodes[at.index()] == node, |at| hash(nodes[at.index()]));
         let add = || {
-            let starts =
-                matches!(node.op, Op::Input(_) | Op::Join { .. } | Op::Site { varies: true, .. });
+            use DagOp::{Input, Join, Site};
+            let starts = matches!(node.op, Input(_) | Join { .. } | Site { varies: true, .. });
             varies.push(starts || node.data().iter().any(|operand| varies[operand.index()]));
             nodes.push(node);
             Value(nodes.len() as u32 - 1)
@@ -229,17 +233,17 @@ impl Dag {
         *entry.or_insert_with(add).get()
     }
 
-    pub fn leaf(&mut self, op: Op) -> Value {
-        self.intern(Node::new(op, &[]))
+    pub fn leaf(&mut self, op: DagOp) -> Value {
+        self.intern(DagNode::new(op, &[]))
     }
 
     pub fn number(&mut self, number: f64) -> Value {
-        self.leaf(Op::Constant(self.precision.encode(number)))
+        self.leaf(DagOp::Constant(self.precision.encode(number)))
     }
 
     pub fn as_number(&self, value: Value) -> Option<f64> {
         match self.node(value).op {
-            Op::Constant(bits) => Some(self.precision.decode(bits)),
+            DagOp::Constant(bits) => Some(self.precision.decode(bits)),
             _ => None,
         }
     }
@@ -259,7 +263,7 @@ impl Dag {
     }
 
     /// The nodes that an output needs, in order.
-    pub fn needed(&self) -> impl Iterator<Item = (Value, Node)> {
+    pub fn needed(&self) -> impl Iterator<Item = (Value, DagNode)> {
         let nodes = (0..).map(Value).zip(self.nodes.iter().copied());
         nodes.zip(self.use_counts()).filter(|&(_, uses)| uses > 0).map(|(entry, _)| entry)
     }
@@ -268,7 +272,7 @@ impl Dag {
     pub fn rebuild(
         &self,
         precision: Precision,
-        mut translate: impl FnMut(&mut Self, Value, Node) -> Value,
+        mut translate: impl FnMut(&mut Self, Value, DagNode) -> Value,
     ) -> Self {
         let mut rebuilt = Self { precision, ..self.empty_like() };
         let mut translated = vec![Value::default(); self.nodes.len()];

@@ -1,7 +1,7 @@
 //! In float, the work on parameters alone stays in double. This says when that is needless, and what
 //! it costs point code.
 
-use super::dag::{Dag, Op, Value};
+use super::dag::{Dag, DagOp, Value};
 use super::scopes::{Scope, Scopes};
 use crate::math::Primitive::*;
 
@@ -20,15 +20,15 @@ pub(super) fn is_same_in_float(setup: &Dag) -> bool {
     setup.needed().all(|(value, node)| {
         let furthest = node.operands().iter().map(|operand| kinships[operand.index()]).max();
         let kinship = match (node.op, furthest.unwrap_or(Kinship::Equal)) {
-            (Op::Param(_) | Op::Truth(_), _) => Kinship::Equal,
-            (Op::Constant(bits), _) => {
+            (DagOp::Param(_) | DagOp::Truth(_), _) => Kinship::Equal,
+            (DagOp::Constant(bits), _) => {
                 let number = f64::from_bits(bits);
                 let is_float = f64::from(number as f32) == number || number.is_nan();
                 if is_float { Kinship::Equal } else { Kinship::Apart }
             }
-            (Op::Primitive(Neg | Abs | Select) | Op::Lazy(Select), furthest) => furthest,
-            (Op::Primitive(Add | Sub | Mul | Div | Sqrt), Kinship::Equal) => Kinship::RoundsToIt,
-            (Op::Primitive(Min | Max | Floor | Ceil | Trunc | Rint), Kinship::Equal) => {
+            (DagOp::Primitive(Neg | Abs | Select) | DagOp::Lazy(Select), furthest) => furthest,
+            (DagOp::Primitive(Add | Sub | Mul | Div | Sqrt), Kinship::Equal) => Kinship::RoundsToIt,
+            (DagOp::Primitive(Min | Max | Floor | Ceil | Trunc | Rint), Kinship::Equal) => {
                 Kinship::Equal
             }
             (op, Kinship::Equal) if op.gives_mask() => Kinship::Equal,
@@ -44,5 +44,5 @@ pub(super) fn is_same_in_float(setup: &Dag) -> bool {
 pub(super) fn is_speculative(whole: &Dag, uniforms: &[Value]) -> bool {
     let is_always =
         |scopes: Scopes| uniforms.iter().all(|&it| scopes.only_scope(it) == Some(Scope::ROOT));
-    whole.has(|op| matches!(op, Op::Lazy(_))) && !Scopes::exact(whole).is_some_and(is_always)
+    whole.has(|op| matches!(op, DagOp::Lazy(_))) && !Scopes::exact(whole).is_some_and(is_always)
 }

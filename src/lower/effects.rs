@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use super::order::{Execution, Orderer};
 use super::scopes::Scopes;
 use crate::base::error::{Error, Result, Status};
@@ -19,11 +19,11 @@ use crate::math::Primitive::*;
 const MAX_SHARING_BRANCHES: usize = 4096;
 
 /// The site and the arguments of the `Host` node whose first operand is `chain`.
-pub(super) fn arguments(nodes: &[Node], mut chain: Value) -> (u32, Vec<Value>) {
+pub(super) fn arguments(nodes: &[DagNode], mut chain: Value) -> (u32, Vec<Value>) {
     let mut arguments = Vec::new();
     loop {
-        let Node { op, args: [previous, argument, ..] } = nodes[chain.index()];
-        if let Op::Site { index, .. } = op {
+        let DagNode { op, args: [previous, argument, ..] } = nodes[chain.index()];
+        if let DagOp::Site { index, .. } = op {
             arguments.reverse();
             return (index, arguments);
         }
@@ -38,22 +38,21 @@ impl Dag {
         let varies = !self.externals.sites[site as usize].function.pure
             || arguments.iter().chain([&active]).any(|&value| self.varies(value));
         let start = self.start_call(site, varies);
-        let links = (0..).map(Op::Argument).zip(arguments);
-        let chain = links
-            .fold(start, |chain, (op, &argument)| self.intern(Node::new(op, &[chain, argument])));
-        self.intern(Node::new(Op::Host(site), &[chain, active]))
+        let links = (0..).map(DagOp::Argument).zip(arguments);
+        let chain = links.fold(start, |chain, (op, &argument)| self.add(op, &[chain, argument]));
+        self.add(DagOp::Host(site), &[chain, active])
     }
 
     fn start_call(&mut self, index: u32, varies: bool) -> Value {
         let (earlier, follows) = (self.last_effect, self.last_effect.is_some());
-        self.intern(Node::new(Op::Site { index, varies, follows }, earlier.as_slice()))
+        self.add(DagOp::Site { index, varies, follows }, earlier.as_slice())
     }
 
     /// [`Dag::push`] for a pass that drops or moves calls: each follows the last one pushed.
-    pub(super) fn push_relinked(&mut self, node: Node) -> Value {
+    pub(super) fn push_relinked(&mut self, node: DagNode) -> Value {
         match node.op {
-            Op::Site { index, varies, .. } => self.start_call(index, varies),
-            Op::Result(_) => {
+            DagOp::Site { index, varies, .. } => self.start_call(index, varies),
+            DagOp::Result(_) => {
                 let result = self.intern(node);
                 *self.last_effect.insert(result)
             }
@@ -64,8 +63,8 @@ impl Dag {
     /// One result of a `Host` node, read after `previous`. The one after the last is the status.
     pub fn host_result(&mut self, call: Value, previous: Value, index: usize) -> Value {
         let chain = self.node(self.node(call).args[0]);
-        let first = if let Op::Argument(last) = chain.op { last + 1 } else { 0 };
-        self.intern(Node::new(Op::Result(first + index as u32), &[call, previous]))
+        let first = if let DagOp::Argument(last) = chain.op { last + 1 } else { 0 };
+        self.add(DagOp::Result(first + index as u32), &[call, previous])
     }
 }
 
@@ -79,7 +78,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
     let mut reaches_call = Vec::with_capacity(old.nodes().len());
     for node in old.nodes() {
         let inherits = node.operands().iter().any(|operand| reaches_call[operand.index()]);
-        reaches_call.push(inherits || matches!(node.op, Op::Host(_)));
+        reaches_call.push(inherits || matches!(node.op, DagOp::Host(_)));
     }
     let copies = |value: Value| reaches_call[value.index()].then_some(MAX_SHARING_BRANCHES);
     let scopes = Scopes::analyse(old, copies).ok_or_else(|| {
@@ -89,7 +88,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
     let tape = Orderer::new(old, &scopes, Execution::AsWritten, Costs::DEFAULT).by_output();
 
     let mut dag = old.empty_like();
-    let mut active = vec![dag.leaf(Op::Truth(true))];
+    let mut active = vec![dag.leaf(DagOp::Truth(true))];
     let mut values: Vec<Value> = Vec::with_capacity(tape.steps.len());
     let mut impure: FxHashMap<u32, Made> = FxHashMap::default();
     let mut results: FxHashMap<Value, (usize, Vec<Value>)> = FxHashMap::default();
@@ -100,10 +99,10 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         let here = active[active.len() - 1];
         let mut value = Value::default();
         match step.op {
-            Op::Guard(holds) => active.push(narrowed(&mut dag, here, node.args[0], holds)),
-            Op::EndGuard => drop(active.pop()),
-            Op::Site { .. } | Op::Argument(_) => {}
-            Op::Host(site) => {
+            DagOp::Guard(holds) => active.push(narrowed(&mut dag, here, node.args[0], holds)),
+            DagOp::EndGuard => drop(active.pop()),
+            DagOp::Site { .. } | DagOp::Argument(_) => {}
+            DagOp::Host(site) => {
                 let (_, mut arguments) = arguments(&tape.steps, step.args[0]);
                 arguments.iter_mut().for_each(|it| *it = values[it.index()]);
                 let made = make_call(&mut dag, site, &arguments, here, impure.remove(&site));
@@ -114,7 +113,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
                     impure.insert(site, made);
                 }
             }
-            Op::Result(position) => {
+            DagOp::Result(position) => {
                 let (argument_count, results) = &results[&step.args[0]];
                 value = results[position as usize - argument_count];
             }
@@ -130,17 +129,17 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
 /// Puts the calls in the order that they were written, where functions and arrays use their results
 /// in another. A call still waits for those that decide whether it runs.
 fn by_place(old: &Dag, places: &[u32]) -> Dag {
-    let mut nodes: Vec<(Value, Node)> = old.needed().collect();
+    let mut nodes: Vec<(Value, DagNode)> = old.needed().collect();
     // For each value, the latest place among the calls that it rests on.
     let mut latest = vec![0; old.nodes().len()];
     for &(value, node) in &nodes {
-        let own = if let Op::Site { index, .. } = node.op { places[index as usize] } else { 0 };
+        let own = if let DagOp::Site { index, .. } = node.op { places[index as usize] } else { 0 };
         latest[value.index()] =
             node.data().iter().fold(own, |most, at| most.max(latest[at.index()]));
     }
     // The steps of a call stay together.
     for &(value, node) in nodes.iter().rev() {
-        if let Op::Host(_) | Op::Argument(_) = node.op {
+        if let DagOp::Host(_) | DagOp::Argument(_) = node.op {
             latest[node.args[0].index()] = latest[value.index()];
         }
     }
@@ -149,10 +148,10 @@ fn by_place(old: &Dag, places: &[u32]) -> Dag {
     let (mut dag, mut sites) = (old.empty_like(), Vec::new());
     let mut new = vec![Value::default(); latest.len()];
     for (value, mut node) in nodes {
-        if let Op::Site { index, .. } = node.op {
+        if let DagOp::Site { index, .. } = node.op {
             sites.push(old.externals.sites[index as usize].clone());
         }
-        if let Op::Site { index, .. } | Op::Host(index) = &mut node.op {
+        if let DagOp::Site { index, .. } | DagOp::Host(index) = &mut node.op {
             *index = sites.len() as u32 - 1;
         }
         new[value.index()] = dag.push_relinked(node.map(|operand| new[operand.index()]));
@@ -164,7 +163,7 @@ fn by_place(old: &Dag, places: &[u32]) -> Dag {
 /// `active`, and lazily whether `mask` has the value `holds`.
 fn narrowed(dag: &mut Dag, active: Value, mask: Value, holds: bool) -> Value {
     let mask = if holds { mask } else { dag.apply(MaskNot, &[mask]) };
-    dag.push(Node::new(Op::Lazy(MaskAnd), &[active, mask]))
+    dag.add(DagOp::Lazy(MaskAnd), &[active, mask])
 }
 
 /// Calls where `active` holds, except where an `earlier` copy of the same call has run.
@@ -178,7 +177,7 @@ fn make_call(
     let active =
         earlier.as_ref().map_or(active, |earlier| narrowed(dag, active, earlier.mask, false));
     let zero = dag.number(0.0);
-    let lazy = |&argument| dag.push(Node::new(Op::Lazy(Select), &[active, argument, zero]));
+    let lazy = |&argument| dag.add(DagOp::Lazy(Select), &[active, argument, zero]);
     let arguments: Vec<Value> = arguments.iter().map(lazy).collect();
 
     // A site of its own keeps this copy's arguments apart from those of any other.

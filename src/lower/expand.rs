@@ -1,7 +1,7 @@
 //! From a DAG that an interpreter could run to the primitives that code generators encode.
 
 use super::comparisons::{compared_roots, with_joined_masks, without_root};
-use super::dag::{Dag, Op, Value};
+use super::dag::{Dag, DagOp, Value};
 use super::extrema::lower_extrema;
 use super::record::record;
 use crate::math::Mode;
@@ -9,29 +9,29 @@ use crate::math::Primitive::*;
 
 /// Inlines each call of a kernel that `inlines` wants, given whether the call depends on an input.
 pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> Dag {
-    let has_extrema = dag.has(|op| matches!(op, Op::Primitive(Min | Max)));
+    let has_extrema = dag.has(|op| matches!(op, DagOp::Primitive(Min | Max)));
     let without_extrema = has_extrema.then(|| lower_extrema(dag, mode.point));
-    if !dag.has(|op| matches!(op, Op::Call(_) | Op::Primitive(Div | Less | LessEqual))) {
+    if !dag.has(|op| matches!(op, DagOp::Call(_) | DagOp::Primitive(Div | Less | LessEqual))) {
         return without_extrema.unwrap_or_else(|| dag.clone());
     }
     let old = without_extrema.as_ref().unwrap_or(dag);
     let (roots, uses) = (compared_roots(old), old.use_counts());
     old.rebuild(old.precision, |dag, value, node| {
         let [a, b, ..] = node.args;
-        let old_operands = &old.nodes()[value.index()].operands();
+        let old_operands = || old.nodes()[value.index()].operands().iter().map(|it| it.index());
         match node.op {
             // An earlier kernel may have made a constant of an argument that varied, as `hash(x, nan)` is.
-            Op::Call(_) if dag.as_number(a).and(dag.as_number(b)).is_some() => dag.push(node),
-            Op::Call(kernel) if inlines(dag.varies(a) || dag.varies(b)) => {
+            DagOp::Call(_) if dag.as_number(a).and(dag.as_number(b)).is_some() => dag.push(node),
+            DagOp::Call(kernel) if inlines(dag.varies(a) || dag.varies(b)) => {
                 record(dag, kernel, a, b, mode)
             }
-            Op::Primitive(Div) if let Some(reciprocal) = exact_reciprocal(dag, b) => {
+            DagOp::Primitive(Div) if let Some(reciprocal) = exact_reciprocal(dag, b) => {
                 dag.apply(Mul, &[a, reciprocal])
             }
-            Op::Primitive(Less | LessEqual) if old_operands.iter().any(|at| roots[at.index()]) => {
+            DagOp::Primitive(Less | LessEqual) if old_operands().any(|at| roots[at]) => {
                 without_root(dag, node).unwrap_or_else(|| dag.push(node))
             }
-            Op::Primitive(Mul) if old_operands.iter().any(|at| uses[at.index()] == 1) => {
+            DagOp::Primitive(Mul) if old_operands().any(|at| uses[at] == 1) => {
                 with_joined_masks(dag, [a, b]).unwrap_or_else(|| dag.push(node))
             }
             _ => dag.push(node),

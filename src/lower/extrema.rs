@@ -5,7 +5,7 @@
 //! `min` and `max` runs unchecked, and the origins that it may have dropped are tested once, where
 //! its value is used for something else.
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use crate::base::paths::Path;
 use crate::math::Primitive::{self, *};
 
@@ -65,7 +65,7 @@ enum NanStrategy {
 /// Replaces `Min` and `Max`. With `quiet`, the replacement raises no exception on a NaN.
 pub(super) fn lower_extrema(old: &Dag, quiet: bool) -> Dag {
     let count =
-        old.nodes().iter().filter(|node| matches!(node.op, Op::Primitive(Min | Max))).count();
+        old.nodes().iter().filter(|node| matches!(node.op, DagOp::Primitive(Min | Max))).count();
     let strategy = match count {
         _ if !quiet => NanStrategy::None,
         WORTH_A_BRANCH.. => NanStrategy::Branch,
@@ -76,7 +76,9 @@ pub(super) fn lower_extrema(old: &Dag, quiet: bool) -> Dag {
     old.rebuild(old.precision, |dag, value, node| {
         let operands = [0, 1].map(|at| facts[old.node(value).args[at].index()]);
         let (result, mut found) = match node.op {
-            Op::Primitive(primitive @ (Min | Max)) => extremum(dag, primitive, operands, strategy),
+            DagOp::Primitive(primitive @ (Min | Max)) => {
+                extremum(dag, primitive, operands, strategy)
+            }
             _ => {
                 let result = dag.push(node);
                 (result, infer(dag, node, result, operands))
@@ -96,11 +98,11 @@ fn exact(value: Value, origins: Option<NanOrigins>, never_negative: bool) -> Nan
     NanFacts { origins, never_negative, unchecked: value, propagated: origins }
 }
 
-fn infer(dag: &Dag, node: Node, result: Value, [a, b]: [NanFacts; 2]) -> NanFacts {
+fn infer(dag: &Dag, node: DagNode, result: Value, [a, b]: [NanFacts; 2]) -> NanFacts {
     if let Some(number) = dag.as_number(result) {
         return exact(result, (!number.is_nan()).then(NanOrigins::default), number >= 0.0);
     }
-    let Op::Primitive(primitive) = node.op else { return exact(result, None, false) };
+    let DagOp::Primitive(primitive) = node.op else { return exact(result, None, false) };
     let finite = |at: usize| dag.as_number(node.args[at]).filter(|number| number.is_finite());
     let scales = |at: usize| finite(at).is_some_and(|number| number != 0.0);
     let both = || a.origins.union(&b.origins);
@@ -141,11 +143,11 @@ fn extremum(
     let mut dropped = origins.as_slice().to_vec();
     dropped.retain(|origin| branches || !a.propagated.as_slice().contains(origin));
     dropped.sort_unstable();
-    let nan = dag.leaf(Op::Constant(dag.precision.all_bits()));
+    let nan = dag.leaf(DagOp::Constant(dag.precision.all_bits()));
     let checked = dropped.chunks(2).fold(unchecked, |value, pair| {
         let either_is_nan = dag.apply(Unordered, &[pair[0], pair[pair.len() - 1]]);
-        let op = if branches { Op::Lazy(Select) } else { Op::Primitive(Select) };
-        dag.push(Node::new(op, &[either_is_nan, nan, value]))
+        let op = if branches { DagOp::Lazy(Select) } else { DagOp::Primitive(Select) };
+        dag.add(op, &[either_is_nan, nan, value])
     });
     let never_negative = match primitive {
         Min => a.never_negative && b.never_negative,

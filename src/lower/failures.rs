@@ -6,7 +6,7 @@
 //!
 //! A walk of the code from left to right meets the host calls in order.
 
-use super::dag::{Dag, Node, Op};
+use super::dag::{Dag, DagNode, DagOp};
 use crate::base::error::Span;
 use crate::math::Primitive::*;
 use crate::math::{Lanes, Precision, Real};
@@ -47,7 +47,7 @@ pub(super) fn signal(mut dag: Dag) -> Dag {
     let (fine, nan) = (dag.number(NO_FAILURE.into()), dag.number(f64::NAN));
     // With one way to fail, its mask says it all, and the report is a constant.
     let (failed, code) = match dag.node(code) {
-        Node { op: Op::Lazy(Select), args: [mask, yes, no, _] }
+        DagNode { op: DagOp::Lazy(Select), args: [mask, yes, no, _] }
             if no == fine && dag.as_number(yes).is_some() =>
         {
             (mask, yes)

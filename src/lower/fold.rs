@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use super::effects;
 use super::externals::{LookupData, Site};
 use super::failures::{Failure, NO_FAILURE};
@@ -56,7 +56,7 @@ impl AsWritten {
     }
 
     /// The site and the arguments of a `Host` node.
-    pub fn call(&self, host: Node) -> (&Site, Vec<Value>) {
+    pub fn call(&self, host: DagNode) -> (&Site, Vec<Value>) {
         let (site, arguments) = effects::arguments(self.dag.nodes(), host.args[0]);
         (&self.dag.externals.sites[site as usize], arguments)
     }
@@ -87,8 +87,8 @@ impl Sink for DagSink {
 
     fn variable(&mut self, variable: Variable) -> Value {
         self.dag.leaf(match variable {
-            Variable::Input(index) => Op::Input(index),
-            Variable::Param(index) => Op::Param(index),
+            Variable::Input(index) => DagOp::Input(index),
+            Variable::Param(index) => DagOp::Param(index),
         })
     }
 
@@ -98,17 +98,17 @@ impl Sink for DagSink {
 
     fn known(&self, value: Value) -> Option<f64> {
         match self.dag.node(value).op {
-            Op::Truth(holds) => Some(holds.into()),
+            DagOp::Truth(holds) => Some(holds.into()),
             _ => self.dag.as_number(value),
         }
     }
 
     fn primitive(&mut self, primitive: Primitive, operands: &[Value]) -> Value {
-        self.numeric(Op::Primitive(primitive), operands)
+        self.numeric(DagOp::Primitive(primitive), operands)
     }
 
     fn kernel(&mut self, kernel: Kernel, operands: &[Value]) -> Value {
-        self.numeric(Op::Call(kernel), &[operands[0], operands[operands.len() - 1]])
+        self.numeric(DagOp::Call(kernel), &[operands[0], operands[operands.len() - 1]])
     }
 
     fn not(&mut self, condition: Value) -> Value {
@@ -118,13 +118,13 @@ impl Sink for DagSink {
 
     fn choose(&mut self, condition: Value, [yes, no]: [Value; 2]) -> Value {
         let operands = [self.mask(condition), self.dag.as_a_number(yes), self.dag.as_a_number(no)];
-        self.dag.push(Node::new(Op::Lazy(Select), &operands))
+        self.dag.add(DagOp::Lazy(Select), &operands)
     }
 
     fn connect(&mut self, logic: Operator, operands: [Value; 2]) -> Value {
         let logic = if logic == Operator::And { MaskAnd } else { MaskOr };
         let masks = operands.map(|operand| self.mask(operand));
-        self.dag.push(Node::new(Op::Lazy(logic), &masks))
+        self.dag.add(DagOp::Lazy(logic), &masks)
     }
 
     fn look_up(&mut self, data: &Arc<Data>, index: Value) -> Value {
@@ -139,7 +139,7 @@ impl Sink for DagSink {
         let is_past_first = self.dag.apply(Less, &[first, index]);
         let index = self.dag.apply(Select, &[is_past_first, index, first]);
         let index = self.dag.apply(MinUnchecked, &[index, last]);
-        self.numeric(Op::Lookup(table), &[index])
+        self.numeric(DagOp::Lookup(table), &[index])
     }
 
     fn call_host(&mut self, call: HostCall<Value>) -> Traced<Value> {
@@ -157,7 +157,7 @@ impl Sink for DagSink {
             false => new_site(),
         };
         let code = self.new_code(format!("host function '{}' failed", function.name), span);
-        let (everywhere, zero) = (self.dag.leaf(Op::Truth(true)), self.dag.number(0.0));
+        let (everywhere, zero) = (self.dag.leaf(DagOp::Truth(true)), self.dag.number(0.0));
         let call = self.dag.call_host(site, &arguments, everywhere);
         let status = self.result(call, result_count);
         let failed = Traced::infallible(self.dag.apply(IntLess, &[zero, status]));
@@ -174,7 +174,7 @@ impl Sink for DagSink {
 
     fn first_failure(&mut self, a: Value, b: Value) -> Value {
         let parts =
-            |whole| Some(self.dag.node(whole)).filter(|it| it.op == Op::Primitive(MinUnchecked));
+            |whole| Some(self.dag.node(whole)).filter(|it| it.op == DagOp::Primitive(MinUnchecked));
         match (parts(a), parts(b)) {
             (Some(first), _) if first.operands().contains(&b) => a,
             (_, Some(second)) if second.operands()[0] == a => b,
@@ -203,8 +203,8 @@ impl DagSink {
     }
 
     /// An operation whose operands are all numbers.
-    fn numeric(&mut self, op: Op, operands: &[Value]) -> Value {
-        let node = Node::new(op, operands).map(|operand| self.dag.as_a_number(operand));
+    fn numeric(&mut self, op: DagOp, operands: &[Value]) -> Value {
+        let node = DagNode::new(op, operands).map(|operand| self.dag.as_a_number(operand));
         self.dag.push(node)
     }
 

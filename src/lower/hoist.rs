@@ -1,6 +1,6 @@
 //! Splits off the work that depends on parameters alone.
 
-use super::dag::{Dag, Op, Value};
+use super::dag::{Dag, DagOp, Value};
 
 /// A program in two parts. The body's parameters are the set-up's outputs, the *uniforms*.
 pub(super) struct Hoisted {
@@ -35,7 +35,7 @@ pub(super) fn hoist(dag: &Dag) -> Option<Hoisted> {
         if node.op.bits().is_some() {
             in_body[at] = body.push(node);
         } else if crosses[at] {
-            let uniform = body.leaf(Op::Param(uniforms.len() as u32));
+            let uniform = body.leaf(DagOp::Param(uniforms.len() as u32));
             in_body[at] = if node.op.gives_mask() { body.is_nonzero(uniform) } else { uniform };
             uniforms.push(value);
         }

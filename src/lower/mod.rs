@@ -61,12 +61,12 @@ use scopes::Scopes;
 use verify::Legal;
 
 pub(crate) use axes::{Axes, Part};
-pub(crate) use dag::{Node, Op, Value};
+pub(crate) use dag::{DagNode, DagOp, Value};
 pub(crate) use externals::{Externals, Site, call_host};
 pub(crate) use failures::Failure;
 pub(crate) use fold::{AsWritten, float_holds};
 pub(crate) use folded::Folded;
-pub(crate) use order::Tape;
+pub(crate) use order::LoweredTape;
 pub(crate) use phases::{ColumnCall, Phase};
 pub(crate) use reciprocals::quotient_share;
 pub(crate) use schedule::{Item, Schedule};
@@ -89,33 +89,33 @@ pub(crate) struct Lowered<'a> {
     /// In float, the work on parameters alone, whose outputs are the parameters of `dag`.
     double_setup: Option<Box<Lowered<'a>>>,
     /// Whether it is such work for point code, and has a part that the formula does only in a branch.
-    is_speculative: bool,
+    pub is_speculative: bool,
     fast_math: bool,
 }
 
 /// Work on parameters alone, for the interpreter, and the rest, which takes its outputs in place
 /// of the parameters.
 pub(crate) struct Staged<Code> {
-    pub setup: Option<Tape>,
+    pub setup: Option<LoweredTape>,
     pub body: Code,
 }
 
 pub(crate) enum BatchTapes {
     /// For a program that calls no host function.
-    Whole(Tape),
+    Whole(LoweredTape),
     /// For one that does.
-    Phased { phases: Vec<(Phase, Tape)>, column_count: usize },
+    Phased { phases: Vec<(Phase, LoweredTape)>, column_count: usize },
 }
 
 impl BatchTapes {
-    pub fn whole(self) -> Option<Tape> {
+    pub fn whole(self) -> Option<LoweredTape> {
         if let Self::Whole(tape) = self { Some(tape) } else { None }
     }
 }
 
 /// The tape of a native function for one point.
 pub(crate) struct PointTape {
-    pub tape: Tape,
+    pub tape: LoweredTape,
     /// Whether it may raise exceptions that the formula does not, so that traps must be masked.
     pub needs_masking: bool,
 }
@@ -181,18 +181,14 @@ impl<'a> Lowered<'a> {
         Some((self.double_setup.as_deref()?, rest))
     }
 
-    pub fn is_speculative(&self) -> bool {
-        self.is_speculative
-    }
-
     /// Whether it has more operations than `limit`, once its kernels are inlined.
     pub fn exceeds(&self, limit: usize) -> bool {
         if self.dag.nodes().len() <= limit / LARGEST_KERNEL {
             return false;
         }
         let mut sizes = FxHashMap::default();
-        let size = |(_, node): (Value, Node)| match node.op {
-            Op::Call(it) => {
+        let size = |(_, node): (Value, DagNode)| match node.op {
+            DagOp::Call(it) => {
                 *sizes.entry(it).or_insert_with(|| recorded_size(it, self.dag.precision))
             }
             _ => 1,
@@ -209,18 +205,18 @@ impl<'a> Lowered<'a> {
         is_too_large
     }
 
-    pub fn for_interpreter(&self) -> Tape {
-        self.after_double_setup(interpreted_order(&self.dag, Legal::INTERPRETED))
+    pub fn for_interpreter(&self) -> LoweredTape {
+        self.after_double_setup(&self.dag, Legal::INTERPRETED)
     }
 
-    fn after_double_setup(&self, tape: Tape) -> Tape {
-        let double_setup =
-            self.double_setup.as_ref().map(|setup| Box::new(setup.for_interpreter()));
-        Tape { double_setup, ..tape }
+    /// The interpreter's tape for `dag`, whose parameters come from any work in double.
+    fn after_double_setup(&self, dag: &Dag, legal: Legal) -> LoweredTape {
+        let double_setup = self.double_setup.as_ref().map(|it| Box::new(it.for_interpreter()));
+        LoweredTape { double_setup, ..interpreted_order(dag, legal) }
     }
 
     /// With `prepared`, work on parameters alone is split off.
-    pub fn for_interpreter_with(&self, prepared: bool) -> Staged<Tape> {
+    pub fn for_interpreter_with(&self, prepared: bool) -> Staged<LoweredTape> {
         if !prepared {
             return Staged { setup: None, body: self.for_interpreter() };
         }
@@ -278,7 +274,7 @@ impl<'a> Lowered<'a> {
     pub fn for_point(&self, prepared: bool, math: PointMath) -> Staged<PointTape> {
         assert!(prepared || self.double_setup.is_none(), "point code has one precision");
         let is_extremum =
-            |node: &&Node| matches!(node.op, Op::Primitive(Primitive::Min | Primitive::Max));
+            |node: &&DagNode| matches!(node.op, DagOp::Primitive(Primitive::Min | Primitive::Max));
         let extrema = self.dag.nodes().iter().filter(is_extremum).count();
         // The caller of speculative code masks traps. Only masked code undoes that for the host.
         let masked = self.is_speculative && self.dag.last_effect.is_some()
@@ -328,15 +324,15 @@ impl<'a> Lowered<'a> {
             }
             None => (self.double_setup.as_ref().map(|it| handing_on(it.dag.outputs.len())), dag),
         };
-        let order_setup = |setup| self.after_double_setup(interpreted_order(&setup, Legal::SETUP));
-        Staged { setup: setup.map(order_setup), body: order_body(&body) }
+        let setup = setup.map(|setup| self.after_double_setup(&setup, Legal::SETUP));
+        Staged { setup, body: order_body(&body) }
     }
 }
 
 /// A program in float whose outputs are its parameters.
 fn handing_on(count: usize) -> Dag {
     let mut dag = Dag::new(Precision::Float, count, Default::default());
-    let params = (0..count as u32).map(|index| dag.leaf(Op::Param(index))).collect();
+    let params = (0..count as u32).map(|index| dag.leaf(DagOp::Param(index))).collect();
     dag.finish(params)
 }
 
@@ -364,10 +360,10 @@ fn batch_tapes(body: &Dag, input_count: usize, target: Option<Target>) -> BatchT
     BatchTapes::Phased { phases: phases.collect(), column_count }
 }
 
-fn interpreted_order(dag: &Dag, legal: Legal) -> Tape {
+fn interpreted_order(dag: &Dag, legal: Legal) -> LoweredTape {
     shared_order(dag, Execution::Masked, Costs::DEFAULT, legal)
 }
 
-fn shared_order(dag: &Dag, execution: Execution, costs: &Costs, legal: Legal) -> Tape {
+fn shared_order(dag: &Dag, execution: Execution, costs: &Costs, legal: Legal) -> LoweredTape {
     order(dag, &Scopes::shared(dag), execution, costs).verified(execution, legal)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use super::externals::Externals;
 use super::scopes::{Instance, Scope, Scopes};
 use crate::base::paths::Path;
@@ -12,14 +12,14 @@ use crate::math::Primitive::{self, Div, MaskAnd, MaskAndNot, MaskNot, MaskOr, Sq
 
 /// Straight-line code with forward skips. A step's value is its index.
 #[derive(Debug)]
-pub(crate) struct Tape {
+pub(crate) struct LoweredTape {
     pub precision: Precision,
-    pub steps: Vec<Node>,
+    pub steps: Vec<DagNode>,
     pub outputs: Vec<Value>,
     pub externals: Arc<Externals>,
     /// For a tape in float, the work on parameters alone. It is in double, and its outputs, rounded,
     /// stand in for the parameters.
-    pub double_setup: Option<Box<Tape>>,
+    pub double_setup: Option<Box<LoweredTape>>,
 }
 
 /// How a tape will be run, which decides its order and its guards.
@@ -58,7 +58,7 @@ pub(super) struct Orderer<'a> {
     execution: Execution,
     costs: &'a Costs,
     /// In the order of making; `next` has the order of running.
-    steps: Vec<Node>,
+    steps: Vec<DagNode>,
     next: Vec<u32>,
     pending: Vec<StepChain>,
     active: Vec<Option<LaneSet>>,
@@ -97,14 +97,14 @@ impl<'a> Orderer<'a> {
     }
 
     /// One output after the other.
-    pub fn by_output(mut self) -> Tape {
+    pub fn by_output(mut self) -> LoweredTape {
         self.visit(self.dag.roots());
         self.finish()
     }
 
     /// The other outputs' work as soon as the first output's has made its operands. A gradient then
     /// uses each value as it is made, and need not keep them all.
-    pub fn interleaving_outputs(mut self) -> Tape {
+    pub fn interleaving_outputs(mut self) -> LoweredTape {
         self.visit(self.dag.roots());
         let roots = self.interleaved_roots();
         self = Self::new(self.dag, self.scopes, self.execution, self.costs);
@@ -139,8 +139,8 @@ impl<'a> Orderer<'a> {
         while let Some(&instance) = stack.last() {
             let Instance { value, scope } = scopes.instances[instance];
             let node = &dag.nodes()[value.index()];
-            let is_lazy = matches!(node.op, Op::Lazy(_));
-            let in_order = matches!(node.op, Op::Lazy(_) | Op::Argument(_) | Op::Host(_))
+            let is_lazy = matches!(node.op, DagOp::Lazy(_));
+            let in_order = matches!(node.op, DagOp::Lazy(_) | DagOp::Argument(_) | DagOp::Host(_))
                 || self.execution == Execution::AsWritten;
             let (mut operands, mut missing) = ([Value::default(); 4], None);
             for (position, &operand) in node.operands().iter().enumerate() {
@@ -166,39 +166,39 @@ impl<'a> Orderer<'a> {
         }
     }
 
-    fn make(&mut self, node: Node, mut operands: [Value; 4], scope: Scope) -> Value {
+    fn make(&mut self, node: DagNode, mut operands: [Value; 4], scope: Scope) -> Value {
         let mut op = node.op;
         match op {
-            Op::Lazy(primitive) => {
+            DagOp::Lazy(primitive) => {
                 for position in 1..primitive.arity() {
                     self.take_in(self.scopes.of_operand(&node, position, scope));
                 }
                 if self.execution != Execution::AsWritten {
-                    op = Op::Primitive(primitive);
+                    op = DagOp::Primitive(primitive);
                 }
             }
-            Op::Host(_) if self.steps[operands[1].index()].op != Op::Truth(true) => {
-                self.append(scope, Node::new(Op::Guard(true), &[operands[1]]));
-                let call = self.append(scope, Node { op, args: operands });
-                self.append(scope, Node::new(Op::EndGuard, &[]));
+            DagOp::Host(_) if self.steps[operands[1].index()].op != DagOp::Truth(true) => {
+                self.append(scope, DagNode::new(DagOp::Guard(true), &[operands[1]]));
+                let call = self.append(scope, DagNode { op, args: operands });
+                self.append(scope, DagNode::new(DagOp::EndGuard, &[]));
                 return call;
             }
             // Lanes outside the branch may hold anything, and must not go down the cold path.
-            Op::Patch(_) if self.execution == Execution::Lanes && scope != Scope::ROOT => {
+            DagOp::Patch(_) if self.execution == Execution::Lanes && scope != Scope::ROOT => {
                 let (mask, holds) = self.active_lanes(scope);
                 let idle = if holds { self.logic(scope, MaskNot, &[mask]) } else { mask };
                 operands[3] = self.logic(scope, MaskOr, &[operands[3], idle]);
             }
             _ => {}
         }
-        self.append(scope, Node { op, args: operands })
+        self.append(scope, DagNode { op, args: operands })
     }
 
     fn logic(&mut self, scope: Scope, primitive: Primitive, operands: &[Value]) -> Value {
-        self.append(scope, Node::new(Op::Primitive(primitive), operands))
+        self.append(scope, DagNode::new(DagOp::Primitive(primitive), operands))
     }
 
-    fn append(&mut self, scope: Scope, step: Node) -> Value {
+    fn append(&mut self, scope: Scope, step: DagNode) -> Value {
         let at = self.steps.len() as u32;
         self.steps.push(step);
         self.next.push(NONE);
@@ -216,12 +216,12 @@ impl<'a> Orderer<'a> {
     }
 
     /// What must not run outside its branch is worth a guard by itself, whatever the costs are.
-    fn cost(&self, op: Op) -> usize {
+    fn cost(&self, op: DagOp) -> usize {
         let traps = self.execution == Execution::Trapping;
         match op {
-            Op::Call(_) | Op::Patch(_) | Op::Lookup(_) => self.worth_guarding(),
-            Op::Primitive(primitive) if traps && primitive.may_trap() => self.worth_guarding(),
-            Op::Primitive(Div | Sqrt) | Op::Quotient { .. } => self.costs.division,
+            DagOp::Call(_) | DagOp::Patch(_) | DagOp::Lookup(_) => self.worth_guarding(),
+            DagOp::Primitive(primitive) if traps && primitive.may_trap() => self.worth_guarding(),
+            DagOp::Primitive(Div | Sqrt) | DagOp::Quotient { .. } => self.costs.division,
             _ => 1,
         }
     }
@@ -246,9 +246,9 @@ impl<'a> Orderer<'a> {
                 Execution::Lanes => self.active_lanes(scope),
                 _ => self.own_condition(scope),
             };
-            self.append(parent, Node::new(Op::Guard(holds), &[mask]));
+            self.append(parent, DagNode::new(DagOp::Guard(holds), &[mask]));
             self.link(parent, run);
-            self.append(parent, Node::new(Op::EndGuard, &[]));
+            self.append(parent, DagNode::new(DagOp::EndGuard, &[]));
         } else if run.cost > 0 {
             self.link(parent, run);
         }
@@ -281,7 +281,7 @@ impl<'a> Orderer<'a> {
         self.active[scope.index()].expect("the chain ends at this scope")
     }
 
-    fn finish(self) -> Tape {
+    fn finish(self) -> LoweredTape {
         // Each link gives way to its step's place on the tape.
         let (mut steps, mut places) = (self.steps, self.next);
         let mut at = self.pending[Scope::ROOT.index()].first;
@@ -302,6 +302,6 @@ impl<'a> Orderer<'a> {
             }
         }
         let (precision, externals) = (self.dag.precision, self.dag.externals.clone());
-        Tape { precision, outputs, steps, externals, double_setup: None }
+        LoweredTape { precision, outputs, steps, externals, double_setup: None }
     }
 }

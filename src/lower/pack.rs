@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use super::scopes::{Scope, Scopes};
 use crate::base::paths::Path;
 use crate::base::target::Target;
@@ -25,13 +25,13 @@ const MIN_DIVISIONS: usize = 8;
 pub(super) fn pack(dag: &Dag, target: Target, spare_uniform: bool) -> Cow<'_, Dag> {
     // Kernels of one family share most of their work on the same argument.
     let calls = |op| match op {
-        Op::Call(Kernel::Cos) => Some(Kernel::Sin as u8),
-        Op::Call(kernel) => Some(kernel as u8),
+        DagOp::Call(Kernel::Cos) => Some(Kernel::Sin as u8),
+        DagOp::Call(kernel) => Some(kernel as u8),
         _ => None,
     };
-    let divisions = |op| (op == Op::Primitive(Primitive::Div)).then_some(0);
+    let divisions = |op| (op == DagOp::Primitive(Primitive::Div)).then_some(0);
     let (mut call_count, mut division_count, mut operation_count) = (0, 0, 0);
-    let counts = |value, op: Op| !op.is_leaf() && (dag.varies(value) || !spare_uniform);
+    let counts = |value, op: DagOp| !op.is_leaf() && (dag.varies(value) || !spare_uniform);
     for (_, node) in dag.needed().filter(|&(value, node)| counts(value, node.op)) {
         call_count += usize::from(calls(node.op).is_some());
         division_count += usize::from(divisions(node.op).is_some());
@@ -56,7 +56,7 @@ fn pack_families(
     old: &Dag,
     target: Target,
     spare_uniform: bool,
-    family: impl Fn(Op) -> Option<u8>,
+    family: impl Fn(DagOp) -> Option<u8>,
     path: Path,
 ) -> Option<Dag> {
     let scopes = Scopes::exact(old)?;
@@ -103,7 +103,7 @@ struct Packer<'a> {
 }
 
 impl Packer<'_> {
-    fn translated(&self, value: Value) -> Node {
+    fn translated(&self, value: Value) -> DagNode {
         self.old.node(value).map(|operand| self.new[operand.index()])
     }
 
@@ -124,7 +124,7 @@ impl Packer<'_> {
                 let lanes = members.len().next_power_of_two().max(fewest);
                 let arguments =
                     [0, 1].map(|at| self.vector(members.iter().map(|member| member[at]), lanes));
-                let results = self.dag.push(Node::new(node.op, &arguments));
+                let results = self.dag.add(node.op, &arguments);
                 self.lane(results, lanes, position % most)
             };
         }
@@ -138,8 +138,8 @@ impl Packer<'_> {
         }
         parts.resize(lanes, parts[parts.len() - 1]);
         while parts.len() > 1 {
-            let join = Op::Join { lanes: (2 * lanes / parts.len()) as u8 };
-            parts = parts.chunks(2).map(|pair| self.dag.intern(Node::new(join, pair))).collect();
+            let join = DagOp::Join { lanes: (2 * lanes / parts.len()) as u8 };
+            parts = parts.chunks(2).map(|pair| self.dag.intern(DagNode::new(join, pair))).collect();
         }
         parts[0]
     }
@@ -147,8 +147,8 @@ impl Packer<'_> {
     fn lane(&mut self, mut vector: Value, mut lanes: usize, position: usize) -> Value {
         while lanes > 1 {
             lanes /= 2;
-            let half = Op::Half { lanes: lanes as u8, upper: position & lanes != 0 };
-            vector = self.dag.intern(Node::new(half, &[vector]));
+            let half = DagOp::Half { lanes: lanes as u8, upper: position & lanes != 0 };
+            vector = self.dag.intern(DagNode::new(half, &[vector]));
         }
         vector
     }

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, Op, Value};
+use super::dag::{Dag, DagOp, Value};
 use super::effects::arguments;
 use super::externals::Site;
 
@@ -32,8 +32,8 @@ const UNASSIGNED: usize = usize::MAX;
 
 /// The phases of a program with `input_count` inputs, and how many columns they use.
 pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<(Phase, Dag)>, usize) {
-    let all = |is: fn(Op) -> bool| dag.needed().filter(move |it| is(it.1.op)).map(|it| it.0);
-    let calls: Vec<Value> = all(|op| matches!(op, Op::Host(_))).collect();
+    let all = |is: fn(DagOp) -> bool| dag.needed().filter(move |it| is(it.1.op)).map(|it| it.0);
+    let calls: Vec<Value> = all(|op| matches!(op, DagOp::Host(_))).collect();
     let (phase_of_call, last_phase) = assign_calls(dag, &calls);
     let phases = assign_values(dag, &phase_of_call, last_phase);
 
@@ -41,7 +41,7 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<(Phase, Dag)>, usize)
     let mut columns: FxHashMap<Value, Column> = FxHashMap::default();
     let mut column_count = input_count + dag.outputs.len();
     let mut column_of = |value: Value| match dag.node(value).op {
-        Op::Input(index) => index as Column,
+        DagOp::Input(index) => index as Column,
         _ => *columns.entry(value).or_insert_with(|| {
             column_count += 1;
             column_count - 1
@@ -50,14 +50,14 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<(Phase, Dag)>, usize)
     let mut works: Vec<PhaseWork> = (0..=last_phase).map(|_| PhaseWork::default()).collect();
     let mut stored = vec![false; phases.len()];
     let mut store = |works: &mut [PhaseWork], value: Value, needed_in: usize| {
-        let is_given = matches!(dag.node(value).op, Op::Input(_) | Op::Result(_));
+        let is_given = matches!(dag.node(value).op, DagOp::Input(_) | DagOp::Result(_));
         if !is_given && !std::mem::replace(&mut stored[value.index()], true) {
             works[phases[value.index()].min(needed_in)].stored.push(value);
         }
     };
     for &call in &calls {
         let [chain, active, ..] = dag.node(call).args;
-        let active = Some(active).filter(|&mask| dag.node(mask).op != Op::Truth(true));
+        let active = Some(active).filter(|&mask| dag.node(mask).op != DagOp::Truth(true));
         let (site, arguments) = arguments(dag.nodes(), chain);
         let phase = phase_of_call[&call];
         arguments.iter().chain(&active).for_each(|&value| store(&mut works, value, phase));
@@ -66,7 +66,7 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<(Phase, Dag)>, usize)
         let site = dag.externals.sites[site as usize].clone();
         works[phase].calls.push(ColumnCall { site, active, arguments, results: Vec::new() });
     }
-    let mut results = all(|op| matches!(op, Op::Result(_))).map(&mut column_of);
+    let mut results = all(|op| matches!(op, DagOp::Result(_))).map(&mut column_of);
     for call in works.iter_mut().flat_map(|work| &mut work.calls) {
         call.results.extend(results.by_ref().take(call.site.result_count + 1));
     }
@@ -100,8 +100,8 @@ struct PhaseWork {
     calls: Vec<ColumnCall>,
 }
 
-fn is_computed(op: Op) -> bool {
-    !op.is_leaf() && !matches!(op, Op::Site { .. } | Op::Argument(_) | Op::Host(_) | Op::Result(_))
+fn is_computed(op: DagOp) -> bool {
+    !op.is_leaf() && !op.is_part_of_host_call()
 }
 
 /// A call joins the phase of the one before it, unless it needs a result from there.
@@ -111,7 +111,7 @@ fn assign_calls(dag: &Dag, calls: &[Value]) -> (FxHashMap<Value, usize>, usize) 
     let mut latest: Vec<usize> = Vec::with_capacity(dag.nodes().len());
     for node in dag.nodes() {
         latest.push(match node.op {
-            Op::Result(_) => order.get(&node.args[0]).copied().unwrap_or(0),
+            DagOp::Result(_) => order.get(&node.args[0]).copied().unwrap_or(0),
             _ => node.data().iter().map(|operand| latest[operand.index()]).max().unwrap_or(0),
         });
     }
@@ -150,7 +150,7 @@ fn extract(
             op if op.is_leaf() && !old.varies(value) => dag.leaf(op),
             op => {
                 inputs.push(column_of(value));
-                let input = dag.leaf(Op::Input(inputs.len() as u32 - 1));
+                let input = dag.leaf(DagOp::Input(inputs.len() as u32 - 1));
                 if op.gives_mask() { dag.is_nonzero(input) } else { input }
             }
         })

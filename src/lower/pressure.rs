@@ -1,7 +1,7 @@
 //! Chooses among orders by how many values each keeps live.
 
-use super::dag::{Dag, Node, Op, Value};
-use super::order::{Execution, Orderer, Tape};
+use super::dag::{Dag, DagNode, DagOp, Value};
+use super::order::{Execution, LoweredTape, Orderer};
 use super::scopes::{Scope, Scopes};
 use crate::base::paths::Path;
 use crate::base::target::Costs;
@@ -9,7 +9,12 @@ use crate::base::target::Costs;
 /// Up to this many live values, spills are too few to try another order for.
 const FEW_LIVE_VALUES: usize = 12;
 
-pub(super) fn order(dag: &Dag, scopes: &Scopes, execution: Execution, costs: &Costs) -> Tape {
+pub(super) fn order(
+    dag: &Dag,
+    scopes: &Scopes,
+    execution: Execution,
+    costs: &Costs,
+) -> LoweredTape {
     let tape = Orderer::new(dag, scopes, execution, costs).by_output();
     if dag.outputs.len() < 2 || dag.last_effect.is_some() {
         return tape;
@@ -32,27 +37,27 @@ pub(super) fn order(dag: &Dag, scopes: &Scopes, execution: Execution, costs: &Co
 /// Work in a branch cannot come before its condition. So where branches hold only arithmetic, as
 /// those in the gradient of a shape do, this makes them blends.
 fn without_branches(dag: &Dag, scopes: &Scopes) -> Option<Dag> {
-    use Op::*;
+    use DagOp::*;
     let in_branches = scopes.instances.iter().filter(|instance| instance.scope != Scope::ROOT);
     let mut ops = in_branches.map(|instance| dag.node(instance.value).op).peekable();
     ops.peek()?;
     ops.all(|op| matches!(op, Primitive(_) | Lazy(_) | Quotient { .. } | Reciprocal)).then(|| {
         dag.rebuild(dag.precision, |eager, _, node| match node.op {
-            Lazy(primitive) => eager.intern(Node { op: Primitive(primitive), ..node }),
+            Lazy(primitive) => eager.intern(DagNode { op: Primitive(primitive), ..node }),
             _ => eager.intern(node),
         })
     })
 }
 
-impl Tape {
-    pub fn has(&self, is: impl Fn(Op) -> bool) -> bool {
+impl LoweredTape {
+    pub fn has(&self, is: impl Fn(DagOp) -> bool) -> bool {
         self.steps.iter().any(|step| is(step.op))
     }
 
     /// How many of the first parameters it reads.
     pub fn param_count(&self) -> usize {
         let ends = self.steps.iter().map(|step| match step.op {
-            Op::Param(index) => index as usize + 1,
+            DagOp::Param(index) => index as usize + 1,
             _ => 0,
         });
         ends.max().unwrap_or(0)

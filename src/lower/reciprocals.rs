@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, Node, Op, Value};
-use super::order::Tape;
+use super::dag::{Dag, DagNode, DagOp, Value};
+use super::order::LoweredTape;
 use crate::base::paths::Path;
 use crate::base::target::{Costs, Target};
 use crate::math::Precision;
@@ -20,12 +20,14 @@ use crate::math::Primitive::*;
 const DIVISOR_EXPONENT: i32 = 400;
 
 /// How long the divider and the other units are busy, counted in ordinary operations.
-fn loads(operations: impl Iterator<Item = Op>, costs: &Costs) -> (usize, usize) {
+fn loads(operations: impl Iterator<Item = DagOp>, costs: &Costs) -> (usize, usize) {
     operations.fold((0, 0), |(divider, rest), op| match op {
-        Op::Primitive(Div) | Op::Quotient { varies: false } => (divider + costs.divider, rest),
-        Op::Reciprocal => (divider + costs.divider, rest + costs.reciprocal),
-        Op::Quotient { varies: true } => (divider, rest + costs.quotient),
-        Op::Primitive(Sqrt) => (divider + 2 * costs.divider, rest),
+        DagOp::Primitive(Div) | DagOp::Quotient { varies: false } => {
+            (divider + costs.divider, rest)
+        }
+        DagOp::Reciprocal => (divider + costs.divider, rest + costs.reciprocal),
+        DagOp::Quotient { varies: true } => (divider, rest + costs.quotient),
+        DagOp::Primitive(Sqrt) => (divider + 2 * costs.divider, rest),
         _ => (divider, rest + usize::from(!op.is_leaf())),
     })
 }
@@ -37,14 +39,15 @@ fn loads_of(dag: &Dag, costs: &Costs) -> (usize, usize) {
 
 /// The correction needs a fused multiply-add, and a float division is too quick to gain.
 fn may_gain(dag: &Dag, target: Target) -> bool {
-    target.has_fma && dag.precision == Precision::Double
+    let divides = || dag.has(|op| matches!(op, DagOp::Primitive(Div)));
+    target.has_fma && dag.precision == Precision::Double && divides()
 }
 
 /// If the divider is the bottleneck, offers a reciprocal for each divisor that does not vary.
 pub(super) fn offer_hoisted_reciprocals(old: Dag, target: Target) -> Dag {
     let is_candidate = |value| {
-        let Node { op, args: [_, divisor, ..] } = old.node(value);
-        op == Op::Primitive(Div) && old.varies(value) && !old.varies(divisor)
+        let DagNode { op, args: [_, divisor, ..] } = old.node(value);
+        op == DagOp::Primitive(Div) && old.varies(value) && !old.varies(divisor)
     };
     if !may_gain(&old, target) || !old.needed().any(|entry| is_candidate(entry.0)) {
         return old;
@@ -60,7 +63,7 @@ pub(super) fn offer_hoisted_reciprocals(old: Dag, target: Target) -> Dag {
         }
         let [x, divisor, ..] = node.args;
         let reciprocal = moderate_reciprocal(dag, divisor);
-        dag.push(Node::new(Op::Quotient { varies: false }, &[x, divisor, reciprocal]))
+        dag.add(DagOp::Quotient { varies: false }, &[x, divisor, reciprocal])
     })
 }
 
@@ -78,8 +81,8 @@ pub(super) fn share_reciprocals(old: &Dag, target: Target) -> Option<Dag> {
     let mut uses: FxHashMap<Value, usize> = FxHashMap::default();
     for (_, node) in old.needed().filter(|entry| old.varies(entry.0)) {
         match node.op {
-            Op::Primitive(Div) => *uses.entry(node.args[1]).or_default() += 1,
-            Op::Quotient { .. } => {
+            DagOp::Primitive(Div) => *uses.entry(node.args[1]).or_default() += 1,
+            DagOp::Quotient { .. } => {
                 (divider, rest) = (divider - costs.divider, rest + costs.quotient)
             }
             _ => {}
@@ -98,12 +101,12 @@ pub(super) fn share_reciprocals(old: &Dag, target: Target) -> Option<Dag> {
     inverted.contains(&true).then(|| {
         Path::SharedReciprocals.taken();
         old.rebuild(old.precision, |dag, value, node| {
-            if node.op != Op::Primitive(Div) || !inverted[old.node(value).args[1].index()] {
+            if node.op != DagOp::Primitive(Div) || !inverted[old.node(value).args[1].index()] {
                 return dag.push(node);
             }
             let [x, divisor, ..] = node.args;
-            let reciprocal = dag.push(Node::new(Op::Reciprocal, &[divisor]));
-            dag.push(Node::new(Op::Quotient { varies: true }, &[x, divisor, reciprocal]))
+            let reciprocal = dag.add(DagOp::Reciprocal, &[divisor]);
+            dag.add(DagOp::Quotient { varies: true }, &[x, divisor, reciprocal])
         })
     })
 }
@@ -120,10 +123,10 @@ fn moderate_reciprocal(dag: &mut Dag, divisor: Value) -> Value {
 }
 
 /// The share of a tape's quotients that should use their hoisted reciprocal, to even out the loads.
-pub(crate) fn quotient_share(tape: &Tape, costs: &Costs) -> f64 {
+pub(crate) fn quotient_share(tape: &LoweredTape, costs: &Costs) -> f64 {
     let operations = || tape.steps.iter().map(|step| step.op);
     let (divider, rest) = loads(operations(), costs);
-    let count = operations().filter(|&op| op == Op::Quotient { varies: false }).count();
+    let count = operations().filter(|&op| op == DagOp::Quotient { varies: false }).count();
     if count == 0 {
         return 0.0;
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagOp, Value};
 use super::simplify::evaluate;
 use crate::base::paths::Path;
 use crate::math::{Kernel, Lanes, Mode, Precision, Primitive, Real};
@@ -15,16 +15,16 @@ const PATCH_SIZE: usize = 8;
 /// `kernel` of `x` and `y` as primitives, with a patch for the lanes that they leave.
 pub(super) fn record(dag: &mut Dag, kernel: Kernel, x: Value, y: Value, mode: Mode) -> Value {
     let [value, usual] = main_path(dag, kernel, [x, y], mode);
-    if dag.node(usual).op != Op::Truth(true) {
+    if dag.node(usual).op != DagOp::Truth(true) {
         Path::ColdPaths.taken();
     }
-    dag.push(Node::new(Op::Patch(kernel), &[x, y, value, usual]))
+    dag.add(DagOp::Patch(kernel), &[x, y, value, usual])
 }
 
 /// About how many operations a call of `kernel` becomes.
 pub(super) fn recorded_size(kernel: Kernel, precision: Precision) -> usize {
     let mut dag = Dag::new(precision, 128, Default::default());
-    let [x, y] = [0, 1].map(|index| dag.leaf(Op::Input(index)));
+    let [x, y] = [0, 1].map(|index| dag.leaf(DagOp::Input(index)));
     main_path(&mut dag, kernel, [x, y], Mode { point: false, fast: false, scales: false });
     dag.nodes().iter().filter(|node| !node.op.is_leaf()).count() + PATCH_SIZE
 }
@@ -50,12 +50,12 @@ fn trace<T: Real>(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mod
 #[derive(Clone, Copy)]
 enum Recorded<'a, 'd, T> {
     /// Kernels name constants without a DAG at hand.
-    Constant(Op, PhantomData<T>),
+    Constant(DagOp, PhantomData<T>),
     Value(&'a RefCell<&'d mut Dag>, Value),
 }
 
 impl<T: Real> Recorded<'_, '_, T> {
-    fn constant(op: Op) -> Self {
+    fn constant(op: DagOp) -> Self {
         Self::Constant(op, PhantomData)
     }
 
@@ -76,9 +76,8 @@ impl<T: Real> Recorded<'_, '_, T> {
             }
         }
         let Some(shared) = shared else {
-            return Self::constant(
-                evaluate::<T>(Op::Primitive(primitive), bits).expect("it folds"),
-            );
+            let folded = evaluate::<T>(DagOp::Primitive(primitive), bits);
+            return Self::constant(folded.expect("every primitive folds"));
         };
         let (dag, mut values) = (&mut shared.borrow_mut(), [Value::default(); 3]);
         values.iter_mut().zip(operands).for_each(|(value, operand)| *value = operand.value(dag));
@@ -88,13 +87,13 @@ impl<T: Real> Recorded<'_, '_, T> {
 
 impl<T: Real> From<f64> for Recorded<'_, '_, T> {
     fn from(number: f64) -> Self {
-        Self::constant(Op::Constant(T::PRECISION.encode(number)))
+        Self::constant(DagOp::Constant(T::PRECISION.encode(number)))
     }
 }
 
 impl<T: Real> From<bool> for Recorded<'_, '_, T> {
     fn from(holds: bool) -> Self {
-        Self::constant(Op::Truth(holds))
+        Self::constant(DagOp::Truth(holds))
     }
 }
 
@@ -132,7 +131,7 @@ impl<T: Real> Lanes for Recorded<'_, '_, T> {
     const PRECISION: Precision = T::PRECISION;
 
     fn from_bits(bits: u64) -> Self {
-        Self::constant(Op::Constant(T::with_bits(bits).bits()))
+        Self::constant(DagOp::Constant(T::with_bits(bits).bits()))
     }
 
     fn select(mask: Self, yes: impl Into<Self>, no: impl Into<Self>) -> Self {

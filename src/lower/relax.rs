@@ -1,6 +1,6 @@
 //! The rewrites that `fast_math` allows.
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use crate::math::Primitive::{self, *};
 
 pub(super) fn relax(dag: &Dag) -> Dag {
@@ -12,7 +12,7 @@ pub(super) fn relax(dag: &Dag) -> Dag {
 fn reorder(old: &Dag) -> Dag {
     let uses = old.use_counts();
     old.rebuild(old.precision, |dag, value, node| {
-        let Op::Primitive(primitive) = node.op else { return dag.push(node) };
+        let DagOp::Primitive(primitive) = node.op else { return dag.push(node) };
         let [a, b, ..] = node.args;
         let unshared = [0, 1].map(|at| uses[old.node(value).args[at].index()] == 1);
         let is_zero = |operand| dag.as_number(operand) == Some(0.0);
@@ -39,8 +39,8 @@ fn reorder(old: &Dag) -> Dag {
 fn gather(dag: &mut Dag, primitive: Primitive, operands: [Value; 2], unshared: [bool; 2]) -> Value {
     let mut groups: [Option<Value>; 2] = [None, None];
     for (operand, unshared) in operands.into_iter().zip(unshared) {
-        let Node { op, args: [a, b, ..] } = dag.node(operand);
-        let opens = unshared && op == Op::Primitive(primitive) && dag.varies(a) != dag.varies(b);
+        let DagNode { op, args: [a, b, ..] } = dag.node(operand);
+        let opens = unshared && op == DagOp::Primitive(primitive) && dag.varies(a) != dag.varies(b);
         let parts = if opens { [Some(a), Some(b)] } else { [Some(operand), None] };
         for part in parts.into_iter().flatten() {
             let group = &mut groups[usize::from(dag.varies(part))];
@@ -55,10 +55,10 @@ fn gather(dag: &mut Dag, primitive: Primitive, operands: [Value; 2], unshared: [
 fn contract(old: &Dag) -> Dag {
     let uses = old.use_counts();
     old.rebuild(old.precision, |dag, value, node| {
-        let Op::Primitive(primitive @ (Add | Sub)) = node.op else { return dag.push(node) };
+        let DagOp::Primitive(primitive @ (Add | Sub)) = node.op else { return dag.push(node) };
         let fusable = (0..2).rev().find(|&at| {
             let operand = node.args[at];
-            dag.node(operand).op == Op::Primitive(Mul)
+            dag.node(operand).op == DagOp::Primitive(Mul)
                 && dag.varies(operand) == old.varies(value)
                 && uses[old.node(value).args[at].index()] == 1
         });

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use crate::math::Primitive;
 
 /// The most scopes that a node is repeated in. It bounds the growth of a tape.
@@ -55,8 +55,8 @@ pub(crate) struct LazyNode<'a, Id> {
 }
 
 impl<'a> LazyNode<'a, Value> {
-    fn of(node: &'a Node) -> Self {
-        let lazy = if let Op::Lazy(primitive) = node.op { Some(primitive) } else { None };
+    fn of(node: &'a DagNode) -> Self {
+        let lazy = if let DagOp::Lazy(primitive) = node.op { Some(primitive) } else { None };
         Self { operands: node.operands(), lazy, is_leaf: node.op.is_leaf() }
     }
 }
@@ -149,7 +149,7 @@ impl Scopes {
     }
 
     /// The scope in which an instance of `node` in `scope` needs its operand at `position`.
-    pub fn of_operand(&self, node: &Node, position: usize, scope: Scope) -> Scope {
+    pub fn of_operand(&self, node: &DagNode, position: usize, scope: Scope) -> Scope {
         let branch = LazyNode::of(node).branch(position, scope);
         branch.map_or(scope, |branch| self.tree.by_branch[&branch])
     }

@@ -1,20 +1,13 @@
 //! The operations that each kind of engine takes, as a type of its own. An engine's `match` has
 //! an arm for just those, and stops compiling when it is given one more.
 
-use super::dag::Op;
+use super::dag::DagOp;
 use crate::math::{Kernel, Primitive};
 
-/// An enum of the variants of [`Op`] that every engine takes, and these. Braces may omit fields.
+/// An enum of these variants of [`DagOp`]. Braces may omit fields.
 macro_rules! view {
-    ($(#[$doc:meta])* $name:ident: $($own:tt)*) => {
-        view! {
-            @ $(#[$doc])* $name: Constant {}, Truth {}, Primitive(primitive: Primitive),
-            Lookup(table: u32), Argument(position: u32), Host(site: u32),
-            Result(position: u32), Guard(holds: bool), EndGuard, $($own)*
-        }
-    };
     (
-        @ $(#[$doc:meta])* $name:ident:
+        $(#[$doc:meta])* $name:ident:
         $($op:ident $(($only:ident: $of:ty))? $({$($field:ident: $type:ty),*})?),*
     ) => {
         $(#[$doc])*
@@ -25,9 +18,9 @@ macro_rules! view {
 
         impl $name {
             /// Panics unless the tape was lowered for this kind of engine.
-            pub fn of(op: Op) -> Self {
+            pub fn of(op: DagOp) -> Self {
                 match op {
-                    $(Op::$op $(($only))? $({$($field,)* ..})? => {
+                    $(DagOp::$op $(($only))? $({$($field,)* ..})? => {
                         Self::$op $(($only))? $({$($field),*})?
                     })*
                     _ => panic!("{op:?} is no {}", stringify!($name)),
@@ -39,11 +32,16 @@ macro_rules! view {
 
 view! {
     /// For the interpreters of points and of tiles.
-    InterpretedOp: Input {}, Param {}, Site {}, Call(kernel: Kernel)
+    InterpretedOp: Input {}, Param {}, Constant {}, Truth {}, Primitive(primitive: Primitive),
+    Call(kernel: Kernel), Lookup(table: u32), Site {}, Argument(position: u32), Host(site: u32),
+    Result(position: u32), Guard(holds: bool), EndGuard
 }
 
 view! {
     /// For our emitter.
-    EmittedOp: Input(index: u32), Param(index: u32), Site { index: u32 }, Patch(kernel: Kernel),
-    Quotient { varies: bool }, Reciprocal, Join { lanes: u8 }, Half { lanes: u8, upper: bool }
+    EmittedOp: Input(index: u32), Param(index: u32), Constant {}, Truth {},
+    Primitive(primitive: Primitive), Patch(kernel: Kernel), Quotient { varies: bool }, Reciprocal,
+    Lookup(table: u32), Site { index: u32 }, Argument(position: u32), Host(site: u32),
+    Result(position: u32), Join { lanes: u8 }, Half { lanes: u8, upper: bool }, Guard(holds: bool),
+    EndGuard
 }

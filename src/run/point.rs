@@ -11,7 +11,7 @@ use crate::codegen::memory::Code;
 #[cfg(target_arch = "x86_64")]
 use crate::codegen::x86::{self, Convention};
 use crate::codegen::{Prototype, cranelift};
-use crate::lower::{Lowered, PointMath, PointTape, Staged, Tape};
+use crate::lower::{Lowered, LoweredTape, PointMath, PointTape, Staged};
 use crate::math::Real;
 use crate::run::Kernel;
 use crate::run::interpreter::Interpreter;
@@ -32,17 +32,11 @@ pub(crate) struct Native<T> {
 
 #[derive(Debug)]
 enum Inner<T> {
-    Framed(Framed),
+    /// A function that needs masked traps, or a frame that is too large for the stack.
+    Framed(Code),
     /// A function that is too large to compile.
     Interpreted(Interpreter<T>),
     Mixed(Mixed<T>),
-}
-
-/// A function that needs masked traps, or a frame that is too large for the stack.
-#[derive(Debug)]
-struct Framed {
-    code: Code,
-    frame_bytes: usize,
 }
 
 /// A function in float, after one that does its work on parameters alone in double.
@@ -87,14 +81,14 @@ unsafe extern "C" fn run_mixed<T: Real>(
     );
 }
 
-unsafe extern "C" fn run_framed<T>(x: *const T, params: *const T, y: *mut T, framed: &Framed) {
+unsafe extern "C" fn run_framed<T>(x: *const T, params: *const T, y: *mut T, code: &Code) {
     // SAFETY: the host's arguments suit the program, and the code has the form `Framed`.
     let run = |frame: &mut [MaybeUninit<u8>]| unsafe {
         let function: unsafe extern "C" fn(*const T, *const T, *mut T, *mut u8) =
-            std::mem::transmute(framed.code.entry());
+            std::mem::transmute(code.entry());
         function(x, params, y, frame.as_mut_ptr().cast());
     };
-    fpenv::masked(|| with_scratch(framed.frame_bytes, run));
+    fpenv::masked(|| with_scratch(code.frame_bytes, run));
 }
 
 unsafe extern "C" fn interpret<T: Real>(
@@ -134,7 +128,7 @@ impl<T: Real> Native<T> {
         prepared: bool,
         form: Prototype,
     ) -> Result<Option<Staged<Self>>> {
-        let too_much_for_cranelift = |tape: Tape| {
+        let too_much_for_cranelift = |tape: LoweredTape| {
             tape.steps.len() > MAX_CRANELIFT_STEPS
                 || tape.most_live_values() > MAX_CRANELIFT_LIVE_VALUES
         };
@@ -151,18 +145,20 @@ impl<T: Real> Native<T> {
         };
         let Staged { setup, body: PointTape { tape, needs_masking } } =
             lowered.for_point(prepared, math);
-        if !needs_masking && let Some((code, _)) = generate::<T>(&tape, target, form)? {
+        let generate = |form| match target {
+            #[cfg(target_arch = "x86_64")]
+            Some(target) => x86::point_code(&tape, target, form, Convention::HOST),
+            _ => cranelift::point_code::<T>(&tape, form),
+        };
+        if !needs_masking && let Some(code) = generate(form)? {
             return Ok(Some(Staged { setup, body: Self { code, inner: None } }));
         }
         // Cranelift keeps its frame on the stack in every form.
         if !needs_masking && target.is_none() {
             return Ok(None);
         }
-        let Some((code, frame_bytes)) = generate::<T>(&tape, target, Prototype::Framed)? else {
-            return Ok(None);
-        };
-        let body = Self::around(Inner::Framed(Framed { code, frame_bytes }), target, form)?;
-        Ok(Some(Staged { setup, body }))
+        let Some(code) = generate(Prototype::Framed)? else { return Ok(None) };
+        Ok(Some(Staged { setup, body: Self::around(Inner::Framed(code), target, form)? }))
     }
 
     /// A function of this form that passes its arguments on to `inner`.
@@ -188,7 +184,7 @@ impl<T: Real> Native<T> {
             body: Self::new(body, target, false, Prototype::Pointers)?.body,
             param_count: tape.param_count(),
             uniform_count: tape.outputs.len(),
-            needs_masking: setup.is_speculative(),
+            needs_masking: setup.is_speculative,
         }))
     }
 
@@ -204,25 +200,12 @@ impl<T: Real> Native<T> {
     pub fn disassemble(&self) -> String {
         match self.inner.as_deref() {
             Some(Inner::Mixed(mixed)) => mixed.setup.disassemble() + &mixed.body.disassemble(),
-            Some(Inner::Framed(framed)) => framed.code.disassemble(),
+            Some(Inner::Framed(code)) => code.disassemble(),
             _ => self.code.disassemble(),
         }
     }
 
     pub fn entry(&self) -> *const u8 {
         self.code.entry()
-    }
-}
-
-/// The code and the size of the frame that `Prototype::Framed` needs; `None` if it takes too much stack.
-fn generate<T: Real>(
-    tape: &Tape,
-    target: Option<Target>,
-    form: Prototype,
-) -> Result<Option<(Code, usize)>> {
-    match target {
-        #[cfg(target_arch = "x86_64")]
-        Some(target) => x86::point_code(tape, target, form, Convention::HOST),
-        _ => Ok(cranelift::point_code::<T>(tape, form)?.map(|code| (code, 0))),
     }
 }

@@ -3,7 +3,7 @@
 use super::Prototype;
 use super::memory::{Code, jit_error};
 use crate::base::error::Result;
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 
 const ABSENT: &str = "portable point code needs the cranelift feature, which this build lacks";
 
@@ -12,7 +12,7 @@ pub(crate) fn has_inline_math() -> bool {
 }
 
 #[expect(clippy::extra_unused_type_parameters, reason = "the real one has it")]
-pub(crate) fn point_code<T>(_: &Tape, _: Prototype) -> Result<Option<Code>> {
+pub(crate) fn point_code<T>(_: &LoweredTape, _: Prototype) -> Result<Option<Code>> {
     Err(jit_error(ABSENT))
 }
 

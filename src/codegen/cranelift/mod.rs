@@ -15,7 +15,7 @@ use super::Prototype;
 use crate::base::error::Result;
 use crate::base::scratch::MAX_FRAME_BYTES;
 use crate::codegen::memory::{Code, jit_error};
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 use crate::math::{Precision, Real};
 use translate::translate;
 
@@ -28,12 +28,13 @@ pub(crate) fn has_inline_math() -> bool {
 }
 
 /// A function that computes `tape`, or `None` if its frame is too large for the stack.
-pub(crate) fn point_code<T: Real>(tape: &Tape, form: Prototype) -> Result<Option<Code>> {
+pub(crate) fn point_code<T: Real>(tape: &LoweredTape, form: Prototype) -> Result<Option<Code>> {
     let in_form = |form| compile::<T>(form, |function| translate::<T>(function, tape));
-    let (code, mut frame_bytes) = in_form(form)?;
+    let code = in_form(form)?;
+    let mut frame_bytes = code.frame_bytes;
     // The forms share a set-up, so near the limit they must all get the same answer.
     if matches!(form, Prototype::Direct { .. }) && frame_bytes > MAX_FRAME_BYTES / 4 {
-        frame_bytes = in_form(Prototype::Pointers)?.1;
+        frame_bytes = in_form(Prototype::Pointers)?.frame_bytes;
     }
     Ok((frame_bytes <= MAX_FRAME_BYTES).then(|| code.keeping(&tape.externals)))
 }
@@ -59,11 +60,9 @@ pub(crate) fn forwarding_code<T: Real>(
         let result = function.load(array, 0);
         function.finish(&[result]);
     })
-    .map(|(code, _)| code)
 }
 
-/// The function, and the bytes of its frame.
-fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Result<(Code, usize)> {
+fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Result<Code> {
     let mut flags = settings::builder();
     let verifier = if cfg!(debug_assertions) { "true" } else { "false" };
     // Lowering has already folded, shared and ordered the work, so the optimiser stays off.

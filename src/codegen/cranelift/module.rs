@@ -10,9 +10,8 @@ use cranelift_module::{Module, ModuleError, ModuleResult, default_libcall_names}
 use crate::base::error::Result;
 use crate::codegen::memory::{Code, WritablePages, jit_error, refused};
 
-/// Compiles and maps a function, and gives the bytes of its frame too. The module ends here, and
-/// the code with its handle.
-pub(super) fn define(isa: OwnedTargetIsa, function: &mut Context) -> Result<(Code, usize)> {
+/// Compiles and maps a function. The module ends here, and the code with its handle.
+pub(super) fn define(isa: OwnedTargetIsa, function: &mut Context) -> Result<Code> {
     let failed = |error| match error {
         ModuleError::Allocation { err } => refused(err),
         error => jit_error(error),
@@ -33,7 +32,9 @@ pub(super) fn define(isa: OwnedTargetIsa, function: &mut Context) -> Result<(Cod
     module.finalize_definitions().map_err(failed)?;
     drop(module);
     let code = Arc::into_inner(code).and_then(OnceLock::into_inner);
-    Ok((code.expect("the module is finalised and gone"), frame.frame_to_fp_offset as usize))
+    let mut code = code.expect("the module is finalised and gone");
+    code.frame_bytes = frame.frame_to_fp_offset as usize;
+    Ok(code)
 }
 
 /// Memory for one function. A module never gives its provider back, so the code leaves by a cell.

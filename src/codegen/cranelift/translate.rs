@@ -6,7 +6,7 @@ use cranelift_frontend::FunctionBuilder;
 
 use super::{Definition, has_inline_math};
 use crate::base::fpenv;
-use crate::lower::{Node, Op, Tape, Value, call_host};
+use crate::lower::{DagNode, DagOp, LoweredTape, Value, call_host};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision, Real};
 
@@ -21,7 +21,7 @@ extern "C" fn missing_instruction<T: Real>(primitive: Primitive, a: T, b: T, c: 
 
 struct IrBuilder<'a, 'b, T> {
     function: &'a mut Definition<'b>,
-    tape: &'a Tape,
+    tape: &'a LoweredTape,
     values: Vec<Option<Ssa>>,
     last_uses: Vec<usize>,
     /// For each open guard, the block that it skips to, and the steps with a value made under it.
@@ -34,7 +34,7 @@ struct IrBuilder<'a, 'b, T> {
 }
 
 /// Gives `function` the body that computes `tape`.
-pub(super) fn translate<T: Real>(function: &mut Definition, tape: &Tape) {
+pub(super) fn translate<T: Real>(function: &mut Definition, tape: &LoweredTape) {
     let mut it = IrBuilder::<T> {
         buffer: function.stack_array(tape.externals.buffer_len()),
         function,
@@ -63,29 +63,29 @@ impl<T: Real> IrBuilder<'_, '_, T> {
         self.values[value.index()].or_else(|| self.leaf(self.tape.steps[value.index()].op))
     }
 
-    fn leaf(&mut self, op: Op) -> Option<Ssa> {
+    fn leaf(&mut self, op: DagOp) -> Option<Ssa> {
         let function = &mut *self.function;
         Some(match op {
-            Op::Input(index) => function.input(index as usize),
-            Op::Param(index) => function.load(function.params(), index as usize),
-            Op::Truth(holds) => function.builder.ins().iconst(types::I8, i64::from(holds)),
-            Op::Constant(bits) if T::PRECISION == Precision::Double => {
+            DagOp::Input(index) => function.input(index as usize),
+            DagOp::Param(index) => function.load(function.params(), index as usize),
+            DagOp::Truth(holds) => function.builder.ins().iconst(types::I8, i64::from(holds)),
+            DagOp::Constant(bits) if T::PRECISION == Precision::Double => {
                 function.builder.ins().f64const(f64::from_bits(bits))
             }
-            Op::Constant(bits) => function.builder.ins().f32const(f32::from_bits(bits as u32)),
+            DagOp::Constant(bits) => function.builder.ins().f32const(f32::from_bits(bits as u32)),
             _ => return None,
         })
     }
 
-    fn step(&mut self, step: &Node) -> Option<Ssa> {
+    fn step(&mut self, step: &DagNode) -> Option<Ssa> {
         let operands: Vec<Ssa> =
             step.operands().iter().filter_map(|&at| self.operand(at)).collect();
         let (function, externals) = (&mut *self.function, &*self.tape.externals);
         match step.op {
-            Op::Primitive(primitive) => return Some(self.primitive(primitive, &operands)),
-            Op::Call(kernel) => return Some(self.call_kernel(kernel, &operands)),
-            Op::Patch(kernel) => return Some(self.patch(kernel, &operands)),
-            Op::Lookup(table) => {
+            DagOp::Primitive(primitive) => return Some(self.primitive(primitive, &operands)),
+            DagOp::Call(kernel) => return Some(self.call_kernel(kernel, &operands)),
+            DagOp::Patch(kernel) => return Some(self.patch(kernel, &operands)),
+            DagOp::Lookup(table) => {
                 let index = function.builder.ins().fcvt_to_sint_sat(function.pointer, operands[0]);
                 let size = function.word(size_of::<T>());
                 let offset = function.builder.ins().imul(index, size);
@@ -93,21 +93,23 @@ impl<T: Real> IrBuilder<'_, '_, T> {
                 let entry = function.builder.ins().iadd(start, offset);
                 return Some(function.load(entry, 0));
             }
-            Op::Argument(position) => function.store(operands[0], self.buffer, position as usize),
-            Op::Host(site) => {
+            DagOp::Argument(position) => {
+                function.store(operands[0], self.buffer, position as usize)
+            }
+            DagOp::Host(site) => {
                 let site = std::ptr::from_ref(&externals.sites[site as usize]).expose_provenance();
                 let site = function.word(site);
                 function.call(call_host::<T> as *const (), &[site, self.buffer], None);
             }
-            Op::Result(position) => return Some(function.load(self.buffer, position as usize)),
-            Op::Guard(holds) => {
+            DagOp::Result(position) => return Some(function.load(self.buffer, position as usize)),
+            DagOp::Guard(holds) => {
                 let [body, skip] = [(); 2].map(|()| function.builder.create_block());
                 let (if_set, if_clear) = if holds { (body, skip) } else { (skip, body) };
                 function.builder.ins().brif(operands[0], if_set, &[], if_clear, &[]);
                 self.guards.push((skip, Vec::new()));
                 self.enter(body);
             }
-            Op::EndGuard => self.end_guard(),
+            DagOp::EndGuard => self.end_guard(),
             op => debug_assert!(step.data().is_empty(), "{op:?} is not for Cranelift"),
         }
         None
@@ -126,7 +128,7 @@ impl<T: Real> IrBuilder<'_, '_, T> {
             let value = self.values[step].as_mut().expect("only values are listed");
             let kind = builder.func.dfg.value_type(*value);
             computed.push(std::mem::replace(value, builder.append_block_param(merge, kind)).into());
-            zeros.push(if kind.is_float() { Op::Constant(0) } else { Op::Truth(false) });
+            zeros.push(if kind.is_float() { DagOp::Constant(0) } else { DagOp::Truth(false) });
         }
         builder.ins().jump(merge, &computed);
         self.enter(skip);

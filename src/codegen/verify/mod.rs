@@ -36,7 +36,7 @@ pub(super) use allocation::{Event, FrameSlot, Whereabouts};
 
 use super::backend::MachineOp;
 use super::ir::{Block, MachineStep, Var};
-use crate::lower::{Tape, VERIFIES, Verdict, enforce};
+use crate::lower::{VERIFIES, Verdict, enforce};
 
 /// Returns a complaint unless the condition holds.
 macro_rules! ensure {
@@ -50,9 +50,14 @@ macro_rules! ensure {
 use ensure;
 
 /// `deferred` has the values on which a check must be made before the stores.
-pub(super) fn selected<I: MachineOp>(block: &Block<I>, tape: &Tape, unroll: u32, deferred: &[Var]) {
+pub(super) fn selected<I: MachineOp>(
+    block: &Block<I>,
+    outputs: usize,
+    unroll: u32,
+    deferred: &[Var],
+) {
     enforce("selection", || block::check(block));
-    enforce("selection", || selection::check(block, tape.outputs.len(), unroll, deferred));
+    enforce("selection", || selection::check(block, outputs, unroll, deferred));
 }
 
 /// Runs a `pass` that only moves operations.

@@ -4,12 +4,11 @@ use super::{Event, FrameSlot, Verdict, Whereabouts, allocation, block, rearrange
 use crate::base::target::Target;
 use crate::codegen::backend::Encoder;
 use crate::codegen::emit::{Role, emit_block};
-use crate::codegen::frame::Frame;
 use crate::codegen::ir::{self, Home, Shape, Var, Width};
 use crate::codegen::pipeline;
 use crate::codegen::select::{Strategy, select};
 use crate::codegen::x86::{X86Op, batch_assembly};
-use crate::lower::{Op, PointMath, Tape, Value};
+use crate::lower::{DagOp, LoweredTape, PointMath, Value};
 use crate::math::Precision;
 use crate::{HostFunction, Options, Program};
 
@@ -32,7 +31,7 @@ fn compile(source: &str) -> Program {
     Program::compile_with(source, Some("x, y"), &options).unwrap()
 }
 
-fn batch_tape(source: &str) -> Tape {
+fn batch_tape(source: &str) -> LoweredTape {
     let staged =
         compile(source).compiled.lower::<f64, _>(|it| Ok(it.for_batch(2, Some(PLAIN.target))));
     staged.unwrap().body.whole().expect("it calls no host")
@@ -49,7 +48,7 @@ fn point_block(source: &str) -> Block {
 }
 
 /// A tape, and its fast body before and after the cut.
-fn pipelined() -> (Tape, Block, Block) {
+fn pipelined() -> (LoweredTape, Block, Block) {
     let tape = batch_tape("x*log(1 + exp(y))");
     let before = select(&tape, PAIR);
     let mut after = before.clone();
@@ -57,11 +56,11 @@ fn pipelined() -> (Tape, Block, Block) {
     (tape, before, after)
 }
 
-fn events(tape: &Tape, block: &Block) -> Vec<Event> {
+fn events(tape: &LoweredTape, block: &Block) -> Vec<Event> {
     let mut code = batch_assembly(tape);
     let role = Role::FastLoop { bail_out: code.new_label(), is_pipeline: true, streams: false };
     // It panics unless the verifier accepts these.
-    emit_block(block, role, &mut code, &mut Frame::default()).events
+    emit_block(block, role, &mut code).events
 }
 
 fn positions(block: &Block, is: impl Fn(Action) -> bool) -> Vec<usize> {
@@ -104,7 +103,7 @@ fn refused(verdict: Verdict, reason: &str) {
 #[should_panic(expected = "is used but not computed")]
 fn an_output_that_the_fallback_loop_does_not_compute() {
     let mut tape = batch_tape("x/y; (x + 1)/y; (x + 2)/y");
-    let reciprocal = tape.steps.iter().position(|step| step.op == Op::Reciprocal).unwrap();
+    let reciprocal = tape.steps.iter().position(|step| step.op == DagOp::Reciprocal).unwrap();
     tape.outputs[0] = Value(reciprocal as u32);
     select::<X86Op>(&tape, PLAIN);
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::ports::Ports;
 use crate::base::error::Result;
 use crate::codegen::backend::{Label, Section};
+use crate::codegen::frame::Frame;
 use crate::codegen::ir::Shape;
 use crate::codegen::memory::{Code as Mapped, jit_error};
 
@@ -23,8 +24,10 @@ pub(super) enum AssemblyItem {
     AlignLoop,
 }
 
+#[derive(Default)]
 pub(in crate::codegen) struct Assembly {
     pub(super) ports: Ports,
+    pub(super) frame: Frame,
     pub(super) section: Section,
     pub(super) label_count: usize,
     /// The routine that cold calls share, and the offset of their exchange in the frame.
@@ -62,11 +65,6 @@ pub(super) fn at(base: Register, offset: usize) -> MemoryOperand {
 }
 
 impl Assembly {
-    pub(super) fn new(ports: Ports) -> Self {
-        let (label_count, cold, sections, reversed_pool, splats) = Default::default();
-        Self { ports, section: Section::Main, label_count, cold, sections, reversed_pool, splats }
-    }
-
     pub fn push(&mut self, instruction: std::result::Result<Instruction, IcedError>) {
         self.item(AssemblyItem::Instruction(instruction.expect("the operands suit it")));
     }
@@ -135,7 +133,7 @@ impl Assembly {
             let offset = i32::try_from(labels[target.0] as i64 - end as i64).map_err(jit_error)?;
             bytes[end - 4..end].copy_from_slice(&offset.to_le_bytes());
         }
-        Mapped::new(&bytes, entry)
+        Mapped::new(&bytes, entry, self.frame.size())
     }
 }
 

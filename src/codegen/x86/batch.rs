@@ -25,7 +25,7 @@ use crate::codegen::backend::{Control, Relation};
 use crate::codegen::ir::Shape;
 use crate::codegen::loops::emit_loops;
 use crate::codegen::memory::Code;
-use crate::lower::{Op, Tape};
+use crate::lower::{DagOp, LoweredTape};
 
 /// How many of the columns' registers the caller does not want back.
 const CALLER_SAVED: usize = 2;
@@ -41,20 +41,21 @@ pub(in crate::codegen) type BatchFunction<T> = unsafe extern "sysv64" fn(
 ) -> usize;
 
 /// The start of a batch function, whose columns are still in their tables.
-pub(in crate::codegen) fn batch_assembly(tape: &Tape) -> Assembly {
-    let input_of = |op| if let Op::Input(index) = op { Some((RSI, index)) } else { None };
+pub(in crate::codegen) fn batch_assembly(tape: &LoweredTape) -> Assembly {
+    let input_of = |op| if let DagOp::Input(index) = op { Some((RSI, index)) } else { None };
     let inputs = tape.steps.iter().filter_map(|step| input_of(step.op));
     let columns = inputs.chain((0..tape.outputs.len() as u32).map(|index| (RDX, index))).collect();
     let (frame, params, inputs, outputs) = (R8, RCX, RSI, Some(RDX));
-    Assembly::new(Ports { frame, params, inputs, outputs, columns, ..Ports::default() })
+    let mut assembly = Assembly::default();
+    assembly.ports = Ports { frame, params, inputs, outputs, columns, ..Ports::default() };
+    assembly
 }
 
-/// The function and the size of its frame.
 pub(in crate::codegen) fn batch_code(
-    tape: &Tape,
+    tape: &LoweredTape,
     target: Target,
     streams: bool,
-) -> Result<(Code, usize)> {
+) -> Result<Code> {
     let mut assembly = batch_assembly(tape);
     let held = assembly.ports.held_columns();
     let saved = held.iter().skip(CALLER_SAVED).map(|held| held.0);
@@ -62,13 +63,13 @@ pub(in crate::codegen) fn batch_code(
     for &(register, column) in &held {
         emit!(assembly, Mov_r64_rm64, register, entry(column));
     }
-    let frame_bytes = emit_loops(&mut assembly, tape, target, streams);
+    emit_loops(&mut assembly, tape, target, streams);
     emit!(assembly, VEX_Vzeroupper);
     emit!(assembly, Mov_r64_rm64, RAX, R9);
     saved.rev().for_each(|register| emit!(assembly, Pop_r64, register));
     emit!(assembly, Retnq);
     cold_routine(&mut assembly, target, Shape::full(target, tape.precision));
-    Ok((assembly.finish()?.keeping(&tape.externals), frame_bytes))
+    Ok(assembly.finish()?.keeping(&tape.externals))
 }
 
 pub(super) fn control(assembly: &mut Assembly, control: Control) {

@@ -63,10 +63,10 @@ pub(super) fn emit(registers: &mut Registers<Assembly>, call: ColdCall) {
 /// Emits a call that replaces those lanes of the value whose bit in `eax` is clear.
 fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall) {
     let ColdCall { kernel, shape, arguments, value: target, .. } = call;
-    let (routine, exchange) = registers.code.cold.unwrap_or_else(|| {
-        (registers.code.new_label(), registers.frame.reserve(size_of::<Exchange>(), 64))
-    });
-    registers.code.cold = Some((routine, exchange));
+    let assembly = &mut *registers.code;
+    let first = |it: &mut Assembly| (it.new_label(), it.frame.reserve(size_of::<Exchange>(), 64));
+    let (routine, exchange) = assembly.cold.unwrap_or_else(|| first(assembly));
+    assembly.cold = Some((routine, exchange));
     let start = registers.code.in_frame(exchange);
     let field = |offset: usize| at(start.base, exchange + offset);
     let value = exchange + offset_of!(Exchange, value);

@@ -32,7 +32,11 @@ macro_rules! emit_from {
 }
 
 impl Encoder for Assembly {
-    type Op = X86Op;
+    type Inst = X86Op;
+
+    fn frame(&mut self) -> &mut Frame {
+        &mut self.frame
+    }
 
     fn new_label(&mut self) -> Label {
         self.label_count += 1;
@@ -76,8 +80,8 @@ impl Encoder for Assembly {
         self.branch(jump, to);
     }
 
-    fn masked_tail(&mut self, shape: Shape, head: Label, done: Label, frame: &mut Frame) {
-        masked_tail::emit(self, shape, head, done, frame);
+    fn masked_tail(&mut self, shape: Shape, head: Label, done: Label) {
+        masked_tail::emit(self, shape, head, done);
     }
 
     fn copy(&mut self, to: u8, from: u8, shape: Shape) {

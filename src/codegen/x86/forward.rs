@@ -19,7 +19,7 @@ pub(crate) fn forwarding_code(
     convention: Convention,
     [target, data]: [*const (); 2],
 ) -> Result<Code> {
-    let (mut code, pointers) = (Assembly::new(Default::default()), convention.pointers());
+    let (mut code, pointers) = (Assembly::default(), convention.pointers());
     emit!(code, Mov_r64_imm64, RAX, target as u64);
     let Prototype::Direct { inputs } = form else {
         emit!(code, Mov_r64_imm64, pointers[3], data as u64);
@@ -38,12 +38,8 @@ pub(crate) fn forwarding_code(
     emit!(code, Sub_rm64_imm32, RSP, stack as i32);
     for index in 0..inputs {
         let loaded = on_stack(index).inspect(|&argument| emit!(code, load, XMM0, argument));
-        emit!(
-            code,
-            store,
-            number(index),
-            if loaded.is_some() { XMM0 } else { XMM0 + index as u32 }
-        );
+        let register = if loaded.is_some() { XMM0 } else { XMM0 + index as u32 };
+        emit!(code, store, number(index), register);
     }
     let params = if is_windows { inputs } else { 0 };
     match on_stack(params) {

@@ -11,22 +11,15 @@ use super::assembly::{Assembly, emit};
 use super::opcodes::{BLEND, BROADCAST, LOAD, STORE};
 use super::ports::{ColumnEntry, entry};
 use crate::codegen::backend::{Encoder, Label};
-use crate::codegen::frame::Frame;
 use crate::codegen::ir::Shape;
 
 const KEPT: [Register; 3] = [R9, RDI, RDX];
 
 /// The flags are those of comparing `r9` with `rdi`. On the way in, `r9` is below, by the points
 /// that are left. This sets both to 0 for one more iteration, so on the way out `r9` is above.
-pub(super) fn emit(
-    assembly: &mut Assembly,
-    shape: Shape,
-    head: Label,
-    done: Label,
-    frame: &mut Frame,
-) {
+pub(super) fn emit(assembly: &mut Assembly, shape: Shape, head: Label, done: Label) {
     let columns = assembly.ports.columns.clone();
-    let start = frame.reserve(columns.len() * shape.bytes(), shape.bytes());
+    let start = assembly.frame.reserve(columns.len() * shape.bytes(), shape.bytes());
     let staged = columns.iter().copied().zip((start..).step_by(shape.bytes()));
     let offsets: Vec<u8> =
         (0..shape.bytes() as u32).step_by(4).flat_map(u32::to_le_bytes).collect();
@@ -44,7 +37,7 @@ pub(super) fn emit(
     for table in [RSI, RDX] {
         let unheld = columns.iter().skip(assembly.ports.held_columns().len());
         if let Some(last) = unheld.filter(|column| column.0 == table).map(|column| column.1).max() {
-            let copy = frame.reserve(8 * (last as usize + 1), 8);
+            let copy = assembly.frame.reserve(8 * (last as usize + 1), 8);
             emit!(assembly, Lea_r64_m, table, assembly.in_frame(copy));
         }
     }

@@ -24,13 +24,12 @@ use crate::base::target::Target;
 use crate::codegen::Prototype;
 use crate::codegen::backend::{Encoder, Section};
 use crate::codegen::emit::{Role, emit_block};
-use crate::codegen::frame::Frame;
 use crate::codegen::ir::{Shape, Width};
 use crate::codegen::memory::Code;
 use crate::codegen::registers::{Memory, numbers};
 use crate::codegen::schedule::schedule;
 use crate::codegen::select::{Strategy, select};
-use crate::lower::{Op, Tape};
+use crate::lower::{DagOp, LoweredTape};
 
 const PAGE: usize = 4096;
 const WINDOWS_SAVED_VECTORS: u64 = 0xffc0;
@@ -83,39 +82,39 @@ impl Convention {
     }
 }
 
-/// The function and the size of its frame, or `None` if that is too large for the stack.
+/// The function, or `None` if its frame is too large for the stack.
 pub(crate) fn point_code(
-    tape: &Tape,
+    tape: &LoweredTape,
     target: Target,
     form: Prototype,
     convention: Convention,
-) -> Result<Option<(Code, usize)>> {
+) -> Result<Option<Code>> {
     let scalar = Shape::of(1, tape.precision);
     let mut block = select(tape, Strategy::plain(target, scalar));
     schedule(&mut block);
     let shapes = block.operations.iter().map(|operation| operation.shape);
     let widest = shapes.max_by_key(|shape| shape.width).unwrap_or(scalar);
 
-    let ([inputs, _, outputs, given], mut frame) = (convention.pointers(), Frame::default());
+    let ([inputs, _, outputs, given], mut assembly) = (convention.pointers(), Assembly::default());
     let base = if form == Prototype::Framed { given } else { RSP };
-    frame.reserve(tape.externals.buffer_len() * scalar.bytes(), scalar.bytes());
+    assembly.frame.reserve(tape.externals.buffer_len() * scalar.bytes(), scalar.bytes());
     let outcalls = Outcalls {
-        saved: convention.kept_across_calls(form, tape.has(|op| matches!(op, Op::Param(_)))),
+        saved: convention.kept_across_calls(form, tape.has(|op| matches!(op, DagOp::Param(_)))),
         direct: convention == Convention::SystemV && form != Prototype::Framed,
         clears_upper_halves: widest.width == Width::V256,
     };
     // What calls a framed function has set the rounding mode.
     let probes = form != Prototype::Framed
-        && tape.has(|op| matches!(op, Op::Patch(kernel) if kernel.needs_nearest()));
-    let rounding_probe = probes.then(|| frame.reserve(PROBE_BYTES, PROBE_BYTES));
+        && tape.has(|op| matches!(op, DagOp::Patch(kernel) if kernel.needs_nearest()));
+    let rounding_probe = probes.then(|| assembly.frame.reserve(PROBE_BYTES, PROBE_BYTES));
     let (role, outputs) = match form {
         Prototype::Direct { .. } => (Role::Direct, None),
         _ => (Role::Plain, Some(outputs)),
     };
     let (params, outcalls, columns) = (convention.params(form), Some(outcalls), Vec::new());
-    let ports = Ports { frame: base, params, inputs, outputs, columns, outcalls, rounding_probe };
-    let mut assembly = Assembly::new(ports);
-    let mut touched = emit_block(&block, role, &mut assembly, &mut frame).touched;
+    assembly.ports =
+        Ports { frame: base, params, inputs, outputs, columns, outcalls, rounding_probe };
+    let mut touched = emit_block(&block, role, &mut assembly).touched;
 
     let is_windows = convention == Convention::Windows;
     let on_stack = match form {
@@ -125,10 +124,10 @@ pub(crate) fn point_code(
     on_stack.clone().skip(1).for_each(|position| touched |= 1 << (position - 1));
     let xmm = scalar.packed();
     let saved = numbers(if is_windows { touched & WINDOWS_SAVED_VECTORS } else { 0 });
-    let saved: Vec<_> = saved.map(|number| (number, frame.reserve(16, 16))).collect();
+    let saved: Vec<_> = saved.map(|number| (number, assembly.frame.reserve(16, 16))).collect();
     // With the return address, this leaves the stack aligned to 16 bytes.
-    let stack =
-        if base == RSP && frame.size() > 0 { frame.size().next_multiple_of(16) + 8 } else { 0 };
+    let size = assembly.frame.size();
+    let stack = if base == RSP && size > 0 { size.next_multiple_of(16) + 8 } else { 0 };
     if stack > MAX_FRAME_BYTES {
         return Ok(None);
     }
@@ -165,5 +164,5 @@ pub(crate) fn point_code(
         }
     }
     cold_routine(&mut assembly, target, widest);
-    Ok(Some((assembly.finish()?.keeping(&tape.externals), frame.size())))
+    Ok(Some(assembly.finish()?.keeping(&tape.externals)))
 }

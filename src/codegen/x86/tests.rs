@@ -37,9 +37,8 @@ fn stress(input_count: usize, form: Prototype) -> (Code, f64) {
     let math = PointMath::Packed(Target::AVX2);
     let tape =
         program.compiled.lower::<f64, _>(|it| Ok(it.for_point(false, math).body.tape)).unwrap();
-    let (code, frame_bytes) =
-        point_code(&tape, Target::AVX2, form, Convention::Windows).unwrap().unwrap();
-    assert!(frame_bytes > 4096);
+    let code = point_code(&tape, Target::AVX2, form, Convention::Windows).unwrap().unwrap();
+    assert!(code.frame_bytes > 4096);
     (code, expected[0])
 }
 

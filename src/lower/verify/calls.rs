@@ -1,8 +1,8 @@
 //! The host calls. They share one buffer, and a function may count on their order.
 
 use super::{Verdict, ensure};
-use crate::lower::dag::{Dag, Op};
-use crate::lower::order::Tape;
+use crate::lower::dag::{Dag, DagOp};
+use crate::lower::order::LoweredTape;
 
 /// Whether the calls and their results form one chain, so that no order of the nodes can mix them.
 pub(super) fn check_chain(dag: &Dag) -> Verdict {
@@ -10,18 +10,18 @@ pub(super) fn check_chain(dag: &Dag) -> Verdict {
     for (value, node) in dag.needed() {
         let (at, earlier) = (value.index(), node.operands().last().copied());
         match node.op {
-            Op::Site { varies, .. } => {
+            DagOp::Site { varies, .. } => {
                 ensure(earlier == last, at, node, "does not follow the last call")?;
                 site_varies = varies;
             }
-            Op::Host(_) => {
+            DagOp::Host(_) => {
                 // Packed work on parameters alone counts as varying, but then nothing is hoisted.
-                let has_vectors = || dag.has(|op| matches!(op, Op::Join { .. }));
+                let has_vectors = || dag.has(|op| matches!(op, DagOp::Join { .. }));
                 let is_split = dag.varies(value) && !site_varies && !has_vectors();
                 ensure(!is_split, at, node, "varies, and would be hoisted away from its site")?;
                 last = Some(value);
             }
-            Op::Result(_) => {
+            DagOp::Result(_) => {
                 ensure(earlier == last, at, node, "does not follow the last result")?;
                 last = Some(value);
             }
@@ -41,11 +41,11 @@ struct Open {
     has_run: bool,
 }
 
-pub(super) fn check(tape: &Tape) -> Verdict {
+pub(super) fn check(tape: &LoweredTape) -> Verdict {
     let (mut open, mut previous) = (None::<Open>, None);
     for (at, &step) in tape.steps.iter().enumerate() {
-        let (Op::Argument(_) | Op::Host(_) | Op::Result(_)) = step.op else {
-            if let Op::Site { index, .. } = step.op {
+        let (DagOp::Argument(_) | DagOp::Host(_) | DagOp::Result(_)) = step.op else {
+            if let DagOp::Site { index, .. } = step.op {
                 ensure(open.is_none(), at, step, "starts within another call")?;
                 // Sites are numbered in the order of calling.
                 ensure(previous < Some(index), at, step, "comes after a later call")?;
@@ -59,16 +59,16 @@ pub(super) fn check(tape: &Tape) -> Verdict {
         };
         let site = &tape.externals.sites[call.site as usize];
         let due = match call.position as u32 {
-            position if call.has_run => Op::Result(position),
-            position if call.position < site.argument_count => Op::Argument(position),
-            _ => Op::Host(call.site),
+            position if call.has_run => DagOp::Result(position),
+            position if call.position < site.argument_count => DagOp::Argument(position),
+            _ => DagOp::Host(call.site),
         };
         ensure(step.op == due, at, step, "is out of turn")?;
         if !call.has_run {
             call.link = at;
         }
         match step.op {
-            Op::Host(_) => call.has_run = true,
+            DagOp::Host(_) => call.has_run = true,
             _ => call.position += 1,
         }
         open.take_if(|call| call.position == site.buffer_len());

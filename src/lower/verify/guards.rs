@@ -1,12 +1,12 @@
 //! A step that a guard skips leaves garbage. This follows that garbage to the choice that drops it.
 
 use super::{Verdict, ensure};
-use crate::lower::dag::{Node, Op};
-use crate::lower::order::{Execution, LaneSet, Tape};
+use crate::lower::dag::{DagNode, DagOp};
+use crate::lower::order::{Execution, LaneSet, LoweredTape};
 use crate::lower::scopes::{Branch, Scope, ScopeTree};
 use crate::math::Primitive::*;
 
-pub(super) fn check(tape: &Tape, execution: Execution) -> Verdict {
+pub(super) fn check(tape: &LoweredTape, execution: Execution) -> Verdict {
     let mut tree = ScopeTree::new();
     // For each step, the scope outside which its value may be garbage.
     let mut valid_in: Vec<Scope> = Vec::with_capacity(tape.steps.len());
@@ -25,10 +25,11 @@ pub(super) fn check(tape: &Tape, execution: Execution) -> Verdict {
                 scope = needs;
             }
         }
-        let must_be_sound = !step.op.has_value() || matches!(step.op, Op::Lookup(_) | Op::Patch(_));
+        let must_be_sound =
+            !step.op.has_value() || matches!(step.op, DagOp::Lookup(_) | DagOp::Patch(_));
         ensure(scope == here || !must_be_sound, at, step, "may be given what a guard skipped")?;
         match step.op {
-            Op::Guard(holds) => {
+            DagOp::Guard(holds) => {
                 let whole = (step.args[0], holds);
                 let own = match open.last().filter(|_| execution == Execution::Lanes) {
                     Some(outer) => narrowing(tape, whole, outer.1),
@@ -39,9 +40,9 @@ pub(super) fn check(tape: &Tape, execution: Execution) -> Verdict {
                 };
                 open.push((tree.open(Branch { parent: here, condition, holds }), whole));
             }
-            Op::EndGuard => ensure(open.pop().is_some(), at, step, "ends no guard")?,
+            DagOp::EndGuard => ensure(open.pop().is_some(), at, step, "ends no guard")?,
             // Its results are read whether it ran or not, and go only to branches not taken.
-            Op::Host(_) => scope = Scope::ROOT,
+            DagOp::Host(_) => scope = Scope::ROOT,
             _ => {}
         }
         valid_in.push(scope);
@@ -55,21 +56,23 @@ pub(super) fn check(tape: &Tape, execution: Execution) -> Verdict {
 }
 
 /// Where alone the operand at `position` matters to `step`.
-fn wanted_where(step: Node, position: usize) -> Option<LaneSet> {
+fn wanted_where(step: DagNode, position: usize) -> Option<LaneSet> {
     let holds = match (step.op, position) {
-        (Op::Primitive(Select | MaskAnd), 1) => true,
-        (Op::Primitive(Select), 2) | (Op::Primitive(MaskOr), 1) => false,
+        (DagOp::Primitive(Select | MaskAnd), 1) => true,
+        (DagOp::Primitive(Select), 2) | (DagOp::Primitive(MaskOr), 1) => false,
         _ => return None,
     };
     Some((step.args[0], holds))
 }
 
 /// In vector code a guard tests its own condition together with the `outer` one. This is its own.
-fn narrowing(tape: &Tape, (mask, holds): LaneSet, outer: LaneSet) -> Option<LaneSet> {
-    let Node { op, args: [a, b, ..] } = tape.steps[mask.index()];
+fn narrowing(tape: &LoweredTape, (mask, holds): LaneSet, outer: LaneSet) -> Option<LaneSet> {
+    let DagNode { op, args: [a, b, ..] } = tape.steps[mask.index()];
     let parts = match (op, holds) {
-        (Op::Primitive(MaskAnd), true) | (Op::Primitive(MaskOr), false) => [(a, holds), (b, holds)],
-        (Op::Primitive(MaskAndNot), true) => [(a, true), (b, false)],
+        (DagOp::Primitive(MaskAnd), true) | (DagOp::Primitive(MaskOr), false) => {
+            [(a, holds), (b, holds)]
+        }
+        (DagOp::Primitive(MaskAndNot), true) => [(a, true), (b, false)],
         _ => return None,
     };
     parts.iter().position(|&part| part == outer).map(|at| parts[1 - at])

@@ -17,9 +17,9 @@ mod types;
 
 use std::ops::BitOr;
 
-use super::dag::{Dag, Node, Op};
-use super::order::{Execution, Tape};
-use crate::math::Primitive;
+use super::dag::{Dag, DagNode, DagOp};
+use super::order::{Execution, LoweredTape};
+use crate::math::Primitive::{Max, Min, Scale};
 
 /// Whether this build verifies.
 pub(crate) const VERIFIES: bool = cfg!(any(debug_assertions, test));
@@ -61,26 +61,25 @@ impl Legal {
         Self(self.0 & !other.0)
     }
 
-    fn needed_by(op: Op) -> Self {
+    fn needed_by(op: DagOp) -> Self {
+        use DagOp::*;
         match op {
-            Op::Input(_) => Self::INPUTS,
-            Op::Site { .. } | Op::Argument(_) | Op::Host(_) | Op::Result(_) => Self::HOST_CALLS,
-            Op::Call(_) => Self::WHOLE_KERNELS,
-            Op::Primitive(Primitive::Min | Primitive::Max) => Self::EXTREMA,
-            Op::Patch(_) => Self::PATCHES,
-            Op::Primitive(Primitive::Scale) => Self::SCALE,
-            Op::Quotient { varies: false } => Self::HOISTED_RECIPROCALS,
-            Op::Quotient { varies: true } | Op::Reciprocal => Self::SHARED_RECIPROCALS,
-            Op::Join { .. } | Op::Half { .. } => Self::VECTORS,
-            Op::Lazy(_) => Self::LAZY,
-            Op::Guard(_) | Op::EndGuard => Self::GUARDS,
-            Op::Param(_) | Op::Constant(_) | Op::Truth(_) | Op::Primitive(_) | Op::Lookup(_) => {
-                Self::NONE
-            }
+            Input(_) => Self::INPUTS,
+            Site { .. } | Argument(_) | Host(_) | Result(_) => Self::HOST_CALLS,
+            Call(_) => Self::WHOLE_KERNELS,
+            Primitive(Min | Max) => Self::EXTREMA,
+            Patch(_) => Self::PATCHES,
+            Primitive(Scale) => Self::SCALE,
+            Quotient { varies: false } => Self::HOISTED_RECIPROCALS,
+            Quotient { varies: true } | Reciprocal => Self::SHARED_RECIPROCALS,
+            Join { .. } | Half { .. } => Self::VECTORS,
+            Lazy(_) => Self::LAZY,
+            Guard(_) | EndGuard => Self::GUARDS,
+            Param(_) | Constant(_) | Truth(_) | Primitive(_) | Lookup(_) => Self::NONE,
         }
     }
 
-    fn admits(self, at: usize, node: Node) -> Verdict {
+    fn admits(self, at: usize, node: DagNode) -> Verdict {
         ensure(Self::needed_by(node.op).without(self) == Self::NONE, at, node, "may not stand here")
     }
 }
@@ -93,12 +92,12 @@ impl BitOr for Legal {
     }
 }
 
-fn spell(at: usize, node: Node) -> String {
+fn spell(at: usize, node: DagNode) -> String {
     let operands = node.operands().iter().map(|operand| format!(" %{}", operand.0));
     format!("%{at} = {:?}{}", node.op, String::from_iter(operands))
 }
 
-fn ensure(holds: bool, at: usize, node: Node, fault: &str) -> Verdict {
+fn ensure(holds: bool, at: usize, node: DagNode, fault: &str) -> Verdict {
     if holds { Ok(()) } else { Err(format!("{} {fault}", spell(at, node))) }
 }
 
@@ -135,7 +134,7 @@ impl Dag {
     }
 }
 
-impl Tape {
+impl LoweredTape {
     pub(super) fn verified(self, execution: Execution, legal: Legal) -> Self {
         enforce("ordering", || {
             self.verdict(execution, legal).map_err(|fault| format!("{fault}\n{}", self.listing()))
@@ -144,7 +143,7 @@ impl Tape {
     }
 
     fn listing(&self) -> String {
-        let line = |(at, step): (usize, &Node)| spell(at, *step) + "\n";
+        let line = |(at, step): (usize, &DagNode)| spell(at, *step) + "\n";
         self.steps.iter().enumerate().take(LISTED_STEPS).map(line).collect()
     }
 

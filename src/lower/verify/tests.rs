@@ -14,7 +14,7 @@ fn folded(source: &str) -> Folded {
 }
 
 /// What the verifier says of the interpreter's tape for `source`, once `spoil` has been at it.
-fn spoilt(source: &str, spoil: impl FnOnce(&mut Tape)) -> String {
+fn spoilt(source: &str, spoil: impl FnOnce(&mut LoweredTape)) -> String {
     let folded = folded(source);
     let lowered =
         Lowered::new(&folded, &Default::default(), Precision::Double, Precision::Double, false)
@@ -25,11 +25,11 @@ fn spoilt(source: &str, spoil: impl FnOnce(&mut Tape)) -> String {
     tape.verdict(Execution::Masked, legal).unwrap_err()
 }
 
-fn find(tape: &Tape, is: impl Fn(Op) -> bool) -> usize {
+fn find(tape: &LoweredTape, is: impl Fn(DagOp) -> bool) -> usize {
     tape.steps.iter().position(|step| is(step.op)).unwrap()
 }
 
-fn replace(from: Op, to: Op) -> impl FnOnce(&mut Tape) {
+fn replace(from: DagOp, to: DagOp) -> impl FnOnce(&mut LoweredTape) {
     move |tape| {
         let at = find(tape, |op| op == from);
         tape.steps[at].op = to;
@@ -38,20 +38,20 @@ fn replace(from: Op, to: Op) -> impl FnOnce(&mut Tape) {
 
 #[test]
 fn operations_have_their_types_and_stages() {
-    let [add, root] = [Add, Sqrt].map(Op::Primitive);
+    let [add, root] = [Add, Sqrt].map(DagOp::Primitive);
     for (from, to, fault) in [
-        (root, Op::Reciprocal, "is an output, but no plain number"),
-        (add, Op::Primitive(Less), "wrong kind"),
-        (add, Op::Primitive(MaskAnd), "wrong kind"),
-        (add, Op::Primitive(ShiftLeft), "not constant"),
-        (add, Op::Join { lanes: 2 }, "no plain number"),
-        (root, Op::Half { lanes: 1, upper: true }, "wrong number of lanes"),
-        (root, Op::Lookup(0), "has no table"),
+        (root, DagOp::Reciprocal, "is an output, but no plain number"),
+        (add, DagOp::Primitive(Less), "wrong kind"),
+        (add, DagOp::Primitive(MaskAnd), "wrong kind"),
+        (add, DagOp::Primitive(ShiftLeft), "not constant"),
+        (add, DagOp::Join { lanes: 2 }, "no plain number"),
+        (root, DagOp::Half { lanes: 1, upper: true }, "wrong number of lanes"),
+        (root, DagOp::Lookup(0), "has no table"),
     ] {
         let verdict = spoilt("sqrt(x + y)", replace(from, to));
         assert!(verdict.contains(fault), "{to:?}: {verdict}");
     }
-    let lazy = replace(Op::Primitive(Select), Op::Lazy(Select));
+    let lazy = replace(DagOp::Primitive(Select), DagOp::Lazy(Select));
     assert!(spoilt("if(x < y, x, y)", lazy).contains("may not stand here"));
     assert!(spoilt("x + y", |tape| tape.steps.reverse()).contains("before an operand"));
     let dag = folded("sin(x)").dag;
@@ -61,32 +61,36 @@ fn operations_have_their_types_and_stages() {
 #[test]
 fn what_a_guard_skips_stays_in_its_branch() {
     let source = "if(x < y, sin(x), y)";
-    let sine = |tape: &Tape| Value(find(tape, |op| matches!(op, Op::Call(_))) as u32);
-    let wrong_side = |tape: &mut Tape| tape.steps.last_mut().unwrap().args.swap(1, 2);
+    let sine = |tape: &LoweredTape| Value(find(tape, |op| matches!(op, DagOp::Call(_))) as u32);
+    let wrong_side = |tape: &mut LoweredTape| tape.steps.last_mut().unwrap().args.swap(1, 2);
     assert!(spoilt(source, wrong_side).contains("may be skipped"));
     assert!(spoilt(source, |tape| tape.outputs[0] = sine(tape)).contains("may be skipped"));
-    assert!(spoilt(source, replace(Op::Guard(true), Op::Guard(false))).contains("may be skipped"));
-    assert!(spoilt(source, replace(Op::EndGuard, Op::Param(0))).contains("has no end"));
-    assert!(spoilt(source, replace(Op::Guard(true), Op::Param(0))).contains("ends no guard"));
+    assert!(
+        spoilt(source, replace(DagOp::Guard(true), DagOp::Guard(false))).contains("may be skipped")
+    );
+    assert!(spoilt(source, replace(DagOp::EndGuard, DagOp::Param(0))).contains("has no end"));
+    assert!(spoilt(source, replace(DagOp::Guard(true), DagOp::Param(0))).contains("ends no guard"));
 }
 
 #[test]
 fn calls_stay_whole_and_in_order() {
-    let renumber = |tape: &mut Tape| {
+    let renumber = |tape: &mut LoweredTape| {
         for step in &mut tape.steps {
-            if let Op::Site { index, .. } | Op::Host(index) = &mut step.op {
+            if let DagOp::Site { index, .. } | DagOp::Host(index) = &mut step.op {
                 *index ^= 1;
             }
         }
     };
     assert!(spoilt("f(x) + f(y)", renumber).contains("after a later call"));
-    let unread = replace(Op::Result(2), Op::Param(0));
+    let unread = replace(DagOp::Result(2), DagOp::Param(0));
     assert!(spoilt("f(x) + f(y)", unread).contains("within another call"));
-    assert!(spoilt("f(x)", replace(Op::Result(1), Op::Result(2))).contains("out of turn"));
+    assert!(spoilt("f(x)", replace(DagOp::Result(1), DagOp::Result(2))).contains("out of turn"));
 
     let dag = folded("f(x) + f(y)").dag;
     let unchained = dag.rebuild(dag.precision, |dag, _, node| match node.op {
-        Op::Site { index, varies, .. } => dag.leaf(Op::Site { index, varies, follows: false }),
+        DagOp::Site { index, varies, .. } => {
+            dag.leaf(DagOp::Site { index, varies, follows: false })
+        }
         _ => dag.push(node),
     });
     assert_eq!(calls::check_chain(&dag), Ok(()));

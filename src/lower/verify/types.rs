@@ -1,7 +1,7 @@
 //! What each value is, and what each operation takes.
 
 use super::{Verdict, ensure};
-use crate::lower::dag::{Node, Op, Value};
+use crate::lower::dag::{DagNode, DagOp, Value};
 use crate::lower::externals::Externals;
 use crate::math::Primitive::{self, *};
 
@@ -23,7 +23,7 @@ struct Type {
     lanes: Option<u8>,
 }
 
-pub(super) fn check_order(nodes: &[Node]) -> Verdict {
+pub(super) fn check_order(nodes: &[DagNode]) -> Verdict {
     nodes.iter().enumerate().try_for_each(|(at, &node)| {
         let are_earlier = node.operands().iter().all(|operand| operand.index() < at);
         ensure(are_earlier, at, node, "comes before an operand")
@@ -31,8 +31,8 @@ pub(super) fn check_order(nodes: &[Node]) -> Verdict {
 }
 
 pub(super) fn check(
-    nodes: &[Node],
-    needed: impl Iterator<Item = (usize, Node)>,
+    nodes: &[DagNode],
+    needed: impl Iterator<Item = (usize, DagNode)>,
     outputs: &[Value],
     externals: &Externals,
 ) -> Verdict {
@@ -45,9 +45,9 @@ pub(super) fn check(
 
         let (wanted, lanes) = match node.op {
             op if op.bits().is_some() => (None, None),
-            Op::Join { lanes } => (Some(lanes / 2), Some(lanes)),
-            Op::Half { lanes, .. } => (Some(2 * lanes), Some(lanes)),
-            Op::Primitive(_) | Op::Call(_) | Op::Patch(_) => {
+            DagOp::Join { lanes } => (Some(lanes / 2), Some(lanes)),
+            DagOp::Half { lanes, .. } => (Some(2 * lanes), Some(lanes)),
+            DagOp::Primitive(_) | DagOp::Call(_) | DagOp::Patch(_) => {
                 let lanes = operands().find_map(|operand| operand.lanes).or(Some(1));
                 (lanes, lanes)
             }
@@ -66,26 +66,28 @@ pub(super) fn check(
 }
 
 /// The kinds of the operands, and of the result.
-fn signature(op: Op) -> (&'static [ValueType], ValueType) {
+fn signature(op: DagOp) -> (&'static [ValueType], ValueType) {
     use ValueType::*;
     match op {
-        Op::Truth(_) => (&[], Mask),
-        Op::Input(_) | Op::Param(_) | Op::Constant(_) => (&[], Number),
-        Op::Primitive(primitive) | Op::Lazy(primitive) => {
+        DagOp::Truth(_) => (&[], Mask),
+        DagOp::Input(_) | DagOp::Param(_) | DagOp::Constant(_) => (&[], Number),
+        DagOp::Primitive(primitive) | DagOp::Lazy(primitive) => {
             (operands_of(primitive), if primitive.gives_mask() { Mask } else { Number })
         }
-        Op::Call(_) | Op::Lookup(_) | Op::Join { .. } | Op::Half { .. } => (&[Number; 2], Number),
-        Op::Patch(_) => (&[Number, Number, Number, Mask], Number),
-        Op::Quotient { varies: false } => (&[Number; 3], Number),
-        Op::Quotient { varies: true } => (&[Number, Number, Reciprocal], Number),
-        Op::Reciprocal => (&[Number], Reciprocal),
-        Op::Site { .. } => (&[Number], Arguments),
-        Op::Argument(_) => (&[Arguments, Number], Arguments),
-        Op::Host(_) => (&[Arguments, Mask], Call),
+        DagOp::Call(_) | DagOp::Lookup(_) | DagOp::Join { .. } | DagOp::Half { .. } => {
+            (&[Number; 2], Number)
+        }
+        DagOp::Patch(_) => (&[Number, Number, Number, Mask], Number),
+        DagOp::Quotient { varies: false } => (&[Number; 3], Number),
+        DagOp::Quotient { varies: true } => (&[Number, Number, Reciprocal], Number),
+        DagOp::Reciprocal => (&[Number], Reciprocal),
+        DagOp::Site { .. } => (&[Number], Arguments),
+        DagOp::Argument(_) => (&[Arguments, Number], Arguments),
+        DagOp::Host(_) => (&[Arguments, Mask], Call),
         // Its second operand only puts it in order.
-        Op::Result(_) => (&[Call], Number),
-        Op::Guard(_) => (&[Mask], Nothing),
-        Op::EndGuard => (&[], Nothing),
+        DagOp::Result(_) => (&[Call], Number),
+        DagOp::Guard(_) => (&[Mask], Nothing),
+        DagOp::EndGuard => (&[], Nothing),
     }
 }
 
@@ -97,20 +99,22 @@ fn operands_of(primitive: Primitive) -> &'static [ValueType] {
     }
 }
 
-fn check_details(nodes: &[Node], at: usize, externals: &Externals) -> Verdict {
+fn check_details(nodes: &[DagNode], at: usize, externals: &Externals) -> Verdict {
     let node = nodes[at];
     let operand = |position: usize| nodes[node.args[position].index()];
     let (holds, fault) = match node.op {
-        Op::Lazy(primitive) => (matches!(primitive, Select | MaskAnd | MaskOr), "cannot be lazy"),
-        Op::Primitive(ShiftLeft | ShiftRight) => {
+        DagOp::Lazy(primitive) => {
+            (matches!(primitive, Select | MaskAnd | MaskOr), "cannot be lazy")
+        }
+        DagOp::Primitive(ShiftLeft | ShiftRight) => {
             (operand(1).op.bits().is_some(), "has a count that is not constant")
         }
-        Op::Quotient { varies: true } => {
+        DagOp::Quotient { varies: true } => {
             (operand(2).args[0] == node.args[1], "has the reciprocal of another divisor")
         }
-        Op::Half { .. } => (operand(0).op.bits().is_none(), "is half of no vector"),
-        Op::Lookup(table) => ((table as usize) < externals.tables.len(), "has no table"),
-        Op::Site { index, .. } | Op::Host(index) => {
+        DagOp::Half { .. } => (operand(0).op.bits().is_none(), "is half of no vector"),
+        DagOp::Lookup(table) => ((table as usize) < externals.tables.len(), "has no table"),
+        DagOp::Site { index, .. } | DagOp::Host(index) => {
             ((index as usize) < externals.sites.len(), "has no site")
         }
         _ => (true, ""),

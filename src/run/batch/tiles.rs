@@ -8,7 +8,7 @@ use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 use super::Columns;
 use crate::base::scratch::{MAX_FRAME_BYTES, with_scratch};
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 use crate::math::{Kernel, Real, vectorised};
 use crate::run::interpreter::bytecode::{Bytecode, Opcode, SlotOp};
 
@@ -56,7 +56,7 @@ impl<'a, T: Real> Slots<'a, T> {
 }
 
 impl Tiles {
-    pub fn new(tape: &Tape) -> Self {
+    pub fn new(tape: &LoweredTape) -> Self {
         Self { code: Bytecode::new(tape, None), arch: pulp::Arch::new() }
     }
 

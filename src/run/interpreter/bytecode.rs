@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::lower::{Externals, InterpretedOp as View, Op, Tape};
+use crate::lower::{DagOp, Externals, InterpretedOp as View, LoweredTape};
 use crate::math::{Kernel, Primitive};
 
 /// `H` has no values for an engine that never calls the host.
@@ -42,7 +42,7 @@ pub(in crate::run) struct Bytecode<H = ()> {
 }
 
 impl<H: Copy> Bytecode<H> {
-    pub fn new(tape: &Tape, host: Option<H>) -> Self {
+    pub fn new(tape: &LoweredTape, host: Option<H>) -> Self {
         let mut code = Self {
             constants: Vec::new(),
             params: Vec::new(),
@@ -115,14 +115,14 @@ impl<H: Copy> Bytecode<H> {
     }
 
     /// The slot of each step, filled in for the leaves.
-    fn place_leaves(&mut self, tape: &Tape) -> Vec<u32> {
+    fn place_leaves(&mut self, tape: &LoweredTape) -> Vec<u32> {
         let mut slots = vec![0; tape.steps.len()];
         for group in 0..3 {
             for (step, slot) in tape.steps.iter().zip(&mut slots) {
                 match (group, step.op) {
                     (0, op) if let Some(bits) = op.bits() => self.constants.push(bits),
-                    (1, Op::Param(index)) => self.params.push(index),
-                    (2, Op::Input(index)) => self.inputs.push(index),
+                    (1, DagOp::Param(index)) => self.params.push(index),
+                    (2, DagOp::Input(index)) => self.inputs.push(index),
                     _ => continue,
                 }
                 *slot = self.new_slot();

@@ -3,23 +3,19 @@
 use std::mem::MaybeUninit;
 
 use super::Interpreter;
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 use crate::math::Real;
 
 #[derive(Debug)]
 pub(super) struct DoubleSetup {
-    work: Interpreter<f64>,
+    pub work: Interpreter<f64>,
     /// How many of the first parameters it reads.
     param_count: usize,
 }
 
 impl DoubleSetup {
-    pub fn new(tape: &Tape) -> Self {
+    pub fn new(tape: &LoweredTape) -> Self {
         Self { work: Interpreter::new(tape), param_count: tape.param_count() }
-    }
-
-    pub fn calls_host(&self) -> bool {
-        self.work.calls_host()
     }
 
     /// Room for the rounded outputs, then for the doubles wherever they come to be aligned.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::params::Params;
 use crate::base::fpenv;
 use crate::base::scratch::with_scratch;
-use crate::lower::{Externals, Tape};
+use crate::lower::{Externals, LoweredTape};
 use crate::math::{Precision, Real};
 use bytecode::{Bytecode, Opcode};
 use double_setup::DoubleSetup;
@@ -32,7 +32,7 @@ pub(crate) struct Interpreter<T> {
 }
 
 impl<T: Real> Interpreter<T> {
-    pub fn new(tape: &Tape) -> Self {
+    pub fn new(tape: &LoweredTape) -> Self {
         let code = Bytecode::new(tape, Some(()));
         let (steps, outputs) = threading::thread(&code, tape.double_setup.is_some());
         let has = |is: fn(Opcode) -> bool| code.instructions.iter().any(|each| is(each.opcode));
@@ -45,7 +45,7 @@ impl<T: Real> Interpreter<T> {
             slot_count: in_slots.map(|it| it.index as usize + 1).fold(least.max(1), usize::max),
             constants: code.constants.iter().chain(&[0]).map(|&bits| T::with_bits(bits)).collect(),
             skips: calls_host || has(|opcode| matches!(opcode, Opcode::Guard(_))),
-            calls_host: calls_host || double_setup.as_ref().is_some_and(|it| it.calls_host()),
+            calls_host: calls_host || double_setup.as_ref().is_some_and(|it| it.work.calls_host),
             double_setup,
             externals: code.externals,
             steps,
