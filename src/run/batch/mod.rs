@@ -261,7 +261,7 @@ impl<T: Real> Batch<T> {
         }
         let columns = Columns { count, inputs: inputs.starts, outputs: outputs.starts };
         let strides = [inputs.strides, outputs.strides];
-        overlap::check_fully(columns, Some(strides), params.memory())?;
+        overlap::check_strided(columns, strides.map(<[isize]>::iter), params.memory())?;
         // SAFETY: counts and overlap were checked, and each column has `count` numbers.
         unsafe { self.run_strided(columns, strides, params) }
     }
@@ -290,16 +290,18 @@ impl<T: Real> Batch<T> {
     #[inline(always)]
     unsafe fn run_columns(&self, columns: Columns<T>, params: Params<T>) -> Result<()> {
         let Columns { count, inputs, outputs } = columns;
+        // Each rare path gets a record of its own, so that the common one stores none.
+        let columns = move || Columns { count, inputs, outputs };
         // SAFETY: the columns are the program's, each of `count` numbers, and it was lowered for `T`.
         unsafe {
             if self.threads_for(count) > 1 {
-                return self.walk_columns(columns, None, params);
+                return self.walk_columns(columns(), None, params);
             }
             let (Engine::Native(code), false) = (&self.body, self.program.can_fail()) else {
-                return self.in_call(params, |uniforms| self.run(columns, uniforms));
+                return self.in_call(params, move |uniforms| self.run(columns(), uniforms));
             };
             let many = Path::StreamingStores.threshold(streaming::LEAST_BYTES / size_of::<T>(), 0);
-            if count < many || self.run_streaming(code, columns, params).is_none() {
+            if count < many || self.run_streaming(code, columns(), params).is_none() {
                 let _masked = fpenv::Masked::new();
                 self.with_uniforms(
                     params,

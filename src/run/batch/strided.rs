@@ -31,16 +31,17 @@ pub(super) unsafe fn in_tiles<T: Real>(
     let Columns { count, inputs, outputs } = columns;
     let sources = inputs.iter().map(|start| start.cast_mut()).zip(strides[0].iter().copied());
     let targets = outputs.iter().copied().zip(strides[1].iter().copied());
-    let all = || sources.clone().chain(targets.clone());
-    let buffer_count = all().filter(|&column| !is_dense(column)).count();
+    let buffer_count =
+        sources.clone().chain(targets.clone()).filter(|&column| !is_dense(column)).count();
     if buffer_count == 0 {
         return dense(columns);
     }
-    let tile = TILE.min(count);
+    let (tile, input_count) = (TILE.min(count), inputs.len());
     with_scratch(buffer_count * tile, |buffers: &mut [MaybeUninit<T>]| {
-        with_scratch(inputs.len() + outputs.len(), |pointers: &mut [MaybeUninit<*mut T>]| {
+        with_scratch(input_count + outputs.len(), |pointers: &mut [MaybeUninit<*mut T>]| {
             let mut buffers = buffers.as_mut_ptr().cast::<T>().wrapping_sub(tile);
-            for (pointer, column) in pointers.iter_mut().zip(all()) {
+            for (pointer, column) in pointers.iter_mut().zip(sources.clone().chain(targets.clone()))
+            {
                 buffers = buffers.wrapping_add(if is_dense(column) { 0 } else { tile });
                 pointer.write(buffers);
             }
@@ -49,17 +50,21 @@ pub(super) unsafe fn in_tiles<T: Real>(
             let mut failed = None;
             for first in (0..count).step_by(tile) {
                 let range = TileRange { first, points: tile.min(count - first), tile };
-                for (pointer, column) in pointers.iter_mut().zip(all()) {
+                for (pointer, column) in
+                    pointers.iter_mut().zip(sources.clone().chain(targets.clone()))
+                {
                     if is_dense(column) {
                         *pointer = range.start(column);
                     }
                 }
-                let (from, to) = pointers.split_at(inputs.len());
+                let (from, to) = pointers.split_at(input_count);
                 // SAFETY: the columns have these points, and `dense` fills the outputs' buffers.
                 unsafe {
                     range.transfer::<T, true>(sources.clone(), from);
-                    let here = dense(Columns::split(range.points, pointers, inputs.len()));
-                    failed = failed.or(here.map(|(at, output)| (first + at, output)));
+                    let here = dense(Columns::split(range.points, pointers, input_count));
+                    if let Some((at, output)) = here {
+                        failed.get_or_insert((first + at, output));
+                    }
                     range.transfer::<T, false>(targets.clone(), to);
                 }
             }

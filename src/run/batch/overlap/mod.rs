@@ -11,8 +11,9 @@ mod tests;
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::slice::from_ref;
 
-use super::{Array, Columns, Strides};
+use super::{Array, Columns};
 use crate::base::error::{Result, invalid};
 use crate::base::scratch::with_scratch;
 
@@ -29,11 +30,10 @@ pub(crate) fn check<T: Copy>(
     params: &[T],
     outputs: &[*mut T],
 ) -> Result<()> {
-    let columns = Columns { count, inputs, outputs };
-    if count == 0 || are_plainly_apart(columns, params) {
+    if count == 0 || are_plainly_apart(Columns { count, inputs, outputs }, params) {
         return Ok(());
     }
-    check_fully(columns, None, params)
+    check_dense(Columns { count, inputs, outputs }, params)
 }
 
 /// A shortcut for a few dense columns. It can only accept: the full check decides the rest.
@@ -57,21 +57,24 @@ fn are_plainly_apart<T>(Columns { count, inputs, outputs }: Columns<T>, params: 
         })
 }
 
-/// [`check`] for columns of at least one point. With no `strides`, they are dense.
 #[inline(never)]
-pub(super) fn check_fully<T: Copy>(
+fn check_dense<T: Copy>(columns: Columns<T>, params: &[T]) -> Result<()> {
+    let size = size_of::<T>() as isize;
+    let counts = [columns.inputs.len(), columns.outputs.len()];
+    check_strided(columns, counts.map(|count| std::iter::repeat_n(&size, count)), params)
+}
+
+/// [`check`] for columns of at least one point, with the strides of the inputs and of the outputs.
+#[inline(always)]
+pub(super) fn check_strided<'a, T: Copy>(
     Columns { count, inputs, outputs }: Columns<T>,
-    strides: Option<Strides>,
+    [from, to]: [impl ExactSizeIterator<Item = &'a isize>; 2],
     params: &[T],
 ) -> Result<()> {
-    let (shape, dense) = (&[count], &[size_of::<T>() as isize][..]);
-    let column = |side: usize, at: usize, start| Array {
-        start,
-        shape,
-        strides: strides.map_or(dense, |it| &it[side][at..=at]),
-    };
-    let inputs = inputs.iter().enumerate().map(|(at, start)| column(0, at, start.cast_mut()));
-    let outputs = outputs.iter().enumerate().map(|(at, &start)| column(1, at, start));
+    let column =
+        |start, stride| Array { start, shape: from_ref(&count), strides: from_ref(stride) };
+    let inputs = inputs.iter().zip(from).map(|(start, stride)| column(start.cast_mut(), stride));
+    let outputs = outputs.iter().zip(to).map(|(&start, stride)| column(start, stride));
     classify(inputs, params, outputs)?.first().map_or(Ok(()), |&input| {
         Err(invalid(format_args!("an output overlaps {}", ArrayRole::Input(input)))
             .with_hint("an output may be one of the inputs, but must not lie partly over one"))
@@ -89,10 +92,8 @@ pub(super) fn classify<'a, T: Copy + 'a>(
     let count = inputs.len() + outputs.len() + usize::from(!params.is_empty());
     with_scratch(count, |room: &mut [MaybeUninit<View<T>>]| {
         let mut places = room.iter_mut();
-        let mut add = |role: ArrayRole, array| {
-            let footprint = extent(&array, |_| true)
-                .ok_or_else(|| invalid(format_args!("{role} is larger than any array")))?;
-            places.next().expect("each array was counted").write(View { role, array, footprint });
+        let mut add = |role, array| {
+            places.next().expect("each array was counted").write(View::new(role, array)?);
             Ok(())
         };
         for (index, input) in inputs.enumerate() {
@@ -140,7 +141,14 @@ struct View<'a, T> {
     footprint: Range<u64>,
 }
 
-impl<T> View<'_, T> {
+impl<'a, T> View<'a, T> {
+    #[inline(always)]
+    fn new(role: ArrayRole, array: Array<'a, T>) -> Result<Self> {
+        let footprint = extent(&array, |_| true)
+            .ok_or_else(|| invalid(format_args!("{role} is larger than any array")))?;
+        Ok(Self { role, array, footprint })
+    }
+
     fn is_output(&self) -> bool {
         matches!(self.role, ArrayRole::Output(_))
     }

@@ -113,7 +113,7 @@ fn random_layouts_agree_with_a_map_of_their_bytes() {
             let [from, to] = [&inputs, &outputs]
                 .map(|columns| columns.iter().map(|it| it.strides[0]).collect::<Vec<_>>());
             let columns = Columns { count: shape[0], inputs: &sources, outputs: &targets };
-            let verdict = check_fully(columns, Some([&from, &to]), params);
+            let verdict = check_strided(columns, [from.iter(), to.iter()], params);
             assert_eq!(verdict.is_ok(), outcome == 2, "{}", case());
         }
     }
