@@ -20,7 +20,7 @@ use crate::lower::LoweredTape;
 /// How many iterations' worth of points the fallback loop takes after a bail-out.
 const FALLBACK_ITERATIONS: usize = 16;
 
-/// Appends the loops. With `streams`, the fast one prefetches its inputs and stores past the caches.
+/// With `streams`, the fast loop prefetches its inputs and stores past the caches.
 pub(super) fn emit_loops<E: Encoder>(
     code: &mut E,
     tape: &LoweredTape,

@@ -102,7 +102,7 @@ unsafe extern "C" fn interpret<T: Real>(
 }
 
 impl<T: Real> Native<T> {
-    /// Without a `target`, Cranelift makes it. The set-up that comes with it does not depend on `form`.
+    /// Without a `target`, Cranelift makes it. Its set-up does not depend on `form`.
     pub fn new(
         lowered: &Lowered,
         target: Option<Target>,

@@ -141,7 +141,7 @@ pub(super) fn arithmetic<T: Real>(form: Fusion, f: Arithmetic, g: Arithmetic) ->
             [$([of::<T, $f, 0> as fn(_) -> _, of::<T, $f, 1>, of::<T, $f, 2>, of::<T, $f, 3>, of::<T, $f, 4>, of::<T, $f, 5>]),*]
         };
     }
-    // A constant, and no array on the stack: LLVM has freed the frame before a tail call through one.
+    // It must not be on the stack: LLVM frees the frame before a tail call through such an array.
     let table = const { &table!(0 1 2 3 4 5) };
     table[f][g](form)
 }
