@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::base::target::{ExecutionUnit, Target};
-use crate::lower::{Externals, Op};
-use crate::math::{Kernel, Precision, Primitive};
+use crate::lower::{DagOp, Externals};
+use crate::math::{Kernel, Precision};
 
 /// The position of a use that does not come.
 pub(super) const NEVER: u32 = u32::MAX;
@@ -93,6 +93,7 @@ pub(super) struct VarInfo {
 pub(super) enum Action<I> {
     /// One of the back end's own instructions.
     Native(I),
+    /// Of an input or a parameter that is an output.
     Copy,
     /// A vector of this many lanes, from its lower and upper halves.
     Join(u8),
@@ -101,42 +102,35 @@ pub(super) enum Action<I> {
     /// With this kernel's cold path.
     Patch(Kernel),
     /// From the table at this address, with two variables to work in.
-    Lookup {
-        table: usize,
-        index: Var,
-        mask: Var,
-    },
+    Lookup { table: usize, index: Var, mask: Var },
     /// Puts the operand at this position in the buffer that all host calls share, with which a
     /// frame starts.
-    Argument {
-        site: u32,
-        position: u32,
-    },
+    Argument { site: u32, position: u32 },
+    /// The call at this site.
     Host(u32),
     /// The number at this position in that buffer.
-    Result {
-        site: u32,
-        position: u32,
-    },
+    Result { site: u32, position: u32 },
+    /// As [`DagOp::Guard`].
     Guard(bool),
+    /// Where the innermost guard skips to.
     EndGuard,
     /// Keeps the operand for the next iteration, in the register with this number in its bank.
     Carry(u8),
     /// Leaves the fast loop unless the operand, if there is one, holds in every lane. In a
     /// pipeline's first iteration it skips the stores instead, so it ends like a guard.
     BailOutUnless,
+    /// To an output.
     Store(Port),
 }
 
 impl ExecutionUnit {
-    pub fn of(op: Op) -> Self {
-        use Primitive::*;
+    pub fn of(op: DagOp) -> Self {
+        use crate::math::Primitive::*;
+        use DagOp::{Lookup, Primitive, Quotient, Reciprocal};
         match op {
-            Op::Primitive(Mul | Scale | MulAdd | MulSub | NegMulAdd) => Self::Multiply,
-            Op::Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Self::Add,
-            Op::Primitive(Div | Sqrt) | Op::Quotient { .. } | Op::Reciprocal | Op::Lookup(_) => {
-                Self::Divide
-            }
+            Primitive(Mul | Scale | MulAdd | MulSub | NegMulAdd) => Self::Multiply,
+            Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Self::Add,
+            Primitive(Div | Sqrt) | Quotient { .. } | Reciprocal | Lookup(_) => Self::Divide,
             _ => Self::Other,
         }
     }

@@ -10,7 +10,7 @@ use super::externals::Externals;
 use crate::base::target::Costs;
 use crate::math::{Kernel, Precision, Primitive};
 
-/// The index of a node in a [`Dag`] or a [`Tape`](super::Tape).
+/// The index of a node in a [`Dag`] or a [`LoweredTape`](super::LoweredTape).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Value(pub u32);
 
@@ -21,13 +21,16 @@ impl Value {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
+pub(crate) enum DagOp {
+    /// By its position in the signature.
     Input(u32),
+    /// By its position too, or by that among the outputs of a set-up.
     Param(u32),
     /// A number, by its bits in the precision at hand.
     Constant(u64),
     /// A constant mask.
     Truth(bool),
+    /// It needs all its operands.
     Primitive(Primitive),
     /// `Select`, `MaskAnd` or `MaskOr` whose first operand says which others are needed.
     /// Never on a tape.
@@ -37,23 +40,17 @@ pub(crate) enum Op {
     /// Of `x`, `y`, a main path's value and its usual lanes: that value, with the cold path's in
     /// the other lanes. Only for code generators.
     Patch(Kernel),
-    /// `x/y`, with a reciprocal of `y` that may serve instead. Only for vector code.
-    Quotient {
-        /// Whether that is a `Reciprocal`, and not hoisted.
-        varies: bool,
-    },
+    /// `x/y`, with a reciprocal of `y` that may serve instead. If that `varies`, it is a
+    /// `Reciprocal`, and not hoisted. Only for vector code.
+    Quotient { varies: bool },
     /// `1/y`, for quotients alone. Code that divides after all need not compute it.
     Reciprocal,
     /// The entry of this table at a number that is within it. It is always guarded in a branch,
     /// so that it never sees garbage.
     Lookup(u32),
-    /// Starts the chain of a host call's arguments.
-    Site {
-        index: u32,
-        varies: bool,
-        /// Whether it has an operand: the last result of the call that must come before it.
-        follows: bool,
-    },
+    /// Starts the chain of a host call's arguments. If it `follows` another call, its operand is
+    /// the last result of that.
+    Site { index: u32, varies: bool, follows: bool },
     /// Of the chain so far and a number: puts that at this position in the call buffer.
     Argument(u32),
     /// Of a chain and the mask under which it runs: the call at this site.
@@ -62,21 +59,17 @@ pub(crate) enum Op {
     /// call buffer.
     Result(u32),
     /// A vector of this many lanes, from its lower and upper halves. Only in point code.
-    Join {
-        lanes: u8,
-    },
+    Join { lanes: u8 },
     /// One half, of this many lanes, of a vector. Only in point code.
-    Half {
-        lanes: u8,
-        upper: bool,
-    },
+    Half { lanes: u8, upper: bool },
     /// Skips to the matching `EndGuard` unless some lane of the mask has this truth value. What
     /// was skipped holds garbage. Only on a tape.
     Guard(bool),
+    /// Where the innermost guard skips to.
     EndGuard,
 }
 
-impl Op {
+impl DagOp {
     pub fn arity(self) -> usize {
         match self {
             Self::Primitive(primitive) | Self::Lazy(primitive) => primitive.arity(),
@@ -97,10 +90,12 @@ impl Op {
 
     /// Whether there is a number or mask to keep, not just a step to take.
     pub fn has_value(self) -> bool {
-        !matches!(
-            self,
-            Self::Site { .. } | Self::Argument(_) | Self::Host(_) | Self::Guard(_) | Self::EndGuard
-        )
+        use DagOp::*;
+        !matches!(self, Site { .. } | Argument(_) | Host(_) | Guard(_) | EndGuard)
+    }
+
+    pub fn is_part_of_host_call(self) -> bool {
+        matches!(self, Self::Site { .. } | Self::Argument(_) | Self::Host(_) | Self::Result(_))
     }
 
     /// About how many additions it is worth in a batch.
@@ -131,14 +126,14 @@ impl Op {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Node {
-    pub op: Op,
+pub(crate) struct DagNode {
+    pub op: DagOp,
     /// The operands, then zeros.
     pub args: [Value; 4],
 }
 
-impl Node {
-    pub fn new(op: Op, operands: &[Value]) -> Self {
+impl DagNode {
+    pub fn new(op: DagOp, operands: &[Value]) -> Self {
         debug_assert_eq!(op.arity(), operands.len());
         let args = std::array::from_fn(|at| operands.get(at).copied().unwrap_or_default());
         Self { op, args }
@@ -150,7 +145,7 @@ impl Node {
 
     /// The operands whose values it uses, without one that only puts it in order.
     pub fn data(&self) -> &[Value] {
-        if matches!(self.op, Op::Site { .. }) { &[] } else { self.operands() }
+        if matches!(self.op, DagOp::Site { .. }) { &[] } else { self.operands() }
     }
 
     /// The same operation on other operands.
@@ -170,7 +165,7 @@ pub(crate) struct Dag {
     /// The last result of the last host call. Every call leads to it, so all are made, in order.
     pub last_effect: Option<Value>,
     pub externals: Arc<Externals>,
-    nodes: Vec<Node>,
+    nodes: Vec<DagNode>,
     varies: Vec<bool>,
     /// Finds a node among `nodes`.
     known: HashTable<Value>,
@@ -190,8 +185,8 @@ impl Dag {
     }
 
     /// An empty DAG to translate this one into.
-    pub fn empty_like(&self, precision: Precision) -> Self {
-        Self::new(precision, self.nodes.len(), self.externals.clone())
+    pub fn empty_like(&self) -> Self {
+        Self::new(self.precision, self.nodes.len(), self.externals.clone())
     }
 
     /// What must be computed, in order.
@@ -204,12 +199,17 @@ impl Dag {
         Self { outputs, known: HashTable::new(), ..self }
     }
 
-    pub fn nodes(&self) -> &[Node] {
+    pub fn nodes(&self) -> &[DagNode] {
         &self.nodes
     }
 
-    pub fn node(&self, value: Value) -> Node {
+    pub fn node(&self, value: Value) -> DagNode {
         self.nodes[value.index()]
+    }
+
+    /// Whether any node is such an operation, needed or not.
+    pub fn has(&self, is: impl Fn(DagOp) -> bool) -> bool {
+        self.nodes.iter().any(|node| is(node.op))
     }
 
     /// Whether the value depends on an input, or is a vector, which cannot be hoisted either.
@@ -218,14 +218,14 @@ impl Dag {
     }
 
     /// Adds `node` as it is, unless it is there already.
-    pub fn intern(&mut self, node: Node) -> Value {
+    pub fn intern(&mut self, node: DagNode) -> Value {
         let Self { nodes, varies, known, .. } = self;
-        let hash = |node: Node| FxBuildHasher.hash_one(node);
+        let hash = |node: DagNode| FxBuildHasher.hash_one(node);
         let entry =
             known.entry(hash(node), |at| nodes[at.index()] == node, |at| hash(nodes[at.index()]));
         let add = || {
-            let starts =
-                matches!(node.op, Op::Input(_) | Op::Join { .. } | Op::Site { varies: true, .. });
+            use DagOp::{Input, Join, Site};
+            let starts = matches!(node.op, Input(_) | Join { .. } | Site { varies: true, .. });
             varies.push(starts || node.data().iter().any(|operand| varies[operand.index()]));
             nodes.push(node);
             Value(nodes.len() as u32 - 1)
@@ -233,17 +233,17 @@ impl Dag {
         *entry.or_insert_with(add).get()
     }
 
-    pub fn leaf(&mut self, op: Op) -> Value {
-        self.intern(Node::new(op, &[]))
+    pub fn leaf(&mut self, op: DagOp) -> Value {
+        self.intern(DagNode::new(op, &[]))
     }
 
     pub fn number(&mut self, number: f64) -> Value {
-        self.leaf(Op::Constant(self.precision.encode(number)))
+        self.leaf(DagOp::Constant(self.precision.encode(number)))
     }
 
     pub fn as_number(&self, value: Value) -> Option<f64> {
         match self.node(value).op {
-            Op::Constant(bits) => Some(self.precision.decode(bits)),
+            DagOp::Constant(bits) => Some(self.precision.decode(bits)),
             _ => None,
         }
     }
@@ -263,7 +263,7 @@ impl Dag {
     }
 
     /// The nodes that an output needs, in order.
-    pub fn needed(&self) -> impl Iterator<Item = (Value, Node)> {
+    pub fn needed(&self) -> impl Iterator<Item = (Value, DagNode)> {
         let nodes = (0..).map(Value).zip(self.nodes.iter().copied());
         nodes.zip(self.use_counts()).filter(|&(_, uses)| uses > 0).map(|(entry, _)| entry)
     }
@@ -272,30 +272,20 @@ impl Dag {
     pub fn rebuild(
         &self,
         precision: Precision,
-        translate: impl FnMut(&mut Self, Value, Node) -> Value,
+        mut translate: impl FnMut(&mut Self, Value, DagNode) -> Value,
     ) -> Self {
-        Self { known: HashTable::new(), ..self.rebuild_open(precision, translate) }
-    }
-
-    /// [`Dag::rebuild`] for a caller that adds more nodes.
-    pub fn rebuild_open(
-        &self,
-        precision: Precision,
-        mut translate: impl FnMut(&mut Self, Value, Node) -> Value,
-    ) -> Self {
-        let mut rebuilt = self.empty_like(precision);
+        let mut rebuilt = Self { precision, ..self.empty_like() };
         let mut translated = vec![Value::default(); self.nodes.len()];
         for (value, node) in self.needed() {
             let node = node.map(|operand| translated[operand.index()]);
             translated[value.index()] = translate(&mut rebuilt, value, node);
         }
-        rebuilt.take_roots(self, &translated);
-        rebuilt
+        rebuilt.finish_like(self, &translated)
     }
 
-    /// Takes the outputs and effects of `old`, given what each of its values became.
-    pub fn take_roots(&mut self, old: &Self, translated: &[Value]) {
-        self.outputs = old.outputs.iter().map(|output| translated[output.index()]).collect();
+    /// Ends the building with the roots of `old`, given what each of its values became.
+    pub fn finish_like(mut self, old: &Self, translated: &[Value]) -> Self {
         self.last_effect = old.last_effect.map(|effect| translated[effect.index()]);
+        self.finish(old.outputs.iter().map(|output| translated[output.index()]).collect())
     }
 }

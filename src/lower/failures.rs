@@ -6,7 +6,7 @@
 //!
 //! A walk of the code from left to right meets the host calls in order.
 
-use super::dag::{Dag, Node, Op};
+use super::dag::{Dag, DagNode, DagOp};
 use crate::base::error::Span;
 use crate::math::Primitive::*;
 use crate::math::{Lanes, Precision, Real};
@@ -47,7 +47,7 @@ pub(super) fn signal(mut dag: Dag) -> Dag {
     let (fine, nan) = (dag.number(NO_FAILURE.into()), dag.number(f64::NAN));
     // With one way to fail, its mask says it all, and the report is a constant.
     let (failed, code) = match dag.node(code) {
-        Node { op: Op::Lazy(Select), args: [mask, yes, no, _] }
+        DagNode { op: DagOp::Lazy(Select), args: [mask, yes, no, _] }
             if no == fine && dag.as_number(yes).is_some() =>
         {
             (mask, yes)
@@ -55,12 +55,8 @@ pub(super) fn signal(mut dag: Dag) -> Dag {
         _ => (dag.apply(Less, &[code, fine]), code),
     };
     // Adding this leaves a whole number in the lowest bits.
-    let digits = if dag.precision == Precision::Double {
-        f64::MANTISSA_DIGITS
-    } else {
-        f32::MANTISSA_DIGITS
-    };
-    let shift = dag.number((1u64 << (digits - 1)) as f64);
+    let is_double = dag.precision == Precision::Double;
+    let shift = dag.number(1.0 / if is_double { f64::EPSILON } else { f32::EPSILON.into() });
     let shifted = dag.apply(Add, &[code, shift]);
     let report = dag.apply(Or, &[shifted, nan]);
     // Any other NaN loses its payload, which an input may have brought along.

@@ -41,7 +41,6 @@ mod scopes;
 mod simplify;
 mod verify;
 mod views;
-mod written;
 
 use std::borrow::Cow;
 
@@ -57,22 +56,22 @@ use expand::expand;
 use hoist::{Hoisted, hoist};
 use order::Execution;
 use pressure::order;
+use record::recorded_size;
 use scopes::Scopes;
 use verify::Legal;
 
 pub(crate) use axes::{Axes, Part};
-pub(crate) use dag::{Node, Op, Value};
+pub(crate) use dag::{DagNode, DagOp, Value};
 pub(crate) use externals::{Externals, Site, call_host};
 pub(crate) use failures::Failure;
-pub(crate) use fold::float_holds;
+pub(crate) use fold::{AsWritten, float_holds};
 pub(crate) use folded::Folded;
-pub(crate) use order::Tape;
+pub(crate) use order::LoweredTape;
 pub(crate) use phases::{ColumnCall, Phase};
 pub(crate) use reciprocals::quotient_share;
 pub(crate) use schedule::{Item, Schedule};
-pub(crate) use verify::Verdict;
+pub(crate) use verify::{VERIFIES, Verdict, enforce};
 pub(crate) use views::{EmittedOp, InterpretedOp};
-pub(crate) use written::AsWritten;
 
 /// From this many `min` and `max`, masking traps costs less than comparing quietly.
 const EXTREMA_WORTH_MASKING: usize = 64;
@@ -90,29 +89,33 @@ pub(crate) struct Lowered<'a> {
     /// In float, the work on parameters alone, whose outputs are the parameters of `dag`.
     double_setup: Option<Box<Lowered<'a>>>,
     /// Whether it is such work for point code, and has a part that the formula does only in a branch.
-    is_speculative: bool,
+    pub is_speculative: bool,
     fast_math: bool,
 }
 
 /// Work on parameters alone, for the interpreter, and the rest, which takes its outputs in place
 /// of the parameters.
 pub(crate) struct Staged<Code> {
-    pub setup: Option<Tape>,
+    pub setup: Option<LoweredTape>,
     pub body: Code,
 }
 
 pub(crate) enum BatchTapes {
-    Whole(Tape),
-    /// For a program that calls the host.
-    Phased {
-        phases: Vec<Phase<Tape>>,
-        column_count: usize,
-    },
+    /// For a program that calls no host function.
+    Whole(LoweredTape),
+    /// For one that does.
+    Phased { phases: Vec<(Phase, LoweredTape)>, column_count: usize },
+}
+
+impl BatchTapes {
+    pub fn whole(self) -> Option<LoweredTape> {
+        if let Self::Whole(tape) = self { Some(tape) } else { None }
+    }
 }
 
 /// The tape of a native function for one point.
 pub(crate) struct PointTape {
-    pub tape: Tape,
+    pub tape: LoweredTape,
     /// Whether it may raise exceptions that the formula does not, so that traps must be masked.
     pub needs_masking: bool,
 }
@@ -178,20 +181,16 @@ impl<'a> Lowered<'a> {
         Some((self.double_setup.as_deref()?, rest))
     }
 
-    pub fn is_speculative(&self) -> bool {
-        self.is_speculative
-    }
-
     /// Whether it has more operations than `limit`, once its kernels are inlined.
     pub fn exceeds(&self, limit: usize) -> bool {
         if self.dag.nodes().len() <= limit / LARGEST_KERNEL {
             return false;
         }
         let mut sizes = FxHashMap::default();
-        let size = |(_, node): (Value, Node)| match node.op {
-            Op::Call(kernel) => *sizes
-                .entry(kernel)
-                .or_insert_with(|| record::recorded_size(kernel, self.dag.precision)),
+        let size = |(_, node): (Value, DagNode)| match node.op {
+            DagOp::Call(it) => {
+                *sizes.entry(it).or_insert_with(|| recorded_size(it, self.dag.precision))
+            }
             _ => 1,
         };
         self.dag.needed().map(size).sum::<usize>() > limit
@@ -206,18 +205,18 @@ impl<'a> Lowered<'a> {
         is_too_large
     }
 
-    pub fn for_interpreter(&self) -> Tape {
-        self.after_double_setup(interpreted_order(&self.dag, Legal::INTERPRETED))
+    pub fn for_interpreter(&self) -> LoweredTape {
+        self.after_double_setup(&self.dag, Legal::INTERPRETED)
     }
 
-    fn after_double_setup(&self, tape: Tape) -> Tape {
-        let double_setup =
-            self.double_setup.as_ref().map(|setup| Box::new(setup.for_interpreter()));
-        Tape { double_setup, ..tape }
+    /// The interpreter's tape for `dag`, whose parameters come from any work in double.
+    fn after_double_setup(&self, dag: &Dag, legal: Legal) -> LoweredTape {
+        let double_setup = self.double_setup.as_ref().map(|it| Box::new(it.for_interpreter()));
+        LoweredTape { double_setup, ..interpreted_order(dag, legal) }
     }
 
     /// With `prepared`, work on parameters alone is split off.
-    pub fn for_interpreter_with(&self, prepared: bool) -> Staged<Tape> {
+    pub fn for_interpreter_with(&self, prepared: bool) -> Staged<LoweredTape> {
         if !prepared {
             return Staged { setup: None, body: self.for_interpreter() };
         }
@@ -239,18 +238,17 @@ impl<'a> Lowered<'a> {
         all: Axes,
         uniform_count: usize,
         target: Option<Target>,
-    ) -> Vec<Part<BatchTapes>> {
+    ) -> Vec<(Part, BatchTapes)> {
         Path::Axes.taken();
         let dag = self.in_lanes(target);
         let body = hoist(&dag).map_or(dag, |hoisted| Cow::Owned(hoisted.body));
-        let tapes = |part: &Part<Dag>| {
-            part.code.verify("the split by axes", legal_in_lanes(target));
-            part.with_code(batch_tapes(&part.code, part.inputs.len(), target))
+        let with_tapes = |(part, dag): (Part, Dag)| {
+            dag.verify("the split by axes", legal_in_lanes(target));
+            let tapes = batch_tapes(&dag, part.inputs.len(), target);
+            (part, tapes)
         };
-        axes::split(&body, uniform_count, inputs, all, Costs::of(target))
-            .iter()
-            .map(tapes)
-            .collect()
+        let parts = axes::split(&body, uniform_count, inputs, all, Costs::of(target));
+        parts.into_iter().map(with_tapes).collect()
     }
 
     fn in_lanes(&self, target: Option<Target>) -> Cow<'_, Dag> {
@@ -276,7 +274,7 @@ impl<'a> Lowered<'a> {
     pub fn for_point(&self, prepared: bool, math: PointMath) -> Staged<PointTape> {
         assert!(prepared || self.double_setup.is_none(), "point code has one precision");
         let is_extremum =
-            |node: &&Node| matches!(node.op, Op::Primitive(Primitive::Min | Primitive::Max));
+            |node: &&DagNode| matches!(node.op, DagOp::Primitive(Primitive::Min | Primitive::Max));
         let extrema = self.dag.nodes().iter().filter(is_extremum).count();
         // The caller of speculative code masks traps. Only masked code undoes that for the host.
         let masked = self.is_speculative && self.dag.last_effect.is_some()
@@ -293,19 +291,14 @@ impl<'a> Lowered<'a> {
         let kernels = if math == PointMath::Called { Legal::WHOLE_KERNELS } else { Legal::PATCHES };
         let legal = Legal::INPUTS | Legal::HOST_CALLS | kernels | vectors;
         dag.verify_staged("inlining", legal, if prepared { Legal::SETUP } else { legal });
-        let point_order = |body: &Dag| match (!masked).then(|| Scopes::exact(body)).flatten() {
-            Some(scopes) => {
-                let tape = order(body, &scopes, Execution::Trapping, costs)
-                    .verified(Execution::Trapping, legal);
-                PointTape { tape, needs_masking: false }
-            }
-            None => {
+        let point_order = |body: &Dag| {
+            let Some(scopes) = (!masked).then(|| Scopes::exact(body)).flatten() else {
                 Path::MaskedPoint.taken();
-                PointTape {
-                    tape: shared_order(body, Execution::Masked, costs, legal),
-                    needs_masking: true,
-                }
-            }
+                let tape = shared_order(body, Execution::Masked, costs, legal);
+                return PointTape { tape, needs_masking: true };
+            };
+            let tape = order(body, &scopes, Execution::Trapping, costs);
+            PointTape { tape: tape.verified(Execution::Trapping, legal), needs_masking: false }
         };
         if prepared {
             self.stage(Cow::Owned(dag), legal, point_order)
@@ -331,15 +324,15 @@ impl<'a> Lowered<'a> {
             }
             None => (self.double_setup.as_ref().map(|it| handing_on(it.dag.outputs.len())), dag),
         };
-        let order_setup = |setup| self.after_double_setup(interpreted_order(&setup, Legal::SETUP));
-        Staged { setup: setup.map(order_setup), body: order_body(&body) }
+        let setup = setup.map(|setup| self.after_double_setup(&setup, Legal::SETUP));
+        Staged { setup, body: order_body(&body) }
     }
 }
 
 /// A program in float whose outputs are its parameters.
 fn handing_on(count: usize) -> Dag {
     let mut dag = Dag::new(Precision::Float, count, Default::default());
-    let params = (0..count as u32).map(|index| dag.leaf(Op::Param(index))).collect();
+    let params = (0..count as u32).map(|index| dag.leaf(DagOp::Param(index))).collect();
     dag.finish(params)
 }
 
@@ -363,14 +356,14 @@ fn batch_tapes(body: &Dag, input_count: usize, target: Option<Target>) -> BatchT
     }
     Path::Phases.taken();
     let (phases, column_count) = phases::split(body, input_count);
-    let phases = phases.into_iter().map(|phase| phase.map(|dag| tape(&dag)));
+    let phases = phases.into_iter().map(|(phase, dag)| (phase, tape(&dag)));
     BatchTapes::Phased { phases: phases.collect(), column_count }
 }
 
-fn interpreted_order(dag: &Dag, legal: Legal) -> Tape {
+fn interpreted_order(dag: &Dag, legal: Legal) -> LoweredTape {
     shared_order(dag, Execution::Masked, Costs::DEFAULT, legal)
 }
 
-fn shared_order(dag: &Dag, execution: Execution, costs: &Costs, legal: Legal) -> Tape {
+fn shared_order(dag: &Dag, execution: Execution, costs: &Costs, legal: Legal) -> LoweredTape {
     order(dag, &Scopes::shared(dag), execution, costs).verified(execution, legal)
 }

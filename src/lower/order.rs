@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
-use super::dag::{Dag, Node, Op, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use super::externals::Externals;
 use super::scopes::{Instance, Scope, Scopes};
 use crate::base::paths::Path;
 use crate::base::target::Costs;
-use crate::math::{Precision, Primitive};
+use crate::math::Precision;
+use crate::math::Primitive::{self, Div, MaskAnd, MaskAndNot, MaskNot, MaskOr, Sqrt};
 
 /// Straight-line code with forward skips. A step's value is its index.
 #[derive(Debug)]
-pub(crate) struct Tape {
+pub(crate) struct LoweredTape {
     pub precision: Precision,
-    pub steps: Vec<Node>,
+    pub steps: Vec<DagNode>,
     pub outputs: Vec<Value>,
     pub externals: Arc<Externals>,
     /// For a tape in float, the work on parameters alone. It is in double, and its outputs, rounded,
     /// stand in for the parameters.
-    pub double_setup: Option<Box<Tape>>,
+    pub double_setup: Option<Box<LoweredTape>>,
 }
 
 /// How a tape will be run, which decides its order and its guards.
@@ -51,39 +52,18 @@ impl StepChain {
 /// The lanes in which a mask has a given truth value.
 pub(super) type LaneSet = (Value, bool);
 
-struct Orderer<'a> {
+pub(super) struct Orderer<'a> {
     dag: &'a Dag,
     scopes: &'a Scopes,
     execution: Execution,
     costs: &'a Costs,
     /// In the order of making; `next` has the order of running.
-    steps: Vec<Node>,
+    steps: Vec<DagNode>,
     next: Vec<u32>,
     pending: Vec<StepChain>,
     active: Vec<Option<LaneSet>>,
     /// The step of each instance.
     made: Vec<Option<Value>>,
-}
-
-/// One output after the other.
-pub(super) fn by_output(dag: &Dag, scopes: &Scopes, execution: Execution, costs: &Costs) -> Tape {
-    Orderer::run(dag, scopes, execution, costs, dag.roots()).finish()
-}
-
-pub(super) fn as_written(dag: &Dag, scopes: &Scopes) -> Tape {
-    by_output(dag, scopes, Execution::AsWritten, Costs::DEFAULT)
-}
-
-/// The other outputs' work as soon as the first output's has made its operands. A gradient then
-/// uses each value as it is made, and need not keep them all.
-pub(super) fn interleave_outputs(
-    dag: &Dag,
-    scopes: &Scopes,
-    execution: Execution,
-    costs: &Costs,
-) -> Tape {
-    let roots = Orderer::run(dag, scopes, execution, costs, dag.roots()).interleaved_roots();
-    Orderer::run(dag, scopes, execution, costs, roots.into_iter()).finish()
 }
 
 /// The Sethi-Ullman number of each node: how many values are live at once while it is computed,
@@ -102,15 +82,8 @@ fn pressures(dag: &Dag) -> Vec<u32> {
 }
 
 impl<'a> Orderer<'a> {
-    /// Makes the steps of `roots` in turn, which every point needs, and include the outputs.
-    fn run(
-        dag: &'a Dag,
-        scopes: &'a Scopes,
-        execution: Execution,
-        costs: &'a Costs,
-        roots: impl DoubleEndedIterator<Item = Value>,
-    ) -> Self {
-        let mut orderer = Self {
+    pub fn new(dag: &'a Dag, scopes: &'a Scopes, execution: Execution, costs: &'a Costs) -> Self {
+        Self {
             dag,
             scopes,
             execution,
@@ -120,9 +93,23 @@ impl<'a> Orderer<'a> {
             pending: vec![StepChain::EMPTY; scopes.tree.count()],
             active: vec![None; scopes.tree.count()],
             made: vec![None; scopes.instances.len()],
-        };
-        orderer.visit(roots.rev().map(|root| scopes.instance(root, Scope::ROOT)).collect());
-        orderer
+        }
+    }
+
+    /// One output after the other.
+    pub fn by_output(mut self) -> LoweredTape {
+        self.visit(self.dag.roots());
+        self.finish()
+    }
+
+    /// The other outputs' work as soon as the first output's has made its operands. A gradient then
+    /// uses each value as it is made, and need not keep them all.
+    pub fn interleaving_outputs(mut self) -> LoweredTape {
+        self.visit(self.dag.roots());
+        let roots = self.interleaved_roots();
+        self = Self::new(self.dag, self.scopes, self.execution, self.costs);
+        self.visit(roots.into_iter());
+        self.finish()
     }
 
     fn interleaved_roots(&self) -> Vec<Value> {
@@ -143,27 +130,29 @@ impl<'a> Orderer<'a> {
         roots.into_iter().map(|root| root.2).chain(self.dag.roots()).collect()
     }
 
+    /// Makes the steps of `roots` in turn, which every point needs, and which include the outputs.
     /// Depth first, the most demanding operand first, but a condition before its branches, and
     /// earlier calls before the arguments of a later one.
-    fn visit(&mut self, mut stack: Vec<usize>) {
-        let pressures = pressures(self.dag);
+    fn visit(&mut self, roots: impl DoubleEndedIterator<Item = Value>) {
+        let (dag, scopes, pressures) = (self.dag, self.scopes, pressures(self.dag));
+        let mut stack: Vec<_> = roots.rev().map(|it| scopes.instance(it, Scope::ROOT)).collect();
         while let Some(&instance) = stack.last() {
-            let Instance { value, scope } = self.scopes.instances[instance];
-            let node = self.dag.node(value);
-            let in_order = matches!(node.op, Op::Lazy(_) | Op::Argument(_) | Op::Host(_))
+            let Instance { value, scope } = scopes.instances[instance];
+            let node = &dag.nodes()[value.index()];
+            let is_lazy = matches!(node.op, DagOp::Lazy(_));
+            let in_order = matches!(node.op, DagOp::Lazy(_) | DagOp::Argument(_) | DagOp::Host(_))
                 || self.execution == Execution::AsWritten;
-            let mut operands = [Value::default(); 4];
-            let mut missing: Option<(usize, u32)> = None;
+            let (mut operands, mut missing) = ([Value::default(); 4], None);
             for (position, &operand) in node.operands().iter().enumerate() {
-                let needed =
-                    self.scopes.instance(operand, self.scopes.of_operand(&node, position, scope));
+                let inner = if is_lazy { scopes.of_operand(node, position, scope) } else { scope };
+                let needed = scopes.instance(operand, inner);
+                if let Some(step) = self.made[needed] {
+                    operands[position] = step;
+                    continue;
+                }
                 let urgency = if in_order { 0 } else { pressures[operand.index()] };
-                match self.made[needed] {
-                    Some(step) => operands[position] = step,
-                    None if missing.is_none_or(|(_, most)| urgency > most) => {
-                        missing = Some((needed, urgency))
-                    }
-                    None => {}
+                if missing.is_none_or(|(_, most)| urgency > most) {
+                    missing = Some((needed, urgency));
                 }
             }
             if let Some((needed, _)) = missing {
@@ -172,45 +161,44 @@ impl<'a> Orderer<'a> {
             }
             stack.pop();
             if self.made[instance].is_none() {
-                self.made[instance] = Some(self.make(node, operands, scope));
+                self.made[instance] = Some(self.make(*node, operands, scope));
             }
         }
     }
 
-    fn make(&mut self, node: Node, mut operands: [Value; 4], scope: Scope) -> Value {
+    fn make(&mut self, node: DagNode, mut operands: [Value; 4], scope: Scope) -> Value {
         let mut op = node.op;
         match op {
-            Op::Lazy(primitive) => {
+            DagOp::Lazy(primitive) => {
                 for position in 1..primitive.arity() {
                     self.take_in(self.scopes.of_operand(&node, position, scope));
                 }
                 if self.execution != Execution::AsWritten {
-                    op = Op::Primitive(primitive);
+                    op = DagOp::Primitive(primitive);
                 }
             }
-            Op::Host(_) if self.steps[operands[1].index()].op != Op::Truth(true) => {
-                self.append(scope, Node::new(Op::Guard(true), &[operands[1]]));
-                let call = self.append(scope, Node { op, args: operands });
-                self.append(scope, Node::new(Op::EndGuard, &[]));
+            DagOp::Host(_) if self.steps[operands[1].index()].op != DagOp::Truth(true) => {
+                self.append(scope, DagNode::new(DagOp::Guard(true), &[operands[1]]));
+                let call = self.append(scope, DagNode { op, args: operands });
+                self.append(scope, DagNode::new(DagOp::EndGuard, &[]));
                 return call;
             }
             // Lanes outside the branch may hold anything, and must not go down the cold path.
-            Op::Patch(_) if self.execution == Execution::Lanes && scope != Scope::ROOT => {
+            DagOp::Patch(_) if self.execution == Execution::Lanes && scope != Scope::ROOT => {
                 let (mask, holds) = self.active_lanes(scope);
-                let idle =
-                    if holds { self.logic(scope, Primitive::MaskNot, &[mask]) } else { mask };
-                operands[3] = self.logic(scope, Primitive::MaskOr, &[operands[3], idle]);
+                let idle = if holds { self.logic(scope, MaskNot, &[mask]) } else { mask };
+                operands[3] = self.logic(scope, MaskOr, &[operands[3], idle]);
             }
             _ => {}
         }
-        self.append(scope, Node { op, args: operands })
+        self.append(scope, DagNode { op, args: operands })
     }
 
     fn logic(&mut self, scope: Scope, primitive: Primitive, operands: &[Value]) -> Value {
-        self.append(scope, Node::new(Op::Primitive(primitive), operands))
+        self.append(scope, DagNode::new(DagOp::Primitive(primitive), operands))
     }
 
-    fn append(&mut self, scope: Scope, step: Node) -> Value {
+    fn append(&mut self, scope: Scope, step: DagNode) -> Value {
         let at = self.steps.len() as u32;
         self.steps.push(step);
         self.next.push(NONE);
@@ -228,14 +216,12 @@ impl<'a> Orderer<'a> {
     }
 
     /// What must not run outside its branch is worth a guard by itself, whatever the costs are.
-    fn cost(&self, op: Op) -> usize {
+    fn cost(&self, op: DagOp) -> usize {
         let traps = self.execution == Execution::Trapping;
         match op {
-            Op::Call(_) | Op::Patch(_) | Op::Lookup(_) => self.worth_guarding(),
-            Op::Primitive(primitive) if traps && primitive.may_trap() => self.worth_guarding(),
-            Op::Primitive(Primitive::Div | Primitive::Sqrt) | Op::Quotient { .. } => {
-                self.costs.division
-            }
+            DagOp::Call(_) | DagOp::Patch(_) | DagOp::Lookup(_) => self.worth_guarding(),
+            DagOp::Primitive(primitive) if traps && primitive.may_trap() => self.worth_guarding(),
+            DagOp::Primitive(Div | Sqrt) | DagOp::Quotient { .. } => self.costs.division,
             _ => 1,
         }
     }
@@ -260,9 +246,9 @@ impl<'a> Orderer<'a> {
                 Execution::Lanes => self.active_lanes(scope),
                 _ => self.own_condition(scope),
             };
-            self.append(parent, Node::new(Op::Guard(holds), &[mask]));
+            self.append(parent, DagNode::new(DagOp::Guard(holds), &[mask]));
             self.link(parent, run);
-            self.append(parent, Node::new(Op::EndGuard, &[]));
+            self.append(parent, DagNode::new(DagOp::EndGuard, &[]));
         } else if run.cost > 0 {
             self.link(parent, run);
         }
@@ -285,21 +271,17 @@ impl<'a> Orderer<'a> {
             let own = self.own_condition(inner);
             self.active[inner.index()] = Some(match (self.active[parent.index()], own) {
                 (None, _) => own,
-                (Some((a, true)), (b, true)) => {
-                    (self.logic(parent, Primitive::MaskAnd, &[a, b]), true)
-                }
-                (Some((a, false)), (b, false)) => {
-                    (self.logic(parent, Primitive::MaskOr, &[a, b]), false)
-                }
+                (Some((a, true)), (b, true)) => (self.logic(parent, MaskAnd, &[a, b]), true),
+                (Some((a, false)), (b, false)) => (self.logic(parent, MaskOr, &[a, b]), false),
                 (Some((a, true)), (b, false)) | (Some((b, false)), (a, true)) => {
-                    (self.logic(parent, Primitive::MaskAndNot, &[a, b]), true)
+                    (self.logic(parent, MaskAndNot, &[a, b]), true)
                 }
             });
         }
         self.active[scope.index()].expect("the chain ends at this scope")
     }
 
-    fn finish(self) -> Tape {
+    fn finish(self) -> LoweredTape {
         // Each link gives way to its step's place on the tape.
         let (mut steps, mut places) = (self.steps, self.next);
         let mut at = self.pending[Scope::ROOT.index()].first;
@@ -319,12 +301,7 @@ impl<'a> Orderer<'a> {
                 places.swap(at, place);
             }
         }
-        Tape {
-            precision: self.dag.precision,
-            outputs,
-            steps,
-            externals: self.dag.externals.clone(),
-            double_setup: None,
-        }
+        let (precision, externals) = (self.dag.precision, self.dag.externals.clone());
+        LoweredTape { precision, outputs, steps, externals, double_setup: None }
     }
 }

@@ -3,17 +3,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, Op, Value};
+use super::dag::{Dag, DagOp, Value};
 use super::effects::arguments;
 use super::externals::Site;
 
 /// The index of a column: the program's inputs, its outputs, then temporary ones.
 pub(crate) type Column = usize;
 
-/// Vector code, then the calls that it has computed the arguments of.
+/// The columns of a stretch of vector code, then the calls that it has computed the arguments of.
 #[derive(Debug)]
-pub(crate) struct Phase<Code> {
-    pub code: Code,
+pub(crate) struct Phase {
     pub inputs: Vec<Column>,
     pub outputs: Vec<Column>,
     pub calls: Vec<ColumnCall>,
@@ -29,23 +28,12 @@ pub(crate) struct ColumnCall {
     pub results: Vec<Column>,
 }
 
-impl<Code> Phase<Code> {
-    pub fn map<New>(self, make: impl FnOnce(Code) -> New) -> Phase<New> {
-        Phase {
-            code: make(self.code),
-            inputs: self.inputs,
-            outputs: self.outputs,
-            calls: self.calls,
-        }
-    }
-}
-
 const UNASSIGNED: usize = usize::MAX;
 
 /// The phases of a program with `input_count` inputs, and how many columns they use.
-pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
-    let all = |is: fn(Op) -> bool| dag.needed().filter(move |it| is(it.1.op)).map(|it| it.0);
-    let calls: Vec<Value> = all(|op| matches!(op, Op::Host(_))).collect();
+pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<(Phase, Dag)>, usize) {
+    let all = |is: fn(DagOp) -> bool| dag.needed().filter(move |it| is(it.1.op)).map(|it| it.0);
+    let calls: Vec<Value> = all(|op| matches!(op, DagOp::Host(_))).collect();
     let (phase_of_call, last_phase) = assign_calls(dag, &calls);
     let phases = assign_values(dag, &phase_of_call, last_phase);
 
@@ -53,7 +41,7 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
     let mut columns: FxHashMap<Value, Column> = FxHashMap::default();
     let mut column_count = input_count + dag.outputs.len();
     let mut column_of = |value: Value| match dag.node(value).op {
-        Op::Input(index) => index as Column,
+        DagOp::Input(index) => index as Column,
         _ => *columns.entry(value).or_insert_with(|| {
             column_count += 1;
             column_count - 1
@@ -62,14 +50,14 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
     let mut works: Vec<PhaseWork> = (0..=last_phase).map(|_| PhaseWork::default()).collect();
     let mut stored = vec![false; phases.len()];
     let mut store = |works: &mut [PhaseWork], value: Value, needed_in: usize| {
-        let is_given = matches!(dag.node(value).op, Op::Input(_) | Op::Result(_));
+        let is_given = matches!(dag.node(value).op, DagOp::Input(_) | DagOp::Result(_));
         if !is_given && !std::mem::replace(&mut stored[value.index()], true) {
             works[phases[value.index()].min(needed_in)].stored.push(value);
         }
     };
     for &call in &calls {
         let [chain, active, ..] = dag.node(call).args;
-        let active = Some(active).filter(|&mask| dag.node(mask).op != Op::Truth(true));
+        let active = Some(active).filter(|&mask| dag.node(mask).op != DagOp::Truth(true));
         let (site, arguments) = arguments(dag.nodes(), chain);
         let phase = phase_of_call[&call];
         arguments.iter().chain(&active).for_each(|&value| store(&mut works, value, phase));
@@ -78,23 +66,20 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
         let site = dag.externals.sites[site as usize].clone();
         works[phase].calls.push(ColumnCall { site, active, arguments, results: Vec::new() });
     }
-    let mut results = all(|op| matches!(op, Op::Result(_))).map(&mut column_of);
+    let mut results = all(|op| matches!(op, DagOp::Result(_))).map(&mut column_of);
     for call in works.iter_mut().flat_map(|work| &mut work.calls) {
         call.results.extend(results.by_ref().take(call.site.result_count + 1));
     }
     drop(results);
-    let computed = dag.needed().filter(|(_, node)| is_computed(node.op));
-    let uses = computed
-        .map(|(value, node)| (phases[value.index()], Some(value), node.operands().to_vec()));
-    for (phase, value, operands) in uses.chain([(last_phase, None, dag.outputs.clone())]) {
-        works[phase].computed.extend(value);
-        for operand in operands
-            .into_iter()
-            .filter(|&at| is_computed(dag.node(at).op) && phases[at.index()] < phase)
-        {
-            store(&mut works, operand, phase);
-        }
+    let mut keep_for = |works: &mut [PhaseWork], phase: usize, needed: &[Value]| {
+        let is_earlier = |at: &&Value| is_computed(dag.node(**at).op) && phases[at.index()] < phase;
+        needed.iter().filter(is_earlier).for_each(|&value| store(works, value, phase));
+    };
+    for (value, node) in dag.needed().filter(|(_, node)| is_computed(node.op)) {
+        works[phases[value.index()]].computed.push(value);
+        keep_for(&mut works, phases[value.index()], node.operands());
     }
+    keep_for(&mut works, last_phase, &dag.outputs);
 
     let mut built = Vec::new();
     for (phase, work) in works.into_iter().enumerate() {
@@ -103,7 +88,7 @@ pub(super) fn split(dag: &Dag, input_count: usize) -> (Vec<Phase<Dag>>, usize) {
             false => (&work.stored, work.stored.iter().map(|&value| column_of(value)).collect()),
         };
         let (code, inputs) = extract(dag, &work.computed, values, &mut column_of);
-        built.push(Phase { code, inputs, outputs, calls: work.calls });
+        built.push((Phase { inputs, outputs, calls: work.calls }, code));
     }
     (built, column_count)
 }
@@ -115,8 +100,8 @@ struct PhaseWork {
     calls: Vec<ColumnCall>,
 }
 
-fn is_computed(op: Op) -> bool {
-    !op.is_leaf() && !matches!(op, Op::Site { .. } | Op::Argument(_) | Op::Host(_) | Op::Result(_))
+fn is_computed(op: DagOp) -> bool {
+    !op.is_leaf() && !op.is_part_of_host_call()
 }
 
 /// A call joins the phase of the one before it, unless it needs a result from there.
@@ -126,7 +111,7 @@ fn assign_calls(dag: &Dag, calls: &[Value]) -> (FxHashMap<Value, usize>, usize) 
     let mut latest: Vec<usize> = Vec::with_capacity(dag.nodes().len());
     for node in dag.nodes() {
         latest.push(match node.op {
-            Op::Result(_) => order.get(&node.args[0]).copied().unwrap_or(0),
+            DagOp::Result(_) => order.get(&node.args[0]).copied().unwrap_or(0),
             _ => node.data().iter().map(|operand| latest[operand.index()]).max().unwrap_or(0),
         });
     }
@@ -146,9 +131,7 @@ fn assign_values(dag: &Dag, calls: &FxHashMap<Value, usize>, last_phase: usize) 
     dag.outputs.iter().for_each(|output| phases[output.index()] = last_phase);
     for (at, node) in dag.nodes().iter().enumerate().rev() {
         let phase = calls.get(&Value(at as u32)).copied().unwrap_or(phases[at]);
-        node.operands()
-            .iter()
-            .for_each(|operand| phases[operand.index()] = phases[operand.index()].min(phase));
+        node.operands().iter().for_each(|at| phases[at.index()] = phases[at.index()].min(phase));
     }
     phases
 }
@@ -167,7 +150,7 @@ fn extract(
             op if op.is_leaf() && !old.varies(value) => dag.leaf(op),
             op => {
                 inputs.push(column_of(value));
-                let input = dag.leaf(Op::Input(inputs.len() as u32 - 1));
+                let input = dag.leaf(DagOp::Input(inputs.len() as u32 - 1));
                 if op.gives_mask() { dag.is_nonzero(input) } else { input }
             }
         })

@@ -32,14 +32,11 @@ mod selection;
 #[cfg(all(test, feature = "jit", target_arch = "x86_64"))]
 mod tests;
 
-pub(super) use allocation::{Event, Whereabouts};
+pub(super) use allocation::{Event, FrameSlot, Whereabouts};
 
 use super::backend::MachineOp;
 use super::ir::{Block, MachineStep, Var};
-use crate::lower::Verdict;
-
-/// Whether this build verifies.
-pub(super) const ENABLED: bool = cfg!(any(debug_assertions, test));
+use crate::lower::{VERIFIES, Verdict, enforce};
 
 /// Returns a complaint unless the condition holds.
 macro_rules! ensure {
@@ -59,10 +56,8 @@ pub(super) fn selected<I: MachineOp>(
     unroll: u32,
     deferred: &[Var],
 ) {
-    insist("selection", || {
-        block::check(block)?;
-        selection::check(block, outputs, unroll, deferred)
-    });
+    enforce("selection", || block::check(block));
+    enforce("selection", || selection::check(block, outputs, unroll, deferred));
 }
 
 /// Runs a `pass` that only moves operations.
@@ -71,25 +66,16 @@ pub(super) fn rearranging<I: MachineOp, R>(
     block: &mut Block<I>,
     pass: impl FnOnce(&mut Block<I>) -> R,
 ) -> R {
-    let before = ENABLED.then(|| block.clone());
+    let before = VERIFIES.then(|| block.clone());
     let result = pass(block);
     if let Some(before) = before {
-        insist(name, || {
-            block::check(block)?;
-            rearrangement::check(&before, block)
-        });
+        enforce(name, || block::check(block).and_then(|()| rearrangement::check(&before, block)));
     }
     result
 }
 
 pub(super) fn allocated<I: MachineOp>(block: &Block<I>, events: &[Event]) {
-    insist("register allocation", || allocation::check(block, events));
-}
-
-fn insist(pass: &str, check: impl FnOnce() -> Verdict) {
-    if ENABLED && let Err(complaint) = check() {
-        panic!("the machine IR is wrong after {pass}: {complaint}");
-    }
+    enforce("register allocation", || allocation::check(block, events));
 }
 
 /// Asks `rule` about each operation in turn, and adds the place to its complaint.

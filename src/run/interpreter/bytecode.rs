@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::lower::{Externals, InterpretedOp as View, Op, Tape};
+use crate::lower::{DagOp, Externals, InterpretedOp as View, LoweredTape};
 use crate::math::{Kernel, Primitive};
 
 /// `H` has no values for an engine that never calls the host.
@@ -42,7 +42,7 @@ pub(in crate::run) struct Bytecode<H = ()> {
 }
 
 impl<H: Copy> Bytecode<H> {
-    pub fn new(tape: &Tape, host: Option<H>) -> Self {
+    pub fn new(tape: &LoweredTape, host: Option<H>) -> Self {
         let mut code = Self {
             constants: Vec::new(),
             params: Vec::new(),
@@ -82,7 +82,7 @@ impl<H: Copy> Bytecode<H> {
                     copy(operands[1])
                 }
                 View::Host(site) => (
-                    Opcode::Host(host.expect("batches call the host between their tapes")),
+                    Opcode::Host(host.expect("batches call the host themselves")),
                     [buffer, 0, site],
                 ),
                 View::Result(position) => copy(buffer + position),
@@ -95,21 +95,14 @@ impl<H: Copy> Bytecode<H> {
                     code.instructions[guard].result = (code.instructions.len() - guard - 1) as u32;
                     continue;
                 }
-                View::Input {}
-                | View::Param {}
-                | View::Constant {}
-                | View::Truth {}
-                | View::Site {} => continue,
+                View::Input {} | View::Param {} | View::Site {} => continue,
+                View::Constant {} | View::Truth {} => continue,
             };
             if step.op.has_value() {
                 slots[at] = free.pop().unwrap_or_else(|| code.new_slot());
             }
-            code.instructions.push(SlotOp {
-                opcode,
-                result: slots[at],
-                operands,
-                used_only_by_next: false,
-            });
+            let result = slots[at];
+            code.instructions.push(SlotOp { opcode, result, operands, used_only_by_next: false });
             previous = at;
         }
         code.outputs = tape.outputs.iter().map(|output| slots[output.index()]).collect();
@@ -122,14 +115,14 @@ impl<H: Copy> Bytecode<H> {
     }
 
     /// The slot of each step, filled in for the leaves.
-    fn place_leaves(&mut self, tape: &Tape) -> Vec<u32> {
+    fn place_leaves(&mut self, tape: &LoweredTape) -> Vec<u32> {
         let mut slots = vec![0; tape.steps.len()];
         for group in 0..3 {
             for (step, slot) in tape.steps.iter().zip(&mut slots) {
                 match (group, step.op) {
                     (0, op) if let Some(bits) = op.bits() => self.constants.push(bits),
-                    (1, Op::Param(index)) => self.params.push(index),
-                    (2, Op::Input(index)) => self.inputs.push(index),
+                    (1, DagOp::Param(index)) => self.params.push(index),
+                    (2, DagOp::Input(index)) => self.inputs.push(index),
                     _ => continue,
                 }
                 *slot = self.new_slot();

@@ -3,23 +3,19 @@
 use std::mem::MaybeUninit;
 
 use super::Interpreter;
-use crate::lower::Tape;
+use crate::lower::LoweredTape;
 use crate::math::Real;
 
 #[derive(Debug)]
 pub(super) struct DoubleSetup {
-    work: Interpreter<f64>,
+    pub work: Interpreter<f64>,
     /// How many of the first parameters it reads.
     param_count: usize,
 }
 
 impl DoubleSetup {
-    pub fn new(tape: &Tape) -> Self {
+    pub fn new(tape: &LoweredTape) -> Self {
         Self { work: Interpreter::new(tape), param_count: tape.param_count() }
-    }
-
-    pub fn calls_host(&self) -> bool {
-        self.work.calls_host()
     }
 
     /// Room for the rounded outputs, then for the doubles wherever they come to be aligned.
@@ -45,20 +41,10 @@ impl DoubleSetup {
         let (outputs, slots) = rest.split_at_mut(rounded.len());
         // SAFETY: the work reads only the widened parameters, has no inputs, and writes each output.
         unsafe {
-            widened
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(it, at)| _ = it.write((*params.add(at)).widen()));
-            self.work.run_in(
-                slots,
-                std::ptr::null(),
-                widened.as_ptr().cast(),
-                outputs.as_mut_ptr().cast(),
-            );
-            rounded
-                .iter_mut()
-                .zip(outputs)
-                .for_each(|(it, output)| _ = it.write(T::narrow(output.assume_init())));
+            (0..).zip(&mut *widened).for_each(|(at, it)| _ = it.write((*params.add(at)).widen()));
+            let outputs = outputs.as_mut_ptr().cast::<f64>();
+            self.work.run_in(slots, std::ptr::null(), widened.as_ptr().cast(), outputs);
+            (0..).zip(&mut *rounded).for_each(|(at, it)| _ = it.write(T::narrow(*outputs.add(at))));
         }
         rounded.as_ptr().cast()
     }

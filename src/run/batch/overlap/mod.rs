@@ -13,8 +13,8 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::slice::from_ref;
 
-use super::{Array, Strided};
-use crate::base::error::{Error, Result, Status};
+use super::{Array, Columns};
+use crate::base::error::{Result, invalid};
 use crate::base::scratch::with_scratch;
 
 /// Up to this many pairs of dense columns, comparing them all is quicker than sorting.
@@ -30,20 +30,15 @@ pub(crate) fn check<T: Copy>(
     params: &[T],
     outputs: &[*mut T],
 ) -> Result<()> {
-    if count == 0 || are_plainly_apart(count, inputs, params, outputs) {
+    if count == 0 || are_plainly_apart(Columns { count, inputs, outputs }, params) {
         return Ok(());
     }
-    check_dense(count, inputs, params, outputs)
+    check_dense(Columns { count, inputs, outputs }, params)
 }
 
 /// A shortcut for a few dense columns. It can only accept: the full check decides the rest.
 #[inline(always)]
-fn are_plainly_apart<T>(
-    count: usize,
-    inputs: &[*const T],
-    params: &[T],
-    outputs: &[*mut T],
-) -> bool {
+fn are_plainly_apart<T>(Columns { count, inputs, outputs }: Columns<T>, params: &[T]) -> bool {
     let bytes = count.saturating_mul(size_of::<T>());
     let is_clear = |output: &*mut T| {
         let (output, first_param) = (output.addr(), params.as_ptr().addr());
@@ -63,39 +58,24 @@ fn are_plainly_apart<T>(
 }
 
 #[inline(never)]
-fn check_dense<T: Copy>(
-    count: usize,
-    inputs: &[*const T],
-    params: &[T],
-    outputs: &[*mut T],
-) -> Result<()> {
-    let (shape, strides) = (&[count], &[size_of::<T>() as isize]);
-    let column = |start| Array { start, shape, strides };
-    refuse_clobbered(classify(
-        inputs.iter().map(|start| column(start.cast_mut())),
-        params,
-        outputs.iter().map(|&start| column(start)),
-    )?)
+fn check_dense<T: Copy>(columns: Columns<T>, params: &[T]) -> Result<()> {
+    let size = size_of::<T>() as isize;
+    let counts = [columns.inputs.len(), columns.outputs.len()];
+    check_strided(columns, counts.map(|count| std::iter::repeat_n(&size, count)), params)
 }
 
-/// [`check`] for columns with strides, of at least one point.
-pub(super) fn check_strided<T: Copy>(
-    count: usize,
-    inputs: Strided<*const T>,
+/// [`check`] for columns of at least one point, with the strides of the inputs and of the outputs.
+#[inline(always)]
+pub(super) fn check_strided<'a, T: Copy>(
+    Columns { count, inputs, outputs }: Columns<T>,
+    [from, to]: [impl ExactSizeIterator<Item = &'a isize>; 2],
     params: &[T],
-    outputs: Strided<*mut T>,
 ) -> Result<()> {
     let column =
         |start, stride| Array { start, shape: from_ref(&count), strides: from_ref(stride) };
-    refuse_clobbered(classify(
-        inputs.starts.iter().zip(inputs.strides).map(|(at, stride)| column(at.cast_mut(), stride)),
-        params,
-        outputs.starts.iter().zip(outputs.strides).map(|(&at, stride)| column(at, stride)),
-    )?)
-}
-
-fn refuse_clobbered(inputs: Vec<usize>) -> Result<()> {
-    inputs.first().map_or(Ok(()), |&input| {
+    let inputs = inputs.iter().zip(from).map(|(start, stride)| column(start.cast_mut(), stride));
+    let outputs = outputs.iter().zip(to).map(|(&start, stride)| column(start, stride));
+    classify(inputs, params, outputs)?.first().map_or(Ok(()), |&input| {
         Err(invalid(format_args!("an output overlaps {}", ArrayRole::Input(input)))
             .with_hint("an output may be one of the inputs, but must not lie partly over one"))
     })
@@ -202,8 +182,8 @@ fn compare_neighbours<T>(
             end = end.max(view.footprint.end);
             joins
         };
-        let (count, group);
-        count = 1 + others.iter().take_while(joins).count();
+        let group;
+        let count = 1 + others.iter().take_while(joins).count();
         (group, views) = views.split_at_mut(count);
         let Some(output) = group.iter().find(|view| count > 1 && view.is_output()) else {
             continue;
@@ -249,9 +229,4 @@ fn compare_all<T>(views: &[View<T>], clobbered: &mut Vec<usize>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-#[cold]
-fn invalid(what: std::fmt::Arguments) -> Error {
-    Error::new(Status::InvalidArgument, format!("invalid argument: {what}"))
 }
