@@ -27,6 +27,8 @@ paths! {
     PackedDivisions,
     /// An inlined kernel that has a cold path.
     ColdPaths,
+    /// A batch that is compiled again, with the kernels' later paths inlined.
+    LaterPaths,
     Extrema,
     ComparedRoots,
     JoinedMasks,

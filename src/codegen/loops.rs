@@ -20,10 +20,10 @@ use crate::lower::LoweredTape;
 /// How many iterations' worth of points the fallback loop takes after a bail-out.
 const FALLBACK_ITERATIONS: usize = 16;
 
-/// With `streams`, the fast loop prefetches its inputs and stores past the caches.
+/// Each loop has its tape. With `streams`, the fast one prefetches its inputs and stores past the caches.
 pub(super) fn emit_loops<E: Encoder>(
     code: &mut E,
-    tape: &LoweredTape,
+    [tape, for_fallback]: [&LoweredTape; 2],
     target: Target,
     streams: bool,
 ) {
@@ -32,6 +32,10 @@ pub(super) fn emit_loops<E: Encoder>(
     let slack = schedule(&mut fallback);
     if let Some(fast) = unrolled(tape, &fallback, slack) {
         fast_loop(code, &fast, shape, streams);
+    }
+    if !std::ptr::eq(tape, for_fallback) {
+        fallback = select(for_fallback, Strategy::plain(target, shape));
+        schedule(&mut fallback);
     }
     fallback_loop(code, &fallback, shape);
 }

@@ -14,6 +14,7 @@
 //! | Cut at host calls | `phases` | batches |
 //! | Divide by shared reciprocals, exactly | `reciprocals` | native batches |
 //! | Drop dead code, order, guard lazy branches | `scopes`, `order`, `pressure` | all |
+//! | Inline the kernels' later paths | `special_lanes` | native batches that have met special lanes |
 //!
 //! `verify` checks what each step has made.
 
@@ -39,6 +40,8 @@ mod relax;
 mod schedule;
 mod scopes;
 mod simplify;
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+mod special_lanes;
 mod verify;
 mod views;
 

@@ -11,7 +11,7 @@ use crate::math::Precision;
 use crate::math::Primitive::{self, Div, MaskAnd, MaskAndNot, MaskNot, MaskOr, Sqrt};
 
 /// Straight-line code with forward skips. A step's value is its index.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LoweredTape {
     pub precision: Precision,
     pub steps: Vec<DagNode>,

@@ -25,25 +25,38 @@ pub(super) fn record(dag: &mut Dag, kernel: Kernel, x: Value, y: Value, mode: Mo
 pub(super) fn recorded_size(kernel: Kernel, precision: Precision) -> usize {
     let mut dag = Dag::new(precision, 128, Default::default());
     let [x, y] = [0, 1].map(|index| dag.leaf(DagOp::Input(index)));
-    main_path(&mut dag, kernel, [x, y], Mode { point: false, fast: false, scales: false });
+    main_path(&mut dag, kernel, [x, y], Mode::PLAIN);
     dag.nodes().iter().filter(|node| !node.op.is_leaf()).count() + PATCH_SIZE
 }
 
 fn main_path(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mode) -> [Value; 2] {
-    match dag.precision {
-        Precision::Float => trace::<f32>(dag, kernel, operands, mode),
-        Precision::Double => trace::<f64>(dag, kernel, operands, mode),
-    }
+    let recorded = record_path(dag, kernel, 0, operands, mode);
+    recorded.unwrap_or_else(|| [operands[0], dag.leaf(DagOp::Truth(false))])
 }
 
-fn trace<T: Real>(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mode) -> [Value; 2] {
+/// The value of a kernel's path at `index` and the lanes that it settles, if there is that path.
+pub(super) fn record_path(
+    dag: &mut Dag,
+    kernel: Kernel,
+    index: usize,
+    operands: [Value; 2],
+    mode: Mode,
+) -> Option<[Value; 2]> {
+    let trace = if dag.precision == Precision::Float { trace::<f32> } else { trace::<f64> };
+    trace(dag, kernel, index, operands, mode)
+}
+
+fn trace<T: Real>(
+    dag: &mut Dag,
+    kernel: Kernel,
+    index: usize,
+    operands: [Value; 2],
+    mode: Mode,
+) -> Option<[Value; 2]> {
     let shared = RefCell::new(dag);
     let [x, y] = operands.map(|value| Recorded::<T>::Value(&shared, value));
-    let terms = match kernel.main_path(x, y, mode) {
-        Some(outcome) => [outcome.value, outcome.usual],
-        None => [x, false.into()],
-    };
-    terms.map(|term| term.value(&mut shared.borrow_mut()))
+    let outcome = kernel.path(index, x, y, mode)?;
+    Some([outcome.value, outcome.usual].map(|term| term.value(&mut shared.borrow_mut())))
 }
 
 /// A number or a mask. Kernels cannot mix the two up, since they only know the trait.

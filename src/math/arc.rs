@@ -94,3 +94,11 @@ pub(super) fn atan2<L: Lanes>(y: L, x: L, mode: Mode) -> Outcome<L> {
     let eighths = L::select(run.lt(rise), x.sign_bit().xor(-2.0), flat);
     Outcome { value: octant_angle(eighths, near, far, mode).signed_as(y), usual }
 }
+
+/// Only the ratio counts, and an infinity beside it makes any finite side 0.
+pub(super) fn far_atan2<L: Lanes>(y: L, x: L, mode: Mode) -> Outcome<L> {
+    let far = y.abs().greater(x.abs());
+    let factor = L::select(far.is_finite(), far.inward(1), 0.0);
+    let scaled = |side: L| L::select(side.is_finite(), side * factor, L::from(1.0).signed_as(side));
+    Outcome::everywhere(atan2(scaled(y), scaled(x), mode).value)
+}

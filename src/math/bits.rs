@@ -16,6 +16,8 @@ pub(super) trait Bits: Lanes {
     const SMALLEST_NORMAL: f64 = pick::<Self, _>(f64::MIN_POSITIVE, f32::MIN_POSITIVE as f64);
     /// From here up, a number's rounding errors are normal numbers, which flush-to-zero spares.
     const TINY: f64 = pick::<Self, _>(1e-280, 1e-28);
+    /// `2^LIFT` takes a subnormal number, and its inverse a huge one, to where squares are normal.
+    const LIFT: u64 = pick::<Self, _>(600, 90);
 
     #[inline(always)]
     fn bits_of(value: f64) -> u64 {
@@ -57,6 +59,24 @@ pub(super) trait Bits: Lanes {
     #[inline(always)]
     fn top_bits_as_number(self, count: u8) -> Self {
         self.shift_right(Self::WIDTH - count).or(Self::BINADE as f64)
+    }
+
+    /// The constant `2^exponent`.
+    #[inline(always)]
+    fn two_to(exponent: i64) -> Self {
+        Self::from_bits(Self::BIAS.wrapping_add_signed(exponent) * Self::BINADE)
+    }
+
+    /// `2^(LIFT/degree)` for a size below 1, else its inverse. A negative degree swaps them.
+    #[inline(always)]
+    fn inward(self, degree: i64) -> Self {
+        let exponent = Self::LIFT as i64 / degree;
+        Self::select(self.abs().lt(1.0), Self::two_to(exponent), Self::two_to(-exponent))
+    }
+
+    #[inline(always)]
+    fn is_finite(self) -> Self::Mask {
+        self.abs().lt(f64::INFINITY)
     }
 
     /// `1/self` within 13%, and exact at powers of two.

@@ -28,6 +28,10 @@ pub(super) fn modulo<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     Outcome { value: value.signed_as(y), usual }
 }
 
+pub(super) fn no_remainder<L: Lanes>(x: L, y: L, _: Mode) -> Outcome<L> {
+    Outcome::invalid(!(x.is_finite() & y.abs().gt(0.0)))
+}
+
 pub(super) fn cold_modulo(x: f64, y: f64) -> f64 {
     // Flush-to-zero would lose a subnormal remainder, though it may wrap to a normal result.
     const LIFT: f64 = (1_u128 << 120) as f64;

@@ -119,6 +119,46 @@ pub(super) fn exp10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     if mode.fast { power } else { power.only(x.ne(x.rint()) | x.eq(0.0)) }
 }
 
+/// Where this bit of the whole number `|x|` is set.
+#[inline(always)]
+fn has_bit<L: Lanes>(x: L, bit: u8) -> L::Mask {
+    (x.abs() + L::ROUNDER).shift_left(L::WIDTH - 1 - bit).has_sign_bit()
+}
+
+/// The whole powers of ten that are exact, and their reciprocals.
+pub(super) fn exact_exp10<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    let factor = |bit| L::select(has_bit(x, bit), 10_u64.pow(1 << bit) as f64, 1.0);
+    let power = (1..pick::<L, _>(5, 4)).fold(factor(0), |power, bit| power * factor(bit));
+    let value = L::select(x.has_sign_bit(), L::from(1.0) / power, power);
+    Outcome { value: L::select(x.ne(x), x, value), usual: !x.abs().gt(pick::<L, _>(22.0, 10.0)) }
+}
+
+/// Any whole power, as `5^x*2^x`.
+pub(super) fn whole_exp10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let limit = pick::<L, _>(330.0, 47.0);
+    let x = L::from(-limit).greater(L::from(limit).lesser(x));
+    let (mut power, mut square) = (Pair::<L>::of(1.0), Pair::of(5.0));
+    for bit in 0..pick::<L, _>(9, 6) {
+        power = power.times(Pair::select(has_bit(x, bit), square, Pair::of(1.0)));
+        square = square.times(square);
+    }
+    // In float, the reciprocal's correction would be subnormal.
+    let shrunk = power.times(Pair::of(L::two_to(-40))).reciprocal(mode) * L::two_to(-40);
+    let value = L::select(x.has_sign_bit(), shrunk, power.rounded());
+    Outcome::everywhere(Exponent::nearest(x, 1.0).scale_anywhere(value, mode))
+}
+
+/// `factor*e^x` for any `x`, where `factor` is 1/2, 1 or 2.
+pub(super) fn scaled_exp<L: Lanes>(factor: f64, x: L, mode: Mode) -> Outcome<L> {
+    let (k, power) = exp_parts(bounded(x, LOG2_E, mode).value, None, mode);
+    Outcome::everywhere(k.scale_anywhere(power.rounded() * factor, mode))
+}
+
+/// Far out, `expm1` and `sigmoid` lose their 1.
+pub(super) fn far_exp<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    scaled_exp(1.0, x, mode)
+}
+
 /// `low + (e^r - 1 - r)` for a reduced `r`.
 #[inline(always)]
 fn beyond_linear<L: Lanes>(r: Pair<L>, low: L, mode: Mode) -> L {
@@ -188,9 +228,4 @@ pub(super) fn sigmoid<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
         value = scaled.neg_mul_add(factor.low, shortfall).mul_add(value, value);
     }
     Outcome { value, usual }.shortcut(mode, x.lt(-vanishing(L::PRECISION)), 0.0)
-}
-
-/// Far below 0, the 1 in the divisor is lost.
-pub(super) fn cold_sigmoid(x: f64) -> f64 {
-    libm::exp(x) / (1.0 + libm::exp(x))
 }

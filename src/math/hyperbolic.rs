@@ -4,8 +4,8 @@ use std::f64::consts::LOG2_E;
 
 use super::bits::Bits;
 use super::coefficients::{COSH, LN_2, SINH, TANH};
-use super::exponential::{Exponent, SATURATED, near_overflow, vanishing};
-use super::logarithm::log_of_pair;
+use super::exponential::{Exponent, SATURATED, near_overflow, scaled_exp, vanishing};
+use super::logarithm::{Factored, log, log_of_pair};
 use super::pair::Pair;
 use super::polynomial::{Split, pick};
 use super::{Lanes, Mode, Outcome};
@@ -114,14 +114,25 @@ pub(super) fn coth<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: magnitude.signed_as(x), usual }
 }
 
-/// Far out, `sech` and `|csch|` are both `2*e^-|x|`, which outlasts `e^-|x|` as a normal number.
-pub(super) fn cold_sech(x: f64) -> f64 {
-    let root = pxfm::f_exp(-x.abs() / 2.0);
-    2.0 * root * root
+pub(super) fn far_sinh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    far_cosh(x, mode).map(|size| size.signed_as(x))
 }
 
-pub(super) fn cold_csch(x: f64) -> f64 {
-    if x.abs() < 1.0 { 1.0 / x } else { cold_sech(x).copysign(x) }
+pub(super) fn far_cosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    scaled_exp(0.5, x.abs(), mode)
+}
+
+pub(super) fn far_sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    scaled_exp(2.0, -x.abs(), mode)
+}
+
+pub(super) fn far_csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    far_sech(x, mode).map(|size| size.signed_as(x))
+}
+
+/// The main path leaves only NaN and what is subnormal.
+pub(super) fn tiny_coth<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome::everywhere(L::from(1.0) / x)
 }
 
 /// With `|x| = k*log(2)/2 + r`, this is `(minus + plus*t)/(plus + minus*t)`, where `t = tanh(r)`,
@@ -202,4 +213,27 @@ pub(super) fn atanh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     // `1/(1 - a)` is `(ratio + 1)/2`.
     let ratio = Pair { high: ratio, low: leftover * ratio.mul_add(0.5, 0.5) };
     Outcome { value: (log_of_pair(ratio, mode) * 0.5).signed_as(x), usual }
+}
+
+pub(super) fn acosh_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome { value: L::select(x.lt(1.0), f64::NAN, x), usual: !x.within(1.0, f64::INFINITY) }
+}
+
+/// Far out, `asinh` and `acosh` are both `log(2*x)`.
+pub(super) fn far_asinh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let size = Factored::anywhere(x.abs());
+    Factored { k: size.k + 1.0, ..size }.log(mode).map(|size| size.signed_as(x))
+}
+
+pub(super) fn atanh_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome {
+        value: x * L::select(x.abs().eq(1.0), f64::INFINITY, f64::NAN),
+        usual: !x.abs().lt(1.0),
+    }
+}
+
+/// For the last few numbers below 1, whose logarithm is so large that no rounding shows in it.
+pub(super) fn steep_atanh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let ratio = (x.abs() + 1.0) / (L::from(1.0) - x.abs());
+    Outcome::everywhere((log(ratio, mode).value * 0.5).signed_as(x))
 }

@@ -1,16 +1,18 @@
 //! The list of kernels, and the ways to run one.
 
-use super::double_double::{DoubleDouble, functions::*};
+use super::double_double::DoubleDouble;
 use super::run::{self, KernelPaths};
 use super::{
-    Lanes, Mode, Outcome, Precision, Real, arc, bessel, elliptic, error_function, exact,
-    exponential, hash, hyperbolic, logarithm, polygamma, power, root, trigonometric,
+    Lanes, Mode, Outcome, Precision, Real, arc::*, bessel, elliptic, ends::*, error_function::*,
+    exact::*, exponential::*, hash::*, hyperbolic::*, logarithm::*, polygamma, power::*, root::*,
+    trigonometric::*,
 };
 
-/// Each line is `Name(arguments): main path, cold path, (value in double-double);`. The cold path
-/// works in double, on the lanes that a batch's main path leaves. Any of them may be `none`.
+/// Each line is `Name(arguments): [paths], scalar path, (value in double-double);`. The first path
+/// is the main one, and each other one settles lanes that those before it leave. The scalar path
+/// works in double, on any that are still left. It and the last value may be `none`.
 macro_rules! kernels {
-    ($($name:ident $arguments:tt: $($main:ident)::+, $cold:tt $(:: $cold_rest:ident)*, $precise:tt;)*) => {
+    ($($name:ident $arguments:tt: [$($path:ident),*], $cold:tt $(:: $cold_rest:ident)*, $precise:tt;)*) => {
         /// A math function of one or two arguments. One of one argument ignores `y`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
@@ -20,16 +22,16 @@ macro_rules! kernels {
 
         $(
             struct $name;
-            function!($name $arguments [$($main)::+] [$cold $(:: $cold_rest)*]);
+            function!($name $arguments [$($path),*] [$cold $(:: $cold_rest)*]);
         )*
 
         impl Kernel {
             pub const COUNT: usize = [$(Self::$name),*].len();
 
-            /// Calls each kernel's cold path, which has a value for any arguments.
+            /// Calls each kernel's scalar path, which has a value for any arguments.
             #[cfg(all(unix, target_arch = "x86_64"))]
-            pub fn run_every_cold_path(x: f64, y: f64) {
-                $(std::hint::black_box($name::cold_path(x, y));)*
+            pub fn run_every_scalar_path(x: f64, y: f64) {
+                $(std::hint::black_box($name::scalar_path(x, y));)*
             }
 
             pub fn arity(self) -> usize {
@@ -38,10 +40,16 @@ macro_rules! kernels {
                 }
             }
 
-            /// The branch-free main path; `None` for a function that is scalar in every lane.
-            pub fn main_path<L: Lanes>(self, x: L, y: L, mode: Mode) -> Option<Outcome<L>> {
+            pub fn path_count(self) -> usize {
                 match self {
-                    $(Self::$name => $name::main_path(x, y, mode)),*
+                    $(Self::$name => [$(stringify!($path)),*].map(|_: &str| ()).len()),*
+                }
+            }
+
+            /// The branch-free path at `index`, if there are so many.
+            pub fn path<L: Lanes>(self, index: usize, x: L, y: L, mode: Mode) -> Option<Outcome<L>> {
+                match self {
+                    $(Self::$name => $name::path(index, x, y, mode)),*
                 }
             }
 
@@ -69,22 +77,31 @@ macro_rules! kernels {
 }
 
 macro_rules! function {
-    ($name:ident ($x:ident $(, $y:ident)?) $main:tt $cold:tt) => {
+    ($name:ident ($x:ident $(, $y:ident)?) $paths:tt $scalar:tt) => {
         #[allow(unused_variables)]
         impl KernelPaths for $name {
             const ARITY: usize = [stringify!($x) $(, stringify!($y))?].len();
 
             #[inline(always)]
-            fn main_path<L: Lanes>($x: L, second: L, mode: Mode) -> Option<Outcome<L>> {
+            fn path<L: Lanes>(index: usize, $x: L, second: L, mode: Mode) -> Option<Outcome<L>> {
                 $(let $y = second;)?
-                call!($main($x, $($y,)? mode))
+                nth!(index, $paths ($x, $($y,)? mode))
             }
 
-            fn cold_path($x: f64, second: f64) -> Option<f64> {
+            fn scalar_path($x: f64, second: f64) -> Option<f64> {
                 $(let $y = second;)?
-                call!($cold($x $(, $y)?))
+                call!($scalar($x $(, $y)?))
             }
         }
+    };
+}
+
+macro_rules! nth {
+    ($index:expr, [] $arguments:tt) => {
+        None
+    };
+    ($index:expr, [$first:ident $(, $rest:ident)*] $arguments:tt) => {
+        if $index == 0 { Some($first $arguments) } else { nth!($index - 1, [$($rest),*] $arguments) }
     };
 }
 
@@ -94,6 +111,7 @@ macro_rules! precise {
     };
     ($name:ident ($x:ident $(, $y:ident)?) ($value:expr)) => {
         Some(|all| {
+            use super::double_double::functions::*;
             let ($x, second) = (all[0], all[all.len() - 1]);
             $(let $y = second;)?
             settled(Kernel::$name, $x, second, $value)
@@ -115,61 +133,61 @@ macro_rules! call {
 }
 
 kernels! {
-    Sin(x): trigonometric::sin, pxfm::f_sin, (sin_cos(x).0);
-    Cos(x): trigonometric::cos, pxfm::f_cos, (sin_cos(x).1);
-    Tan(x): trigonometric::tan, pxfm::f_tan, (tan(x));
-    Sec(x): trigonometric::sec, (|x| 1.0 / pxfm::f_cos(x)), (ONE / sin_cos(x).1);
-    Csc(x): trigonometric::csc, (|x| 1.0 / pxfm::f_sin(x)), (ONE / sin_cos(x).0);
-    Cot(x): trigonometric::cot, (|x| 1.0 / pxfm::f_tan(x)), (ONE / tan(x));
-    Asin(x): arc::asin, none, (atan2(x, sqrt((ONE - x) * (ONE + x))));
-    Acos(x): arc::acos, none, (atan2(sqrt((ONE - x) * (ONE + x)), x));
-    Atan(x): arc::atan, none, (atan2(x, ONE));
-    Atan2(y, x): arc::atan2, libm::atan2, (atan2(y, x));
-    Sinh(x): hyperbolic::sinh, pxfm::f_sinh, (sinh(x));
-    Cosh(x): hyperbolic::cosh, pxfm::f_cosh, (cosh(x));
-    Tanh(x): hyperbolic::tanh, none, (tanh(x));
-    Sech(x): hyperbolic::sech, hyperbolic::cold_sech, (ONE / cosh(x));
-    Csch(x): hyperbolic::csch, hyperbolic::cold_csch, (ONE / sinh(x));
-    Coth(x): hyperbolic::coth, f64::recip, (ONE / tanh(x));
-    Asinh(x): hyperbolic::asinh, libm::asinh, (signed(asinh(x.abs()), x));
-    Acosh(x): hyperbolic::acosh, pxfm::f_acosh, (asinh(sqrt(x - 1.0) * sqrt(x + 1.0)));
-    Atanh(x): hyperbolic::atanh, libm::atanh, (atanh(x));
-    Exp(x): exponential::exp, none, (exp(x));
-    Exp2(x): exponential::exp2, none, (pow(2.0.into(), x));
-    Exp10(x): exponential::exp10, pxfm::f_exp10, (pow(10.0.into(), x));
-    Expm1(x): exponential::expm1, libm::expm1, (expm1(x));
-    Sigmoid(x): exponential::sigmoid, exponential::cold_sigmoid, (ONE / (exp(-x) + 1.0));
-    Log(x): logarithm::log, libm::log, (log(x));
-    Log2(x): logarithm::log2, libm::log2, (logarithm(x, 2.0));
-    Log10(x): logarithm::log10, libm::log10, (logarithm(x, 10.0));
-    Log1p(x): logarithm::log1p, libm::log1p, (log1p(x));
-    Pow(x, y): power::pow, pxfm::f_pow, (pow(x, y));
-    Cbrt(x): root::cbrt, libm::cbrt, (cbrt(x));
-    Hypot(x, y): root::hypot, libm::hypot, (hypot(x, y));
-    Erf(x): error_function::erf, none, none;
-    Erfc(x): error_function::erfc, none, none;
-    Erfinv(x): none, pxfm::f_erfinv, none;
-    Gamma(x): none, pxfm::f_tgamma, none;
-    Lgamma(x): none, pxfm::f_lgamma, none;
-    Polygamma(n, x): none, polygamma::polygamma, none;
-    J0(x): none, pxfm::f_j0, none;
-    J1(x): none, (|x| bessel::jn(1.0, x)), none;
-    Jn(n, x): none, bessel::jn, none;
-    Y0(x): none, pxfm::f_y0, none;
-    Y1(x): none, pxfm::f_y1, none;
-    Yn(n, x): none, bessel::yn, none;
-    Ellipk(m): none, elliptic::ellipk, none;
-    Ellipe(m): none, elliptic::ellipe, none;
-    Fmod(x, y): exact::fmod, libm::fmod, (fmod(x, y));
-    Modulo(x, y): exact::modulo, exact::cold_modulo, (modulo(x, y));
-    Round(x): exact::round, none, (signed(nearest(x.abs(), false), x));
-    Copysign(x, y): exact::copysign, none, (signed(x.abs(), y));
-    Sign(x): exact::sign, none, (Kernel::Sign.eval(x.hi, 0.0).into());
-    Hash(x, y): hash::hash, none, none;
-    Rehash(x, y): hash::rehash, none, none;
-    Bitand(x, y): hash::bitand, (|x, y| hash::cold_bitwise(x, y, |a, b| a & b)), none;
-    Bitor(x, y): hash::bitor, (|x, y| hash::cold_bitwise(x, y, |a, b| a | b)), none;
-    Bitxor(x, y): hash::bitxor, (|x, y| hash::cold_bitwise(x, y, |a, b| a ^ b)), none;
+    Sin(x): [sin, only_finite, far_sin], none, (sin_cos(x).0);
+    Cos(x): [cos, only_finite, far_cos], none, (sin_cos(x).1);
+    Tan(x): [tan, only_finite, far_tan], none, (tan(x));
+    Sec(x): [sec, only_finite, far_sec], none, (ONE / sin_cos(x).1);
+    Csc(x): [csc, pole, only_finite, far_csc], none, (ONE / sin_cos(x).0);
+    Cot(x): [cot, pole, only_finite, far_cot], none, (ONE / tan(x));
+    Asin(x): [asin], none, (atan2(x, sqrt((ONE - x) * (ONE + x))));
+    Acos(x): [acos], none, (atan2(sqrt((ONE - x) * (ONE + x)), x));
+    Atan(x): [atan], none, (atan2(x, ONE));
+    Atan2(y, x): [atan2, unordered, far_atan2], none, (atan2(y, x));
+    Sinh(x): [sinh, unbounded, far_sinh], none, (sinh(x));
+    Cosh(x): [cosh, far_cosh], none, (cosh(x));
+    Tanh(x): [tanh], none, (tanh(x));
+    Sech(x): [sech, far_sech], none, (ONE / cosh(x));
+    Csch(x): [csch, pole, far_csch], none, (ONE / sinh(x));
+    Coth(x): [coth, tiny_coth], none, (ONE / tanh(x));
+    Asinh(x): [asinh, unbounded, far_asinh], none, (signed(asinh(x.abs()), x));
+    Acosh(x): [acosh, acosh_ends, far_asinh], none, (asinh(sqrt(x - 1.0) * sqrt(x + 1.0)));
+    Atanh(x): [atanh, atanh_ends, steep_atanh], none, (atanh(x));
+    Exp(x): [exp], none, (exp(x));
+    Exp2(x): [exp2], none, (pow(2.0.into(), x));
+    Exp10(x): [exp10, exact_exp10, whole_exp10], none, (pow(10.0.into(), x));
+    Expm1(x): [expm1, unbounded, far_exp], none, (expm1(x));
+    Sigmoid(x): [sigmoid, far_exp], none, (ONE / (exp(-x) + 1.0));
+    Log(x): [log, log_ends, far_log], none, (log(x));
+    Log2(x): [log2, log_ends, far_log2], none, (logarithm(x, 2.0));
+    Log10(x): [log10, log_ends, far_log10], none, (logarithm(x, 10.0));
+    Log1p(x): [log1p, log1p_ends, far_log], none, (log1p(x));
+    Pow(x, y): [pow, pow_ends, far_pow], none, (pow(x, y));
+    Cbrt(x): [cbrt, unbounded, far_cbrt], none, (cbrt(x));
+    Hypot(x, y): [hypot, hypot_ends, far_hypot], none, (hypot(x, y));
+    Erf(x): [erf], none, none;
+    Erfc(x): [erfc], none, none;
+    Erfinv(x): [], pxfm::f_erfinv, none;
+    Gamma(x): [], pxfm::f_tgamma, none;
+    Lgamma(x): [], pxfm::f_lgamma, none;
+    Polygamma(n, x): [], polygamma::polygamma, none;
+    J0(x): [], pxfm::f_j0, none;
+    J1(x): [], (|x| bessel::jn(1.0, x)), none;
+    Jn(n, x): [], bessel::jn, none;
+    Y0(x): [], pxfm::f_y0, none;
+    Y1(x): [], pxfm::f_y1, none;
+    Yn(n, x): [], bessel::yn, none;
+    Ellipk(m): [], elliptic::ellipk, none;
+    Ellipe(m): [], elliptic::ellipe, none;
+    Fmod(x, y): [fmod, no_remainder], libm::fmod, (fmod(x, y));
+    Modulo(x, y): [modulo, no_remainder], cold_modulo, (modulo(x, y));
+    Round(x): [round], none, (signed(nearest(x.abs(), false), x));
+    Copysign(x, y): [copysign], none, (signed(x.abs(), y));
+    Sign(x): [sign], none, (Kernel::Sign.eval(x.hi, 0.0).into());
+    Hash(x, y): [hash], none, none;
+    Rehash(x, y): [rehash], none, none;
+    Bitand(x, y): [bitand, not_whole], (|x, y| cold_bitwise(x, y, |a, b| a & b)), none;
+    Bitor(x, y): [bitor, not_whole], (|x, y| cold_bitwise(x, y, |a, b| a | b)), none;
+    Bitxor(x, y): [bitxor, not_whole], (|x, y| cold_bitwise(x, y, |a, b| a ^ b)), none;
 }
 
 impl Kernel {
@@ -185,7 +203,7 @@ impl Kernel {
     /// The size of argument from which the value is infinity on the right, and 0 on the left.
     #[inline(always)]
     pub fn tail(self, precision: Precision) -> Option<f64> {
-        (self == Self::Exp).then(|| exponential::vanishing(precision))
+        (self == Self::Exp).then(|| vanishing(precision))
     }
 
     /// The value far out in a tail, where Gaussians and sigmoids spend most of their points. It

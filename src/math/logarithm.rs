@@ -32,6 +32,32 @@ impl<L: Lanes> Factored<L> {
             usual: moved.int_lt(L::from_bits((field_of_zero + L::BIAS + 1) * L::BINADE)),
         }
     }
+
+    /// For any positive finite number.
+    pub fn anywhere(x: L) -> Self {
+        let Self { k, m, .. } = Self::new(x * x.inward(1));
+        let lift = L::select(x.lt(1.0), L::LIFT as f64, -(L::LIFT as f64));
+        Self { k: k - lift, m, usual: true.into() }
+    }
+
+    #[inline(always)]
+    pub fn log(self, mode: Mode) -> Outcome<L> {
+        Outcome { value: LogSeries::of(self, mode).plus(self.k, mode), usual: self.usual }
+    }
+
+    #[inline(always)]
+    fn log2(self, mode: Mode) -> Outcome<L> {
+        let value = LogSeries::of(self, mode).rounded().mul_add(LOG2_E, self.k);
+        Outcome { value, usual: self.usual }
+    }
+
+    #[inline(always)]
+    fn log10(self, mode: Mode) -> Outcome<L> {
+        let LogSeries { f, s, rest } = LogSeries::of(self, mode);
+        let [high, low] = LOG10_2.parts::<L>();
+        let fraction = f.mul_add(LOG10_E, (s * rest).neg_mul_add(LOG10_E, self.k * low));
+        Outcome { value: self.k.mul_add(high, fraction), usual: self.usual }
+    }
 }
 
 /// `log(1 + f)` as `f - s*rest`, which damps the rounding errors in `s`.
@@ -70,28 +96,40 @@ impl<L: Lanes> LogSeries<L> {
     }
 }
 
+/// Any logarithm of what is not positive and finite.
+pub(super) fn log_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    let value = L::select(x.eq(0.0), f64::NEG_INFINITY, L::select(x.lt(0.0), f64::NAN, x));
+    Outcome { value, usual: !(x.gt(0.0) & x.lt(f64::INFINITY)) }
+}
+
 /// Worst errors: 0.90 ULP at 1.2716854014127572; in float, 0.96 at 0.64138037.
 #[inline(always)]
 pub(super) fn log<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let x = Factored::new(x);
-    Outcome { value: LogSeries::of(x, mode).plus(x.k, mode), usual: x.usual }
+    Factored::new(x).log(mode)
+}
+
+pub(super) fn far_log<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Factored::anywhere(x).log(mode)
 }
 
 /// Worst errors: 1.66 ULP at 0.7072880844017398; in float, 1.74 at 1.4097239.
 #[inline(always)]
 pub(super) fn log2<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let x = Factored::new(x);
-    Outcome { value: LogSeries::of(x, mode).rounded().mul_add(LOG2_E, x.k), usual: x.usual }
+    Factored::new(x).log2(mode)
+}
+
+pub(super) fn far_log2<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Factored::anywhere(x).log2(mode)
 }
 
 /// Worst errors: 1.23 ULP at 1.3237967769871377; in float, 1.41 at 1.3302425.
 #[inline(always)]
 pub(super) fn log10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let x = Factored::new(x);
-    let LogSeries { f, s, rest } = LogSeries::of(x, mode);
-    let [high, low] = LOG10_2.parts::<L>();
-    let fraction = f.mul_add(LOG10_E, (s * rest).neg_mul_add(LOG10_E, x.k * low));
-    Outcome { value: x.k.mul_add(high, fraction), usual: x.usual }
+    Factored::new(x).log10(mode)
+}
+
+pub(super) fn far_log10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Factored::anywhere(x).log10(mode)
 }
 
 /// `log(x.high + x.low)`, where `x.low` is a few rounding errors of `x.high` at most, and
@@ -114,4 +152,8 @@ pub(super) fn log1p<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     };
     let sum = Pair::sum(1.0.into(), mode.sanitize(usual, x, 0.0));
     Outcome { value: log_of_pair(sum, mode).signed_as(x), usual }
+}
+
+pub(super) fn log1p_ends<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    log_ends(x + 1.0, mode)
 }

@@ -9,6 +9,7 @@ mod bits;
 mod coefficients;
 pub(crate) mod double_double;
 mod elliptic;
+mod ends;
 mod error_function;
 mod exact;
 mod exponential;
@@ -27,6 +28,7 @@ mod root;
 mod run;
 mod scalar;
 mod trigonometric;
+mod turns;
 
 pub use double_double::DoubleDouble;
 pub(crate) use kernel::Kernel;

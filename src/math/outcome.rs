@@ -1,4 +1,4 @@
-//! How a kernel's branch-free main path says which lanes it has settled.
+//! How one of a kernel's branch-free paths says which lanes it has settled.
 
 use super::Lanes;
 
@@ -14,6 +14,9 @@ pub(crate) struct Mode {
 }
 
 impl Mode {
+    /// The reference, and the mode of every path but the main one.
+    pub const PLAIN: Self = Self { point: false, fast: false, scales: false };
+
     /// `x` where `usual` holds. Elsewhere the cold path has the last word, and point code goes on
     /// with `harmless`, so that the rest of the main path cannot trap. Zero is the cheapest.
     #[inline(always)]
@@ -28,11 +31,11 @@ impl Mode {
     }
 }
 
-/// The result of a main path.
+/// The result of a path.
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome<L: Lanes> {
     pub value: L,
-    /// The lanes in which `value` is the answer. The others go to the cold path.
+    /// The lanes in which `value` is the answer. The others go to the next path.
     pub usual: L::Mask,
 }
 
@@ -41,6 +44,17 @@ impl<L: Lanes> Outcome<L> {
     #[inline(always)]
     pub fn everywhere(value: L) -> Self {
         Self { value, usual: true.into() }
+    }
+
+    /// NaN in these lanes.
+    #[inline(always)]
+    pub fn invalid(lanes: L::Mask) -> Self {
+        Self { value: f64::NAN.into(), usual: lanes }
+    }
+
+    #[inline(always)]
+    pub fn map(self, change: impl FnOnce(L) -> L) -> Self {
+        Self { value: change(self.value), ..self }
     }
 
     /// Leaves the lanes outside `lanes` to the cold path too.

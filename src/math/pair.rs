@@ -10,6 +10,11 @@ pub(super) struct Pair<L> {
 }
 
 impl<L: Lanes> Pair<L> {
+    #[inline(always)]
+    pub fn of(high: impl Into<L>) -> Self {
+        Self { high: high.into(), low: 0.0.into() }
+    }
+
     /// `large + small` exactly, if `large` is a multiple of the last place of `small`.
     #[inline(always)]
     pub fn sum(large: L, small: L) -> Self {
@@ -39,6 +44,28 @@ impl<L: Lanes> Pair<L> {
     #[inline(always)]
     pub fn rounded(self) -> L {
         self.high + self.low
+    }
+
+    /// The product, to about twice a lane's digits.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        let Self { high, low } = Self::product(self.high, other.high);
+        Self { high, low: self.high.mul_add(other.low, self.low.mul_add(other.high, low)) }
+    }
+
+    /// The sum likewise, where `smaller` is the smaller part or `self` is 0.
+    #[inline(always)]
+    pub fn plus(self, smaller: Self) -> Self {
+        let Self { high, low } = Self::sum(self.high, smaller.high);
+        Self::sum(high, low + (self.low + smaller.low))
+    }
+
+    /// The quotient likewise, for a `divisor` whose low part is a rounding error.
+    #[inline(always)]
+    pub fn quotient(dividend: L, divisor: Self) -> Self {
+        let high = dividend / divisor.high;
+        let leftover = high.neg_mul_add(divisor.low, high.neg_mul_add(divisor.high, dividend));
+        Self { high, low: leftover / divisor.high }
     }
 
     /// `self/divisor`, with little more than one rounding's error unless `mode` is fast.

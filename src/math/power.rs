@@ -9,7 +9,7 @@ use super::coefficients::{POW_LOG, SHORT_LN_2, THIRD};
 use super::exponential::{bounded, exp_parts};
 use super::logarithm::Factored;
 use super::pair::Pair;
-use super::polynomial::pick;
+use super::polynomial::{horner, pick};
 use super::{Lanes, Mode, Outcome};
 
 /// `log(x)/2 = k*log(2)/2 + s + s^3/3 + ...`
@@ -67,6 +67,49 @@ pub(super) fn pow<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let sign = L::select(whole, x.and(tagged.parity()), 0.0);
     let value = L::select(x.lt(lowest_base), L::from_bits(u64::MAX), power.value.xor(sign));
     Outcome { value, usual: power.usual & exponent.usual & moderate }
+}
+
+/// Every power that is 0, 1, infinite or NaN because of what its base or exponent is.
+pub(super) fn pow_ends<L: Lanes>(x: L, y: L, _: Mode) -> Outcome<L> {
+    let size = x.abs();
+    let is_ordinary = size.gt(0.0) & size.is_finite();
+    let is_invalid = x.unordered(y) | x.lt(0.0) & is_ordinary & y.ne(y.rint());
+    let grows = (size - 1.0).xor(y.sign_bit()).gt(0.0);
+    let value = L::select(size.eq(1.0), 1.0, L::select(grows, f64::INFINITY, 0.0));
+    let value = L::select(is_invalid, f64::NAN, value.or(sign_of_power(x, y)));
+    let is_one = x.eq(1.0) | y.eq(0.0);
+    Outcome {
+        value: L::select(is_one, 1.0, value),
+        usual: is_invalid | !(is_ordinary & y.is_finite()),
+    }
+}
+
+fn sign_of_power<L: Lanes>(x: L, y: L) -> L {
+    let half = y * 0.5;
+    L::select(y.eq(y.rint()) & half.ne(half.rint()), x.sign_bit(), 0.0)
+}
+
+/// For a base at the ends of the range, or an exponent so large that the logarithm needs pairs all
+/// through the first terms of its series.
+pub(super) fn far_pow<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
+    let Factored { k, m, .. } = Factored::anywhere(x.abs());
+    let s = Pair::quotient(m - 1.0, Pair::sum(1.0.into(), m));
+    let z = s.times(s);
+    let tail: [f64; 12] = std::array::from_fn(|at| 1.0 / (2 * at + 7) as f64);
+    let mut series = Pair::of(horner(z.high, &tail[..pick::<L, _>(12, 5)], 1));
+    for odd in [5.0, 3.0, 1.0] {
+        series = Pair::quotient(1.0.into(), Pair::of(odd)).plus(z.times(series));
+    }
+    let [ln_2, ln_2_low] = SHORT_LN_2.parts::<L>();
+    let half_log = Pair { high: k * (ln_2 / 2.0), low: k * (ln_2_low / 2.0) }.plus(s.times(series));
+
+    // Beyond this, the power of any base but 1 is out of range.
+    let most = 4096.0 * L::BINADE as f64;
+    let product = Pair::of(L::from(-most).greater(y.lesser(most)) * 2.0).times(half_log);
+    let exponent = bounded(product.high, LOG2_E, mode).value;
+    let low = L::select(exponent.eq(product.high), product.low, 0.0);
+    let (k, factor) = exp_parts(exponent, Some(low), mode);
+    Outcome::everywhere(k.scale(factor.rounded(), mode).or(sign_of_power(x, y)))
 }
 
 /// `base` to the power `count`, by squaring from the highest bit down.

@@ -29,6 +29,10 @@ pub(super) fn cbrt<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: step.mul_add(share, root).signed_as(x), usual }
 }
 
+pub(super) fn far_cbrt<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Outcome::everywhere(cbrt(x * x.inward(1), mode).value * x.inward(-3))
+}
+
 /// Worst errors: 1.01 ULP at (-2.2250738585072014e-308, 2.225073898945914e-308);
 /// in float, 1.02 at (1.0081121, -1.0027734).
 #[inline(always)]
@@ -41,4 +45,16 @@ pub(super) fn hypot<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let usual = (long.within(low, high) | long.eq(0.0)) & ordered;
     let (short, long) = (mode.sanitize(usual, short, 0.0), mode.sanitize(usual, long, 0.0));
     Outcome { value: long.mul_add(long, short * short).sqrt(), usual }
+}
+
+/// An infinite side beats a NaN.
+pub(super) fn hypot_ends<L: Lanes>(x: L, y: L, _: Mode) -> Outcome<L> {
+    let is_infinite = x.abs().eq(f64::INFINITY) | y.abs().eq(f64::INFINITY);
+    let value = L::select(is_infinite, f64::INFINITY, f64::NAN);
+    Outcome { value, usual: is_infinite | x.unordered(y) }
+}
+
+pub(super) fn far_hypot<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
+    let long = x.abs().greater(y.abs());
+    Outcome::everywhere(hypot(x * long.inward(1), y * long.inward(1), mode).value * long.inward(-1))
 }

@@ -14,15 +14,14 @@ pub(crate) const PANICKING_ARGUMENT: f64 = 7.654321e200;
 pub(super) trait KernelPaths {
     const ARITY: usize;
 
-    fn main_path<L: Lanes>(x: L, y: L, mode: Mode) -> Option<Outcome<L>>;
-    /// The value where a batch's main path has none.
-    fn cold_path(x: f64, y: f64) -> Option<f64>;
+    fn path<L: Lanes>(index: usize, x: L, y: L, mode: Mode) -> Option<Outcome<L>>;
+    fn scalar_path(x: f64, y: f64) -> Option<f64>;
 }
 
 /// The main path's value, or NaN where it has none.
 #[inline(always)]
 fn attempt<F: KernelPaths, T: Real>(x: T, y: T) -> T {
-    match F::main_path(x.lane(), y.lane(), Mode { point: false, fast: false, scales: false }) {
+    match F::path(0, x.lane(), y.lane(), Mode::PLAIN) {
         Some(outcome) => T::from_lane(Lanes::select(outcome.usual, outcome.value, f64::NAN)),
         None => T::narrow(f64::NAN),
     }
@@ -35,12 +34,17 @@ fn is_nan<T: Real>(value: T) -> bool {
 
 #[inline(always)]
 fn fix_special<F: KernelPaths, T: Real>(attempt: T, x: T, y: T) -> T {
-    if is_nan(attempt) {
-        #[cfg(test)]
-        assert_ne!(x.widen(), PANICKING_ARGUMENT);
-        F::cold_path(x.widen(), y.widen()).map_or(attempt, T::narrow)
-    } else {
-        attempt
+    if is_nan(attempt) { later_paths::<F, T>(x, y) } else { attempt }
+}
+
+#[inline(never)]
+fn later_paths<F: KernelPaths, T: Real>(x: T, y: T) -> T {
+    #[cfg(test)]
+    assert_ne!(x.widen(), PANICKING_ARGUMENT);
+    let mut outcomes = (1..).map_while(|index| F::path(index, x.lane(), y.lane(), Mode::PLAIN));
+    match outcomes.find(|outcome| outcome.usual) {
+        Some(outcome) => T::from_lane(outcome.value),
+        None => T::narrow(F::scalar_path(x.widen(), y.widen()).unwrap_or(f64::NAN)),
     }
 }
 

@@ -6,6 +6,7 @@ use super::bits::Bits;
 use super::coefficients::{COS, COS_TAIL, HALF_PI, SIN, TAN, TAN_DIVISOR};
 use super::pair::Pair;
 use super::polynomial::{pick, polynomial};
+use super::turns::fraction_of_turn;
 use super::{Lanes, Mode, Outcome};
 
 /// An angle as `k*pi/2 + r`.
@@ -27,6 +28,15 @@ impl<L: Lanes> Angle<L> {
         let tagged = x.mul_add(FRAC_2_PI, L::ROUNDER);
         let k = tagged - L::ROUNDER;
         Self { k, tagged, coarse: k.neg_mul_add(HALF_PI.parts::<L>()[0], x), usual }
+    }
+
+    /// For any angle that is too large for `new`.
+    fn far(x: L) -> Self {
+        let (tagged, turns) = fraction_of_turn(x);
+        let [first, second, _] = HALF_PI.parts::<L>();
+        let r = turns.times(Pair { high: (4.0 * first).into(), low: (4.0 * second).into() });
+        // What `k` times the second part of `pi/2` takes away is the low part here.
+        Self { k: r.low * (-1.0 / second), tagged, coarse: r.high, usual: true.into() }
     }
 
     #[inline(always)]
@@ -94,7 +104,44 @@ impl<L: Lanes> Angle<L> {
         Outcome { value: value.xor(self.tagged.parity()), usual: self.usual }
     }
 
-    /// For a function with a pole at 0, which the cold path takes.
+    #[inline(always)]
+    fn sin(self, mode: Mode) -> Outcome<L> {
+        let (sin, cos) = self.sin_cos(mode);
+        self.finish(L::select(self.is_odd(), cos, sin))
+    }
+
+    #[inline(always)]
+    fn cos(self, mode: Mode) -> Outcome<L> {
+        let (sin, cos) = self.sin_cos(mode);
+        self.finish(L::select(self.is_odd(), -sin, cos))
+    }
+
+    #[inline(always)]
+    fn tan(self, mode: Mode) -> Outcome<L> {
+        let (top, bottom) = self.tangent_ratio(mode);
+        self.finish_tangent(top.over(bottom, mode))
+    }
+
+    #[inline(always)]
+    fn cot(self, mode: Mode) -> Outcome<L> {
+        let (top, bottom) = self.tangent_ratio(mode);
+        self.finish_tangent(bottom.over(top, mode))
+    }
+
+    #[inline(always)]
+    fn sec(self, mode: Mode) -> Outcome<L> {
+        let (sin, cos) = self.sin_cos_pairs(mode);
+        let magnitude = Pair::select(self.is_odd(), sin, cos).reciprocal(mode);
+        self.finish(magnitude.xor(self.tagged.parity()))
+    }
+
+    #[inline(always)]
+    fn csc(self, mode: Mode) -> Outcome<L> {
+        let (sin, cos) = self.sin_cos_pairs(mode);
+        self.finish(Pair::select(self.is_odd(), cos, sin).reciprocal(mode))
+    }
+
+    /// For a function with a pole at 0, which a later path takes.
     #[inline(always)]
     fn off_zero(x: L, mode: Mode) -> Self {
         let clear = x.abs().ge(L::SMALLEST_NORMAL);
@@ -113,48 +160,59 @@ fn cube<L: Lanes>(r: L, z: L) -> L {
 /// Worst errors: 0.87 ULP at 12330667.127736453; in float, 1.71 at 27.435247.
 #[inline(always)]
 pub(super) fn sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let angle = Angle::new(x, mode);
-    let (sin, cos) = angle.sin_cos(mode);
-    angle.finish(L::select(angle.is_odd(), cos, sin))
+    Angle::new(x, mode).sin(mode)
+}
+
+pub(super) fn far_sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Angle::far(x).sin(mode)
 }
 
 /// Worst errors: 0.86 ULP at -62.04645490837051; in float, 1.72 at 3.8715107.
 #[inline(always)]
 pub(super) fn cos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let angle = Angle::new(x, mode);
-    let (sin, cos) = angle.sin_cos(mode);
-    angle.finish(L::select(angle.is_odd(), -sin, cos))
+    Angle::new(x, mode).cos(mode)
+}
+
+pub(super) fn far_cos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Angle::far(x).cos(mode)
 }
 
 /// Worst errors: 1.83 ULP at 16.492581855399045; in float, 1.90 at 2.3585083.
 #[inline(always)]
 pub(super) fn tan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let angle = Angle::new(x, mode);
-    let (top, bottom) = angle.tangent_ratio(mode);
-    angle.finish_tangent(top.over(bottom, mode))
+    Angle::new(x, mode).tan(mode)
+}
+
+pub(super) fn far_tan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Angle::far(x).tan(mode)
 }
 
 /// Worst errors: 1.81 ULP at 657295119.720873; in float, 1.86 at 1529.1697.
 #[inline(always)]
 pub(super) fn cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let angle = Angle::off_zero(x, mode);
-    let (top, bottom) = angle.tangent_ratio(mode);
-    angle.finish_tangent(bottom.over(top, mode))
+    Angle::off_zero(x, mode).cot(mode)
+}
+
+pub(super) fn far_cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Angle::far(x).cot(mode)
 }
 
 /// Worst errors: 1.49 ULP at 2182875693572.9868; in float, 0.89 at 27.445065.
 #[inline(always)]
 pub(super) fn sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let angle = Angle::new(x, mode);
-    let (sin, cos) = angle.sin_cos_pairs(mode);
-    let magnitude = Pair::select(angle.is_odd(), sin, cos).reciprocal(mode);
-    angle.finish(magnitude.xor(angle.tagged.parity()))
+    Angle::new(x, mode).sec(mode)
+}
+
+pub(super) fn far_sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Angle::far(x).sec(mode)
 }
 
 /// Worst errors: 1.49 ULP at 9.457427184770023e73; in float, 0.90 at 3.8822587.
 #[inline(always)]
 pub(super) fn csc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let angle = Angle::off_zero(x, mode);
-    let (sin, cos) = angle.sin_cos_pairs(mode);
-    angle.finish(Pair::select(angle.is_odd(), cos, sin).reciprocal(mode))
+    Angle::off_zero(x, mode).csc(mode)
+}
+
+pub(super) fn far_csc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Angle::far(x).csc(mode)
 }

@@ -38,7 +38,7 @@ extern "C" fn finish_first_uses() {
     }
     crate::base::fpenv::contained(|| {
         for x in black_box(ARGUMENTS) {
-            ARGUMENTS.into_iter().for_each(|y| Kernel::run_every_cold_path(x, y));
+            ARGUMENTS.into_iter().for_each(|y| Kernel::run_every_scalar_path(x, y));
         }
     });
     #[cfg(feature = "jit")]

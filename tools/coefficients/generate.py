@@ -4,7 +4,7 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
-from mpmath import mpf
+from mpmath import mpf, nint, pi, workprec
 from remez import Problem, Sample, grid, rounded
 from targets import ERFC_SLOPE, SPLITS, TABLES, Split, Table
 
@@ -66,9 +66,24 @@ def split_item(split: Split) -> str:
     )
 
 
+def digits_item() -> str:
+    rows = []
+    for bits, count in zip(BITS, (25, 10), strict=True):
+        with workprec(1500):
+            rest, digits = 1 / (2 * pi), []
+            for _ in range(count):
+                digits.append(nint(rest))
+                rest = (rest - digits[-1]) * 2 ** (bits - 3)
+        rows.append(literals(digits))
+    return (
+        "/// The signed digits of `1/(2*pi)`, in base 2^50 and in base 2^21.\n"
+        f"pub(super) const TURN_DIGITS: [&[f64]; 2] = [&{rows[0]}, &{rows[1]}];\n"
+    )
+
+
 def main() -> None:
     slope = f"/// About `sqrt(pi)`.\npub(super) const ERFC_SLOPE: f64 = {float(ERFC_SLOPE)!r};\n"
-    items = [HEADER, *map(split_item, SPLITS), slope, *map(table_items, TABLES)]
+    items = [HEADER, *map(split_item, SPLITS), slope, digits_item(), *map(table_items, TABLES)]
     OUTPUT.write_text("\n".join(items), encoding="utf-8")
     subprocess.run(["rustfmt", "--edition=2024", OUTPUT], check=True)
 

@@ -51,11 +51,12 @@ pub(in crate::codegen) fn batch_assembly(tape: &LoweredTape) -> Assembly {
     assembly
 }
 
+/// The function, from a tape for each loop, and the offset in its frame of any cold calls' exchange.
 pub(in crate::codegen) fn batch_code(
-    tape: &LoweredTape,
+    tapes @ [tape, _]: [&LoweredTape; 2],
     target: Target,
     streams: bool,
-) -> Result<Code> {
+) -> Result<(Code, Option<usize>)> {
     let mut assembly = batch_assembly(tape);
     let held = assembly.ports.held_columns();
     let saved = held.iter().skip(CALLER_SAVED).map(|held| held.0);
@@ -63,13 +64,14 @@ pub(in crate::codegen) fn batch_code(
     for &(register, column) in &held {
         emit!(assembly, Mov_r64_rm64, register, entry(column));
     }
-    emit_loops(&mut assembly, tape, target, streams);
+    emit_loops(&mut assembly, tapes, target, streams);
     emit!(assembly, VEX_Vzeroupper);
     emit!(assembly, Mov_r64_rm64, RAX, R9);
     saved.rev().for_each(|register| emit!(assembly, Pop_r64, register));
     emit!(assembly, Retnq);
     cold_routine(&mut assembly, target, Shape::full(target, tape.precision));
-    Ok(assembly.finish()?.keeping(&tape.externals))
+    let exchange = assembly.cold.map(|cold| cold.1);
+    Ok((assembly.finish()?.keeping(&tape.externals), exchange))
 }
 
 pub(super) fn control(assembly: &mut Assembly, control: Control) {

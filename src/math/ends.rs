@@ -1,0 +1,23 @@
+//! Paths for special arguments that several kernels share.
+
+use super::bits::Bits;
+use super::{Lanes, Mode, Outcome};
+
+/// For a function that is NaN unless its argument is finite.
+pub(super) fn only_finite<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome::invalid(!x.is_finite())
+}
+
+/// For a function that keeps an infinity.
+pub(super) fn unbounded<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome { value: x, usual: !x.is_finite() }
+}
+
+/// For a function that is `1/x` near 0. It takes NaN too.
+pub(super) fn pole<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome { value: L::from(1.0) / x, usual: !x.abs().ge(1.0) }
+}
+
+pub(super) fn unordered<L: Lanes>(x: L, y: L, _: Mode) -> Outcome<L> {
+    Outcome::invalid(x.unordered(y))
+}
