@@ -2,7 +2,7 @@
 
 import ctypes
 import ctypes.util
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from . import report, timing
@@ -29,8 +29,8 @@ ISAS = {"avx512": (64, "avx512f", "e"), "avx2": (32, "avx2", "d")}
 PEERS = ("SLEEF", "glibc vector", "glibc scalar")
 
 
-def one_call(name: str) -> Workload:
-    inputs = dict(zip("xy", RANGES[name], strict=False))
+def one_call(name: str, ranges: Mapping[str, list[Sequence[float]]] = RANGES) -> Workload:
+    inputs = dict(zip("xy", ranges[name], strict=False))
     return Workload(name, f"{name}({', '.join(inputs)})", inputs, {})
 
 
