@@ -59,18 +59,23 @@ impl GraphBuilder {
         self.graph.operands.reserve(nodes);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, op: Op, operands: &[NodeId], span: Span) -> Result<NodeId> {
         self.operations += cost(&op, operands.len());
         if self.operations > self.max_operations {
-            let error = Error::too_many(self.max_operations, "operations");
-            return Err(self.graph.sources.locate(error, span));
+            return Err(self.over_limit(span));
         }
         let graph = &mut self.graph;
         let first_operand = graph.operands.len() as u32;
-        graph.operands.extend_from_slice(operands);
+        // So few are not worth a call of `memcpy`.
+        operands.iter().for_each(|&operand| graph.operands.push(operand));
         graph.nodes.push(Node { op, span, first_operand, operand_count: operands.len() as u32 });
         Ok(NodeId(graph.nodes.len() as u32 - 1))
+    }
+
+    #[cold]
+    fn over_limit(&self, span: Span) -> Error {
+        self.graph.sources.locate(Error::too_many(self.max_operations, "operations"), span)
     }
 
     pub fn finish(self, inputs: Vec<String>, params: Vec<String>, outputs: Vec<Output>) -> Graph {

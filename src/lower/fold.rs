@@ -190,6 +190,7 @@ impl DagSink {
     }
 
     /// An operation whose operands are all numbers.
+    #[inline(always)]
     fn numeric(&mut self, op: Op, operands: &[Value]) -> Value {
         let node = Node::new(op, operands).map(|operand| self.dag.as_a_number(operand));
         self.dag.push(node)
@@ -202,6 +203,7 @@ impl DagSink {
 
 impl Dag {
     /// A mask as 1 or 0, and a number as it is.
+    #[inline]
     pub fn as_a_number(&mut self, value: Value) -> Value {
         if !self.node(value).op.gives_mask() {
             return value;

@@ -75,6 +75,7 @@ pub(crate) trait Sink {
     }
 
     /// An operator that needs all its operands, other than `^`.
+    #[inline]
     fn strict(&mut self, operator: Operator, operands: &[Self::Value]) -> Self::Value {
         use Primitive::*;
         let swapped = [operands[operands.len() - 1], operands[0]];
@@ -222,54 +223,69 @@ pub(crate) fn translate_node<S: Sink>(
     value_of: impl Fn(NodeId) -> Traced<S::Value>,
 ) -> Traced<S::Value> {
     let ids = graph.operands(node);
-    // Only a host function has more operands.
-    let operands = [0, 1, 2, 3].map(|at| ids.get(at).map_or(Traced::default(), |&id| value_of(id)));
-    let ([a, b, c, _], padded) = (operands, operands.map(|operand| operand.value));
-    let values = &padded[..ids.len().min(padded.len())];
+    let operand = |at: usize| value_of(ids[at]);
     let failures = ids.iter().map(|&id| value_of(id).failure);
-    let lazy =
-        |sink: &mut S, value, sides| Traced { value, failure: sink.failure_of_choice(a, sides) };
+    let lazy = |sink: &mut S, value, sides| Traced {
+        value,
+        failure: sink.failure_of_choice(operand(0), sides),
+    };
     let value = match node.op {
-        Op::Input(index) => sink.variable(Variable::Input(index)),
-        Op::Param(index) => sink.variable(Variable::Param(index)),
-        Op::Number(number) => sink.literal(graph, node, number),
-        Op::Constant(constant) => sink.literal(graph, node, constant.value()),
+        Op::Input(index) => return Traced::infallible(sink.variable(Variable::Input(index))),
+        Op::Param(index) => return Traced::infallible(sink.variable(Variable::Param(index))),
+        Op::Number(number) => return Traced::infallible(sink.literal(graph, node, number)),
+        Op::Constant(name) => return Traced::infallible(sink.literal(graph, node, name.value())),
         Op::Operator(Operator::If) => {
+            let [a, b, c] = [0, 1, 2].map(operand);
             let value = sink.choose(a.value, [b.value, c.value]);
             return lazy(sink, value, [b.failure, c.failure]);
         }
         Op::Operator(logic @ (Operator::And | Operator::Or)) => {
-            let value = sink.connect(logic, [a.value, b.value]);
-            return lazy(sink, value, sides_of(logic, b.failure, None));
+            let value = sink.connect(logic, [operand(0).value, operand(1).value]);
+            return lazy(sink, value, sides_of(logic, operand(1).failure, None));
         }
         Op::Require(ref message) => {
             let broken = sink.broken(message, node.span);
-            let value = sink.require([a.value, b.value], message);
-            return lazy(sink, value, [b.failure, Some(broken)]);
+            let value = sink.require([operand(0).value, operand(1).value], message);
+            return lazy(sink, value, [operand(1).failure, Some(broken)]);
         }
-        Op::Operator(Operator::Pow) if is_e(graph, ids[0]) => sink.kernel(Kernel::Exp, &[b.value]),
-        Op::Operator(Operator::Pow) => {
-            sink.power(Power::of(sink.known(b.value)), [a.value, b.value])
-        }
-        Op::Operator(operator) => sink.strict(operator, values),
-        Op::Call(_) if let Some(value) = sink.intercept(graph, node, values) => value,
-        Op::Call(builtin) => match builtin.body {
-            Body::Operator(_) => unreachable!("the graph holds the operator itself"),
-            Body::Primitive(primitive) => sink.primitive(primitive, values),
-            Body::Kernel(kernel) => sink.kernel(kernel, values),
-            Body::Formula(text) => {
-                let formula =
-                    formulas.get(sink.other_formula(builtin).unwrap_or(text), builtin.params);
-                if builtin.is_lazy {
-                    return inline(sink, formulas, formula, &operands);
-                }
-                // The call reaches every argument, even one that its formula leaves out.
-                let value = inline(sink, formulas, formula, &padded.map(Traced::infallible)).value;
-                let fallible = operands.iter().filter(|operand| operand.failure.is_some());
-                fallible.fold(value, |value, operand| sink.after(operand.value, value))
+        Op::Operator(operator) => {
+            let (a, b) = (operand(0), operand(ids.len() - 1));
+            let value = match operator {
+                Operator::Pow if is_e(graph, ids[0]) => sink.kernel(Kernel::Exp, &[b.value]),
+                Operator::Pow => sink.power(Power::of(sink.known(b.value)), [a.value, b.value]),
+                _ => sink.strict(operator, &[a.value, b.value][..ids.len()]),
+            };
+            // Most nodes end here.
+            if a.failure.is_none() && b.failure.is_none() {
+                return Traced::infallible(value);
             }
-        },
-        Op::Lookup(ref data) => sink.look_up(data, a.value),
+            value
+        }
+        Op::Call(builtin) => {
+            let at = |at: usize| ids.get(at).map_or(Traced::default(), |&id| value_of(id));
+            let operands = [at(0), at(1), at(2)];
+            let padded = operands.map(|operand| operand.value);
+            let values = &padded[..ids.len()];
+            match builtin.body {
+                _ if let Some(value) = sink.intercept(graph, node, values) => value,
+                Body::Operator(_) => unreachable!("the graph holds the operator itself"),
+                Body::Primitive(primitive) => sink.primitive(primitive, values),
+                Body::Kernel(kernel) => sink.kernel(kernel, values),
+                Body::Formula(text) => {
+                    let formula =
+                        formulas.get(sink.other_formula(builtin).unwrap_or(text), builtin.params);
+                    if builtin.is_lazy {
+                        return inline(sink, formulas, formula, &operands);
+                    }
+                    // The call reaches every argument, even one that its formula leaves out.
+                    let value =
+                        inline(sink, formulas, formula, &padded.map(Traced::infallible)).value;
+                    let fallible = operands.iter().filter(|operand| operand.failure.is_some());
+                    fallible.fold(value, |value, operand| sink.after(operand.value, value))
+                }
+            }
+        }
+        Op::Lookup(ref data) => sink.look_up(data, operand(0).value),
         Op::Host(ref function, result_count) => {
             let arguments = ids.iter().map(|&id| value_of(id).value).collect();
             let (function, result_count) = (function.clone(), result_count as usize);
@@ -277,8 +293,8 @@ pub(crate) fn translate_node<S: Sink>(
                 sink.call_host(HostCall { function, arguments, result_count, span: node.span });
             return Traced { failure: sink.failure_of_all(failures.chain([call.failure])), ..call };
         }
-        Op::Result(index) => sink.result(a.value, index as usize),
-        Op::After => sink.after(a.value, b.value),
+        Op::Result(index) => sink.result(operand(0).value, index as usize),
+        Op::After => sink.after(operand(0).value, operand(1).value),
     };
     Traced { value, failure: sink.failure_of_all(failures) }
 }

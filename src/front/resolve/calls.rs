@@ -68,10 +68,9 @@ impl<'a> Expander<'a> {
         if let Some(entry) = builtins::named(name).find(takes) {
             return Ok(Some(Callee::Builtin(entry)));
         }
-        let parts = builtins::PARTS.iter().filter(|_| self.options.complex);
-        let mut parts =
-            parts.filter(|it| it.names.iter().any(|own| own.eq_ignore_ascii_case(name)));
-        if let Some(entry) = parts.next() {
+        if self.options.complex
+            && let Some(entry) = builtins::PARTS.iter().find(|it| it.answers_to(name))
+        {
             check_arity(name, &(1..=1), count, || format!("write {name}(z)"))?;
             return Ok(Some(Callee::Builtin(entry)));
         }

@@ -41,7 +41,7 @@ struct Ending<'a> {
 
 /// Refuses the first statement that has another value as Fortran.
 pub(super) fn refuse_marks(text: &str) -> Result<()> {
-    if text.is_ascii() && !text.contains(LABEL) {
+    if text.is_ascii() && !may_have_label(text.as_bytes()) {
         return Ok(());
     }
     let has_code = |line: &str| !matches!(line.trim_start().chars().next(), None | Some('#'));
@@ -63,6 +63,14 @@ pub(super) fn refuse_marks(text: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether some line after the first has blanks in columns 1 and 5. Without an early exit, this
+/// test is vectorised.
+fn may_have_label(text: &[u8]) -> bool {
+    let from = |column: usize| text.get(column..).unwrap_or_default();
+    let is_label = |((&end, &first), &last)| (end < b' ') & (first == b' ') & (last == b' ');
+    text.iter().zip(from(1)).zip(from(LABEL.len())).fold(false, |found, at| found | is_label(at))
 }
 
 /// The first mark that changes the value, if `first` and the `run` after it can be one statement.

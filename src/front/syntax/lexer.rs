@@ -216,9 +216,20 @@ fn sign(c: char) -> TokenKind {
     }
 }
 
+/// By byte, whether it is an ASCII letter, a digit or `_`.
+static IS_IN_NAMES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
 fn name_length(text: &str, start: usize) -> usize {
     let bytes = &text.as_bytes()[start..];
-    let ascii = bytes.iter().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_').count();
+    let ascii = bytes.iter().take_while(|&&byte| IS_IN_NAMES[usize::from(byte)]).count();
     if bytes.get(ascii).is_none_or(u8::is_ascii) {
         return ascii;
     }

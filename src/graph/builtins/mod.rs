@@ -58,8 +58,15 @@ impl Builtin {
         self.names[0]
     }
 
+    #[inline]
+    pub fn answers_to(&self, name: &str) -> bool {
+        // The first letter tells most names apart.
+        let initial = name.bytes().next().map(|byte| byte.to_ascii_lowercase());
+        self.names.iter().any(|own| own.bytes().next() == initial && own.eq_ignore_ascii_case(name))
+    }
+
     pub fn arity(&self) -> usize {
-        self.params.split(',').count()
+        1 + self.params.bytes().filter(|&byte| byte == b',').count()
     }
 
     pub fn is_even(&self) -> bool {
@@ -97,7 +104,7 @@ pub(crate) fn facts_of(kernel: Kernel) -> &'static KernelFacts {
 
 /// The entries that answer to `name`, whatever its case.
 pub(crate) fn named(name: &str) -> impl Iterator<Item = &'static Builtin> {
-    BUILTINS.iter().filter(move |entry| entry.names.iter().any(|n| n.eq_ignore_ascii_case(name)))
+    BUILTINS.iter().filter(move |entry| entry.answers_to(name))
 }
 
 #[cfg(test)]
