@@ -7,10 +7,11 @@ use super::batch::{hx_batch, hx_batch_f32};
 use super::boundary::{guard, needed, slice};
 use super::error::{hx_error, hx_status};
 use super::prepared::{hx_prepared, hx_prepared_f32};
+use super::sweep::ready;
 use crate::base::error::Result;
 use crate::base::scratch::with_scratch;
 use crate::run::Counts;
-use crate::{Array, Batch, Params, Prepared, Real};
+use crate::{Array, Batch, Params, Real};
 
 /// A view of doubles or floats along any number of axes, as NumPy and Fortran have them.
 #[repr(C)]
@@ -68,40 +69,6 @@ unsafe fn eval<T: Real>(
     })
 }
 
-/// # Safety
-/// As for [`eval`].
-#[inline(always)]
-unsafe fn eval_batch<T: Real, P: Real>(
-    batch: Option<&Batch<T>>,
-    inputs: ArrayList,
-    params: (*const P, usize),
-    outputs: ArrayList,
-) -> Result<()> {
-    // SAFETY: `params` is as long as its count, and the arrays are as `eval` needs them.
-    unsafe {
-        eval(
-            needed(batch, "batch")?,
-            inputs,
-            Params::of(slice(params.0, params.1, "params")?),
-            outputs,
-        )
-    }
-}
-
-/// # Safety
-/// As for [`eval`].
-#[inline(always)]
-unsafe fn eval_prepared<T: Real>(
-    prepared: Option<&Prepared<T>>,
-    inputs: ArrayList,
-    outputs: ArrayList,
-) -> Result<()> {
-    let prepared = needed(prepared, "prepared")?;
-    prepared.check_bound()?;
-    // SAFETY: the arrays are as `eval` needs them, and the parameters are the handle's own.
-    unsafe { eval(prepared.batch()?, inputs, prepared.unrounded_params(), outputs) }
-}
-
 /// Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the last
 /// axes are matched, and one that is missing or of length 1 is repeated. An input may overlap the
 /// outputs in any way, and is copied first only if it might be overwritten early. An output that
@@ -118,10 +85,11 @@ pub unsafe extern "C" fn hx_batch_eval_arrays(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let (batch, params) = (batch.map(|batch| &batch.0), (params, param_count));
-    // SAFETY: C passes arrays of the counts that it gives.
+    // SAFETY: C passes whole arrays of the counts that it gives.
     guard(error, || unsafe {
-        eval_batch(batch, (inputs, input_count), params, (outputs, output_count))
+        let batch = &needed(batch, "batch")?.0;
+        let params = Params::of(slice(params, param_count, "params")?);
+        eval(batch, (inputs, input_count), params, (outputs, output_count))
     })
 }
 
@@ -137,10 +105,10 @@ pub unsafe extern "C" fn hx_prepared_eval_arrays(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let prepared = prepared.map(|prepared| &prepared.0);
-    // SAFETY: C passes arrays of the counts that it gives.
+    // SAFETY: C passes whole arrays of the counts that it gives.
     guard(error, || unsafe {
-        eval_prepared(prepared, (inputs, input_count), (outputs, output_count))
+        let (batch, params) = ready(prepared.map(|it| &it.0))?;
+        eval(batch, (inputs, input_count), params, (outputs, output_count))
     })
 }
 

@@ -5,10 +5,10 @@ use std::mem::MaybeUninit;
 
 use super::boundary::{array, guard, needed, produce, slice};
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
+use super::program::{hx_program, program_of};
 use crate::base::error::Result;
 use crate::run::Counts;
-use crate::{Batch, Real, Strided};
+use crate::{Batch, Strided};
 
 /// SIMD code that evaluates a program over columns.
 // In float: hx_batch_f32
@@ -37,49 +37,15 @@ impl<T, P> BatchArguments<T, P> {
         // A wrong count is reported before it is used to read an array.
         expected.check(Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 })?;
         // SAFETY: each array is as long as its count, and no column is read yet.
-        let (inputs, outputs, params) = unsafe {
-            (
-                slice(inputs.0, inputs.1, "inputs")?,
-                slice(outputs.0, outputs.1, "outputs")?,
-                slice(params.0, params.1, "params")?,
-            )
-        };
-        inputs
-            .iter()
-            .try_for_each(|&column| array(column, point_count, "an input column").map(drop))?;
-        outputs
-            .iter()
-            .try_for_each(|&column| array(column, point_count, "an output column").map(drop))?;
-        Ok((inputs, params, outputs))
-    }
-}
-
-/// # Safety
-/// Each array has as many items as its count says, and each column `point_count` numbers.
-#[inline(always)]
-unsafe fn eval<T: Real>(
-    batch: Option<&Batch<T>>,
-    point_count: usize,
-    columns: BatchArguments<T>,
-    strides: Option<[*const isize; 2]>,
-) -> Result<()> {
-    let batch = needed(batch, "batch")?;
-    // SAFETY: each array is as long as its count, and each column has `point_count` numbers. The
-    // counts are checked here, and overlap by the batch.
-    unsafe {
-        let (inputs, params, outputs) = columns.slices(batch.counts(), point_count)?;
-        let Some([input_strides, output_strides]) = strides else {
-            return batch.eval_raw(point_count, inputs, params, outputs);
-        };
-        let inputs = Strided {
-            starts: inputs,
-            strides: slice(input_strides, inputs.len(), "input_strides")?,
-        };
-        let outputs = Strided {
-            starts: outputs,
-            strides: slice(output_strides, outputs.len(), "output_strides")?,
-        };
-        batch.eval_strided(point_count, inputs, params, outputs)
+        unsafe {
+            let inputs = slice(inputs.0, inputs.1, "inputs")?;
+            let outputs = slice(outputs.0, outputs.1, "outputs")?;
+            let params = slice(params.0, params.1, "params")?;
+            let check = |column, what| array(column, point_count, what).map(drop);
+            inputs.iter().try_for_each(|&column| check(column, "an input column"))?;
+            outputs.iter().try_for_each(|&column| check(column, "an output column"))?;
+            Ok((inputs, params, outputs))
+        }
     }
 }
 
@@ -92,9 +58,7 @@ pub extern "C" fn hx_batch_new(
     batch: Option<&mut MaybeUninit<Option<Box<hx_batch>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(batch, error, || {
-        Ok(Box::new(hx_batch(Batch::new(&needed(program, "program")?.program)?)))
-    })
+    produce(batch, error, || Ok(Box::new(hx_batch(Batch::new(program_of(program)?)?))))
 }
 
 /// Evaluates `point_count` points. Each input and output is a column of that many numbers. An
@@ -115,8 +79,12 @@ pub unsafe extern "C" fn hx_batch_eval(
 ) -> hx_status {
     let columns =
         BatchArguments((inputs, input_count), (params, param_count), (outputs, output_count));
-    // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns, None) })
+    // SAFETY: C passes arrays of the counts that it gives, and the batch checks for overlap.
+    guard(error, || unsafe {
+        let batch = &needed(batch, "batch")?.0;
+        let (inputs, params, outputs) = columns.slices(batch.counts(), point_count)?;
+        batch.eval_raw(point_count, inputs, params, outputs)
+    })
 }
 
 /// `hx_batch_eval` with a stride for each column: the bytes from one of its numbers to the next. A
@@ -139,9 +107,15 @@ pub unsafe extern "C" fn hx_batch_eval_strided(
 ) -> hx_status {
     let columns =
         BatchArguments((inputs, input_count), (params, param_count), (outputs, output_count));
-    let strides = Some([input_strides, output_strides]);
-    // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns, strides) })
+    // SAFETY: C passes arrays of the counts that it gives, and the batch checks for overlap.
+    guard(error, || unsafe {
+        let batch = &needed(batch, "batch")?.0;
+        let (inputs, params, outputs) = columns.slices(batch.counts(), point_count)?;
+        let strides = slice(input_strides, input_count, "input_strides")?;
+        let inputs = Strided { starts: inputs, strides };
+        let strides = slice(output_strides, output_count, "output_strides")?;
+        batch.eval_strided(point_count, inputs, params, Strided { starts: outputs, strides })
+    })
 }
 
 /// "avx512", "avx2" or "portable".

@@ -5,12 +5,15 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::error::{HX_OK, hx_error, hx_status};
-use crate::base::error::{Error, Result, Span, Status};
+use crate::base::error::{Error, Result, Span, Status, invalid};
 use crate::base::fpenv;
 use crate::run::Counts;
 
 /// Where a call puts its error, if the caller wants it.
-pub(super) type ErrorOut<'a> = Option<&'a mut MaybeUninit<Option<Box<hx_error>>>>;
+pub(super) type ErrorOut<'a> = HandleOut<'a, hx_error>;
+
+/// Where a call puts the handle that it makes.
+pub(super) type HandleOut<'a, T> = Option<&'a mut MaybeUninit<Option<Box<T>>>>;
 
 /// Runs `work`, and turns its error or panic into a status.
 #[inline(always)]
@@ -34,10 +37,8 @@ fn fail(error: ErrorOut, failure: Error) -> hx_status {
 
 #[cold]
 fn internal(panic: Box<dyn std::any::Any + Send>) -> Error {
-    let cause = panic
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(panic.downcast_ref::<&str>().copied());
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = owned.or(panic.downcast_ref::<&str>().copied());
     Error::new(Status::Internal, format!("internal error: {}", cause.unwrap_or("unknown cause")))
 }
 
@@ -53,6 +54,15 @@ pub(super) fn produce<T>(
         *result = Some(fpenv::masked(make)?);
         Ok(())
     })
+}
+
+/// [`guard`] for a call that gives a plain value, whose place is left alone on failure.
+pub(super) fn answer<T>(
+    (place, what): (Option<&mut MaybeUninit<T>>, &'static str),
+    error: ErrorOut,
+    find: impl FnOnce() -> Result<T>,
+) -> hx_status {
+    guard(error, || Ok(_ = needed(place, what)?.write(find()?)))
 }
 
 /// [`produce`] from a list of handles. `result` may point into the list, so it is borrowed only
@@ -84,7 +94,7 @@ pub(super) fn needed<T>(pointer: Option<T>, what: &'static str) -> Result<T> {
 #[cold]
 #[inline(never)]
 fn null(what: &str) -> Error {
-    Error::new(Status::InvalidArgument, format!("invalid argument: {what} is NULL"))
+    invalid(format_args!("{what} is NULL"))
 }
 
 /// The start of an array, which may be NULL only if it is empty.
@@ -153,7 +163,7 @@ pub(super) unsafe fn optional_text<'a>(
     let text = unsafe { CStr::from_ptr(text) };
     text.to_str().map(Some).map_err(|fault| {
         let start = fault.valid_up_to() as u32;
-        Error::new(Status::InvalidArgument, format!("invalid argument: {what} is not UTF-8"))
+        invalid(format_args!("{what} is not UTF-8"))
             .at(Span { start, end: start + 1 }, &text.to_string_lossy())
             .with_hint("save the text as UTF-8")
     })

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::boundary::{ErrorOut, guard, needed, optional_text, produce, slice, text};
 use super::error::{hx_error, hx_status};
-use super::options::hx_options;
+use super::options::{hx_options, options_of};
 use super::program::hx_program;
+use crate::Program;
 use crate::api::symbolic::Assembler;
 use crate::base::error::Result;
-use crate::{Options, Program};
 
 /// Makes programs without text. Threads that share one take turns.
 pub struct hx_builder(Arc<Mutex<Assembler>>);
@@ -24,10 +24,6 @@ impl hx_builder {
 
 /// A value in a builder, valid while that lives; it needs no freeing. It is 0 on failure.
 pub type hx_expr = u64;
-
-pub(super) fn options_or_default(options: Option<&hx_options>) -> Options {
-    options.map_or_else(Options::default, |options| options.0.clone())
-}
 
 fn build(
     builder: Option<&hx_builder>,
@@ -54,15 +50,12 @@ pub unsafe extern "C" fn hx_compile_each(
     program: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(program, error, || {
-        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
-        let (sources, signature) = unsafe {
-            let sources = slice(sources, source_count, "sources")?.iter();
-            let sources = sources.map(|&source| text(source, "a source"));
-            (sources.collect::<Result<Vec<_>>>()?, optional_text(signature, "signature")?)
-        };
-        Program::compile_each(&sources, signature, &options_or_default(options))
-            .map(hx_program::new)
+    // SAFETY: C passes strings or NULL, and an array of the count that it gives.
+    produce(program, error, || unsafe {
+        let sources = slice(sources, source_count, "sources")?.iter();
+        let sources: Vec<_> = sources.map(|&it| text(it, "a source")).collect::<Result<_>>()?;
+        let signature = optional_text(signature, "signature")?;
+        Program::compile_each(&sources, signature, &options_of(options)).map(hx_program::new)
     })
 }
 
@@ -78,7 +71,7 @@ pub unsafe extern "C" fn hx_builder_new(
     produce(builder, error, || {
         // SAFETY: C passes a string or NULL.
         let signature = unsafe { optional_text(signature, "signature") }?;
-        let assembler = Assembler::new(signature, &options_or_default(options))?;
+        let assembler = Assembler::new(signature, &options_of(options))?;
         Ok(Box::new(hx_builder(Arc::new(Mutex::new(assembler)))))
     })
 }

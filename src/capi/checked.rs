@@ -3,28 +3,11 @@
 use std::mem::MaybeUninit;
 
 use super::batch::BatchArguments;
-use super::boundary::{guard, needed};
+use super::boundary::guard;
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
+use super::program::{hx_program, program_of};
 use super::rows::Rows;
-use crate::base::error::Result;
-use crate::{Params, Real};
-
-/// # Safety
-/// Each array has as many items as its count says, and each column `count` numbers.
-unsafe fn check<T: Real, P: Real>(
-    program: Option<&hx_program>,
-    count: usize,
-    columns: BatchArguments<T, P>,
-) -> Result<()> {
-    let program = &needed(program, "program")?.program;
-    // SAFETY: each array is as long as its count, which `slices` checks against the program, and
-    // each column has `count` numbers.
-    unsafe {
-        let (inputs, params, outputs) = columns.slices(program.counts(), count)?;
-        program.eval_checked_raw(count, inputs, Params::of(params), outputs)
-    }
-}
+use crate::Params;
 
 /// `hx_eval`, but it fails at the first operation that divides by zero, leaves its domain or breaks
 /// a requirement, and at an overflow that leaves an output not finite. The error has the place in
@@ -66,7 +49,11 @@ pub unsafe extern "C" fn hx_eval_checked_batch(
     let columns =
         BatchArguments((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { check(program, point_count, columns) })
+    guard(error, || unsafe {
+        let program = program_of(program)?;
+        let (inputs, params, outputs) = columns.slices(program.counts(), point_count)?;
+        program.eval_checked_raw(point_count, inputs, Params::of(params), outputs)
+    })
 }
 
 float_twins!("checked");

@@ -5,44 +5,26 @@ use std::mem::MaybeUninit;
 
 use super::batch::{BatchArguments, hx_batch, hx_batch_f32};
 use super::boundary::{guard, needed, optional_text, produce, text};
-use super::builder::options_or_default;
 use super::error::{hx_error, hx_status};
-use super::options::hx_options;
+use super::options::{hx_options, options_of};
 use super::prepared::{hx_prepared, hx_prepared_f32};
 use super::program::hx_program;
 use crate::base::error::Result;
-use crate::{Batch, Prepared, Program, Real};
+use crate::{Batch, Program, Real};
 
 /// # Safety
 /// Each array has as many items as its count says, and each column `count` numbers.
 unsafe fn eval<T: Real>(
-    batch: Option<&Batch<T>>,
+    batch: &Batch<T>,
     count: usize,
     columns: BatchArguments<[T; 2]>,
 ) -> Result<()> {
-    let batch = needed(batch, "batch")?;
     // SAFETY: each array is as long as its count, which `slices` checks against the program, and
     // each column has `count` complex numbers.
     unsafe {
         let (inputs, params, outputs) = columns.slices(batch.complex_counts()?, count)?;
         batch.eval_complex_raw(count, inputs, params, outputs)
     }
-}
-
-/// # Safety
-/// As for [`eval`].
-unsafe fn eval_prepared<T: Real>(
-    prepared: Option<&Prepared<T>>,
-    count: usize,
-    inputs: (*const *const [T; 2], usize),
-    outputs: (*const *mut [T; 2], usize),
-) -> Result<()> {
-    let prepared = needed(prepared, "prepared")?;
-    prepared.check_bound()?;
-    let params = prepared.params().as_chunks().0;
-    let columns = BatchArguments(inputs, (params.as_ptr(), params.len()), outputs);
-    // SAFETY: the columns are as `eval` needs them, and the parameters are the handle's own.
-    unsafe { eval(Some(prepared.batch()?), count, columns) }
 }
 
 /// `hx_compile` for a formula over complex numbers, which knows i, re, im, conj and arg.
@@ -60,8 +42,7 @@ pub unsafe extern "C" fn hx_compile_complex(
     produce(program, error, || {
         // SAFETY: C passes strings or NULL.
         let texts = unsafe { (text(source, "source")?, optional_text(signature, "signature")?) };
-        Program::compile_complex(texts.0, texts.1, &options_or_default(options))
-            .map(hx_program::new)
+        Program::compile_complex(texts.0, texts.1, &options_of(options)).map(hx_program::new)
     })
 }
 
@@ -93,7 +74,7 @@ pub unsafe extern "C" fn hx_batch_eval_complex(
         (outputs.cast(), output_count),
     );
     // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(batch.map(|batch| &batch.0), point_count, columns) })
+    guard(error, || unsafe { eval(&needed(batch, "batch")?.0, point_count, columns) })
 }
 
 /// `hx_batch_eval_complex` with the parameters that are set. The first call compiles the batch.
@@ -111,7 +92,11 @@ pub unsafe extern "C" fn hx_prepared_eval_complex(
     let (inputs, outputs) = ((inputs.cast(), input_count), (outputs.cast(), output_count));
     // SAFETY: C passes arrays of the counts that it gives.
     guard(error, || unsafe {
-        eval_prepared(prepared.map(|it| &it.0), point_count, inputs, outputs)
+        let prepared = &needed(prepared, "prepared")?.0;
+        prepared.check_bound()?;
+        let params = prepared.params().as_chunks().0;
+        let columns = BatchArguments(inputs, (params.as_ptr(), params.len()), outputs);
+        eval(prepared.batch()?, point_count, columns)
     })
 }
 

@@ -3,10 +3,10 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::boundary::{ErrorOut, guard, needed, optional_text, produce};
+use super::boundary::{ErrorOut, HandleOut, guard, needed, optional_text, produce};
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
-use crate::base::error::{Error, Result, Status};
+use super::program::{hx_program, program_of, transform};
+use crate::base::error::{Result, invalid};
 use crate::{Layout, Pattern, Program};
 
 /// The places of a sparse matrix's entries, counted from 0.
@@ -19,33 +19,12 @@ pub const HX_CSR: hx_layout = 0;
 /// Compressed sparse columns: column by column.
 pub const HX_CSC: hx_layout = 1;
 
-type Out<'a, T> = Option<&'a mut MaybeUninit<Option<Box<T>>>>;
-
 fn layout_of(layout: hx_layout) -> Result<Layout> {
     match layout {
         HX_CSR => Ok(Layout::Csr),
         HX_CSC => Ok(Layout::Csc),
-        _ => Err(Error::new(
-            Status::InvalidArgument,
-            "invalid argument: the layout is neither HX_CSR nor HX_CSC",
-        )),
+        _ => Err(invalid("the layout is neither HX_CSR nor HX_CSC")),
     }
-}
-
-/// # Safety
-/// `names` is a string or NULL.
-unsafe fn dense(
-    make: fn(&Program, Option<&str>) -> Result<Program>,
-    program: Option<&hx_program>,
-    names: *const c_char,
-    result: Out<hx_program>,
-    error: ErrorOut,
-) -> hx_status {
-    produce(result, error, || {
-        // SAFETY: `names` is a string or NULL, and is not kept past this call.
-        let names = unsafe { optional_text(names, "names") }?;
-        make(&needed(program, "program")?.program, names).map(hx_program::new)
-    })
 }
 
 type Sparse = fn(&Program, Option<&str>, Layout) -> Result<(Program, Pattern)>;
@@ -57,8 +36,8 @@ unsafe fn sparse(
     program: Option<&hx_program>,
     names: *const c_char,
     layout: hx_layout,
-    values: Out<hx_program>,
-    pattern: Out<hx_pattern>,
+    values: HandleOut<hx_program>,
+    pattern: HandleOut<hx_pattern>,
     error: ErrorOut,
 ) -> hx_status {
     let (values, pattern) = (values.map(|out| out.write(None)), pattern.map(|out| out.write(None)));
@@ -66,7 +45,7 @@ unsafe fn sparse(
         let (values, pattern) = (needed(values, "values")?, needed(pattern, "pattern")?);
         // SAFETY: `names` is a string or NULL, and is not kept past this call.
         let names = unsafe { optional_text(names, "names") }?;
-        let made = make(&needed(program, "program")?.program, names, layout_of(layout)?)?;
+        let made = make(program_of(program)?, names, layout_of(layout)?)?;
         (*values, *pattern) = (Some(hx_program::new(made.0)), Some(Box::new(hx_pattern(made.1))));
         Ok(())
     })
@@ -82,7 +61,7 @@ pub unsafe extern "C" fn hx_program_jacobian(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes a string or NULL.
-    unsafe { dense(Program::jacobian, program, names, jacobian, error) }
+    transform(program, jacobian, error, |it| it.jacobian(unsafe { optional_text(names, "names") }?))
 }
 
 /// The outputs and then their Jacobian, sharing their work.
@@ -94,7 +73,9 @@ pub unsafe extern "C" fn hx_program_value_and_gradient(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes a string or NULL.
-    unsafe { dense(Program::value_and_gradient, program, names, result, error) }
+    transform(program, result, error, |it| {
+        it.value_and_gradient(unsafe { optional_text(names, "names") }?)
+    })
 }
 
 /// The second derivatives: for each output a symmetric matrix, row by row.
@@ -106,7 +87,7 @@ pub unsafe extern "C" fn hx_program_hessian(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes a string or NULL.
-    unsafe { dense(Program::hessian, program, names, hessian, error) }
+    transform(program, hessian, error, |it| it.hessian(unsafe { optional_text(names, "names") }?))
 }
 
 /// The Jacobian times a vector. That follows the inputs, as one more input for each name.
@@ -118,7 +99,7 @@ pub unsafe extern "C" fn hx_program_jvp(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes a string or NULL.
-    unsafe { dense(Program::jvp, program, names, product, error) }
+    transform(program, product, error, |it| it.jvp(unsafe { optional_text(names, "names") }?))
 }
 
 /// A vector times the Jacobian. That follows the inputs, as one more input for each output.
@@ -130,7 +111,7 @@ pub unsafe extern "C" fn hx_program_vjp(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes a string or NULL.
-    unsafe { dense(Program::vjp, program, names, product, error) }
+    transform(program, product, error, |it| it.vjp(unsafe { optional_text(names, "names") }?))
 }
 
 /// The pattern of the Jacobian, and a program that gives just those entries, in that order. If the
@@ -174,8 +155,7 @@ pub unsafe extern "C" fn hx_program_dependencies(
     produce(pattern, error, || {
         // SAFETY: C passes a string or NULL.
         let names = unsafe { optional_text(names, "names") }?;
-        let program = &needed(program, "program")?.program;
-        Ok(Box::new(hx_pattern(program.dependencies(names, layout_of(layout)?)?)))
+        Ok(Box::new(hx_pattern(program_of(program)?.dependencies(names, layout_of(layout)?)?)))
     })
 }
 

@@ -3,9 +3,9 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::boundary::{guard, needed, optional_text};
+use super::boundary::{guard, needed, optional_text, text};
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
+use super::program::{hx_program, program_of};
 use super::string::produce_string;
 use crate::ExportOptions;
 
@@ -30,12 +30,10 @@ pub unsafe extern "C" fn hx_export_options_set(
     value: *const c_char,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        // SAFETY: C passes strings or NULL.
-        let (option, value) =
-            unsafe { (optional_text(option, "option")?, optional_text(value, "value")?) };
-        let (options, option) = (needed(options, "options")?, needed(option, "option")?);
-        value.map_or(Ok(()), |value| options.0.set(option, value))
+    // SAFETY: C passes strings or NULL.
+    guard(error, || unsafe {
+        let (options, option) = (needed(options, "options")?, text(option, "option")?);
+        optional_text(value, "value")?.map_or(Ok(()), |value| options.0.set(option, value))
     })
 }
 
@@ -71,13 +69,11 @@ pub unsafe extern "C" fn hx_program_export_with(
     text: Option<&mut MaybeUninit<*mut c_char>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce_string(text, error, || {
-        // SAFETY: C passes strings or NULL.
-        let (target, name) =
-            unsafe { (optional_text(target, "target")?, optional_text(name, "name")?) };
+    // SAFETY: C passes strings or NULL.
+    produce_string(text, error, || unsafe {
+        let (target, name) = (self::text(target, "target")?, optional_text(name, "name")?);
         let default = ExportOptions::default();
         let options = options.map_or(&default, |options| &options.0);
-        let program = &needed(program, "program")?.program;
-        program.export_with(needed(target, "target")?, name.unwrap_or(""), options)
+        program_of(program)?.export_with(target, name.unwrap_or(""), options)
     })
 }

@@ -4,11 +4,12 @@ use std::ffi::{CString, c_char, c_void};
 use std::mem::{MaybeUninit, transmute};
 use std::sync::Arc;
 
-use super::boundary::{guard, needed, optional_text, text};
+use super::boundary::{answer, guard, needed, optional_text, text};
 use super::error::{hx_error, hx_status};
 use super::interval::hx_interval;
 use super::options::hx_options;
-use crate::base::error::{Error, Status, shorten};
+use crate::base::error::invalid;
+use crate::front::resolve::no_function;
 use crate::graph::{HostFunction, PointFn, Routine};
 
 /// Computes `results` from `arguments`, in double whatever the engine's precision. It returns 0, or
@@ -150,15 +151,10 @@ pub unsafe extern "C" fn hx_options_find_function(
     index: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
+    answer((index, "index"), error, || {
         // SAFETY: C passes a string or NULL.
         let name = unsafe { text(name, "name") }?;
-        let missing = || {
-            Error::new(Status::FunctionNotFound, format!("function '{}' not found", shorten(name)))
-        };
-        needed(index, "index")?
-            .write(needed(options, "options")?.0.functions.position(name).ok_or_else(missing)?);
-        Ok(())
+        needed(options, "options")?.0.functions.position(name).ok_or_else(|| no_function(name))
     })
 }
 
@@ -171,17 +167,12 @@ pub extern "C" fn hx_options_function(
     function: Option<&mut MaybeUninit<hx_host_function>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        let missing = || {
-            Error::new(
-                Status::InvalidArgument,
-                format!("invalid argument: no function at index {index}"),
-            )
-        };
+    answer((function, "function"), error, || {
+        let missing = || invalid(format_args!("no function at index {index}"));
         let found = needed(options, "options")?.0.functions.all().get(index).ok_or_else(missing)?;
         let owner: &Owner = found.point.owner.downcast_ref().ok_or_else(missing)?;
         let interval = found.interval.as_ref().map(|routine| routine.function);
-        needed(function, "function")?.write(hx_host_function {
+        Ok(hx_host_function {
             name: owner.names[0].as_ptr(),
             aliases: owner.names[1].as_ptr(),
             arity: *found.arity.start(),
@@ -198,7 +189,6 @@ pub extern "C" fn hx_options_function(
                 transmute::<Option<PointFn>, hx_interval_callback>(interval)
             },
             complex_callback: found.complex.as_ref().map(|routine| routine.function),
-        });
-        Ok(())
+        })
     })
 }

@@ -7,7 +7,7 @@ use super::batch::{hx_batch, hx_batch_f32};
 use super::boundary::{needed, produce};
 use super::error::{hx_error, hx_status};
 use super::jit::{hx_jit, hx_jit_f32};
-use super::program::hx_program;
+use super::program::{hx_program, program_of};
 use super::string::produce_string;
 use crate::Tape;
 
@@ -80,7 +80,7 @@ pub extern "C" fn hx_tape_new(
     tape: Option<&mut MaybeUninit<Option<Box<hx_tape>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(tape, error, || Ok(Box::new(hx_tape::new(needed(program, "program")?.program.tape()?))))
+    produce(tape, error, || Ok(Box::new(hx_tape::new(program_of(program)?.tape()?))))
 }
 
 /// The instructions, in the order of running, and their count.

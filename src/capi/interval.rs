@@ -1,14 +1,12 @@
 //! Intervals.
 
 use std::mem::MaybeUninit;
-use std::ptr::null_mut;
 
 use super::boundary::guard;
 use super::error::{hx_error, hx_status};
 use super::program::hx_program;
 use super::rows::Rows;
-use crate::base::error::Result;
-use crate::{Interval, Params, Real};
+use crate::Params;
 
 /// The numbers from `lo` to `hi`, both included. Two NaNs stand for a value that is always NaN.
 // In float: hx_interval_f32
@@ -18,32 +16,6 @@ pub struct hx_interval {
     pub lo: f64,
     /// The upper bound.
     pub hi: f64,
-}
-
-/// # Safety
-/// As for [`Rows::many`]; `maybe_nan` is NULL, or as long as the outputs.
-unsafe fn enclose<T: Real, P: Real>(
-    program: Option<&hx_program>,
-    count: usize,
-    rows: Rows<Interval<T>, P>,
-    maybe_nan: *mut bool,
-) -> Result<()> {
-    // SAFETY: the rows and `maybe_nan` are as long as the counts say. C's flags need not hold valid
-    // values, so they are only written.
-    unsafe {
-        rows.many(program, count, |program, inputs, params, outputs| {
-            let mut flags = (!maybe_nan.is_null()).then(|| vec![false; outputs.len()]);
-            program.eval_intervals(
-                count,
-                inputs,
-                Params::of(params),
-                outputs,
-                flags.as_deref_mut(),
-            )?;
-            flags.inspect(|flags| maybe_nan.copy_from(flags.as_ptr(), flags.len()));
-            Ok(())
-        })
-    }
 }
 
 /// Gives intervals that hold every number that the outputs take while the inputs stay in theirs, in
@@ -65,7 +37,9 @@ pub unsafe extern "C" fn hx_eval_interval(
     let rows =
         Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
-    guard(error, || unsafe { enclose::<f64, _>(program, 1, rows, null_mut()) })
+    guard(error, || unsafe {
+        rows.one(program, |program, x, params, y| program.eval_intervals(1, x, params, y, None))
+    })
 }
 
 /// `hx_eval_interval` for `box_count` boxes, with SIMD. The inputs and outputs lie one box after
@@ -88,7 +62,16 @@ pub unsafe extern "C" fn hx_eval_intervals(
     let rows =
         Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
-    guard(error, || unsafe { enclose::<f64, _>(program, box_count, rows, maybe_nan) })
+    // Its flags need not hold valid values, so they are only written.
+    guard(error, || unsafe {
+        rows.many(program, box_count, |program, x, params, y| {
+            let mut flags = (!maybe_nan.is_null()).then(|| vec![false; y.len()]);
+            let params = Params::<f64>::of(params);
+            program.eval_intervals(box_count, x, params, y, flags.as_deref_mut())?;
+            flags.inspect(|flags| maybe_nan.copy_from(flags.as_ptr(), flags.len()));
+            Ok(())
+        })
+    })
 }
 
 float_twins!("interval");

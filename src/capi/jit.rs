@@ -4,9 +4,8 @@ use std::mem::MaybeUninit;
 
 use super::boundary::{Point, guard, needed, produce};
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
-use crate::base::error::Result;
-use crate::{Jit, Real};
+use super::program::{hx_program, program_of};
+use crate::Jit;
 
 /// Native code for one point a call.
 // In float: hx_jit_f32
@@ -21,15 +20,6 @@ pub type hx_kernel =
 /// it to that type, such as `double (*)(double x, double y, const double *params)`.
 pub type hx_direct_kernel = Option<unsafe extern "C" fn()>;
 
-/// # Safety
-/// Each array has as many numbers as its count says.
-#[inline(always)]
-unsafe fn call<T: Real>(jit: Option<&Jit<T>>, point: Point<T>) -> Result<()> {
-    let (counts, inputs, params, outputs) = point.checked()?;
-    // SAFETY: each array is as long as its count, which `call_raw` checks against the program.
-    unsafe { needed(jit, "jit")?.call_raw(counts, inputs, params, outputs) }
-}
-
 /// Compiles a program to native code. Where the host refuses executable memory, it gives
 /// HX_ERROR_JIT_COMPILATION; `hx_prepared_new` works there too.
 // In float: hx_jit_f32_new
@@ -39,7 +29,7 @@ pub extern "C" fn hx_jit_new(
     jit: Option<&mut MaybeUninit<Option<Box<hx_jit>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(jit, error, || Ok(Box::new(hx_jit(Jit::new(&needed(program, "program")?.program)?))))
+    produce(jit, error, || Ok(Box::new(hx_jit(Jit::new(program_of(program)?)?))))
 }
 
 /// The raw function, valid while the handle lives.
@@ -78,7 +68,10 @@ pub unsafe extern "C" fn hx_jit_call(
 ) -> hx_status {
     let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { call(jit.map(|jit| &jit.0), point) })
+    guard(error, || unsafe {
+        let (counts, inputs, params, outputs) = point.checked()?;
+        needed(jit, "jit")?.0.call_raw(counts, inputs, params, outputs)
+    })
 }
 
 /// Frees the handle and its code.

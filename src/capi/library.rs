@@ -5,9 +5,9 @@ use std::mem::MaybeUninit;
 
 use super::boundary::{guard, needed, optional_text, produce, slice, text};
 use super::error::{hx_error, hx_status};
-use super::options::hx_options;
+use super::options::{hx_options, options_of};
+use crate::Outline;
 use crate::base::error::{Error, Status};
-use crate::{Options, Outline};
 
 /// Gives `name` a value in every program, in place of any that it had. A program's own declaration
 /// or definition hides it.
@@ -61,31 +61,21 @@ pub unsafe extern "C" fn hx_options_set_table(
     outside: *const c_char,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        // SAFETY: C passes strings or NULL, and arrays with their counts.
-        let (name, shape, mut knots, values, interpolation, outside) = unsafe {
-            (
-                text(name, "name")?,
-                slice(shape, argument_count, "shape")?,
-                slice(knots, knot_count, "knots")?,
-                slice(values, value_count, "values")?,
-                optional_text(interpolation, "interpolation")?.map(str::parse).transpose()?,
-                optional_text(outside, "outside")?.map(str::parse).transpose()?,
-            )
-        };
+    // SAFETY: C passes strings or NULL, and arrays with their counts.
+    guard(error, || unsafe {
+        let (name, shape) = (text(name, "name")?, slice(shape, argument_count, "shape")?);
+        let mut knots = slice(knots, knot_count, "knots")?;
+        let values = slice(values, value_count, "values")?;
+        let interpolation = optional_text(interpolation, "interpolation")?;
+        let interpolation = interpolation.map_or(Ok(Default::default()), str::parse)?;
+        let outside =
+            optional_text(outside, "outside")?.map_or(Ok(Default::default()), str::parse)?;
         let axes: Option<Vec<_>> = shape.iter().map(|&count| knots.split_off(..count)).collect();
         let Some(axes) = axes.filter(|_| knots.is_empty()) else {
             let message = format!("wrong arity for the knots: {knot_count} do not fit the shape");
             return Err(Error::new(Status::WrongArity, message));
         };
-        let options = &mut needed(options, "options")?.0;
-        options.set_table(
-            name,
-            &axes,
-            values,
-            interpolation.unwrap_or_default(),
-            outside.unwrap_or_default(),
-        )
+        needed(options, "options")?.0.set_table(name, &axes, values, interpolation, outside)
     })
 }
 
@@ -106,12 +96,10 @@ pub unsafe extern "C" fn hx_outline_new(
 ) -> hx_status {
     produce(outline, error, || {
         // SAFETY: C passes a string or NULL.
-        let source = unsafe { text(source, "source") }?;
-        let found = Outline::new(source, options.map_or(&Options::default(), |it| &it.0))?;
+        let found = Outline::new(unsafe { text(source, "source") }?, &options_of(options))?;
         let lists = [found.variables, found.functions, found.unknown_functions];
-        Ok(Box::new(hx_outline(
-            lists.map(|list| list.into_iter().flat_map(CString::new).collect()),
-        )))
+        let lists = lists.map(|list| list.into_iter().flat_map(CString::new).collect());
+        Ok(Box::new(hx_outline(lists)))
     })
 }
 

@@ -2,9 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use super::boundary::{guard, needed, produce};
+use super::boundary::guard;
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
+use super::program::{hx_program, transform};
 use super::rows::Rows;
 use crate::Program;
 
@@ -104,7 +104,7 @@ pub extern "C" fn hx_program_dual(
     result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(result, error, || needed(program, "program")?.program.dual().map(hx_program::new))
+    transform(program, result, error, Program::dual)
 }
 
 /// The same with four numbers for each, in the order of `hx_hyper_dual`.
@@ -114,5 +114,5 @@ pub extern "C" fn hx_program_hyper_dual(
     result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(result, error, || needed(program, "program")?.program.hyper_dual().map(hx_program::new))
+    transform(program, result, error, Program::hyper_dual)
 }

@@ -1,5 +1,6 @@
 //! Options.
 
+use std::borrow::Cow;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
@@ -9,6 +10,11 @@ use crate::front::options::Options;
 
 /// Settings for `hx_compile`, which copies them. They also hold for the engines made from the program.
 pub struct hx_options(pub(super) Options);
+
+/// The defaults for NULL.
+pub(super) fn options_of(handle: Option<&hx_options>) -> Cow<'_, Options> {
+    handle.map_or_else(Cow::default, |options| Cow::Borrowed(&options.0))
+}
 
 /// Options with every setting at its default.
 #[unsafe(no_mangle)]

@@ -6,9 +6,8 @@ use std::mem::{MaybeUninit, transmute};
 use super::boundary::{array, guard, needed, produce, slice, text};
 use super::error::{hx_error, hx_status};
 use super::jit::hx_direct_kernel;
-use super::program::hx_program;
-use crate::base::error::Result;
-use crate::{Prepared, Real};
+use super::program::{hx_program, program_of};
+use crate::Prepared;
 
 /// A point function with its parameters set, and the work on those alone already done. It runs
 /// native code, or the interpreter where the host allows none. Threads may share one, as long as
@@ -26,20 +25,6 @@ pub struct hx_context;
 pub type hx_context_kernel =
     Option<unsafe extern "C" fn(inputs: *const f64, context: *const hx_context, outputs: *mut f64)>;
 
-/// # Safety
-/// Each array has as many numbers as its count says.
-#[inline(always)]
-unsafe fn call<T: Real>(
-    prepared: Option<&Prepared<T>>,
-    inputs: (*const T, usize),
-    outputs: (*mut T, usize),
-) -> Result<()> {
-    array(inputs.0, inputs.1, "inputs")?;
-    array(outputs.0, outputs.1, "outputs")?;
-    // SAFETY: each array is as long as its count, which `call_raw` checks against the program.
-    unsafe { needed(prepared, "prepared")?.call_raw(inputs, outputs) }
-}
-
 /// Compiles a program, and sets its parameters.
 // In float: hx_prepared_f32_new
 #[unsafe(no_mangle)]
@@ -53,7 +38,7 @@ pub unsafe extern "C" fn hx_prepared_new(
     produce(prepared, error, || {
         // SAFETY: C passes arrays of the counts that it gives.
         let params = unsafe { slice(params, param_count, "params") }?;
-        Ok(Box::new(hx_prepared(Prepared::new(&needed(program, "program")?.program, params)?)))
+        Ok(Box::new(hx_prepared(Prepared::new(program_of(program)?, params)?)))
     })
 }
 
@@ -66,9 +51,7 @@ pub extern "C" fn hx_prepared_new_unbound(
     prepared: Option<&mut MaybeUninit<Option<Box<hx_prepared>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(prepared, error, || {
-        Ok(Box::new(hx_prepared(Prepared::unbound(&needed(program, "program")?.program)?)))
-    })
+    produce(prepared, error, || Ok(Box::new(hx_prepared(Prepared::unbound(program_of(program)?)?))))
 }
 
 /// Whether every parameter has a value.
@@ -121,10 +104,9 @@ pub unsafe extern "C" fn hx_prepared_set_param(
     value: f64,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
+    // SAFETY: C passes a string or NULL.
     guard(error, || {
-        // SAFETY: C passes a string or NULL.
-        let name = unsafe { text(name, "name") }?;
-        needed(prepared, "prepared")?.0.set_param(name, value)
+        needed(prepared, "prepared")?.0.set_param(unsafe { text(name, "name") }?, value)
     })
 }
 
@@ -176,9 +158,12 @@ pub unsafe extern "C" fn hx_prepared_call(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let prepared = prepared.map(|prepared| &prepared.0);
-    // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { call(prepared, (inputs, input_count), (outputs, output_count)) })
+    // SAFETY: C passes arrays of the counts that it gives, which `call_raw` checks.
+    guard(error, || unsafe {
+        array(inputs, input_count, "inputs")?;
+        array(outputs, output_count, "outputs")?;
+        needed(prepared, "prepared")?.0.call_raw((inputs, input_count), (outputs, output_count))
+    })
 }
 
 /// The one output, or NaN where `hx_prepared_call` would fail. The order of the arguments is SciPy's:

@@ -5,11 +5,13 @@ use std::mem::MaybeUninit;
 
 use once_cell::race::OnceBox;
 
-use super::boundary::{Point, array, guard, needed, optional_text, produce, text};
+use super::boundary::{
+    ErrorOut, HandleOut, Point, answer, array, guard, needed, optional_text, produce, text,
+};
 use super::error::{hx_error, hx_status};
-use super::options::hx_options;
+use super::options::{hx_options, options_of};
 use crate::base::error::{Result, invalid};
-use crate::{Options, Program, Real};
+use crate::{Program, Real};
 
 /// A checked formula, with an interpreter for it.
 pub struct hx_program {
@@ -24,13 +26,19 @@ impl hx_program {
     }
 }
 
-/// 0 if it fails. The first call in float compiles.
-fn scratch_count<T: Real>(program: Option<&hx_program>) -> usize {
-    let mut count = 0;
-    guard(None, || {
-        needed(program, "program")?.program.scratch_len::<T>().map(|found| count = found)
-    });
-    count
+#[inline(always)]
+pub(super) fn program_of(handle: Option<&hx_program>) -> Result<&Program> {
+    Ok(&needed(handle, "program")?.program)
+}
+
+/// [`produce`] for a call that makes one program of another.
+pub(super) fn transform(
+    program: Option<&hx_program>,
+    result: HandleOut<hx_program>,
+    error: ErrorOut,
+    make: impl FnOnce(&Program) -> Result<Program>,
+) -> hx_status {
+    produce(result, error, || make(program_of(program)?).map(hx_program::new))
 }
 
 fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_char {
@@ -55,26 +63,24 @@ unsafe fn eval<T: Real>(
     scratch: Option<(*mut T, usize)>,
 ) -> Result<()> {
     let (counts, inputs, params, outputs) = point.checked()?;
-    let program = &needed(program, "program")?.program;
+    let program = program_of(program)?;
     // SAFETY: each array is as long as its count, which `eval_raw` checks against the program. The
     // scratch is borrowed only once no other array is found to lie in it.
     unsafe {
         let Some((start, count)) = scratch else {
             return program.compiled.eval_raw(counts, inputs, params, outputs, None);
         };
-        let (start, count) =
-            (array(start, count, "scratch")?, count.min(program.scratch_len::<T>()?));
-        let meets = |other: *const T, length: usize| {
+        let start = array(start, count, "scratch")?;
+        let count = count.min(program.scratch_len::<T>()?);
+        let meets = |(other, length): (*const T, usize)| {
             length > 0
                 && other < start.wrapping_add(count)
                 && start.cast_const() < other.wrapping_add(length)
         };
         program.counts().check(counts)?;
-        if meets(inputs, counts.inputs)
-            || meets(params, counts.params)
-            || meets(outputs, counts.outputs)
-        {
-            return Err(invalid(format_args!("the scratch overlaps another array")));
+        let others = [(inputs, counts.inputs), (params, counts.params), (outputs, counts.outputs)];
+        if others.into_iter().any(meets) {
+            return Err(invalid("the scratch overlaps another array"));
         }
         let scratch = std::slice::from_raw_parts_mut(start.cast(), count);
         program.compiled.eval_raw(counts, inputs, params, outputs, Some(scratch))
@@ -91,13 +97,10 @@ pub unsafe extern "C" fn hx_compile(
     program: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(program, error, || {
-        // SAFETY: C passes strings or NULL.
-        let (source, signature) =
-            unsafe { (text(source, "source")?, optional_text(signature, "signature")?) };
-        let default = Options::default();
-        Program::compile_with(source, signature, options.map_or(&default, |options| &options.0))
-            .map(hx_program::new)
+    // SAFETY: C passes strings or NULL.
+    produce(program, error, || unsafe {
+        let (source, signature) = (text(source, "source")?, optional_text(signature, "signature")?);
+        Program::compile_with(source, signature, &options_of(options)).map(hx_program::new)
     })
 }
 
@@ -108,7 +111,7 @@ pub extern "C" fn hx_program_clone(
     copy: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(copy, error, || Ok(hx_program::new(needed(program, "program")?.program.clone())))
+    transform(program, copy, error, |program| Ok(program.clone()))
 }
 
 /// Gives the value of a formula without variables, such as "2*pi/3".
@@ -118,11 +121,8 @@ pub unsafe extern "C" fn hx_constant(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        // SAFETY: C passes a string or NULL.
-        needed(value, "value")?.write(crate::constant(unsafe { text(source, "source") }?)?);
-        Ok(())
-    })
+    // SAFETY: C passes a string or NULL.
+    answer((value, "value"), error, || crate::constant(unsafe { text(source, "source") }?))
 }
 
 /// How many inputs the program has.
@@ -207,7 +207,10 @@ pub unsafe extern "C" fn hx_eval(
 // In float: hx_eval_f32_scratch_count
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_eval_scratch_count(program: Option<&hx_program>) -> usize {
-    scratch_count::<f64>(program)
+    // The first call in float compiles, which may fail.
+    let mut count = 0;
+    guard(None, || program_of(program)?.scratch_len::<f64>().map(|found| count = found));
+    count
 }
 
 /// `hx_eval` in the caller's scratch memory, which may be larger than needed. It never allocates.

@@ -1,7 +1,7 @@
 //! The arrays of a call on any kind of number, as slices.
 
-use super::boundary::{array, needed, slice};
-use super::program::hx_program;
+use super::boundary::{array, slice};
+use super::program::{hx_program, program_of};
 use crate::Program;
 use crate::base::error::{Result, Status, invalid};
 use crate::run::Counts;
@@ -31,12 +31,9 @@ impl<N: Copy + Default, P: Copy> Rows<N, P> {
         count: usize,
         work: impl FnOnce(&Program, &[N], &[P], &mut [N]) -> Result<()>,
     ) -> Result<()> {
-        let (Self(inputs, params, outputs), program) = (self, &needed(program, "program")?.program);
-        program.counts().check(Counts {
-            inputs: inputs.1,
-            params: params.1,
-            outputs: outputs.1,
-        })?;
+        let (Self(inputs, params, outputs), program) = (self, program_of(program)?);
+        let given = Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 };
+        program.counts().check(given)?;
         let [input_count, output_count] = [inputs.1, outputs.1].map(|it| it.saturating_mul(count));
         if input_count.max(output_count) > isize::MAX as usize / size_of::<N>() {
             return Err(invalid(format_args!("{count} points are more than any array holds")));

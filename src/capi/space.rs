@@ -155,10 +155,8 @@ pub unsafe extern "C" fn hx_space_filter(
     produce(filtered, error, || {
         // SAFETY: C passes an array of the count that it gives.
         let params = unsafe { slice(params, param_count, "params") }?;
-        needed(space, "space")?
-            .0
-            .filter(&needed(condition, "condition")?.program, params)
-            .map(boxed)
+        let space = &needed(space, "space")?.0;
+        space.filter(&needed(condition, "condition")?.program, params).map(boxed)
     })
 }
 

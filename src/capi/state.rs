@@ -3,9 +3,9 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::boundary::{guard, needed, produce, text};
+use super::boundary::{answer, guard, needed, produce, text};
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
+use super::program::{hx_program, program_of};
 use crate::State;
 
 /// Values for a program's inputs and parameters, and what has been computed from them. That stays
@@ -19,9 +19,7 @@ pub extern "C" fn hx_state_new(
     state: Option<&mut MaybeUninit<Option<Box<hx_state>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(state, error, || {
-        Ok(Box::new(hx_state(State::new(&needed(program, "program")?.program)?)))
-    })
+    produce(state, error, || Ok(Box::new(hx_state(State::new(program_of(program)?)?))))
 }
 
 /// A copy with values of its own, for another thread. It shares the code.
@@ -54,12 +52,9 @@ pub unsafe extern "C" fn hx_state_find(
     index: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        // SAFETY: C passes a string or NULL.
-        let name = unsafe { text(name, "name") }?;
-        needed(index, "index")?.write(needed(state, "state")?.0.position(name)?);
-        Ok(())
-    })
+    // SAFETY: C passes a string or NULL.
+    let name = || unsafe { text(name, "name") };
+    answer((index, "index"), error, || needed(state, "state")?.0.position(name()?))
 }
 
 /// `hx_state_set` by position among the inputs and then the parameters.
@@ -81,12 +76,9 @@ pub unsafe extern "C" fn hx_state_get(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        // SAFETY: C passes a string or NULL.
-        let name = unsafe { text(name, "name") }?;
-        needed(value, "value")?.write(needed(state, "state")?.0.get(name)?);
-        Ok(())
-    })
+    // SAFETY: C passes a string or NULL.
+    let name = || unsafe { text(name, "name") };
+    answer((value, "value"), error, || needed(state, "state")?.0.get(name()?))
 }
 
 /// `hx_state_get` by position.
@@ -97,10 +89,7 @@ pub extern "C" fn hx_state_get_at(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        needed(value, "value")?.write(needed(state, "state")?.0.get_at(index)?);
-        Ok(())
-    })
+    answer((value, "value"), error, || needed(state, "state")?.0.get_at(index))
 }
 
 /// Frees a state.

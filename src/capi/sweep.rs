@@ -4,10 +4,10 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
 use super::arrays::hx_array;
-use super::boundary::{array, guard, needed, produce, slice};
+use super::boundary::{array, guard, needed, slice};
 use super::error::{hx_error, hx_status};
 use super::prepared::{hx_prepared, hx_prepared_f32};
-use super::program::hx_program;
+use super::program::{hx_program, transform};
 use super::space::hx_space;
 use crate::base::error::{Result, check_count};
 use crate::{Array, Arrays, ArraysMut, Batch, Params, Prepared, Real, Summary};
@@ -39,9 +39,9 @@ pub type hx_source =
 pub type hx_sink =
     Option<unsafe extern "C" fn(rows: *const f64, count: usize, data: *mut c_void) -> usize>;
 
-type Callback<Rows> = Option<unsafe extern "C" fn(Rows, usize, *mut c_void) -> usize>;
-
-fn ready<T: Real>(prepared: Option<&Prepared<T>>) -> Result<(&Batch<T>, Params<'_, T>)> {
+/// The batch code and the parameters of a handle, all of which must be set.
+#[inline(always)]
+pub(super) fn ready<T: Real>(prepared: Option<&Prepared<T>>) -> Result<(&Batch<T>, Params<'_, T>)> {
     let prepared = needed(prepared, "prepared")?;
     prepared.check_bound()?;
     Ok((prepared.batch()?, prepared.unrounded_params()))
@@ -57,21 +57,6 @@ unsafe fn views<'a, T>(
     check_count(what, expected, count)?;
     // SAFETY: `arrays` has `count` items, and each has as many lengths and strides as its rank.
     unsafe { slice(arrays, count, what)?.iter().map(|array| array.view()).collect() }
-}
-
-/// # Safety
-/// There are as many arrays as the count says, each with all its numbers.
-unsafe fn sweep<T: Real>(
-    prepared: Option<&Prepared<T>>,
-    space: Option<&hx_space>,
-    outputs: (*const hx_array, usize),
-) -> Result<()> {
-    let (batch, params) = ready(prepared)?;
-    // SAFETY: the arrays hold all their numbers, and `apart_from` refuses any that overlap.
-    let outputs = unsafe {
-        ArraysMut::apart_from(params, &views(outputs, "outputs", batch.counts().outputs)?)
-    }?;
-    batch.sweep(&needed(space, "space")?.0, params, outputs)
 }
 
 /// # Safety
@@ -92,59 +77,6 @@ unsafe fn summarise<T: Real>(
     Ok(())
 }
 
-/// # Safety
-/// As for [`summarise`].
-unsafe fn reduce<T: Real>(
-    prepared: Option<&Prepared<T>>,
-    space: Option<&hx_space>,
-    summaries: (*mut hx_summary, usize),
-) -> Result<()> {
-    let space = &needed(space, "space")?.0;
-    // SAFETY: `summaries` has room for its count, which is all that `summarise` needs.
-    unsafe { summarise(prepared, summaries, |batch, params| batch.reduce(space, params)) }
-}
-
-/// # Safety
-/// As for [`summarise`] and [`sweep`].
-unsafe fn reduce_arrays<T: Real>(
-    prepared: Option<&Prepared<T>>,
-    inputs: (*const hx_array, usize),
-    summaries: (*mut hx_summary, usize),
-) -> Result<()> {
-    // SAFETY: `summaries` has room for its count, and the inputs hold all their numbers.
-    unsafe {
-        summarise(prepared, summaries, |batch, params| {
-            let inputs = Arrays::new(&views(inputs, "inputs", batch.counts().inputs)?)?;
-            batch.reduce_arrays(&inputs, params)
-        })
-    }
-}
-
-/// # Safety
-/// The callbacks take `data`, and stay within the rows that they are given. `rows_done` is NULL or
-/// writable; the callbacks may reach it too, so it is never borrowed.
-unsafe fn stream<T: Real>(
-    prepared: Option<&Prepared<T>>,
-    (source, sink): (Callback<*mut T>, Callback<*const T>),
-    data: *mut c_void,
-    rows_done: *mut usize,
-) -> Result<()> {
-    let mut done = 0;
-    // SAFETY: each callback gets its own `data`, and a slice with as many rows as it is told.
-    let mut run = || unsafe {
-        let (source, sink) = (needed(source, "source")?, needed(sink, "sink")?);
-        let (batch, params) = ready(prepared)?;
-        let source = |room: &mut [T], capacity| source(room.as_mut_ptr(), capacity, data);
-        batch.stream(params, source, |rows, count| sink(rows.as_ptr(), count, data), &mut done)
-    };
-    let result = run();
-    if !rows_done.is_null() {
-        // SAFETY: it is not NULL, so it is writable, and the callbacks have returned.
-        unsafe { rows_done.write(done) };
-    }
-    result
-}
-
 /// Evaluates every point of a space. The outputs are columns of its size, or arrays with an axis for
 /// each of its factors. Work that depends on only some factors is not repeated for the others.
 // In float: hx_prepared_f32_sweep
@@ -156,8 +88,13 @@ pub unsafe extern "C" fn hx_prepared_sweep(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { sweep(prepared.map(|it| &it.0), space, (outputs, output_count)) })
+    // SAFETY: C passes whole arrays of the count that it gives, and `apart_from` refuses overlap.
+    guard(error, || unsafe {
+        let (batch, params) = ready(prepared.map(|it| &it.0))?;
+        let outputs = views((outputs, output_count), "outputs", batch.counts().outputs)?;
+        let outputs = ArraysMut::apart_from(params, &outputs)?;
+        batch.sweep(&needed(space, "space")?.0, params, outputs)
+    })
 }
 
 /// Summarises each output over a space, without storing it. The result has the same bits on any
@@ -172,7 +109,10 @@ pub unsafe extern "C" fn hx_prepared_reduce(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes an array of the count that it gives.
-    guard(error, || unsafe { reduce(prepared.map(|it| &it.0), space, (summaries, output_count)) })
+    guard(error, || unsafe {
+        let (prepared, space) = (prepared.map(|it| &it.0), &needed(space, "space")?.0);
+        summarise(prepared, (summaries, output_count), |batch, params| batch.reduce(space, params))
+    })
 }
 
 /// `hx_prepared_reduce` over arrays, which are broadcast against each other. Indices count with the
@@ -187,9 +127,12 @@ pub unsafe extern "C" fn hx_prepared_reduce_arrays(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    // SAFETY: C passes arrays of the counts that it gives.
+    // SAFETY: C passes whole arrays of the counts that it gives.
     guard(error, || unsafe {
-        reduce_arrays(prepared.map(|it| &it.0), (inputs, input_count), (summaries, output_count))
+        summarise(prepared.map(|it| &it.0), (summaries, output_count), |batch, params| {
+            let inputs = views((inputs, input_count), "inputs", batch.counts().inputs)?;
+            batch.reduce_arrays(&Arrays::new(&inputs)?, params)
+        })
     })
 }
 
@@ -206,8 +149,19 @@ pub unsafe extern "C" fn hx_prepared_stream(
     rows_done: *mut usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    // SAFETY: C passes callbacks that take its data.
-    guard(error, || unsafe { stream(prepared.map(|it| &it.0), (source, sink), data, rows_done) })
+    let mut done = 0;
+    // SAFETY: each callback gets its own `data`, and a slice with as many rows as it is told.
+    let status = guard(error, || unsafe {
+        let (source, sink) = (needed(source, "source")?, needed(sink, "sink")?);
+        let (batch, params) = ready(prepared.map(|it| &it.0))?;
+        let source = |room: &mut [f64], capacity| source(room.as_mut_ptr(), capacity, data);
+        batch.stream(params, source, |rows, count| sink(rows.as_ptr(), count, data), &mut done)
+    });
+    if !rows_done.is_null() {
+        // SAFETY: it is writable. The callbacks may reach it too, but they have returned.
+        unsafe { rows_done.write(done) };
+    }
+    status
 }
 
 /// Part `index`, from 0, of `count` programs that each give a run of the outputs for about equal
@@ -222,10 +176,10 @@ pub extern "C" fn hx_program_part(
     part: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(part, error, || {
-        let (part, first) = needed(program, "program")?.program.part(index, count)?;
+    transform(program, part, error, |program| {
+        let (part, first) = program.part(index, count)?;
         first_output.map(|place| place.write(first));
-        Ok(hx_program::new(part))
+        Ok(part)
     })
 }
 

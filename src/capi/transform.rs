@@ -6,36 +6,12 @@ use std::sync::Arc;
 
 use super::boundary::{Point, guard, needed, optional_text, produce, produce_from, slice, text};
 use super::error::{hx_error, hx_status};
-use super::program::hx_program;
-use crate::base::error::Result;
-use crate::{Program, Real, Scatter, Zeros};
+use super::program::{hx_program, program_of, transform};
+use crate::{Program, Scatter, Zeros};
 
 /// Evaluates a program into chosen places of an array, and leaves the rest of it alone.
 // In float: hx_scatter_f32
 pub struct hx_scatter(Arc<Scatter<f64>>);
-
-/// # Safety
-/// `indices` has `index_count` items.
-unsafe fn new_scatter<T: Real>(
-    program: Option<&hx_program>,
-    indices: *const usize,
-    index_count: usize,
-    length: usize,
-    skip_zeros: bool,
-) -> Result<Scatter<T>> {
-    // SAFETY: `indices` has `index_count` items, and is copied before this returns.
-    let indices = unsafe { slice(indices, index_count, "indices") }?;
-    let zeros = if skip_zeros { Zeros::Skip } else { Zeros::Fill };
-    Scatter::new(&needed(program, "program")?.program, indices, length, zeros)
-}
-
-/// # Safety
-/// Each array has as many numbers as its count says.
-unsafe fn call<T: Real>(scatter: Option<&Scatter<T>>, point: Point<T>) -> Result<()> {
-    let (counts, inputs, params, array) = point.checked()?;
-    // SAFETY: each array is as long as its count, which `call_raw` checks against the program.
-    unsafe { needed(scatter, "scatter")?.call_raw(counts, inputs, params, array) }
-}
 
 /// Replaces the inputs or parameters in `names` by the outputs of `formulas`, all at once:
 /// "x, y" and "r*cos(t); r*sin(t)". `signature` gives the new inputs and parameters. If it is NULL,
@@ -49,17 +25,10 @@ pub unsafe extern "C" fn hx_program_substitute(
     result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(result, error, || {
-        let program = &needed(program, "program")?.program;
-        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
-        unsafe {
-            program.substitute(
-                text(names, "names")?,
-                text(formulas, "formulas")?,
-                optional_text(signature, "signature")?,
-            )
-        }
-        .map(hx_program::new)
+    // SAFETY: C passes strings or NULL.
+    transform(program, result, error, |program| unsafe {
+        let (names, formulas) = (text(names, "names")?, text(formulas, "formulas")?);
+        program.substitute(names, formulas, optional_text(signature, "signature")?)
     })
 }
 
@@ -73,11 +42,9 @@ pub unsafe extern "C" fn hx_program_bind(
     result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(result, error, || {
-        let program = &needed(program, "program")?.program;
-        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
-        unsafe { program.bind(text(names, "names")?, slice(values, value_count, "values")?) }
-            .map(hx_program::new)
+    // SAFETY: C passes a string or NULL, and an array of the count that it gives.
+    transform(program, result, error, |program| unsafe {
+        program.bind(text(names, "names")?, slice(values, value_count, "values")?)
     })
 }
 
@@ -89,11 +56,8 @@ pub unsafe extern "C" fn hx_program_select(
     result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(result, error, || {
-        let program = &needed(program, "program")?.program;
-        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
-        unsafe { program.select(text(names, "names")?) }.map(hx_program::new)
-    })
+    // SAFETY: C passes a string or NULL.
+    transform(program, result, error, |program| program.select(unsafe { text(names, "names") }?))
 }
 
 /// `hx_program_select` by position. An output may be repeated.
@@ -105,11 +69,9 @@ pub unsafe extern "C" fn hx_program_select_indices(
     result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(result, error, || {
-        let program = &needed(program, "program")?.program;
-        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
-        unsafe { program.select_indices(slice(indices, index_count, "indices")?) }
-            .map(hx_program::new)
+    // SAFETY: C passes an array of the count that it gives.
+    transform(program, result, error, |program| unsafe {
+        program.select_indices(slice(indices, index_count, "indices")?)
     })
 }
 
@@ -124,11 +86,9 @@ pub unsafe extern "C" fn hx_program_scatter(
     result: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(result, error, || {
-        let program = &needed(program, "program")?.program;
-        // SAFETY: C passes strings or NULL, and arrays of the counts that it gives.
-        unsafe { program.scatter(slice(indices, index_count, "indices")?, length) }
-            .map(hx_program::new)
+    // SAFETY: C passes an array of the count that it gives.
+    transform(program, result, error, |program| unsafe {
+        program.scatter(slice(indices, index_count, "indices")?, length)
     })
 }
 
@@ -166,7 +126,9 @@ pub unsafe extern "C" fn hx_scatter_new(
 ) -> hx_status {
     produce(scatter, error, || {
         // SAFETY: C passes an array of the count that it gives.
-        let made = unsafe { new_scatter(program, indices, index_count, length, skip_zeros) }?;
+        let indices = unsafe { slice(indices, index_count, "indices") }?;
+        let zeros = if skip_zeros { Zeros::Skip } else { Zeros::Fill };
+        let made = Scatter::new(program_of(program)?, indices, length, zeros)?;
         Ok(Box::new(hx_scatter(Arc::new(made))))
     })
 }
@@ -186,7 +148,10 @@ pub unsafe extern "C" fn hx_scatter_call(
 ) -> hx_status {
     let point = Point((inputs, input_count), (params, param_count), (array, length));
     // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { call(scatter.map(|scatter| &*scatter.0), point) })
+    guard(error, || unsafe {
+        let (counts, inputs, params, array) = point.checked()?;
+        needed(scatter, "scatter")?.0.call_raw(counts, inputs, params, array)
+    })
 }
 
 /// Another handle to the same code.

@@ -166,7 +166,11 @@ fn not_found(scope: &NameScope, options: &Options, symbol: Symbol, name: &str) -
         } else {
             format!("nothing defines it; to multiply a variable, write {shown}*(...)")
         };
-    Error::new(Status::FunctionNotFound, format!("function '{shown}' not found")).with_hint(hint)
+    no_function(name).with_hint(hint)
+}
+
+pub(crate) fn no_function(name: &str) -> Error {
+    Error::new(Status::FunctionNotFound, format!("function '{}' not found", shorten(name)))
 }
 
 /// What to write for another language's function.

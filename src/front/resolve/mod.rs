@@ -28,6 +28,7 @@ use crate::base::error::{Error, Result, Status};
 use crate::front::options::Options;
 use crate::front::syntax::{Interner, parse, parse_signature};
 use crate::graph::Graph;
+pub(crate) use calls::no_function;
 use expand::Expander;
 use scope::NameScope;
 pub(crate) use spelling::natural_order;
