@@ -6,24 +6,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 use std::sync::Arc;
 
-use crate::base::error::{Error, Result, Status, shorten};
-use crate::front::syntax::is_name;
+use crate::base::error::Result;
+use crate::front::resolve::{check_name, invalid_name};
 use crate::graph::{ArrayFn, Functions, HostFunction, PointFn, Routine};
 use crate::numbers::Interval;
 
 impl Functions {
     /// Adds a function, which hides a built-in of the same name. No name may be taken already.
     pub fn add(&mut self, function: HostFunction) -> Result<()> {
-        let refuse = |name, fault| {
-            Err(Error::new(
-                Status::InvalidArgument,
-                format!("invalid argument: function '{}' {fault}", shorten(name)),
-            ))
-        };
+        let refuse = |name, fault| Err(invalid_name("function", name, fault));
         for name in function.names() {
-            if !is_name(name) {
-                return refuse(name, "needs a name that a formula can spell");
-            }
+            check_name("function", name)?;
             if self.find(name).is_some() {
                 return refuse(name, "is registered already");
             }
@@ -56,7 +49,7 @@ impl HostFunction {
         arity: RangeInclusive<usize>,
         compute: impl Fn(&[f64], &mut [f64]) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self::from_routine(name, arity, point_routine(compute))
+        Self::of(name, arity, point_routine(compute))
     }
 
     /// Adds the derivative, which gives `d result[i] / d argument[j]`, row by row, and is pure.
@@ -101,16 +94,12 @@ impl HostFunction {
         ) -> i32 {
             // SAFETY: engines pass separate, initialised columns of `count` numbers, and our `F`.
             status(|| unsafe {
-                let arguments = from_raw_parts(arguments, argument_count)
-                    .iter()
-                    .map(|&at| from_raw_parts(at, count));
-                let results = from_raw_parts(results, result_count)
-                    .iter()
-                    .map(|&at| from_raw_parts_mut(at, count));
-                (*data.cast::<F>())(
-                    &arguments.collect::<Vec<_>>(),
-                    &mut results.collect::<Vec<_>>(),
-                )
+                let arguments = from_raw_parts(arguments, argument_count).iter();
+                let arguments: Vec<_> = arguments.map(|&at| from_raw_parts(at, count)).collect();
+                let results = from_raw_parts(results, result_count).iter();
+                let mut results: Vec<_> =
+                    results.map(|&at| from_raw_parts_mut(at, count)).collect();
+                (*data.cast::<F>())(&arguments, &mut results)
             })
         }
         self.array = Some(routine(forward::<F> as ArrayFn, compute));
@@ -131,12 +120,9 @@ fn point_routine<E, F: Fn(&[E], &mut [E]) -> bool + Send + Sync + 'static>(
     ) -> i32 {
         // SAFETY: engines pass separate arrays of these counts, and our `F`.
         status(|| unsafe {
-            let (arguments, results) = (arguments.cast::<E>(), results.cast::<E>());
-            results.write_bytes(0, result_count);
-            (*data.cast::<F>())(
-                from_raw_parts(arguments, argument_count),
-                from_raw_parts_mut(results, result_count),
-            )
+            results.cast::<E>().write_bytes(0, result_count);
+            let results = from_raw_parts_mut(results.cast(), result_count);
+            (*data.cast::<F>())(from_raw_parts(arguments.cast(), argument_count), results)
         })
     }
     routine(forward::<E, F> as PointFn, compute)

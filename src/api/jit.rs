@@ -38,7 +38,7 @@ pub struct Jit<T> {
     isa: Isa,
     prepared: bool,
     kernel: Kernel<T>,
-    _code: Native<T>,
+    code: Native<T>,
     direct: OnceBox<Native<T>>,
 }
 
@@ -56,10 +56,8 @@ impl<T: Real> Jit<T> {
         // SAFETY: the code has the form `Pointers`, and lives as long as the pointer's owner.
         let kernel = unsafe { std::mem::transmute::<*const u8, Kernel<T>>(code.entry()) };
         let (program, counts, direct) = (program.clone(), program.counts(), OnceBox::new());
-        Ok(Staged {
-            setup,
-            body: Self { program, counts, isa, prepared, kernel, _code: code, direct },
-        })
+        let body = Self { program, counts, isa, prepared, kernel, code, direct };
+        Ok(Staged { setup, body })
     }
 
     fn generate(
@@ -69,14 +67,13 @@ impl<T: Real> Jit<T> {
         form: Prototype,
     ) -> Result<Staged<Native<T>>> {
         let params = if prepared { Precision::Double } else { T::PRECISION };
-        program
-            .compiled
-            .lower_for::<T, _>(params, |lowered| Native::new(lowered, isa, prepared, form))
+        let Program { compiled, .. } = program;
+        compiled.lower_for::<T, _>(params, |lowered| Native::new(lowered, isa, prepared, form))
     }
 
     /// The machine code: in Intel syntax on x86-64, elsewhere in hexadecimal.
     pub fn disassemble(&self) -> String {
-        self._code.disassemble()
+        self.code.disassemble()
     }
 
     /// The raw function, valid while `self` lives.

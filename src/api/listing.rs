@@ -5,9 +5,10 @@ use std::fmt;
 
 use super::Program;
 use crate::base::error::Result;
-use crate::graph::builtins::{BUILTINS, Body};
+use crate::graph::builtin_with;
+use crate::graph::builtins::Body;
 use crate::lower::{self, Op};
-use crate::math::{Kernel, Primitive};
+use crate::math::Primitive;
 
 /// What a program computes in double, after folding constants and sharing equal work.
 ///
@@ -40,17 +41,7 @@ pub struct Instruction {
 }
 
 /// The steps that compute nothing.
-const BOOKKEEPING: &[&str] = &[
-    "input",
-    "param",
-    "constant",
-    "guard",
-    "guard_not",
-    "end_guard",
-    "site",
-    "argument",
-    "result",
-];
+const BOOKKEEPING: &str = "input param constant guard guard_not end_guard site argument result";
 
 impl Program {
     /// The instructions that evaluate the program.
@@ -95,13 +86,7 @@ fn public_name(op: Op) -> &'static str {
         Op::Param(_) => "param",
         Op::Constant(_) | Op::Truth(_) => "constant",
         Op::Primitive(primitive) => primitive_name(primitive),
-        // Its entry among the built-ins is the operator.
-        Op::Call(Kernel::Pow) => "pow",
-        Op::Call(kernel) => BUILTINS
-            .iter()
-            .find(|builtin| matches!(builtin.body, Body::Kernel(its) if its == kernel))
-            .expect("each other kernel is a built-in")
-            .name(),
+        Op::Call(kernel) => builtin_with(Body::Kernel(kernel)).name(),
         Op::Lookup(_) => "lookup",
         Op::Site { .. } => "site",
         Op::Argument(_) => "argument",
@@ -134,7 +119,8 @@ impl Tape {
     /// How often each operation occurs, in alphabetical order. Those in branches all count.
     pub fn operation_counts(&self) -> Vec<(&str, usize)> {
         let mut counts = BTreeMap::new();
-        for instruction in self.instructions.iter().filter(|it| !BOOKKEEPING.contains(&&*it.op)) {
+        let computes = |it: &&Instruction| !BOOKKEEPING.split(' ').any(|op| op == it.op);
+        for instruction in self.instructions.iter().filter(computes) {
             *counts.entry(&*instruction.op).or_default() += 1;
         }
         counts.into_iter().collect()
@@ -143,8 +129,7 @@ impl Tape {
 
 impl fmt::Display for Tape {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (at, Instruction { op, operands, index, value, name }) in
-            self.instructions.iter().enumerate()
+        for (at, Instruction { op, operands, index, value, name }) in (0..).zip(&self.instructions)
         {
             write!(out, "%{at} = {op}")?;
             match &**op {

@@ -52,7 +52,7 @@ impl Program {
         self.counts().check(params.between(inputs, outputs))?;
         // This refuses a constant that float cannot hold.
         self.scratch_len::<T>()?;
-        let checker = at_first_use(&self.numbers.checker, || Checker::new(self.graph()))?;
+        let checker = at_first_use(&self.numbers.checker, || Ok(Checker::new(self.graph())))?;
         checker.eval(self.graph(), inputs, params, outputs)
     }
 
@@ -90,12 +90,8 @@ impl Program {
         outputs: &mut [Interval<T>],
         maybe_nan: Option<&mut [bool]>,
     ) -> Result<()> {
-        self.boxes()?.eval(
-            count,
-            inputs,
-            params.into(),
-            Findings { outputs, maybe_nan, choices: None },
-        )
+        let findings = Findings { outputs, maybe_nan, choices: None };
+        self.boxes()?.eval(count, inputs, params.into(), findings)
     }
 
     pub(crate) fn boxes(&self) -> Result<&Boxes> {

@@ -8,9 +8,9 @@ use once_cell::race::OnceBox;
 
 use super::Program;
 use super::jit::{DirectKernel, Jit, check_direct};
-use crate::base::error::{Error, Result, Status};
+use crate::base::error::{Error, Result, Status, shorten};
 use crate::base::fpenv;
-use crate::lower::Staged;
+use crate::lower::{Lowered, Staged};
 use crate::math::{Precision, Real};
 use crate::run::batch::Batch;
 use crate::run::interpreter::Interpreter;
@@ -123,9 +123,8 @@ impl<T: Real> Prepared<T> {
         let (setup, body) = match Jit::staged(program, true) {
             Ok(Staged { setup, body }) => (setup, PointEngine::Native(body)),
             Err(error) if error.status() == Status::JitCompilation => {
-                let Staged { setup, body } = program
-                    .compiled
-                    .lower::<T, _>(|lowered| Ok(lowered.for_interpreter_with(true)))?;
+                let lower = |lowered: &Lowered| Ok(lowered.for_interpreter_with(true));
+                let Staged { setup, body } = program.compiled.lower::<T, _>(lower)?;
                 (setup, PointEngine::Interpreted(Interpreter::new(&body)))
             }
             Err(error) => return Err(error),
@@ -230,12 +229,9 @@ impl<T: Real> Prepared<T> {
 
     fn store<P: Real>(&mut self, index: usize, value: P) {
         // Rounding may overflow, which must not trap.
-        let round = |value: P| T::narrow(value.widen());
-        let rounded = if size_of::<P>() > size_of::<T>() {
-            fpenv::masked(|| round(value))
-        } else {
-            round(value)
-        };
+        let round = || T::narrow(value.widen());
+        let narrows = size_of::<P>() > size_of::<T>();
+        let rounded = if narrows { fpenv::masked(round) } else { round() };
         // SAFETY: the index is a parameter's. No reference is made, since C may be reading them.
         unsafe { self.params.as_mut_ptr().add(index).write(rounded) };
         if let Some(double) = self.doubles.get_mut(index) {
@@ -246,12 +242,9 @@ impl<T: Real> Prepared<T> {
     /// Sets one parameter.
     pub fn set_param(&mut self, name: &str, value: T) -> Result<()> {
         let index = self.program().params().position(|param| param == name).ok_or_else(|| {
-            let names: Vec<&str> = self.program().params().collect();
+            let names = self.program().graph().params.join(", ");
             Error::new(Status::UndefinedVariable, format!("undefined parameter '{name}'"))
-                .with_hint(format!(
-                    "the parameters are: {}",
-                    crate::base::error::shorten(&names.join(", "))
-                ))
+                .with_hint(format!("the parameters are: {}", shorten(&names)))
         })?;
         self.store(index, value);
         self.unbound.retain(|&other| other != index);

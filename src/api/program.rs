@@ -60,17 +60,7 @@ impl Program {
     ///
     /// It allocates only if the scratch memory exceeds 32 KiB, and once for the first `f32` call.
     pub fn eval<T: Real>(&self, inputs: &[T], params: &[T], outputs: &mut [T]) -> Result<()> {
-        let given = Counts::of(inputs, params, outputs);
-        // SAFETY: the counts are those of the slices.
-        unsafe {
-            self.compiled.eval_raw(
-                given,
-                inputs.as_ptr(),
-                params.as_ptr(),
-                outputs.as_mut_ptr(),
-                None,
-            )
-        }
+        self.interpret(inputs, params, outputs, None)
     }
 
     /// How many numbers of scratch memory [`Program::eval_in`] needs, in either precision.
@@ -86,17 +76,21 @@ impl Program {
         outputs: &mut [T],
         scratch: &mut [MaybeUninit<T>],
     ) -> Result<()> {
+        self.interpret(inputs, params, outputs, Some(scratch))
+    }
+
+    #[inline(always)]
+    fn interpret<T: Real>(
+        &self,
+        inputs: &[T],
+        params: &[T],
+        outputs: &mut [T],
+        scratch: Option<&mut [MaybeUninit<T>]>,
+    ) -> Result<()> {
         let given = Counts::of(inputs, params, outputs);
+        let (inputs, params) = (inputs.as_ptr(), params.as_ptr());
         // SAFETY: the counts are those of the slices.
-        unsafe {
-            self.compiled.eval_raw(
-                given,
-                inputs.as_ptr(),
-                params.as_ptr(),
-                outputs.as_mut_ptr(),
-                Some(scratch),
-            )
-        }
+        unsafe { self.compiled.eval_raw(given, inputs, params, outputs.as_mut_ptr(), scratch) }
     }
 
     /// The value that the signature gives the parameter at `index`, as in `"x; a = 1.5"`.

@@ -6,7 +6,7 @@ use super::Program;
 use crate::base::error::Result;
 use crate::graph::{GraphBuilder, NodeId, Op};
 use crate::numbers::{Choice, Findings, Interval};
-use crate::passes::copy::{copy_with, nodes_of, renamed};
+use crate::passes::copy::{copy_with, renamed};
 
 impl Program {
     /// The program without the sides of `min`, `max` and branches that intervals rule out, for
@@ -36,13 +36,10 @@ impl Program {
             choices.filter(|&(id, _)| !tables.contains(&old.node(id).span.start)).collect();
 
         let mut builder = GraphBuilder::new(old.sources.clone(), usize::MAX);
-        let roots = copy_with(old, &nodes_of(&old.outputs), |id, node, operands| {
-            match (choices.get(&id), operands) {
-                (Some(Choice::First), &[.., side, _]) | (Some(Choice::Second), &[.., _, side]) => {
-                    Ok(side)
-                }
-                _ => builder.push(node.op.clone(), operands, node.span),
-            }
+        let roots = copy_with(old, &old.roots(), |id, node, operands| match choices.get(&id) {
+            Some(Choice::First) => Ok(operands[operands.len() - 2]),
+            Some(Choice::Second) => Ok(operands[operands.len() - 1]),
+            _ => builder.push(node.op.clone(), operands, node.span),
         })?;
         let outputs = renamed(&old.outputs, roots);
         let mut graph = builder.finish(old.inputs.clone(), old.params.clone(), outputs);

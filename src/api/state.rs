@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Program;
 use super::symbolic::undefined;
-use crate::base::error::{Error, Result, Status, invalid, shorten};
+use crate::base::error::{Error, Result, Status, shorten};
 use crate::base::fpenv;
 use crate::lower::{AsWritten, Node, Op, Value};
 use crate::math::Primitive::{self, MaskAnd, Select};
@@ -53,13 +53,8 @@ fn by_name<'a>(names: impl Iterator<Item = &'a str>) -> FxHashMap<String, usize>
     names.map(String::from).zip(0..).filter(|entry| !entry.0.is_empty()).collect()
 }
 
-fn variables(program: &Program) -> impl Iterator<Item = &str> {
-    program.inputs().chain(program.params())
-}
-
 fn item<T: Copy>(items: &[T], index: usize) -> Result<T> {
-    let error = || invalid(format_args!("index {index} is not below {}", items.len()));
-    items.get(index).copied().ok_or_else(error)
+    super::check_index(index, items.len()).map(|()| items[index])
 }
 
 impl State {
@@ -88,7 +83,7 @@ impl State {
                 first_use: first_use.map(|at| at as u32).collect(),
                 uses,
                 leaves,
-                variables: by_name(variables(program)),
+                variables: by_name(program.graph().variables()),
                 outputs: by_name(program.outputs()),
                 code,
             }),
@@ -107,7 +102,7 @@ impl State {
     /// The position of a name among the inputs and then the parameters.
     pub fn position(&self, name: &str) -> Result<usize> {
         let index = self.shared.variables.get(name).copied();
-        index.ok_or_else(|| undefined(name, variables(&self.shared.program)))
+        index.ok_or_else(|| undefined(name, self.shared.program.graph().variables()))
     }
 
     /// [`State::set`] by position among the inputs and then the parameters.

@@ -118,7 +118,7 @@ pub unsafe extern "C" fn hx_options_add_function(
         let routine = |function| Routine { function, data, owner: owner.clone() };
         let arity = given.arity..=given.max_arity.max(given.arity);
         let mut function =
-            HostFunction::from_routine(name, arity, routine(needed(given.callback, "callback")?));
+            HostFunction::of(name, arity, routine(needed(given.callback, "callback")?));
         function.aliases =
             aliases.split([',', ' ']).filter(|alias| !alias.is_empty()).map(String::from).collect();
         (function.result_count, function.pure) = (given.result_count.max(1), given.is_pure);

@@ -16,7 +16,7 @@ const MAX_LATEX_WIDTH: usize = 600;
 
 pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     let mut names = Identifiers::default();
-    for name in graph.inputs.iter().chain(&graph.params) {
+    for name in graph.variables() {
         names.take(element(name).map_or(name, |(array, _)| array));
     }
     let definitions = output_definitions(graph, &mut names);

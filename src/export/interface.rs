@@ -2,9 +2,10 @@
 
 use super::language::{Dialect, Heading};
 use super::names::Identifiers;
-use super::{ExportOptions, Form, invalid};
-use crate::base::error::{Error, Result, Status, shorten};
+use super::{ExportOptions, Form};
+use crate::base::error::{Error, Result, Status, check_count, invalid, shorten};
 use crate::graph::Graph;
+use ArgumentKind::*;
 
 /// What C99 promises. It also keeps Fortran within its 255 continuation lines.
 const MAX_ARGUMENTS: usize = 127;
@@ -51,12 +52,11 @@ impl Interface {
             if default.is_empty() { String::new() } else { dialect.variable(wanted, names) }
         });
         if given.next().is_some() {
-            return Err(invalid("there are more than four names of arguments".into()).with_hint(
-                "name the inputs, the parameters, the outputs and time, in that order",
-            ));
+            let hint = "name the inputs, the parameters, the outputs and time, in that order";
+            return Err(invalid("there are more than four names of arguments").with_hint(hint));
         }
         let time_slot = time_slot(graph, options)?;
-        let variables = graph.inputs.iter().chain(&graph.params).enumerate();
+        let variables = graph.variables().enumerate();
         let variables = variables.map(|(slot, name)| match Some(slot) == time_slot {
             true => time.clone(),
             false => dialect.variable(name, names),
@@ -65,18 +65,13 @@ impl Interface {
         let argument = |name: &String, kind, count| Argument { name: name.clone(), kind, count };
         if options.form == Form::Scalar {
             check_scalar(graph)?;
-            let arguments =
-                variables.iter().map(|name| argument(name, ArgumentKind::Number, 1)).collect();
+            let arguments = variables.iter().map(|name| argument(name, Number, 1)).collect();
             let places = (0..variables.len()).map(|slot| (slot, 0)).collect();
             return Ok(Self { arguments, places, variables, result });
         }
-        let mut arguments = vec![
-            argument(&inputs, ArgumentKind::Array, 0),
-            argument(&params, ArgumentKind::Array, 0),
-        ];
-        arguments.push(argument(&result, ArgumentKind::Outputs, graph.outputs.len()));
-        arguments
-            .extend((options.form == Form::Ode).then(|| argument(&time, ArgumentKind::Number, 0)));
+        let mut arguments = vec![argument(&inputs, Array, 0), argument(&params, Array, 0)];
+        arguments.push(argument(&result, Outputs, graph.outputs.len()));
+        arguments.extend((options.form == Form::Ode).then(|| argument(&time, Number, 0)));
         let place = |slot| {
             let group =
                 if Some(slot) == time_slot { 3 } else { usize::from(slot >= graph.inputs.len()) };
@@ -95,9 +90,7 @@ impl Interface {
             _ => (0..self.arguments.len()).collect(),
         };
         let is_omitted = |argument: &Argument| {
-            signature.omits_empty_arrays
-                && argument.kind == ArgumentKind::Array
-                && argument.count == 0
+            signature.omits_empty_arrays && argument.kind == Array && argument.count == 0
         };
         let arguments = order.into_iter().map(|index| (index, &self.arguments[index]));
         arguments.filter(|(_, argument)| !is_omitted(argument)).collect()
@@ -106,7 +99,7 @@ impl Interface {
 
 fn time_slot(graph: &Graph, options: &ExportOptions) -> Result<Option<usize>> {
     let wanted = options.time.as_deref().map_or("t", str::trim);
-    let slot = graph.inputs.iter().chain(&graph.params).position(|name| name == wanted);
+    let slot = graph.variables().position(|name| name == wanted);
     if slot.is_none() && options.time.is_some() && !wanted.is_empty() {
         return Err(invalid(format!("the time {:?} is no input or parameter", shorten(wanted))));
     }
@@ -115,14 +108,11 @@ fn time_slot(graph: &Graph, options: &ExportOptions) -> Result<Option<usize>> {
 
 fn check_scalar(graph: &Graph) -> Result<()> {
     let (outputs, variables) = (graph.outputs.len(), graph.inputs.len() + graph.params.len());
-    let error = if outputs != 1 {
-        let message = format!("wrong arity for the outputs: expected 1, got {outputs}");
-        Error::new(Status::WrongArity, message)
-    } else if variables > MAX_ARGUMENTS {
+    let hint = "use the form 'kernel', which takes arrays";
+    check_count("outputs", 1, outputs).map_err(|error| error.with_hint(hint))?;
+    if variables > MAX_ARGUMENTS {
         let message = format!("the function has {variables} arguments, more than {MAX_ARGUMENTS}");
-        Error::new(Status::Limit, message)
-    } else {
-        return Ok(());
-    };
-    Err(error.with_hint("use the form 'kernel', which takes arrays"))
+        return Err(Error::new(Status::Limit, message).with_hint(hint));
+    }
+    Ok(())
 }

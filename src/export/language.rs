@@ -67,6 +67,16 @@ pub(super) struct Words {
     pub function_mark: &'static str,
 }
 
+pub(super) const PLAIN_WORDS: Words = Words {
+    reserved: &[],
+    variants: &[],
+    prefixes: "",
+    suffixes: "",
+    ignores_case: false,
+    any_underscores: false,
+    function_mark: "",
+};
+
 pub(super) struct Statements {
     /// Type, name: where variables are declared ahead of all statements.
     pub declare: Option<&'static str>,

@@ -22,7 +22,7 @@ mod terms;
 mod translate;
 mod verbatim;
 
-use crate::base::error::{Error, Result, Status, shorten};
+use crate::base::error::{Error, Result, Status, invalid, shorten};
 use crate::base::fpenv;
 use crate::graph::{Graph, Node};
 use crate::passes::general_form;
@@ -83,10 +83,6 @@ fn choice<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
     })
 }
 
-fn invalid(fault: String) -> Error {
-    Error::new(Status::InvalidArgument, format!("invalid argument: {fault}"))
-}
-
 fn lacking(target: &str, what: &str) -> Error {
     let message = format!("unsupported operation: {target} has no {what}");
     Error::new(Status::UnsupportedOperation, message)
@@ -94,8 +90,7 @@ fn lacking(target: &str, what: &str) -> Error {
 
 /// The nodes that an output needs, in order, each with its index.
 fn needed(graph: &Graph) -> impl Iterator<Item = (usize, &Node)> {
-    let reached = graph.reached_from(graph.outputs.iter().map(|output| output.node));
-    reached.into_iter().map(|id| (id.index(), graph.node(id)))
+    graph.reached_from(graph.roots()).into_iter().map(|id| (id.index(), graph.node(id)))
 }
 
 /// `program` as text for `target`.

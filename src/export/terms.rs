@@ -111,16 +111,11 @@ impl Template {
     pub fn new((template, level, least): (&str, Precedence, &[Precedence])) -> Self {
         let mut pieces = Vec::new();
         for (count, part) in template.split('$').enumerate() {
-            let text = if count == 0 {
-                part
-            } else {
-                part.trim_start_matches(|c: char| c.is_ascii_digit())
-            };
+            let is_index = |c: char| count > 0 && c.is_ascii_digit();
+            let text = part.trim_start_matches(is_index);
             if let Ok(index) = part[..part.len() - text.len()].parse::<usize>() {
-                pieces.push(Fragment::Operand(
-                    index,
-                    least.get(index).copied().unwrap_or(Precedence::Choice),
-                ));
+                let least = least.get(index).copied().unwrap_or(Precedence::Choice);
+                pieces.push(Fragment::Operand(index, least));
             }
             if !text.is_empty() {
                 pieces.push(Fragment::Text(text.into()));
@@ -132,14 +127,6 @@ impl Template {
     /// Any text, the user's too.
     pub fn text(text: String, level: Precedence) -> Self {
         Self { pieces: vec![Fragment::Text(text)], level, ..Self::default() }
-    }
-
-    /// `before`, the template, then `after`. Only the template is searched for operands.
-    pub fn between(before: String, template: &str, after: String) -> Self {
-        let mut pattern = Self::new((template, Precedence::Atom, &[]));
-        pattern.pieces.insert(0, Fragment::Text(before));
-        pattern.pieces.push(Fragment::Text(after));
-        pattern
     }
 }
 
@@ -176,21 +163,25 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    /// `make` is only called for a new `key`.
-    pub fn add(
-        &mut self,
-        key: Key,
-        operands: &[TermId],
-        make: impl FnOnce() -> Template,
-    ) -> TermId {
+    /// `new` is only called for a new `key`.
+    pub fn add(&mut self, key: Key, operands: &[TermId], new: impl FnOnce() -> Template) -> TermId {
         let pattern = *self.known_patterns.entry(key).or_insert_with(|| {
-            self.patterns.push(make());
+            self.patterns.push(new());
             self.patterns.len() as u32 - 1
         });
         let term = TermNode { pattern, operands: operands.into() };
         *self.known_terms.entry(term).or_insert_with_key(|term| {
             self.terms.push(term.clone());
             self.terms.len() as TermId - 1
+        })
+    }
+
+    /// The term that names a table.
+    pub fn table(&mut self, data: &Arc<Data>, new_name: impl FnOnce() -> String) -> TermId {
+        self.add(Key::Shared(Arc::as_ptr(data).addr(), 0), &[], || {
+            let name = new_name();
+            let need = Some(Need::Table(name.clone(), data.clone()));
+            Template { need, ..Template::text(name, Precedence::Atom) }
         })
     }
 

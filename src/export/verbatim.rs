@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::names::Identifiers;
 use super::needed;
 use super::numbers::digits;
-use super::terms::{Key, Need, Precedence, Spelling, Template, TermId, Terms, operand_list, spell};
-use crate::graph::{Constant, Data, Graph, Node, Op, Operator};
+use super::terms::{
+    Fragment, Key, Precedence, Spelling, Template, TermId, Terms, operand_list, spell,
+};
+use crate::graph::{Constant, Data, Graph, Op, Operator};
 
 /// How a notation writes the parts of a graph.
 pub(super) trait Notation {
@@ -25,12 +27,12 @@ pub(super) trait Notation {
     fn table(&self, data: &Data, names: &mut Identifiers) -> String;
     /// The last argument of `require`.
     fn message(&self, message: &str) -> String;
-    /// The result of a call that has several.
-    fn result(&self, index: u32) -> Template;
 }
 
 struct Copier<'a, N> {
     notation: &'a N,
+    graph: &'a Graph,
+    names: &'a mut Identifiers,
     terms: Terms,
 }
 
@@ -40,24 +42,19 @@ pub(super) fn copy<N: Notation>(
     notation: &N,
     names: &mut Identifiers,
 ) -> (Terms, Vec<TermId>) {
-    let mut copier = Copier { notation, terms: Terms::default() };
+    let mut copier = Copier { notation, graph, names, terms: Terms::default() };
     let mut terms = vec![0; graph.nodes().len()];
     for (index, node) in needed(graph) {
         let operands: Vec<_> = graph.operands(node).iter().map(|id| terms[id.index()]).collect();
-        terms[index] = copier.node(graph, index, &operands, names);
+        terms[index] = copier.node(index, &operands);
     }
     (copier.terms, graph.outputs.iter().map(|output| terms[output.node.index()]).collect())
 }
 
 impl<N: Notation> Copier<'_, N> {
-    fn node(
-        &mut self,
-        graph: &Graph,
-        index: usize,
-        operands: &[TermId],
-        names: &mut Identifiers,
-    ) -> TermId {
-        let (node, notation): (&Node, _) = (&graph.nodes()[index], self.notation);
+    fn node(&mut self, index: usize, operands: &[TermId]) -> TermId {
+        let (graph, notation) = (self.graph, self.notation);
+        let node = &graph.nodes()[index];
         let first_op = || &graph.nodes()[graph.operands(node)[0].index()].op;
         match node.op {
             Op::Input(index) => self.variable(index as usize),
@@ -75,7 +72,7 @@ impl<N: Notation> Copier<'_, N> {
             }
             Op::Operator(operator) => self.operator(operator, operands),
             Op::Call(builtin) => self.function(builtin.name(), operands),
-            Op::Lookup(ref data) => self.lookup(data, operands[0], names),
+            Op::Lookup(ref data) => self.lookup(data, operands[0]),
             Op::Host(ref function, results) => {
                 let key = match function.pure {
                     true => Key::Shared(Arc::as_ptr(function).addr(), operands.len()),
@@ -88,8 +85,8 @@ impl<N: Notation> Copier<'_, N> {
             }
             Op::Result(_) if matches!(first_op(), Op::Host(_, 1)) => operands[0],
             Op::Result(result) => {
-                let key = Key::Function("[]", result as usize);
-                self.terms.add(key, operands, || notation.result(result))
+                let (key, text) = (Key::Function("[]", result as usize), format!("$0[{result}]"));
+                self.terms.add(key, operands, || Template::new((&text, Precedence::Atom, &[])))
             }
             Op::Require(ref message) => {
                 self.require(Arc::as_ptr(message).addr(), message, operands)
@@ -144,11 +141,11 @@ impl<N: Notation> Copier<'_, N> {
     }
 
     fn call(function: String, count: usize, last: &str) -> Template {
-        Template::between(
-            function + N::CALL[0],
-            &operand_list(count),
-            format!("{last}{}", N::CALL[1]),
-        )
+        // Only the list is searched for operands: the rest may be the user's text.
+        let mut call = Template::new((&operand_list(count), Precedence::Atom, &[]));
+        call.pieces.insert(0, Fragment::Text(function + N::CALL[0]));
+        call.pieces.push(Fragment::Text(format!("{last}{}", N::CALL[1])));
+        call
     }
 
     fn require(&mut self, address: usize, message: &str, operands: &[TermId]) -> TermId {
@@ -158,12 +155,8 @@ impl<N: Notation> Copier<'_, N> {
         })
     }
 
-    fn lookup(&mut self, data: &Arc<Data>, at: TermId, names: &mut Identifiers) -> TermId {
-        let table = self.terms.add(Key::Shared(Arc::as_ptr(data).addr(), 0), &[], || {
-            let name = self.notation.table(data, names);
-            let need = Some(Need::Table(name.clone(), data.clone()));
-            Template { need, ..Template::text(name, Precedence::Atom) }
-        });
+    fn lookup(&mut self, data: &Arc<Data>, at: TermId) -> TermId {
+        let table = self.terms.table(data, || self.notation.table(data, self.names));
         let [first, last] = [0, data.values.len() - 1].map(|index| self.number(index as f64, ""));
         let whole = self.function("floor", &[at]);
         let above = self.function("fmax", &[whole, first]);

@@ -21,16 +21,7 @@ fn cost(op: &Op, operand_count: usize) -> usize {
 
 impl GraphBuilder {
     pub fn new(sources: Sources, max_operations: usize) -> Self {
-        let graph = Graph {
-            sources,
-            inputs: Vec::new(),
-            params: Vec::new(),
-            defaults: Default::default(),
-            outputs: Vec::new(),
-            nodes: Vec::new(),
-            operands: Vec::new(),
-        };
-        Self { graph, operations: 0, max_operations }
+        Self { graph: Graph { sources, ..Graph::default() }, operations: 0, max_operations }
     }
 
     /// Goes on from a finished graph.
@@ -71,6 +62,11 @@ impl GraphBuilder {
         operands.iter().for_each(|&operand| graph.operands.push(operand));
         graph.nodes.push(Node { op, span, first_operand, operand_count: operands.len() as u32 });
         Ok(NodeId(graph.nodes.len() as u32 - 1))
+    }
+
+    /// A node that came from no text.
+    pub fn add(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
+        self.push(op, operands, Span::NOWHERE)
     }
 
     #[cold]

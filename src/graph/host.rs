@@ -60,15 +60,10 @@ pub struct HostFunction {
 }
 
 impl HostFunction {
-    pub(crate) fn from_routine(
-        name: &str,
-        arity: RangeInclusive<usize>,
-        point: Routine<PointFn>,
-    ) -> Self {
-        let (name, aliases) = (name.to_owned(), Vec::new());
+    pub(crate) fn of(name: &str, arity: RangeInclusive<usize>, point: Routine<PointFn>) -> Self {
         Self {
-            name,
-            aliases,
+            name: name.into(),
+            aliases: Vec::new(),
             arity,
             result_count: 1,
             pure: false,
@@ -81,8 +76,7 @@ impl HostFunction {
     }
 
     pub(crate) fn set_derivative(&mut self, routine: Routine<PointFn>) {
-        let derivative =
-            Self::from_routine(&format!("{}'", self.name), self.arity.clone(), routine);
+        let derivative = Self::of(&format!("{}'", self.name), self.arity.clone(), routine);
         self.derivative = Some(Arc::new(Self { pure: true, ..derivative }));
     }
 
@@ -106,9 +100,8 @@ impl Functions {
     pub(crate) fn insert(&mut self, function: HostFunction) {
         let registry = Arc::make_mut(self.0.get_or_insert_default());
         let index = registry.in_order.len();
-        registry
-            .by_lowercase_name
-            .extend(function.names().map(|name| (name.to_lowercase(), index)));
+        let names = function.names().map(|name| (name.to_lowercase(), index));
+        registry.by_lowercase_name.extend(names);
         registry.in_order.push(Arc::new(function));
     }
 

@@ -164,8 +164,14 @@ pub(crate) struct Output {
     pub node: NodeId,
 }
 
+impl Output {
+    pub fn unnamed(node: NodeId) -> Self {
+        Self { name: String::new(), node }
+    }
+}
+
 /// A whole program. It may hold nodes that no output needs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Graph {
     pub sources: Sources,
     pub inputs: Vec<String>,
@@ -194,6 +200,16 @@ impl Graph {
         self.operands(self.node(id))
     }
 
+    /// The node of each output.
+    pub fn roots(&self) -> Vec<NodeId> {
+        self.outputs.iter().map(|output| output.node).collect()
+    }
+
+    /// The names of the inputs, then of the parameters.
+    pub fn variables(&self) -> impl Iterator<Item = &str> + Clone {
+        self.inputs.iter().chain(&self.params).map(String::as_str)
+    }
+
     /// The nodes that `roots` need, in order. The rest of the graph costs no time.
     pub fn reached_from(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
         let mut pending: BinaryHeap<NodeId> = roots.into_iter().collect();
@@ -220,24 +236,14 @@ impl Graph {
 
     /// Removes the nodes that no output needs.
     pub fn drop_unused(&mut self) {
-        let mut used = vec![false; self.nodes.len()];
-        self.outputs.iter().for_each(|output| used[output.node.index()] = true);
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            if used[index] {
-                self.operands(node).iter().for_each(|operand| used[operand.index()] = true);
-            }
+        let (mut nodes, mut operands) = (Vec::new(), Vec::new());
+        let mut renumbered = vec![NodeId(0); self.nodes.len()];
+        for id in self.reached_from(self.roots()) {
+            renumbered[id.index()] = NodeId(nodes.len() as u32);
+            nodes.push(Node { first_operand: operands.len() as u32, ..self.node(id).clone() });
+            operands.extend(self.operands_of(id).iter().map(|it| renumbered[it.index()]));
         }
-        let (nodes, operands) =
-            (std::mem::take(&mut self.nodes), std::mem::take(&mut self.operands));
-        let mut renumbered: Vec<NodeId> = Vec::with_capacity(nodes.len());
-        for (node, used) in nodes.into_iter().zip(used) {
-            renumbered.push(NodeId(self.nodes.len() as u32));
-            if used {
-                let old = &operands[node.first_operand as usize..][..node.operand_count as usize];
-                self.nodes.push(Node { first_operand: self.operands.len() as u32, ..node });
-                self.operands.extend(old.iter().map(|operand| renumbered[operand.index()]));
-            }
-        }
+        (self.nodes, self.operands) = (nodes, operands);
         self.outputs.iter_mut().for_each(|output| output.node = renumbered[output.node.index()]);
     }
 

@@ -25,10 +25,8 @@ impl Sources {
         // A gap of one keeps a span at the end of a text apart from the next text.
         let start = self.0.last().map_or(0, |last| last.start as usize + last.text.len() + 1);
         if start + text.len() >= Span::NOWHERE.start as usize {
-            return Err(Error::new(
-                Status::Limit,
-                "the program's texts have more than 4 GiB in all",
-            ));
+            let message = "the program's texts have more than 4 GiB in all";
+            return Err(Error::new(Status::Limit, message));
         }
         self.0.push(Source { start: start as u32, text, label });
         Ok(start as u32)

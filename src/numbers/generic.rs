@@ -3,7 +3,7 @@
 use super::lacks;
 use super::plan::{Plan, PlanOp, Style, operation};
 use super::tape::{Machine, SlotStep, SlotTape};
-use crate::base::error::{Error, Result, Span, Status};
+use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{Data, Graph, Op, Sources};
 use crate::math::{Primitive, multiply_out};
@@ -79,8 +79,6 @@ enum NumberStep<N> {
     /// With the division that a negative exponent needs.
     Power(Operation<N>, Option<Operation<N>>),
     Host(HostOperation<N>),
-    /// What to say if it fails.
-    Require(Box<(String, Span)>),
 }
 
 /// A program made ready for the number type `N`.
@@ -91,14 +89,12 @@ pub struct Evaluator<N> {
     tables: Vec<Vec<N>>,
     counts: Counts,
     sources: Sources,
-    /// Where each site of a host function is.
-    calls: Vec<Span>,
 }
 
 impl<N: Number> Evaluator<N> {
     pub(crate) fn of_graph(graph: &Graph) -> Result<Self> {
         in_default_mode(|| {
-            let tape = SlotTape::new(Plan::new(graph, Style::EXACT), true);
+            let tape = SlotTape::new(Plan::new(graph, Style::Exact), true);
             let mut tables = vec![Vec::new(); tape.plan.tables.len()];
             let mut actions: Vec<_> = tape.plan.steps.iter().map(|_| NumberStep::None).collect();
             for index in tape.live() {
@@ -109,11 +105,8 @@ impl<N: Number> Evaluator<N> {
                     tables[at as usize] = Self::entries(&tape.plan.tables[at as usize])?;
                 }
             }
-            let calls = tape.plan.steps.iter().filter(|step| matches!(step.code, PlanOp::Host(_)));
-            let calls = calls.map(|step| graph.node(step.node).span).collect();
-            let (counts, sources) =
-                (Counts::of(&graph.inputs, &graph.params, &graph.outputs), graph.sources.clone());
-            Ok(Self { tape, actions, tables, counts, sources, calls })
+            let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
+            Ok(Self { tape, actions, tables, counts, sources: graph.sources.clone() })
         })
     }
 
@@ -172,13 +165,8 @@ fn action<N: Number>(graph: &Graph, plan: &Plan, index: usize) -> Result<NumberS
         }
         PlanOp::Host(site) => {
             let name = &plan.sites[site as usize].function.name;
-            NumberStep::Host(
-                N::host_function(name).ok_or_else(|| lacks(graph, node.span, name, N::NAME))?,
-            )
-        }
-        PlanOp::Require => {
-            let message = format!("requirement failed: {}", plan.messages[&(index as u32)]);
-            NumberStep::Require(Box::new((message, node.span)))
+            let missing = || lacks(graph, node.span, name, N::NAME);
+            NumberStep::Host(N::host_function(name).ok_or_else(missing)?)
         }
         _ => NumberStep::None,
     })
@@ -198,11 +186,9 @@ impl<N: Number> Machine for Evaluation<'_, N> {
     }
 
     fn execute(&mut self, index: usize, instruction: &SlotStep) -> Result<()> {
-        let Evaluator { tape, actions, tables, sources, calls, .. } = self.evaluator;
+        let Evaluator { tape, actions, tables, sources, .. } = self.evaluator;
         let operands = instruction.operands.map(|slot| self.slots[slot as usize]);
         let [a, b, c] = operands;
-        let fail =
-            |message: &str, span| Err(sources.locate(Error::new(Status::Domain, message), span));
         self.slots[instruction.result as usize] = match (instruction.code, &actions[index]) {
             (PlanOp::Input(at), _) => self.variables[0][at as usize],
             (PlanOp::Param(at), _) => self.variables[1][at as usize],
@@ -226,15 +212,12 @@ impl<N: Number> Machine for Evaluation<'_, N> {
                 let arguments: Vec<_> =
                     site.arguments.iter().map(|&it| self.slots[tape.slot(it)]).collect();
                 if !call(&arguments, &mut self.results[site.results.clone()]) {
-                    return fail(
-                        &format!("host function '{}' failed", site.function.name),
-                        calls[at as usize],
-                    );
+                    return Err(tape.plan.failure(index, sources));
                 }
                 a
             }
-            (_, NumberStep::Require(failure)) if a.to_f64() == 0.0 => {
-                return fail(&failure.0, failure.1);
+            (PlanOp::Require, _) if a.to_f64() == 0.0 => {
+                return Err(tape.plan.failure(index, sources));
             }
             (PlanOp::Branch(_), _) if a.to_f64() == 0.0 => c,
             _ => b,

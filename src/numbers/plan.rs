@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::complex::ComplexPart;
 use super::interval::{self, Range};
 use super::literal::Literal;
+use crate::base::error::{Error, Span, Status};
 use crate::front::FORMULAS;
-use crate::graph::builtins::{Body, Builtin};
-use crate::graph::{Data, Graph, HostFunction, Node, NodeId, Op, Operator, builtin_with};
+use crate::graph::builtins::{Body, Builtin, ComplexPart};
+use crate::graph::{Data, Graph, HostFunction, Node, NodeId, Op, Operator, Sources, builtin_with};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Real, multiply_out};
 use crate::passes::constants::{Folder, evaluate};
@@ -60,25 +60,31 @@ pub(super) struct PlanStep {
     pub enclosed: Option<Range<f64>>,
 }
 
+impl PlanStep {
+    pub fn new(code: PlanOp, given: &[u32], node: NodeId) -> Self {
+        let operands = [0, 1, 2].map(|at| given.get(at).or(given.last()).copied().unwrap_or(0));
+        Self { code, operands, arity: given.len() as u8, node, folded: None, enclosed: None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct CallSite {
     pub function: Arc<HostFunction>,
     pub arguments: Vec<u32>,
     pub results: std::ops::Range<usize>,
+    pub span: Span,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Style {
-    /// Whether an exponent counts as whole, or a half, as soon as it is in double.
-    pub as_engines: bool,
-    /// Another formula for a built-in, which suits this kind of number better.
-    pub formula: fn(&str) -> Option<&'static str>,
-    /// Whether `i` and the parts of a complex number are steps.
-    pub complex: bool,
-}
-
-impl Style {
-    pub const EXACT: Self = Self { as_engines: false, formula: |_| None, complex: false };
+/// What a plan is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Style {
+    Exact,
+    /// An exponent counts as whole, or a half, as soon as it is in double.
+    AsEngines,
+    /// Built-ins have their tighter formulas.
+    Intervals,
+    /// `i` and the parts of a complex number are steps.
+    Complex,
 }
 
 #[derive(Debug, Default)]
@@ -87,8 +93,8 @@ pub(super) struct Plan {
     pub literals: Vec<Literal>,
     pub tables: Vec<Arc<Data>>,
     pub sites: Vec<CallSite>,
-    /// What each requirement says, by its step.
-    pub messages: FxHashMap<u32, Arc<String>>,
+    /// What each requirement says and where, by its step.
+    pub messages: FxHashMap<u32, (Arc<String>, Span)>,
     /// The step that gives each node's value.
     pub step_of: Vec<u32>,
     pub outputs: Vec<u32>,
@@ -96,14 +102,9 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(graph: &Graph, style: Style) -> Self {
-        let mut planner = Planner {
-            plan: Self::default(),
-            style,
-            node: NodeId(0),
-            graph,
-            variables: vec![None; graph.inputs.len() + graph.params.len()],
-            tables: FxHashMap::default(),
-        };
+        let variables = vec![None; graph.inputs.len() + graph.params.len()];
+        let (plan, tables) = (Self::default(), FxHashMap::default());
+        let mut planner = Planner { plan, style, graph, node: NodeId(0), variables, tables };
         planner.plan.steps.reserve(graph.nodes().len());
         let values = translate(&mut planner, &FORMULAS, graph, graph.ids());
         let step_of: Vec<_> = values.iter().map(|step| step.value).collect();
@@ -118,6 +119,19 @@ impl Plan {
             PlanOp::Host(site) => &self.sites[site as usize].arguments,
             _ => &step.operands[..step.arity.into()],
         }
+    }
+
+    /// The error for a step that is a call of the host or a requirement.
+    #[cold]
+    pub fn failure(&self, step: usize, sources: &Sources) -> Error {
+        let (message, span) = if let PlanOp::Host(site) = self.steps[step].code {
+            let CallSite { function, span, .. } = &self.sites[site as usize];
+            (format!("host function '{}' failed", function.name), span)
+        } else {
+            let (message, span) = &self.messages[&(step as u32)];
+            (format!("requirement failed: {message}"), span)
+        };
+        sources.locate(Error::new(Status::Domain, message), *span)
     }
 
     pub fn result_count(&self) -> usize {
@@ -144,7 +158,7 @@ impl Sink for Planner<'_> {
     }
 
     fn other_formula(&self, builtin: &Builtin) -> Option<&'static str> {
-        (self.style.formula)(builtin.name())
+        builtin.tighter.filter(|_| self.style == Style::Intervals)
     }
 
     fn variable(&mut self, variable: Variable) -> u32 {
@@ -169,12 +183,12 @@ impl Sink for Planner<'_> {
 
     fn known(&self, step: u32) -> Option<f64> {
         let PlanStep { folded, enclosed, .. } = *self.step(step);
-        folded.filter(|_| self.style.as_engines || enclosed.is_some_and(Range::is_point))
+        folded.filter(|_| self.style == Style::AsEngines || enclosed.is_some_and(Range::is_point))
     }
 
     fn intercept(&mut self, graph: &Graph, node: &Node, operands: &[u32]) -> Option<u32> {
-        match node.op {
-            Op::Call(builtin) if self.style.complex => match ComplexPart::named(builtin.name()) {
+        match (&node.op, self.style) {
+            (Op::Call(builtin), Style::Complex) => match ComplexPart::of(builtin) {
                 Some(part) => Some(self.push(PlanOp::Part(part), operands)),
                 // A complex logarithm has a slope on the negative axis too.
                 None => is_domain_bound(graph, node).then(|| operands[0]),
@@ -203,7 +217,7 @@ impl Sink for Planner<'_> {
             Power::General => return self.kernel(Kernel::Pow, &operands),
         };
         // A check must still see how the exponent came about.
-        self.push(code, if self.style.as_engines { &operands } else { &operands[..1] })
+        self.push(code, if self.style == Style::AsEngines { &operands } else { &operands[..1] })
     }
 
     fn choose(&mut self, condition: u32, [yes, no]: [u32; 2]) -> u32 {
@@ -222,12 +236,9 @@ impl Sink for Planner<'_> {
 
     fn call_host(&mut self, call: HostCall<u32>) -> Traced<u32> {
         let (site, start) = (self.plan.sites.len() as u32, self.plan.result_count());
-        let HostCall { function, arguments, result_count, .. } = call;
-        self.plan.sites.push(CallSite {
-            function,
-            arguments,
-            results: start..start + result_count,
-        });
+        let HostCall { function, arguments, result_count, span } = call;
+        let results = start..start + result_count;
+        self.plan.sites.push(CallSite { function, arguments, results, span });
         let value = self.push(PlanOp::Host(site), &[]);
         Traced { value, failure: Some(value) }
     }
@@ -241,7 +252,8 @@ impl Sink for Planner<'_> {
     }
 
     fn require(&mut self, operands: [u32; 2], message: &Arc<String>) -> u32 {
-        self.plan.messages.insert(self.plan.steps.len() as u32, message.clone());
+        let span = self.graph.node(self.node).span;
+        self.plan.messages.insert(self.plan.steps.len() as u32, (message.clone(), span));
         self.push(PlanOp::Require, &operands)
     }
 
@@ -261,24 +273,19 @@ impl Planner<'_> {
     }
 
     fn push(&mut self, code: PlanOp, given: &[u32]) -> u32 {
-        let operands = [0, 1, 2].map(|at| given.get(at).or(given.last()).copied().unwrap_or(0));
-        let (folded, enclosed) = match code {
-            PlanOp::Constant(index) => {
-                let literal = self.plan.literals[index as usize];
-                (Some(literal.nearest), Some(Range::of_literal(literal)))
+        let mut step = PlanStep::new(code, given, self.node);
+        if let PlanOp::Constant(index) = code {
+            let literal = self.plan.literals[index as usize];
+            (step.folded, step.enclosed) =
+                (Some(literal.nearest), Some(Range::of_literal(literal)));
+        } else if !given.is_empty() {
+            let operands = step.operands.map(|operand| self.step(operand));
+            step.folded = self.fold(code, operands.map(|operand| operand.folded));
+            if let [Some(a), Some(b), Some(c)] = operands.map(|operand| operand.enclosed) {
+                step.enclosed = interval::fold(code, [a, b, c]);
             }
-            _ if given.is_empty() => (None, None),
-            _ => {
-                let steps = operands.map(|operand| self.step(operand));
-                let enclosed = match steps.map(|step| step.enclosed) {
-                    [Some(a), Some(b), Some(c)] => interval::fold(code, [a, b, c]),
-                    _ => None,
-                };
-                (self.fold(code, steps.map(|step| step.folded)), enclosed)
-            }
-        };
-        let (arity, node) = (given.len() as u8, self.node);
-        self.plan.steps.push(PlanStep { code, operands, arity, node, folded, enclosed });
+        }
+        self.plan.steps.push(step);
         self.plan.steps.len() as u32 - 1
     }
 

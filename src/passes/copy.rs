@@ -56,6 +56,5 @@ pub(crate) fn renamed(like: &[Output], nodes: Vec<NodeId>) -> Vec<Output> {
 pub(crate) fn extract(graph: &Graph, roots: &[NodeId]) -> Result<Graph> {
     let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
     let nodes = copy(&mut builder, graph, roots, 0, |_, _, _| unreachable!("they are constant"))?;
-    let outputs = nodes.into_iter().map(|node| Output { name: String::new(), node });
-    Ok(builder.finish(Vec::new(), Vec::new(), outputs.collect()))
+    Ok(builder.finish(Vec::new(), Vec::new(), nodes.into_iter().map(Output::unnamed).collect()))
 }

@@ -201,9 +201,7 @@ impl<T: Real> Batch<T> {
         let count = blocks.count();
         let group = count.div_ceil((MAX_PARTIALS / width).max(64));
 
-        let reduce_block = |(tile, values): &mut (Tile<T>, Vec<T>),
-                            block,
-                            sums: &mut [Subtotal]| {
+        let reduce_block = |(tile, values): &mut (_, Vec<T>), block, sums: &mut [Subtotal]| {
             let ranges = blocks.ranges(block);
             let size: Vec<usize> = ranges.iter().map(Range::len).collect();
             let (length, index) = (size.iter().product(), |at| flat_index(shape, &ranges, at));

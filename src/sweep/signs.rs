@@ -36,10 +36,15 @@ struct Job<'a, T> {
     batch: OnceBox<Batch<T>>,
 }
 
-/// The signs of some whole rows along the first axis.
-struct Slab<'a> {
+/// The work on some whole rows along the first axis.
+struct Slab<'a, T> {
+    job: &'a Job<'a, T>,
+    /// The index of the first point.
     first: usize,
     signs: &'a mut [i8],
+    survey: &'a mut Survey<T>,
+    /// The regions that are not settled, each with what is left of the formula there.
+    pending: Vec<(Region, ShapeTape<T>)>,
 }
 
 fn points(region: &[Range<usize>]) -> usize {
@@ -67,11 +72,8 @@ pub(crate) fn signs<T: Real>(
     params: Params<T>,
     signs: &mut [i8],
 ) -> Result<()> {
-    program.counts().check(Counts {
-        inputs: grid.dimension(),
-        params: params.len(),
-        outputs: 1,
-    })?;
+    let given = Counts { inputs: grid.dimension(), params: params.len(), outputs: 1 };
+    program.counts().check(given)?;
     check_count("signs", grid.size(), signs.len())?;
     if signs.is_empty() {
         return Ok(());
@@ -92,7 +94,7 @@ pub(crate) fn signs<T: Real>(
         let length = job.shape[0].div_ceil(slabs) * (signs.len() / job.shape[0]);
         let tasks = signs.chunks_mut(length).enumerate();
         let results = spread(threads, tasks, |survey, (at, signs)| {
-            job.fill(Slab { first: at * length, signs }, survey)
+            Slab { job: &job, first: at * length, signs, survey, pending: Vec::new() }.fill()
         });
         first_failure(results).map(drop)
     })
@@ -102,69 +104,55 @@ impl<T: Real> Job<'_, T> {
     fn batch(&self) -> Result<&Batch<T>> {
         self.batch.get_or_try_init(|| Batch::of(self.program).map(Box::new))
     }
+}
 
-    fn fill(&self, mut slab: Slab, survey: &mut Survey<T>) -> Result<()> {
-        let mut whole: Region = self.shape.iter().map(|&length| 0..length).collect();
+impl<T: Real> Slab<'_, T> {
+    fn fill(mut self) -> Result<()> {
+        let mut whole: Region = self.job.shape.iter().map(|&length| 0..length).collect();
         let row = points(&whole[1..]);
-        whole[0] = slab.first / row..(slab.first + slab.signs.len()) / row;
-        let Some(root) = &self.formula else {
+        whole[0] = self.first / row..(self.first + self.signs.len()) / row;
+        let Some(root) = &self.job.formula else {
             let blocks = cut(&whole, |it| it.size().iter().product::<usize>() <= BATCH_POINTS);
-            return first_failure(blocks.map(|it| self.run_batch(&it, &mut slab)).collect())
-                .map(drop);
+            return first_failure(blocks.map(|it| self.run_batch(&it)).collect()).map(drop);
         };
-        let mut pending = Vec::new();
-        self.divide(&whole, root, &mut slab, survey, &mut pending);
-        while let Some((region, formula)) = pending.pop() {
+        self.divide(&whole, root);
+        while let Some((region, formula)) = self.pending.pop() {
+            let has_halved = 2 * formula.step_count() <= root.step_count();
             match points(&region) {
-                ..=LEAF_POINTS => self.interpret(&region, &formula, &mut slab, survey),
-                ..=BATCH_POINTS if 2 * formula.step_count() > root.step_count() => {
-                    self.run_batch(&region, &mut slab)?;
-                }
-                _ => self.divide(&region, &formula, &mut slab, survey, &mut pending),
+                ..=LEAF_POINTS => self.interpret(&region, &formula),
+                ..=BATCH_POINTS if !has_halved => self.run_batch(&region)?,
+                _ => self.divide(&region, &formula),
             }
         }
         Ok(())
     }
 
-    /// Fills the boxes of `region` that have one sign, and adds the others to `pending`.
-    fn divide(
-        &self,
-        region: &[Range<usize>],
-        formula: &ShapeTape<T>,
-        slab: &mut Slab,
-        survey: &mut Survey<T>,
-        pending: &mut Vec<(Region, ShapeTape<T>)>,
-    ) {
+    /// Fills the boxes of `region` that have one sign, and leaves the others pending.
+    fn divide(&mut self, region: &[Range<usize>], formula: &ShapeTape<T>) {
         let enough = |blocks: &Blocks| {
             2 * blocks.count() > BOXES || blocks.size().iter().product::<usize>() <= LEAF_POINTS
         };
         let boxes: Vec<Region> = cut(region, enough).collect();
         let input = |index: usize, lane: usize| {
-            let (axis, numbers) = self.columns[index];
+            let (axis, numbers) = self.job.columns[index];
             let numbers = &numbers[boxes[lane.min(boxes.len() - 1)][axis].clone()];
             numbers.iter().fold(Interval::point(numbers[0]), |Interval { lo, hi }, &it| Interval {
                 lo: if it < lo { it } else { lo },
                 hi: if it > hi { it } else { hi },
             })
         };
-        let signs = formula.survey(input, survey);
+        let signs = formula.survey(input, self.survey);
         for (lane, region) in boxes.into_iter().enumerate() {
             match signs[lane] {
-                Some(sign) => self.for_each_row(&region, slab, |_, row| row.fill(sign)),
-                None => pending.push((region, formula.pruned(lane, survey))),
+                Some(sign) => self.for_each_row(&region, |_, row| row.fill(sign)),
+                None => self.pending.push((region, formula.pruned(lane, self.survey))),
             }
         }
     }
 
-    fn interpret(
-        &self,
-        region: &[Range<usize>],
-        formula: &ShapeTape<T>,
-        slab: &mut Slab,
-        survey: &mut Survey<T>,
-    ) {
+    fn interpret(&mut self, region: &[Range<usize>], formula: &ShapeTape<T>) {
         let load = |index: usize, column: &mut [T]| {
-            let (axis, numbers) = self.columns[index];
+            let (axis, numbers) = self.job.columns[index];
             let numbers = &numbers[region[axis].clone()];
             match points(&region[axis + 1..]) {
                 1 => column.chunks_mut(numbers.len()).for_each(|run| run.copy_from_slice(numbers)),
@@ -172,34 +160,31 @@ impl<T: Real> Job<'_, T> {
                     .for_each(|(run, &number)| run.fill(number)),
             }
         };
-        self.store(region, formula.signs(points(region), load, survey), slab);
+        let mut survey = std::mem::take(self.survey);
+        self.store(region, formula.signs(points(region), load, &mut survey));
+        *self.survey = survey;
     }
 
-    fn run_batch(&self, region: &[Range<usize>], slab: &mut Slab) -> Result<()> {
-        let inputs = self.inputs.window(region);
+    fn run_batch(&mut self, region: &[Range<usize>]) -> Result<()> {
+        let inputs = self.job.inputs.window(region);
         let mut values = vec![T::default(); points(region)];
         let outputs = ArraysMut::of_columns([&mut values[..]])?.reshaped(inputs.shape());
-        let result = self.batch()?.eval_views(&inputs, self.params, outputs);
-        self.store(region, &values.into_iter().map(sign).collect::<Vec<_>>(), slab);
-        result.map_err(|error| error.map_point(|at| flat_index(&self.shape, region, at)))
+        let result = self.job.batch()?.eval_views(&inputs, self.job.params, outputs);
+        self.store(region, &values.into_iter().map(sign).collect::<Vec<_>>());
+        result.map_err(|error| error.map_point(|at| flat_index(&self.job.shape, region, at)))
     }
 
-    fn store(&self, region: &[Range<usize>], signs: &[i8], slab: &mut Slab) {
-        self.for_each_row(region, slab, |at, row| row.copy_from_slice(&signs[at..][..row.len()]));
+    fn store(&mut self, region: &[Range<usize>], signs: &[i8]) {
+        self.for_each_row(region, |at, row| row.copy_from_slice(&signs[at..][..row.len()]));
     }
 
     /// Calls `visit` with each row of `region` along the last axis, and its position in the region.
-    fn for_each_row(
-        &self,
-        region: &[Range<usize>],
-        slab: &mut Slab,
-        mut visit: impl FnMut(usize, &mut [i8]),
-    ) {
-        let (length, pitch) = (region[region.len() - 1].len(), self.shape[region.len() - 1]);
+    fn for_each_row(&mut self, region: &[Range<usize>], mut visit: impl FnMut(usize, &mut [i8])) {
+        let (length, pitch) = (region[region.len() - 1].len(), self.job.shape[region.len() - 1]);
         let plane = points(&region[region.len().saturating_sub(2)..]);
         for first in (0..points(region)).step_by(plane) {
-            let rows =
-                slab.signs[flat_index(&self.shape, region, first) - slab.first..].chunks_mut(pitch);
+            let rows = self.signs[flat_index(&self.job.shape, region, first) - self.first..]
+                .chunks_mut(pitch);
             for (at, row) in (first..first + plane).step_by(length).zip(rows) {
                 visit(at, &mut row[..length]);
             }

@@ -35,10 +35,8 @@ pub struct Space {
 
 #[derive(Debug)]
 enum AxisKind {
-    Range {
-        start: f64,
-        step: f64,
-    },
+    /// A start and a step.
+    Range(f64, f64),
     Values(Vec<f64>),
     Samples(Sampler),
     Product(Vec<Space>),
@@ -61,7 +59,7 @@ impl Space {
 
     /// An axis of `count` numbers, of which number `i` is `start + i*step`.
     pub fn range(start: f64, step: f64, count: usize) -> Result<Self> {
-        Self::new(Some(count), 1, &[], AxisKind::Range { start, step })
+        Self::new(Some(count), 1, &[], AxisKind::Range(start, step))
     }
 
     /// An axis of these numbers.
@@ -207,7 +205,7 @@ impl Space {
     fn fill(&self, indices: &[usize], mut columns: &mut [f64]) {
         let count = indices.len();
         match &*self.kind {
-            AxisKind::Range { start, step } => {
+            AxisKind::Range(start, step) => {
                 let pairs = columns.iter_mut().zip(indices);
                 pairs.for_each(|(number, &index)| *number = start + index as f64 * step);
             }

@@ -69,14 +69,8 @@ impl LaneTotals {
 
     #[inline(always)]
     fn of<T: Real>(values: &[T]) -> Self {
-        let (zeros, far) = ([0.0; LANES], f64::INFINITY);
-        let mut lanes = Self {
-            sum: zeros,
-            lost: zeros,
-            min: [far; LANES],
-            max: [-far; LANES],
-            count: [0; LANES],
-        };
+        let [zeros, min, max] = [0.0, f64::INFINITY, f64::NEG_INFINITY].map(|it| [it; LANES]);
+        let mut lanes = Self { sum: zeros, lost: zeros, min, max, count: [0; LANES] };
         let (chunks, rest) = values.as_chunks::<LANES>();
         for chunk in chunks {
             for (lane, value) in chunk.iter().enumerate() {

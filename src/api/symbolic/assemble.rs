@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::named_builder::{NamedBuilder, declarations};
 use crate::api::Program;
-use crate::base::error::{Error, Result, Span, Status, check_count, invalid, shorten};
+use crate::base::error::{Error, Result, Status, check_count, invalid, shorten, within_limit};
 use crate::base::fpenv::in_default_mode;
 use crate::front::FORMULAS;
 use crate::front::options::Options;
-use crate::front::resolve::resolve;
+use crate::front::resolve::{natural_order, resolve};
 use crate::graph::{Graph, NodeId, Op, Operator, Output};
-use crate::passes::copy::{copy, nodes_of};
+use crate::passes::copy::copy;
 use crate::passes::{Variable, derive};
 
 /// An expression: its assembler's number, then its node's. It is never 0.
@@ -22,7 +22,7 @@ static ASSEMBLERS: AtomicU32 = AtomicU32::new(0);
 
 pub(crate) struct Assembler {
     number: u32,
-    named_builder: NamedBuilder,
+    draft: NamedBuilder,
     /// The names that the signature gives the outputs; empty ones where it gives a count.
     output_names: Option<Vec<String>>,
     /// Each function called so far, by its call's text, and where that lies among our texts.
@@ -31,42 +31,41 @@ pub(crate) struct Assembler {
 
 impl Assembler {
     pub fn new(signature: Option<&str>, options: &Options) -> Result<Self> {
-        let mut named_builder = NamedBuilder::new(options);
-        named_builder.open = signature.is_none();
+        let mut draft = NamedBuilder::new(options);
+        draft.open = signature.is_none();
         let signature = signature.unwrap_or("");
         let (variables, outputs) = signature.split_once("->").unwrap_or((signature, ""));
         let declared = |text| in_default_mode(|| declarations(text, options));
-        named_builder.declare_all(&declared(variables)?)?;
+        draft.declare_all(&declared(variables)?)?;
         let output_names = match outputs.trim().parse() {
             Ok(count) => {
-                crate::base::error::within_limit(count, options.max_operations)?;
+                within_limit(count, options.max_operations)?;
                 Some(vec![String::new(); count])
             }
             Err(_) => Some(declared(outputs)?.inputs).filter(|names| !names.is_empty()),
         };
         let number = ASSEMBLERS.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1;
-        Ok(Self { number, named_builder, output_names, calls: FxHashMap::default() })
+        Ok(Self { number, draft, output_names, calls: FxHashMap::default() })
     }
 
     pub fn number(&mut self, value: f64) -> Result<Handle> {
-        self.named_builder.number(value).map(|node| self.handle(node))
+        self.draft.add(Op::Number(value), &[]).map(|node| self.handle(node))
     }
 
     pub fn variable(&mut self, name: &str) -> Result<Handle> {
-        let named_builder = &mut self.named_builder;
-        if named_builder.open && named_builder.index_of(name).is_none() {
+        let draft = &mut self.draft;
+        if draft.open && draft.index_of(name).is_none() {
             check_name(name)?;
-            named_builder.declare(name, false)?;
+            draft.declare(name, false)?;
         }
-        let known = named_builder.declared.iter().map(|known| &*known.name);
-        let index =
-            named_builder.index_of(name).ok_or_else(|| super::names::undefined(name, known))?;
-        let node = named_builder.builder.push(Op::Input(index), &[], Span::NOWHERE)?;
+        let known = draft.declared.iter().map(|known| &*known.name);
+        let index = draft.index_of(name).ok_or_else(|| super::names::undefined(name, known))?;
+        let node = draft.add(Op::Input(index), &[])?;
         Ok(self.handle(node))
     }
 
     pub fn parse(&mut self, text: &str) -> Result<Handle> {
-        let outputs = in_default_mode(|| self.named_builder.parse(text, 1, None))?;
+        let outputs = in_default_mode(|| self.draft.parse(text, 1, None))?;
         Ok(self.handle(outputs[0].node))
     }
 
@@ -83,8 +82,7 @@ impl Assembler {
     }
 
     pub fn program(&self, outputs: &[Handle]) -> Result<Program> {
-        let unnamed = |node| Output { name: String::new(), node };
-        self.finish(self.nodes(outputs)?.into_iter().map(unnamed).collect())
+        self.finish(self.nodes(outputs)?.into_iter().map(Output::unnamed).collect())
     }
 
     fn finish(&self, mut outputs: Vec<Output>) -> Result<Program> {
@@ -96,16 +94,13 @@ impl Assembler {
             let named = outputs.iter_mut().zip(names).filter(|(_, name)| !name.is_empty());
             named.for_each(|(output, name)| output.name.clone_from(name));
         }
-        let named_builder = &self.named_builder;
-        let mut order: Vec<u32> = named_builder.all().collect();
-        if named_builder.open {
-            let name = |&index: &u32| &*named_builder.declared[index as usize].name;
-            order.sort_unstable_by(|a, b| crate::front::resolve::natural_order(name(a), name(b)));
+        let draft = &self.draft;
+        let mut order: Vec<u32> = draft.all().collect();
+        if draft.open {
+            let name = |&index: &u32| &*draft.declared[index as usize].name;
+            order.sort_unstable_by(|a, b| natural_order(name(a), name(b)));
         }
-        Program::from_graph(
-            named_builder.finish(order.into_iter(), &outputs)?,
-            &named_builder.options,
-        )
+        draft.finish(order.into_iter(), &outputs)
     }
 
     fn handle(&self, node: NodeId) -> Handle {
@@ -113,7 +108,7 @@ impl Assembler {
     }
 
     fn nodes(&self, handles: &[Handle]) -> Result<Vec<NodeId>> {
-        let nodes = self.named_builder.builder.graph().nodes();
+        let nodes = self.draft.builder.graph().nodes();
         let node = |&handle: &Handle| {
             let node = NodeId(handle as u32);
             let is_value = nodes.get(node.index()).is_some_and(|it| !matches!(it.op, Op::Host(..)));
@@ -128,25 +123,20 @@ impl Assembler {
             Operator::Mul | Operator::And => 1.0,
             _ => {
                 check_count(&format!("operands of '{sign}'"), operator.arity(), operands.len())?;
-                return self.named_builder.builder.push(
-                    Op::Operator(operator),
-                    operands,
-                    Span::NOWHERE,
-                );
+                return self.draft.add(Op::Operator(operator), operands);
             }
         };
         let is_logic = matches!(operator, Operator::And | Operator::Or);
         let (first, rest) = match operands {
             [first, rest @ ..] if !(is_logic && rest.is_empty()) => (*first, rest),
-            _ => (self.named_builder.number(identity)?, operands),
+            _ => (self.draft.add(Op::Number(identity), &[])?, operands),
         };
-        rest.iter().try_fold(first, |left, &right| {
-            self.named_builder.builder.push(Op::Operator(operator), &[left, right], Span::NOWHERE)
-        })
+        let op = Op::Operator(operator);
+        rest.iter().try_fold(first, |left, &right| self.draft.add(op.clone(), &[left, right]))
     }
 
     fn diff(&mut self, function: NodeId, by: NodeId) -> Result<NodeId> {
-        let builder = &mut self.named_builder.builder;
+        let builder = &mut self.draft.builder;
         let Some(variable) = Variable::of(&builder.graph().node(by).op) else {
             let message = "type mismatch: expected an input or parameter to differentiate by";
             return Err(Error::new(Status::TypeMismatch, message));
@@ -160,12 +150,12 @@ impl Assembler {
         if name.eq_ignore_ascii_case("grad") {
             return Err(invalid("'grad' gives an array").with_hint("call diff for each variable"));
         }
-        let graph = self.named_builder.builder.graph();
+        let graph = self.draft.builder.graph();
         let variables: Vec<_> = (1..=operands.len()).map(|at| format!("a{at}")).collect();
         let mut text = format!("{name}({})", variables.join(", "));
         let parse = |text: &str| {
             let signature = format!("{} -> 1", variables.join(", "));
-            resolve(text, Some(&signature), &self.named_builder.options)
+            resolve(text, Some(&signature), &self.draft.options)
         };
         if !self.calls.contains_key(&text) {
             let call = parse(&text).or_else(|_| {
@@ -179,19 +169,13 @@ impl Assembler {
                 text = format!("{name}({})", spelled.collect::<Vec<_>>().join(", "));
                 parse(&text)
             })?;
-            let offset = self.named_builder.builder.sources_mut().append(&call.sources, None)?;
+            let offset = self.draft.builder.sources_mut().append(&call.sources, None)?;
             self.calls.insert(text.clone(), (call, offset));
         }
         let (call, offset) = &self.calls[&text];
         let argument =
             |_: &mut _, variable: Variable, _| Ok(operands[variable.position(call) as usize]);
-        Ok(copy(
-            &mut self.named_builder.builder,
-            call,
-            &nodes_of(&call.outputs),
-            *offset,
-            argument,
-        )?[0])
+        Ok(copy(&mut self.draft.builder, call, &call.roots(), *offset, argument)?[0])
     }
 }
 
@@ -209,9 +193,7 @@ impl Program {
         let mut outputs = Vec::with_capacity(sources.len());
         for (number, source) in (1..).zip(sources) {
             let label = format!("text {number}");
-            outputs.extend(in_default_mode(|| {
-                assembler.named_builder.parse(source, 1, Some(&label))
-            })?);
+            outputs.extend(in_default_mode(|| assembler.draft.parse(source, 1, Some(&label)))?);
         }
         assembler.finish(outputs)
     }

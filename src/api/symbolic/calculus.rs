@@ -3,13 +3,12 @@
 //! In each, `names` lists the inputs and parameters to differentiate by; `None` means all inputs.
 
 use super::pattern::{Entry, Layout, Pattern};
-use super::{Edit, keep_requirements, names};
+use super::{Edit, names};
 use crate::api::Program;
-use crate::base::error::{Result, Span, within_limit};
+use crate::base::error::{Result, within_limit};
 use crate::front::FORMULAS;
 use crate::graph::{NodeId, Op, Operator, Output};
 use crate::passes::Variable;
-use crate::passes::copy::nodes_of;
 use crate::passes::derive::{Row, Seed, derive, derive_rows, unit_seeds};
 
 impl Program {
@@ -40,19 +39,14 @@ impl Program {
     pub fn hessian(&self, names: Option<&str>) -> Result<Self> {
         let variables = names::some_variables(self.graph(), names)?;
         let (size, functions) = (variables.len(), &self.graph().outputs);
-        within_limit(
-            functions.len().saturating_mul(size).saturating_mul(size),
-            self.options().max_operations,
-        )?;
+        let count = functions.len().saturating_mul(size).saturating_mul(size);
+        within_limit(count, self.options().max_operations)?;
         self.edit(|edit| {
             let (entries, gradients) = self.second_derivatives(edit, &variables)?;
-            let zero = edit.builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
+            let zero = edit.zero()?;
             let mut nodes = Vec::new();
             for gradient in gradients {
-                nodes.extend(std::iter::repeat_n(
-                    gradient.keep(&mut edit.builder, zero)?,
-                    size * size,
-                ));
+                nodes.resize(nodes.len() + size * size, gradient.keep(&mut edit.builder, zero)?);
             }
             entries.into_iter().for_each(|(row, column, node)| nodes[row * size + column] = node);
             let output = |(at, node)| self.second_output(&variables, (at / size, at % size, node));
@@ -72,9 +66,8 @@ impl Program {
             let speeds = edit.add_inputs(names::fresh(graph, &moving, "_dot"))?;
             let seeds = speeds.into_iter().map(|speed| Seed { column: 0, speed: Some(speed) });
             let seeds = variables.iter().copied().zip(seeds).collect();
-            let rows =
-                derive_rows(&mut edit.builder, &FORMULAS, &nodes_of(&graph.outputs), &seeds)?;
-            let zero = edit.builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
+            let rows = derive_rows(&mut edit.builder, &FORMULAS, &graph.roots(), &seeds)?;
+            let zero = edit.zero()?;
             for (function, row) in graph.outputs.iter().zip(rows) {
                 let node = row.entries.first().map_or(zero, |entry| entry.1);
                 let name = names::of_derivative(&function.name, &[]);
@@ -93,16 +86,14 @@ impl Program {
         let weights: Vec<_> = (0..graph.outputs.len()).map(|index| format!("w[{index}]")).collect();
         self.edit(|edit| {
             let weights = edit.add_inputs(names::fresh(graph, &weights, "_bar"))?;
-            let mut sum = edit.builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
+            let mut sum = edit.zero()?;
             for (function, weight) in graph.outputs.iter().zip(weights) {
-                let mut apply = |operator, operands: [NodeId; 2]| {
-                    edit.builder.push(Op::Operator(operator), &operands, Span::NOWHERE)
-                };
-                let term = apply(Operator::Mul, [weight, function.node])?;
-                sum = apply(Operator::Add, [sum, term])?;
+                let term =
+                    edit.builder.add(Op::Operator(Operator::Mul), &[weight, function.node])?;
+                sum = edit.builder.add(Op::Operator(Operator::Add), &[sum, term])?;
             }
             let nodes = derive(&mut edit.builder, &FORMULAS, &[sum], &variables)?;
-            edit.outputs.extend(nodes.into_iter().map(|node| Output { name: String::new(), node }));
+            edit.outputs.extend(nodes.into_iter().map(Output::unnamed));
             Ok(())
         })
     }
@@ -121,9 +112,8 @@ impl Program {
         let graph = self.graph();
         let variables = names::some_variables(graph, names)?;
         self.sparse([graph.outputs.len(), variables.len()], layout, |edit| {
-            let functions = nodes_of(&graph.outputs);
-            let rows =
-                derive_rows(&mut edit.builder, &FORMULAS, &functions, &unit_seeds(&variables))?;
+            let seeds = unit_seeds(&variables);
+            let rows = derive_rows(&mut edit.builder, &FORMULAS, &graph.roots(), &seeds)?;
             let mut entries = Vec::new();
             for (at, row) in rows.iter().enumerate() {
                 for &(column, node) in &row.entries {
@@ -160,20 +150,19 @@ impl Program {
             pattern = Some(Pattern::of(&mut entries, shape, layout));
             edit.outputs.extend(entries.into_iter().map(|entry| entry.2));
             if edit.outputs.is_empty() {
-                let node = edit.builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
-                edit.outputs.push(Output { name: String::new(), node });
+                let node = edit.zero()?;
+                edit.outputs.push(Output::unnamed(node));
             }
             // A function without entries has requirements too.
             let required: Vec<_> = rows.iter().filter_map(|row| row.required).collect();
-            keep_requirements(&mut edit.builder, &required, &mut edit.outputs)
+            edit.keep_requirements(&required)
         })?;
         Ok((program, pattern.expect("the edit has run")))
     }
 
     fn add_jacobian(&self, edit: &mut Edit, names: Option<&str>) -> Result<()> {
         let variables = names::some_variables(self.graph(), names)?;
-        let nodes =
-            derive(&mut edit.builder, &FORMULAS, &nodes_of(&self.graph().outputs), &variables)?;
+        let nodes = derive(&mut edit.builder, &FORMULAS, &self.graph().roots(), &variables)?;
         let size = variables.len();
         let output = |(at, node)| self.first_output(&variables, (at / size, at % size, node));
         edit.outputs.extend(nodes.into_iter().enumerate().map(output));
@@ -187,7 +176,7 @@ impl Program {
         variables: &[Variable],
     ) -> Result<(Vec<Entry<NodeId>>, Vec<Row>)> {
         let (seeds, builder) = (unit_seeds(variables), &mut edit.builder);
-        let gradients = derive_rows(builder, &FORMULAS, &nodes_of(&self.graph().outputs), &seeds)?;
+        let gradients = derive_rows(builder, &FORMULAS, &self.graph().roots(), &seeds)?;
         let slopes = gradients.iter().flat_map(|gradient| &gradient.entries).map(|entry| entry.1);
         let mut rows =
             derive_rows(builder, &FORMULAS, &slopes.collect::<Vec<_>>(), &seeds)?.into_iter();

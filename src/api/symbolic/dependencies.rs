@@ -13,6 +13,7 @@ use crate::passes::Variable;
 /// A set of variables: one of them, by its column, or the union of two earlier sets.
 type Set = u32;
 
+#[derive(Default)]
 struct Sets {
     columns: u32,
     unions: Vec<[Set; 2]>,
@@ -45,11 +46,7 @@ impl Program {
         let graph = self.graph();
         let variables = names::variables(graph, names)?;
         let columns: FxHashMap<Variable, Set> = variables.iter().copied().zip(0..).collect();
-        let mut sets = Sets {
-            columns: variables.len() as u32,
-            unions: Vec::new(),
-            known: FxHashMap::default(),
-        };
+        let mut sets = Sets { columns: variables.len() as u32, ..Sets::default() };
         let mut read: Vec<Option<Set>> = Vec::with_capacity(graph.nodes().len());
         for node in graph.nodes() {
             let own = Variable::of(&node.op).and_then(|variable| columns.get(&variable).copied());

@@ -23,7 +23,7 @@ pub(crate) use names::undefined;
 pub use pattern::{Layout, Pattern};
 
 use super::Program;
-use crate::base::error::{Result, Span};
+use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{GraphBuilder, NodeId, Op, Output};
 
@@ -35,10 +35,23 @@ struct Edit {
 }
 
 impl Edit {
+    fn zero(&mut self) -> Result<NodeId> {
+        self.builder.add(Op::Number(0.0), &[])
+    }
+
+    /// Makes the first output fail wherever one of `required` does.
+    fn keep_requirements(&mut self, required: &[NodeId]) -> Result<()> {
+        let Some(Output { node, .. }) = self.outputs.first_mut() else { return Ok(()) };
+        for &function in required {
+            *node = self.builder.add(Op::After, &[function, *node])?;
+        }
+        Ok(())
+    }
+
     fn add_inputs(&mut self, names: Vec<String>) -> Result<Vec<NodeId>> {
         let first = self.inputs.len() as u32;
         self.inputs.extend(names);
-        let input = |index| self.builder.push(Op::Input(index), &[], Span::NOWHERE);
+        let input = |index| self.builder.add(Op::Input(index), &[]);
         (first..self.inputs.len() as u32).map(input).collect()
     }
 }
@@ -55,18 +68,4 @@ impl Program {
         graph.drop_unused();
         Self::from_graph(graph, self.options())
     }
-}
-
-/// Makes the first of `outputs` fail wherever one of `required` does.
-fn keep_requirements(
-    builder: &mut GraphBuilder,
-    required: &[NodeId],
-    outputs: &mut [Output],
-) -> Result<()> {
-    if let Some(Output { node, .. }) = outputs.first_mut() {
-        for &function in required {
-            *node = builder.push(Op::After, &[function, *node], Span::NOWHERE)?;
-        }
-    }
-    Ok(())
 }

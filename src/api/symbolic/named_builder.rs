@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{stem, undefined};
-use crate::base::error::{Error, Result, Span, Status, invalid, shorten};
+use crate::api::Program;
+use crate::base::error::{Error, Result, invalid, shorten};
 use crate::front::options::Options;
 use crate::front::resolve::resolve;
 use crate::graph::{Graph, GraphBuilder, NodeId, Op, Output, Sources};
@@ -90,18 +91,16 @@ impl NamedBuilder {
     ) -> Result<Vec<Output>> {
         let offset = self.builder.sources_mut().append(&graph.sources, label)?;
         let Self { builder, indices, declared, .. } = self;
-        let nodes =
-            copy(builder, graph, &nodes_of(&graph.outputs), offset, |builder, old, span| {
-                let name = old.name(graph);
-                match (replaced.get(&old), indices.get(name)) {
-                    (Some(&node), _) => Ok(node),
-                    (_, Some(&index)) => builder.push(Op::Input(index), &[], span),
-                    _ => {
-                        let error = undefined(name, declared.iter().map(|known| &*known.name));
-                        Err(builder.graph().sources.locate(error, span))
-                    }
-                }
-            })?;
+        let nodes = copy(builder, graph, &graph.roots(), offset, |builder, old, span| {
+            if let Some(&node) = replaced.get(&old) {
+                return Ok(node);
+            }
+            let Some(&index) = indices.get(old.name(graph)) else {
+                let error = undefined(old.name(graph), declared.iter().map(|known| &*known.name));
+                return Err(builder.graph().sources.locate(error, span));
+            };
+            builder.push(Op::Input(index), &[], span)
+        })?;
         Ok(renamed(&graph.outputs, nodes))
     }
 
@@ -150,8 +149,8 @@ impl NamedBuilder {
         array.or_else(|| self.indices.contains_key(stem).then(|| stem.into()))
     }
 
-    /// The graph of `outputs`, with the variables at these indices of `declared`, in this order.
-    pub fn finish(&self, order: impl Iterator<Item = u32>, outputs: &[Output]) -> Result<Graph> {
+    /// The program of `outputs`, with the variables at these indices of `declared`, in this order.
+    pub fn finish(&self, order: impl Iterator<Item = u32>, outputs: &[Output]) -> Result<Program> {
         let (mut inputs, mut params) = (Vec::new(), Vec::new());
         let mut finals = vec![None; self.declared.len()];
         for index in order {
@@ -166,9 +165,7 @@ impl NamedBuilder {
         let mut made = vec![None; finals.len()];
         let nodes = copy(&mut builder, graph, &nodes_of(outputs), 0, |builder, old, span| {
             let (Variable::Input(index) | Variable::Param(index)) = old;
-            let op = finals[index as usize].clone();
-            let op =
-                op.ok_or_else(|| Error::new(Status::Internal, "a used variable was dropped"))?;
+            let op = finals[index as usize].clone().expect("no used variable is dropped");
             let node = made[index as usize].map_or_else(|| builder.push(op, &[], span), Ok)?;
             Ok(*made[index as usize].insert(node))
         })?;
@@ -176,7 +173,7 @@ impl NamedBuilder {
         let defaults = params.iter().filter_map(default).collect();
         let mut graph = builder.finish(inputs, params, renamed(outputs, nodes));
         graph.defaults = defaults;
-        Ok(graph)
+        Program::from_graph(graph, &self.options)
     }
 
     /// The indices of all the variables, as declared.
@@ -184,7 +181,7 @@ impl NamedBuilder {
         0..self.declared.len() as u32
     }
 
-    pub fn number(&mut self, value: f64) -> Result<NodeId> {
-        self.builder.push(Op::Number(value), &[], Span::NOWHERE)
+    pub fn add(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
+        self.builder.add(op, operands)
     }
 }

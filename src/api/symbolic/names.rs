@@ -3,11 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::error::{Error, Result, Status, invalid, shorten};
+use crate::front::resolve::{listed, undefined_variable};
 use crate::graph::Graph;
 use crate::passes::Variable;
-
-/// How many names a hint lists.
-const LISTED_NAMES: usize = 8;
 
 /// `u` of `u[2]`; all of a scalar's name.
 pub(super) fn stem(name: &str) -> &str {
@@ -48,22 +46,18 @@ pub(super) fn positions<'a>(
 
 #[cold]
 pub(crate) fn undefined<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let mut known = known.filter(|name| !name.is_empty());
-    let listed: Vec<_> = known.by_ref().take(LISTED_NAMES).map(shorten).collect();
-    let more = if known.next().is_some() { ", ..." } else { "" };
-    let hint = match listed[..] {
-        [] => "there are no names to choose from".into(),
-        _ => format!("the names are {}{more}", listed.join(", ")),
+    let hint = match listed(known.filter(|name| !name.is_empty()).map(shorten), ", ") {
+        names if names.is_empty() => "there are no names to choose from".into(),
+        names => format!("the names are {names}"),
     };
-    let message = format!("undefined variable '{}'", shorten(name));
-    Error::new(Status::UndefinedVariable, message).with_hint(hint)
+    undefined_variable(name).with_hint(hint)
 }
 
 /// The inputs and parameters in `list`; all the inputs if there is none.
 pub(super) fn variables(graph: &Graph, list: Option<&str>) -> Result<Vec<Variable>> {
     let inputs = graph.inputs.len() as u32;
     let Some(list) = list else { return Ok((0..inputs).map(Variable::Input).collect()) };
-    let known = graph.inputs.iter().chain(&graph.params).map(String::as_str);
+    let known = graph.variables();
     let variable = |position: usize| match (position as u32).checked_sub(inputs) {
         Some(index) => Variable::Param(index),
         None => Variable::Input(position as u32),
@@ -83,8 +77,7 @@ pub(super) fn some_variables(graph: &Graph, list: Option<&str>) -> Result<Vec<Va
 
 /// `names` with `suffix` after each stem, and underscores until none is a name of `graph`.
 pub(super) fn fresh(graph: &Graph, names: &[String], suffix: &str) -> Vec<String> {
-    let mut taken: FxHashSet<String> =
-        graph.inputs.iter().chain(&graph.params).map(|name| stem(name).into()).collect();
+    let mut taken: FxHashSet<String> = graph.variables().map(|name| stem(name).into()).collect();
     let mut stems = FxHashMap::default();
     let fresh = names.iter().map(|name| {
         let new_stem = stems.entry(stem(name)).or_insert_with(|| {

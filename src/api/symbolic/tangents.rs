@@ -1,13 +1,13 @@
 //! A program over dual numbers: each input and output is followed by its rate of change.
 
 use crate::api::Program;
-use crate::base::error::{Result, Span};
+use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::front::FORMULAS;
 use crate::graph::{GraphBuilder, Op, Output};
 use crate::numbers::names_of_parts;
 use crate::passes::Variable;
-use crate::passes::copy::{copy, nodes_of};
+use crate::passes::copy::copy;
 use crate::passes::derive::{Seed, derive_rows};
 
 impl Program {
@@ -28,22 +28,20 @@ impl Program {
             let graph = self.graph();
             let mut builder =
                 GraphBuilder::new(graph.sources.clone(), self.options().max_operations);
-            let mut inputs = Vec::new();
-            for index in 0..2 * graph.inputs.len() as u32 {
-                inputs.push(builder.push(Op::Input(index), &[], Span::NOWHERE)?);
-            }
-            let roots = nodes_of(&graph.outputs);
-            let values =
-                copy(&mut builder, graph, &roots, 0, |builder, variable, span| match variable {
-                    Variable::Input(index) => Ok(inputs[2 * index as usize]),
-                    Variable::Param(index) => builder.push(Op::Param(index), &[], span),
-                })?;
+            let inputs =
+                (0..2 * graph.inputs.len() as u32).map(|at| builder.add(Op::Input(at), &[]));
+            let inputs = inputs.collect::<Result<Vec<_>>>()?;
+            let variable = |builder: &mut GraphBuilder, variable, span| match variable {
+                Variable::Input(index) => Ok(inputs[2 * index as usize]),
+                Variable::Param(index) => builder.push(Op::Param(index), &[], span),
+            };
+            let values = copy(&mut builder, graph, &graph.roots(), 0, variable)?;
             let seed = |(at, pair): (u32, &[_])| {
                 (Variable::Input(2 * at), Seed { column: 0, speed: Some(pair[1]) })
             };
             let seeds = (0..).zip(inputs.chunks(2)).map(seed).collect();
             let rows = derive_rows(&mut builder, &FORMULAS, &values, &seeds)?;
-            let zero = builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
+            let zero = builder.add(Op::Number(0.0), &[])?;
             let names = |name: &String| names_of_parts(name, suffixes);
             let mut outputs = Vec::new();
             for ((output, value), row) in graph.outputs.iter().zip(values).zip(rows) {

@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::named_builder::{NamedBuilder, declarations};
-use super::{keep_requirements, names};
-use crate::api::Program;
-use crate::base::error::{Result, Span, check_count, invalid, within_limit};
+use super::names;
+use crate::api::{Program, check_index};
+use crate::base::error::{Result, check_count, invalid, within_limit};
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{Graph, NodeId, Op, Output};
 use crate::passes::Variable;
+use crate::passes::copy::nodes_of;
 
 impl Program {
     /// Replaces the inputs or parameters in `names` by the outputs of `formulas`, all at once.
@@ -24,45 +25,43 @@ impl Program {
     /// ```
     pub fn substitute(&self, names: &str, formulas: &str, signature: Option<&str>) -> Result<Self> {
         in_default_mode(|| {
-            let (graph, mut named_builder) = (self.graph(), NamedBuilder::new(self.options()));
+            let (graph, mut draft) = (self.graph(), NamedBuilder::new(self.options()));
             let variables = names::variables(graph, Some(names))?;
             match signature {
                 Some(signature) => {
-                    named_builder.defaults = graph.defaults.clone();
+                    draft.defaults = graph.defaults.clone();
                     let mut declared = declarations(signature, self.options())?;
-                    named_builder.defaults.append(&mut declared.defaults);
-                    named_builder.declare_all(&declared)?;
+                    draft.defaults.append(&mut declared.defaults);
+                    draft.declare_all(&declared)?;
                 }
-                None => named_builder.declare_all(graph)?,
+                None => draft.declare_all(graph)?,
             }
-            let old_count = named_builder.declared.len();
-            named_builder.open = signature.is_none();
-            let values =
-                named_builder.parse(formulas, variables.len(), Some("the substitution"))?;
+            let old_count = draft.declared.len();
+            draft.open = signature.is_none();
+            let values = draft.parse(formulas, variables.len(), Some("the substitution"))?;
             let replaced = variables.iter().zip(&values).map(|(&old, new)| (old, new.node));
-            let outputs = named_builder.import(graph, None, &replaced.collect())?;
+            let outputs = draft.import(graph, None, &replaced.collect())?;
             let order = match signature {
-                Some(_) => named_builder.all().collect(),
-                None => order_after(&mut named_builder, graph, &variables, &values, old_count),
+                Some(_) => draft.all().collect(),
+                None => order_after(&mut draft, graph, &variables, &values, old_count),
             };
-            Self::from_graph(named_builder.finish(order.into_iter(), &outputs)?, self.options())
+            draft.finish(order.into_iter(), &outputs)
         })
     }
 
     /// Fixes the parameters or inputs in `names` at `values`, so that work on them is folded.
     pub fn bind(&self, names: &str, values: &[f64]) -> Result<Self> {
-        let (graph, mut named_builder) = (self.graph(), NamedBuilder::new(self.options()));
+        let (graph, mut draft) = (self.graph(), NamedBuilder::new(self.options()));
         let variables = names::variables(graph, Some(names))?;
         check_count("values", variables.len(), values.len())?;
-        named_builder.declare_all(graph)?;
+        draft.declare_all(graph)?;
         let mut replaced = FxHashMap::default();
         for (&variable, &value) in variables.iter().zip(values) {
-            replaced.insert(variable, named_builder.number(value)?);
+            replaced.insert(variable, draft.add(Op::Number(value), &[])?);
         }
-        let outputs = named_builder.import(graph, None, &replaced)?;
+        let outputs = draft.import(graph, None, &replaced)?;
         let bound: FxHashSet<_> = variables.iter().map(|old| old.position(graph)).collect();
-        let order = named_builder.all().filter(|index| !bound.contains(index));
-        Self::from_graph(named_builder.finish(order, &outputs)?, self.options())
+        draft.finish(draft.all().filter(|index| !bound.contains(index)), &outputs)
     }
 
     /// Keeps the outputs in `names`, in that order, and only the work that they need.
@@ -78,7 +77,7 @@ impl Program {
         }
         self.edit(|edit| {
             let outputs = &self.graph().outputs;
-            check_indices(indices, outputs.len())?;
+            indices.iter().try_for_each(|&index| check_index(index, outputs.len()))?;
             edit.outputs.extend(indices.iter().map(|&index| outputs[index].clone()));
             Ok(())
         })
@@ -90,8 +89,7 @@ impl Program {
         self.check_places(indices, length)?;
         within_limit(length, self.options().max_operations)?;
         self.edit(|edit| {
-            let node = edit.builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
-            edit.outputs = vec![Output { name: String::new(), node }; length];
+            edit.outputs = vec![Output::unnamed(edit.zero()?); length];
             for (output, &index) in self.graph().outputs.iter().zip(indices) {
                 edit.outputs[index] = output.clone();
             }
@@ -102,7 +100,7 @@ impl Program {
     /// Checks that `indices` give each output a place of its own among `length`.
     pub(crate) fn check_places(&self, indices: &[usize], length: usize) -> Result<()> {
         check_count("indices", self.outputs().len(), indices.len())?;
-        check_indices(indices, length)?;
+        indices.iter().try_for_each(|&index| check_index(index, length))?;
         let mut seen = FxHashSet::default();
         let repeated = indices.iter().find(|&index| !seen.insert(index));
         repeated.map_or(Ok(()), |index| Err(invalid(format_args!("index {index} is given twice"))))
@@ -125,7 +123,7 @@ impl Program {
             if edit.outputs.is_empty() {
                 edit.outputs.extend(graph.outputs.first().cloned());
             }
-            keep_requirements(&mut edit.builder, &required, &mut edit.outputs)
+            edit.keep_requirements(&required)
         })?;
         Ok((program, zeros))
     }
@@ -138,25 +136,21 @@ impl Program {
         let first = programs.first().ok_or_else(|| invalid("there are no programs to merge"))?;
         let mut options = first.options().clone();
         options.fast_math = programs.iter().all(|program| program.options().fast_math);
-        let mut named_builder = NamedBuilder::new(&options);
+        let mut draft = NamedBuilder::new(&options);
         let mut outputs = Vec::new();
         for (number, program) in (1..).zip(programs) {
-            named_builder.declare_all(program.graph())?;
+            draft.declare_all(program.graph())?;
             let label = format!("program {number}");
-            outputs.extend(named_builder.import(
-                program.graph(),
-                Some(&label),
-                &FxHashMap::default(),
-            )?);
+            outputs.extend(draft.import(program.graph(), Some(&label), &FxHashMap::default())?);
         }
-        Self::from_graph(named_builder.finish(named_builder.all(), &outputs)?, &options)
+        draft.finish(draft.all(), &outputs)
     }
 }
 
 /// The variables that remain after a substitution. New ones take the place and the kind of the
 /// first replaced input, or else of the first replaced parameter.
 fn order_after(
-    named_builder: &mut NamedBuilder,
+    draft: &mut NamedBuilder,
     graph: &Graph,
     replaced: &[Variable],
     values: &[Output],
@@ -164,15 +158,15 @@ fn order_after(
 ) -> Vec<u32> {
     let mut gone: FxHashSet<u32> = replaced.iter().map(|old| old.position(graph)).collect();
     let place = gone.iter().copied().min().expect("a list has at least one name");
-    let draft = named_builder.builder.graph();
-    for node in draft.reached_from(values.iter().map(|value| value.node)) {
-        if let Op::Input(index) = draft.node(node).op {
+    let new = draft.builder.graph();
+    for node in new.reached_from(nodes_of(values)) {
+        if let Op::Input(index) = new.node(node).op {
             gone.remove(&index);
         }
     }
-    let is_param = named_builder.declared[place as usize].is_param;
-    named_builder.declared[old_count..].iter_mut().for_each(|new| new.is_param = is_param);
-    let (old_end, end) = (old_count as u32, named_builder.all().end);
+    let is_param = draft.declared[place as usize].is_param;
+    draft.declared[old_count..].iter_mut().for_each(|new| new.is_param = is_param);
+    let (old_end, end) = (old_count as u32, draft.all().end);
     let order = (0..=place).chain(old_end..end).chain(place + 1..old_end);
     order.filter(|index| !gone.contains(index)).collect()
 }
@@ -182,11 +176,4 @@ fn is_zero(graph: &Graph, mut node: NodeId) -> bool {
         node = graph.operands_of(node)[1];
     }
     matches!(graph.node(node).op, Op::Number(number) if number.to_bits() == 0)
-}
-
-fn check_indices(indices: &[usize], length: usize) -> Result<()> {
-    match indices.iter().find(|&&index| index >= length) {
-        Some(index) => Err(invalid(format_args!("index {index} is not below {length}"))),
-        None => Ok(()),
-    }
 }

@@ -47,10 +47,8 @@ const WORDS: Words = Words {
     reserved: &[KEYWORDS, LIBRARY],
     variants: &["f", "l"],
     prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN",
-    suffixes: "",
-    ignores_case: false,
     any_underscores: true,
-    function_mark: "",
+    ..PLAIN_WORDS
 };
 
 pub(super) const STATEMENTS: Statements = Statements {

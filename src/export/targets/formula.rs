@@ -99,8 +99,4 @@ impl Notation for Formula<'_> {
         let plain = message.replace(|c| is_line_break(c) || ends.contains(c), " ");
         [open].into_iter().chain(plain.chars()).chain(ends.chars().take(1)).collect()
     }
-
-    fn result(&self, index: u32) -> Template {
-        Template::new((&format!("$0[{index}]"), Precedence::Atom, &[]))
-    }
 }

@@ -66,10 +66,8 @@ pub(super) const FORTRAN: Language = Language {
         reserved: &["wp nan inf minus_inf merge transfer unused real iso_c_binding"],
         variants: &["f"],
         prefixes: "c_",
-        suffixes: "",
         ignores_case: true,
-        any_underscores: false,
-        function_mark: "",
+        ..PLAIN_WORDS
     },
     statements: Statements {
         declare: Some("$0 :: $1"),

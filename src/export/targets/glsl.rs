@@ -64,12 +64,10 @@ pub(super) const GLSL: Language = Language {
              normalize faceforward reflect refract transpose determinant inverse any all equal \
              texture dFdx dFdy fwidth noise1 noise2 noise3 noise4 barrier VULKAN",
         ],
-        variants: &[],
         prefixes: "gl_ GL_ vec2 vec3 vec4 ivec uvec bvec dvec hvec fvec mat2 mat3 mat4 dmat \
             sampler isampler usampler image1D image2D image3D imageCube imageBuffer \
             iimage uimage texture itexture utexture subpass",
-        any_underscores: false,
-        ..c::C.words
+        ..PLAIN_WORDS
     },
     statements: Statements { define: "$0 $1 = $2;", ignore: "", ..c::STATEMENTS },
     tables: Tables {

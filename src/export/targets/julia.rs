@@ -13,14 +13,11 @@ const ANGLES: &[(&str, &str)] = &[
 
 pub(super) const JULIA: Language = Language {
     title: "Julia",
-    prefers_float: false,
     real: "«Float64|Float32»",
     truth: ["Bool", "false"],
     number: "$0",
     float_exponent: Some("f"),
     specials: [["NaN«|32»", ""], ["Inf«|32»", ""], ["-Inf«|32»", ""]],
-    operators: c::OPERATORS,
-    short_circuits: true,
     functions: &[
         calls(
             "@($*)",
@@ -49,15 +46,10 @@ pub(super) const JULIA: Language = Language {
             primitive public quote return struct true try type using where while nothing float NaN \
             NaN32 Inf Inf32 eval include Main Core",
         ],
-        variants: &[],
-        prefixes: "",
-        suffixes: "",
-        ignores_case: false,
-        any_underscores: false,
         function_mark: "!",
+        ..PLAIN_WORDS
     },
     statements: Statements {
-        declare: None,
         define: "$1 = $2",
         initialize: "$1 = $2",
         assign: "$0 = $1",
@@ -84,4 +76,5 @@ pub(super) const JULIA: Language = Language {
         no_arguments: "",
         ..c::SIGNATURE
     },
+    ..c::C
 };

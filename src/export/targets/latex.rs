@@ -18,7 +18,7 @@ pub(in crate::export) struct Latex {
 
 impl Latex {
     pub fn new(graph: &Graph, names: &mut Identifiers) -> Self {
-        let variables = graph.inputs.iter().chain(&graph.params);
+        let variables = graph.variables();
         let variables = variables.map(|name| Self::symbol(name, names)).collect();
         Self { variables, hides_e: names.is_taken("e"), hides_pi: names.is_taken(r"\pi") }
     }
@@ -163,9 +163,5 @@ impl Notation for Latex {
 
     fn message(&self, message: &str) -> String {
         format!(r"\text{{``{}''}}", text(message))
-    }
-
-    fn result(&self, index: u32) -> Template {
-        Template::new((&format!("$0[{index}]"), Atom, &[]))
     }
 }

@@ -1,5 +1,6 @@
 //! A function file for MATLAB and Octave.
 
+use super::c;
 use crate::export::fallbacks::{CHECKED_DOMAINS, REAL_DOMAINS, WHOLE_ORDERS};
 use crate::export::language::*;
 use crate::export::terms::Precedence::*;
@@ -64,11 +65,9 @@ const FORMULAS: &[(&str, &str)] = &[
 
 pub(super) const MATLAB: Language = Language {
     title: "MATLAB",
-    prefers_float: false,
     real: "«double|single»",
     truth: ["logical", "false"],
     number: "«$0|single($0)»",
-    float_exponent: None,
     specials: [["«NaN|single(NaN)»", ""], ["«Inf|single(Inf)»", ""], ["-«Inf|single(Inf)»", ""]],
     operators: &[
         (Operator::NotEqual, ("$0 ~= $1", Comparison, &[Sum, Sum])),
@@ -99,12 +98,7 @@ pub(super) const MATLAB: Language = Language {
             single zeros real hx_besselj hx_bessely isfinite varargin varargout nargin nargout end_try_catch \
             end_unwind_protect endarguments endclassdef endenumeration endevents endfor endfunction \
             endif endmethods endparfor endproperties endspmd endswitch endwhile"],
-        variants: &[],
-        prefixes: "",
-        suffixes: "",
-        ignores_case: false,
-        any_underscores: false,
-        function_mark: "",
+        ..PLAIN_WORDS
     },
     statements: Statements {
         declare: None,
@@ -135,4 +129,5 @@ pub(super) const MATLAB: Language = Language {
         returns_outputs: true,
         omits_empty_arrays: false,
     },
+    ..c::C
 };

@@ -58,11 +58,9 @@ pub(super) const STAN: Language = Language {
              increment_log_prob size pi e sqrt2 not_a_number positive_infinity negative_infinity \
              machine_precision",
         ],
-        variants: &[],
         prefixes: "STAN_",
         suffixes: "_lpdf _lpmf _lupdf _lupmf _lcdf _lccdf _cdf _rng _lp _log _jacobian",
-        any_underscores: false,
-        ..c::C.words
+        ..PLAIN_WORDS
     },
     statements: Statements { define: "$0 $1 = $2;", first_index: 1, ignore: "", ..c::STATEMENTS },
     tables: Tables { open: "    array[$1] real $0 = {\n", ..c::TABLES },

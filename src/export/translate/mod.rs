@@ -13,7 +13,8 @@ use super::fallbacks::{POLYGAMMAS, TABLE_INDEX};
 use super::lacking;
 use super::language::Dialect;
 use super::names::Identifiers;
-use super::terms::{Key, Need, Precedence, Template, TermId, Terms, operand_list};
+use super::terms::Precedence::{Atom, Power};
+use super::terms::{Key, Need, Template, TermId, Terms, operand_list};
 use crate::base::error::{Error, Result, Span, shorten};
 use crate::front::FORMULAS;
 use crate::graph::builtins::{Body, Builtin};
@@ -65,10 +66,9 @@ pub(super) fn translate(
         refusal,
     };
     sink.constant(0.0);
-    let roots = graph.outputs.iter().map(|output| output.node);
     let values =
-        translate::translate(&mut sink, &FORMULAS, graph, graph.reached_from(roots.clone()));
-    let outputs = roots.map(|root| values[root.index()]);
+        translate::translate(&mut sink, &FORMULAS, graph, graph.reached_from(graph.roots()));
+    let outputs = graph.outputs.iter().map(|output| values[output.node.index()]);
     let fails = sink.failure_of_all(outputs.clone().map(|output| output.failure)).unwrap_or(ZERO);
     let nan = sink.constant(f64::NAN);
     let outputs = outputs.map(|output| sink.choose(fails, [nan, output.value])).collect();
@@ -85,7 +85,7 @@ impl Sink for TermSink<'_> {
     fn variable(&mut self, variable: Variable) -> TermId {
         let slot = variable.position(self.graph) as usize;
         let (name, need) = (&self.variables[slot], Some(Need::Variable(slot)));
-        let pattern = || Template { need, ..Template::text(name.clone(), Precedence::Atom) };
+        let pattern = || Template { need, ..Template::text(name.clone(), Atom) };
         self.terms.add(Key::Variable(slot), &[], pattern)
     }
 
@@ -143,11 +143,8 @@ impl Sink for TermSink<'_> {
         if let Some(index) = self.known(index) {
             return self.constant(data.values[index as usize]);
         }
-        let table = self.terms.add(Key::Shared(Arc::as_ptr(data).addr(), 0), &[], || {
-            let name = self.names.numbered(&format!("{}_table", self.dialect.stem()));
-            let need = Some(Need::Table(name.clone(), data.clone()));
-            Template { need, ..Template::text(name, Precedence::Atom) }
-        });
+        let name = || self.names.numbered(&format!("{}_table", self.dialect.stem()));
+        let table = self.terms.table(data, name);
         self.native("lookup", &[table, index]).unwrap_or_else(|| self.refuse("tables"))
     }
 
@@ -221,10 +218,10 @@ impl TermSink<'_> {
 
     fn call(&mut self, builtin: &'static Builtin, operands: &[TermId]) -> TermId {
         let operands: Vec<TermId> = operands.iter().map(|&operand| self.number(operand)).collect();
-        let name = match (builtin.name(), self.known(operands[0])) {
-            ("polygamma", Some(0.0)) => "digamma",
-            ("polygamma", Some(1.0)) => "trigamma",
-            (name, _) => name,
+        let name = match (builtin.body, self.known(operands[0])) {
+            (Body::Kernel(Kernel::Polygamma), Some(0.0)) => "digamma",
+            (Body::Kernel(Kernel::Polygamma), Some(1.0)) => "trigamma",
+            _ => builtin.name(),
         };
         let find = |list: &[(&str, &'static str)]| {
             list.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
@@ -235,7 +232,7 @@ impl TermSink<'_> {
         if own.is_none()
             && let Some(term) = self.native(name, &operands)
         {
-            self.unsigned.extend(matches!(name, "abs" | "exp" | "cosh" | "hypot").then_some(term));
+            self.unsigned.extend(builtin.is_unsigned.then_some(term));
             return term;
         }
         match own.or(builtin.fallback).or(find(POLYGAMMAS)) {
@@ -252,12 +249,12 @@ impl TermSink<'_> {
             let call = call.replace("$*", &operand_list(operands.len()));
             let helper = helper.replace("$*", &["a", "b", "c"][..operands.len()].join(", "));
             let need = (!helper.is_empty()).then_some(Need::Helper(helper));
-            let pattern = match name {
-                "pow" if !call.ends_with(')') => {
-                    Template::new((&call, Precedence::Power, &[Precedence::Atom; 2]))
-                }
-                _ => Template::new((&call, Precedence::Atom, &[])),
-            };
+            let is_infix = name == "pow" && !call.ends_with(')');
+            let pattern = Template::new(if is_infix {
+                (&call, Power, &[Atom; 2])
+            } else {
+                (&call, Atom, &[])
+            });
             Template { need, gives_truth: name == "isnan", ..pattern }
         }))
     }

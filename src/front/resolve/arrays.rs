@@ -73,7 +73,7 @@ pub(super) fn range(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
     let [start, end, step] = bounds;
     if step == 0.0 {
         let hint = "write range(start, end, step)";
-        return Err(emit.refuse(Status::Domain, "the step of a range is 0".into(), hint));
+        return Err(emit.refuse(Status::Domain, "the step of a range is 0", hint));
     }
     let count = ((end - start) / step).ceil() as usize;
     if count > emit.max_operations {

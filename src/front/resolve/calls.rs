@@ -3,8 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::expand::Expander;
 use super::intrinsics::{self, INTRINSICS, Intrinsic};
 use super::scope::{Binding, NameScope, constant};
@@ -40,8 +38,7 @@ impl<'a> Expander<'a> {
         let found = self.find(name, count as usize).and_then(|found| {
             found.ok_or_else(|| not_found(unit.scope, self.options, symbol, name))
         });
-        let sources = &self.emit.builder.graph().sources;
-        let callee = found.map_err(|error| sources.locate(error, unit.place(span)))?;
+        let callee = found.map_err(|error| self.emit.sources().locate(error, unit.place(span)))?;
         self.memos[memo].call = Some((count, callee));
         Ok(callee)
     }
@@ -82,24 +79,18 @@ impl<'a> Expander<'a> {
         if !entries.is_empty() {
             return Err(wrong_arity(name, &entries, count));
         }
-        let module =
-            modules::defining(name).map(|index| self.built_in_module(index)).transpose()?;
-        let found = module.and_then(|module| Some((module, module.scope.function(name)?)));
-        found.map(|(module, statement)| defined(module, statement, count)).transpose()
+        let Some(index) = modules::defining(name) else { return Ok(None) };
+        let module = self.built_in_module(index)?;
+        module.scope.function(name).map(|statement| defined(module, statement, count)).transpose()
     }
 }
 
 /// The name of every function that a program may call without defining it.
-fn provided(options: &Options) -> impl Iterator<Item = &str> {
+pub(super) fn provided(options: &Options) -> impl Iterator<Item = &str> {
     let built_in = BUILTINS.iter().map(|it| it.names).chain(INTRINSICS.iter().map(|it| it.names));
     let built_in =
         built_in.flatten().map(|name| &**name).chain(modules::functions().map(|it| it.0));
     options.functions.names().chain(options.library.function_names()).chain(built_in)
-}
-
-/// The same in lower case.
-pub(super) fn provided_names(options: &Options) -> FxHashSet<String> {
-    provided(options).map(str::to_lowercase).collect()
 }
 
 fn defined(unit: Unit, statement: u32, count: usize) -> Result<Callee> {

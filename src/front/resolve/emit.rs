@@ -201,7 +201,7 @@ impl Emitter {
         let Datum::Text(span) = value else {
             return Err(self.wrong_type("text in quotes", "a value", hint));
         };
-        let mut quoted = self.builder.graph().sources.text(span).chars();
+        let mut quoted = self.sources().text(span).chars();
         quoted.next();
         quoted.next_back();
         Ok(quoted.as_str())
@@ -297,11 +297,15 @@ impl Emitter {
     }
 
     #[cold]
-    pub fn refuse(&self, status: Status, message: String, hint: &str) -> Error {
+    pub fn refuse(&self, status: Status, message: impl Into<String>, hint: &str) -> Error {
         self.locate(Error::new(status, message).with_hint(hint))
     }
 
+    pub fn sources(&self) -> &Sources {
+        &self.builder.graph().sources
+    }
+
     pub fn locate(&self, error: Error) -> Error {
-        self.builder.graph().sources.locate(error, self.span)
+        self.sources().locate(error, self.span)
     }
 }

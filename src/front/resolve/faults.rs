@@ -1,10 +1,9 @@
 //! The errors that depend on which statements are waiting.
 
 use super::expand::{Expander, StatementFrame};
+use super::spelling::listed;
 use crate::base::error::{Error, Status, shorten};
 
-/// How many names of a cycle its error lists.
-const LISTED_NAMES: usize = 8;
 /// How many of the innermost calls an error shows, besides the outermost.
 const SHOWN_CALLS: usize = 3;
 
@@ -26,11 +25,7 @@ impl Expander<'_> {
         let calls: Vec<_> = frames.take_while(is_call).collect();
         let note = |frame: &StatementFrame| {
             let message = format!("from this use of '{}'", frame.name());
-            self.emit
-                .builder
-                .graph()
-                .sources
-                .locate(Error::new(Status::Syntax, message), frame.cause)
+            self.emit.sources().locate(Error::new(Status::Syntax, message), frame.cause)
         };
         for (depth, frame) in calls.iter().enumerate() {
             if depth < SHOWN_CALLS || depth + 1 == calls.len() {
@@ -50,23 +45,21 @@ impl Expander<'_> {
         let (text, statement) = (&unit.scope.text, unit.statement(start));
         let name = shorten(statement.first_token.of(text));
         let frames = self.waiting.iter().chain([&self.frame]);
-        let mut through = frames
-            .skip_while(|frame| (frame.unit.offset, frame.statement) != (unit.offset, start))
-            .skip(1)
-            .map(StatementFrame::name);
-        let listed: Vec<_> = through.by_ref().take(LISTED_NAMES).collect();
-        let more = if through.next().is_some() { " -> ..." } else { "" };
+        let is_start =
+            |it: &&StatementFrame| (it.unit.offset, it.statement) == (unit.offset, start);
+        let through = frames.skip_while(|frame| !is_start(frame)).skip(1);
+        let through = listed(through.map(StatementFrame::name), " -> ");
         let here = unit.scope.script.steps[self.frame.next_step as usize - 1].span;
-        let hint = match listed[..] {
-            [] if here.line(text) > statement.first_token.line(text) => {
+        let hint = match &*through {
+            "" if here.line(text) > statement.first_token.line(text) => {
                 "a line that starts with '+' or '-' continues the one before, unless ';' ends that"
                     .into()
             }
-            [] if statement.params.is_some() => {
+            "" if statement.params.is_some() => {
                 "there is no recursion: write a loop, as in prod([k for k in range(1, 6)])".into()
             }
-            [] => "a name has one value: give the new value a new name".into(),
-            _ => format!("the cycle is {name} -> {}{more} -> {name}", listed.join(" -> ")),
+            "" => "a name has one value: give the new value a new name".into(),
+            _ => format!("the cycle is {name} -> {through} -> {name}"),
         };
         self.emit.refuse(Status::Syntax, format!("'{name}' is defined in terms of itself"), &hint)
     }

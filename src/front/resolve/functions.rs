@@ -24,14 +24,14 @@ impl<'a> Expander<'a> {
                 })
             }
             Callee::Builtin(entry) => {
-                if entry.name() == "noise" {
+                if entry.takes_point {
                     let point = &self.stack[self.stack.len() - count..];
-                    refuse_point(&mut self.emit, "noise", point, "")?;
+                    refuse_point(&mut self.emit, entry.name(), point, "", "")?;
                 }
                 self.apply(operation(entry), count)
             }
             Callee::Intrinsic(entry) => {
-                self.progress().requires |= entry.names[0] == "require";
+                self.progress().requires |= matches!(entry.body, IntrinsicBody::Requirement);
                 self.replace(count, |emit, values| entry.expand(emit, values))
             }
             Callee::Host(function) => {
@@ -45,8 +45,8 @@ impl<'a> Expander<'a> {
                 })
             }
             Callee::Defined(unit, statement) => {
-                let name = || unit.statement(statement).first_token.of(&unit.scope.text);
-                if !unit.sees_host && !modules::takes_arrays(name()) {
+                let start = unit.statement(statement).first_token.start as usize;
+                if !unit.sees_host && !modules::takes_arrays(&unit.scope.text[start..]) {
                     self.refuse_numbered_parameters(count)?;
                 }
                 self.call_defined(unit, statement, count)
@@ -106,10 +106,8 @@ impl<'a> Expander<'a> {
         else {
             return Ok(false);
         };
-        let callee = self.callee(function, span, 1)?;
-        Ok(
-            matches!(callee, Callee::Intrinsic(entry) if matches!(entry.body, IntrinsicBody::Reducer(_))),
-        )
+        let Callee::Intrinsic(entry) = self.callee(function, span, 1)? else { return Ok(false) };
+        Ok(matches!(entry.body, IntrinsicBody::Reducer(_)))
     }
 
     /// Passes the effects of a function on to its caller.

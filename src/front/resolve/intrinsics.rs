@@ -5,20 +5,24 @@ use std::sync::Arc;
 
 use super::calls::check_arity;
 use super::emit::{Datum, Emitter, hidden_work};
-use super::reducers::ReducedTerms;
-use super::{arrays, procedural, reducers, tables};
+use super::procedural::{fbm, of_keys, weighted_choice};
+use super::reducers::Reducer::{self, *};
+use super::{arrays, tables};
 use crate::base::error::Result;
 use crate::front::FORMULAS;
+use crate::graph::Operator::{Add, And, GreaterEqual, LessEqual, Mul, Or};
 use crate::graph::{HostFunction, NodeId, Op};
 use crate::passes;
 use crate::passes::Variable;
+use IntrinsicBody::Requirement;
 
 /// The work of setting up a derivative, and of each node that it visits, in steps.
 const DERIVE_WORK: usize = 100;
 const NODE_WORK: usize = 20;
 
-pub(super) type Expansion = fn(&mut Emitter, &[Datum]) -> Result<Datum>;
-type Reduction = fn(&mut Emitter, &ReducedTerms) -> Result<NodeId>;
+const REQUIRE: &str = "condition, value, \"message\"";
+
+type Expansion = fn(&mut Emitter, &[Datum]) -> Result<Datum>;
 type Spellings = &'static [&'static str];
 
 pub(super) struct Intrinsic {
@@ -32,7 +36,9 @@ pub(super) struct Intrinsic {
 
 pub(super) enum IntrinsicBody {
     Function(Expansion),
-    Reducer(Reduction),
+    /// `require`, which must not stand where nothing uses it.
+    Requirement,
+    Reducer(Reducer),
 }
 
 const fn function(
@@ -44,14 +50,14 @@ const fn function(
     Intrinsic { names, params, arity, body: IntrinsicBody::Function(expansion) }
 }
 
-const fn reducer(names: Spellings, reduction: Reduction) -> Intrinsic {
-    Intrinsic { names, params: "u", arity: 1..=usize::MAX, body: IntrinsicBody::Reducer(reduction) }
+const fn reducer(names: Spellings, reducer: Reducer) -> Intrinsic {
+    Intrinsic { names, params: "u", arity: 1..=usize::MAX, body: IntrinsicBody::Reducer(reducer) }
 }
 
 pub(super) static INTRINSICS: &[Intrinsic] = &[
     function(&["diff"], "f, x", 2..=2, diff),
     function(&["grad"], "f, u", 2..=2, grad),
-    function(&["require"], "condition, value, \"message\"", 3..=3, require),
+    Intrinsic { names: &["require"], params: REQUIRE, arity: 3..=3, body: Requirement },
     function(&["range"], "start, end, step", 1..=3, arrays::range),
     function(&["zip"], "u, v", 1..=usize::MAX, arrays::zip),
     function(&["choose"], "i, u", 2..=2, arrays::choose),
@@ -63,21 +69,21 @@ pub(super) static INTRINSICS: &[Intrinsic] = &[
     function(&["normalize"], "u", 1..=1, arrays::normalize),
     function(&["interp"], "x, knots, values", 3..=5, tables::interp),
     // With two arguments, these two are built-ins.
-    function(&["hash"], "a, ...", 1..=usize::MAX, procedural::hash),
-    function(&["randn"], "a, ...", 1..=usize::MAX, procedural::randn),
-    function(&["weighted_choice"], "u, weights", 2..=2, procedural::weighted_choice),
-    function(&["fbm"], "x, y, octaves", 2..=4, procedural::fbm),
-    reducer(&["size", "len"], reducers::size),
-    reducer(&["sum"], reducers::sum),
-    reducer(&["prod"], reducers::prod),
-    reducer(&["mean", "avg"], reducers::mean),
+    function(&["hash"], "a, ...", 1..=usize::MAX, |emit, keys| of_keys(emit, "hash", keys)),
+    function(&["randn"], "a, ...", 1..=usize::MAX, |emit, keys| of_keys(emit, "randn", keys)),
+    function(&["weighted_choice"], "u, weights", 2..=2, weighted_choice),
+    function(&["fbm"], "x, y, octaves", 2..=4, fbm),
+    reducer(&["size", "len"], Size),
+    reducer(&["sum"], Fold(Add, 0.0)),
+    reducer(&["prod"], Fold(Mul, 1.0)),
+    reducer(&["mean", "avg"], Mean),
     // With several arguments, these two are built-ins that work element by element.
-    reducer(&["min"], reducers::min),
-    reducer(&["max"], reducers::max),
-    reducer(&["argmin"], reducers::argmin),
-    reducer(&["argmax"], reducers::argmax),
-    reducer(&["all", "forall"], reducers::all),
-    reducer(&["any", "exists"], reducers::any),
+    reducer(&["min"], Extremum("min", f64::INFINITY)),
+    reducer(&["max"], Extremum("max", f64::NEG_INFINITY)),
+    reducer(&["argmin"], Position(GreaterEqual)),
+    reducer(&["argmax"], Position(LessEqual)),
+    reducer(&["all", "forall"], Fold(And, 1.0)),
+    reducer(&["any", "exists"], Fold(Or, 0.0)),
 ];
 
 pub(super) fn named(name: &str) -> Option<&'static Intrinsic> {
@@ -86,16 +92,10 @@ pub(super) fn named(name: &str) -> Option<&'static Intrinsic> {
 
 impl Intrinsic {
     pub fn expand(&self, emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
-        match (&self.body, arguments) {
-            (IntrinsicBody::Function(expansion), _) => expansion(emit, arguments),
-            // A loop may ask for this on every turn, so it must not cost a copy.
-            (_, [Datum::Array(array)]) if self.names[0] == "size" => {
-                emit.number(array.len.into()).map(Datum::Scalar)
-            }
-            (IntrinsicBody::Reducer(reduction), _) => {
-                let terms = ReducedTerms::new(emit, arguments)?;
-                reduction(emit, &terms).map(Datum::Scalar)
-            }
+        match self.body {
+            IntrinsicBody::Function(expansion) => expansion(emit, arguments),
+            Requirement => require(emit, arguments),
+            IntrinsicBody::Reducer(reducer) => reducer.expand(emit, arguments).map(Datum::Scalar),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::expand::Expander;
 use super::scope::NameScope;
 use super::tables::{Interpolation, KnotTable, Outside};
 use super::units::ModuleCache;
-use crate::base::error::{Error, Result, Status, shorten};
+use crate::base::error::{Error, Result, Status, invalid, shorten};
 use crate::base::fpenv::in_default_mode;
 use crate::front::options::Options;
 use crate::front::syntax::{Interner, Signature, is_name, parse};
@@ -86,9 +86,7 @@ impl Library {
 
     pub(super) fn variable_names(&self) -> impl Iterator<Item = &str> {
         let constants = self.0.iter().flat_map(|contents| contents.constants.keys());
-        constants
-            .chain(self.modules().iter().flat_map(|it| it.variables.keys()))
-            .map(|name| &**name)
+        constants.chain(self.modules().iter().flat_map(|it| it.variables.keys())).map(|it| &**it)
     }
 
     pub(super) fn function_names(&self) -> impl Iterator<Item = &str> {
@@ -97,17 +95,13 @@ impl Library {
     }
 }
 
-fn invalid(kind: &str, name: &str, fault: &str) -> Error {
-    let message = format!("invalid argument: {kind} '{}' {fault}", shorten(name));
-    Error::new(Status::InvalidArgument, message)
+pub(crate) fn invalid_name(kind: &str, name: &str, fault: &str) -> Error {
+    invalid(format_args!("{kind} '{}' {fault}", shorten(name)))
 }
 
-fn check_name(kind: &str, name: &str) -> Result<()> {
-    if is_name(name) {
-        Ok(())
-    } else {
-        Err(invalid(kind, name, "needs a name that a formula can spell"))
-    }
+pub(crate) fn check_name(kind: &str, name: &str) -> Result<()> {
+    let error = || invalid_name(kind, name, "needs a name that a formula can spell");
+    is_name(name).then_some(()).ok_or_else(error)
 }
 
 impl Options {
@@ -134,7 +128,7 @@ impl Options {
         check_name("module", name)?;
         let module = in_default_mode(|| Module::parse(name, text, self))?;
         if self.library.modules().iter().any(|other| other.label == module.label) {
-            return Err(invalid("module", name, "is there already"));
+            return Err(invalid_name("module", name, "is there already"));
         }
         in_default_mode(|| Expander::new(&module.scope, self, &ModuleCache::default()).run())
             .map_err(|error| error.within(&module.label))?;
@@ -156,7 +150,7 @@ impl Options {
     ) -> Result<()> {
         check_name("table", name)?;
         if self.functions.find(name).is_some() {
-            return Err(invalid("table", name, "has the name of a host function"));
+            return Err(invalid_name("table", name, "has the name of a host function"));
         }
         let table =
             in_default_mode(|| KnotTable::new(name, knots, values, interpolation, outside))?;

@@ -52,22 +52,23 @@ impl Expander<'_> {
 }
 
 /// Refuses an array that varies as the only coordinate of the function `name`: a shader's
-/// `noise(p)` is one value for the point. `rest` is how a hint ends the call.
+/// `noise(p)` is one value for the point. A hint has `more` for coordinates past the third, and
+/// ends the call with `rest`.
 pub(super) fn refuse_point(
     emit: &mut Emitter,
     name: &str,
     coordinates: &[Datum],
+    more: &str,
     rest: &str,
 ) -> Result<()> {
     let [Datum::Array(point)] = *coordinates else { return Ok(()) };
     if point.len < 2 || emit.constants(point)?.is_some() {
         return Ok(());
     }
-    let listed = (0..point.len.min(COORDINATES)).map(|at| format!("p[{at}]"));
-    let takes_more = point.len > COORDINATES && !["noise", "fbm"].contains(&name);
-    let listed: Vec<_> = listed.chain(takes_more.then(|| "...".into())).collect();
+    let listed: Vec<_> = (0..point.len.min(COORDINATES)).map(|at| format!("p[{at}]")).collect();
+    let more = if point.len > COORDINATES { more } else { "" };
     let hint = format!(
-        "for one value at the point p, write {name}({}{rest}); for a value for each element, \
+        "for one value at the point p, write {name}({}{more}{rest}); for a value for each element, \
          write [{name}(v{rest}) for v in p]",
         listed.join(", ")
     );

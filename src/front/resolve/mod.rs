@@ -31,11 +31,12 @@ use crate::graph::Graph;
 pub(crate) use calls::no_function;
 use expand::Expander;
 use scope::NameScope;
-pub(crate) use spelling::natural_order;
+pub(crate) use spelling::{listed, natural_order};
 use units::ModuleCache;
 
-pub(crate) use library::Library;
+pub(crate) use library::{Library, check_name, invalid_name};
 pub use outline::Outline;
+pub(crate) use scope::undefined_variable;
 pub use tables::{Interpolation, Outside};
 
 /// Turns a formula into a program. Without a signature, its free names are the inputs.

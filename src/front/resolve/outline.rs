@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::calls::provided_names;
+use super::calls::provided;
 use super::check_length;
 use super::scope::NameScope;
 use crate::base::error::Result;
@@ -45,12 +45,9 @@ impl Outline {
         let functions: Vec<_> = (calls.iter().map(|span| span.of(source).to_lowercase()))
             .filter(|name| seen.insert(name.clone()) && scope.function(name).is_none())
             .collect();
-        let provided = provided_names(options);
-        let unknown = functions.iter().filter(|&name| !provided.contains(name));
-        Ok(Self {
-            unknown_functions: unknown.cloned().collect(),
-            functions,
-            variables: scope.inputs,
-        })
+        let provided: FxHashSet<_> = provided(options).map(str::to_lowercase).collect();
+        let unknown_functions =
+            functions.iter().filter(|&it| !provided.contains(it)).cloned().collect();
+        Ok(Self { variables: scope.inputs, functions, unknown_functions })
     }
 }

@@ -16,8 +16,8 @@ const MAX_OCTAVES: f64 = 53.0;
 const OCTAVE_SHIFT: f64 = 7.382_812_5;
 
 /// Calls the built-in `name` of two arguments, on a pair that stands for all of `arguments`.
-fn of_keys(emit: &mut Emitter, name: &str, arguments: &[Datum]) -> Result<Datum> {
-    refuse_point(emit, name, arguments, "")?;
+pub(super) fn of_keys(emit: &mut Emitter, name: &str, arguments: &[Datum]) -> Result<Datum> {
+    refuse_point(emit, name, arguments, ", ...", "")?;
     let (function, hash, rehash) = (builtin(name, 2), builtin("hash", 2), builtin("rehash", 2));
     emit.broadcast(arguments, |emit, keys| {
         let mut pair = [keys[0], keys.get(1).copied().map_or_else(|| emit.number(SALT), Ok)?];
@@ -39,14 +39,6 @@ fn of_keys(emit: &mut Emitter, name: &str, arguments: &[Datum]) -> Result<Datum>
         }
         emit.node(function.clone(), &pair)
     })
-}
-
-pub(super) fn hash(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
-    of_keys(emit, "hash", arguments)
-}
-
-pub(super) fn randn(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
-    of_keys(emit, "randn", arguments)
 }
 
 /// The index whose share of the weights holds `u`.
@@ -85,7 +77,7 @@ pub(super) fn fbm(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
         let message = format!("fbm takes 1 to {MAX_OCTAVES} octaves, not {count}");
         return Err(emit.refuse(Status::Domain, message, hint));
     }
-    refuse_point(emit, "fbm", point, &format!(", {count}"))?;
+    refuse_point(emit, "fbm", point, "", &format!(", {count}"))?;
     let noise = builtin("noise", point.len());
     emit.broadcast(point, |emit, point| {
         let mut total = emit.node(noise.clone(), point)?;

@@ -5,15 +5,52 @@ use crate::base::error::Result;
 use crate::graph::Operator::{self, *};
 use crate::graph::{NodeId, Op};
 
+#[derive(Clone, Copy)]
+pub(super) enum Reducer {
+    Size,
+    Mean,
+    /// Combines with an operator, under which this value changes nothing.
+    Fold(Operator, f64),
+    /// The same with a built-in of two arguments.
+    Extremum(&'static str, f64),
+    /// See [`ReducedTerms::position`].
+    Position(Operator),
+}
+
+impl Reducer {
+    pub fn expand(self, emit: &mut Emitter, arguments: &[Datum]) -> Result<NodeId> {
+        // A loop may ask for this on every turn, so it must not cost a copy.
+        if let (Self::Size, [Datum::Array(array)]) = (self, arguments) {
+            return emit.number(array.len.into());
+        }
+        let terms = ReducedTerms::new(emit, arguments)?;
+        match self {
+            Self::Size => terms.count(emit),
+            Self::Mean => {
+                let fraction = [terms.combine(emit, Op::Operator(Add), 0.0)?, terms.count(emit)?];
+                emit.apply(Div, &fraction)
+            }
+            Self::Fold(operator, neutral) => {
+                let result = terms.combine(emit, Op::Operator(operator), neutral)?;
+                // One value has met no operator to make it 1 or 0.
+                let is_raw = matches!(operator, And | Or) && terms.values.len() == 1;
+                if is_raw { emit.apply_number(NotEqual, result, 0.0) } else { Ok(result) }
+            }
+            Self::Extremum(name, neutral) => terms.combine(emit, builtin(name, 2), neutral),
+            Self::Position(no_better) => terms.position(emit, no_better),
+        }
+    }
+}
+
 /// The numbers that a reducer is given.
-pub(super) struct ReducedTerms {
+struct ReducedTerms {
     values: Vec<NodeId>,
     /// Under a filter that is known only at run time: whether each value counts.
     kept: Option<Vec<NodeId>>,
 }
 
 impl ReducedTerms {
-    pub fn new(emit: &mut Emitter, arguments: &[Datum]) -> Result<Self> {
+    fn new(emit: &mut Emitter, arguments: &[Datum]) -> Result<Self> {
         Ok(match *arguments {
             [Datum::Array(array)] => Self { values: emit.elements(array)?, kept: None },
             [Datum::Filtered(pairs)] => {
@@ -37,9 +74,10 @@ impl ReducedTerms {
         emit.chain(&op, &values)?.map_or_else(|| emit.number(neutral), Ok)
     }
 
-    fn logical(&self, emit: &mut Emitter, operator: Operator, neutral: f64) -> Result<NodeId> {
-        let result = self.combine(emit, Op::Operator(operator), neutral)?;
-        if self.values.len() == 1 { emit.apply_number(NotEqual, result, 0.0) } else { Ok(result) }
+    fn count(&self, emit: &mut Emitter) -> Result<NodeId> {
+        let Some(kept) = self.kept.clone() else { return emit.number(self.values.len() as f64) };
+        let values = vec![emit.number(1.0)?; kept.len()];
+        Self { values, kept: Some(kept) }.combine(emit, Op::Operator(Add), 0.0)
     }
 
     /// The position, among the values that count, of the first that no other beats; of the first
@@ -49,8 +87,7 @@ impl ReducedTerms {
         let (zero, one) = (emit.number(0.0)?, emit.number(1.0)?);
         let (mut best, mut position, mut count) = (first, zero, one);
         if self.kept.is_some() {
-            let nan = emit.number(f64::NAN)?;
-            (best, position, count) = (zero, nan, zero);
+            (best, position, count) = (zero, emit.number(f64::NAN)?, zero);
         }
         for (at, &value) in self.values.iter().enumerate().skip(usize::from(self.kept.is_none())) {
             let reasons =
@@ -68,47 +105,4 @@ impl ReducedTerms {
         }
         Ok(position)
     }
-}
-
-pub(super) fn size(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    let Some(kept) = &terms.kept else { return emit.number(terms.values.len() as f64) };
-    let values = vec![emit.number(1.0)?; kept.len()];
-    sum(emit, &ReducedTerms { values, kept: Some(kept.clone()) })
-}
-
-pub(super) fn sum(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.combine(emit, Op::Operator(Add), 0.0)
-}
-
-pub(super) fn prod(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.combine(emit, Op::Operator(Mul), 1.0)
-}
-
-pub(super) fn mean(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    let fraction = [sum(emit, terms)?, size(emit, terms)?];
-    emit.apply(Div, &fraction)
-}
-
-pub(super) fn min(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.combine(emit, builtin("min", 2), f64::INFINITY)
-}
-
-pub(super) fn max(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.combine(emit, builtin("max", 2), f64::NEG_INFINITY)
-}
-
-pub(super) fn argmin(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.position(emit, GreaterEqual)
-}
-
-pub(super) fn argmax(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.position(emit, LessEqual)
-}
-
-pub(super) fn all(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.logical(emit, And, 1.0)
-}
-
-pub(super) fn any(emit: &mut Emitter, terms: &ReducedTerms) -> Result<NodeId> {
-    terms.logical(emit, Or, 0.0)
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::intrinsics;
 use super::library::Library;
-use super::spelling::{canonical, closest, natural_order, suggest};
+use super::spelling::{canonical, closest, listed, natural_order, suggest};
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::options::Options;
 use crate::front::syntax::{
@@ -39,9 +39,6 @@ const CONSTANTS: &[(&[&str], Op)] = &[
     (&["true"], Op::Number(1.0)),
     (&["false"], Op::Number(0.0)),
 ];
-
-/// How many declared names a hint lists.
-const LISTED_NAMES: usize = 8;
 
 pub(super) fn constant(name: &str) -> Option<Op> {
     CONSTANTS.iter().find(|(names, _)| names.contains(&name)).map(|(_, op)| op.clone())
@@ -250,8 +247,13 @@ impl NameScope {
             format!("to multiply, write {a}*{b}")
         } else if let Some(other) = closest(name, bound().chain(constants)) {
             suggest(name, other)
+        } else if self.declared().next().is_none() {
+            "there are no inputs or parameters: define it, as in name = value".into()
         } else {
-            self.list_declared()
+            format!(
+                "define it, or use a declared name: {}",
+                listed(self.declared().map(shorten), ", ")
+            )
         };
         undefined_variable(name).with_hint(hint)
     }
@@ -262,19 +264,9 @@ impl NameScope {
         let declared = |factor| self.declared().any(|name| name == factor);
         (a != b && b.chars().count() == 1 && declared(a) && declared(b)).then_some((a, b))
     }
-
-    fn list_declared(&self) -> String {
-        let mut declared = self.declared();
-        let listed: Vec<_> = declared.by_ref().take(LISTED_NAMES).map(shorten).collect();
-        if listed.is_empty() {
-            return "there are no inputs or parameters: define it, as in name = value".into();
-        }
-        let more = if declared.next().is_some() { ", ..." } else { "" };
-        format!("define it, or use a declared name: {}{more}", listed.join(", "))
-    }
 }
 
-pub(super) fn undefined_variable(name: &str) -> Error {
+pub(crate) fn undefined_variable(name: &str) -> Error {
     Error::new(Status::UndefinedVariable, format!("undefined variable '{}'", shorten(name)))
 }
 

@@ -8,6 +8,13 @@ use crate::front::syntax::narrow_form;
 /// Edit distance is quadratic, so longer names get no suggestion.
 const LONGEST_COMPARED: usize = 64;
 
+/// The first few `names`, and `...` in place of the others.
+pub(crate) fn listed(mut names: impl Iterator<Item: Into<String>>, separator: &str) -> String {
+    let mut shown: Vec<String> = names.by_ref().take(8).map(Into::into).collect();
+    shown.extend(names.next().map(|_| "...".into()));
+    shown.join(separator)
+}
+
 /// Orders by character, except that runs of digits compare as numbers: `x2` before `x10`.
 pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
     fn keys(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {

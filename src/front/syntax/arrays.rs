@@ -29,9 +29,8 @@ impl Parser<'_, '_> {
                 self.end_clause(names, span);
                 self.emit(StackEffect::Repeat(begin + 1), span);
                 let after = self.script.steps.len() as u32;
-                if let StackEffect::Begin { end, .. } =
-                    &mut self.script.steps[begin as usize].action
-                {
+                let first = &mut self.script.steps[begin as usize];
+                if let StackEffect::Begin { end, .. } = &mut first.action {
                     *end = after;
                 }
             }
@@ -84,7 +83,7 @@ impl Parser<'_, '_> {
             let found = self.lexer.describe(self.lexer.current);
             let message = format!("expected a name and 'in' after 'for', found {found}");
             let hint = "write a loop as in [x^k for k in range(5)]";
-            return Err(self.lexer.refuse(self.lexer.current.span, message, hint));
+            return Err(self.lexer.refuse_here(message, hint));
         }
         self.lexer.advance();
         Ok(names)

@@ -2,6 +2,7 @@
 //! mark in column 6. Here a `-` there would be a sign and a `#` a comment, so a statement that can
 //! be read in both ways is refused.
 
+use super::lexer::TokenKind::*;
 use super::lexer::{BYTE_ORDER_MARK, Lexer, TokenKind};
 use crate::base::error::{Error, Result, Span, Status, is_line_break};
 use crate::graph::Operator::{Add, And, Div, Mul, Or, Pow, Sub};
@@ -119,59 +120,47 @@ impl<'a> Marked<'a> {
 
     /// `is_outdented` says that the statement starts right of the mark, as only Fortran's do.
     fn join(self, before: &Ending, is_outdented: bool) -> Join {
-        let (own, spelling) = tokens(self.from_mark).next().unwrap_or((TokenKind::End, "#"));
-        let next = tokens(self.after_mark).next().map_or(TokenKind::End, |(kind, _)| kind);
+        let (own, spelling) = tokens(self.from_mark).next().unwrap_or((End, "#"));
+        let next = tokens(self.after_mark).next().map_or(End, |(kind, _)| kind);
         let is_alone = spelling.len() == self.mark.len_utf8();
         let can_be_mark = match own {
             // These come in pairs.
-            TokenKind::Open | TokenKind::Close | TokenKind::OpenSquare | TokenKind::CloseSquare => {
-                false
-            }
-            TokenKind::Question | TokenKind::Colon => false,
-            TokenKind::Name if before.is_full => is_alone || is_outdented,
-            TokenKind::Name => is_alone && (before.is_value() || !self.touches()),
-            TokenKind::Number => is_alone || next == TokenKind::Number || before.is_full,
-            TokenKind::End => {
+            Open | Close | OpenSquare | CloseSquare => false,
+            Question | Colon => false,
+            Name if before.is_full => is_alone || is_outdented,
+            Name => is_alone && (before.is_value() || !self.touches()),
+            Number => is_alone || next == Number || before.is_full,
+            End => {
                 is_code(self.after_mark) && (is_outdented || self.touches() || before.is_value())
             }
-            _ => is_alone || own == TokenKind::Binary(Pow) || before.is_full,
+            _ => is_alone || own == Binary(Pow) || before.is_full,
         };
-        if !can_be_mark || next == TokenKind::End {
+        if !can_be_mark || next == End {
             return Join::Impossible;
         }
         let is_mathematicas = self
             .from_mark
             .strip_prefix('-')
             .is_some_and(|rest| rest.chars().take(2).all(char::is_whitespace));
-        let is_long = before.kind == TokenKind::Number && before.spelling.len() > LONG_NUMBER;
-        if before.is_full && self.touches()
-            || is_mathematicas && is_long && next == TokenKind::Number
-        {
+        let is_long = before.kind == Number && before.spelling.len() > LONG_NUMBER;
+        if before.is_full && self.touches() || is_mathematicas && is_long && next == Number {
             return Join::OtherValue;
         }
-        let is_sign = matches!(next, TokenKind::Binary(Add | Sub));
-        let starts_value = matches!(next, TokenKind::Name | TokenKind::Number | TokenKind::Open);
+        let is_sign = matches!(next, Binary(Add | Sub));
+        let starts_value = matches!(next, Name | Number | Open);
         let fits = match (before.kind, next) {
-            (TokenKind::Binary(And | Or), _) | (_, TokenKind::Binary(And | Or)) => false,
-            (TokenKind::Name, TokenKind::Open) => builtins::named(before.spelling).next().is_some(),
-            (_, TokenKind::Binary(_) | TokenKind::Close | TokenKind::Comma)
-                if before.is_value() =>
-            {
-                true
-            }
+            (Binary(And | Or), _) | (_, Binary(And | Or)) => false,
+            (Name, Open) => builtins::named(before.spelling).next().is_some(),
+            (_, Binary(_) | Close | Comma) if before.is_value() => true,
             // Two operators in a row are not standard, and `1 - x` is far likelier.
-            (TokenKind::Binary(_), _) if is_sign => {
-                is_outdented || !matches!(own, TokenKind::Name | TokenKind::Number)
-            }
-            (TokenKind::Binary(_), _) => starts_value,
-            (TokenKind::Open | TokenKind::OpenSquare | TokenKind::Comma | TokenKind::Assign, _) => {
-                starts_value || is_sign
-            }
+            (Binary(_), _) if is_sign => is_outdented || !matches!(own, Name | Number),
+            (Binary(_), _) => starts_value,
+            (Open | OpenSquare | Comma | Assign, _) => starts_value || is_sign,
             _ => false,
         };
         match before.kind {
             _ if !fits => Join::Impossible,
-            TokenKind::Binary(_) if is_mathematicas => Join::Certain,
+            Binary(_) if is_mathematicas => Join::Certain,
             _ if self.mark == '+' && (is_sign || !before.is_value()) => Join::SameValue,
             _ => Join::OtherValue,
         }
@@ -180,45 +169,38 @@ impl<'a> Marked<'a> {
 
 impl<'a> Ending<'a> {
     fn of(code: &'a str, line: &str) -> Self {
-        let (kind, spelling) = tokens(code).last().unwrap_or((TokenKind::End, ""));
+        let (kind, spelling) = tokens(code).last().unwrap_or((End, ""));
         let is_word = ["and", "or", "not", "if", "for", "in"].contains(&spelling);
         // The first line of a pasted text has often lost its six blanks.
         let lost = if line.starts_with(char::is_whitespace) { 0 } else { LABEL.len() + 1 };
         let is_full = lost + line.trim_end().chars().count() == LAST_COLUMN;
-        Self { kind: if is_word { TokenKind::Stray } else { kind }, spelling, is_full }
+        Self { kind: if is_word { Stray } else { kind }, spelling, is_full }
     }
 
     fn is_value(&self) -> bool {
-        matches!(
-            self.kind,
-            TokenKind::Name | TokenKind::Number | TokenKind::Close | TokenKind::CloseSquare
-        )
+        matches!(self.kind, Name | Number | Close | CloseSquare)
     }
 }
 
 /// Whether what follows a `#` could be part of a formula, unlike prose or a row of dashes.
 fn is_code(text: &str) -> bool {
-    let mut before = TokenKind::End;
+    let mut before = End;
     tokens(text).all(|(kind, spelling)| match (std::mem::replace(&mut before, kind), kind) {
-        (
-            TokenKind::Name | TokenKind::Number | TokenKind::Close,
-            TokenKind::Name | TokenKind::Number,
-        ) => false,
-        (TokenKind::Binary(Mul | Div | Pow), TokenKind::Binary(Sub)) => true,
-        (TokenKind::Binary(_), TokenKind::Binary(_))
-        | (_, TokenKind::Colon | TokenKind::Assign | TokenKind::Text) => false,
+        (Name | Number | Close, Name | Number) => false,
+        (Binary(Mul | Div | Pow), Binary(Sub)) => true,
+        (Binary(_), Binary(_)) | (_, Colon | Assign | Text) => false,
         // The point of a number that is cut.
-        _ => kind != TokenKind::Stray || spelling == ".",
+        _ => kind != Stray || spelling == ".",
     })
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = (TokenKind, &str)> {
     let (mut lexer, mut is_over) = (Lexer::new(text), false);
     std::iter::from_fn(move || {
-        let token = (!is_over && lexer.current.kind != TokenKind::End).then(|| lexer.advance())?;
+        let token = (!is_over && lexer.current.kind != End).then(|| lexer.advance())?;
         let spelling = lexer.spelling(token);
         // Each typographic quote that is not closed would have the lexer read the whole line.
-        is_over = token.kind == TokenKind::Stray && !spelling.is_ascii();
+        is_over = token.kind == Stray && !spelling.is_ascii();
         Some((token.kind, spelling))
     })
 }

@@ -1,4 +1,4 @@
-//! Interner from other languages, and what to write instead.
+//! Spellings from other languages, and what to write instead.
 
 const COMMENT: &str = "a comment starts with '#' and runs to the end of the line";
 const NOT_EQUAL: &str = "write '!=' for 'is not equal to'";

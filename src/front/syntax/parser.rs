@@ -185,23 +185,17 @@ impl Parser<'_, '_> {
 
     /// Whether the current name is the operator `not`, rather than a variable of that name.
     fn at_word_not(&self) -> bool {
-        let next = self.lexer.next;
-        matches!(
-            next.kind,
-            TokenKind::Name
-                | TokenKind::Number
-                | TokenKind::Open
-                | TokenKind::OpenSquare
-                | TokenKind::Bang
-        ) && self.lexer.spelling(self.lexer.current) == "not"
-            && !self.may_start_statement(next)
+        use TokenKind::{Bang, Name, Number, Open, OpenSquare};
+        matches!(self.lexer.next.kind, Name | Number | Open | OpenSquare | Bang)
+            && self.lexer.at_word("not")
+            && !self.may_start_statement(self.lexer.next)
     }
 
     fn word_not(&mut self) -> Result<()> {
-        let Lexer { current, next, .. } = self.lexer;
+        let next = self.lexer.next;
         if next.kind != TokenKind::Open && self.pending_level() > Some(Level::Not) {
             let message = "'not' binds more loosely than the operator before it";
-            return Err(self.lexer.refuse(current.span, message, "write (not x), or !x"));
+            return Err(self.lexer.refuse_here(message, "write (not x), or !x"));
         }
         self.begin(Pending::Operator(Operator::Not, Level::Not));
         if next.kind == TokenKind::Open {
@@ -228,7 +222,7 @@ impl Parser<'_, '_> {
             let sign = self.lexer.spelling(self.lexer.current);
             let hint = format!("write (not(a)) {sign} b, or not(a {sign} b)");
             let message = format!("it is unclear whether 'not' applies before or after '{sign}'");
-            return Err(self.lexer.refuse(self.lexer.current.span, message, hint));
+            return Err(self.lexer.refuse_here(message, hint));
         }
         Ok(())
     }
@@ -313,8 +307,7 @@ impl Parser<'_, '_> {
                 self.reduce(Level::Sum);
                 if self.pending_level() == Some(Level::Comparison) {
                     let hint = "join two comparisons with 'and', as in 0 < x and x < 2";
-                    let span = self.lexer.current.span;
-                    return Err(self.lexer.refuse(span, "comparisons do not chain", hint));
+                    return Err(self.lexer.refuse_here("comparisons do not chain", hint));
                 }
             }
             Some(level) => self.reduce(level),

@@ -1,7 +1,8 @@
 //! Why a parser stopped at the current token, and what to write instead.
 
 use super::characters::QUOTES;
-use super::lexer::{Lexer, Token, TokenKind};
+use super::lexer::TokenKind::*;
+use super::lexer::{Lexer, Token};
 use super::{characters, foreign};
 use crate::base::error::{Error, Span, Status, shorten};
 use crate::graph::{Operator, builtins};
@@ -15,10 +16,15 @@ impl Lexer<'_> {
         Error::new(Status::Syntax, message).at(span, self.text).with_hint(hint)
     }
 
+    /// The same at the current token.
+    pub fn refuse_here(&self, message: impl Into<String>, hint: impl Into<String>) -> Error {
+        self.refuse(self.current.span, message, hint)
+    }
+
     /// The token as a message names it.
     pub fn describe(&self, token: Token) -> String {
         match token.kind {
-            TokenKind::End => "the end of the text".into(),
+            End => "the end of the text".into(),
             _ => format!("'{}'", shorten(self.spelling(token))),
         }
     }
@@ -61,43 +67,26 @@ impl Lexer<'_> {
             return self.continuation(previous);
         }
         let hint = match (previous.kind, current.kind) {
-            (_, TokenKind::Stray) => return self.stray(),
-            (_, TokenKind::Text) => QUOTES,
+            (_, Stray) => return self.stray(),
+            (_, Text) => QUOTES,
             _ if self.spelling(current) == "&" && (next.starts_line || current.starts_line) => {
                 return self.continuation(current);
             }
-            (TokenKind::Percent, _) => {
-                "'%' is a remainder: write 0.05 for 5%, and '#' before a comment"
-            }
-            (_, TokenKind::Percent) => "a comment starts with '#'",
+            (Percent, _) => "'%' is a remainder: write 0.05 for 5%, and '#' before a comment",
+            (_, Percent) => "a comment starts with '#'",
             _ if self.spelling(current) == "|" => "'|' means 'or': write abs(x) for |x|",
-            (TokenKind::Semicolon, TokenKind::Assign) => {
-                "a definition is name = value, with no leading '='"
-            }
-            (_, TokenKind::Assign) if current.starts_line => {
-                "keep '=' on the line of the name it defines"
-            }
-            (TokenKind::Comma, _) | (TokenKind::Open, TokenKind::Comma) => {
-                "add the argument, or remove the comma"
-            }
-            (TokenKind::Open, TokenKind::Close) => {
-                "put a value between the brackets, or remove them"
-            }
-            (
-                _,
-                TokenKind::End | TokenKind::Semicolon | TokenKind::Close | TokenKind::CloseSquare,
-            ) => "a value is missing, or a sign is extra",
+            (Semicolon, Assign) => "a definition is name = value, with no leading '='",
+            (_, Assign) if current.starts_line => "keep '=' on the line of the name it defines",
+            (Comma, _) | (Open, Comma) => "add the argument, or remove the comma",
+            (Open, Close) => "put a value between the brackets, or remove them",
+            (_, End | Semicolon | Close | CloseSquare) => "a value is missing, or a sign is extra",
             _ => "a value is a number, a name, a call or an expression in brackets",
         };
-        if current.kind == TokenKind::End {
+        if current.kind == End {
             let message = format!("expected a value after {}", self.describe(previous));
             return self.refuse(previous.span, message, hint);
         }
-        self.refuse(
-            current.span,
-            format!("expected a value, found {}", self.describe(current)),
-            hint,
-        )
+        self.refuse_here(format!("expected a value, found {}", self.describe(current)), hint)
     }
 
     /// The current token follows a value, and is nothing that may.
@@ -110,49 +99,39 @@ impl Lexer<'_> {
         let (before, here) = (self.spelling(previous), self.spelling(current));
         let touches = previous.span.end == current.span.start;
         let hint = match current.kind {
-            TokenKind::Stray if here == "." && touches && next.kind == TokenKind::Name => {
+            Stray if here == "." && touches && next.kind == Name => {
                 "a name holds no '.': write sin(x) for np.sin(x), and p_x for p.x"
             }
-            TokenKind::Stray => return self.stray(),
-            TokenKind::Text => QUOTES,
-            TokenKind::CloseSquare => "it closes nothing: remove it, or add the missing '['",
-            TokenKind::Assign if previous.kind == TokenKind::Name && previous.starts_line => {
+            Stray => return self.stray(),
+            Text => QUOTES,
+            CloseSquare => "it closes nothing: remove it, or add the missing '['",
+            Assign if previous.kind == Name && previous.starts_line => {
                 "the previous line is unfinished, so this is no definition; '==' compares"
             }
-            TokenKind::Assign => {
-                "write '==' to compare; '=' defines one name, at a statement's start"
-            }
-            TokenKind::Bang if touches => "for the factorial of n, write gamma(n + 1)",
-            TokenKind::Bang => "'!' negates the value after it; a comment starts with '#'",
-            TokenKind::Colon => "':' needs a '?' before it, as in c ? a : b",
-            TokenKind::Close => "it closes nothing: remove it, or add the missing '('",
-            TokenKind::Comma => {
+            Assign => "write '==' to compare; '=' defines one name, at a statement's start",
+            Bang if touches => "for the factorial of n, write gamma(n + 1)",
+            Bang => "'!' negates the value after it; a comment starts with '#'",
+            Colon => "':' needs a '?' before it, as in c ? a : b",
+            Close => "it closes nothing: remove it, or add the missing '('",
+            Comma => {
                 "a decimal point is '.', as in 1.5; ';' separates statements, \
                             and ',' only arguments and elements"
             }
             _ => {
                 let message = format!("expected an operator before {}", self.describe(current));
-                return self.refuse(
-                    current.span,
-                    message,
-                    self.between_values(before, here, touches),
-                );
+                return self.refuse_here(message, self.between_values(before, here, touches));
             }
         };
-        self.refuse(current.span, format!("unexpected {}", self.describe(current)), hint)
+        self.refuse_here(format!("unexpected {}", self.describe(current)), hint)
     }
 
     /// The hint for two values side by side.
     fn between_values(&self, before: &str, here: &str, touches: bool) -> String {
         let kinds = (self.previous.kind, self.current.kind);
         let known = match kinds {
-            (TokenKind::Number, TokenKind::Number) if touches => {
-                Some("a number has at most one decimal point")
-            }
-            (TokenKind::Number, TokenKind::Number) => {
-                Some("write a number without spaces, or '*' to multiply")
-            }
-            (TokenKind::Number, TokenKind::Name) if touches => foreign::number_suffix(before, here),
+            (Number, Number) if touches => Some("a number has at most one decimal point"),
+            (Number, Number) => Some("write a number without spaces, or '*' to multiply"),
+            (Number, Name) if touches => foreign::number_suffix(before, here),
             _ => foreign::word(before).or_else(|| foreign::word(here)),
         };
         if let Some(hint) = known {
@@ -165,7 +144,7 @@ impl Lexer<'_> {
             format!("a function needs brackets, as in {before}({here}); to multiply, write '*'")
         } else if self.follows_power_of_function() {
             "put the power after the call, as in sin(x)^2; to multiply, write '*'".into()
-        } else if kinds.0 == TokenKind::Close || kinds.1 == TokenKind::Open {
+        } else if kinds.0 == Close || kinds.1 == Open {
             "to multiply, write '*', as in 2*(a + b)*(c + d)".into()
         } else {
             format!("to multiply, write '*', as in '{before}*{here}'")
@@ -175,10 +154,10 @@ impl Lexer<'_> {
     /// Whether the previous token ends the likes of `sin^2`.
     fn follows_power_of_function(&self) -> bool {
         let mut lexer = Lexer::new(&self.text[..self.previous.span.start as usize]);
-        while lexer.next.kind != TokenKind::End {
+        while lexer.next.kind != End {
             lexer.advance();
         }
-        lexer.current.kind == TokenKind::Binary(Operator::Pow)
+        lexer.current.kind == Binary(Operator::Pow)
             && builtins::named(lexer.spelling(lexer.previous)).next().is_some()
     }
 }

@@ -184,5 +184,5 @@ fn unexpected(lexer: &Lexer) -> Error {
         }
         _ => FORM,
     };
-    lexer.refuse(lexer.current.span, format!("unexpected {}", lexer.describe(lexer.current)), hint)
+    lexer.refuse_here(format!("unexpected {}", lexer.describe(lexer.current)), hint)
 }

@@ -67,11 +67,8 @@ impl Parser<'_, '_> {
     fn end_statement(&mut self, has_target: bool) -> Result<()> {
         let token = self.lexer.current;
         let at_separator = matches!(token.kind, TokenKind::End | TokenKind::Semicolon);
-        let follows_call = self.pending.is_empty()
-            && matches!(
-                self.script.steps.last(),
-                Some(Step { action: StackEffect::Call { .. }, .. })
-            );
+        let is_call = |step: &Step| matches!(step.action, StackEffect::Call { .. });
+        let follows_call = self.pending.is_empty() && self.script.steps.last().is_some_and(is_call);
         self.reduce(Level::Choice);
         if self.depth == 0 && (at_separator || token.starts_line) {
             Ok(())

@@ -51,3 +51,21 @@ pub(crate) static PARTS: [Builtin; 4] = [
 
 /// A call without arguments.
 pub(crate) static IMAGINARY_UNIT: Builtin = Builtin { params: "", ..part(&["i"], "nan") };
+
+/// What only a complex program computes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ComplexPart {
+    Re,
+    Im,
+    Conj,
+    Arg,
+    Unit,
+}
+
+impl ComplexPart {
+    pub fn of(builtin: &Builtin) -> Option<Self> {
+        let mut all = PARTS.iter().chain([&IMAGINARY_UNIT]);
+        let at = all.position(|own| std::ptr::eq(own, builtin))?;
+        Some([Self::Re, Self::Im, Self::Conj, Self::Arg, Self::Unit][at])
+    }
+}

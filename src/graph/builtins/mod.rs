@@ -10,7 +10,7 @@ mod table;
 use crate::graph::Operator;
 use crate::math::{Kernel, Primitive};
 
-pub(crate) use complex::{IMAGINARY_UNIT, PARTS};
+pub(crate) use complex::{ComplexPart, IMAGINARY_UNIT, PARTS};
 pub(crate) use facts::{ComplexForm, Enclosure, Exact, Growth, KernelFacts, Parity, Poles};
 pub(crate) use table::BUILTINS;
 
@@ -25,6 +25,12 @@ pub(crate) struct Builtin {
     pub variadic: bool,
     /// Whether its formula says which arguments are reached. Any other function reaches them all.
     pub is_lazy: bool,
+    /// Whether its arguments are the coordinates of one point, so that a lone array is a mistake.
+    pub takes_point: bool,
+    /// Whether its sign bit is clear unless it is NaN, in every language that has it.
+    pub is_unsigned: bool,
+    /// A formula with the same values as its own, whose intervals are tighter.
+    pub tighter: Option<&'static str>,
     /// How many operations a call counts as against a program's limit.
     pub operations: usize,
     pub body: Body,

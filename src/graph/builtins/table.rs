@@ -26,8 +26,21 @@ pub(super) const fn entry(
     rule: Option<Text>,
     growth: Growth,
 ) -> Builtin {
-    let (variadic, is_lazy, operations, facts, fallback) = (false, false, 1, None, None);
-    Builtin { names, params, variadic, is_lazy, operations, body, rule, growth, facts, fallback }
+    Builtin {
+        names,
+        params,
+        body,
+        rule,
+        growth,
+        variadic: false,
+        is_lazy: false,
+        takes_point: false,
+        is_unsigned: false,
+        tighter: None,
+        operations: 1,
+        facts: None,
+        fallback: None,
+    }
 }
 
 const fn primitive(
@@ -100,12 +113,8 @@ const fn formula(
     Builtin { operations, ..entry(names, params, Body::Formula(text), rule, growth) }
 }
 
-const fn lazy(builtin: Builtin) -> Builtin {
-    Builtin { is_lazy: true, ..builtin }
-}
-
-const fn variadic(builtin: Builtin) -> Builtin {
-    Builtin { variadic: true, ..builtin }
+const fn noise(params: Text, text: Text) -> Builtin {
+    Builtin { takes_point: true, ..formula(&["noise"], params, text, None, Unknown) }
 }
 
 /// Near 0 the closed form cancels, and the series serves higher derivatives too.
@@ -161,8 +170,9 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     // Hyperbolic
     kernel(&["sinh"], "x", Sinh, 2.0, "cosh(x)", Hyperbolic(Some("csch")))
         .maps(ALL, ALL, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Parts(SINH), None),
-    kernel(&["cosh"], "x", Cosh, 2.0, "sinh(x)", Hyperbolic(Some("sech")))
-        .maps(ALL, 0.0..=INF, NoPole, Even).forms(Monotone(At(0.0)), Parts(COSH), None),
+    Builtin { is_unsigned: true,
+        ..kernel(&["cosh"], "x", Cosh, 2.0, "sinh(x)", Hyperbolic(Some("sech")))
+        .maps(ALL, 0.0..=INF, NoPole, Even).forms(Monotone(At(0.0)), Parts(COSH), None) },
     kernel(&["tanh"], "x", Tanh, 2.0, "sech(x)^2", Saturating)
         .maps(ALL, -1.0..=1.0, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Parts(TANH), None),
     kernel(&["sech"], "x", Sech, 3.0, "-value*tanh(x)", Saturating)
@@ -181,8 +191,9 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     kernel(&["atanh"], "x", Atanh, 2.0, "1/max(fma(-x, x, 1), -0)", Unknown)
         .maps(-1.0..=1.0, ALL, AtEnds, NotEven).forms(Monotone(Anchor(0.0)), Parts(ATANH), None),
     // Powers
-    kernel(&["exp"], "x", Exp, 1.0, "value", Exponential)
-        .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Polar(EXP), None),
+    Builtin { is_unsigned: true,
+        ..kernel(&["exp"], "x", Exp, 1.0, "value", Exponential)
+        .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Polar(EXP), None) },
     kernel(&["exp2"], "x", Exp2, 2.0, "value*log(2)", Exponential)
         .maps(ALL, 0.0..=INF, NoPole, NotEven)
         .forms(Monotone(Powers(2.0)), Polar(EXP2), Some("2^x")),
@@ -208,8 +219,9 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     Builtin { body: Body::Operator(Operator::Pow), rule: None,
         ..kernel(&["pow"], "x, y", Pow, 1.0, "", Unknown)
         .maps(0.0..=INF, ALL, NoPole, NotEven).forms(RealPower, ByLogarithm, None) },
-    kernel(&["hypot"], "x, y", Hypot, 2.0, "x/value; y/value", Length)
-        .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(Hypotenuse, RealOnly, Some(HYPOT)),
+    Builtin { is_unsigned: true,
+        ..kernel(&["hypot"], "x, y", Hypot, 2.0, "x/value; y/value", Length)
+        .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(Hypotenuse, RealOnly, Some(HYPOT)) },
     formula(&["square"], "x", "x*x", Some("2*x"), Power(2.0)),
     formula(&["cube"], "x", "x*x*x", Some("3*x^2"), Power(3.0)),
     formula(&["recip"], "x", "1/x", Some("-value; x"), Power(-1.0)),
@@ -250,7 +262,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .forms(Monotone(Nowhere), Missing, Some(ELLIPE)),
     formula(&["ellipd"], "m", ELLIPD, None, Unknown),
     // Rounding
-    primitive(&["abs", "fabs"], "x", Primitive::Abs, "sign(x + -0)", Magnitude, None),
+    Builtin { is_unsigned: true,
+        ..primitive(&["abs", "fabs"], "x", Primitive::Abs, "sign(x + -0)", Magnitude, None) },
     primitive(&["floor"], "x", Primitive::Floor, "0", Unknown, None),
     primitive(&["ceil"], "x", Primitive::Ceil, "0", Unknown, None),
     primitive(&["trunc"], "x", Primitive::Trunc, "0", Unknown, None),
@@ -266,22 +279,24 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .maps(ALL, ALL, NoPole, NotEven).forms(FlooredRemainder, RealOnly, Some(MODULO)),
     // Choice
     entry(&["if", "select", "ifelse"], "c, a, b", Body::Operator(Operator::If), None, Choice),
-    variadic(primitive(&["min"], "a, b", Primitive::Min, "second = b < a; not second; second",
-        Choice, Some("if(b != b or b < a, b, a)"))),
-    variadic(primitive(&["max"], "a, b", Primitive::Max, "second = b > a; not second; second",
-        Choice, Some("if(b != b or b > a, b, a)"))),
-    formula(&["fmin"], "a, b", "if(b < a or a != a, b, a)",
-        Some("second = b < a or a != a; not second; second"), Choice),
-    formula(&["fmax"], "a, b", "if(b > a or a != a, b, a)",
-        Some("second = b > a or a != a; not second; second"), Choice),
+    Builtin { variadic: true, ..primitive(&["min"], "a, b", Primitive::Min,
+        "second = b < a; not second; second", Choice, Some("if(b != b or b < a, b, a)")) },
+    Builtin { variadic: true, ..primitive(&["max"], "a, b", Primitive::Max,
+        "second = b > a; not second; second", Choice, Some("if(b != b or b > a, b, a)")) },
+    Builtin { tighter: Some("min(ifnan(a, b), ifnan(b, a))"),
+        ..formula(&["fmin"], "a, b", "if(b < a or a != a, b, a)",
+        Some("second = b < a or a != a; not second; second"), Choice) },
+    Builtin { tighter: Some("max(ifnan(a, b), ifnan(b, a))"),
+        ..formula(&["fmax"], "a, b", "if(b > a or a != a, b, a)",
+        Some("second = b > a or a != a; not second; second"), Choice) },
     formula(&["clamp"], "x, lo, hi", "min(max(x, lo), hi)",
         Some("low = lo > x; high = hi < max(x, lo); not high and not low; not high and low; high"),
         Choice),
     formula(&["isnan"], "x", "x != x", None, Unknown),
     formula(&["isinf"], "x", "abs(x) == inf", None, Unknown),
     formula(&["isfinite"], "x", "abs(x) < inf", None, Unknown),
-    lazy(formula(&["ifnan"], "a, fallback", "if(a != a, fallback, a)",
-        Some("missing = a != a; not missing; missing"), Unknown)),
+    Builtin { is_lazy: true, ..formula(&["ifnan"], "a, fallback", "if(a != a, fallback, a)",
+        Some("missing = a != a; not missing; missing"), Unknown) },
     // Steps
     kernel(&["sign", "sgn"], "x", Sign, 0.0, "0", Unknown)
         .maps(ALL, -1.0..=1.0, NoPole, NotEven)
@@ -317,7 +332,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .maps(ALL, ALL, NoPole, NotEven).forms(Bitwise, Missing, None),
     formula(&["shl"], "a, n", SHL, Some("0; 0"), Unknown),
     formula(&["shr"], "a, n", SHR, Some("0; 0"), Unknown),
-    formula(&["noise"], "x", NOISE_1, None, Unknown),
-    formula(&["noise"], "x, y", NOISE_2, None, Unknown),
-    formula(&["noise"], "x, y, z", NOISE_3, None, Unknown),
+    noise("x", NOISE_1),
+    noise("x, y", NOISE_2),
+    noise("x, y, z", NOISE_3),
 ];

@@ -2,14 +2,12 @@
 
 use super::super::plan::PlanOp;
 use crate::base::error::{Error, Status, shorten};
+use crate::front::resolve::listed;
 use crate::graph::builtins::{Poles, facts_of};
 use crate::graph::{Graph, NodeId, Op, Operator};
 use crate::lower::float_holds;
 use crate::math::Kernel::{self, Fmod, Modulo, Pow};
 use crate::math::{Precision, Primitive, Real};
-
-/// How many operands a message shows.
-const SHOWN: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fault {
@@ -50,10 +48,7 @@ impl Fault {
 
     pub fn describe(self, graph: &Graph, node: NodeId, operands: &[String]) -> Error {
         let node = graph.node(node);
-        let call = |name: &str| {
-            let more = if operands.len() > SHOWN { ", ..." } else { "" };
-            format!("{}({}{more})", shorten(name), operands[..SHOWN.min(operands.len())].join(", "))
-        };
+        let call = |name: &str| format!("{}({})", shorten(name), listed(operands.iter(), ", "));
         let infix = |sign: &str| {
             let bracket =
                 |it: &String| if it.starts_with('-') { format!("({it})") } else { it.clone() };

@@ -8,7 +8,7 @@ pub(crate) use screen::screen;
 use super::plan::{Plan, PlanOp, Style, compute};
 use super::tape::{Machine, SlotStep, SlotTape};
 use super::uniform;
-use crate::base::error::{Error, Result, Status};
+use crate::base::error::{Error, Result};
 use crate::base::fpenv;
 use crate::graph::builtins::Body;
 use crate::graph::{Graph, NodeId, Op};
@@ -71,12 +71,8 @@ impl<T: Real> Check<'_, T> {
         }
     }
 
-    fn fail(&self, message: String, node: NodeId) -> Error {
-        self.graph.sources.locate(Error::new(Status::Domain, message), self.graph.node(node).span)
-    }
-
     fn call_host(&mut self, site: u32, index: usize) -> Result<()> {
-        let (node, in_double) = (self.tape.plan.steps[index].node, self.in_double[index]);
+        let in_double = self.in_double[index];
         let site = &self.tape.plan.sites[site as usize];
         let round = |number| if in_double { number } else { T::narrow(number).widen() };
         let argument = |&step| round(self.value(step).number);
@@ -84,7 +80,7 @@ impl<T: Real> Check<'_, T> {
         if site.function.point.call(1, &arguments, &mut self.results[site.results.clone()]) {
             return Ok(());
         }
-        Err(self.fail(format!("host function '{}' failed", site.function.name), node))
+        Err(self.tape.plan.failure(index, &self.graph.sources))
     }
 
     fn compute<N: Real>(&self, code: PlanOp, operands: [Checked; 3]) -> f64 {
@@ -159,8 +155,7 @@ impl<T: Real> Machine for Check<'_, T> {
         let [first, second, third] = operands;
         match step.code {
             PlanOp::Require if first.number == 0.0 => {
-                let message = &plan.messages[&(index as u32)];
-                return Err(self.fail(format!("requirement failed: {message}"), step.node));
+                return Err(plan.failure(index, &self.graph.sources));
             }
             PlanOp::Branch(_) if first.number == 0.0 => operands = [third; 3],
             PlanOp::Branch(_) | PlanOp::Require | PlanOp::After => operands = [second; 3],
@@ -194,9 +189,9 @@ pub(crate) struct Checker {
 }
 
 impl Checker {
-    pub fn new(graph: &Graph) -> Result<Self> {
-        let plan = Plan::new(graph, Style { as_engines: true, ..Style::EXACT });
-        Ok(Self { in_double: uniform::steps(&plan), tape: SlotTape::new(plan, false) })
+    pub fn new(graph: &Graph) -> Self {
+        let plan = Plan::new(graph, Style::AsEngines);
+        Self { in_double: uniform::steps(&plan), tape: SlotTape::new(plan, false) }
     }
 
     /// `graph` is the one that it was made of, and the counts are that graph's.
@@ -208,16 +203,9 @@ impl Checker {
         outputs: &mut [T],
     ) -> Result<()> {
         let Self { tape, in_double } = self;
-        let mut check = Check {
-            graph,
-            tape,
-            in_double,
-            inputs,
-            params,
-            slots: vec![None; tape.slot_count],
-            results: vec![0.0; tape.plan.result_count()],
-            inner: None,
-        };
+        let (slots, results) = (vec![None; tape.slot_count], vec![0.0; tape.plan.result_count()]);
+        let mut check =
+            Check { graph, tape, in_double, inputs, params, slots, results, inner: None };
         fpenv::masked(|| {
             outputs.fill(T::narrow(f64::NAN));
             tape.run(&mut check)?;

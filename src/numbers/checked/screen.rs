@@ -90,7 +90,7 @@ pub(crate) fn screen(graph: &Graph) -> Result<Graph> {
         }
         copies.push((builder.push(node.op.clone(), &operands, node.span)?, taints));
     }
-    let copied = |it: &Output| Output { name: String::new(), node: copies[it.node.index()].0 };
+    let copied = |it: &Output| Output::unnamed(copies[it.node.index()].0);
     let outputs = graph.outputs.iter().map(copied).collect();
     Ok(builder.finish(graph.inputs.clone(), graph.params.clone(), outputs))
 }

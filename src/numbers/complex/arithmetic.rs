@@ -2,13 +2,13 @@
 //! the signs of the zeros that come out, since those pick the side of a branch cut. A part that is
 //! known to be a zero only lends its sign, so it costs little and makes no NaN of an infinity.
 
-use super::super::plan::{PlanOp, operation};
 use crate::base::error::{Error, Result, Span};
 use crate::front::FORMULAS;
 use crate::graph::Operator::{self, *};
-use crate::graph::{GraphBuilder, NodeId, Op, Sources};
+use crate::graph::builtins::Body;
+use crate::graph::{GraphBuilder, NodeId, Op, Sources, builtin_with};
 use crate::math::{Kernel, Primitive};
-use crate::passes::copy::{copy_with, nodes_of};
+use crate::passes::copy::copy_with;
 use Component::{Any, Zero};
 
 /// Smith's division. Halving keeps the sums finite, and a zero or infinite divisor has no ratio.
@@ -87,8 +87,6 @@ pub(super) struct ComplexEmitter {
     pub builder: GraphBuilder,
     /// The place that new nodes get.
     pub span: Span,
-    copysign: Op,
-    fma: Op,
     /// The first error, which waits for [`ComplexEmitter::check`] so that arithmetic reads as such.
     error: Option<Error>,
 }
@@ -96,10 +94,7 @@ pub(super) struct ComplexEmitter {
 impl ComplexEmitter {
     pub fn new(sources: Sources, max_operations: usize) -> Self {
         let builder = GraphBuilder::new(sources, max_operations);
-        let [copysign, fma] =
-            [PlanOp::Kernel(Kernel::Copysign), PlanOp::Primitive(Primitive::MulAdd)]
-                .map(|code| operation(code).1);
-        Self { builder, span: Span::NOWHERE, copysign, fma, error: None }
+        Self { builder, span: Span::NOWHERE, error: None }
     }
 
     pub fn check(&mut self) -> Result<()> {
@@ -124,6 +119,10 @@ impl ComplexEmitter {
         self.push(Op::Operator(operator), operands)
     }
 
+    pub fn call(&mut self, body: Body, operands: &[NodeId]) -> NodeId {
+        self.push(Op::Call(builtin_with(body)), operands)
+    }
+
     pub fn variable(&mut self, op: fn(u32) -> Op, index: u32) -> Complex {
         Complex::of_parts([0, 1].map(|part| self.push(op(2 * index + part), &[])))
     }
@@ -136,11 +135,10 @@ impl ComplexEmitter {
     pub fn formula(&mut self, text: &'static str, arguments: &[Complex]) -> Complex {
         let graph = FORMULAS.get(text, "x, y, u, v, p, q");
         let parts: Vec<_> = arguments.iter().flat_map(|&argument| self.parts(argument)).collect();
-        let outputs =
-            copy_with(graph, &nodes_of(&graph.outputs), |_, node, operands| match node.op {
-                Op::Input(index) => Ok(parts[index as usize]),
-                _ => Ok(self.push(node.op.clone(), operands)),
-            });
+        let outputs = copy_with(graph, &graph.roots(), |_, node, operands| match node.op {
+            Op::Input(index) => Ok(parts[index as usize]),
+            _ => Ok(self.push(node.op.clone(), operands)),
+        });
         let outputs = outputs.expect("errors wait for `check`");
         let [re, im] = [0, 1].map(|at| outputs.get(at).map_or(PLUS_ZERO, |&node| Any(node)));
         Complex { re, im }
@@ -250,7 +248,7 @@ impl ComplexEmitter {
 
     fn with_sign(&mut self, size: f64, sign: NodeId) -> NodeId {
         let operands = [self.number(size), sign];
-        self.push(self.copysign.clone(), &operands)
+        self.call(Body::Kernel(Kernel::Copysign), &operands)
     }
 
     fn minus(&mut self, term: Component) -> Component {
@@ -308,6 +306,6 @@ impl ComplexEmitter {
         if operator == Sub {
             operands[signed] = self.apply(Neg, &[operands[signed]]);
         }
-        Any(self.push(self.fma.clone(), &operands))
+        Any(self.call(Body::Primitive(Primitive::MulAdd), &operands))
     }
 }

@@ -3,33 +3,17 @@
 mod arithmetic;
 mod functions;
 
+use std::iter::zip;
 use std::sync::Arc;
 
 use super::lacks;
 use super::plan::{Plan, PlanOp, PlanStep, Style, operation};
 use super::tape::SlotTape;
 use crate::base::error::{Error, Result, Status};
-use crate::graph::builtins::{ComplexForm, KernelFacts, facts_of};
-use crate::graph::{Graph, HostFunction, NodeId, Op, Operator, Output};
+use crate::graph::builtins::{Body, ComplexForm, ComplexPart, KernelFacts, facts_of};
+use crate::graph::{Graph, HostFunction, NodeId, Op, Operator, Output, builtin_with};
 use crate::math::{Kernel, Primitive, multiply_out};
 use arithmetic::{Complex, ComplexEmitter, Component, PLUS_ZERO};
-
-/// What only a complex program computes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum ComplexPart {
-    Re,
-    Im,
-    Conj,
-    Arg,
-    Unit,
-}
-
-impl ComplexPart {
-    pub fn named(name: &str) -> Option<Self> {
-        let at = ["re", "im", "conj", "arg", "i"].iter().position(|&known| known == name)?;
-        Some([Self::Re, Self::Im, Self::Conj, Self::Arg, Self::Unit][at])
-    }
-}
 
 struct Lowering<'a> {
     graph: &'a Graph,
@@ -78,16 +62,15 @@ impl Lowering<'_> {
             }
             PlanOp::Branch(_) => {
                 let condition = emit.truth(a);
-                emit.each_part(b, c, |emit, yes, no| {
-                    emit.apply(Operator::If, &[condition, yes, no])
-                })
+                emit.each_part(b, c, |emit, b, c| emit.apply(Operator::If, &[condition, b, c]))
             }
             PlanOp::Require => {
-                let (condition, message) = (emit.truth(a), &self.plan.messages[&(index as u32)]);
+                let (condition, (message, _)) =
+                    (emit.truth(a), &self.plan.messages[&(index as u32)]);
                 b.map(|part| emit.push(Op::Require(message.clone()), &[condition, part]))
             }
             PlanOp::After => self.after(a, b),
-            PlanOp::Host(site) => self.call_host(site as usize, step)?,
+            PlanOp::Host(site) => self.call_host(site as usize)?,
             PlanOp::Result(at) => self.results[at as usize],
             PlanOp::Part(ComplexPart::Unit) => {
                 Complex { re: PLUS_ZERO, im: Component::Any(emit.number(1.0)) }
@@ -96,9 +79,7 @@ impl Lowering<'_> {
             PlanOp::Part(part) => {
                 let [re, im] = emit.parts(a);
                 let value = match part {
-                    ComplexPart::Arg => {
-                        emit.push(operation(PlanOp::Kernel(Kernel::Atan2)).1, &[im, re])
-                    }
+                    ComplexPart::Arg => emit.call(Body::Kernel(Kernel::Atan2), &[im, re]),
                     _ => [re, im][usize::from(part == ComplexPart::Im)],
                 };
                 self.after(a, Complex::real(value))
@@ -141,7 +122,7 @@ impl Lowering<'_> {
         match step.code {
             _ if step.folded.is_some() => step.folded >= Some(0.0),
             PlanOp::Primitive(Abs | Sqrt) | PlanOp::Square => true,
-            PlanOp::Kernel(Kernel::Exp | Kernel::Cosh | Kernel::Hypot | Kernel::Pow) => true,
+            PlanOp::Kernel(it) => it == Kernel::Pow || builtin_with(Body::Kernel(it)).is_unsigned,
             PlanOp::Power(exponent) => a || exponent % 2 == 0,
             PlanOp::Primitive(Add | Mul | Div | Min) => a && b,
             PlanOp::Primitive(Max) => a || b,
@@ -157,7 +138,7 @@ impl Lowering<'_> {
         parts.fold(value, |value, part| value.map(|it| self.emit.push(Op::After, &[part, it])))
     }
 
-    fn call_host(&mut self, site: usize, step: &PlanStep) -> Result<Complex> {
+    fn call_host(&mut self, site: usize) -> Result<Complex> {
         let site = &self.plan.sites[site];
         let arguments: Vec<_> = site.arguments.iter().map(|&at| self.values[at as usize]).collect();
         let (function, width) = match site.function.complex.clone() {
@@ -170,13 +151,12 @@ impl Lowering<'_> {
                     (2 * site.results.len(), site.function.pure);
                 (Arc::new(function), 2)
             }
-            None if arguments.iter().all(|argument| argument.is_real()) => {
-                (site.function.clone(), 1)
-            }
+            None if arguments.iter().all(|it| it.is_real()) => (site.function.clone(), 1),
             None => {
-                let span = self.graph.node(step.node).span;
                 let hint = "the host can give its function a complex form";
-                return Err(lacks(self.graph, span, &site.function.name, "complex").with_hint(hint));
+                return Err(
+                    lacks(self.graph, site.span, &site.function.name, "complex").with_hint(hint)
+                );
             }
         };
         let emit = &mut self.emit;
@@ -185,11 +165,10 @@ impl Lowering<'_> {
         let call = emit.push(Op::Host(function, (width * site.results.len()) as u32), &parts);
         for (at, result) in self.results[site.results.clone()].iter_mut().enumerate() {
             let mut part = |offset| emit.push(Op::Result((width * at + offset) as u32), &[call]);
-            *result = if width == 2 {
-                Complex::of_parts([0, 1].map(part))
-            } else {
-                Complex::real(part(0))
-            };
+            *result = Complex::real(part(0));
+            if width == 2 {
+                result.im = Component::Any(part(1));
+            }
         }
         Ok(Complex::real(call))
     }
@@ -215,7 +194,7 @@ pub(crate) fn names_of_parts<const N: usize>(name: &str, suffixes: [&str; N]) ->
 }
 
 pub(crate) fn in_parts(graph: &Graph, max_operations: usize) -> Result<Graph> {
-    let tape = SlotTape::new(Plan::new(graph, Style { complex: true, ..Style::EXACT }), false);
+    let tape = SlotTape::new(Plan::new(graph, Style::Complex), false);
     let (plan, unset) = (&tape.plan, Complex::real(NodeId(0)));
     let mut lowering = Lowering {
         graph,
@@ -236,9 +215,7 @@ pub(crate) fn in_parts(graph: &Graph, max_operations: usize) -> Result<Graph> {
     let mut outputs = Vec::new();
     for (output, &step) in graph.outputs.iter().zip(&plan.outputs) {
         let parts = lowering.emit.parts(lowering.values[step as usize]);
-        outputs.extend(
-            names(&output.name).into_iter().zip(parts).map(|(name, node)| Output { name, node }),
-        );
+        outputs.extend(zip(names(&output.name), parts).map(|(name, node)| Output { name, node }));
     }
     let [inputs, params] =
         [&graph.inputs, &graph.params].map(|it| it.iter().flat_map(names).collect());

@@ -3,13 +3,15 @@
 //! A form is found by its operations, not by a name. So it serves a module's function, which the
 //! graph holds written out, and the same formula typed by a user.
 
+use crate::graph::{Curve, Graph, Node, NodeId, Op};
+use rustc_hash::FxHashSet;
+
 use super::range::{FAILURE, MAY_BE_NAN, NAN, Range};
 use super::rules::{self, Rounding, Wide};
 use crate::base::error::Result;
 use crate::front::options::Options;
 use crate::front::resolve::resolve;
 use crate::graph::builtins::modules::MODULES;
-use crate::graph::{Graph, NodeId, Op};
 use crate::math::Real;
 use FormRule::*;
 
@@ -40,12 +42,9 @@ struct KnownForm {
     rule: FormRule,
 }
 
-const fn form(
-    needs: &'static str,
-    formula: &'static str,
-    names: &'static str,
-    rule: FormRule,
-) -> KnownForm {
+type Text = &'static str;
+
+const fn form(needs: Text, formula: Text, names: Text, rule: FormRule) -> KnownForm {
     KnownForm { needs, formula, names, rule }
 }
 
@@ -133,16 +132,9 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(graph: &'a Graph) -> Result<Self> {
-        let mut called = Vec::new();
-        for node in graph.nodes() {
-            match node.op {
-                Op::Call(builtin) if !called.contains(&builtin.name()) => {
-                    called.push(builtin.name())
-                }
-                _ => {}
-            }
-        }
-        let forms = FORMS.iter().zip(0..).filter(|(form, _)| called.contains(&form.needs));
+        let name = |node: &Node| if let Op::Call(it) = node.op { Some(it.name()) } else { None };
+        let called: FxHashSet<_> = graph.nodes().iter().filter_map(name).collect();
+        let forms = FORMS.iter().zip(0..).filter(|(form, _)| called.contains(form.needs));
         let patterns = forms.map(|(form, index)| Ok((index, form.pattern()?)));
         Ok(Self { graph, patterns: patterns.collect::<Result<_>>()? })
     }
@@ -152,10 +144,9 @@ impl<'a> Finder<'a> {
         let last = self.patterns.iter().map(|(_, it)| &it.node(it.outputs[0].node).op);
         let mut last: Vec<&Op> = last.collect();
         last.dedup_by(|a, b| is_same(a, b));
-        let nodes = self.graph.nodes().iter().zip(0..);
-        nodes
-            .filter(move |(node, _)| last.iter().any(|op| is_same(op, &node.op)))
-            .map(|it| NodeId(it.1))
+        self.graph
+            .ids()
+            .filter(move |&id| last.iter().any(|op| is_same(op, &self.graph.node(id).op)))
     }
 
     /// The first form whose result is `node`. `is_equal` tells if two nodes have one value.
@@ -167,9 +158,8 @@ impl<'a> Finder<'a> {
                 let (count, wraps) =
                     if let Table(count) = rule { (count, false) } else { (1, true) };
                 let Op::Lookup(data) = &self.graph.node(arguments[count]).op else { return None };
-                data.curve
-                    .as_ref()
-                    .filter(|it| it.knots.len() == count && (it.is_periodic || !wraps))?;
+                let fits = |it: &&Curve| it.knots.len() == count && (it.is_periodic || !wraps);
+                data.curve.as_ref().filter(fits)?;
                 table = arguments.drain(count..).next();
             }
             Some(Found { index, rule, arguments, table })
@@ -218,7 +208,7 @@ fn is_same(a: &Op, b: &Op) -> bool {
         (Op::Number(a), Op::Number(b)) => a.to_bits() == b.to_bits(),
         (Op::Constant(a), Op::Constant(b)) => a == b,
         (Op::Operator(a), Op::Operator(b)) => a == b,
-        (Op::Call(a), Op::Call(b)) => a.name() == b.name() && a.params == b.params,
+        (Op::Call(a), Op::Call(b)) => std::ptr::eq(*a, *b),
         _ => false,
     }
 }

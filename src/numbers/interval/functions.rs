@@ -276,10 +276,8 @@ fn bitwise(kernel: Kernel, x: Wide, y: Wide) -> Wide {
         let masks = [a, b].into_iter().filter(|run| kernel == Bitand && run.0 >= 0);
         Wide::between(lo as f64, masks.fold(hi, |hi, run| hi.min(run.1)) as f64)
     });
-    ranges
-        .reduce(Wide::hull)
-        .unwrap_or(Wide::nan())
-        .with(flag(!x.is_point() || !y.is_point(), MAY_BE_NAN))
+    let range = ranges.reduce(Wide::hull).unwrap_or(Wide::nan());
+    range.with(flag(!x.is_point() || !y.is_point(), MAY_BE_NAN))
 }
 
 /// Whether `x` holds 0 or a negative whole number.
@@ -291,6 +289,7 @@ fn power<T: Real>(base: Range<T>, exponent: Range<T>) -> Range<T> {
     let (x, y) = (base.widen().without(!0), exponent.widen().without(!0));
     let (first, last) = (y.lo.ceil(), y.hi.floor());
     let is_whole = y.lo == y.hi && first == last;
+    let is_small = is_whole && first.abs() <= 1024.0;
     let mut range = Range::nan();
     let mut include =
         |part: Range<T>| range = if range.has(IS_NAN) { part } else { range.hull(part) };
@@ -307,9 +306,9 @@ fn power<T: Real>(base: Range<T>, exponent: Range<T>) -> Range<T> {
         Range::<T>::outward(clamped(range, 0.0, INF))
     };
     // The double kernel is within 1 ULP, so it stays inside bounds that are rounded outward.
-    if is_whole && first.abs() <= 1024.0 && T::PRECISION == Precision::Double {
+    if is_small && T::PRECISION == Precision::Double {
         include(base.without(!0).power(first as i32));
-    } else if x.is_point() && is_whole && is_exact_power(x, first) {
+    } else if x.is_point() && is_small && x.power(first as i32).is_point() {
         include(Range::outward(x.power(first as i32)));
         include(Range::point(Pow.eval(base.lo, exponent.lo)));
     } else {
@@ -322,19 +321,13 @@ fn power<T: Real>(base: Range<T>, exponent: Range<T>) -> Range<T> {
         let (has_odd, has_even) = (first < last || is_odd(first), first < last || !is_odd(first));
         if x.lo < 0.0 && first <= last {
             let size = sizes(clamped(x, -INF, 0.0).abs(), Wide::between(first, last));
-            [(has_odd, -size), (has_even, size)]
-                .iter()
-                .filter(|it| it.0)
-                .for_each(|it| include(it.1));
+            let signed = [has_odd.then_some(-size), has_even.then_some(size)];
+            signed.into_iter().flatten().for_each(include);
         } else if x.holds_zero() && first <= last && first < 0.0 && has_odd {
             include(Range::between(-INF, -INF));
         }
     }
     range.with(flag(x.lo < 0.0 && !is_whole, MAY_BE_NAN))
-}
-
-fn is_exact_power(x: Wide, whole: f64) -> bool {
-    whole.abs() <= 1024.0 && x.power(whole as i32).is_point()
 }
 
 fn remainder(x: Wide, y: Wide) -> Wide {

@@ -1,6 +1,6 @@
 //! Runs a tape on several boxes side by side.
 
-use pulp::{Simd, WithSimd};
+use pulp::{Arch, Simd, WithSimd};
 
 use super::super::plan::PlanOp;
 use super::super::tape::{Machine, SlotStep};
@@ -48,8 +48,8 @@ pub(in crate::numbers) fn rule<T: Real>(
             value.with(a.flags & FAILURE | flag(may_not, MAY_FAIL))
         }
         PlanOp::After => b.with(a.flags & FAILURE),
-        PlanOp::Bound(Bound::AtMost { is_sure }) => b.at_most(a, is_sure),
-        PlanOp::Bound(Bound::AtLeast { is_sure }) => b.at_least(a, is_sure),
+        PlanOp::Bound(Bound::AtMost(is_sure)) => b.at_most(a, is_sure),
+        PlanOp::Bound(Bound::AtLeast(is_sure)) => b.at_least(a, is_sure),
         PlanOp::Bound(Bound::Within) => {
             let limits = a.without(NAN);
             b.at_least(limits, false).at_most(limits, false)
@@ -104,8 +104,8 @@ impl<T: Real, const N: usize> RangeTile<T, N> {
                 PlanOp::Primitive(Min) => a.choice_of_min(b),
                 PlanOp::Primitive(Max) => (-a).choice_of_min(-b),
                 PlanOp::Branch(_) => a.choice_of_branch(),
-                PlanOp::Bound(Bound::AtMost { .. }) => b.choice_of_limit(a),
-                PlanOp::Bound(Bound::AtLeast { .. }) => (-b).choice_of_limit(-a),
+                PlanOp::Bound(Bound::AtMost(_)) => b.choice_of_limit(a),
+                PlanOp::Bound(Bound::AtLeast(_)) => (-b).choice_of_limit(-a),
                 _ => Choice::Both,
             };
         }
@@ -126,14 +126,8 @@ macro_rules! specialised {
             PlanOp::Power(exponent @ 1..) => { let $code = PlanOp::Power(exponent); $common }
             PlanOp::Branch(recovers) => { let $code = PlanOp::Branch(recovers); $common }
             PlanOp::Bound(Bound::Within) => { let $code = PlanOp::Bound(Bound::Within); $common }
-            PlanOp::Bound(Bound::AtMost { is_sure }) => {
-                let $code = PlanOp::Bound(Bound::AtMost { is_sure });
-                $common
-            }
-            PlanOp::Bound(Bound::AtLeast { is_sure }) => {
-                let $code = PlanOp::Bound(Bound::AtLeast { is_sure });
-                $common
-            }
+            PlanOp::Bound(Bound::AtMost(it)) => { let $code = PlanOp::Bound(Bound::AtMost(it)); $common }
+            PlanOp::Bound(Bound::AtLeast(it)) => { let $code = PlanOp::Bound(Bound::AtLeast(it)); $common }
             _ => $rare,
         }
     };
@@ -159,17 +153,21 @@ pub(super) struct BoxRun<'a, 'b, T, const N: usize> {
 }
 
 impl<'a, 'b, T: Real, const N: usize> BoxRun<'a, 'b, T, N> {
-    pub fn new(
+    pub fn run(
         boxes: &'a Boxes,
         which: std::ops::Range<usize>,
         inputs: &'a [Interval<T>],
         uniforms: &'a [Range<f64>],
         findings: &'a mut Findings<'b, T>,
-    ) -> Self {
+    ) -> Result<()> {
+        if which.is_empty() {
+            return Ok(());
+        }
         let slots = vec![RangeTile::splat(Range::default()); boxes.tape.slot_count];
         let results = vec![Range::default(); boxes.tape.plan.result_count()];
         let (first, end, width) = (which.start, which.end, if results.is_empty() { N } else { 1 });
-        Self { boxes, inputs, uniforms, findings, first, end, width, slots, results }
+        let run = Self { boxes, inputs, uniforms, findings, first, end, width, slots, results };
+        Arch::new().dispatch(run)
     }
 
     #[inline(always)]
@@ -217,13 +215,11 @@ impl<'a, 'b, T: Real, const N: usize> BoxRun<'a, 'b, T, N> {
         let form = site.function.interval.as_ref().expect("a program without it was refused");
         // The form cannot be told of a NaN, for which the function may give anything.
         let is_known = flags & MAY_BE_NAN == 0 && form.call(2, &arguments, &mut results);
-        for (result, bounds) in self.results[site.results.clone()].iter_mut().zip(results.chunks(2))
-        {
-            let range = match is_known {
-                true if bounds[0] <= bounds[1] => {
-                    Range::outward(Range::between(bounds[0], bounds[1]))
-                }
-                _ => Range::entire().with(MAY_BE_NAN | flag(!is_known, MAY_FAIL)),
+        let ranges = &mut self.results[site.results.clone()];
+        for (result, &[lo, hi]) in ranges.iter_mut().zip(results.as_chunks().0) {
+            let range = match is_known && lo <= hi {
+                true => Range::outward(Range::between(lo, hi)),
+                false => Range::entire().with(MAY_BE_NAN | flag(!is_known, MAY_FAIL)),
             };
             *result = range.with(flags & FAILURE);
         }

@@ -12,12 +12,10 @@ mod shape;
 mod table;
 mod tighten;
 
-use pulp::Arch;
-
 use super::lacks;
 use super::plan::{Plan, PlanOp, Style};
 use super::tape::SlotTape;
-use crate::base::error::{Error, Result, Status};
+use crate::base::error::{Result, invalid};
 use crate::base::fpenv::in_default_mode;
 use crate::graph::builtins::Body;
 use crate::graph::{Graph, NodeId, Op, Operator};
@@ -106,27 +104,16 @@ pub(super) fn fold(code: PlanOp, operands: [Range<f64>; 3]) -> Option<Range<f64>
     machine::rule(code, operands)
 }
 
-/// Formulas with the same values as the built-in ones, and tighter ranges.
-fn tighter(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "fmin" => "min(ifnan(a, b), ifnan(b, a))",
-        "fmax" => "max(ifnan(a, b), ifnan(b, a))",
-        _ => return None,
-    })
-}
-
 impl Boxes {
+    /// It must run in the default floating-point mode.
     pub fn new(graph: &Graph) -> Result<Self> {
-        let style = Style { formula: tighter, ..Style::EXACT };
-        let mut plan = in_default_mode(|| tighten(Plan::new(graph, style), graph, false))?;
+        let mut plan = tighten(Plan::new(graph, Style::Intervals), graph, false)?;
         let mut constants = Vec::new();
-        in_default_mode(|| {
-            for step in &mut plan.steps {
-                let Some(range) = step.enclosed else { continue };
-                (step.code, step.arity) = (PlanOp::Constant(constants.len() as u32), 0);
-                constants.push((range, Range::outward(range)));
-            }
-        });
+        for step in &mut plan.steps {
+            let Some(range) = step.enclosed else { continue };
+            (step.code, step.arity) = (PlanOp::Constant(constants.len() as u32), 0);
+            constants.push((range, Range::outward(range)));
+        }
         let tape = SlotTape::new(plan, true);
         let (mut choice_nodes, mut choice_of) = (Vec::new(), vec![None; tape.plan.steps.len()]);
         for index in tape.live() {
@@ -155,22 +142,15 @@ impl Boxes {
                     matches!(tape.plan.steps[operand as usize].code, PlanOp::Constant(_));
                 is_constant || uniform_of[operand as usize].is_some()
             };
-            let is_plain = !matches!(
-                tape.plan.steps[index].code,
-                PlanOp::Input(_)
-                    | PlanOp::Constant(_)
-                    | PlanOp::Lookup(_)
-                    | PlanOp::Host(_)
-                    | PlanOp::Bound(_)
-            );
+            use PlanOp::{Bound, Constant, Host, Input, Lookup};
+            let code = tape.plan.steps[index].code;
+            let is_plain = !matches!(code, Input(_) | Constant(_) | Lookup(_) | Host(_) | Bound(_));
             if is_plain && tape.plan.operands(index).iter().all(is_known) {
                 uniform_of[index] = Some(uniform_steps.len() as u32);
                 uniform_steps.push(index as u32);
             }
         }
-        let tables = in_default_mode(|| {
-            tape.plan.tables.iter().map(TableRanges::new).collect::<Result<_>>()
-        })?;
+        let tables = tape.plan.tables.iter().map(TableRanges::new).collect::<Result<_>>()?;
         let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
         Ok(Self {
             tape,
@@ -216,11 +196,8 @@ impl Boxes {
         mut findings: Findings<T>,
     ) -> Result<()> {
         let Counts { inputs: width, outputs, .. } = self.counts;
-        let all = Counts {
-            inputs: width.saturating_mul(count),
-            outputs: outputs.saturating_mul(count),
-            ..self.counts
-        };
+        let [all_inputs, all_outputs] = [width, outputs].map(|it| it.saturating_mul(count));
+        let all = Counts { inputs: all_inputs, outputs: all_outputs, ..self.counts };
         all.check(params.between(inputs, findings.outputs))?;
         if let Some(flags) = &findings.maybe_nan {
             all.check(Counts { outputs: flags.len(), ..all })?;
@@ -238,26 +215,9 @@ impl Boxes {
                 left @ ..=FEW_LANES => left,
                 _ => 0,
             };
-            let (split, arch) = (count - few, Arch::new());
-            if split > 0 {
-                arch.dispatch(BoxRun::<T, LANES>::new(
-                    self,
-                    0..split,
-                    inputs,
-                    uniforms,
-                    &mut findings,
-                ))?;
-            }
-            if few > 0 {
-                arch.dispatch(BoxRun::<T, FEW_LANES>::new(
-                    self,
-                    split..count,
-                    inputs,
-                    uniforms,
-                    &mut findings,
-                ))?;
-            }
-            Ok(())
+            let split = count - few;
+            BoxRun::<T, LANES>::run(self, 0..split, inputs, uniforms, &mut findings)?;
+            BoxRun::<T, FEW_LANES>::run(self, split..count, inputs, uniforms, &mut findings)
         })
     }
 }
@@ -267,7 +227,5 @@ fn check_order<T: Real>(inputs: &[Interval<T>], width: usize) -> Result<()> {
         |it: &Interval<T>| it.lo <= it.hi || it.lo.widen().is_nan() && it.hi.widen().is_nan();
     let Some(at) = inputs.iter().position(|interval| !is_fine(interval)) else { return Ok(()) };
     let (Interval { lo, hi }, index, row) = (inputs[at], at % width, at / width);
-    let message =
-        format!("invalid argument: input {index} of box {row} is [{lo:?}, {hi:?}], not lo <= hi");
-    Err(Error::new(Status::InvalidArgument, message))
+    Err(invalid(format_args!("input {index} of box {row} is [{lo:?}, {hi:?}], not lo <= hi")))
 }

@@ -255,11 +255,8 @@ impl<T: Real> Range<T> {
     fn verdict(proved: bool, refuted: bool, flags: u32) -> Self {
         let (proved, refuted) =
             (proved & (flags & MAY_BE_NAN == 0), refuted | (flags & IS_NAN != 0));
-        Self::new(
-            Lanes::select(proved, 1.0, 0.0),
-            Lanes::select(refuted, 0.0, 1.0),
-            flags & FAILURE,
-        )
+        let (lo, hi) = (Lanes::select(proved, 1.0, 0.0), Lanes::select(refuted, 0.0, 1.0));
+        Self::new(lo, hi, flags & FAILURE)
     }
 
     #[inline(always)]

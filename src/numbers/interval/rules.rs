@@ -75,14 +75,8 @@ fn of(kernel: Kernel, x: f64) -> f64 {
 /// `x` less a multiple of `period`, which leaves from `share - 1` to `share` of the period.
 fn remainder(x: Wide, period: Wide, share: f64, rounding: Rounding) -> Wide {
     let ends = [period.lo, period.hi].map(|end| [end * (share - 1.0), end * share]);
-    match size(x) < rounding.huge * period.abs().lo {
-        true => rounding.widen(
-            spanning(ends.as_flattened().iter().copied()),
-            4.0,
-            size(x) + size(period),
-        ),
-        false => Wide::entire(),
-    }
+    let range = rounding.widen(spanning(ends.into_iter().flatten()), 4.0, size(x) + size(period));
+    if size(x) < rounding.huge * period.abs().lo { range } else { Wide::entire() }
 }
 
 pub(super) fn past_multiple([x, period, _]: [Wide; 3], rounding: Rounding) -> Wide {

@@ -58,8 +58,7 @@ impl<T: Real> ShapeTape<T> {
     /// `None` for a program that is huge, can fail, calls the host, or has a table or a constant
     /// that `T` cannot hold.
     pub fn new(graph: &Graph, params: Params<T>) -> Result<Option<Self>> {
-        let plan = Plan::new(graph, Style { as_engines: true, ..Style::EXACT });
-        let plan = tighten(plan, graph, true)?;
+        let plan = tighten(Plan::new(graph, Style::AsEngines), graph, true)?;
         let mut steps = Vec::with_capacity(plan.steps.len());
         // The values of the steps that depend on no input, which are computed in double.
         let mut doubles: Vec<f64> = Vec::with_capacity(plan.steps.len());
@@ -78,16 +77,9 @@ impl<T: Real> ShapeTape<T> {
                 _ => 0.0,
             };
             doubles.push(double);
-            steps.push(match is_uniform {
-                true => ShapeStep {
-                    code: PlanOp::Constant(0),
-                    operands: [0; 3],
-                    constant: T::narrow(double),
-                },
-                false => {
-                    ShapeStep { code: step.code, operands: step.operands, constant: T::default() }
-                }
-            });
+            let (code, operands) =
+                if is_uniform { (PlanOp::Constant(0), [0; 3]) } else { (step.code, step.operands) };
+            steps.push(ShapeStep { code, operands, constant: T::narrow(double) });
         }
         Ok((steps.len() <= MAX_STEPS).then_some(Self(steps)))
     }

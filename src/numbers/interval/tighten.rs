@@ -19,13 +19,9 @@ const MAX_COMPARED: usize = 32;
 /// What a step of [`PlanOp::Bound`] knows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::numbers) enum Bound {
-    /// The second operand, which is not above the first: for sure, or unless one of them is NaN.
-    AtMost {
-        is_sure: bool,
-    },
-    AtLeast {
-        is_sure: bool,
-    },
+    /// The second operand, which is not above the first; with `false`, unless one of them is NaN.
+    AtMost(bool),
+    AtLeast(bool),
     /// The second operand, which lies in the range of the first.
     Within,
     /// No value, but the range of this form of the operands.
@@ -140,10 +136,6 @@ impl Tightener<'_> {
         self.is_uniform[at] || self.old.steps[at].enclosed.is_some()
     }
 
-    fn is_same(&self, a: u32, b: u32) -> bool {
-        is_same(self.old, a, b)
-    }
-
     fn push(&mut self, step: PlanStep) -> u32 {
         self.steps.push(step);
         self.steps.len() as u32 - 1
@@ -151,9 +143,7 @@ impl Tightener<'_> {
 
     /// A new step, for the old one that is being written.
     fn add(&mut self, code: PlanOp, given: &[u32]) -> u32 {
-        let operands = [0, 1, 2].map(|at| given.get(at).or(given.last()).copied().unwrap_or(0));
-        let (arity, node) = (given.len() as u8, self.old.steps[self.moved.len()].node);
-        self.push(PlanStep { code, operands, arity, node, folded: None, enclosed: None })
+        self.push(PlanStep::new(code, given, self.old.steps[self.moved.len()].node))
     }
 
     /// `value`, which is a number on one side of `limit` or NaN.
@@ -178,9 +168,9 @@ impl Tightener<'_> {
             return value;
         }
         for (index, Fact { small, large, is_sure, .. }) in self.facts(scope) {
-            let (bound, limit) = match (self.is_same(old, small), self.is_same(old, large)) {
-                (true, _) => (at_most(is_sure), large),
-                (_, true) => (at_least(is_sure), small),
+            let (bound, limit) = match [small, large].map(|it| is_same(self.old, old, it)) {
+                [true, _] => (Bound::AtMost(is_sure), large),
+                [_, true] => (Bound::AtLeast(is_sure), small),
                 _ => continue,
             };
             let key = (index, value);
@@ -212,10 +202,10 @@ impl Tightener<'_> {
             return value;
         };
         for (_, Fact { small, large, .. }) in self.facts(self.scopes.of_step(at)) {
-            if self.is_same(a, large) && self.is_same(b, small) {
-                value = self.limit(at_least, 0.0, value);
-            } else if self.is_same(a, small) && self.is_same(b, large) {
-                value = self.limit(at_most, 0.0, value);
+            if is_same(self.old, a, large) && is_same(self.old, b, small) {
+                value = self.limit(Bound::AtLeast, 0.0, value);
+            } else if is_same(self.old, a, small) && is_same(self.old, b, large) {
+                value = self.limit(Bound::AtMost, 0.0, value);
             }
         }
         value
@@ -224,8 +214,8 @@ impl Tightener<'_> {
     fn form(&mut self, at: usize, found: &Found, value: u32, keeps_values: bool) -> u32 {
         let bound = match (found.rule, &found.table) {
             (FormRule::Between(lo, hi), _) => {
-                let value = self.limit(at_least, lo, value);
-                return self.limit(at_most, hi, value);
+                let value = self.limit(Bound::AtLeast, lo, value);
+                return self.limit(Bound::AtMost, hi, value);
             }
             (_, Some(node)) => match self.old.steps[self.old.step_of[node.index()] as usize].code {
                 PlanOp::Lookup(table) if let Ok(table) = table.try_into() => Bound::Table(table),
@@ -248,12 +238,4 @@ impl Tightener<'_> {
             _ => self.add(PlanOp::Bound(Bound::Within), &[range, value]),
         }
     }
-}
-
-fn at_most(is_sure: bool) -> Bound {
-    Bound::AtMost { is_sure }
-}
-
-fn at_least(is_sure: bool) -> Bound {
-    Bound::AtLeast { is_sure }
 }

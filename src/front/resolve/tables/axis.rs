@@ -77,9 +77,7 @@ impl KnotAxis {
         let position =
             |x, scale, round: fn(f64) -> f64| round(round(round(x) - round(first)) * round(scale));
         let holds_everywhere = |test: &dyn Fn(f64, f64, fn(f64) -> f64) -> bool| {
-            roundings
-                .iter()
-                .all(|&round| (0..).zip(&knots).all(|(k, &x)| test(f64::from(k), x, round)))
+            roundings.iter().all(|&it| (0..).zip(&knots).all(|(k, &x)| test(f64::from(k), x, it)))
         };
 
         let scale = gaps / width;

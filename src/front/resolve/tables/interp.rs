@@ -23,13 +23,7 @@ pub(in crate::front::resolve) fn interp(emit: &mut Emitter, arguments: &[Datum])
         match (word.parse(), word.parse()) {
             (Ok(choice), _) if interpolation.is_none() => interpolation = Some(choice),
             (_, Ok(choice)) if outside.is_none() => outside = Some(choice),
-            _ => {
-                return Err(emit.refuse(
-                    Status::Domain,
-                    "unexpected option of interp".into(),
-                    OPTIONS,
-                ));
-            }
+            _ => return Err(emit.refuse(Status::Domain, "unexpected option of interp", OPTIONS)),
         }
     }
     let key = (knots, values, interpolation.unwrap_or_default(), outside.unwrap_or_default());
@@ -41,10 +35,8 @@ pub(in crate::front::resolve) fn interp(emit: &mut Emitter, arguments: &[Datum])
     emit.broadcast(&arguments[..1], |emit, x| table.expand(emit, x))
 }
 
-fn build(
-    emit: &mut Emitter,
-    (knots, values, interpolation, outside): InterpKey,
-) -> Result<KnotTable> {
+fn build(emit: &mut Emitter, key: InterpKey) -> Result<KnotTable> {
+    let (knots, values, interpolation, outside) = key;
     emit.spend(KNOT_WORK * knots.len as usize)?;
     let Some(knots) = emit.constants(knots)? else {
         let hint = "move x instead, as in interp((x - a)/(b - a), [0, 0.5, 1], values)";

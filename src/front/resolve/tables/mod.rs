@@ -145,10 +145,8 @@ impl Blend {
         let chords: Vec<f64> =
             differences(values).zip(&widths).map(|(rise, run)| rise / run).collect();
         // NaN marks a hole in a linear table, but would spread over a whole spline.
-        let checked = |numbers: Vec<f64>| match numbers
-            .iter()
-            .any(|x| x.is_infinite() || cubic && x.is_nan())
-        {
+        let is_bad = |x: &f64| x.is_infinite() || cubic && x.is_nan();
+        let checked = |numbers: Vec<f64>| match numbers.iter().any(is_bad) {
             true => Err(invalid(name, "needs finite values and slopes")),
             false => Ok(data(name, numbers)),
         };
@@ -276,22 +274,16 @@ impl KnotTable {
 
     /// The place among the values of one index for each dimension.
     fn flat_index(&self, emit: &mut Emitter, indices: &[NodeId]) -> Result<NodeId> {
-        (self.dimensions.iter().zip(indices).skip(1)).try_fold(
-            indices[0],
-            |outer, (dimension, &index)| {
-                let count = emit.number(dimension.count as f64)?;
-                emit.call("fma", &[outer, count, index])
-            },
-        )
+        let mut flat = indices[0];
+        for (dimension, &index) in self.dimensions.iter().zip(indices).skip(1) {
+            let count = emit.number(dimension.count as f64)?;
+            flat = emit.call("fma", &[flat, count, index])?;
+        }
+        Ok(flat)
     }
 
-    fn nearest(
-        &self,
-        emit: &mut Emitter,
-        point: &[NodeId],
-        locations: &[Location],
-    ) -> Result<NodeId> {
-        let indices = self.dimensions.iter().zip(locations);
+    fn nearest(&self, emit: &mut Emitter, point: &[NodeId], places: &[Location]) -> Result<NodeId> {
+        let indices = self.dimensions.iter().zip(places);
         let indices = indices.map(|(it, at)| emit.clamp(at.interval, 0.0, (it.count - 1) as f64));
         let indices = indices.collect::<Result<Vec<_>>>()?;
         let index = self.flat_index(emit, &indices)?;
@@ -318,12 +310,10 @@ impl KnotTable {
             cells.push(cell);
         }
         let origin = self.flat_index(emit, &cells)?;
-        let offsets = self.dimensions.iter().fold(vec![0], |outer, dimension| {
-            outer
-                .iter()
-                .flat_map(|offset| [0, 1].map(|side| offset * dimension.count + side))
-                .collect()
-        });
+        let mut offsets = vec![0];
+        for Dimension { count, .. } in &self.dimensions {
+            offsets = offsets.iter().flat_map(|outer| [outer * count, outer * count + 1]).collect();
+        }
         let mut values = Vec::new();
         for offset in offsets {
             let index = emit.apply_number(Add, origin, offset as f64)?;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::base::error::{Error, Result, Status, shorten};
+use crate::base::error::{Error, Result, invalid, shorten};
 
 /// What a table gives between its knots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,9 +34,7 @@ fn by_name<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T> {
     let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name));
     found.map(|choice| choice.1).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        let message =
-            format!("invalid argument: '{}' is not one of {}", shorten(name), names.join(", "));
-        Error::new(Status::InvalidArgument, message)
+        invalid(format_args!("'{}' is not one of {}", shorten(name), names.join(", ")))
     })
 }
 
@@ -44,10 +42,8 @@ impl FromStr for Interpolation {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        by_name(
-            name,
-            &[("nearest", Self::Nearest), ("linear", Self::Linear), ("cubic", Self::Cubic)],
-        )
+        use Interpolation::*;
+        by_name(name, &[("nearest", Nearest), ("linear", Linear), ("cubic", Cubic)])
     }
 }
 
@@ -56,9 +52,8 @@ impl FromStr for Outside {
 
     fn from_str(name: &str) -> Result<Self> {
         use Outside::*;
-        by_name(
-            name,
-            &[("nan", Nan), ("clamp", Clamp), ("extrapolate", Extrapolate), ("periodic", Periodic)],
-        )
+        let choices =
+            [("nan", Nan), ("clamp", Clamp), ("extrapolate", Extrapolate), ("periodic", Periodic)];
+        by_name(name, &choices)
     }
 }

@@ -22,7 +22,7 @@ pub(crate) fn defining(name: &str) -> Option<usize> {
     functions().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, index)| index)
 }
 
-/// Whether a function of these modules may take an array whole, and not element by element.
-pub(crate) fn takes_arrays(name: &str) -> bool {
-    name.starts_with("sd_") || name == "fourier"
+/// Whether the function whose definition starts `text` takes arrays whole, not element by element.
+pub(crate) fn takes_arrays(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| line.ends_with("# takes arrays"))
 }
