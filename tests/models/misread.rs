@@ -67,6 +67,10 @@ fn a_mark_in_column_6_with_two_readings() {
         "x\n     #+y",
         "x\n     # + y*-2\n     # a note on it",
         "x +\n     -y",
+        "x +\n     asin(y)",
+        "      f = x\n     f/y",
+        "x*\n     ax; ax = 2",
+        "x +\n     y2; y2 = 3",
         "      x*\n     1 -y",
     ] {
         as_saved(source).iter().for_each(|text| assert_refused(text, Syntax, [2, 6], "Fortran"));
@@ -78,7 +82,9 @@ fn a_mark_in_column_6_with_two_readings() {
 
 #[test]
 fn no_mark_changes_a_value_silently() {
-    let term = "0.123456789D-1*x**2-(y+12)/sin(x)-x*y+";
+    // A letter before `sin`, `y` or `12` can make another name.
+    let term = "0.123456789D-1*x**2-(y+12)/sin(x/2)-x*y+";
+    let others = "xy = 2; ay = 3; y12 = 4\n";
     let mut refused = 0;
     for mark in ('!'..='~').filter(|&mark| mark != '0') {
         // Each shift moves the cut to another token.
@@ -86,6 +92,7 @@ fn no_mark_changes_a_value_silently() {
             let code = format!("1{}*y+{}x", "0".repeat(shift), term.repeat(2));
             let printed = cut(&code, mark);
             for source in [&printed, printed.trim_start()] {
+                let source = &format!("{others}{source}");
                 match Program::compile(source, Some(SIGNATURE)) {
                     Ok(_) => assert_eq!(values(source), values(&code), "{source}"),
                     Err(error) => refused += usize::from(error.report().contains("Fortran")),
@@ -111,7 +118,9 @@ fn a_line_with_one_reading_keeps_it() {
         ("x +\n     1 - y", "x + 1 - y"),
         ("x*\n     y - 1", "x*y - 1"),
         ("x*\n     (y + 1)", "x*(y + 1)"),
-        ("x +\n     asin(y)", "x + asin(y)"),
+        ("x +\n     cosh(y)", "x + cosh(y)"),
+        ("x1 = 3; ax = 2\nff = x +\n     ax*x1; ff", "x + 2*3"),
+        ("vmax = 2; x +\n     vmax", "x + 2"),
         ("x > 0\n     && -y < 0", "1"),
         ("x\n     <= -y", "0"),
         ("x > 0 and\n     -y < 0", "1"),

@@ -2,6 +2,11 @@
 //! mark in column 6. Here a `-` there would be a sign and a `#` a comment, so a statement that can
 //! be read in both ways is refused.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+
+use super::Interner;
 use super::lexer::TokenKind::*;
 use super::lexer::{BYTE_ORDER_MARK, Lexer, TokenKind};
 use crate::base::error::{Error, Result, Span, Status, is_line_break};
@@ -40,11 +45,13 @@ struct Ending<'a> {
     is_full: bool,
 }
 
-/// Refuses the first statement that has another value as Fortran.
-pub(super) fn refuse_marks(text: &str) -> Result<()> {
+/// Refuses the first statement that has another value as Fortran, given the names `declared`.
+pub(super) fn refuse_marks(text: &str, declared: &Interner) -> Result<()> {
     if text.is_ascii() && !may_have_label(text.as_bytes()) {
         return Ok(());
     }
+    let written = LazyCell::new(|| tokens(text).map(|token| token.1).collect::<FxHashSet<_>>());
+    let is_known = |name: &str| declared.has(name) || written.contains(name);
     let has_code = |line: &str| !matches!(line.trim_start().chars().next(), None | Some('#'));
     let lines = text.trim_start_matches(BYTE_ORDER_MARK).split(is_line_break);
     let mut lines = lines.filter(|line| has_code(line) || Marked::of(line).is_some()).peekable();
@@ -54,7 +61,7 @@ pub(super) fn refuse_marks(text: &str) -> Result<()> {
             continue;
         }
         let run = std::iter::from_fn(|| lines.next_if_map(|line| Marked::of(line).ok_or(line)));
-        if let Some(Marked { mark, from_mark, .. }) = ambiguous(first, run) {
+        if let Some(Marked { mark, from_mark, .. }) = ambiguous(first, run, &is_known) {
             let start = from_mark.as_ptr().addr() - text.as_ptr().addr();
             let message = format!("'{mark}' in column 6 continues a line in fixed-form Fortran");
             let hint = "if this is Fortran, delete each mark in column 6 and join its line to the \
@@ -75,7 +82,11 @@ fn may_have_label(text: &[u8]) -> bool {
 }
 
 /// The first mark that changes the value, if `first` and the `run` after it can be one statement.
-fn ambiguous<'a>(first: &str, run: impl Iterator<Item = Marked<'a>>) -> Option<Marked<'a>> {
+fn ambiguous<'a>(
+    first: &str,
+    run: impl Iterator<Item = Marked<'a>>,
+    is_known: &impl Fn(&str) -> bool,
+) -> Option<Marked<'a>> {
     let start = Lexer::new(first);
     let target = start.at_definition().then(|| start.spelling(start.current));
     let (mut before, mut culprit, mut is_fortran) = (Ending::of(first, first), None, true);
@@ -83,11 +94,16 @@ fn ambiguous<'a>(first: &str, run: impl Iterator<Item = Marked<'a>>) -> Option<M
     let is_lined_up = first.matches('[').count() > first.matches(']').count()
         || first.chars().nth(LABEL.len() - 1) == Some('(') && !before.is_full;
     let is_outdented = first.chars().take(LABEL.len() + 1).all(char::is_whitespace);
+    // They also line up terms under the first, but only a name is then likelier than a mark.
+    let has_term_in_column_6 =
+        first.trim_end().get(3..LABEL.len()) == Some("= ") && !before.is_full;
     for marked in run {
+        let hides_name =
+            || is_outdented || !has_term_in_column_6 && marked.hides_value(&before, is_known);
         let uses_target = tokens(marked.from_mark).any(|(_, spelling)| Some(spelling) == target);
-        let is_by_hand = uses_target && !before.is_full
+        let is_by_hand = uses_target && !before.is_full && !is_outdented
             || is_lined_up && !before.is_value() && marked.starts_value();
-        match marked.join(&before, is_outdented) {
+        match marked.join(&before, is_outdented, hides_name) {
             Join::Certain => return Some(marked),
             Join::Impossible if marked.mark == '#' => continue,
             Join::Impossible => is_fortran = false,
@@ -118,8 +134,22 @@ impl<'a> Marked<'a> {
         self.mark.is_ascii_digit() || self.touches()
     }
 
+    /// Whether the name that starts at the mark is a number, a call or a known name without it.
+    fn hides_value(self, before: &Ending, is_known: impl Fn(&str) -> bool) -> bool {
+        let mut rest = tokens(self.after_mark);
+        let (Some((kind, name)), after) = (rest.next(), rest.next()) else { return false };
+        let is_call = matches!(after, Some((Open, _)));
+        let names =
+            |name: &str| is_known(name) || is_call && builtins::named(name).next().is_some();
+        match kind {
+            Number => !matches!(after, Some((Name, _))),
+            _ => names(name) || before.is_full && names(&format!("{}{name}", before.spelling)),
+        }
+    }
+
     /// `is_outdented` says that the statement starts right of the mark, as only Fortran's do.
-    fn join(self, before: &Ending, is_outdented: bool) -> Join {
+    /// `hides_name` says whether the first letter of a longer name may be a mark.
+    fn join(self, before: &Ending, is_outdented: bool, hides_name: impl Fn() -> bool) -> Join {
         let (own, spelling) = tokens(self.from_mark).next().unwrap_or((End, "#"));
         let next = tokens(self.after_mark).next().map_or(End, |(kind, _)| kind);
         let is_alone = spelling.len() == self.mark.len_utf8();
@@ -127,8 +157,8 @@ impl<'a> Marked<'a> {
             // These come in pairs.
             Open | Close | OpenSquare | CloseSquare => false,
             Question | Colon => false,
-            Name if before.is_full => is_alone || is_outdented,
-            Name => is_alone && (before.is_value() || !self.touches()),
+            Name if !is_alone => hides_name(),
+            Name => before.is_full || before.is_value() || !self.touches(),
             Number => is_alone || next == Number || before.is_full,
             End => {
                 is_code(self.after_mark) && (is_outdented || self.touches() || before.is_value())
@@ -138,10 +168,8 @@ impl<'a> Marked<'a> {
         if !can_be_mark || next == End {
             return Join::Impossible;
         }
-        let is_mathematicas = self
-            .from_mark
-            .strip_prefix('-')
-            .is_some_and(|rest| rest.chars().take(2).all(char::is_whitespace));
+        let is_mathematicas =
+            self.mark == '-' && self.after_mark.chars().take(2).all(char::is_whitespace);
         let is_long = before.kind == Number && before.spelling.len() > LONG_NUMBER;
         if before.is_full && self.touches() || is_mathematicas && is_long && next == Number {
             return Join::OtherValue;

@@ -57,6 +57,10 @@ impl<'a> Interner<'a> {
         Name { symbol, span }
     }
 
+    pub(super) fn has(&self, spelling: &str) -> bool {
+        self.symbols.contains_key(spelling)
+    }
+
     pub fn spelling(&self, symbol: Symbol) -> &'a str {
         self.spellings[symbol.index()]
     }

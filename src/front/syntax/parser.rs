@@ -77,7 +77,7 @@ pub(crate) fn parse<'a>(
     {
         return Err(error);
     }
-    refuse_marks(text)?;
+    refuse_marks(text, names)?;
     statements(text, names, max_operations)
 }
 
