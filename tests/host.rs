@@ -142,6 +142,33 @@ fn no_rewrite_changes_the_order_of_calls() {
 }
 
 #[test]
+fn checked_evaluation_calls_in_the_order_of_the_engines() {
+    let log = Arc::new(Mutex::new(Vec::new()));
+    let writer = log.clone();
+    let mut options = Options::default();
+    let note = unary("note", move |x| {
+        writer.lock().unwrap().push(x);
+        x
+    });
+    options.functions.add(note).unwrap();
+    for (body, expected) in [
+        ("b + if(x > 0, a, 0) + c", &[1.0, 2.0, 3.0][..]),
+        ("b + if(x < 0, a, 0) + c", &[2.0, 3.0]),
+        ("c + (x > 0 and (x < 9 and b)) + (x < 0 or a)", &[1.0, 2.0, 3.0]),
+        ("c + if(b > 0, a, 0)", &[2.0, 1.0, 3.0]),
+        ("if(c > 0, a*b, a)", &[1.0, 3.0, 2.0]),
+        ("b + if(c > 0, a, 0)", &[2.0, 3.0, 1.0]),
+        ("c + require(x > 0, a, \"\") + if(x > 0, b, 0)", &[1.0, 2.0, 3.0]),
+    ] {
+        let source = format!("g(a, b, c) = {body}; g(note(1), note(2), note(3))");
+        let program = Program::compile_with(&source, Some("x"), &options).unwrap();
+        program.eval(&[1.0], &[], &mut [0.0]).unwrap();
+        program.eval_checked(&[1.0], &[], &mut [0.0]).unwrap();
+        assert_eq!(std::mem::take(&mut *log.lock().unwrap()), expected.repeat(2), "{body}");
+    }
+}
+
+#[test]
 fn packed_math_does_not_mix_up_the_buffers_of_calls() {
     let mut two = pure(HostFunction::new("two", 2..=2, |x, results| {
         results.copy_from_slice(&[x[0] - x[1], 10.0 * x[1]]);

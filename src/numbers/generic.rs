@@ -1,8 +1,9 @@
 //! Programs in any number type that Rust code defines.
 
-use super::lacks;
+use super::call_order::CallOrder;
 use super::plan::{Plan, PlanOp, Style, operation};
 use super::tape::{Machine, SlotStep, SlotTape};
+use super::{call_order, lacks};
 use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{Data, Graph, Op, Sources};
@@ -85,6 +86,7 @@ enum NumberStep<N> {
 #[derive(Debug)]
 pub struct Evaluator<N> {
     tape: SlotTape,
+    order: Option<CallOrder>,
     actions: Vec<NumberStep<N>>,
     tables: Vec<Vec<N>>,
     counts: Counts,
@@ -94,7 +96,9 @@ pub struct Evaluator<N> {
 impl<N: Number> Evaluator<N> {
     pub(crate) fn of_graph(graph: &Graph) -> Result<Self> {
         in_default_mode(|| {
-            let tape = SlotTape::new(Plan::new(graph, Style::Exact), true);
+            let plan = Plan::new(graph, Style::Exact);
+            let order = CallOrder::new(&plan);
+            let tape = SlotTape::new(plan, order.is_none());
             let mut tables = vec![Vec::new(); tape.plan.tables.len()];
             let mut actions: Vec<_> = tape.plan.steps.iter().map(|_| NumberStep::None).collect();
             for index in tape.live() {
@@ -106,7 +110,7 @@ impl<N: Number> Evaluator<N> {
                 }
             }
             let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
-            Ok(Self { tape, actions, tables, counts, sources: graph.sources.clone() })
+            Ok(Self { tape, order, actions, tables, counts, sources: graph.sources.clone() })
         })
     }
 
@@ -128,7 +132,8 @@ impl<N: Number> Evaluator<N> {
             let results = vec![zero; self.tape.plan.result_count()];
             let mut run =
                 Evaluation { evaluator: self, variables: [inputs, params], slots, results };
-            self.tape.run(&mut run).inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
+            call_order::run(&self.tape, &self.order, &mut run)
+                .inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
             for (output, &step) in outputs.iter_mut().zip(&self.tape.plan.outputs) {
                 *output = run.slots[self.tape.slot(step)];
             }
@@ -141,10 +146,8 @@ fn action<N: Number>(graph: &Graph, plan: &Plan, index: usize) -> Result<NumberS
     let node = graph.node(plan.steps[index].node);
     let find = |primitive: PlanOp| {
         let name = operation(primitive).0;
-        N::operation(name).ok_or_else(|| match node.op {
-            Op::Call(builtin) => lacks(graph, node.span, builtin.name(), N::NAME),
-            _ => lacks(graph, node.span, name, N::NAME),
-        })
+        let written = if let Op::Call(builtin) = node.op { builtin.name() } else { name };
+        N::operation(name).ok_or_else(|| lacks(graph, node.span, written, N::NAME))
     };
     let primitive = |primitive| find(PlanOp::Primitive(primitive));
     Ok(match plan.steps[index].code {
@@ -195,9 +198,8 @@ impl<N: Number> Machine for Evaluation<'_, N> {
             (PlanOp::Result(at), _) => self.results[at as usize],
             (_, &NumberStep::Constant(value)) => value,
             (PlanOp::Square | PlanOp::IsNan, NumberStep::Apply(apply)) => apply(&[a, a]),
-            (PlanOp::Lookup(table), NumberStep::Apply(floor)) => {
-                tables[table as usize]
-                    [tape.plan.tables[table as usize].position(floor(&[a]).to_f64())]
+            (PlanOp::Lookup(at), NumberStep::Apply(floor)) => {
+                tables[at as usize][tape.plan.tables[at as usize].position(floor(&[a]).to_f64())]
             }
             (_, NumberStep::Apply(apply)) => {
                 apply(&operands[..tape.plan.steps[index].arity.into()])

@@ -121,6 +121,14 @@ impl Plan {
         }
     }
 
+    /// The operands that a step always needs, and the sides that it may need.
+    pub fn eager_and_lazy(&self, step: usize) -> (&[u32], &[u32]) {
+        match self.steps[step].code {
+            PlanOp::Branch(_) | PlanOp::Require => self.operands(step).split_at(1),
+            _ => (self.operands(step), &[]),
+        }
+    }
+
     /// The error for a step that is a call of the host or a requirement.
     #[cold]
     pub fn failure(&self, step: usize, sources: &Sources) -> Error {

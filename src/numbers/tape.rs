@@ -26,7 +26,7 @@ pub(super) trait Machine {
 pub(super) struct SlotTape {
     pub plan: Plan,
     pub slot_count: usize,
-    instructions: Vec<SlotStep>,
+    pub instructions: Vec<SlotStep>,
     /// The steps that every point needs.
     always: Vec<u32>,
     /// The same, by step; empty if no other step is ever needed.
@@ -50,7 +50,8 @@ impl SlotTape {
                 last_uses[operand as usize] = last_uses[operand as usize].max(deadlines[step]);
             }
             if is_always[step] {
-                eager(&plan, step).iter().for_each(|&operand| is_always[operand as usize] = true);
+                let (eager, _) = plan.eager_and_lazy(step);
+                eager.iter().for_each(|&operand| is_always[operand as usize] = true);
             }
         }
         let mut by_last_use: Vec<_> = (0..count as u32)
@@ -107,6 +108,12 @@ impl SlotTape {
         Ok(())
     }
 
+    /// The sides of a branch whose condition may be true, or may be false.
+    pub fn wanted(&self, branch: u32, truth: [bool; 2]) -> impl Iterator<Item = u32> {
+        let sides = self.plan.operands(branch as usize)[1..].iter().zip(truth);
+        sides.filter(|side| side.1).map(|side| *side.0)
+    }
+
     /// Stacks the steps that the wanted sides of a branch lack on top of it, if there are any.
     fn postpone(
         &self,
@@ -118,11 +125,11 @@ impl SlotTape {
         let mut is_new = |step: &u32| !std::mem::replace(&mut reached[*step as usize], true);
         pending.push(branch);
         let start = pending.len();
-        let sides = self.plan.operands(branch as usize)[1..].iter().zip(wanted);
-        pending.extend(sides.filter(|side| side.1).map(|side| *side.0).filter(&mut is_new));
+        pending.extend(self.wanted(branch, wanted).filter(&mut is_new));
         let mut next = start;
         while let Some(&step) = pending.get(next) {
-            pending.extend(eager(&self.plan, step as usize).iter().copied().filter(&mut is_new));
+            let eager = self.plan.eager_and_lazy(step as usize).0;
+            pending.extend(eager.iter().copied().filter(&mut is_new));
             next += 1;
         }
         pending[start..].sort_unstable_by(|a, b| b.cmp(a));
@@ -130,14 +137,5 @@ impl SlotTape {
             pending.pop();
         }
         next > start
-    }
-}
-
-/// The operands that a step always needs.
-fn eager(plan: &Plan, step: usize) -> &[u32] {
-    let operands = plan.operands(step);
-    match plan.steps[step].code {
-        PlanOp::Branch(_) | PlanOp::Require => &operands[..1],
-        _ => operands,
     }
 }

@@ -16,11 +16,10 @@ pub(super) fn steps(plan: &Plan) -> Vec<bool> {
     let mut is_always = vec![false; uniform.len()];
     plan.outputs.iter().for_each(|&output| is_always[output as usize] = true);
     for (index, step) in plan.steps.iter().enumerate().rev() {
-        let decides = matches!(step.code, PlanOp::Branch(_) | PlanOp::Require)
-            && !uniform[step.operands[0] as usize];
+        let (eager, _) = plan.eager_and_lazy(index);
+        let needed = if uniform[step.operands[0] as usize] { plan.operands(index) } else { eager };
         if is_always[index] {
-            let operands = plan.operands(index).iter().take(if decides { 1 } else { usize::MAX });
-            operands.for_each(|&operand| is_always[operand as usize] = true);
+            needed.iter().for_each(|&operand| is_always[operand as usize] = true);
         }
     }
     given_calls(plan, |index| is_always[index])

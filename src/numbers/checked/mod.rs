@@ -5,9 +5,10 @@ mod screen;
 
 pub(crate) use screen::screen;
 
+use super::call_order::CallOrder;
 use super::plan::{Plan, PlanOp, Style, compute};
 use super::tape::{Machine, SlotStep, SlotTape};
-use super::uniform;
+use super::{call_order, uniform};
 use crate::base::error::{Error, Result};
 use crate::base::fpenv;
 use crate::graph::builtins::Body;
@@ -186,12 +187,14 @@ pub(crate) struct Checker {
     tape: SlotTape,
     /// By step, whether it depends on no input.
     in_double: Vec<bool>,
+    order: Option<CallOrder>,
 }
 
 impl Checker {
     pub fn new(graph: &Graph) -> Self {
         let plan = Plan::new(graph, Style::AsEngines);
-        Self { in_double: uniform::steps(&plan), tape: SlotTape::new(plan, false) }
+        let (in_double, order) = (uniform::steps(&plan), CallOrder::new(&plan));
+        Self { tape: SlotTape::new(plan, false), in_double, order }
     }
 
     /// `graph` is the one that it was made of, and the counts are that graph's.
@@ -202,13 +205,13 @@ impl Checker {
         params: Params<T>,
         outputs: &mut [T],
     ) -> Result<()> {
-        let Self { tape, in_double } = self;
+        let Self { tape, in_double, order } = self;
         let (slots, results) = (vec![None; tape.slot_count], vec![0.0; tape.plan.result_count()]);
         let mut check =
             Check { graph, tape, in_double, inputs, params, slots, results, inner: None };
         fpenv::masked(|| {
             outputs.fill(T::narrow(f64::NAN));
-            tape.run(&mut check)?;
+            call_order::run(tape, order, &mut check)?;
             let values = tape.plan.outputs.iter().map(|&step| check.value(step));
             if let Some(cause) = values.clone().find_map(|value| value.overflow) {
                 return Err(check.report(Fault::Overflow, cause));
