@@ -109,6 +109,13 @@ impl Program {
         Ok(Self { compiled: Compiled::new(graph, options)?, numbers: Arc::default() })
     }
 
+    /// The program of a graph that was made of this one's, without the nodes that it does not need.
+    pub(super) fn derived(&self, mut graph: Graph) -> Result<Self> {
+        graph.defaults.clone_from(&self.graph().defaults);
+        graph.drop_unused();
+        Self::from_graph(graph, self.options())
+    }
+
     #[inline(always)]
     pub(crate) fn counts(&self) -> Counts {
         self.compiled.counts()

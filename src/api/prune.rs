@@ -42,9 +42,6 @@ impl Program {
             _ => builder.push(node.op.clone(), operands, node.span),
         })?;
         let outputs = renamed(&old.outputs, roots);
-        let mut graph = builder.finish(old.inputs.clone(), old.params.clone(), outputs);
-        graph.defaults = old.defaults.clone();
-        graph.drop_unused();
-        Self::from_graph(graph, self.options())
+        self.derived(builder.finish(old.inputs.clone(), old.params.clone(), outputs))
     }
 }

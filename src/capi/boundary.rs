@@ -7,7 +7,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::error::{HX_OK, hx_error, hx_status};
 use crate::base::error::{Error, Result, Span, Status, invalid};
 use crate::base::fpenv;
-use crate::run::Counts;
 
 /// Where a call puts its error, if the caller wants it.
 pub(super) type ErrorOut<'a> = HandleOut<'a, hx_error>;
@@ -62,7 +61,10 @@ pub(super) fn answer<T>(
     error: ErrorOut,
     find: impl FnOnce() -> Result<T>,
 ) -> hx_status {
-    guard(error, || Ok(_ = needed(place, what)?.write(find()?)))
+    guard(error, || {
+        needed(place, what)?.write(find()?);
+        Ok(())
+    })
 }
 
 /// [`produce`] from a list of handles. `result` may point into the list, so it is borrowed only
@@ -131,22 +133,6 @@ pub(super) unsafe fn zeroed<'a, T: Copy + Default>(start: *mut T, count: usize) 
         let room = std::slice::from_raw_parts_mut(start.cast::<MaybeUninit<T>>(), count);
         room.fill(MaybeUninit::new(T::default()));
         room.assume_init_mut()
-    }
-}
-
-/// The arrays of a call for one point, each a start and a count. They may overlap.
-pub(super) struct Point<T>(pub (*const T, usize), pub (*const T, usize), pub (*mut T, usize));
-
-impl<T> Point<T> {
-    #[inline(always)]
-    pub fn checked(self) -> Result<(Counts, *const T, *const T, *mut T)> {
-        let Self(inputs, params, outputs) = self;
-        Ok((
-            Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 },
-            array(inputs.0, inputs.1, "inputs")?,
-            array(params.0, params.1, "params")?,
-            array(outputs.0, outputs.1, "outputs")?,
-        ))
     }
 }
 

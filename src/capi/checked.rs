@@ -27,7 +27,7 @@ pub unsafe extern "C" fn hx_eval_checked(
     let rows = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
     guard(error, || unsafe {
-        rows.one(program, |program, x, params, y| program.eval_checked(x, params, y))
+        rows.run(program, 1, |program, x, params, y| program.eval_checked(x, params, y))
     })
 }
 

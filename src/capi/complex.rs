@@ -9,23 +9,7 @@ use super::error::{hx_error, hx_status};
 use super::options::{hx_options, options_of};
 use super::prepared::{hx_prepared, hx_prepared_f32};
 use super::program::hx_program;
-use crate::base::error::Result;
-use crate::{Batch, Program, Real};
-
-/// # Safety
-/// Each array has as many items as its count says, and each column `count` numbers.
-unsafe fn eval<T: Real>(
-    batch: &Batch<T>,
-    count: usize,
-    columns: BatchArguments<[T; 2]>,
-) -> Result<()> {
-    // SAFETY: each array is as long as its count, which `slices` checks against the program, and
-    // each column has `count` complex numbers.
-    unsafe {
-        let (inputs, params, outputs) = columns.slices(batch.complex_counts()?, count)?;
-        batch.eval_complex_raw(count, inputs, params, outputs)
-    }
-}
+use crate::Program;
 
 /// `hx_compile` for a formula over complex numbers, which knows i, re, im, conj and arg.
 ///
@@ -68,13 +52,14 @@ pub unsafe extern "C" fn hx_batch_eval_complex(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let columns = BatchArguments(
-        (inputs.cast(), input_count),
-        (params.cast(), param_count),
-        (outputs.cast(), output_count),
-    );
+    let (inputs, outputs) = ((inputs.cast(), input_count), (outputs.cast(), output_count));
+    let columns = BatchArguments(inputs, (params.cast(), param_count), outputs);
     // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(&needed(batch, "batch")?.0, point_count, columns) })
+    guard(error, || unsafe {
+        let batch = &needed(batch, "batch")?.0;
+        let (inputs, params, outputs) = columns.slices(batch.complex_counts()?, point_count)?;
+        batch.eval_complex_raw(point_count, inputs, params, outputs)
+    })
 }
 
 /// `hx_batch_eval_complex` with the parameters that are set. The first call compiles the batch.
@@ -96,7 +81,9 @@ pub unsafe extern "C" fn hx_prepared_eval_complex(
         prepared.check_bound()?;
         let params = prepared.params().as_chunks().0;
         let columns = BatchArguments(inputs, (params.as_ptr(), params.len()), outputs);
-        eval(prepared.batch()?, point_count, columns)
+        let batch = prepared.batch()?;
+        let (inputs, params, outputs) = columns.slices(batch.complex_counts()?, point_count)?;
+        batch.eval_complex_raw(point_count, inputs, params, outputs)
     })
 }
 

@@ -73,8 +73,8 @@ pub unsafe extern "C" fn hx_program_value_and_gradient(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes a string or NULL.
-    transform(program, result, error, |it| {
-        it.value_and_gradient(unsafe { optional_text(names, "names") }?)
+    transform(program, result, error, |it| unsafe {
+        it.value_and_gradient(optional_text(names, "names")?)
     })
 }
 

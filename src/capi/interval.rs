@@ -38,7 +38,7 @@ pub unsafe extern "C" fn hx_eval_interval(
         Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
     guard(error, || unsafe {
-        rows.one(program, |program, x, params, y| program.eval_intervals(1, x, params, y, None))
+        rows.run(program, 1, |program, x, params, y| program.eval_intervals(1, x, params, y, None))
     })
 }
 
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn hx_eval_intervals(
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
     // Its flags need not hold valid values, so they are only written.
     guard(error, || unsafe {
-        rows.many(program, box_count, |program, x, params, y| {
+        rows.run(program, box_count, |program, x, params, y| {
             let mut flags = (!maybe_nan.is_null()).then(|| vec![false; y.len()]);
             let params = Params::<f64>::of(params);
             program.eval_intervals(box_count, x, params, y, flags.as_deref_mut())?;

@@ -2,9 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use super::boundary::{Point, guard, needed, produce};
+use super::boundary::{guard, needed, produce};
 use super::error::{hx_error, hx_status};
 use super::program::{hx_program, program_of};
+use super::rows::Rows;
 use crate::Jit;
 
 /// Native code for one point a call.
@@ -66,7 +67,7 @@ pub unsafe extern "C" fn hx_jit_call(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
+    let point = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives.
     guard(error, || unsafe {
         let (counts, inputs, params, outputs) = point.checked()?;

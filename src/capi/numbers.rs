@@ -51,13 +51,10 @@ pub unsafe extern "C" fn hx_eval_double_double(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let rows = Rows(
-        (inputs.cast(), input_count),
-        (params.cast(), param_count),
-        (outputs.cast(), output_count),
-    );
+    let (inputs, outputs) = ((inputs.cast(), input_count), (outputs.cast(), output_count));
+    let rows = Rows(inputs, (params.cast(), param_count), outputs);
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
-    guard(error, || unsafe { rows.one(program, Program::eval_double_double) })
+    guard(error, || unsafe { rows.run(program, 1, Program::eval_double_double) })
 }
 
 /// Evaluates one point with its derivative along a direction. Parameters are constant.
@@ -75,7 +72,7 @@ pub unsafe extern "C" fn hx_eval_dual(
     let rows =
         Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
-    guard(error, || unsafe { rows.one(program, Program::eval_dual) })
+    guard(error, || unsafe { rows.run(program, 1, Program::eval_dual) })
 }
 
 /// Evaluates one point with its first and second derivatives along two directions.
@@ -93,7 +90,7 @@ pub unsafe extern "C" fn hx_eval_hyper_dual(
     let rows =
         Rows((inputs.cast(), input_count), (params, param_count), (outputs.cast(), output_count));
     // SAFETY: C passes arrays of the counts that it gives, in the same layout.
-    guard(error, || unsafe { rows.one(program, Program::eval_hyper_dual) })
+    guard(error, || unsafe { rows.run(program, 1, Program::eval_hyper_dual) })
 }
 
 /// The program that `hx_eval_dual` runs, for any engine. It has two numbers for each input and

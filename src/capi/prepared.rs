@@ -105,8 +105,8 @@ pub unsafe extern "C" fn hx_prepared_set_param(
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
     // SAFETY: C passes a string or NULL.
-    guard(error, || {
-        needed(prepared, "prepared")?.0.set_param(unsafe { text(name, "name") }?, value)
+    guard(error, || unsafe {
+        needed(prepared, "prepared")?.0.set_param(text(name, "name")?, value)
     })
 }
 

@@ -6,12 +6,13 @@ use std::mem::MaybeUninit;
 use once_cell::race::OnceBox;
 
 use super::boundary::{
-    ErrorOut, HandleOut, Point, answer, array, guard, needed, optional_text, produce, text,
+    ErrorOut, HandleOut, answer, array, guard, needed, optional_text, produce, text,
 };
 use super::error::{hx_error, hx_status};
 use super::options::{hx_options, options_of};
+use super::rows::Rows;
+use crate::Program;
 use crate::base::error::{Result, invalid};
-use crate::{Program, Real};
 
 /// A checked formula, with an interpreter for it.
 pub struct hx_program {
@@ -52,39 +53,6 @@ fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_ch
         ])
     });
     names[group].get(index).map_or(std::ptr::null(), |name| name.as_ptr())
-}
-
-/// # Safety
-/// Each array has as many numbers as its count says.
-#[inline(always)]
-unsafe fn eval<T: Real>(
-    program: Option<&hx_program>,
-    point: Point<T>,
-    scratch: Option<(*mut T, usize)>,
-) -> Result<()> {
-    let (counts, inputs, params, outputs) = point.checked()?;
-    let program = program_of(program)?;
-    // SAFETY: each array is as long as its count, which `eval_raw` checks against the program. The
-    // scratch is borrowed only once no other array is found to lie in it.
-    unsafe {
-        let Some((start, count)) = scratch else {
-            return program.compiled.eval_raw(counts, inputs, params, outputs, None);
-        };
-        let start = array(start, count, "scratch")?;
-        let count = count.min(program.scratch_len::<T>()?);
-        let meets = |(other, length): (*const T, usize)| {
-            length > 0
-                && other < start.wrapping_add(count)
-                && start.cast_const() < other.wrapping_add(length)
-        };
-        program.counts().check(counts)?;
-        let others = [(inputs, counts.inputs), (params, counts.params), (outputs, counts.outputs)];
-        if others.into_iter().any(meets) {
-            return Err(invalid("the scratch overlaps another array"));
-        }
-        let scratch = std::slice::from_raw_parts_mut(start.cast(), count);
-        program.compiled.eval_raw(counts, inputs, params, outputs, Some(scratch))
-    }
 }
 
 /// Compiles a formula. The signature names its inputs, parameters and outputs: "x, y; a -> d".
@@ -198,9 +166,12 @@ pub unsafe extern "C" fn hx_eval(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
+    let point = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(program, point, None) })
+    guard(error, || unsafe {
+        let (counts, inputs, params, outputs) = point.checked()?;
+        program_of(program)?.compiled.eval_raw(counts, inputs, params, outputs, None)
+    })
 }
 
 /// How many numbers of scratch memory `hx_eval_with_scratch` needs.
@@ -229,9 +200,25 @@ pub unsafe extern "C" fn hx_eval_with_scratch(
     scratch_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
-    // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(program, point, Some((scratch, scratch_count))) })
+    let point = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives. The scratch is borrowed only once no
+    // other array is found to lie in it.
+    guard(error, || unsafe {
+        let (counts, inputs, params, outputs) = point.checked()?;
+        let program = program_of(program)?;
+        let start = array(scratch, scratch_count, "scratch")?;
+        let count = scratch_count.min(program.scratch_len::<f64>()?);
+        let (first, end) = (start.cast_const(), start.cast_const().wrapping_add(count));
+        let meets =
+            |(at, len): (*const f64, usize)| len > 0 && at < end && first < at.wrapping_add(len);
+        program.counts().check(counts)?;
+        let others = [(inputs, input_count), (params, param_count), (outputs, output_count)];
+        if others.into_iter().any(meets) {
+            return Err(invalid("the scratch overlaps another array"));
+        }
+        let scratch = std::slice::from_raw_parts_mut(start.cast(), count);
+        program.compiled.eval_raw(counts, inputs, params, outputs, Some(scratch))
+    })
 }
 
 /// Whether a point can fail, by `require` or a host function. Raw kernels then give NaN, and only

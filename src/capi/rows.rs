@@ -1,4 +1,4 @@
-//! The arrays of a call on any kind of number, as slices.
+//! The arrays of a call on whole points, in any kind of number.
 
 use super::boundary::{array, slice};
 use super::program::{hx_program, program_of};
@@ -10,22 +10,21 @@ use crate::run::Counts;
 pub(super) struct Rows<N, P>(pub (*const N, usize), pub (*const P, usize), pub (*mut N, usize));
 
 impl<N: Copy + Default, P: Copy> Rows<N, P> {
-    /// Runs `work` on the arrays of one point.
-    ///
-    /// # Safety
-    /// Each array has as many items as its count says.
-    pub unsafe fn one(
-        self,
-        program: Option<&hx_program>,
-        work: impl FnOnce(&Program, &[N], &[P], &mut [N]) -> Result<()>,
-    ) -> Result<()> {
-        // SAFETY: arrays as long as their counts are those of one point.
-        unsafe { self.many(program, 1, work) }
+    /// The counts and the starts, none of which is NULL.
+    #[inline(always)]
+    pub fn checked(self) -> Result<(Counts, *const N, *const P, *mut N)> {
+        let Self(inputs, params, outputs) = self;
+        let counts = Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 };
+        let (inputs, params) =
+            (array(inputs.0, inputs.1, "inputs")?, array(params.0, params.1, "params")?);
+        Ok((counts, inputs, params, array(outputs.0, outputs.1, "outputs")?))
     }
 
+    /// Runs `work` on the arrays of `count` points.
+    ///
     /// # Safety
     /// The inputs and outputs have `count` times as many items as their counts say.
-    pub unsafe fn many(
+    pub unsafe fn run(
         self,
         program: Option<&hx_program>,
         count: usize,

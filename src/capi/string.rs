@@ -16,8 +16,8 @@ pub(super) fn produce_string(
 ) -> hx_status {
     guard(error, || {
         let result = needed(result, "the pointer to the result")?.write(std::ptr::null_mut());
-        *result =
-            CString::new(fpenv::masked(make)?).expect("no text of ours holds a NUL").into_raw();
+        let text = CString::new(fpenv::masked(make)?).expect("no text of ours holds a NUL");
+        *result = text.into_raw();
         Ok(())
     })
 }

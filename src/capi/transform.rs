@@ -4,9 +4,10 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-use super::boundary::{Point, guard, needed, optional_text, produce, produce_from, slice, text};
+use super::boundary::{guard, needed, optional_text, produce, produce_from, slice, text};
 use super::error::{hx_error, hx_status};
 use super::program::{hx_program, program_of, transform};
+use super::rows::Rows;
 use crate::{Program, Scatter, Zeros};
 
 /// Evaluates a program into chosen places of an array, and leaves the rest of it alone.
@@ -146,7 +147,7 @@ pub unsafe extern "C" fn hx_scatter_call(
     length: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let point = Point((inputs, input_count), (params, param_count), (array, length));
+    let point = Rows((inputs, input_count), (params, param_count), (array, length));
     // SAFETY: C passes arrays of the counts that it gives.
     guard(error, || unsafe {
         let (counts, inputs, params, array) = point.checked()?;

@@ -1,6 +1,6 @@
 //! The one printer of expressions: which terms get a name, and where brackets go.
 
-use super::terms::{Fragment, Precedence, Template, TermId, Terms};
+use super::terms::{Fragment, Precedence, Template, TermId, TermNode, Terms};
 use crate::lower::{Item, Schedule};
 
 /// About how long a made-up name is.
@@ -34,15 +34,12 @@ impl<'a> Typesetter<'a> {
         style: Typography,
         mut new_name: impl FnMut() -> String,
     ) -> Self {
-        let items = (0..).zip(&terms.terms);
-        let items: Vec<Item> = items
-            .map(|(id, term)| Item {
-                operands: &term.operands,
-                lazy: terms.pattern(id).lazy,
-                is_leaf: term.operands.is_empty(),
-            })
-            .collect();
-        let schedule = Schedule::new(&items, outputs);
+        let items = (0..).zip(&terms.terms).map(|(id, TermNode { operands, .. })| Item {
+            operands,
+            lazy: terms.pattern(id).lazy,
+            is_leaf: operands.is_empty(),
+        });
+        let schedule = Schedule::new(&items.collect::<Vec<_>>(), outputs);
         let mut layout = Self { terms, style, schedule, names: Vec::new() };
         let mut named = layout.shared_or_long();
         layout.name_conditions(&mut named);

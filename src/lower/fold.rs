@@ -192,7 +192,8 @@ impl DagSink {
     /// An operation whose operands are all numbers.
     #[inline(always)]
     fn numeric(&mut self, op: Op, operands: &[Value]) -> Value {
-        let node = Node::new(op, operands).map(|operand| self.dag.as_a_number(operand));
+        let mut node = Node::new(op, operands);
+        node.args[..operands.len()].iter_mut().for_each(|it| *it = self.dag.as_a_number(*it));
         self.dag.push(node)
     }
 

@@ -1,5 +1,6 @@
 //! Constants with all their digits.
 
+use crate::front::syntax::number_value;
 use crate::graph::{Constant, Graph, Node};
 
 /// A whole number times a power of ten.
@@ -37,10 +38,7 @@ impl Literal {
     /// The number at `node`. If its text does not spell `nearest`, it came from no literal.
     pub fn of(graph: &Graph, node: &Node, nearest: f64) -> Self {
         let text = graph.sources.text(node.span);
-        let spells_it = || match text.contains(['d', 'D']) {
-            true => text.replace(['d', 'D'], "e").parse() == Ok(nearest),
-            false => text.parse() == Ok(nearest),
-        };
+        let spells_it = || number_value(text) == Some(nearest);
         let decimal = Decimal::parse(text).filter(|decimal| !decimal.is_double() && spells_it());
         Self { nearest, decimal }
     }

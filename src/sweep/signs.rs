@@ -83,7 +83,7 @@ pub(crate) fn signs<T: Real>(
         let columns: Vec<_> = axes.columns().collect();
         let has_nan = columns.iter().flat_map(|it| it.1).any(|number| number.widen().is_nan());
         let is_exact = !has_nan && !program.options().fast_math;
-        let formula = if is_exact { ShapeTape::new(program.graph(), params)? } else { None };
+        let formula = if is_exact { ShapeTape::new(program.graph(), params) } else { None };
         let (shape, batch) = (grid.shape(), OnceBox::new());
         let job = Job { program, params, shape, inputs: axes.arrays(), columns, formula, batch };
         let threads = match job.formula {

@@ -59,13 +59,10 @@ impl Edit {
 impl Program {
     /// The program with the outputs that `change` gives it, and only the nodes that they need.
     fn edit(&self, change: impl FnOnce(&mut Edit) -> Result<()>) -> Result<Self> {
-        let (old, limit) = (self.graph(), self.options().max_operations);
-        let builder = GraphBuilder::resume(old.clone(), limit);
+        let old = self.graph();
+        let builder = GraphBuilder::resume(old.clone(), self.options().max_operations);
         let mut edit = Edit { builder, inputs: old.inputs.clone(), outputs: Vec::new() };
         in_default_mode(|| change(&mut edit))?;
-        let Edit { builder, inputs, outputs } = edit;
-        let mut graph = builder.finish(inputs, old.params.clone(), outputs);
-        graph.drop_unused();
-        Self::from_graph(graph, self.options())
+        self.derived(edit.builder.finish(edit.inputs, old.params.clone(), edit.outputs))
     }
 }

@@ -50,10 +50,7 @@ impl Program {
                 outputs.extend(named.map(|(name, node)| Output { name, node }));
             }
             let inputs = graph.inputs.iter().flat_map(names).collect();
-            let mut dual = builder.finish(inputs, graph.params.clone(), outputs);
-            dual.defaults.clone_from(&graph.defaults);
-            dual.drop_unused();
-            Self::from_graph(dual, self.options())
+            self.derived(builder.finish(inputs, graph.params.clone(), outputs))
         })
     }
 }

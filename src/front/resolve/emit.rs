@@ -112,7 +112,7 @@ impl Emitter {
         self.locate(Error::too_many(self.max_operations, "operations once it is expanded"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn node(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
         self.spend(if operands.is_empty() { LEAF_WORK } else { hidden_work(&op) })?;
         self.builder.push(op, operands, self.span)

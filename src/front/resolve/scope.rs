@@ -250,10 +250,8 @@ impl NameScope {
         } else if self.declared().next().is_none() {
             "there are no inputs or parameters: define it, as in name = value".into()
         } else {
-            format!(
-                "define it, or use a declared name: {}",
-                listed(self.declared().map(shorten), ", ")
-            )
+            let names = listed(self.declared().map(shorten), ", ");
+            format!("define it, or use a declared name: {names}")
         };
         undefined_variable(name).with_hint(hint)
     }

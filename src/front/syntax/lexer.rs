@@ -257,7 +257,7 @@ fn number_length(bytes: &[u8]) -> usize {
 }
 
 /// The double nearest to a `Number` token's text, or `None` if it overflows.
-pub(super) fn number_value(literal: &str) -> Option<f64> {
+pub(crate) fn number_value(literal: &str) -> Option<f64> {
     let respelled = |_| literal.replace(['d', 'D'], "e").replace(TYPOGRAPHIC_MINUS, "-").parse();
     literal.parse::<f64>().or_else(respelled).ok().filter(|value| value.is_finite())
 }

@@ -20,6 +20,7 @@ use crate::base::error::Span;
 use crate::graph::Operator;
 
 pub(crate) use characters::narrow_form;
+pub(crate) use lexer::number_value;
 pub(crate) use names::{Interner, Name, Symbol};
 pub(crate) use parser::parse;
 pub(crate) use signature::{Declaration, NamedOutput, Outputs, Signature, parse_signature};

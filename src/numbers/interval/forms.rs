@@ -3,15 +3,14 @@
 //! A form is found by its operations, not by a name. So it serves a module's function, which the
 //! graph holds written out, and the same formula typed by a user.
 
-use crate::graph::{Curve, Graph, Node, NodeId, Op};
 use rustc_hash::FxHashSet;
 
 use super::range::{FAILURE, MAY_BE_NAN, NAN, Range};
 use super::rules::{self, Rounding, Wide};
-use crate::base::error::Result;
 use crate::front::options::Options;
 use crate::front::resolve::resolve;
 use crate::graph::builtins::modules::MODULES;
+use crate::graph::{Curve, Graph, Node, NodeId, Op};
 use crate::math::Real;
 use FormRule::*;
 
@@ -131,12 +130,11 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(graph: &'a Graph) -> Result<Self> {
+    pub fn new(graph: &'a Graph) -> Self {
         let name = |node: &Node| if let Op::Call(it) = node.op { Some(it.name()) } else { None };
         let called: FxHashSet<_> = graph.nodes().iter().filter_map(name).collect();
         let forms = FORMS.iter().zip(0..).filter(|(form, _)| called.contains(form.needs));
-        let patterns = forms.map(|(form, index)| Ok((index, form.pattern()?)));
-        Ok(Self { graph, patterns: patterns.collect::<Result<_>>()? })
+        Self { graph, patterns: forms.map(|(form, index)| (index, form.pattern())).collect() }
     }
 
     /// The nodes that have the last operation of some form.
@@ -144,9 +142,8 @@ impl<'a> Finder<'a> {
         let last = self.patterns.iter().map(|(_, it)| &it.node(it.outputs[0].node).op);
         let mut last: Vec<&Op> = last.collect();
         last.dedup_by(|a, b| is_same(a, b));
-        self.graph
-            .ids()
-            .filter(move |&id| last.iter().any(|op| is_same(op, &self.graph.node(id).op)))
+        let graph = self.graph;
+        graph.ids().filter(move |&id| last.iter().any(|op| is_same(op, &graph.node(id).op)))
     }
 
     /// The first form whose result is `node`. `is_equal` tells if two nodes have one value.
@@ -214,11 +211,11 @@ fn is_same(a: &Op, b: &Op) -> bool {
 }
 
 impl KnownForm {
-    fn pattern(&self) -> Result<Graph> {
+    fn pattern(&self) -> Graph {
         let words = || self.formula.split(|it: char| it != '_' && !it.is_alphabetic());
         let private = words().find(|word| word.starts_with('_'));
         let module = private.and_then(|name| MODULES.iter().find(|(_, text)| text.contains(name)));
         let text = format!("{}\n{}", module.map_or("", |(_, text)| text), self.formula);
-        resolve(&text, Some(self.names), &Options::default())
+        resolve(&text, Some(self.names), &Options::default()).expect("the forms compile")
     }
 }

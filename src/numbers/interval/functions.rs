@@ -8,14 +8,13 @@ use std::f64::consts::{FRAC_1_PI, PI};
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use super::range::{FAILURE, IS_NAN, MAY_BE_NAN, Range, flag};
+use super::range::{FAILURE, INF, IS_NAN, MAY_BE_NAN, Range, flag};
 use super::rules::Wide;
 use crate::graph::builtins::{Enclosure::*, Exact::*, KernelFacts, Parity, Poles, facts_of};
 use crate::math::Kernel::{self, *};
 use crate::math::{Lanes, Precision, Real};
 use crate::passes::power::Power;
 
-const INF: f64 = f64::INFINITY;
 /// Where gamma is least on the positive axis.
 const GAMMA_TROUGH: f64 = 1.461_632_144_968_362_2;
 

@@ -5,7 +5,7 @@ use pulp::{Arch, Simd, WithSimd};
 use super::super::plan::PlanOp;
 use super::super::tape::{Machine, SlotStep};
 use super::functions::enclose;
-use super::range::{FAILS, FAILURE, IS_NAN, MAY_BE_NAN, MAY_FAIL, NAN, Range, flag};
+use super::range::{FAILS, FAILURE, INF, IS_NAN, MAY_BE_NAN, MAY_FAIL, NAN, Range, flag};
 use super::rules::Rounding;
 use super::{Bound, Boxes, Choice, Findings, Interval, forms};
 use crate::base::error::Result;
@@ -133,8 +133,6 @@ macro_rules! specialised {
     };
 }
 pub(super) use specialised;
-
-const INF: f64 = f64::INFINITY;
 
 /// A run over the boxes `first..end`, `N` at a time.
 pub(super) struct BoxRun<'a, 'b, T, const N: usize> {

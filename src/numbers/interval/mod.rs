@@ -107,7 +107,7 @@ pub(super) fn fold(code: PlanOp, operands: [Range<f64>; 3]) -> Option<Range<f64>
 impl Boxes {
     /// It must run in the default floating-point mode.
     pub fn new(graph: &Graph) -> Result<Self> {
-        let mut plan = tighten(Plan::new(graph, Style::Intervals), graph, false)?;
+        let mut plan = tighten(Plan::new(graph, Style::Intervals), graph, false);
         let mut constants = Vec::new();
         for step in &mut plan.steps {
             let Some(range) = step.enclosed else { continue };
@@ -116,6 +116,7 @@ impl Boxes {
         }
         let tape = SlotTape::new(plan, true);
         let (mut choice_nodes, mut choice_of) = (Vec::new(), vec![None; tape.plan.steps.len()]);
+        let (mut uniform_steps, mut uniform_of) = (Vec::new(), choice_of.clone());
         for index in tape.live() {
             let step = &tape.plan.steps[index];
             let node = graph.node(step.node);
@@ -134,17 +135,13 @@ impl Boxes {
                 choice_of[index] = Some(choice_nodes.len() as u32);
                 choice_nodes.push(step.node);
             }
-        }
-        let (mut uniform_steps, mut uniform_of) = (Vec::new(), vec![None; choice_of.len()]);
-        for index in tape.live() {
             let is_known = |&operand: &u32| {
-                let is_constant =
-                    matches!(tape.plan.steps[operand as usize].code, PlanOp::Constant(_));
-                is_constant || uniform_of[operand as usize].is_some()
+                let operand = operand as usize;
+                tape.plan.steps[operand].enclosed.is_some() || uniform_of[operand].is_some()
             };
             use PlanOp::{Bound, Constant, Host, Input, Lookup};
-            let code = tape.plan.steps[index].code;
-            let is_plain = !matches!(code, Input(_) | Constant(_) | Lookup(_) | Host(_) | Bound(_));
+            let is_plain =
+                !matches!(step.code, Input(_) | Constant(_) | Lookup(_) | Host(_) | Bound(_));
             if is_plain && tape.plan.operands(index).iter().all(is_known) {
                 uniform_of[index] = Some(uniform_steps.len() as u32);
                 uniform_steps.push(index as u32);

@@ -18,7 +18,7 @@ pub(super) const FAILS: u32 = 8;
 pub(super) const NAN: u32 = MAY_BE_NAN | IS_NAN;
 pub(super) const FAILURE: u32 = MAY_FAIL | FAILS;
 
-const INF: f64 = f64::INFINITY;
+pub(super) const INF: f64 = f64::INFINITY;
 
 /// The bounds are in order and never NaN. A bound of zero stands for both zeros.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,14 +6,12 @@
 use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
 
 use super::functions::enclose;
-use super::range::Range;
+use super::range::{INF, Range};
 use crate::graph::builtins::noise;
 use crate::math::Kernel::{self, *};
 use crate::math::{Precision, Real};
 
 pub(super) type Wide = Range<f64>;
-
-const INF: f64 = f64::INFINITY;
 
 /// The numbers that the engines compute in.
 #[derive(Clone, Copy)]

@@ -7,7 +7,6 @@ use super::super::uniform;
 use super::machine::{RangeTile, specialised};
 use super::range::{IS_NAN, Range};
 use super::{Bound, Interval, tighten};
-use crate::base::error::Result;
 use crate::graph::Graph;
 use crate::lower::float_holds;
 use crate::math::Primitive::*;
@@ -57,17 +56,17 @@ pub(crate) struct Survey<T> {
 impl<T: Real> ShapeTape<T> {
     /// `None` for a program that is huge, can fail, calls the host, or has a table or a constant
     /// that `T` cannot hold.
-    pub fn new(graph: &Graph, params: Params<T>) -> Result<Option<Self>> {
-        let plan = tighten(Plan::new(graph, Style::AsEngines), graph, true)?;
+    pub fn new(graph: &Graph, params: Params<T>) -> Option<Self> {
+        let plan = tighten(Plan::new(graph, Style::AsEngines), graph, true);
         let mut steps = Vec::with_capacity(plan.steps.len());
         // The values of the steps that depend on no input, which are computed in double.
         let mut doubles: Vec<f64> = Vec::with_capacity(plan.steps.len());
         let needed = plan.steps[..=plan.outputs[0] as usize].iter();
         for (step, is_uniform) in needed.zip(uniform::without_calls(&plan)) {
             let double = match (step.code, step.folded) {
-                (PlanOp::Require | PlanOp::Host(_) | PlanOp::Lookup(_), _) => return Ok(None),
+                (PlanOp::Require | PlanOp::Host(_) | PlanOp::Lookup(_), _) => return None,
                 (_, Some(value)) if T::PRECISION == Precision::Float && !float_holds(value) => {
-                    return Ok(None);
+                    return None;
                 }
                 (_, Some(value)) => value,
                 (PlanOp::Param(index), _) => params.get(index as usize),
@@ -81,7 +80,7 @@ impl<T: Real> ShapeTape<T> {
                 if is_uniform { (PlanOp::Constant(0), [0; 3]) } else { (step.code, step.operands) };
             steps.push(ShapeStep { code, operands, constant: T::narrow(double) });
         }
-        Ok((steps.len() <= MAX_STEPS).then_some(Self(steps)))
+        (steps.len() <= MAX_STEPS).then_some(Self(steps))
     }
 
     pub fn step_count(&self) -> usize {

@@ -9,7 +9,6 @@ use super::super::uniform;
 use super::forms::{Finder, FormRule, Found};
 use super::range::Range;
 use super::scopes::{BranchSides, Fact};
-use crate::base::error::Result;
 use crate::graph::{Graph, NodeId};
 use crate::math::Primitive::{Mul, Sub};
 
@@ -31,9 +30,9 @@ pub(in crate::numbers) enum Bound {
 }
 
 /// `plan` with tighter ranges. Without `keeps_values`, a form may stand in for its formula's steps.
-pub(super) fn tighten(mut plan: Plan, graph: &Graph, keeps_values: bool) -> Result<Plan> {
+pub(super) fn tighten(mut plan: Plan, graph: &Graph, keeps_values: bool) -> Plan {
     find_powers(&mut plan);
-    let (finder, mut forms) = (Finder::new(graph)?, FxHashMap::default());
+    let (finder, mut forms) = (Finder::new(graph), FxHashMap::default());
     let step = |node: NodeId| plan.step_of[node.index()];
     for node in finder.candidates() {
         let found = finder.find(node, |a, b| is_same(&plan, step(a), step(b)));
@@ -41,7 +40,7 @@ pub(super) fn tighten(mut plan: Plan, graph: &Graph, keeps_values: bool) -> Resu
     }
     let branches = |step: &PlanStep| matches!(step.code, PlanOp::Branch(_) | PlanOp::Require);
     if forms.is_empty() && !plan.steps.iter().any(branches) {
-        return Ok(plan);
+        return plan;
     }
     let mut writer = Tightener {
         steps: Vec::with_capacity(plan.steps.len()),
@@ -68,7 +67,7 @@ pub(super) fn tighten(mut plan: Plan, graph: &Graph, keeps_values: bool) -> Resu
     for step in arguments.chain(&mut plan.step_of).chain(&mut plan.outputs) {
         *step = moved[*step as usize];
     }
-    Ok(plan)
+    plan
 }
 
 /// Whether two steps are written the same, and so have the same value.
