@@ -115,8 +115,9 @@ impl<'a> Orderer<'a> {
             scopes,
             execution,
             costs,
-            steps: Vec::with_capacity(scopes.instances.len()),
-            next: Vec::with_capacity(scopes.instances.len()),
+            // Guards are steps too.
+            steps: Vec::with_capacity(scopes.instances.len() + 2 * scopes.tree.count()),
+            next: Vec::with_capacity(scopes.instances.len() + 2 * scopes.tree.count()),
             pending: vec![StepChain::EMPTY; scopes.tree.count()],
             active: vec![None; scopes.tree.count()],
             made: vec![None; scopes.instances.len()],

@@ -185,7 +185,7 @@ fn quoted(rest: &str) -> (TokenKind, usize) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn sign(c: char) -> TokenKind {
     use {Operator::*, TokenKind::Binary};
     match c {

@@ -273,6 +273,7 @@ impl Parser<'_, '_> {
     }
 
     /// What the current token is after a value, if it is an operator with two operands.
+    #[inline(always)]
     fn binary_operator(&self) -> Option<Pending> {
         let token = self.lexer.current;
         let operator = match token.kind {
