@@ -23,7 +23,7 @@ pub(crate) use names::undefined;
 pub use pattern::{Layout, Pattern};
 
 use super::Program;
-use crate::base::error::{Result, Span};
+use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{GraphBuilder, NodeId, Op, Output};
 
@@ -35,10 +35,23 @@ struct Edit {
 }
 
 impl Edit {
+    fn zero(&mut self) -> Result<NodeId> {
+        self.builder.add(Op::Number(0.0), &[])
+    }
+
+    /// Makes the first output fail wherever one of `required` does.
+    fn keep_requirements(&mut self, required: &[NodeId]) -> Result<()> {
+        let Some(Output { node, .. }) = self.outputs.first_mut() else { return Ok(()) };
+        for &function in required {
+            *node = self.builder.add(Op::After, &[function, *node])?;
+        }
+        Ok(())
+    }
+
     fn add_inputs(&mut self, names: Vec<String>) -> Result<Vec<NodeId>> {
         let first = self.inputs.len() as u32;
         self.inputs.extend(names);
-        let input = |index| self.builder.push(Op::Input(index), &[], Span::NOWHERE);
+        let input = |index| self.builder.add(Op::Input(index), &[]);
         (first..self.inputs.len() as u32).map(input).collect()
     }
 }
@@ -46,27 +59,10 @@ impl Edit {
 impl Program {
     /// The program with the outputs that `change` gives it, and only the nodes that they need.
     fn edit(&self, change: impl FnOnce(&mut Edit) -> Result<()>) -> Result<Self> {
-        let (old, limit) = (self.graph(), self.options().max_operations);
-        let builder = GraphBuilder::resume(old.clone(), limit);
+        let old = self.graph();
+        let builder = GraphBuilder::resume(old.clone(), self.options().max_operations);
         let mut edit = Edit { builder, inputs: old.inputs.clone(), outputs: Vec::new() };
         in_default_mode(|| change(&mut edit))?;
-        let Edit { builder, inputs, outputs } = edit;
-        let mut graph = builder.finish(inputs, old.params.clone(), outputs);
-        graph.drop_unused();
-        Self::from_graph(graph, self.options())
+        self.derived(edit.builder.finish(edit.inputs, old.params.clone(), edit.outputs))
     }
-}
-
-/// Makes the first of `outputs` fail wherever one of `required` does.
-fn keep_requirements(
-    builder: &mut GraphBuilder,
-    required: &[NodeId],
-    outputs: &mut [Output],
-) -> Result<()> {
-    if let Some(Output { node, .. }) = outputs.first_mut() {
-        for &function in required {
-            *node = builder.push(Op::After, &[function, *node], Span::NOWHERE)?;
-        }
-    }
-    Ok(())
 }

@@ -185,7 +185,7 @@ fn quoted(rest: &str) -> (TokenKind, usize) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn sign(c: char) -> TokenKind {
     use {Operator::*, TokenKind::Binary};
     match c {
@@ -216,9 +216,20 @@ fn sign(c: char) -> TokenKind {
     }
 }
 
+/// By byte, whether it is an ASCII letter, a digit or `_`.
+static IS_IN_NAMES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
 fn name_length(text: &str, start: usize) -> usize {
     let bytes = &text.as_bytes()[start..];
-    let ascii = bytes.iter().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_').count();
+    let ascii = bytes.iter().take_while(|&&byte| IS_IN_NAMES[usize::from(byte)]).count();
     if bytes.get(ascii).is_none_or(u8::is_ascii) {
         return ascii;
     }
@@ -246,7 +257,7 @@ fn number_length(bytes: &[u8]) -> usize {
 }
 
 /// The double nearest to a `Number` token's text, or `None` if it overflows.
-pub(super) fn number_value(literal: &str) -> Option<f64> {
+pub(crate) fn number_value(literal: &str) -> Option<f64> {
     let respelled = |_| literal.replace(['d', 'D'], "e").replace(TYPOGRAPHIC_MINUS, "-").parse();
     literal.parse::<f64>().or_else(respelled).ok().filter(|value| value.is_finite())
 }

@@ -10,7 +10,7 @@ mod table;
 use crate::graph::Operator;
 use crate::math::{Kernel, Primitive};
 
-pub(crate) use complex::{IMAGINARY_UNIT, PARTS};
+pub(crate) use complex::{ComplexPart, IMAGINARY_UNIT, PARTS};
 pub(crate) use facts::{ComplexForm, Enclosure, Exact, Growth, KernelFacts, Parity, Poles};
 pub(crate) use table::BUILTINS;
 
@@ -25,6 +25,12 @@ pub(crate) struct Builtin {
     pub variadic: bool,
     /// Whether its formula says which arguments are reached. Any other function reaches them all.
     pub is_lazy: bool,
+    /// Whether its arguments are the coordinates of one point, so that a lone array is a mistake.
+    pub takes_point: bool,
+    /// Whether its sign bit is clear unless it is NaN, in every language that has it.
+    pub is_unsigned: bool,
+    /// A formula with the same values as its own, whose intervals are tighter.
+    pub tighter: Option<&'static str>,
     /// How many operations a call counts as against a program's limit.
     pub operations: usize,
     pub body: Body,
@@ -58,8 +64,15 @@ impl Builtin {
         self.names[0]
     }
 
+    #[inline]
+    pub fn answers_to(&self, name: &str) -> bool {
+        // The first letter tells most names apart.
+        let initial = name.bytes().next().map(|byte| byte.to_ascii_lowercase());
+        self.names.iter().any(|own| own.bytes().next() == initial && own.eq_ignore_ascii_case(name))
+    }
+
     pub fn arity(&self) -> usize {
-        self.params.split(',').count()
+        1 + self.params.bytes().filter(|&byte| byte == b',').count()
     }
 
     pub fn is_even(&self) -> bool {
@@ -97,7 +110,7 @@ pub(crate) fn facts_of(kernel: Kernel) -> &'static KernelFacts {
 
 /// The entries that answer to `name`, whatever its case.
 pub(crate) fn named(name: &str) -> impl Iterator<Item = &'static Builtin> {
-    BUILTINS.iter().filter(move |entry| entry.names.iter().any(|n| n.eq_ignore_ascii_case(name)))
+    BUILTINS.iter().filter(move |entry| entry.answers_to(name))
 }
 
 #[cfg(test)]
