@@ -5,11 +5,14 @@ use std::mem::MaybeUninit;
 
 use once_cell::race::OnceBox;
 
-use super::boundary::{Point, array, guard, needed, optional_text, produce, text};
+use super::boundary::{
+    ErrorOut, HandleOut, answer, array, guard, needed, optional_text, produce, text,
+};
 use super::error::{hx_error, hx_status};
-use super::options::hx_options;
+use super::options::{hx_options, options_of};
+use super::rows::Rows;
+use crate::Program;
 use crate::base::error::{Result, invalid};
-use crate::{Options, Program, Real};
 
 /// A checked formula, with an interpreter for it.
 pub struct hx_program {
@@ -24,13 +27,19 @@ impl hx_program {
     }
 }
 
-/// 0 if it fails. The first call in float compiles.
-fn scratch_count<T: Real>(program: Option<&hx_program>) -> usize {
-    let mut count = 0;
-    guard(None, || {
-        needed(program, "program")?.program.scratch_len::<T>().map(|found| count = found)
-    });
-    count
+#[inline(always)]
+pub(super) fn program_of(handle: Option<&hx_program>) -> Result<&Program> {
+    Ok(&needed(handle, "program")?.program)
+}
+
+/// [`produce`] for a call that makes one program of another.
+pub(super) fn transform(
+    program: Option<&hx_program>,
+    result: HandleOut<hx_program>,
+    error: ErrorOut,
+    make: impl FnOnce(&Program) -> Result<Program>,
+) -> hx_status {
+    produce(result, error, || make(program_of(program)?).map(hx_program::new))
 }
 
 fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_char {
@@ -46,41 +55,6 @@ fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_ch
     names[group].get(index).map_or(std::ptr::null(), |name| name.as_ptr())
 }
 
-/// # Safety
-/// Each array has as many numbers as its count says.
-#[inline(always)]
-unsafe fn eval<T: Real>(
-    program: Option<&hx_program>,
-    point: Point<T>,
-    scratch: Option<(*mut T, usize)>,
-) -> Result<()> {
-    let (counts, inputs, params, outputs) = point.checked()?;
-    let program = &needed(program, "program")?.program;
-    // SAFETY: each array is as long as its count, which `eval_raw` checks against the program. The
-    // scratch is borrowed only once no other array is found to lie in it.
-    unsafe {
-        let Some((start, count)) = scratch else {
-            return program.compiled.eval_raw(counts, inputs, params, outputs, None);
-        };
-        let (start, count) =
-            (array(start, count, "scratch")?, count.min(program.scratch_len::<T>()?));
-        let meets = |other: *const T, length: usize| {
-            length > 0
-                && other < start.wrapping_add(count)
-                && start.cast_const() < other.wrapping_add(length)
-        };
-        program.counts().check(counts)?;
-        if meets(inputs, counts.inputs)
-            || meets(params, counts.params)
-            || meets(outputs, counts.outputs)
-        {
-            return Err(invalid(format_args!("the scratch overlaps another array")));
-        }
-        let scratch = std::slice::from_raw_parts_mut(start.cast(), count);
-        program.compiled.eval_raw(counts, inputs, params, outputs, Some(scratch))
-    }
-}
-
 /// Compiles a formula. The signature names its inputs, parameters and outputs: "x, y; a -> d".
 /// If it is NULL, the free names are the inputs, sorted. `options` may be NULL too.
 #[unsafe(no_mangle)]
@@ -91,13 +65,10 @@ pub unsafe extern "C" fn hx_compile(
     program: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(program, error, || {
-        // SAFETY: C passes strings or NULL.
-        let (source, signature) =
-            unsafe { (text(source, "source")?, optional_text(signature, "signature")?) };
-        let default = Options::default();
-        Program::compile_with(source, signature, options.map_or(&default, |options| &options.0))
-            .map(hx_program::new)
+    // SAFETY: C passes strings or NULL.
+    produce(program, error, || unsafe {
+        let (source, signature) = (text(source, "source")?, optional_text(signature, "signature")?);
+        Program::compile_with(source, signature, &options_of(options)).map(hx_program::new)
     })
 }
 
@@ -108,7 +79,7 @@ pub extern "C" fn hx_program_clone(
     copy: Option<&mut MaybeUninit<Option<Box<hx_program>>>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    produce(copy, error, || Ok(hx_program::new(needed(program, "program")?.program.clone())))
+    transform(program, copy, error, |program| Ok(program.clone()))
 }
 
 /// Gives the value of a formula without variables, such as "2*pi/3".
@@ -118,11 +89,8 @@ pub unsafe extern "C" fn hx_constant(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    guard(error, || {
-        // SAFETY: C passes a string or NULL.
-        needed(value, "value")?.write(crate::constant(unsafe { text(source, "source") }?)?);
-        Ok(())
-    })
+    // SAFETY: C passes a string or NULL.
+    answer((value, "value"), error, || crate::constant(unsafe { text(source, "source") }?))
 }
 
 /// How many inputs the program has.
@@ -198,16 +166,22 @@ pub unsafe extern "C" fn hx_eval(
     output_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
+    let point = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(program, point, None) })
+    guard(error, || unsafe {
+        let (counts, inputs, params, outputs) = point.checked()?;
+        program_of(program)?.compiled.eval_raw(counts, inputs, params, outputs, None)
+    })
 }
 
 /// How many numbers of scratch memory `hx_eval_with_scratch` needs.
 // In float: hx_eval_f32_scratch_count
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_eval_scratch_count(program: Option<&hx_program>) -> usize {
-    scratch_count::<f64>(program)
+    // The first call in float compiles, which may fail.
+    let mut count = 0;
+    guard(None, || program_of(program)?.scratch_len::<f64>().map(|found| count = found));
+    count
 }
 
 /// `hx_eval` in the caller's scratch memory, which may be larger than needed. It never allocates.
@@ -226,9 +200,25 @@ pub unsafe extern "C" fn hx_eval_with_scratch(
     scratch_count: usize,
     error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
 ) -> hx_status {
-    let point = Point((inputs, input_count), (params, param_count), (outputs, output_count));
-    // SAFETY: C passes arrays of the counts that it gives.
-    guard(error, || unsafe { eval(program, point, Some((scratch, scratch_count))) })
+    let point = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
+    // SAFETY: C passes arrays of the counts that it gives. The scratch is borrowed only once no
+    // other array is found to lie in it.
+    guard(error, || unsafe {
+        let (counts, inputs, params, outputs) = point.checked()?;
+        let program = program_of(program)?;
+        let start = array(scratch, scratch_count, "scratch")?;
+        let count = scratch_count.min(program.scratch_len::<f64>()?);
+        let (first, end) = (start.cast_const(), start.cast_const().wrapping_add(count));
+        let meets =
+            |(at, len): (*const f64, usize)| len > 0 && at < end && first < at.wrapping_add(len);
+        program.counts().check(counts)?;
+        let others = [(inputs, input_count), (params, param_count), (outputs, output_count)];
+        if others.into_iter().any(meets) {
+            return Err(invalid("the scratch overlaps another array"));
+        }
+        let scratch = std::slice::from_raw_parts_mut(start.cast(), count);
+        program.compiled.eval_raw(counts, inputs, params, outputs, Some(scratch))
+    })
 }
 
 /// Whether a point can fail, by `require` or a host function. Raw kernels then give NaN, and only

@@ -203,8 +203,10 @@ impl DagSink {
     }
 
     /// An operation whose operands are all numbers.
+    #[inline(always)]
     fn numeric(&mut self, op: DagOp, operands: &[Value]) -> Value {
-        let node = DagNode::new(op, operands).map(|operand| self.dag.as_a_number(operand));
+        let mut node = DagNode::new(op, operands);
+        node.args[..operands.len()].iter_mut().for_each(|it| *it = self.dag.as_a_number(*it));
         self.dag.push(node)
     }
 
@@ -215,6 +217,7 @@ impl DagSink {
 
 impl Dag {
     /// A mask as 1 or 0, and a number as it is.
+    #[inline]
     pub fn as_a_number(&mut self, value: Value) -> Value {
         if !self.node(value).op.gives_mask() {
             return value;

@@ -3,8 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::expand::Expander;
 use super::intrinsics::{self, INTRINSICS, Intrinsic};
 use super::scope::{Binding, NameScope, constant};
@@ -40,8 +38,7 @@ impl<'a> Expander<'a> {
         let found = self.find(name, count as usize).and_then(|found| {
             found.ok_or_else(|| not_found(unit.scope, self.options, symbol, name))
         });
-        let sources = &self.emit.builder.graph().sources;
-        let callee = found.map_err(|error| sources.locate(error, unit.place(span)))?;
+        let callee = found.map_err(|error| self.emit.sources().locate(error, unit.place(span)))?;
         self.memos[memo].call = Some((count, callee));
         Ok(callee)
     }
@@ -68,10 +65,9 @@ impl<'a> Expander<'a> {
         if let Some(entry) = builtins::named(name).find(takes) {
             return Ok(Some(Callee::Builtin(entry)));
         }
-        let parts = builtins::PARTS.iter().filter(|_| self.options.complex);
-        let mut parts =
-            parts.filter(|it| it.names.iter().any(|own| own.eq_ignore_ascii_case(name)));
-        if let Some(entry) = parts.next() {
+        if self.options.complex
+            && let Some(entry) = builtins::PARTS.iter().find(|it| it.answers_to(name))
+        {
             check_arity(name, &(1..=1), count, || format!("write {name}(z)"))?;
             return Ok(Some(Callee::Builtin(entry)));
         }
@@ -83,24 +79,18 @@ impl<'a> Expander<'a> {
         if !entries.is_empty() {
             return Err(wrong_arity(name, &entries, count));
         }
-        let module =
-            modules::defining(name).map(|index| self.built_in_module(index)).transpose()?;
-        let found = module.and_then(|module| Some((module, module.scope.function(name)?)));
-        found.map(|(module, statement)| defined(module, statement, count)).transpose()
+        let Some(index) = modules::defining(name) else { return Ok(None) };
+        let module = self.built_in_module(index)?;
+        module.scope.function(name).map(|statement| defined(module, statement, count)).transpose()
     }
 }
 
 /// The name of every function that a program may call without defining it.
-fn provided(options: &Options) -> impl Iterator<Item = &str> {
+pub(super) fn provided(options: &Options) -> impl Iterator<Item = &str> {
     let built_in = BUILTINS.iter().map(|it| it.names).chain(INTRINSICS.iter().map(|it| it.names));
     let built_in =
         built_in.flatten().map(|name| &**name).chain(modules::functions().map(|it| it.0));
     options.functions.names().chain(options.library.function_names()).chain(built_in)
-}
-
-/// The same in lower case.
-pub(super) fn provided_names(options: &Options) -> FxHashSet<String> {
-    provided(options).map(str::to_lowercase).collect()
 }
 
 fn defined(unit: Unit, statement: u32, count: usize) -> Result<Callee> {
@@ -167,7 +157,11 @@ fn not_found(scope: &NameScope, options: &Options, symbol: Symbol, name: &str) -
         } else {
             format!("nothing defines it; to multiply a variable, write {shown}*(...)")
         };
-    Error::new(Status::FunctionNotFound, format!("function '{shown}' not found")).with_hint(hint)
+    no_function(name).with_hint(hint)
+}
+
+pub(crate) fn no_function(name: &str) -> Error {
+    Error::new(Status::FunctionNotFound, format!("function '{}' not found", shorten(name)))
 }
 
 /// What to write for another language's function.
