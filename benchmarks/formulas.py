@@ -19,7 +19,7 @@ TOLERANCE, FLOAT_TOLERANCE = 1e-9, 1e-2
 
 # What each part of the benchmark times.
 PARTS = {
-    "batch": ("gcc's best", "batch"),
+    "batch": ("gcc's best", "gcc, strict", "batch"),
     "point": ("gcc -O2", "point", "prepared"),
     "float": ("float batch",),
     "small": ("batch of 8", "point", "checked point"),
@@ -39,6 +39,7 @@ class Compiled:
     is_math: bool
     point: gcc.Built
     batch: gcc.Built
+    strict: gcc.Built | None  # for a formula without math functions
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,10 @@ def compile_c(workload: Workload, best: Sequence[str]) -> Compiled:
     if not batch.vectorised:  # gcc may have moved a call back under its condition
         again = gcc.build(f"{name}-batch", batch_source(workload, eager), [*best, "-fno-tree-sink"])
         batch = again if again.vectorised else batch
-    return Compiled(workload, bool(lazy.math_calls), point, batch)
+    strict = None
+    if not lazy.math_calls:
+        strict = gcc.build(f"{name}-strict", batch_source(workload, eager), gcc.strict(best))
+    return Compiled(workload, bool(lazy.math_calls), point, batch, strict)
 
 
 def contenders(
@@ -74,6 +78,8 @@ def contenders(
         "gcc -O2": timing.kernel(compiled.point.library.point, rows),
         "gcc's best": timing.batch(compiled.batch.library.batch, None, columns),
     }
+    if compiled.strict:
+        theirs["gcc, strict"] = timing.batch(compiled.strict.library.batch, None, columns)
     reference = theirs["gcc -O2"].results()
     if not agree(theirs["gcc's best"].results(), reference, TOLERANCE):
         raise UnsupportedError("gcc's two builds do not agree on finite values")

@@ -23,6 +23,12 @@ def best(isa: str | None) -> list[str]:
     return [*BEST, *["-mno-avx512f"] * (isa == "avx2")]
 
 
+def strict(flags: Sequence[str]) -> list[str]:
+    """The same with hotexpr's arithmetic: operations round as written, and set no errno."""
+    kept = [flag for flag in flags if flag != "-ffast-math"]
+    return [*kept, "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+
+
 def run(*args: str | Path) -> str:
     return subprocess.run(["gcc", *args], check=True, stdout=subprocess.PIPE, text=True).stdout
 

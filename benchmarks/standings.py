@@ -24,7 +24,6 @@ class Comparison:
     title: str
     ours: str
     theirs: Sequence[str]  # the fastest of these counts
-    goal: str
     includes: Callable[[Row], bool] = lambda _: True
 
     def speeds(self, rows: Sequence[Row]) -> dict[str, float]:
@@ -49,29 +48,29 @@ def named(name: str) -> Callable[[Row], bool]:
 
 
 COMPARISONS = [
-    Comparison("Batch: gcc's best, math", "batch", ["gcc's best"], "2x; 1.5x on AVX2", is_math),
-    Comparison("Batch: gcc's best, other", "batch", ["gcc's best"], "0.9x (0.7x)", is_plain),
-    *(Comparison(f"Batch: {peer}", "batch", [peer], "4x") for peer in DOUBLE_PEERS),
-    Comparison("Batch: the best of those", "batch", DOUBLE_PEERS, "2.5x"),
-    Comparison("Float batch: our double", "float batch", ["batch"], "1.7x"),
-    Comparison("Float batch: fidget", "float batch", ["fidget"], "3x"),
-    Comparison("Batch of 8: our raw kernel", "batch of 8", ["point"], "(1x)"),
-    Comparison("Batch of 8: our `hx_jit_call`", "batch of 8", ["checked point"], "(1x)"),
-    Comparison("Strided sphere: our columns", "strided batch", ["batch"], "0.5x", named("sphere")),
-    Comparison("Portable batch: numexpr", "portable batch", ["numexpr"], "2x"),
-    Comparison("Point: `gcc -O2`, math", "point", ["gcc -O2"], "1.5x", is_math),
-    Comparison("Point: `gcc -O2`, other", "point", ["gcc -O2"], "0.95x (0.85x)", is_plain),
-    Comparison("Point: ExprTk", "point", ["ExprTk"], "5x"),
-    Comparison("Point: muParser", "point", ["muParser"], "5x"),
-    Comparison("Interpreter: muParser", "interpreter", ["muParser"], "1x"),
-    Comparison("Text to program: ExprTk", "to program", ["ExprTk compile"], "2x"),
-    Comparison("Text to point code: symjit", "to jit", ["symjit compile"], "3x"),
-    Comparison("Text to batch code: symjit", "to batch", ["symjit compile"], "3x"),
+    Comparison("Batch: gcc's best, math", "batch", ["gcc's best"], is_math),
+    Comparison("Batch: gcc's best, other", "batch", ["gcc's best"], is_plain),
+    Comparison("Batch: gcc with our arithmetic", "batch", ["gcc, strict"], is_plain),
+    *(Comparison(f"Batch: {peer}", "batch", [peer]) for peer in DOUBLE_PEERS),
+    Comparison("Batch: the best of those", "batch", DOUBLE_PEERS),
+    Comparison("Float batch: our double", "float batch", ["batch"]),
+    Comparison("Float batch: fidget", "float batch", ["fidget"]),
+    Comparison("Batch of 8: our raw kernel", "batch of 8", ["point"]),
+    Comparison("Batch of 8: our `hx_jit_call`", "batch of 8", ["checked point"]),
+    Comparison("Strided sphere: our columns", "strided batch", ["batch"], named("sphere")),
+    Comparison("Portable batch: numexpr", "portable batch", ["numexpr"]),
+    Comparison("Point: `gcc -O2`, math", "point", ["gcc -O2"], is_math),
+    Comparison("Point: `gcc -O2`, other", "point", ["gcc -O2"], is_plain),
+    Comparison("Point: ExprTk", "point", ["ExprTk"]),
+    Comparison("Point: muParser", "point", ["muParser"]),
+    Comparison("Interpreter: muParser", "interpreter", ["muParser"]),
+    Comparison("Text to program: ExprTk", "to program", ["ExprTk compile"]),
+    Comparison("Text to point code: symjit", "to jit", ["symjit compile"]),
+    Comparison("Text to batch code: symjit", "to batch", ["symjit compile"]),
     Comparison(
         "Text to batch code: fidget, prospero",
         "to batch",
         ["fidget compile"],
-        "1x",
         named("prospero"),
     ),
 ]
@@ -105,7 +104,7 @@ def print_summary(sets: Mapping[str, Sequence[Row]]) -> None:
         return report.ratio(mean) + f" ({report.ratio(least)}) of {len(speeds)}" * (len(speeds) > 1)
 
     cells = [
-        [each.title, each.goal, *(summary(each.speeds(rows)) for rows in sets.values())]
+        [each.title, *(summary(each.speeds(rows)) for rows in sets.values())]
         for each in COMPARISONS
     ]
-    report.table(["Our speed: mean (least)", "Goal", *sets], [row for row in cells if any(row[2:])])
+    report.table(["Our speed: mean (least)", *sets], [row for row in cells if any(row[1:])])

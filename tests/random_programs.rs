@@ -3,6 +3,7 @@
 use crate::common::generator::{Formula, Reference, value};
 use crate::common::{Engines, Number, bits};
 use fastrand::Rng;
+use hotexpr::{Batch, Isa, Program};
 
 const MAX_POINTS: usize = 200;
 
@@ -124,6 +125,41 @@ fn division_through_a_reciprocal_is_exact() {
         points[MAX_POINTS - 20..][..2].clone_from_slice(&[vec![0.0, 3.0], vec![-0.0, 3.0]]);
         for (point, row) in points.iter().zip(engines[round % 2].eval(&points, &[a], "quotients")) {
             assert_eq!(bits(row[0]), bits(point[0] / [a, point[1]][round % 2]));
+        }
+    }
+}
+
+/// With AVX-512, batches take some quotients and roots by Newton's method. Each case fills whole
+/// columns, so that it reaches both ways, and no other lane's bail-out hides it.
+#[test]
+fn quotients_and_roots_have_the_dividers_bits() {
+    const COPIES: usize = 256;
+    let rng = &mut Rng::with_seed(6);
+    let batch = |text| Batch::<f64>::new(&Program::compile(text, Some("x, y")).unwrap()).unwrap();
+    let (quotients, roots) = (batch("x/y; y/x"), batch("sqrt(x); sqrt(y)"));
+    if roots.engine() == Isa::Avx512 {
+        assert!(quotients.disassemble().unwrap().contains("vrcp14pd"));
+        assert!(roots.disassemble().unwrap().contains("vrsqrt14pd"));
+    }
+    let special = [0.0, -0.0, 5e-324, 1e-270, 1e-300, 1.0, -1.0, f64::MAX, f64::INFINITY, f64::NAN];
+    for round in 0..40_000 {
+        let reach = *rng.choice(&[2, 2, 260, 520, 1022]).unwrap();
+        let [mut x, y] = [(); 2].map(|()| {
+            let fractions =
+                [rng.u64(..), rng.u64(..), rng.u64(..4), !rng.u64(..4), rng.u64(..) << 45];
+            let fraction = rng.choice(fractions).unwrap() % (1 << 52);
+            let number = f64::from_bits(rng.u64(1023 - reach..=1023 + reach) << 52 | fraction);
+            if rng.u8(..10) == 0 { *rng.choice(&special).unwrap() } else { number }
+        });
+        // The hardest results lie next to the middle between two numbers.
+        let half_place = (x.next_up() - x) / 2.0;
+        x = [x, -x, x.mul_add(y, half_place * y), x * x.next_up()][round % 4];
+        for (batch, expected) in [(&quotients, [x / y, y / x]), (&roots, [x.sqrt(), y.sqrt()])] {
+            let [mut first, mut second] = [[0.0; COPIES]; 2];
+            batch.eval(&[&[x; COPIES], &[y; COPIES]], &[], &mut [&mut first, &mut second]).unwrap();
+            for (column, expected) in [first, second].iter().zip(expected) {
+                assert!(column.iter().all(|&it| bits(it) == bits(expected)), "at {x:e}, {y:e}");
+            }
         }
     }
 }

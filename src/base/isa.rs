@@ -3,8 +3,10 @@
 use std::cmp::Ordering;
 use std::str::FromStr;
 
+use once_cell::race::OnceBool;
+
 use super::error::{Error, Result, Status};
-use super::target::Target;
+use super::target::{Costs, Target};
 
 /// An instruction set for generated code. One is greater than another if it extends that one, so
 /// the order is partial: the sets of different architectures do not compare.
@@ -42,6 +44,9 @@ impl Isa {
         match self {
             Self::Portable => None,
             Self::Avx2 => Some(Target::AVX2),
+            Self::Avx512 if is_intel() => {
+                Some(Target { costs: Costs::INTEL_AVX512, ..Target::AVX512 })
+            }
             Self::Avx512 => Some(Target::AVX512),
         }
     }
@@ -94,6 +99,16 @@ impl FromStr for Isa {
             Error::new(Status::InvalidArgument, message)
         })
     }
+}
+
+/// The answer is kept, since a virtual machine takes microseconds over `cpuid`.
+fn is_intel() -> bool {
+    static KNOWN: OnceBool = OnceBool::new();
+    #[cfg(target_arch = "x86_64")]
+    let ask = || std::arch::x86_64::__cpuid(0).ebx == u32::from_le_bytes(*b"Genu");
+    #[cfg(not(target_arch = "x86_64"))]
+    let ask = || false;
+    KNOWN.get_or_init(ask)
 }
 
 /// The standard library's detection also asks whether the operating system saves the registers.

@@ -34,6 +34,8 @@ paths! {
     JoinedMasks,
     HoistedReciprocals,
     SharedReciprocals,
+    /// Divisions and square roots that leave the divider.
+    NewtonSteps,
     Hoisting,
     /// The split of a grid by its axes.
     Axes,

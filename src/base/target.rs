@@ -10,6 +10,8 @@ pub(crate) struct Target {
     pub has_fma: bool,
     /// Whether one instruction multiplies by a power of two.
     pub has_scale: bool,
+    /// Whether one instruction estimates the reciprocal of a double, and one that of its root.
+    pub has_estimates: bool,
     /// Whether arithmetic can read an operand from memory.
     pub has_memory_operands: bool,
     /// Whether a blend reads only the sign bit of its mask.
@@ -24,6 +26,7 @@ impl Target {
         mask_registers: 0,
         has_fma: true,
         has_scale: false,
+        has_estimates: false,
         has_memory_operands: true,
         blends_by_sign: true,
         costs: Costs::DEFAULT,
@@ -34,6 +37,7 @@ impl Target {
         registers: 32,
         mask_registers: 7,
         has_scale: true,
+        has_estimates: true,
         blends_by_sign: false,
         ..Self::AVX2
     };
@@ -71,6 +75,8 @@ pub(crate) struct Costs {
     pub quotient: usize,
     /// The check of a shared reciprocal.
     pub reciprocal: usize,
+    /// A quotient or square root by Newton's method, with its checks.
+    pub newton: usize,
     pub kernel: usize,
     /// Each lane of a kernel that point code has packed in a vector.
     pub packed_kernel: usize,
@@ -81,7 +87,7 @@ pub(crate) struct Costs {
 }
 
 impl Costs {
-    /// Fitted on Zen 3. They serve every other CPU too, and the interpreters.
+    /// Fitted on Zen 3 and Zen 5. They serve every CPU without costs of its own, and the interpreters.
     pub const DEFAULT: &Self = &Self {
         units: [
             UnitCost { latency: 4, count: 2, occupancy: 1 },
@@ -94,11 +100,27 @@ impl Costs {
         divider: 12,
         quotient: 5,
         reciprocal: 3,
+        newton: 30,
         kernel: 32,
         packed_kernel: 12,
         host_call: 200,
         scalar_guard: 4,
         vector_guard: 16,
+    };
+
+    /// From LLVM's model of Skylake and Ice Lake, not measured. With AVX-512, two ports do all
+    /// arithmetic, and a division holds the divider for 16 cycles.
+    pub const INTEL_AVX512: &Self = &Self {
+        units: [
+            UnitCost { latency: 4, count: 2, occupancy: 1 },
+            UnitCost { latency: 4, count: 2, occupancy: 1 },
+            UnitCost { latency: 23, count: 1, occupancy: 16 },
+            UnitCost { latency: 1, count: 2, occupancy: 1 },
+        ],
+        issue_width: 2,
+        divider: 32,
+        newton: 22,
+        ..*Self::DEFAULT
     };
 
     pub fn of(target: Option<Target>) -> &'static Self {

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::frame::Frame;
-use super::ir::{MachineStep, Port, Shape, Var};
+use super::ir::{Block, MachineStep, Port, Shape, Var};
 use super::registers::{Memory, RegOrMem, Registers};
 use super::select::{Selector, VarOrConstant};
 use crate::lower::Site;
@@ -17,6 +17,13 @@ pub(super) trait MachineOp: Copy + Debug + Eq {
         primitive: Primitive,
         operands: &[VarOrConstant],
     ) -> Var;
+
+    /// `1/operand` for `Div` and `1/sqrt(operand)` for `Sqrt`, within 2^-14, if the target
+    /// [has estimates](crate::base::target::Target::has_estimates).
+    fn estimate(selector: &mut Selector<Self>, primitive: Primitive, operand: Var) -> Var;
+
+    /// Merges instructions of a whole block that one instruction can do.
+    fn combine(block: &mut Block<Self>);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

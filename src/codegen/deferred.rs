@@ -54,7 +54,7 @@ impl<I: MachineOp> Selector<'_, I> {
         reciprocal
     }
 
-    fn check_moderate(&mut self, number: Var) {
+    pub(super) fn check_moderate(&mut self, number: Var) {
         // Adding a quarter of the exponent's range sets its top bit just for about 2^-512 to 2^512.
         self.unit = ExecutionUnit::Other;
         let quarter = self.constant(1 << 61, false);

@@ -21,6 +21,7 @@ mod ir;
 mod loops;
 #[cfg(feature = "jit")]
 pub(crate) mod memory;
+mod newton;
 mod pipeline;
 mod registers;
 mod schedule;

@@ -19,7 +19,19 @@ pub(super) fn cut<I: MachineOp>(block: &mut Block<I>, most_carried: usize) -> bo
     verify::rearranging("pipelining", block, |block| cut_at_narrowest(block, most_carried))
 }
 
-fn cut_at_narrowest<I: MachineOp>(block: &mut Block<I>, most_carried: usize) -> bool {
+/// How many vectors a cut of `block` would carry, if it can be cut.
+pub(super) fn carried<I: MachineOp>(block: &Block<I>) -> Option<usize> {
+    let is_vector = |&&var: &&Var| !block.variables[var as usize].in_mask_register;
+    Some(place_of_cut(block)?.crossing.iter().filter(is_vector).count())
+}
+
+struct Cut {
+    /// Whether each operation comes before it.
+    is_early: Vec<bool>,
+    crossing: Vec<Var>,
+}
+
+fn place_of_cut<I: MachineOp>(block: &Block<I>) -> Option<Cut> {
     let times = start_times(block);
     let mut last_read = vec![0; block.variables.len()];
     for (operation, &time) in block.operations.iter().zip(&times) {
@@ -33,10 +45,14 @@ fn cut_at_narrowest<I: MachineOp>(block: &mut Block<I>, most_carried: usize) -> 
     let middle = narrowest(lives.clone().map(|life| life.1), times[times.len() - 1]);
     let early = times.iter().filter(|&&time| time < middle).count();
     if early.min(times.len() - early) * MOST_LOPSIDED < times.len() {
-        return false;
+        return None;
     }
-    let crossing: Vec<Var> =
-        lives.filter(|life| life.1.contains(&middle)).map(|life| life.0).collect();
+    let crossing = lives.filter(|life| life.1.contains(&middle)).map(|life| life.0).collect();
+    Some(Cut { is_early: times.iter().map(|&time| time < middle).collect(), crossing })
+}
+
+fn cut_at_narrowest<I: MachineOp>(block: &mut Block<I>, most_carried: usize) -> bool {
+    let Some(Cut { is_early, crossing }) = place_of_cut(block) else { return false };
     let masks = crossing.iter().filter(|&&var| block.variables[var as usize].in_mask_register);
     let most_masks = usize::from(block.target.mask_registers.div_ceil(2));
     if crossing.len() > most_carried || masks.count() > most_masks {
@@ -63,11 +79,11 @@ fn cut_at_narrowest<I: MachineOp>(block: &mut Block<I>, most_carried: usize) -> 
     }
 
     let (mut first, mut second) = (Vec::new(), Vec::new());
-    for (mut operation, time) in block.operations.iter().copied().zip(times) {
+    for (mut operation, is_early) in block.operations.iter().copied().zip(is_early) {
         if let Action::Store(port) = &mut operation.action {
             port.is_late = true;
         }
-        match time < middle {
+        match is_early {
             true => first.push(operation),
             false => second.push(operation.map(|var| late[var as usize])),
         }

@@ -8,7 +8,7 @@ use super::deferred::{Checks, OpenGuard};
 use super::ir::{Action, Block, Home, MachineStep, NO_VALUE, Port, Shape, Var, VarInfo, Width};
 use super::verify;
 use crate::base::target::{ExecutionUnit, Target};
-use crate::lower::{DagNode, DagOp, EmittedOp, LoweredTape, Value};
+use crate::lower::{DagNode, DagOp, EmittedOp, LoweredTape, Relief, Value};
 use crate::math::Primitive::{self, *};
 
 /// An operand. A constant gets a variable only where an instruction asks for one.
@@ -33,13 +33,13 @@ pub(super) struct Strategy {
     pub unroll: u32,
     /// Whether lanes that a main path leaves cause a bail-out, and are not patched.
     pub defers: bool,
-    /// The share of quotients that use their hoisted reciprocal, which takes `defers`.
-    pub quotient_share: f64,
+    /// Any takes `defers`.
+    pub relief: Relief,
 }
 
 impl Strategy {
     pub const fn plain(target: Target, shape: Shape) -> Self {
-        Self { target, shape, unroll: 1, defers: false, quotient_share: 0.0 }
+        Self { target, shape, unroll: 1, defers: false, relief: Relief::NONE }
     }
 }
 
@@ -60,8 +60,8 @@ pub(super) struct Selector<'a, I> {
     pub deferred: Vec<Var>,
     /// The site of the host call at hand, whose steps lie together.
     site: u32,
-    /// Spreads the quotients evenly, so that both kinds of unit have work all along.
-    quotient_credit: f64,
+    /// For each way to relieve the divider, the share that it is owed.
+    credits: [f64; 2],
 }
 
 pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Block<I> {
@@ -86,7 +86,7 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
         guards: Vec::new(),
         deferred: Vec::new(),
         site: 0,
-        quotient_credit: 0.5,
+        credits: [0.5; 2],
     };
     let facts = facts(tape, plain).into_iter().zip(signs_for_blends(tape, target));
     for (step, ((shape, differs), is_sign)) in tape.steps.iter().zip(facts) {
@@ -106,6 +106,7 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
     (selector.shape, selector.unit) = (plain, ExecutionUnit::Other);
     selector.store_outputs();
     verify::selected(&selector.block, tape.outputs.len(), unroll, &selector.deferred);
+    I::combine(&mut selector.block);
     selector.block
 }
 
@@ -156,6 +157,14 @@ impl<I: MachineOp> Selector<'_, I> {
             EmittedOp::Param(index) => self.variable(false, Some(Home::Param(index))),
             // Each use names a constant anew, at its own width.
             EmittedOp::Constant {} | EmittedOp::Truth {} => NO_VALUE,
+            EmittedOp::Primitive(Div) if self.is_due(1, self.strategy.relief.refined) => {
+                let [x, divisor] = [a, b].map(|operand| self.operand(operand));
+                self.refined_quotient(x, divisor)
+            }
+            EmittedOp::Primitive(Sqrt) if self.is_due(1, self.strategy.relief.refined) => {
+                let x = self.operand(a);
+                self.refined_root(x)
+            }
             EmittedOp::Primitive(primitive) => {
                 let (mut terms, operands) =
                     ([VarOrConstant::Var(NO_VALUE); 3], &step.args[..primitive.arity()]);
@@ -179,13 +188,11 @@ impl<I: MachineOp> Selector<'_, I> {
             EmittedOp::Reciprocal => NO_VALUE,
             EmittedOp::Quotient { varies } => {
                 let operands = [a, b, step.args[2]].map(|operand| self.operand(operand));
-                self.quotient_credit +=
-                    if varies { self.strategy.defers.into() } else { self.strategy.quotient_share };
-                if self.quotient_credit < 1.0 {
-                    return self.apply(Div, [operands[0], operands[1]]);
+                let hoisted = self.strategy.relief.hoisted;
+                match if varies { self.strategy.defers } else { self.is_due(0, hoisted) } {
+                    true => self.quotient(operands),
+                    false => self.apply(Div, [operands[0], operands[1]]),
                 }
-                self.quotient_credit -= 1.0;
-                self.quotient(operands)
             }
             EmittedOp::Guard(holds) => {
                 let mut mask = self.operand(a);
@@ -225,6 +232,13 @@ impl<I: MachineOp> Selector<'_, I> {
                 self.define(Action::UpperHalf(lanes), false, &[whole])
             }
         }
+    }
+
+    /// Spreads a `share` of some operations evenly, so that both kinds of unit have work all along.
+    fn is_due(&mut self, way: usize, share: f64) -> bool {
+        let credit = self.credits[way] + share;
+        self.credits[way] = credit.fract();
+        credit >= 1.0
     }
 
     pub fn apply<const N: usize>(&mut self, primitive: Primitive, operands: [Var; N]) -> Var {

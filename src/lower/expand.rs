@@ -1,5 +1,7 @@
 //! From a DAG that an interpreter could run to the primitives that code generators encode.
 
+use rustc_hash::FxHashMap;
+
 use super::comparisons::{compared_roots, with_joined_masks, without_root};
 use super::dag::{Dag, DagOp, Value};
 use super::extrema::lower_extrema;
@@ -16,6 +18,12 @@ pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> D
     }
     let old = without_extrema.as_ref().unwrap_or(dag);
     let (roots, uses) = (compared_roots(old), old.use_counts());
+    let mut angles = FxHashMap::<Value, usize>::default();
+    for (node, _) in old.nodes().iter().zip(&uses).filter(|entry| mode.blends && *entry.1 > 0) {
+        if matches!(node.op, DagOp::Call(kernel) if kernel.needs_sine_and_cosine()) {
+            *angles.entry(node.args[0]).or_default() += 1;
+        }
+    }
     old.rebuild(old.precision, |dag, value, node| {
         let [a, b, ..] = node.args;
         let old_operands = || old.nodes()[value.index()].operands().iter().map(|it| it.index());
@@ -23,7 +31,8 @@ pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> D
             // An earlier kernel may have made a constant of an argument that varied, as `hash(x, nan)` is.
             DagOp::Call(_) if dag.as_number(a).and(dag.as_number(b)).is_some() => dag.push(node),
             DagOp::Call(kernel) if inlines(dag.varies(a) || dag.varies(b)) => {
-                record(dag, kernel, a, b, mode)
+                let blends = mode.blends && angles.get(&old.node(value).args[0]) == Some(&1);
+                record(dag, kernel, a, b, Mode { blends, ..mode })
             }
             DagOp::Primitive(Div) if let Some(reciprocal) = exact_reciprocal(dag, b) => {
                 dag.apply(Mul, &[a, reciprocal])

@@ -71,7 +71,7 @@ pub(crate) use fold::{AsWritten, float_holds};
 pub(crate) use folded::Folded;
 pub(crate) use order::LoweredTape;
 pub(crate) use phases::{ColumnCall, Phase};
-pub(crate) use reciprocals::quotient_share;
+pub(crate) use reciprocals::Relief;
 pub(crate) use schedule::{Item, Schedule};
 pub(crate) use verify::{VERIFIES, Verdict, enforce};
 pub(crate) use views::{EmittedOp, InterpretedOp};
@@ -256,7 +256,12 @@ impl<'a> Lowered<'a> {
 
     fn in_lanes(&self, target: Option<Target>) -> Cow<'_, Dag> {
         let Some(native) = target else { return Cow::Borrowed(&self.dag) };
-        let mode = Mode { point: false, fast: self.fast_math, scales: native.has_scale };
+        let mode = Mode {
+            fast: self.fast_math,
+            scales: native.has_scale,
+            blends: native.mask_registers > 0,
+            ..Mode::PLAIN
+        };
         let dag = expand(&self.dag, mode, |varies| varies);
         dag.verify_staged("inlining", legal_in_lanes(target), Legal::SETUP);
         let dag = reciprocals::offer_hoisted_reciprocals(dag, native);
@@ -289,7 +294,7 @@ impl<'a> Lowered<'a> {
             dag = pack::pack(&self.dag, target, prepared);
             dag.verify_staged("packing", Legal::INTERPRETED | vectors, Legal::SETUP);
         }
-        let mode = Mode { point: !masked, fast: self.fast_math, scales: false };
+        let mode = Mode { point: !masked, fast: self.fast_math, ..Mode::PLAIN };
         let dag = expand(&dag, mode, |varies| math != PointMath::Called && (varies || !prepared));
         let kernels = if math == PointMath::Called { Legal::WHOLE_KERNELS } else { Legal::PATCHES };
         let legal = Legal::INPUTS | Legal::HOST_CALLS | kernels | vectors;

@@ -122,14 +122,41 @@ fn moderate_reciprocal(dag: &mut Dag, divisor: Value) -> Value {
     dag.apply(Select, &[moderate, reciprocal, zero])
 }
 
-/// The share of a tape's quotients that should use their hoisted reciprocal, to even out the loads.
-pub(crate) fn quotient_share(tape: &LoweredTape, costs: &Costs) -> f64 {
-    let operations = || tape.steps.iter().map(|step| step.op);
-    let (divider, rest) = loads(operations(), costs);
-    let count = operations().filter(|&op| op == DagOp::Quotient { varies: false }).count();
-    if count == 0 {
-        return 0.0;
+/// How much of the divider's work a fast loop gives to the other units.
+#[derive(Clone, Copy)]
+pub(crate) struct Relief {
+    /// The share of the quotients that use their hoisted reciprocal.
+    pub hoisted: f64,
+    /// The share of the other divisions, and of the square roots, that take Newton's steps.
+    pub refined: f64,
+}
+
+impl Relief {
+    pub const NONE: Self = Self { hoisted: 0.0, refined: 0.0 };
+
+    /// The shares that even out the loads. The cheaper way is used up first.
+    pub fn of(tape: &LoweredTape, target: Target) -> Self {
+        let (costs, operations) = (target.costs, || tape.steps.iter().map(|step| step.op));
+        let count = |wanted| operations().filter(|&op| op == wanted).count();
+        let (divider, rest) = loads(operations(), costs);
+        let share = |excess: usize, gain: usize| (excess as f64 / gain as f64).min(1.0);
+        let excess = divider.saturating_sub(rest);
+        let gain = count(DagOp::Quotient { varies: false }) * (costs.divider + costs.quotient);
+        let hoisted = if gain == 0 { 0.0 } else { share(excess, gain) };
+
+        let [divisions, roots] = [Div, Sqrt].map(|it| count(DagOp::Primitive(it)));
+        let can_refine = target.has_estimates && tape.precision == Precision::Double;
+        if !can_refine || divisions + roots == 0 {
+            return Self { hoisted, ..Self::NONE };
+        }
+        let left = excess.saturating_sub(gain);
+        let gain = (divisions + 2 * roots) * costs.divider + (divisions + roots) * costs.newton;
+        let refined = share(Path::NewtonSteps.threshold(left, gain / 2), gain);
+        // Less does not repay the checks.
+        if refined < 0.15 {
+            return Self { hoisted, ..Self::NONE };
+        }
+        Path::NewtonSteps.taken();
+        Self { hoisted, refined }
     }
-    let relief = count * (costs.divider + costs.quotient);
-    (divider.saturating_sub(rest) as f64 / relief as f64).min(1.0)
 }

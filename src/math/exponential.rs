@@ -125,18 +125,18 @@ fn has_bit<L: Lanes>(x: L, bit: u8) -> L::Mask {
     (x.abs() + L::ROUNDER).shift_left(L::WIDTH - 1 - bit).has_sign_bit()
 }
 
-/// The whole powers of ten that are exact, and their reciprocals.
+/// The whole powers of ten that are exact, their reciprocals, and those far out of range.
 pub(super) fn exact_exp10<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
     let factor = |bit| L::select(has_bit(x, bit), 10_u64.pow(1 << bit) as f64, 1.0);
     let power = (1..pick::<L, _>(5, 4)).fold(factor(0), |power, bit| power * factor(bit));
+    let is_exact = x.abs().le(pick::<L, _>(22.0, 10.0));
+    let power = L::select(is_exact, power, x.abs() * f64::INFINITY);
     let value = L::select(x.has_sign_bit(), L::from(1.0) / power, power);
-    Outcome { value: L::select(x.ne(x), x, value), usual: !x.abs().gt(pick::<L, _>(22.0, 10.0)) }
+    Outcome { value, usual: is_exact | !x.abs().lt(pick::<L, _>(330.0, 47.0)) }
 }
 
-/// Any whole power, as `5^x*2^x`.
+/// Any other whole power, as `5^x*2^x`.
 pub(super) fn whole_exp10<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let limit = pick::<L, _>(330.0, 47.0);
-    let x = L::from(-limit).greater(L::from(limit).lesser(x));
     let (mut power, mut square) = (Pair::<L>::of(1.0), Pair::of(5.0));
     for bit in 0..pick::<L, _>(9, 6) {
         power = power.times(Pair::select(has_bit(x, bit), square, Pair::of(1.0)));

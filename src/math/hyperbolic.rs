@@ -4,6 +4,7 @@ use std::f64::consts::LOG2_E;
 
 use super::bits::Bits;
 use super::coefficients::{COSH, LN_2, SINH, TANH};
+use super::ends::pole;
 use super::exponential::{Exponent, SATURATED, near_overflow, scaled_exp, vanishing};
 use super::logarithm::{Factored, log, log_of_pair};
 use super::pair::Pair;
@@ -124,6 +125,10 @@ pub(super) fn far_cosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
 
 pub(super) fn far_sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     scaled_exp(2.0, -x.abs(), mode)
+}
+
+pub(super) fn csch_ends<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    pole(x, mode).shortcut(mode, far_out(x), x.sign_bit())
 }
 
 pub(super) fn far_csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {

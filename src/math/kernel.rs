@@ -147,7 +147,7 @@ kernels! {
     Cosh(x): [cosh, far_cosh], none, (cosh(x));
     Tanh(x): [tanh], none, (tanh(x));
     Sech(x): [sech, far_sech], none, (ONE / cosh(x));
-    Csch(x): [csch, pole, far_csch], none, (ONE / sinh(x));
+    Csch(x): [csch, csch_ends, far_csch], none, (ONE / sinh(x));
     Coth(x): [coth, tiny_coth], none, (ONE / tanh(x));
     Asinh(x): [asinh, unbounded, far_asinh], none, (signed(asinh(x.abs()), x));
     Acosh(x): [acosh, acosh_ends, far_asinh], none, (asinh(sqrt(x - 1.0) * sqrt(x + 1.0)));
@@ -198,6 +198,11 @@ impl Kernel {
     pub fn needs_nearest(self) -> bool {
         use Kernel::*;
         !matches!(self, Log | Log2 | Log10 | Asin | Acos | Atan | Atan2 | Hypot | Cbrt)
+    }
+
+    /// Whether its main path has both polynomials of the reduced angle, which such kernels share.
+    pub fn needs_sine_and_cosine(self) -> bool {
+        matches!(self, Self::Sin | Self::Cos | Self::Sec | Self::Csc)
     }
 
     /// The size of argument from which the value is infinity on the right, and 0 on the left.

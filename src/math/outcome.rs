@@ -11,11 +11,13 @@ pub(crate) struct Mode {
     pub fast: bool,
     /// Whether [`Lanes::scale`] is one instruction.
     pub scales: bool,
+    /// Whether an angle has only one function, and a blend costs less than a multiplication.
+    pub blends: bool,
 }
 
 impl Mode {
     /// The reference, and the mode of every path but the main one.
-    pub const PLAIN: Self = Self { point: false, fast: false, scales: false };
+    pub const PLAIN: Self = Self { point: false, fast: false, scales: false, blends: false };
 
     /// `x` where `usual` holds. Elsewhere the cold path has the last word, and point code goes on
     /// with `harmless`, so that the rest of the main path cannot trap. Zero is the cheapest.

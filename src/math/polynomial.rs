@@ -1,5 +1,7 @@
 //! Fitted polynomials and split constants, as `coefficients.rs` stores them.
 
+use std::ops::Range;
+
 use super::{Lanes, Mode, Precision};
 
 /// `double` or `float`, whichever `L` is.
@@ -46,28 +48,57 @@ impl Table {
     pub fn at<L: Lanes>(&self, x: L, mode: Mode) -> L {
         polynomial(x, self.terms::<L>(mode))
     }
+
+    /// Where `mask` holds, and elsewhere `other`, which has as many terms.
+    #[inline(always)]
+    pub fn blended_at<L: Lanes>(&self, mask: L::Mask, other: &Self, x: L, mode: Mode) -> L {
+        let (yes, no) = (self.terms::<L>(mode), other.terms::<L>(mode));
+        debug_assert_eq!(yes.len(), no.len());
+        of_terms(x, yes.len(), |at| L::select(mask, yes[at], no[at]))
+    }
 }
 
-/// A long polynomial runs as two chains in `x^2`, for one more multiplication. Its constant term
-/// comes last and alone, so that only one rounding is of that size.
 #[inline(always)]
 pub(super) fn polynomial<L: Lanes>(x: L, terms: &[f64]) -> L {
-    if terms.len() <= 5 {
-        return horner(x, terms, 1);
-    }
-    let square = x * x;
-    let (even, odd) = (horner(square, &terms[1..], 2), horner(square, &terms[2..], 2));
-    odd.mul_add(x, even).mul_add(x, terms[0])
+    of_terms(
+        x,
+        terms.len(),
+        #[inline(always)]
+        |at| terms[at].into(),
+    )
 }
 
 /// Horner's rule over every `stride`th term.
 #[inline(always)]
 pub(super) fn horner<L: Lanes>(x: L, terms: &[f64], stride: usize) -> L {
-    let mut index = (terms.len() - 1) / stride * stride;
-    let mut sum = L::from(terms[index]);
-    while index > 0 {
-        index -= stride;
-        sum = sum.mul_add(x, terms[index]);
+    chain(
+        x,
+        0..terms.len(),
+        stride,
+        #[inline(always)]
+        |at| terms[at].into(),
+    )
+}
+
+/// A long polynomial runs as two chains in `x^2`, for one more multiplication. Its constant term
+/// comes last and alone, so that only one rounding is of that size.
+#[inline(always)]
+fn of_terms<L: Lanes>(x: L, count: usize, term: impl Fn(usize) -> L + Copy) -> L {
+    if count <= 5 {
+        return chain(x, 0..count, 1, term);
+    }
+    let square = x * x;
+    let (even, odd) = (chain(square, 1..count, 2, term), chain(square, 2..count, 2, term));
+    odd.mul_add(x, even).mul_add(x, term(0))
+}
+
+#[inline(always)]
+fn chain<L: Lanes>(x: L, places: Range<usize>, stride: usize, term: impl Fn(usize) -> L) -> L {
+    let mut at = places.start + (places.len() - 1) / stride * stride;
+    let mut sum = term(at);
+    while at > places.start {
+        at -= stride;
+        sum = sum.mul_add(x, term(at));
     }
     sum
 }

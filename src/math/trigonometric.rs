@@ -87,6 +87,26 @@ impl<L: Lanes> Angle<L> {
         (sin.rounded(), cos.rounded())
     }
 
+    /// The sine by one polynomial, with blended terms. The bits are those that both would give.
+    #[inline(always)]
+    fn sin_alone(self, mode: Mode) -> Outcome<L> {
+        let odd = self.is_odd();
+        let blend = |cos: L, sin: L| L::select(odd, cos, sin);
+        if pick::<L, _>(mode.fast, true) {
+            let r = self.rounded_r();
+            let z = r * r;
+            let series = COS.blended_at(odd, &SIN, z, mode);
+            return self.finish(blend(z, cube(r, z)).mul_add(series, blend(1.0.into(), r)));
+        }
+        let (r, excess) = self.r_and_excess();
+        let z = r * r;
+        let head = z.mul_add(-0.5, 1.0);
+        let cos_excess = r.neg_mul_add(excess, z.mul_add(0.5, head - 1.0));
+        let series = COS_TAIL.blended_at(odd, &SIN, z, mode);
+        let low = blend(z * z, cube(r, z)).mul_sub(series, blend(cos_excess, excess));
+        self.finish(blend(head, r) + low)
+    }
+
     /// A numerator and a denominator of the tangent, apart from its sign.
     #[inline(always)]
     fn tangent_ratio(self, mode: Mode) -> (Pair<L>, Pair<L>) {
@@ -106,12 +126,19 @@ impl<L: Lanes> Angle<L> {
 
     #[inline(always)]
     fn sin(self, mode: Mode) -> Outcome<L> {
+        if mode.blends {
+            return self.sin_alone(mode);
+        }
         let (sin, cos) = self.sin_cos(mode);
         self.finish(L::select(self.is_odd(), cos, sin))
     }
 
     #[inline(always)]
     fn cos(self, mode: Mode) -> Outcome<L> {
+        if mode.blends {
+            // The cosine is the sine of a quarter turn more.
+            return Self { tagged: self.tagged.int_add(L::from_bits(1)), ..self }.sin_alone(mode);
+        }
         let (sin, cos) = self.sin_cos(mode);
         self.finish(L::select(self.is_odd(), -sin, cos))
     }

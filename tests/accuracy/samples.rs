@@ -99,7 +99,8 @@ pub fn fixed(function: &Function, format: Format) -> Vec<Point> {
 pub fn quick(function: &Function, format: Format) -> Vec<Point> {
     let count = if function.vectorised { 10_000 } else { 500 };
     // A batch that has met many special lanes has other code for them, so those come last too.
-    let (fixed, random) = (fixed(function, format), Sampler::new(function, format, 1).points(count));
+    let (fixed, random) =
+        (fixed(function, format), Sampler::new(function, format, 1).points(count));
     [&fixed, &random, &fixed].map(Vec::as_slice).concat()
 }
 

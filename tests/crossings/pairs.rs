@@ -52,6 +52,7 @@ impl Setting {
             PackedCalls | PackedDivisions => is_emitted && is_point_code,
             ColdPaths | Extrema | ComparedRoots | JoinedMasks => is_generated,
             HoistedReciprocals | SharedReciprocals => is_emitted && is_batch && !is_float,
+            NewtonSteps => is_emitted && is_batch && !is_float && isa == Isa::Avx512,
             LaterPaths => is_emitted && is_batch,
             Hoisting => is_batch || call == Call::Prepared,
             Axes => matches!(call, Call::Broadcast | Call::Sweep | Call::Reduce),

@@ -505,9 +505,19 @@ fn large_factors_of_slopes_that_underflow() {
             tally.check(&formula, &points, 2, |_| 0.0);
         }
     }
-    let rising: [Unary; 2] = [("#*log#", |x| x.clone().ln() * x), ("#*#^0.25", |x| x.pow(1.25))];
-    for function in rising {
-        tally.check(&variable(0).then(function), &points, 2, |_| 0.0);
-    }
     tally.assert_true(0.9);
+}
+
+#[test]
+fn growing_factors_of_logarithms_and_roots() {
+    type Curvature = fn(f64) -> f64;
+    let cases: [(&str, Curvature); 2] =
+        [("x*log(x)", f64::recip), ("x*x^0.25", |x| 0.3125 * x.powf(-0.75))];
+    for (text, curvature) in cases {
+        let hessian = compile(text, SIGNATURE).hessian(None).unwrap();
+        for ((epsilon, _, output), x) in PRECISIONS.into_iter().zip([1e200, 1e24]) {
+            let got = output(&hessian, &[x, 1.0], 0);
+            assert!((got / curvature(x) - 1.0).abs() < 100.0 * epsilon, "{text} gave {got:e}");
+        }
+    }
 }

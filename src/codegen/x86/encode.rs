@@ -190,7 +190,8 @@ impl Registers<'_, Assembly> {
     }
 
     fn plain(&mut self, (code, mut imm, last): PlainForm, operation: &MachineStep<X86Op>) {
-        let (mut shape, operands) = (operation.shape, operation.operands());
+        let (mut shape, all) = (operation.shape, operation.operands());
+        let (operands, mask) = (&all[..all.len().min(2)], all.get(2).map(|&var| self.fetch(var)));
         let (mut first, mut second) = (operands[0], operands[operands.len() - 1]);
         if let Last::Swappable(swapped) = last
             && self.prefers_memory(first, shape)
@@ -204,12 +205,9 @@ impl Registers<'_, Assembly> {
             Last::Register => RegOrMem::Register(self.fetch(second)),
             _ => self.source(second, shape),
         };
-        let reads: &[RegOrMem] = match first.map(RegOrMem::Register) {
-            None => &[second],
-            Some(first) if is_swapped => &[second, first],
-            Some(first) => &[first, second],
-        };
-        let result = shape.register(self.result(operation, reads));
+        let [head, tail] = [first, mask].map(|number| number.map_or(second, RegOrMem::Register));
+        let reads = if is_swapped { [second, head, tail] } else { [head, second, tail] };
+        let result = shape.register(self.result(operation, &reads[..all.len()]));
         let first = first.map(|number| shape.register(number));
         if code == Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8 {
             shape.width = Width::V128;
@@ -220,6 +218,7 @@ impl Registers<'_, Assembly> {
             (Some(one), None) => emit_from!(self, shape, code, [result, one], second, []),
             (Some(one), Some(byte)) => emit_from!(self, shape, code, [result, one], second, [byte]),
         }
+        mask.inspect(|&mask| self.code.mask_last(shape.register(mask)));
     }
 
     fn fused(&mut self, primitive: Primitive, operation: &MachineStep<X86Op>) {

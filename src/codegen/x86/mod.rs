@@ -10,6 +10,7 @@ mod encode;
 mod forward;
 mod host;
 mod lookup;
+mod masked_compare;
 mod masked_tail;
 mod opcodes;
 mod point;

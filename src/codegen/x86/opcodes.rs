@@ -70,6 +70,8 @@ mod rows {
     pub const K_NOT: Encodings = only_avx512(VEX_Knotb_kr_kr, VEX_Knotw_kr_kr);
     pub const LOAD_MASK: Encodings = only_avx512(VEX_Kmovb_kr_km8, VEX_Kmovw_kr_km16);
     pub const SCALE: Encodings = only_avx512(EVEX_Vscalefpd_zmm_k1z_zmm_zmmm512b64_er, EVEX_Vscalefps_zmm_k1z_zmm_zmmm512b32_er);
+    pub const RECIPROCAL: Encodings = only_avx512(EVEX_Vrcp14pd_zmm_k1z_zmmm512b64, EVEX_Vrcp14ps_zmm_k1z_zmmm512b32);
+    pub const RECIPROCAL_ROOT: Encodings = only_avx512(EVEX_Vrsqrt14pd_zmm_k1z_zmmm512b64, EVEX_Vrsqrt14ps_zmm_k1z_zmmm512b32);
     /// From numbers to 32-bit indices.
     pub const TRUNCATE: Encodings = [
         [VEX_Vcvttsd2si_r32_xmmm64, INVALID, VEX_Vcvttpd2dq_xmm_ymmm256, EVEX_Vcvttpd2dq_ymm_k1z_zmmm512b64_sae],

@@ -2,9 +2,11 @@
 
 use iced_x86::Code;
 
-use super::opcodes::{AND_NOT, COMPARE, K_AND_NOT, K_NOT, ROUND, SQRT};
+use super::opcodes::{
+    AND_NOT, COMPARE, K_AND_NOT, K_NOT, RECIPROCAL, RECIPROCAL_ROOT, ROUND, SQRT,
+};
 use crate::codegen::backend::MachineOp;
-use crate::codegen::ir::{Action, Var, Width};
+use crate::codegen::ir::{Action, Block, Var, Width};
 use crate::codegen::select::{Selector, VarOrConstant};
 use crate::math::Primitive::{self, *};
 
@@ -29,6 +31,7 @@ pub(in crate::codegen) enum X86Op {
 }
 
 /// An instruction that takes the result, then one or two operands, then perhaps an immediate.
+/// A third operand is its write mask.
 pub(super) type PlainForm = (Code, Option<u8>, Last);
 
 /// What the last operand of a plain instruction may be.
@@ -58,6 +61,17 @@ impl MachineOp for X86Op {
         selector.block.variables[result as usize].shape = shape;
         selector.shape = shape;
         result
+    }
+
+    fn estimate(selector: &mut Selector<Self>, primitive: Primitive, operand: Var) -> Var {
+        let row = if primitive == Sqrt { &RECIPROCAL_ROOT } else { &RECIPROCAL };
+        selector.define(plain(selector.shape.code(row), None, Last::Memory), false, &[operand])
+    }
+
+    fn combine(block: &mut Block<Self>) {
+        if block.target.mask_registers > 0 {
+            super::masked_compare::merge(block);
+        }
     }
 }
 
