@@ -3,6 +3,7 @@
 
 mod accuracy;
 mod c_programs;
+mod call_order;
 mod common;
 mod conformance;
 mod corpus;

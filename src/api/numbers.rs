@@ -52,7 +52,7 @@ impl Program {
         self.counts().check(params.between(inputs, outputs))?;
         // This refuses a constant that float cannot hold.
         self.scratch_len::<T>()?;
-        let checker = at_first_use(&self.numbers.checker, || Ok(Checker::new(self.graph())))?;
+        let checker = at_first_use(&self.numbers.checker, || Checker::new(self.graph()))?;
         checker.eval(self.graph(), inputs, params, outputs)
     }
 

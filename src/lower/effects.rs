@@ -16,7 +16,12 @@ use crate::base::target::Costs;
 use crate::math::Primitive::*;
 
 /// How many branches, none of which implies another, may share one call.
-const MAX_SHARING_BRANCHES: usize = 4096;
+pub(super) const MAX_SHARING_BRANCHES: usize = 4096;
+
+pub(super) fn too_many_branches() -> Error {
+    Error::new(Status::Limit, "too many different branches share the result of a host function")
+        .with_hint("use the result outside any condition too")
+}
 
 /// The site and the arguments of the `Host` node whose first operand is `chain`.
 pub(super) fn arguments(nodes: &[DagNode], mut chain: Value) -> (u32, Vec<Value>) {
@@ -68,12 +73,7 @@ impl Dag {
     }
 }
 
-/// Where a call has run so far, and what it gave there.
-struct Made {
-    mask: Value,
-    results: Vec<Value>,
-}
-
+/// The calls come in the order that the outputs need them.
 pub(super) fn sequence(old: &Dag) -> Result<Dag> {
     let mut reaches_call = Vec::with_capacity(old.nodes().len());
     for node in old.nodes() {
@@ -81,19 +81,13 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         reaches_call.push(inherits || matches!(node.op, DagOp::Host(_)));
     }
     let copies = |value: Value| reaches_call[value.index()].then_some(MAX_SHARING_BRANCHES);
-    let scopes = Scopes::analyse(old, copies).ok_or_else(|| {
-        Error::new(Status::Limit, "too many different branches share the result of a host function")
-            .with_hint("use the result outside any condition too")
-    })?;
+    let scopes = Scopes::analyse(old, copies).ok_or_else(too_many_branches)?;
     let tape = Orderer::new(old, &scopes, Execution::AsWritten, Costs::DEFAULT).by_output();
 
     let mut dag = old.empty_like();
     let mut active = vec![dag.leaf(DagOp::Truth(true))];
     let mut values: Vec<Value> = Vec::with_capacity(tape.steps.len());
-    let mut impure: FxHashMap<u32, Made> = FxHashMap::default();
     let mut results: FxHashMap<Value, (usize, Vec<Value>)> = FxHashMap::default();
-    // For each new site, the place of its call in the text; 0 if that makes no difference.
-    let mut places = vec![0; old.externals.sites.len()];
     for (step, at) in tape.steps.iter().zip((0..).map(Value)) {
         let node = step.map(|operand| values[operand.index()]);
         let here = active[active.len() - 1];
@@ -105,13 +99,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
             DagOp::Host(site) => {
                 let (_, mut arguments) = arguments(&tape.steps, step.args[0]);
                 arguments.iter_mut().for_each(|it| *it = values[it.index()]);
-                let made = make_call(&mut dag, site, &arguments, here, impure.remove(&site));
-                results.insert(at, (arguments.len(), made.results.clone()));
-                let is_pure = dag.externals.sites[site as usize].function.pure;
-                places.push(if is_pure { 0 } else { site + 1 });
-                if !is_pure {
-                    impure.insert(site, made);
-                }
+                results.insert(at, (arguments.len(), make_call(&mut dag, site, &arguments, here)));
             }
             DagOp::Result(position) => {
                 let (argument_count, results) = &results[&step.args[0]];
@@ -121,43 +109,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         }
         values.push(value);
     }
-    let dag = dag.finish(tape.outputs.iter().map(|output| values[output.index()]).collect());
-    let is_as_written = places.iter().filter(|&&place| place > 0).is_sorted();
-    Ok(if is_as_written { dag } else { by_place(&dag, &places) })
-}
-
-/// Puts the calls in the order that they were written, where functions and arrays use their results
-/// in another. A call still waits for those that decide whether it runs.
-fn by_place(old: &Dag, places: &[u32]) -> Dag {
-    let mut nodes: Vec<(Value, DagNode)> = old.needed().collect();
-    // For each value, the latest place among the calls that it rests on.
-    let mut latest = vec![0; old.nodes().len()];
-    for &(value, node) in &nodes {
-        let own = if let DagOp::Site { index, .. } = node.op { places[index as usize] } else { 0 };
-        latest[value.index()] =
-            node.data().iter().fold(own, |most, at| most.max(latest[at.index()]));
-    }
-    // The steps of a call stay together.
-    for &(value, node) in nodes.iter().rev() {
-        if let DagOp::Host(_) | DagOp::Argument(_) = node.op {
-            latest[node.args[0].index()] = latest[value.index()];
-        }
-    }
-    nodes.sort_by_key(|(value, _)| latest[value.index()]);
-
-    let (mut dag, mut sites) = (old.empty_like(), Vec::new());
-    let mut new = vec![Value::default(); latest.len()];
-    for (value, mut node) in nodes {
-        if let DagOp::Site { index, .. } = node.op {
-            sites.push(old.externals.sites[index as usize].clone());
-        }
-        if let DagOp::Site { index, .. } | DagOp::Host(index) = &mut node.op {
-            *index = sites.len() as u32 - 1;
-        }
-        new[value.index()] = dag.push_relinked(node.map(|operand| new[operand.index()]));
-    }
-    Arc::make_mut(&mut dag.externals).sites = sites;
-    dag.finish(old.outputs.iter().map(|output| new[output.index()]).collect())
+    Ok(dag.finish(tape.outputs.iter().map(|output| values[output.index()]).collect()))
 }
 
 /// `active`, and lazily whether `mask` has the value `holds`.
@@ -166,16 +118,8 @@ fn narrowed(dag: &mut Dag, active: Value, mask: Value, holds: bool) -> Value {
     dag.add(DagOp::Lazy(MaskAnd), &[active, mask])
 }
 
-/// Calls where `active` holds, except where an `earlier` copy of the same call has run.
-fn make_call(
-    dag: &mut Dag,
-    site: u32,
-    arguments: &[Value],
-    active: Value,
-    earlier: Option<Made>,
-) -> Made {
-    let active =
-        earlier.as_ref().map_or(active, |earlier| narrowed(dag, active, earlier.mask, false));
+/// Calls where `active` holds, and gives the results and the status.
+fn make_call(dag: &mut Dag, site: u32, arguments: &[Value], active: Value) -> Vec<Value> {
     let zero = dag.number(0.0);
     let lazy = |&argument| dag.add(DagOp::Lazy(Select), &[active, argument, zero]);
     let arguments: Vec<Value> = arguments.iter().map(lazy).collect();
@@ -190,10 +134,5 @@ fn make_call(
         results.push(dag.host_result(call, *results.last().unwrap_or(&call), index));
     }
     dag.last_effect = results.last().copied();
-
-    let Some(earlier) = earlier else { return Made { mask: active, results } };
-    for (result, known) in results.iter_mut().zip(earlier.results) {
-        *result = dag.apply(Select, &[earlier.mask, known, *result]);
-    }
-    Made { mask: dag.apply(MaskOr, &[earlier.mask, active]), results }
+    results
 }

@@ -3,8 +3,6 @@
 //! Failing is ordinary arithmetic. A value's failure is a code, the least number of a failure on
 //! the way to it. A failed point's outputs are NaNs with that code as their payload, so that raw
 //! kernels need no status, and checked calls read the cause off the first output.
-//!
-//! A walk of the code from left to right meets the host calls in order.
 
 use super::dag::{Dag, DagNode, DagOp};
 use crate::base::error::Span;

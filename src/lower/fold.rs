@@ -10,7 +10,7 @@ use super::externals::{LookupData, Site};
 use super::failures::{Failure, NO_FAILURE};
 use crate::base::error::{Error, Result, Span, Status};
 use crate::front::FORMULAS;
-use crate::graph::{Data, Graph, Operator};
+use crate::graph::{Data, Graph, NodeId, Operator};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision};
 use crate::passes::Variable;
@@ -30,6 +30,11 @@ pub(crate) struct AsWritten {
 
 impl AsWritten {
     pub fn new(graph: &Graph) -> Result<Self> {
+        Self::after(graph, &[])
+    }
+
+    /// The values and failures of `first` go before the code, among the outputs of the DAG.
+    pub fn after(graph: &Graph, first: &[NodeId]) -> Result<Self> {
         let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::default());
         let mut sink = DagSink { dag, failures: Vec::new(), shared: FxHashMap::default() };
         let values = translate(&mut sink, &FORMULAS, graph, graph.ids());
@@ -51,7 +56,9 @@ impl AsWritten {
             let code = sink.failure_of_all(outputs.iter().map(|output| output.failure));
             code.unwrap_or_else(|| sink.constant(NO_FAILURE.into()))
         });
-        let roots = code.into_iter().chain(outputs.iter().map(|output| output.value)).collect();
+        let first = first.iter().map(|node| values[node.index()]);
+        let first = first.flat_map(|it| [Some(it.value), it.failure]).chain([code]).flatten();
+        let roots = first.chain(outputs.iter().map(|output| output.value)).collect();
         Ok(Self { dag: sink.dag.finish(roots), outputs, failures: sink.failures, beyond_float })
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::call_order::CallOrder;
 use super::dag::Dag;
 use super::effects;
 use super::externals::LookupData;
@@ -27,10 +28,18 @@ pub(crate) struct Folded {
 
 impl Folded {
     pub fn new(graph: &Graph) -> Result<Self> {
-        let AsWritten { mut dag, failures, beyond_float, .. } = AsWritten::new(graph)?;
+        let AsWritten { mut dag, failures, beyond_float, .. } = match CallOrder::new(graph)? {
+            Some(mut order) => {
+                order.graph.outputs.truncate(graph.outputs.len());
+                AsWritten::after(&order.graph, &order.results)?
+            }
+            None => AsWritten::new(graph)?,
+        };
         dag.verify_unordered("folding");
         if !dag.externals.sites.is_empty() {
             dag = effects::sequence(&dag)?;
+            // What went before the code has put the calls in order, and is no output.
+            dag.outputs.drain(..dag.outputs.len() - graph.outputs.len() - 1);
             dag.verify("sequencing", Legal::INTERPRETED);
         }
         Ok(Self { dag, failures, beyond_float })

@@ -2,6 +2,7 @@
 //!
 //! | Step | Module | For |
 //! | --- | --- | --- |
+//! | Put impure host calls in order | `call_order` | all |
 //! | Fold constants in double, share equal work | `fold`, `simplify` | all |
 //! | Turn failures and host calls into data flow | `failures`, `effects` | all |
 //! | Keep work on parameters alone in double, and round the rest | `hoist`, `double_setup`, `folded` | float |
@@ -18,6 +19,7 @@
 //! `verify` checks what each step has made.
 
 mod axes;
+mod call_order;
 mod comparisons;
 mod dag;
 mod double_setup;
@@ -61,6 +63,7 @@ use scopes::Scopes;
 use verify::Legal;
 
 pub(crate) use axes::{Axes, Part};
+pub(crate) use call_order::CallOrder;
 pub(crate) use dag::{DagNode, DagOp, Value};
 pub(crate) use externals::{Externals, Site, call_host};
 pub(crate) use failures::Failure;

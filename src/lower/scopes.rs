@@ -183,6 +183,11 @@ impl ScopeTree {
         self.entries[scope.index()].branch
     }
 
+    /// Those of all scopes but the root, in order.
+    pub fn branches(&self) -> impl Iterator<Item = Branch> {
+        self.entries[1..].iter().map(|entry| entry.branch)
+    }
+
     pub fn open(&mut self, branch: Branch) -> Scope {
         *self.by_branch.entry(branch).or_insert_with(|| {
             let parent = self.entries[branch.parent.index()];

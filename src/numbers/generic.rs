@@ -1,12 +1,12 @@
 //! Programs in any number type that Rust code defines.
 
-use super::call_order::CallOrder;
+use super::lacks;
 use super::plan::{Plan, PlanOp, Style, operation};
 use super::tape::{Machine, SlotStep, SlotTape};
-use super::{call_order, lacks};
 use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{Data, Graph, Op, Sources};
+use crate::lower::CallOrder;
 use crate::math::{Primitive, multiply_out};
 use crate::run::Counts;
 
@@ -86,7 +86,6 @@ enum NumberStep<N> {
 #[derive(Debug)]
 pub struct Evaluator<N> {
     tape: SlotTape,
-    order: Option<CallOrder>,
     actions: Vec<NumberStep<N>>,
     tables: Vec<Vec<N>>,
     counts: Counts,
@@ -96,9 +95,10 @@ pub struct Evaluator<N> {
 impl<N: Number> Evaluator<N> {
     pub(crate) fn of_graph(graph: &Graph) -> Result<Self> {
         in_default_mode(|| {
-            let plan = Plan::new(graph, Style::Exact);
-            let order = CallOrder::new(&plan);
-            let tape = SlotTape::new(plan, order.is_none());
+            let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
+            let order = CallOrder::new(graph)?;
+            let graph = order.as_ref().map_or(graph, |order| &order.graph);
+            let tape = SlotTape::new(Plan::new(graph, Style::Exact), true);
             let mut tables = vec![Vec::new(); tape.plan.tables.len()];
             let mut actions: Vec<_> = tape.plan.steps.iter().map(|_| NumberStep::None).collect();
             for index in tape.live() {
@@ -109,8 +109,7 @@ impl<N: Number> Evaluator<N> {
                     tables[at as usize] = Self::entries(&tape.plan.tables[at as usize])?;
                 }
             }
-            let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
-            Ok(Self { tape, order, actions, tables, counts, sources: graph.sources.clone() })
+            Ok(Self { tape, actions, tables, counts, sources: graph.sources.clone() })
         })
     }
 
@@ -132,8 +131,7 @@ impl<N: Number> Evaluator<N> {
             let results = vec![zero; self.tape.plan.result_count()];
             let mut run =
                 Evaluation { evaluator: self, variables: [inputs, params], slots, results };
-            call_order::run(&self.tape, &self.order, &mut run)
-                .inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
+            self.tape.run(&mut run).inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
             for (output, &step) in outputs.iter_mut().zip(&self.tape.plan.outputs) {
                 *output = run.slots[self.tape.slot(step)];
             }

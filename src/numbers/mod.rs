@@ -5,13 +5,11 @@
 //! | `plan`, `literal` | a graph as simple steps, with the built-in formulas written out |
 //! | `uniform` | the steps of a plan that are in double in float too |
 //! | `tape` | the interpreter: runs a plan on any kind of value, with lazy branches |
-//! | `call_order` | the same where the order of the host's calls matters |
 //! | `checked` | the first operation that goes wrong, and a screen for batches |
 //! | `interval` | enclosures over boxes |
 //! | `generic`, `double_double` | any type with the trait [`Number`], and one of 31 digits |
 //! | `complex` | a real program with two numbers in place of each, for every engine |
 
-mod call_order;
 mod checked;
 mod complex;
 mod double_double;

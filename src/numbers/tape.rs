@@ -108,12 +108,6 @@ impl SlotTape {
         Ok(())
     }
 
-    /// The sides of a branch whose condition may be true, or may be false.
-    pub fn wanted(&self, branch: u32, truth: [bool; 2]) -> impl Iterator<Item = u32> {
-        let sides = self.plan.operands(branch as usize)[1..].iter().zip(truth);
-        sides.filter(|side| side.1).map(|side| *side.0)
-    }
-
     /// Stacks the steps that the wanted sides of a branch lack on top of it, if there are any.
     fn postpone(
         &self,
@@ -125,7 +119,8 @@ impl SlotTape {
         let mut is_new = |step: &u32| !std::mem::replace(&mut reached[*step as usize], true);
         pending.push(branch);
         let start = pending.len();
-        pending.extend(self.wanted(branch, wanted).filter(&mut is_new));
+        let sides = self.plan.operands(branch as usize)[1..].iter().zip(wanted);
+        pending.extend(sides.filter(|side| side.1).map(|side| *side.0).filter(&mut is_new));
         let mut next = start;
         while let Some(&step) = pending.get(next) {
             let eager = self.plan.eager_and_lazy(step as usize).0;

@@ -12,6 +12,13 @@ use crate::{HostFunction, Interpolation, Options, Outside, Real};
 pub const SIGNATURE: &str = "i, x, j, y, k, z, w; a, b, c";
 const KEY: &str = "i + 8*j + 64*k";
 
+/// They use their arguments out of order, or only in branches.
+const FUNCTIONS: &str = "swap(u, v) = v - u
+late(u, v, s) = v + if(s > 0, u, 0)
+either(u, v, s) = if(s > 0, u - v, 2*u) + (s < 1 and v)
+crossed(u, v, s) = if(s > 0, u > 0 and v, v > 0 or u)
+";
+
 const INPUTS: &[&str] = &["x", "y", "z", "w"];
 const PARAMS: &[&str] = &["a", "b", "c"];
 const CONSTANTS: &[&str] = &["0", "1", "(-1)", "2", "0.5", "0.1", "3", "(-0)", "nan", "inf"];
@@ -47,6 +54,11 @@ const FEATURES: &[&[&str]] = &[
         "swap(next(key, #, @), next(key, -#, @))",
         "dot([@, next(key, #, @)], [next(key, -#, @), @])",
     ],
+    &[
+        "late(next(key, #, @), next(key, -#, @), @)",
+        "either(next(key, #, @), two(key, -#, @, @)[0], @)",
+        "crossed(next(key, #, @), next(key, -#, @), @)",
+    ],
     &["diff(@, x)", "diff(@*@, z)", "diff(@/@, a)"],
 ];
 
@@ -68,8 +80,7 @@ impl Formula {
         let rarity = rng.u8(2..7);
         let chosen = FEATURES.iter().copied().filter(|_| rng.u8(..rarity) == 0);
         let kinds: Vec<&[&str]> = chosen.chain([ARITHMETIC]).collect();
-        let (mut terms, mut source) =
-            (Vec::<Term>::new(), format!("key = {KEY}\nswap(u, v) = v - u\n"));
+        let (mut terms, mut source) = (Vec::<Term>::new(), format!("key = {KEY}\n{FUNCTIONS}"));
         // Work on a few variables lies on fewer axes, or on none.
         let pool = [INPUTS, PARAMS].concat();
         for number in 1..=*rng.choice(&[2, 4, 8, 20]).unwrap() {

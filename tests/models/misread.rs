@@ -156,6 +156,8 @@ fn a_numbered_parameter() {
         ("max(x, y, [1])", 11, "p[1]"),
         ("normal_pdf(x, [0], 1)", 15, "p[0]"),
         ("smooth_min(x, y, [1])", 18, "p[1]"),
+        ("min([0], x)", 5, "write p[0]"),
+        ("sd_union([0], x)", 10, "write p[0]"),
         ("pulse_wave(x, [2])", 15, "p[2]"),
         ("x < 1 ? [0] : y", 9, "p[0]"),
         ("f(t) = t - [1]; x", 12, "p[1]"),

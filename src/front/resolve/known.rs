@@ -18,7 +18,7 @@ const EXACT_DIGITS: u32 = 15;
 type NodeKey = (u8, u64, [NodeId; 3]);
 
 #[derive(Default)]
-pub(super) struct Known {
+pub(crate) struct Known {
     /// By node, once it is visited.
     constants: Vec<Option<Option<f64>>>,
     originals: Vec<Option<NodeId>>,

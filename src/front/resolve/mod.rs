@@ -30,6 +30,7 @@ use crate::front::syntax::{Interner, parse, parse_signature};
 use crate::graph::Graph;
 pub(crate) use calls::no_function;
 use expand::Expander;
+pub(crate) use known::Known;
 use scope::NameScope;
 pub(crate) use spelling::{listed, natural_order};
 use units::ModuleCache;

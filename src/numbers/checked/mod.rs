@@ -5,14 +5,14 @@ mod screen;
 
 pub(crate) use screen::screen;
 
-use super::call_order::CallOrder;
 use super::plan::{Plan, PlanOp, Style, compute};
 use super::tape::{Machine, SlotStep, SlotTape};
-use super::{call_order, uniform};
+use super::uniform;
 use crate::base::error::{Error, Result};
 use crate::base::fpenv;
 use crate::graph::builtins::Body;
 use crate::graph::{Graph, NodeId, Op};
+use crate::lower::CallOrder;
 use crate::math::Real;
 use crate::run::Params;
 use faults::Fault;
@@ -187,14 +187,15 @@ pub(crate) struct Checker {
     tape: SlotTape,
     /// By step, whether it depends on no input.
     in_double: Vec<bool>,
-    order: Option<CallOrder>,
+    /// The graph of the tape, if the impure calls had to be put in order.
+    ordered: Option<Graph>,
 }
 
 impl Checker {
-    pub fn new(graph: &Graph) -> Self {
-        let plan = Plan::new(graph, Style::AsEngines);
-        let (in_double, order) = (uniform::steps(&plan), CallOrder::new(&plan));
-        Self { tape: SlotTape::new(plan, false), in_double, order }
+    pub fn new(graph: &Graph) -> Result<Self> {
+        let ordered = CallOrder::new(graph)?.map(|order| order.graph);
+        let plan = Plan::new(ordered.as_ref().unwrap_or(graph), Style::AsEngines);
+        Ok(Self { in_double: uniform::steps(&plan), tape: SlotTape::new(plan, false), ordered })
     }
 
     /// `graph` is the one that it was made of, and the counts are that graph's.
@@ -205,13 +206,14 @@ impl Checker {
         params: Params<T>,
         outputs: &mut [T],
     ) -> Result<()> {
-        let Self { tape, in_double, order } = self;
+        let Self { tape, in_double, ordered } = self;
+        let graph = ordered.as_ref().unwrap_or(graph);
         let (slots, results) = (vec![None; tape.slot_count], vec![0.0; tape.plan.result_count()]);
         let mut check =
             Check { graph, tape, in_double, inputs, params, slots, results, inner: None };
         fpenv::masked(|| {
             outputs.fill(T::narrow(f64::NAN));
-            call_order::run(tape, order, &mut check)?;
+            tape.run(&mut check)?;
             let values = tape.plan.outputs.iter().map(|&step| check.value(step));
             if let Some(cause) = values.clone().find_map(|value| value.overflow) {
                 return Err(check.report(Fault::Overflow, cause));

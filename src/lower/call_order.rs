@@ -1,0 +1,293 @@
+//! Decides the order of the host's impure calls, for the engines and the other numbers alike.
+//!
+//! A call has a *turn* for each branch that uses it. The next turn is always the first written of
+//! those that wait for none, in their arguments or in the conditions around them. This is decided
+//! before anything is folded, so that no simplification changes it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::dag::Value;
+use super::effects::{MAX_SHARING_BRANCHES, too_many_branches};
+use super::scopes::{Instance, LazyNode, Scope, Scopes};
+use crate::base::error::{Result, Span};
+use crate::front::FORMULAS;
+use crate::front::resolve::Known;
+use crate::graph::builtins::{Body, Builtin};
+use crate::graph::{Graph, GraphBuilder, NodeId, Op, Operator, Output};
+use crate::math::Primitive;
+use crate::passes::copy::{copy_with, renamed};
+
+/// A program whose impure calls lie in their order, each under one condition of its own.
+pub(crate) struct CallOrder {
+    /// After the program's outputs comes a 0 for each turn, which takes that turn.
+    pub graph: Graph,
+    /// The results of each turn, which are 0 where it makes no call.
+    pub results: Vec<NodeId>,
+}
+
+impl From<NodeId> for Value {
+    fn from(id: NodeId) -> Self {
+        Self(id.0)
+    }
+}
+
+fn is_impure(op: &Op) -> bool {
+    matches!(op, Op::Host(function, _) if !function.pure)
+}
+
+fn laziness(op: &Op) -> Option<Primitive> {
+    match op {
+        Op::Operator(Operator::If) => Some(Primitive::Select),
+        Op::Operator(Operator::And) | Op::Require(_) => Some(Primitive::MaskAnd),
+        Op::Operator(Operator::Or) => Some(Primitive::MaskOr),
+        _ => None,
+    }
+}
+
+fn lazy_node(graph: &Graph, at: Value) -> LazyNode<'_, NodeId> {
+    let node = &graph.nodes()[at.index()];
+    LazyNode { operands: graph.operands(node), lazy: laziness(&node.op), is_leaf: false }
+}
+
+impl CallOrder {
+    /// `None` if `graph` has no impure call.
+    pub fn new(graph: &Graph) -> Result<Option<Self>> {
+        if !graph.nodes().iter().any(|node| is_impure(&node.op)) {
+            return Ok(None);
+        }
+        let graph = &with_plain_conditions(graph)?;
+        let mut reaches_call = Vec::with_capacity(graph.nodes().len());
+        for node in graph.nodes() {
+            let inherits = graph.operands(node).iter().any(|it| reaches_call[it.index()]);
+            reaches_call.push(inherits || is_impure(&node.op));
+        }
+        let copies = |at: Value| reaches_call[at.index()].then_some(MAX_SHARING_BRANCHES);
+        let roots = graph.roots().into_iter().map(Value::from);
+        let scopes = Scopes::of_graph(reaches_call.len(), |at| lazy_node(graph, at), roots, copies);
+        let mut scopes = scopes.ok_or_else(too_many_branches)?;
+        let tasks = tasks(graph, &mut scopes);
+
+        let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
+        let bits = [builder.add(Op::Number(0.0), &[])?, builder.add(Op::Number(1.0), &[])?];
+        let mut writer = Writer { builder, bits, turns: Vec::new(), results: Vec::new() };
+        // By task: an instance's copy, a call's results, and where a scope holds.
+        let mut copies = vec![bits[0]; tasks.len()];
+        let mut results: FxHashMap<usize, Vec<NodeId>> = FxHashMap::default();
+        let mut masks = vec![None; tasks.len()];
+        let mut made: FxHashMap<NodeId, Made> = FxHashMap::default();
+        for at in schedule(graph, &tasks) {
+            let Task { work, needs, scope } = &tasks[at];
+            let mask = scope.and_then(|scope| masks[scope]);
+            let operands: Vec<_> = needs.iter().map(|&need| copies[need]).collect();
+            match *work {
+                Work::Enter(holds) => masks[at] = Some(writer.within(mask, (operands[0], holds))?),
+                Work::Compute(id) => match graph.node(id) {
+                    node if is_impure(&node.op) => {
+                        let call = writer.builder.push(node.op.clone(), &operands, node.span)?;
+                        let so_far = writer.take_turn(call, mask, made.remove(&id))?;
+                        results.insert(at, so_far.results.clone());
+                        made.insert(id, so_far);
+                    }
+                    node => {
+                        copies[at] = match node.op {
+                            Op::Result(index) if let Some(all) = results.get(&needs[0]) => {
+                                all[index as usize]
+                            }
+                            _ => writer.builder.push(node.op.clone(), &operands, node.span)?,
+                        }
+                    }
+                },
+            }
+        }
+        let copy = |root: NodeId| copies[scopes.instance(root.into(), Scope::ROOT)];
+        let mut outputs = renamed(&graph.outputs, graph.roots().into_iter().map(copy).collect());
+        outputs.extend(writer.turns.into_iter().map(Output::unnamed));
+        let graph = writer.builder.finish(graph.inputs.clone(), graph.params.clone(), outputs);
+        Ok(Some(Self { graph, results: writer.results }))
+    }
+}
+
+/// A copy in which lazy built-ins are written out, and conditions that are written alike are one.
+fn with_plain_conditions(graph: &Graph) -> Result<Graph> {
+    let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
+    let mut known = Known::default();
+    let mut push = |op: &Op, operands: &[NodeId], span: Span| {
+        let mut operands = operands.to_vec();
+        if laziness(op).is_some() {
+            operands[0] = known.original(builder.graph(), operands[0]);
+        }
+        builder.push(op.clone(), &operands, span)
+    };
+    let roots = copy_with(graph, &graph.roots(), |_, node, arguments| {
+        let Op::Call(&Builtin { is_lazy: true, body: Body::Formula(text), params, .. }) = node.op
+        else {
+            return push(&node.op, arguments, node.span);
+        };
+        let formula = FORMULAS.get(text, params);
+        let value = copy_with(formula, &formula.roots(), |_, inner, operands| match inner.op {
+            Op::Input(index) => Ok(arguments[index as usize]),
+            _ => push(&inner.op, operands, node.span),
+        });
+        Ok(value?[0])
+    })?;
+    Ok(builder.finish(graph.inputs.clone(), graph.params.clone(), renamed(&graph.outputs, roots)))
+}
+
+#[derive(Clone, Copy)]
+enum Work {
+    Compute(NodeId),
+    /// Finds where a condition has this truth value.
+    Enter(bool),
+}
+
+struct Task {
+    work: Work,
+    /// The tasks of its operands, or of its condition.
+    needs: Vec<usize>,
+    /// For a call or a scope, the task that enters the scope around it.
+    scope: Option<usize>,
+}
+
+/// One for each instance, and then one for each scope but the root.
+fn tasks(graph: &Graph, scopes: &mut Scopes) -> Vec<Task> {
+    let count = scopes.instances.len();
+    let entry = |scope: Scope| (scope != Scope::ROOT).then(|| count + scope.index() - 1);
+    let mut tasks = Vec::with_capacity(count + scopes.tree.count());
+    for at in 0..count {
+        let Instance { value, scope } = scopes.instances[at];
+        let (id, node) = (NodeId(value.0), lazy_node(graph, value));
+        let needs = node.operands.iter().enumerate().map(|(position, &operand)| {
+            let inner = node.branch(position, scope).map_or(scope, |it| scopes.tree.open(it));
+            scopes.instance(operand.into(), inner)
+        });
+        let (needs, scope) =
+            (needs.collect(), entry(scope).filter(|_| is_impure(&graph.node(id).op)));
+        tasks.push(Task { work: Work::Compute(id), needs, scope });
+    }
+    tasks.extend(scopes.tree.branches().map(|branch| Task {
+        work: Work::Enter(branch.holds),
+        needs: vec![scopes.instance(branch.condition, branch.parent)],
+        scope: entry(branch.parent),
+    }));
+    tasks
+}
+
+/// The calls in their turns, and all other work as near to its written place as they allow.
+fn schedule(graph: &Graph, tasks: &[Task]) -> Vec<usize> {
+    let (mut users, mut waits) = (vec![Vec::new(); tasks.len()], vec![0; tasks.len()]);
+    for (at, task) in tasks.iter().enumerate() {
+        for &need in task.needs.iter().chain(&task.scope) {
+            users[need].push(at);
+            waits[at] += 1;
+        }
+    }
+    let mut freed: Vec<_> = (0..tasks.len()).filter(|&at| waits[at] == 0).collect();
+    let (mut calls, mut ready) = (BTreeMap::<NodeId, Vec<usize>>::new(), Vec::new());
+    // A task's place is that of the last written node which it comes after.
+    let (mut places, mut last_call) = (vec![NodeId(0); tasks.len()], NodeId(0));
+    let mut order = Vec::with_capacity(tasks.len());
+    loop {
+        for at in freed.drain(..) {
+            match tasks[at].work {
+                Work::Compute(id) if is_impure(&graph.node(id).op) => {
+                    calls.entry(id).or_default().push(at)
+                }
+                Work::Compute(id) => {
+                    places[at] = places[at].max(id);
+                    ready.push(at);
+                }
+                Work::Enter(_) => ready.push(at),
+            }
+        }
+        if ready.is_empty() {
+            let Some((id, turns)) = calls.pop_first() else { break };
+            last_call = turns.iter().fold(last_call.max(id), |last, &at| last.max(places[at]));
+            turns.iter().for_each(|&at| places[at] = last_call);
+            ready = turns;
+        }
+        for at in ready.drain(..) {
+            order.push(at);
+            for &user in &users[at] {
+                places[user] = places[user].max(places[at]);
+                waits[user] -= 1;
+                freed.extend((waits[user] == 0).then_some(user));
+            }
+        }
+    }
+    order.sort_by_key(|&at| places[at]);
+    order
+}
+
+/// The points where a node has this truth value.
+type Mask = (NodeId, bool);
+
+/// Where the turns of a call have made it so far, and what it gave there.
+struct Made {
+    /// `None` for everywhere.
+    mask: Option<Mask>,
+    results: Vec<NodeId>,
+}
+
+/// Its conditions are all choices, which every type of number has.
+struct Writer {
+    builder: GraphBuilder,
+    /// 0 and 1.
+    bits: [NodeId; 2],
+    turns: Vec<NodeId>,
+    results: Vec<NodeId>,
+}
+
+impl Writer {
+    fn choose(&mut self, mask: Option<Mask>, inside: NodeId, outside: NodeId) -> Result<NodeId> {
+        let Some((condition, holds)) = mask else { return Ok(inside) };
+        let [yes, no] = if holds { [inside, outside] } else { [outside, inside] };
+        let span = self.builder.graph().node(inside).span;
+        self.builder.push(Op::Operator(Operator::If), &[condition, yes, no], span)
+    }
+
+    /// Where both hold. `inner` is computed only within `outer`.
+    fn within(&mut self, outer: Option<Mask>, inner: Mask) -> Result<Mask> {
+        if outer.is_none() {
+            return Ok(inner);
+        }
+        let [zero, one] = self.bits;
+        let inner = self.choose(Some(inner), one, zero)?;
+        Ok((self.choose(outer, inner, zero)?, true))
+    }
+
+    /// Makes `call` within `scope`, except where an `earlier` turn has made it.
+    fn take_turn(
+        &mut self,
+        call: NodeId,
+        scope: Option<Mask>,
+        earlier: Option<Made>,
+    ) -> Result<Made> {
+        let ([zero, one], node) = (self.bits, self.builder.graph().node(call));
+        let (&Op::Host(_, count), span) = (&node.op, node.span) else {
+            unreachable!("it is a call")
+        };
+        let (mut mask, mut so_far) = (scope, scope);
+        let done = earlier.as_ref().and_then(|earlier| earlier.mask);
+        if let Some((node, holds)) = done {
+            mask = Some(self.within(scope, (node, !holds))?);
+            let now = self.choose(mask, one, zero)?;
+            so_far = Some((self.choose(done, one, now)?, true));
+        }
+        let called = self.builder.push(Op::After, &[call, zero], span)?;
+        let turn = self.choose(mask, called, zero)?;
+        self.turns.push(turn);
+        let mut results = Vec::with_capacity(count as usize);
+        for index in 0..count {
+            let result = self.builder.push(Op::Result(index), &[call], span)?;
+            let result = self.choose(mask, result, zero)?;
+            self.results.push(result);
+            results.push(match &earlier {
+                Some(earlier) => self.choose(done, earlier.results[index as usize], result)?,
+                None => result,
+            });
+        }
+        Ok(Made { mask: so_far, results })
+    }
+}

@@ -1,0 +1,299 @@
+//! The order of impure calls, against the rule of `docs/host-functions.md` worked out by hand.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
+use hotexpr::{Evaluator, HostFunction, HostOperation, Number, Operation, Options, Program};
+
+use crate::common::Engines;
+
+thread_local! {
+    static LOG: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
+}
+
+/// `note(k, u)` is the call that is written `k`th. It gives 0 or 1.
+fn note(place: f64, argument: f64) -> f64 {
+    LOG.with_borrow_mut(|log| log.push(place as usize));
+    (place + argument).rem_euclid(2.0)
+}
+
+#[derive(Clone, Copy)]
+struct Plain(f64);
+
+impl Number for Plain {
+    const NAME: &str = "plain";
+
+    fn from_f64(value: f64) -> Self {
+        Self(value)
+    }
+
+    fn to_f64(self) -> f64 {
+        self.0
+    }
+
+    fn operation(name: &str) -> Option<Operation<Self>> {
+        match name {
+            "-" => Some(|x| Self(x[0].0 - x[1].0)),
+            "==" => Some(|x| Self((x[0].0 == x[1].0).into())),
+            "!=" => Some(|x| Self((x[0].0 != x[1].0).into())),
+            _ => None,
+        }
+    }
+
+    fn host_function(_: &str) -> Option<HostOperation<Self>> {
+        Some(|x, results| {
+            results[0] = Self(note(x[0].0, x[1].0));
+            true
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Input(usize),
+    Number(u8),
+    Call(usize),
+    Minus,
+    Not,
+    And,
+    Or,
+    If,
+}
+
+/// The conditions around a use, from the outermost, each with the side that it lies on.
+type Branch = Vec<(usize, bool)>;
+/// The term of a call, and the branch that it waits for.
+type Turn = (usize, Branch);
+
+#[derive(Default)]
+struct Case {
+    /// Operands come first, and so do the calls that are written first.
+    terms: Vec<(Kind, Vec<usize>)>,
+    texts: Vec<String>,
+    /// The branches that use each term.
+    uses: Vec<BTreeSet<Branch>>,
+}
+
+impl Case {
+    /// Definitions with calls, and then a function whose arguments are calls.
+    fn draw(rng: &mut Rng) -> (Self, String) {
+        let (mut case, mut named, mut source) = (Self::default(), Vec::new(), String::new());
+        for _ in 0..rng.usize(..4) {
+            let value = match rng.bool() {
+                true => case.call(rng, &named),
+                false => case.expression(rng, &named, 2),
+            };
+            source += &format!("t{value}_{} = {}\n", named.len(), case.texts[value]);
+            named.push((value, format!("t{value}_{}", named.len())));
+        }
+        let calls: Vec<_> = (0..rng.usize(2..6)).map(|_| case.call(rng, &named)).collect();
+        let arguments: Vec<_> = calls.iter().map(|&call| case.texts[call].clone()).collect();
+        let params: Vec<_> = calls.iter().map(|call| format!("p{call}")).collect();
+        named.extend(calls.into_iter().zip(params.clone()));
+        let body = case.expression(rng, &named, 4);
+        source += &format!("g({}) = {}\n", params.join(", "), case.texts[body]);
+        source += &format!("g({})", arguments.join(", "));
+        case.find_uses(body);
+        (case, source)
+    }
+
+    fn add(&mut self, kind: Kind, operands: Vec<usize>, text: String) -> usize {
+        self.terms.push((kind, operands));
+        self.texts.push(text);
+        self.terms.len() - 1
+    }
+
+    fn call(&mut self, rng: &mut Rng, named: &[(usize, String)]) -> usize {
+        let (argument, text) = self.operand(rng, named, 1);
+        let place = self.terms.len();
+        self.add(Kind::Call(place), vec![argument], format!("note({place}, {text})"))
+    }
+
+    fn operand(&mut self, rng: &mut Rng, named: &[(usize, String)], depth: u8) -> (usize, String) {
+        let (input, number) = (rng.usize(..2), rng.u8(..2));
+        let term = match rng.u8(..12) {
+            0..7 if depth > 0 => self.expression(rng, named, depth),
+            0 => self.add(Kind::Number(number), vec![], number.to_string()),
+            1..10 if !named.is_empty() => return rng.choice(named).unwrap().clone(),
+            _ => self.add(Kind::Input(input), vec![], ["x", "y"][input].into()),
+        };
+        (term, self.texts[term].clone())
+    }
+
+    fn expression(&mut self, rng: &mut Rng, named: &[(usize, String)], depth: u8) -> usize {
+        let (kind, pattern) = rng
+            .choice([
+                (Kind::Minus, "(@ - @)"),
+                (Kind::Minus, "(@ - @)"),
+                (Kind::Not, "(not @)"),
+                (Kind::And, "(@ and @)"),
+                (Kind::Or, "(@ or @)"),
+                (Kind::If, "if(@, @, @)"),
+                (Kind::If, "if(@, @, @)"),
+            ])
+            .unwrap();
+        let (mut operands, mut text) = (Vec::new(), pattern.to_string());
+        while text.contains('@') {
+            let (operand, spelled) = self.operand(rng, named, depth - 1);
+            operands.push(operand);
+            text = text.replacen('@', &spelled, 1);
+        }
+        if matches!(kind, Kind::And | Kind::Or | Kind::If) {
+            operands[0] = (0..).find(|&other| self.are_alike(other, operands[0])).unwrap();
+        }
+        self.add(kind, operands, text)
+    }
+
+    fn are_alike(&self, a: usize, b: usize) -> bool {
+        let [(kind, these), (other, those)] = [&self.terms[a], &self.terms[b]];
+        kind == other && these.iter().zip(those).all(|(&a, &b)| self.are_alike(a, b))
+    }
+
+    /// Each operand of a term in `branch`, with the branch that uses it.
+    fn operands(&self, term: usize, branch: &Branch) -> Vec<(usize, Branch)> {
+        let (kind, operands) = &self.terms[term];
+        let side = |position| match (kind, position) {
+            (Kind::And | Kind::If, 1) => Some((operands[0], true)),
+            (Kind::Or, 1) | (Kind::If, 2) => Some((operands[0], false)),
+            _ => None,
+        };
+        let within = |position| branch.iter().copied().chain(side(position)).collect();
+        operands.iter().enumerate().map(|(position, &it)| (it, within(position))).collect()
+    }
+
+    fn find_uses(&mut self, output: usize) {
+        self.uses = vec![BTreeSet::new(); self.terms.len()];
+        self.uses[output].insert(Vec::new());
+        for term in (0..=output).rev() {
+            let mut uses = self.uses[term].clone();
+            while let Some(outside) = uses.iter().find_map(|branch| {
+                let (&(condition, side), outside) = branch.split_last()?;
+                let opposite = [outside, &[(condition, !side)]].concat();
+                (uses.contains(&opposite) && !uses.contains(outside)).then(|| outside.to_vec())
+            }) {
+                uses.insert(outside);
+            }
+            let is_outermost = |it: &&Branch| !(0..it.len()).any(|end| uses.contains(&it[..end]));
+            self.uses[term] = uses.iter().filter(is_outermost).cloned().collect();
+            for branch in self.uses[term].clone() {
+                for (operand, inner) in self.operands(term, &branch) {
+                    self.uses[operand].insert(inner);
+                }
+            }
+        }
+    }
+
+    /// The turns of the calls in a term that `branch` uses.
+    fn turns_in(&self, term: usize, branch: &[(usize, bool)]) -> Vec<Turn> {
+        let home = self.uses[term].iter().find(|it| branch.starts_with(it)).unwrap();
+        if let Kind::Call(_) = self.terms[term].0 {
+            return vec![(term, home.clone())];
+        }
+        self.operands(term, home).iter().flat_map(|(it, inner)| self.turns_in(*it, inner)).collect()
+    }
+
+    fn turns(&self) -> Vec<Turn> {
+        let mut waiting = BTreeMap::new();
+        for (term, (kind, operands)) in self.terms.iter().enumerate() {
+            for branch in self.uses[term].iter().filter(|_| matches!(kind, Kind::Call(_))) {
+                let mut awaited = self.turns_in(operands[0], branch);
+                for (depth, &(condition, _)) in branch.iter().enumerate() {
+                    awaited.extend(self.turns_in(condition, &branch[..depth]));
+                }
+                waiting.insert((term, branch.clone()), awaited);
+            }
+        }
+        let mut turns = Vec::new();
+        while !waiting.is_empty() {
+            let ready = waiting.iter().filter(|it| it.1.iter().all(|turn| turns.contains(turn)));
+            let mut ready: Vec<Turn> = ready.map(|it| it.0.clone()).collect();
+            let first = ready[0].0;
+            ready.retain(|turn| turn.0 == first);
+            waiting.retain(|turn, _| !ready.contains(turn));
+            turns.extend(ready);
+        }
+        turns
+    }
+
+    fn value(&self, term: usize, point: [f64; 2]) -> f64 {
+        let (kind, operands) = &self.terms[term];
+        let of = |position: usize| self.value(operands[position], point);
+        match *kind {
+            Kind::Input(index) => point[index],
+            Kind::Number(number) => number.into(),
+            Kind::Call(place) => (place as f64 + of(0)).rem_euclid(2.0),
+            Kind::Minus => of(0) - of(1),
+            Kind::Not => (of(0) == 0.0).into(),
+            Kind::And => (of(0) != 0.0 && of(1) != 0.0).into(),
+            Kind::Or => (of(0) != 0.0 || of(1) != 0.0).into(),
+            Kind::If => of(if of(0) != 0.0 { 1 } else { 2 }),
+        }
+    }
+
+    fn calls_at(&self, point: [f64; 2]) -> Vec<usize> {
+        let mut calls = Vec::new();
+        for (call, branch) in self.turns() {
+            let is_taken = branch.iter().all(|&(it, side)| (self.value(it, point) != 0.0) == side);
+            calls.extend((is_taken && !calls.contains(&call)).then_some(call));
+        }
+        calls
+    }
+}
+
+/// Every way to evaluate `source` at each point must make these calls and give this value.
+fn check(source: &str, expected: &[([f64; 2], Vec<usize>, f64)]) {
+    let compile = |options: &Options| {
+        let mut options = options.clone();
+        options.functions.add(HostFunction::new("note", 2..=2, |x, results| {
+            results[0] = note(x[0], x[1]);
+            true
+        }))?;
+        Program::compile_with(source, Some("x, y"), &options)
+    };
+    let program = compile(&Options::default()).unwrap_or_else(|error| panic!("{}", error.report()));
+    let mut engines = Engines::<f64>::of(compile).unwrap();
+    let evaluator = Evaluator::<Plain>::new(&program).unwrap();
+    for (point, calls, value) in expected {
+        let context = format!("at {point:?} of\n{source}");
+        let runs = engines.eval_each(&[point.to_vec()], &[]).unwrap();
+        assert_eq!(LOG.take(), calls.repeat(runs.len()), "engines {context}");
+        runs.iter().for_each(|(name, rows)| assert_eq!(rows[0][0], *value, "{name} {context}"));
+        let (mut checked, mut plain) = ([0.0], [Plain(0.0)]);
+        program.eval_checked(point, &[], &mut checked).unwrap();
+        assert_eq!((&LOG.take(), checked[0]), (calls, *value), "checked {context}");
+        evaluator.eval(&point.map(Plain), &[], &mut plain).unwrap();
+        assert_eq!((&LOG.take(), plain[0].0), (calls, *value), "evaluator {context}");
+    }
+}
+
+#[test]
+fn random_programs_follow_the_rule() {
+    let (mut delayed, mut shared) = (0, 0);
+    for seed in 0..250 {
+        let (case, source) = Case::draw(&mut Rng::with_seed(seed));
+        let expected = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]]
+            .map(|point| (point, case.calls_at(point), case.value(case.terms.len() - 1, point)));
+        check(&source, &expected);
+        let turns = case.turns();
+        delayed += usize::from(expected.iter().any(|it| !it.1.is_sorted()));
+        shared += usize::from(turns.len() > BTreeSet::from_iter(turns.iter().map(|it| it.0)).len());
+    }
+    assert!(delayed > 20 && shared > 20, "{delayed} delay a call, and {shared} share one");
+}
+
+#[test]
+fn calls_that_wait_for_the_same_one_stay_as_written() {
+    for (body, calls, value) in [
+        ("(d - a) and (c - b)", &[1, 4, 2, 3][..], 1.0),
+        ("if(c, b - a, 0) - d", &[3, 1, 2, 4], -1.0),
+        ("if(d, a - b, a) - c", &[1, 3, 4], 0.0),
+        ("if(x, c and a, a and c) - b", &[2, 3, 1], 1.0),
+        ("if(d, 0, a) - if(d, a, 0) - b", &[1, 2, 4], 1.0),
+        ("ifnan(c, a) - ifnan(nan, b) - d", &[2, 3, 4], 1.0),
+    ] {
+        let source =
+            format!("g(a, b, c, d) = {body}; g(note(1, 0), note(2, 0), note(3, 0), note(4, 0))");
+        check(&source, &[([1.0, 0.0], calls.to_vec(), value)]);
+    }
+}
