@@ -31,7 +31,7 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     let layout = Typesetter::new(&terms, &outputs, style, || names.numbered("t"));
 
     let mut statements = Vec::new();
-    for need in layout.patterns().filter_map(|pattern| pattern.need.as_ref()) {
+    for need in layout.needs() {
         if let Need::Table(name, data) = need {
             let entries = data.values.iter().map(|&value| entry(value));
             statements.push(format!("{name} = [{}]", entries.collect::<Vec<_>>().join(", ")));

@@ -101,7 +101,7 @@ impl Writer<'_> {
     /// Writes the helpers and tables, and returns the variables that are used.
     fn needs(&mut self, layout: &Typesetter) -> BTreeSet<usize> {
         let mut variables = BTreeSet::new();
-        for need in layout.patterns().filter_map(|pattern| pattern.need.as_ref()) {
+        for need in layout.needs() {
             match need {
                 Need::Helper(text) if self.helpers.contains(text) => {}
                 Need::Helper(text) => _ = self.helpers.insert(text.clone()),

@@ -1,6 +1,6 @@
 //! The one printer of expressions: which terms get a name, and where brackets go.
 
-use super::terms::{Fragment, Precedence, Template, TermId, TermNode, Terms};
+use super::terms::{Fragment, Need, Precedence, Template, TermId, TermNode, Terms};
 use crate::lower::{Item, Schedule};
 
 /// About how long a made-up name is.
@@ -51,8 +51,8 @@ impl<'a> Typesetter<'a> {
         self.terms.pattern(self.schedule.steps[step].item)
     }
 
-    pub fn patterns(&self) -> impl Iterator<Item = &'a Template> {
-        (0..self.names.len()).map(|step| self.pattern(step))
+    pub fn needs(&self) -> impl Iterator<Item = &'a Need> {
+        (0..self.names.len()).filter_map(|step| self.pattern(step).need.as_ref())
     }
 
     /// The steps that have a name, in order.

@@ -24,6 +24,7 @@ mod verbatim;
 
 use crate::base::error::{Error, Result, Status, invalid, shorten};
 use crate::base::fpenv;
+use crate::front::FORMULAS;
 use crate::graph::{Graph, Node};
 use crate::passes::general_form;
 use crate::run::Compiled;
@@ -103,7 +104,7 @@ pub(crate) fn export(
     let (graph, name) = (program.graph(), if name.is_empty() { "f" } else { name });
     fpenv::in_default_mode(|| match choice("target", target, TARGETS)? {
         Destination::Formula => equations::formula(graph, program.options()),
-        Destination::Latex => Ok(equations::latex(&general_form(graph)?, name)),
+        Destination::Latex => Ok(equations::latex(&general_form(graph, &FORMULAS)?, name)),
         Destination::Dot => Ok(diagram::dot(graph, name)),
         Destination::Mermaid => Ok(diagram::mermaid(graph)),
         Destination::Code(language) => {

@@ -88,6 +88,7 @@ impl Fragment {
 
 /// What must be written before a pattern can be used.
 pub(super) enum Need {
+    /// Its text, which may be empty.
     Helper(String),
     /// The place of a variable among the inputs, then the parameters.
     Variable(usize),

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use crate::base::error::Span;
 use crate::graph::builtins::{BUILTINS, Body, Builtin};
-use crate::math::Kernel;
+use crate::math::{Kernel, Primitive};
 
 pub(crate) use builder::GraphBuilder;
 pub(crate) use host::{ArrayFn, PointFn, Routine};
@@ -22,7 +22,7 @@ pub(crate) use node_map::NodeMap;
 pub(crate) use sources::Sources;
 
 /// The index of a node in its [`Graph`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(pub u32);
 
 impl NodeId {
@@ -60,6 +60,22 @@ impl Operator {
             Self::Neg | Self::Not => 1,
             Self::If => 3,
             _ => 2,
+        }
+    }
+
+    /// Whether it gives 1 or 0.
+    pub fn is_condition(self) -> bool {
+        use Operator::*;
+        !matches!(self, Add | Sub | Mul | Div | Pow | Neg | If)
+    }
+
+    /// What it does with a mask, if its first operand says which others are needed.
+    pub fn laziness(self) -> Option<Primitive> {
+        match self {
+            Self::If => Some(Primitive::Select),
+            Self::And => Some(Primitive::MaskAnd),
+            Self::Or => Some(Primitive::MaskOr),
+            _ => None,
         }
     }
 }

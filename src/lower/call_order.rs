@@ -39,9 +39,8 @@ fn is_impure(op: &Op) -> bool {
 
 fn laziness(op: &Op) -> Option<Primitive> {
     match op {
-        Op::Operator(Operator::If) => Some(Primitive::Select),
-        Op::Operator(Operator::And) | Op::Require(_) => Some(Primitive::MaskAnd),
-        Op::Operator(Operator::Or) => Some(Primitive::MaskOr),
+        Op::Operator(operator) => operator.laziness(),
+        Op::Require(_) => Some(Primitive::MaskAnd),
         _ => None,
     }
 }

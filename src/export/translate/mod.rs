@@ -52,7 +52,7 @@ pub(super) fn translate(
     variables: &[String],
     names: &mut Identifiers,
 ) -> Result<(Terms, Vec<TermId>)> {
-    let ((terms, constants, unsigned, expanding, refusal), node) = (Default::default(), NodeId(0));
+    let (terms, constants, unsigned, expanding, node, refusal) = Default::default();
     let mut sink = TermSink {
         graph,
         dialect,
@@ -248,14 +248,10 @@ impl TermSink<'_> {
         Some(self.terms.add(key, operands, || {
             let call = call.replace("$*", &operand_list(operands.len()));
             let helper = helper.replace("$*", &["a", "b", "c"][..operands.len()].join(", "));
-            let need = (!helper.is_empty()).then_some(Need::Helper(helper));
-            let is_infix = name == "pow" && !call.ends_with(')');
-            let pattern = Template::new(if is_infix {
-                (&call, Power, &[Atom; 2])
-            } else {
-                (&call, Atom, &[])
-            });
-            Template { need, gives_truth: name == "isnan", ..pattern }
+            let level = if name == "pow" && !call.ends_with(')') { Power } else { Atom };
+            let pattern =
+                Template::new((&call, level, if level == Power { &[Atom; 2] } else { &[] }));
+            Template { need: Some(Need::Helper(helper)), gives_truth: name == "isnan", ..pattern }
         }))
     }
 

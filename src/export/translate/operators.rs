@@ -3,7 +3,6 @@
 use super::{TermSink, ZERO};
 use crate::export::terms::{Key, Need, Precedence, Template, TermId, spell};
 use crate::graph::Operator;
-use crate::math::Primitive;
 use crate::passes::translate::Sink;
 
 impl TermSink<'_> {
@@ -43,21 +42,13 @@ impl TermSink<'_> {
     }
 
     pub(super) fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
-        use Operator::*;
-        let lazy = match operator {
-            // These formulas compute their operands anyway.
-            _ if !self.expanding.is_empty() => None,
-            If => Some(Primitive::Select),
-            And => Some(Primitive::MaskAnd),
-            Or => Some(Primitive::MaskOr),
-            _ => None,
-        };
+        // The formulas of a language's table compute their operands anyway.
+        let lazy = operator.laziness().filter(|_| self.expanding.is_empty());
         self.terms.add(Key::Operator(operator, lazy.is_some()), operands, || {
-            let gives_truth = !matches!(operator, Add | Sub | Mul | Div | Pow | Neg | If);
             let spelling = spell(operator, self.dialect.language.operators);
-            let need = self.dialect.native("if").filter(|_| operator == If);
+            let need = self.dialect.native("if").filter(|_| operator == Operator::If);
             let need = need.map(|[_, helper]| Need::Helper(helper));
-            Template { gives_truth, lazy, need, ..Template::new(spelling) }
+            Template { gives_truth: operator.is_condition(), lazy, need, ..Template::new(spelling) }
         })
     }
 
@@ -66,8 +57,7 @@ impl TermSink<'_> {
         let term = self.terms.add(Key::Number(value.to_bits()), &[], || {
             let (text, helper) = self.dialect.number(value, written);
             let level = if text.starts_with('-') { Precedence::Prefix } else { Precedence::Atom };
-            let need = (!helper.is_empty()).then_some(Need::Helper(helper));
-            Template { need, ..Template::text(text, level) }
+            Template { need: Some(Need::Helper(helper)), ..Template::text(text, level) }
         });
         self.constants.insert(term, value);
         self.unsigned.extend(value.is_sign_positive().then_some(term));

@@ -65,10 +65,8 @@ pub fn modulo(x: D, y: D) -> D {
 
 pub fn sqrt(x: D) -> D {
     let root = x.hi.sqrt();
-    D::joined(
-        root,
-        if root == 0.0 { 0.0 } else { ((-root).mul_add(root, x.hi) + x.lo) / (2.0 * root) },
-    )
+    let left = (-root).mul_add(root, x.hi) + x.lo;
+    D::joined(root, if root == 0.0 { 0.0 } else { left / (2.0 * root) })
 }
 
 pub fn cbrt(x: D) -> D {

@@ -5,7 +5,7 @@ pub(crate) mod functions;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::multiply_out;
-use functions::HALF_PI;
+use functions::{HALF_PI, signed};
 
 /// The number `hi + lo`, where `hi` is the double nearest to it. It has the range of a double, and
 /// loses digits below 1e-290.
@@ -52,7 +52,7 @@ impl DoubleDouble {
     }
 
     pub(crate) fn abs(self) -> Self {
-        if self.hi.is_sign_negative() { -self } else { self }
+        signed(self, self)
     }
 
     pub(crate) fn power(self, exponent: i32) -> Self {

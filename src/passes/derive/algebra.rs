@@ -4,13 +4,13 @@ use std::ops::Neg;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Seed;
 use super::branches::Condition;
-use super::facts::{Analysis, Facts, Root, is_negation};
+use super::facts::{Analysis, Facts, is_negation};
+use super::{Seed, Seeds};
 use crate::base::error::{Error, Result, Span};
 use crate::graph::builtins::{self, Growth};
 use crate::graph::{Graph, GraphBuilder, NodeId, Op, Operator};
-use crate::passes::Variable;
+use crate::passes::Formulas;
 
 /// The largest scale that a term carries. It keeps overflow close to where it would have been.
 const MAX_SCALE: f64 = 16.0;
@@ -61,15 +61,25 @@ impl Neg for Term {
     }
 }
 
+impl Seed {
+    pub(super) fn term(self) -> Term {
+        self.speed.map_or(Term::ONE, Term::node)
+    }
+}
+
 fn is_scale(number: f64) -> bool {
     (MAX_SCALE.recip()..=MAX_SCALE).contains(&number.abs()) && number.to_bits() << 12 == 0
 }
 
 pub(super) struct Algebra<'a> {
     builder: &'a mut GraphBuilder,
+    pub formulas: &'static Formulas,
+    pub seeds: &'a Seeds,
     /// The place of the operation whose derivative is being made.
     pub span: Span,
-    analysis: Analysis<'a>,
+    analysis: Analysis,
+    /// The call that gives the derivatives of each host call.
+    pub host_calls: FxHashMap<NodeId, NodeId>,
     numbers: FxHashMap<u64, NodeId>,
     quotients: FxHashMap<(Option<NodeId>, NodeId), NodeId>,
     /// The divisor of each rate `1/b` that will likely have one use, where a division saves a product.
@@ -80,13 +90,19 @@ pub(super) struct Algebra<'a> {
 }
 
 impl<'a> Algebra<'a> {
-    pub fn new(builder: &'a mut GraphBuilder, seeds: &'a FxHashMap<Variable, Seed>) -> Self {
-        let (analysis, numbers) = (Analysis::new(seeds), FxHashMap::default());
+    pub fn new(
+        builder: &'a mut GraphBuilder,
+        formulas: &'static Formulas,
+        seeds: &'a Seeds,
+    ) -> Self {
         Self {
             builder,
+            formulas,
+            seeds,
             span: Span::NOWHERE,
-            analysis,
-            numbers,
+            analysis: Analysis::default(),
+            host_calls: FxHashMap::default(),
+            numbers: FxHashMap::default(),
             lone_reciprocals: FxHashMap::default(),
             quotients: FxHashMap::default(),
             rare: FxHashSet::default(),
@@ -107,12 +123,32 @@ impl<'a> Algebra<'a> {
         if let Op::Call(it) = self.graph().node(node).op { it.growth } else { Growth::Unknown }
     }
 
-    pub fn facts(&mut self, node: NodeId) -> Facts {
-        self.analysis.of(self.builder.graph(), node)
+    /// The operator that `node` applies, if it applies one.
+    pub fn operator(&self, node: NodeId) -> Option<Operator> {
+        if let Op::Operator(it) = self.graph().node(node).op { Some(it) } else { None }
     }
 
-    pub fn root(&mut self, node: NodeId) -> Option<Root> {
-        self.analysis.root(self.builder.graph(), node)
+    /// Gives the nodes that follow the place of `node`.
+    pub fn place_at(&mut self, node: NodeId) {
+        self.span = self.graph().node(node).span;
+    }
+
+    pub fn facts(&mut self, node: NodeId) -> Facts {
+        self.analysis.of(self.builder.graph(), self.seeds, node)
+    }
+
+    pub fn operand_facts(&mut self, node: NodeId, position: usize) -> Facts {
+        self.facts(self.operand(node, position))
+    }
+
+    /// The radicand and the degree of `node`, if it is a root.
+    pub fn root(&mut self, node: NodeId) -> Option<(NodeId, u8)> {
+        let degree = match (self.operator(node), self.growth(node)) {
+            (Some(Operator::Pow), _) if self.operand_facts(node, 1).constant == Some(0.5) => 2,
+            (_, Growth::Root(degree)) => degree,
+            _ => return None,
+        };
+        Some((self.operand(node, 0), degree))
     }
 
     pub fn max_operations(&self) -> usize {
@@ -135,6 +171,15 @@ impl<'a> Algebra<'a> {
 
     pub fn operate(&mut self, operator: Operator, operands: &[NodeId]) -> Result<NodeId> {
         self.push(Op::Operator(operator), operands)
+    }
+
+    pub fn with_number(&mut self, operator: Operator, node: NodeId, number: f64) -> Result<NodeId> {
+        self.signed_number(number).and_then(|number| self.operate(operator, &[node, number]))
+    }
+
+    /// The operation of `node`, on other operands.
+    pub fn repeat(&mut self, node: NodeId, operands: &[NodeId]) -> Result<NodeId> {
+        self.push(self.graph().node(node).op.clone(), operands)
     }
 
     pub fn call(&mut self, name: &str, operands: &[NodeId]) -> Result<NodeId> {
@@ -163,15 +208,11 @@ impl<'a> Algebra<'a> {
         self.numbers.clear();
     }
 
-    pub fn negative_zero(&mut self) -> Result<NodeId> {
-        self.signed_number(-0.0)
-    }
-
     pub fn constant(&mut self, number: f64) -> Result<Term> {
         self.number(number).map(|node| self.term(node))
     }
 
-    fn signed_number(&mut self, number: f64) -> Result<NodeId> {
+    pub fn signed_number(&mut self, number: f64) -> Result<NodeId> {
         if let Some(&node) = self.numbers.get(&number.to_bits()) {
             return Ok(node);
         }
@@ -302,7 +343,8 @@ impl<'a> Algebra<'a> {
     }
 
     /// `yes` where `condition` is met, else `no`.
-    pub fn choose(&mut self, condition: Condition, yes: Term, no: Term) -> Result<Term> {
+    pub fn choose(&mut self, condition: impl Into<Condition>, yes: Term, no: Term) -> Result<Term> {
+        let condition = condition.into();
         let (yes, no) = (self.with_rate_applied(yes)?, self.with_rate_applied(no)?);
         if yes == no {
             return Ok(yes);

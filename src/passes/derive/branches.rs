@@ -20,6 +20,12 @@ pub(super) struct Condition {
     pub holds: bool,
 }
 
+impl From<NodeId> for Condition {
+    fn from(node: NodeId) -> Self {
+        Self { node, holds: true }
+    }
+}
+
 /// A chain of conditions. It comes after the scopes around it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct BranchScope(u32);
@@ -34,7 +40,7 @@ pub(super) struct Branches {
     entries: Vec<(BranchScope, Condition)>,
     by_entry: FxHashMap<(BranchScope, Condition), BranchScope>,
     /// The whole chain as one condition.
-    combined: FxHashMap<BranchScope, Condition>,
+    combined: FxHashMap<BranchScope, NodeId>,
 }
 
 /// Shares on their way out of their scopes.
@@ -51,6 +57,16 @@ struct Sum {
 impl Sum {
     fn new(home: BranchScope, term: Term, counts: Term) -> Self {
         Self { term, counts, home, climbed: 0 }
+    }
+
+    /// This sum where `condition` is met, else `other`, in the home of that.
+    fn or_else(self, algebra: &mut Algebra, condition: Condition, other: Self) -> Result<Self> {
+        let term = algebra.choose(condition, self.term, other.term)?;
+        Ok(Self::new(other.home, term, algebra.choose(condition, self.counts, other.counts)?))
+    }
+
+    fn nothing(home: BranchScope) -> Self {
+        Self::new(home, Term::ZERO, Term::ZERO)
     }
 }
 
@@ -72,7 +88,7 @@ impl Branches {
         if counts == Term::ONE {
             return Ok((home, term));
         }
-        Ok((self.open(home, Condition { node: algebra.node(counts)?, holds: true }), term))
+        Ok((self.open(home, algebra.node(counts)?.into()), term))
     }
 
     /// The sum of `shares` at every point.
@@ -110,15 +126,15 @@ impl Branches {
             let opposite = Condition { holds: !condition.holds, ..condition };
             let sibling = self.by_entry.get(&(parent, opposite));
             if let Some((other_side, other)) = sibling.and_then(|side| sums.remove_entry(side)) {
-                let sides =
-                    [self.lift(algebra, sum, scope)?, self.lift(algebra, other, other_side)?];
-                sum = choose(algebra, condition, sides, parent)?;
+                sum = self.lift(algebra, sum, scope)?;
+                let other = Sum { home: parent, ..self.lift(algebra, other, other_side)? };
+                sum = sum.or_else(algebra, condition, other)?;
             } else if sum.climbed < MAX_NESTING {
                 sum.climbed += 1;
             } else {
                 parent = BranchScope::ROOT;
                 let condition = self.combine(algebra, sum.home)?;
-                sum = only_where(algebra, condition, sum, parent)?;
+                sum = sum.or_else(algebra, condition, Sum::nothing(parent))?;
             }
             self.join(algebra, &mut sums, parent, sum)?;
         }
@@ -149,7 +165,7 @@ impl Branches {
     fn lift(&self, algebra: &mut Algebra, mut sum: Sum, scope: BranchScope) -> Result<Sum> {
         while sum.home != scope {
             let (parent, condition) = self.entry(sum.home);
-            sum = only_where(algebra, condition, sum, parent)?;
+            sum = sum.or_else(algebra, condition, Sum::nothing(parent))?;
         }
         Ok(sum)
     }
@@ -167,34 +183,14 @@ impl Branches {
                 node = algebra.operate(Operator::Not, &[node])?;
             }
             if let Some(outer) = self.combined.get(&parent) {
-                node = algebra.operate(Operator::And, &[outer.node, node])?;
+                node = algebra.operate(Operator::And, &[*outer, node])?;
             }
-            self.combined.insert(inner, Condition { node, holds: true });
+            self.combined.insert(inner, node);
         }
-        Ok(self.combined[&scope])
+        Ok(self.combined[&scope].into())
     }
 
     fn entry(&self, scope: BranchScope) -> (BranchScope, Condition) {
         self.entries[scope.0 as usize - 1]
     }
-}
-
-fn choose(
-    algebra: &mut Algebra,
-    condition: Condition,
-    sides: [Sum; 2],
-    home: BranchScope,
-) -> Result<Sum> {
-    let [yes, no] = sides;
-    let term = algebra.choose(condition, yes.term, no.term)?;
-    Ok(Sum::new(home, term, algebra.choose(condition, yes.counts, no.counts)?))
-}
-
-fn only_where(
-    algebra: &mut Algebra,
-    condition: Condition,
-    sum: Sum,
-    home: BranchScope,
-) -> Result<Sum> {
-    choose(algebra, condition, [sum, Sum::new(home, Term::ZERO, Term::ZERO)], home)
 }

@@ -12,12 +12,10 @@ pub(super) fn always_needed(graph: &Graph, roots: &[NodeId]) -> FxHashSet<NodeId
     let (mut always, mut pending) = (FxHashSet::default(), roots.to_vec());
     while let Some(node) = pending.pop() {
         if always.insert(node) {
-            let is_lazy = matches!(graph.node(node).op, Op::Operator(If | And | Or));
-            pending.extend(graph.operands_of(node).iter().take(if is_lazy {
-                1
-            } else {
-                usize::MAX
-            }));
+            let is_lazy =
+                matches!(graph.node(node).op, Op::Operator(it) if it.laziness().is_some());
+            let operands = graph.operands_of(node);
+            pending.extend(if is_lazy { &operands[..1] } else { operands });
         }
     }
     always
@@ -33,30 +31,22 @@ pub(super) fn set_apart(
 ) -> Result<Vec<NodeId>> {
     let (mut copies, mut pending) = (NodeMap::default(), roots.to_vec());
     let zero = algebra.number(0.0)?;
-    while let Some(&node) = pending.last() {
-        if !copies.contains_key(&node) {
-            let (varies, graph) = (algebra.facts(node).varies, algebra.graph());
-            let (op, operands) = (graph.node(node).op.clone(), graph.operands_of(node));
-            let has_effects = matches!(op, Op::Result(_) | Op::Require(_) | Op::After);
-            let span = graph.node(node).span;
-            let copy = if !varies {
-                node
-            } else if shared.contains(&node) || operands.is_empty() || has_effects {
-                algebra.span = span;
-                algebra.operate(If, &[condition, node, zero])?
-            } else {
-                let waiting = pending.len();
-                pending.extend(operands.iter().filter(|operand| !copies.contains_key(*operand)));
-                if pending.len() > waiting {
-                    continue;
-                }
-                let operands: Vec<_> = operands.iter().map(|operand| copies[operand]).collect();
-                algebra.span = span;
-                algebra.push(op, &operands)?
-            };
-            copies.insert(node, copy);
-        }
-        pending.pop();
+    // The operands to copy. Without any, a node that varies is only read through a choice.
+    let inside = |algebra: &mut Algebra, node| {
+        let has_effects =
+            matches!(algebra.graph().node(node).op, Op::Result(_) | Op::Require(_) | Op::After);
+        let is_kept = has_effects || shared.contains(&node) || !algebra.facts(node).varies;
+        if is_kept { Vec::new() } else { algebra.graph().operands_of(node).to_vec() }
+    };
+    while let Some(node) = copies.next_ready(&mut pending, |node| inside(algebra, node)) {
+        let operands: Vec<_> = inside(algebra, node).iter().map(|it| copies[it]).collect();
+        algebra.place_at(node);
+        let copy = match operands[..] {
+            [] if algebra.facts(node).varies => algebra.operate(If, &[condition, node, zero])?,
+            [] => node,
+            _ => algebra.repeat(node, &operands)?,
+        };
+        copies.insert(node, copy);
     }
     Ok(roots.iter().map(|root| copies[root]).collect())
 }
@@ -68,17 +58,17 @@ pub(super) fn where_needed(
     always: &FxHashSet<NodeId>,
     tests: &NodeMap<NodeId>,
 ) -> Result<Option<NodeId>> {
-    let mut unions = Unions::default();
+    let mut unions = Unions { algebra, made: FxHashMap::default(), parts: NodeMap::default() };
     let (mut below, mut any) = (NodeMap::default(), None);
     for &node in reached {
-        let graph = algebra.graph();
+        let graph = unions.algebra.graph();
         let found: Vec<_> =
             graph.operands_of(node).iter().map(|it| below.get(it).copied()).collect();
         let mut test = tests.get(&node).copied();
         let count = match graph.node(node).op {
             Op::Operator(If) => {
-                let arms = unions.choose(algebra, algebra.operand(node, 0), found[1], found[2])?;
-                test = unions.or(algebra, test, arms)?;
+                let arms = unions.choose(graph.operands_of(node)[0], found[1], found[2])?;
+                test = unions.or(test, arms)?;
                 1
             }
             // These are constant but for their steps.
@@ -86,10 +76,10 @@ pub(super) fn where_needed(
             _ => found.len(),
         };
         for &other in &found[..count] {
-            test = unions.or(algebra, test, other)?;
+            test = unions.or(test, other)?;
         }
         if always.contains(&node) {
-            any = unions.or(algebra, any, test)?;
+            any = unions.or(any, test)?;
         } else if let Some(test) = test {
             below.insert(node, test);
         }
@@ -98,25 +88,20 @@ pub(super) fn where_needed(
 }
 
 /// Conditions joined without repeats. `None` is one that never holds.
-#[derive(Default)]
-struct Unions {
+struct Unions<'a, 'b> {
+    algebra: &'a mut Algebra<'b>,
     made: FxHashMap<(u64, [Option<NodeId>; 2]), NodeId>,
     parts: NodeMap<[NodeId; 2]>,
 }
 
-impl Unions {
+impl Unions<'_, '_> {
     /// Whether `part` is among the last few conditions that were joined to make `whole`.
     fn includes(&self, whole: NodeId, part: NodeId) -> bool {
         let chain = std::iter::successors(Some(whole), |it| Some(self.parts.get(it)?[0]));
         chain.take(16).any(|it| it == part || self.parts.get(&it).is_some_and(|it| it[1] == part))
     }
 
-    fn or(
-        &mut self,
-        algebra: &mut Algebra,
-        a: Option<NodeId>,
-        b: Option<NodeId>,
-    ) -> Result<Option<NodeId>> {
+    fn or(&mut self, a: Option<NodeId>, b: Option<NodeId>) -> Result<Option<NodeId>> {
         let (Some(first), Some(second)) = (a, b) else { return Ok(a.or(b)) };
         if self.includes(first, second) || self.includes(second, first) {
             return Ok(a.max(b));
@@ -124,7 +109,7 @@ impl Unions {
         if let Some(&union) = self.made.get(&(0, [a, b])) {
             return Ok(Some(union));
         }
-        let union = algebra.operate(Or, &[first, second])?;
+        let union = self.algebra.operate(Or, &[first, second])?;
         self.made.insert((0, [a, b]), union);
         self.parts.insert(union, [first, second]);
         Ok(Some(union))
@@ -132,7 +117,6 @@ impl Unions {
 
     fn choose(
         &mut self,
-        algebra: &mut Algebra,
         condition: NodeId,
         yes: Option<NodeId>,
         no: Option<NodeId>,
@@ -140,16 +124,16 @@ impl Unions {
         if yes == no {
             return Ok(yes);
         }
-        let key = (algebra.facts(condition).key, [yes, no]);
+        let key = (self.algebra.facts(condition).key, [yes, no]);
         if let Some(&choice) = self.made.get(&key) {
             return Ok(Some(choice));
         }
         let choice = match (yes, no) {
-            (Some(yes), Some(no)) => algebra.operate(If, &[condition, yes, no])?,
-            (Some(yes), None) => algebra.operate(And, &[condition, yes])?,
+            (Some(yes), Some(no)) => self.algebra.operate(If, &[condition, yes, no])?,
+            (Some(yes), None) => self.algebra.operate(And, &[condition, yes])?,
             (None, no) => {
-                let otherwise = algebra.operate(Not, &[condition])?;
-                algebra.operate(And, &[otherwise, no.expect("the arms differ")])?
+                let otherwise = self.algebra.operate(Not, &[condition])?;
+                self.algebra.operate(And, &[otherwise, no.expect("the arms differ")])?
             }
         };
         self.made.insert(key, choice);

@@ -5,11 +5,11 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use super::Seed;
+use super::Seeds;
 use super::marks;
-use crate::graph::builtins::{Builtin, Growth};
+use crate::graph::builtins::Growth;
 use crate::graph::{Graph, NodeId, NodeMap, Op, Operator};
 use crate::passes::Variable;
 use crate::passes::constants::Folder;
@@ -182,55 +182,29 @@ impl Facts {
     }
 }
 
-/// A node that is the `degree`th root of `radicand`.
-#[derive(Clone, Copy)]
-pub(super) struct Root {
-    pub radicand: NodeId,
-    pub degree: u8,
-}
-
-pub(super) struct Analysis<'a> {
-    seeds: &'a FxHashMap<Variable, Seed>,
+#[derive(Default)]
+pub(super) struct Analysis {
     known: NodeMap<Facts>,
     pending: Vec<NodeId>,
 }
 
-impl<'a> Analysis<'a> {
-    pub fn new(seeds: &'a FxHashMap<Variable, Seed>) -> Self {
-        Self { seeds, known: NodeMap::default(), pending: Vec::new() }
-    }
-
-    pub fn of(&mut self, graph: &Graph, root: NodeId) -> Facts {
-        self.pending.extend((!self.known.contains_key(&root)).then_some(root));
-        while let Some(&node) = self.pending.last() {
-            let waiting = self.pending.len();
-            let unknown = |operand: &&NodeId| !self.known.contains_key(operand);
-            self.pending.extend(graph.operands_of(node).iter().filter(unknown));
-            if self.pending.len() == waiting {
-                let mut facts = self.compute(graph, node);
-                (facts.key, facts.constant) = (self.key(graph, node), self.constant(graph, node));
-                if matches!(graph.node(node).op, Op::Call(builtin) if builtin.is_even()) {
-                    facts.contact = facts.contact.saturating_mul(2);
-                }
-                if !facts.moves {
-                    facts.infinite = Infinities::default();
-                    (facts.steep, facts.outgrows) = (false, false);
-                }
-                self.known.insert(node, facts);
-                self.pending.pop();
+impl Analysis {
+    pub fn of(&mut self, graph: &Graph, seeds: &Seeds, root: NodeId) -> Facts {
+        self.pending.push(root);
+        let operands = |node| graph.operands_of(node).iter().copied();
+        while let Some(node) = self.known.next_ready(&mut self.pending, operands) {
+            let mut facts = self.compute(graph, seeds, node);
+            (facts.key, facts.constant) = (self.key(graph, node), self.constant(graph, node));
+            if matches!(graph.node(node).op, Op::Call(builtin) if builtin.is_even()) {
+                facts.contact = facts.contact.saturating_mul(2);
             }
+            if !facts.moves {
+                facts.infinite = Infinities::default();
+                (facts.steep, facts.outgrows) = (false, false);
+            }
+            self.known.insert(node, facts);
         }
         self.known[&root]
-    }
-
-    pub fn root(&mut self, graph: &Graph, node: NodeId) -> Option<Root> {
-        let operands = graph.operands_of(node);
-        let degree = match graph.node(node).op {
-            Op::Operator(Operator::Pow) if self.of(graph, operands[1]).constant == Some(0.5) => 2,
-            Op::Call(&Builtin { growth: Growth::Root(degree), .. }) => degree,
-            _ => return None,
-        };
-        Some(Root { radicand: operands[0], degree })
     }
 
     fn key(&self, graph: &Graph, node: NodeId) -> u64 {
@@ -265,7 +239,7 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn compute(&self, graph: &Graph, node: NodeId) -> Facts {
+    fn compute(&self, graph: &Graph, seeds: &Seeds, node: NodeId) -> Facts {
         use Growth::*;
         let operands = graph.operands_of(node);
         let of = |position: usize| self.known[&operands[position]];
@@ -278,17 +252,10 @@ impl<'a> Analysis<'a> {
         let op = &graph.node(node).op;
         match op {
             Op::Input(index) | Op::Param(index) => {
-                let moves = Variable::of(op).is_some_and(|it| self.seeds.contains_key(&it));
+                let moves = Variable::of(op).is_some_and(|it| seeds.contains_key(&it));
                 let varies = moves || matches!(op, Op::Input(_));
-                let (contact, variables) =
-                    (varies.into(), u32::from(varies) << (index % u32::BITS));
-                Facts::default().join(Facts {
-                    moves,
-                    varies,
-                    contact,
-                    variables,
-                    ..Facts::default()
-                })
+                let variables = u32::from(varies) << (index % u32::BITS);
+                Facts { moves, varies, contact: varies.into(), variables, ..all() }.join(all())
             }
             &Op::Number(number) => {
                 Facts { zero: number == 0.0, negative: number < 0.0, ..Facts::default() }

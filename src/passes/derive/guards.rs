@@ -7,29 +7,29 @@
 //! | A smooth factor of 0, and the slope of a finite one | `a*b` changes as `a` does. |
 //! | The slope of a function that levels off, and that of a huge operand | The first falls faster. |
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Seed;
 use super::algebra::{Algebra, Term};
 use super::branches::Condition;
 use super::facts::Facts;
 use super::marks;
 use super::motion::Motion;
-use super::rules::{Partials, Rules};
+use super::plan::Vertex;
+use super::rules::Partials;
 use super::stand_ins::divisor_of;
 use crate::base::error::Result;
+use crate::graph::NodeId;
 use crate::graph::Operator::*;
 use crate::graph::builtins::Growth;
-use crate::graph::{NodeId, Op};
-use crate::passes::Variable;
 
 /// A tip with more coordinates than this is tested for only where the length is 0.
 const FEW_COORDINATES: usize = 3;
 /// A length is not searched for its coordinates past this many terms.
 const MAX_TERMS: usize = 64;
 
-pub(super) struct Guards<'a> {
-    motion: Motion<Box<dyn Fn(Variable) -> Term + 'a>>,
+#[derive(Default)]
+pub(super) struct Guards {
+    motion: Motion,
     has_speeds: bool,
     /// Whether any node so far can have an infinite slope.
     has_steep: bool,
@@ -39,49 +39,37 @@ pub(super) struct Guards<'a> {
     pub open_roots: FxHashSet<u64>,
 }
 
-impl<'a> Guards<'a> {
-    pub fn new(seeds: &'a FxHashMap<Variable, Seed>, is_higher: bool) -> Self {
-        let speed = |variable| match seeds.get(&variable) {
-            Some(seed) => seed.speed.map_or(Term::ONE, Term::node),
-            None => Term::ZERO,
-        };
-        Self {
-            motion: Motion::new(Box::new(speed)),
-            has_speeds: seeds.values().any(|seed| seed.speed.is_some()),
-            has_steep: false,
-            is_higher,
-            open_roots: FxHashSet::default(),
-        }
+impl Guards {
+    pub fn new(algebra: &Algebra, is_higher: bool) -> Self {
+        let has_speeds = algebra.seeds.values().any(|seed| seed.speed.is_some());
+        Self { has_speeds, is_higher, ..Self::default() }
     }
 
-    /// The partial derivatives of `node`, with their guards. `zero_is_pole` says that the functions
-    /// are not finite where it is 0.
+    /// The partial derivatives of a vertex, with their guards.
     pub fn partials(
         &mut self,
         algebra: &mut Algebra,
-        rules: &mut Rules,
-        node: NodeId,
+        &Vertex { node, zero_is_pole, .. }: &Vertex,
         positions: &[usize],
-        zero_is_pole: bool,
     ) -> Result<Partials> {
-        if matches!(algebra.graph().node(node).op, Op::Operator(Add | Sub | Neg)) {
-            return rules.partials(algebra, node, positions);
+        if matches!(algebra.operator(node), Some(Add | Sub | Neg)) {
+            return algebra.partials(node, positions);
         }
         let (is_length, is_root) = (is_length(algebra, node), is_root(algebra, node));
         let is_needed = is_root && !zero_is_pole && algebra.facts(node).vanishes;
         if is_length && is_needed && !self.is_higher {
             return slopes_of_length(algebra, node, positions);
         }
-        if is_needed && is_root {
+        if is_needed {
             self.open_roots.insert(algebra.facts(node).key);
         }
-        let mut partials = rules.partials(algebra, node, positions)?;
+        let mut partials = algebra.partials(node, positions)?;
         self.has_steep = self.has_steep || steep_at(algebra, node).is_some();
         show_overflow(algebra, node, &mut partials)?;
         for (at, &position) in positions.iter().enumerate() {
             let mut unless = level(algebra, node, position)?;
             if position == 0 && !is_length && !zero_is_pole && unless.is_none() {
-                unless = self.standstill(algebra, rules, node)?;
+                unless = self.standstill(algebra, node)?;
                 if unless.is_some() {
                     partials.fold_divisor(algebra)?;
                 }
@@ -97,15 +85,10 @@ impl<'a> Guards<'a> {
     }
 
     /// Where the first operand of a steep function stands still, if it can.
-    fn standstill(
-        &mut self,
-        algebra: &mut Algebra,
-        rules: &mut Rules,
-        node: NodeId,
-    ) -> Result<Option<NodeId>> {
+    fn standstill(&mut self, algebra: &mut Algebra, node: NodeId) -> Result<Option<NodeId>> {
         let Some(edge) = steep_at(algebra, node) else { return Ok(None) };
         let operand = algebra.operand(node, 0);
-        let moves = self.motion.of(algebra, rules, operand)?;
+        let moves = self.motion.of(algebra, operand)?;
         if moves == Term::ONE {
             return Ok(None);
         }
@@ -123,16 +106,13 @@ impl<'a> Guards<'a> {
 
 /// The size of the first operand of `node` at which some derivative of it is infinite.
 pub(super) fn steep_at(algebra: &mut Algebra, node: NodeId) -> Option<f64> {
-    let is_fractional = matches!(algebra.graph().node(node).op, Op::Operator(Pow)) && {
-        let exponent = algebra.operand(node, 1);
-        algebra.facts(exponent).constant.is_none_or(|it| it > 0.0 && it.fract() != 0.0)
-            && !marks::is_extreme_power(algebra.graph(), node)
-    };
+    let is_fractional = algebra.operator(node) == Some(Pow)
+        && algebra.operand_facts(node, 1).constant.is_none_or(|it| it > 0.0 && it.fract() != 0.0)
+        && !marks::is_extreme_power(algebra.graph(), node);
     match algebra.growth(node) {
         Growth::SteepAtOne(_) => Some(1.0),
         growth if is_fractional || matches!(growth, Growth::Root(_)) => {
-            let base = algebra.operand(node, 0);
-            algebra.facts(base).vanishes.then_some(0.0)
+            algebra.operand_facts(node, 0).vanishes.then_some(0.0)
         }
         _ => None,
     }
@@ -141,8 +121,7 @@ pub(super) fn steep_at(algebra: &mut Algebra, node: NodeId) -> Option<f64> {
 /// Where `node` has this size.
 pub(super) fn is_at(algebra: &mut Algebra, node: NodeId, size: f64) -> Result<NodeId> {
     let magnitude = if size == 0.0 { node } else { algebra.magnitude(node)? };
-    let size = algebra.number(size)?;
-    algebra.operate(Equal, &[magnitude, size])
+    algebra.with_number(Equal, magnitude, size)
 }
 
 /// Whether `node` is a root or a `hypot`.
@@ -152,12 +131,12 @@ pub(super) fn is_root(algebra: &mut Algebra, node: NodeId) -> bool {
 
 fn is_length(algebra: &mut Algebra, node: NodeId) -> bool {
     algebra.growth(node) == Growth::Length
-        || algebra.root(node).is_some_and(|it| it.degree == 2 && algebra.facts(it.radicand).squares)
+        || algebra.root(node).is_some_and(|(of, degree)| degree == 2 && algebra.facts(of).squares)
 }
 
 /// Where a root or a `hypot` is 0, and not just because its squares underflow.
 pub(super) fn tip(algebra: &mut Algebra, length: NodeId) -> Result<NodeId> {
-    let mut pending = Vec::from_iter(algebra.root(length).map(|root| root.radicand));
+    let mut pending = Vec::from_iter(algebra.root(length).map(|(radicand, _)| radicand));
     let (mut coordinates, mut terms) = (Vec::new(), 0);
     while let Some(term) = pending.pop() {
         terms += 1;
@@ -169,10 +148,8 @@ pub(super) fn tip(algebra: &mut Algebra, length: NodeId) -> Result<NodeId> {
         pending.extend(operands.iter().filter(|&&operand| algebra.facts(operand).squares));
         coordinates.extend((pending.len() == waiting).then_some(operands[0]));
     }
-    let mut tests = Vec::new();
-    for coordinate in coordinates {
-        tests.push(is_at(algebra, coordinate, 0.0)?);
-    }
+    let tests = coordinates.into_iter().map(|coordinate| is_at(algebra, coordinate, 0.0));
+    let mut tests = tests.collect::<Result<Vec<_>>>()?;
     if tests.is_empty() || tests.len() > FEW_COORDINATES {
         tests.push(is_at(algebra, length, 0.0)?);
     }
@@ -207,11 +184,8 @@ fn show_overflow(algebra: &mut Algebra, node: NodeId, partials: &mut Partials) -
     let Facts { outgrows, infinite, .. } = algebra.facts(operand);
     // An exponential's own slope overflows with it, and `atan` has a stand-in for one.
     if outgrows && !infinite.exponential {
-        let huge = if growth == Growth::Arctangent {
-            algebra.operate(Mul, &[operand; 2])?
-        } else {
-            operand
-        };
+        let squares = growth == Growth::Arctangent;
+        let huge = if squares { algebra.operate(Mul, &[operand; 2])? } else { operand };
         let factors = [algebra.number(0.0)?, huge];
         let flaw = Term::node(algebra.operate(Mul, &factors)?);
         partials.edges[0].factor = algebra.plus(partials.edges[0].factor, flaw)?;
@@ -222,10 +196,8 @@ fn show_overflow(algebra: &mut Algebra, node: NodeId, partials: &mut Partials) -
 /// Where the operand at `position` is infinite and `node` has levelled off, if it can be.
 fn level(algebra: &mut Algebra, node: NodeId, position: usize) -> Result<Option<NodeId>> {
     let is_divisor = divisor_of(algebra, node) == Some(position);
-    let is_exponent = match algebra.graph().node(node).op {
-        Op::Operator(Pow) => position == 1,
-        _ => algebra.growth(node) == Growth::Exponential,
-    };
+    let is_exponent = algebra.growth(node) == Growth::Exponential
+        || algebra.operator(node) == Some(Pow) && position == 1;
     let saturates = algebra.growth(node) == Growth::Saturating;
     if !(is_divisor || is_exponent || saturates) {
         return Ok(None);
@@ -246,7 +218,7 @@ fn vanishing_factor(
     node: NodeId,
     position: usize,
 ) -> Result<Option<NodeId>> {
-    if !matches!(algebra.graph().node(node).op, Op::Operator(Mul)) {
+    if algebra.operator(node) != Some(Mul) {
         return Ok(None);
     }
     let (operand, factor) = (algebra.operand(node, position), algebra.operand(node, 1 - position));

@@ -9,12 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Row;
 use super::algebra::{Algebra, Term};
-use super::branches::Condition;
 use super::detour::{always_needed, set_apart, where_needed};
 use super::guards::{is_at, steep_at, tip};
 use super::marks::{self, Exceptions, side_of};
 use super::motion::Motion;
-use super::rules::Rules;
 use super::series::{Series, Zero};
 use super::sites::{SiteKind, SiteReach, Sites};
 use super::stand_ins::{is_cleared_form, with_constant_part};
@@ -29,7 +27,6 @@ const GROWTH: usize = 64;
 /// `has_sides` says that the functions hold slopes of `abs`, which the entries may have squared.
 pub(super) fn add_limits(
     algebra: &mut Algebra,
-    rules: &mut Rules,
     functions: &[NodeId],
     rows: &mut [Row],
     mut roots: Option<FxHashSet<u64>>,
@@ -54,8 +51,7 @@ pub(super) fn add_limits(
     }
     let forms: Vec<_> = singular.iter().map(|entry| entry.2).collect();
     let reached = algebra.graph().reached_from(forms.iter().copied());
-    let points =
-        SingularPoints::new(algebra, rules, &mut sites, &reached, squared_sides, is_higher)?;
+    let points = SingularPoints::new(algebra, &mut sites, &reached, squared_sides, is_higher)?;
     let always = always_needed(algebra.graph(), &forms);
     let Some(is_singular) = where_needed(algebra, &reached, &always, &points.tests)? else {
         return Ok(());
@@ -66,13 +62,13 @@ pub(super) fn add_limits(
     let mut limits = vec![nan; forms.len()];
     if reached.len() <= algebra.max_operations() / GROWTH {
         let mut limits_with = |side| {
-            let mut series = Series::new(algebra, rules, &mut sites, &points.zeros, side);
+            let mut series = Series::new(algebra, &mut sites, &points.zeros, side);
             forms.iter().map(|&form| series.limit(form)).collect::<Result<Vec<_>>>()
         };
         let right = limits_with(if squared_sides == 0 { 0.0 } else { 1.0 })?;
         let left = if squared_sides == 0 { right.clone() } else { limits_with(-1.0)? };
         for (at, (function, _, _, dependence)) in singular.iter().enumerate() {
-            algebra.span = algebra.graph().node(*function).span;
+            algebra.place_at(*function);
             let mut mean = right[at];
             if squared_sides != 0 && dependence.sides != 0 {
                 mean = mean_of_sides(algebra, [left[at], right[at]], points.touching)?;
@@ -96,7 +92,7 @@ pub(super) fn add_limits(
     let shared = always_needed(algebra.graph(), &entries);
     let limits = set_apart(algebra, &limits, is_singular, &shared)?;
     for ((function, entry, _, dependence), mut limit) in singular.into_iter().zip(limits) {
-        algebra.span = algebra.graph().node(function).span;
+        algebra.place_at(function);
         // The general formula is right wherever it is finite, unless it has squared a side of 0.
         limit = match dependence.squared_sides {
             0 => algebra.call("ifnan", &[limit, *entry])?,
@@ -120,41 +116,33 @@ fn with_cleared_roots(
     }
     let mut sites = Sites::new(algebra, roots.clone());
     let (mut forms, mut pending) = (NodeMap::default(), entries.to_vec());
-    while let Some(&node) = pending.last() {
-        if !forms.contains_key(&node) {
-            let cleared = stand_ins.get(&node).copied().filter(|&it| {
-                is_cleared_form(algebra, node, it) && sites.of(algebra, it).has_series
-            });
-            let graph = algebra.graph();
-            let (op, old) = (graph.node(node).op.clone(), graph.operands_of(node).to_vec());
-            // Tests keep their values, and an impure call runs once for each node.
-            let kept = match &op {
-                Op::Operator(If) => 1,
-                Op::Host(..) => old.len(),
-                _ => 0,
-            };
-            let waiting = pending.len();
-            let needed = if cleared.is_some() { cleared.as_slice() } else { &old[kept..] };
-            pending.extend(needed.iter().filter(|it| !forms.contains_key(*it)));
-            if pending.len() > waiting {
-                continue;
+    let mut cleared = |algebra: &mut Algebra, node| {
+        let stand_in = stand_ins.get(&node).copied();
+        stand_in
+            .filter(|&it| is_cleared_form(algebra, node, it) && sites.of(algebra, it).has_series)
+    };
+    // Tests keep their values, and an impure call runs once for each node.
+    let open = |algebra: &Algebra, node| match algebra.graph().node(node).op {
+        Op::Operator(If) => algebra.graph().operands_of(node)[1..].to_vec(),
+        Op::Host(..) => Vec::new(),
+        _ => algebra.graph().operands_of(node).to_vec(),
+    };
+    while let Some(node) = forms.next_ready(&mut pending, |node| {
+        cleared(algebra, node).map_or_else(|| open(algebra, node), |it| vec![it])
+    }) {
+        algebra.place_at(node);
+        let (mut form, open) = (node, open(algebra, node));
+        if let Some(cleared) = cleared(algebra, node) {
+            form = with_constant_part(algebra, node, forms[&cleared])?;
+        } else if open.iter().any(|it| forms[it] != *it) {
+            let mut operands = algebra.graph().operands_of(node).to_vec();
+            operands.iter_mut().rev().take(open.len()).for_each(|it| *it = forms[it]);
+            form = algebra.repeat(node, &operands)?;
+            if let Some(roots) = roots.as_mut().filter(|it| it.contains(&algebra.facts(node).key)) {
+                roots.insert(algebra.facts(form).key);
             }
-            algebra.span = graph.node(node).span;
-            let mut form = node;
-            if let Some(cleared) = cleared {
-                form = with_constant_part(algebra, node, forms[&cleared])?;
-            } else if needed.iter().any(|it| forms[it] != *it) {
-                let new = needed.iter().map(|it| forms[it]);
-                form = algebra.push(op, &Vec::from_iter(old[..kept].iter().copied().chain(new)))?;
-                if let Some(roots) =
-                    roots.as_mut().filter(|it| it.contains(&algebra.facts(node).key))
-                {
-                    roots.insert(algebra.facts(form).key);
-                }
-            }
-            forms.insert(node, form);
         }
-        pending.pop();
+        forms.insert(node, form);
     }
     Ok(entries.iter().map(|entry| forms[entry]).collect())
 }
@@ -168,7 +156,7 @@ fn mean_of_sides(algebra: &mut Algebra, [left, right]: [Term; 2], touching: Term
     }
     let sides = [algebra.node(left)?, algebra.node(right)?];
     let tests = [algebra.node(touching)?, algebra.operate(NotEqual, &sides)?];
-    let in_doubt = Condition { node: algebra.operate(And, &tests)?, holds: true };
+    let in_doubt = algebra.operate(And, &tests)?;
     let nan = Term::node(algebra.number(f64::NAN)?);
     algebra.choose(in_doubt, nan, mean)
 }
@@ -188,14 +176,13 @@ struct SingularPoints {
 impl SingularPoints {
     fn new(
         algebra: &mut Algebra,
-        rules: &mut Rules,
         sites: &mut Sites,
         nodes: &[NodeId],
         squared_sides: u64,
         is_higher: bool,
     ) -> Result<Self> {
         let (mut zeros, mut tests) = (NodeMap::default(), NodeMap::default());
-        let mut motion = Motion::new(|_| Term::ONE);
+        let mut motion = Motion { of_all: true, ..Motion::default() };
         let (mut known, mut count) = (FxHashMap::default(), Term::ZERO);
         let (mut sides, mut touching) = (Term::ZERO, Term::ZERO);
         for &node in nodes {
@@ -203,25 +190,24 @@ impl SingularPoints {
             let (zero, active) = match known.get(&site) {
                 Some(&conditions) => conditions,
                 None => {
-                    algebra.span = algebra.graph().node(node).span;
+                    algebra.place_at(node);
                     let argument = side_of(algebra.graph(), node).unwrap_or(node);
-                    let moves = motion.of(algebra, rules, argument)?;
+                    let moves = motion.of(algebra, argument)?;
                     let condition = singular_point(algebra, node)?;
-                    let at_zero = Condition { node: condition, holds: true };
                     let mut rate = moves;
                     let mut active = Term::node(condition);
                     if moves != Term::ONE {
-                        let moves = Condition { node: algebra.node(moves)?, holds: true };
+                        let moves = algebra.node(moves)?;
                         rate = algebra.choose(moves, Term::ONE, Term::ZERO)?;
-                        active = algebra.choose(at_zero, rate, Term::ZERO)?;
+                        active = algebra.choose(condition, rate, Term::ZERO)?;
                     }
                     if site.kind == SiteKind::Root {
-                        let at_tip = Condition { node: tip(algebra, node)?, holds: true };
+                        let at_tip = tip(algebra, node)?;
                         let underflow = Term::node(algebra.number(f64::NAN)?);
                         rate = algebra.choose(at_tip, rate, underflow)?;
                     }
                     count = algebra.plus(count, active)?;
-                    if side_of(algebra.graph(), node).is_some() {
+                    if site.kind == SiteKind::Side {
                         sides = algebra.plus(sides, active)?;
                     }
                     if site.touches {
@@ -239,11 +225,10 @@ impl SingularPoints {
                 tests.insert(node, active);
             }
         }
-        let [several, several_sides] = [count, sides].map(|count| {
-            let operands = [algebra.node(count)?, algebra.number(1.0)?];
-            algebra.operate(Greater, &operands)
-        });
-        Ok(Self { zeros, tests, touching, several: several?, several_sides: several_sides? })
+        let mut above_one =
+            |count| algebra.node(count).and_then(|it| algebra.with_number(Greater, it, 1.0));
+        let (several, several_sides) = (above_one(count)?, above_one(sides)?);
+        Ok(Self { zeros, tests, touching, several, several_sides })
     }
 }
 
@@ -255,15 +240,14 @@ fn singular_point(algebra: &mut Algebra, node: NodeId) -> Result<NodeId> {
     };
     let operand = algebra.operand(node, 0);
     let at_edge = is_at(algebra, operand, edge)?;
-    if algebra.root(node).is_some() || !matches!(algebra.graph().node(node).op, Op::Operator(Pow)) {
+    if algebra.root(node).is_some() || algebra.operator(node) != Some(Pow) {
         return Ok(at_edge);
     }
     // A whole power is smooth. Unlike `floor`, this test suits complex numbers too.
     let exponent = algebra.operand(node, 1);
     let mut condition = at_edge;
     for whole in 0..=4 {
-        let whole = algebra.number(whole.into())?;
-        let differs = algebra.operate(NotEqual, &[exponent, whole])?;
+        let differs = algebra.with_number(NotEqual, exponent, whole.into())?;
         condition = algebra.operate(And, &[condition, differs])?;
     }
     Ok(condition)

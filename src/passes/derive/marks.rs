@@ -23,8 +23,9 @@ pub(super) fn is_negative_zero(graph: &Graph, node: NodeId) -> bool {
     literal(graph, node).is_some_and(|it| it == 0.0 && it.is_sign_negative())
 }
 
-fn is_marked(graph: &Graph, node: NodeId) -> bool {
-    is_negative_zero(graph, graph.operands_of(node)[1])
+fn is_marked(graph: &Graph, node: NodeId, operator: Operator) -> bool {
+    matches!(graph.node(node).op, Op::Operator(own) if own == operator)
+        && is_negative_zero(graph, graph.operands_of(node)[1])
 }
 
 pub(super) fn is_call(graph: &Graph, node: NodeId, name: &str) -> bool {
@@ -33,22 +34,16 @@ pub(super) fn is_call(graph: &Graph, node: NodeId, name: &str) -> bool {
 
 /// `condition != -0`, the test for a singular point.
 pub(super) fn exception(algebra: &mut Algebra, condition: NodeId) -> Result<NodeId> {
-    let zero = algebra.negative_zero()?;
-    algebra.operate(Operator::NotEqual, &[condition, zero])
-}
-
-fn is_exception(graph: &Graph, node: NodeId) -> bool {
-    matches!(graph.node(node).op, Op::Operator(Operator::NotEqual)) && is_marked(graph, node)
+    algebra.with_number(Operator::NotEqual, condition, -0.0)
 }
 
 /// `node + -0`: its value, in a place where its singular points are already provided for.
 pub(super) fn alias(algebra: &mut Algebra, node: NodeId) -> Result<NodeId> {
-    let zero = algebra.negative_zero()?;
-    algebra.operate(Operator::Add, &[node, zero])
+    algebra.with_number(Operator::Add, node, -0.0)
 }
 
 pub(super) fn is_alias(graph: &Graph, node: NodeId) -> bool {
-    matches!(graph.node(node).op, Op::Operator(Operator::Add)) && is_marked(graph, node)
+    is_marked(graph, node, Operator::Add)
 }
 
 /// `sign(u + -0)` is the slope of `abs(u)`, which at 0 is the mean of two sides. This gives `u`.
@@ -71,11 +66,6 @@ pub(crate) fn is_domain_bound(graph: &Graph, node: &Node) -> bool {
         && is_mark(graph.operands(node)[1])
 }
 
-fn is_square_of(graph: &Graph, node: NodeId, base: NodeId) -> bool {
-    matches!(graph.node(node).op, Op::Operator(Operator::Mul))
-        && graph.operands_of(node) == [base; 2]
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exceptions {
     Keep,
@@ -93,14 +83,10 @@ struct GeneralConditions {
 }
 
 impl GeneralConditions {
-    fn of(&self, node: NodeId) -> NodeId {
-        *self.forms.get(&node).unwrap_or(&node)
-    }
-
     fn visit(&mut self, algebra: &mut Algebra, node: NodeId) -> Result<()> {
         use Operator::*;
         let graph = algebra.graph();
-        if is_exception(graph, node) {
+        if is_marked(graph, node, NotEqual) {
             self.forms.insert(node, algebra.number(0.0)?);
             return Ok(());
         }
@@ -114,8 +100,8 @@ impl GeneralConditions {
             }
             _ => return Ok(()),
         }
-        if operands.iter().any(|operand| self.forms.contains_key(operand)) {
-            let operands: Vec<_> = operands.iter().map(|&operand| self.of(operand)).collect();
+        if operands.iter().any(|operand| self.forms.get(operand).is_some()) {
+            let operands: Vec<_> = operands.iter().map(|&it| self.forms.image(it)).collect();
             self.forms.insert(node, algebra.operate(operator, &operands)?);
         }
         Ok(())
@@ -140,44 +126,45 @@ pub(super) fn general_forms(
         if exceptions == Exceptions::Hide
             && (is_alias(graph, node) || is_domain_bound(graph, graph.node(node)))
         {
-            forms.insert(node, *forms.get(&old[0]).unwrap_or(&old[0]));
+            forms.insert(node, forms.image(old[0]));
             continue;
         }
         if forms.is_empty() && !matches!(op, Op::Operator(Operator::If | Operator::Div)) {
             continue;
         }
         operands.clear();
-        operands.extend(old.iter().map(|operand| *forms.get(operand).unwrap_or(operand)));
+        operands.extend(old.iter().map(|&operand| forms.image(operand)));
         if matches!(op, Op::Operator(Operator::If)) {
-            if exceptions != Exceptions::Keep && is_exception(graph, old[0]) {
+            if exceptions != Exceptions::Keep && is_marked(graph, old[0], Operator::NotEqual) {
                 forms.insert(node, operands[2]);
                 dropped = true;
                 continue;
             }
             // The general formula is NaN at a singular point, where a test needs the true value.
             if exceptions != Exceptions::Hide {
-                operands[0] = conditions.of(old[0]);
+                operands[0] = conditions.forms.image(old[0]);
                 dropped |= operands[0] != old[0];
             }
         }
         // An impure call runs once for each node.
         let is_new = operands != old && !matches!(op, Op::Host(function, _) if !function.pure);
-        let op = op.clone();
-        algebra.span = algebra.graph().node(node).span;
-        if matches!(op, Op::Operator(Operator::Div))
-            && let Some(root) = algebra.root(operands[0])
-            && (operands[1] == root.radicand
-                || root.degree == 2 && is_square_of(algebra.graph(), operands[1], operands[0]))
+        algebra.place_at(node);
+        if algebra.operator(node) == Some(Operator::Div)
+            && let Some((radicand, degree)) = algebra.root(operands[0])
+            && (operands[1] == radicand
+                || degree == 2
+                    && algebra.operator(operands[1]) == Some(Operator::Mul)
+                    && algebra.graph().operands_of(operands[1]) == [operands[0]; 2])
         {
             let one = algebra.number(1.0)?;
             let mut inverse = algebra.operate(Operator::Div, &[one, operands[0]])?;
-            if root.degree == 3 {
+            if degree == 3 {
                 inverse = algebra.operate(Operator::Mul, &[inverse, inverse])?;
             }
             forms.insert(node, inverse);
         } else if is_new {
-            forms.insert(node, algebra.push(op, &operands)?);
+            forms.insert(node, algebra.repeat(node, &operands)?);
         }
     }
-    Ok((functions.iter().map(|node| *forms.get(node).unwrap_or(node)).collect(), dropped))
+    Ok((functions.iter().map(|&node| forms.image(node)).collect(), dropped))
 }

@@ -27,7 +27,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::copy::{nodes_of, renamed};
+use super::copy::renamed;
 use super::{Formulas, Variable};
 use crate::base::error::{Result, Span, within_limit};
 use crate::graph::{Graph, GraphBuilder, NodeId, Op};
@@ -36,7 +36,7 @@ use branches::{BranchScope, Branches};
 use guards::Guards;
 use marks::Exceptions;
 use plan::SweepPlan;
-use rules::{Partial, Partials, Rules};
+use rules::{Partial, Partials};
 
 pub(crate) use marks::is_domain_bound;
 
@@ -47,6 +47,8 @@ pub(crate) struct Seed {
     /// How fast the variable moves along that column; 1 if `None`.
     pub speed: Option<NodeId>,
 }
+
+pub(crate) type Seeds = FxHashMap<Variable, Seed>;
 
 /// The derivatives of one function.
 pub(crate) struct Row {
@@ -88,7 +90,7 @@ pub(crate) fn derive(
 }
 
 /// A column for each variable. One that is listed twice has its last.
-pub(crate) fn unit_seeds(variables: &[Variable]) -> FxHashMap<Variable, Seed> {
+pub(crate) fn unit_seeds(variables: &[Variable]) -> Seeds {
     let seeds = (0..).map(|column| Seed { column, speed: None });
     variables.iter().copied().zip(seeds).collect()
 }
@@ -98,13 +100,13 @@ pub(crate) fn derive_rows(
     builder: &mut GraphBuilder,
     formulas: &'static Formulas,
     functions: &[NodeId],
-    seeds: &FxHashMap<Variable, Seed>,
+    seeds: &Seeds,
 ) -> Result<Vec<Row>> {
-    let (mut rules, limit) = (Rules::new(formulas), builder.max_operations());
-    let mut algebra = Algebra::new(builder, seeds);
+    let limit = builder.max_operations();
+    let mut algebra = Algebra::new(builder, formulas, seeds);
     let (forms, is_higher) = marks::general_forms(&mut algebra, functions, Exceptions::Drop)?;
-    let plan = SweepPlan::new(&mut algebra, &forms, seeds, &mut rules)?;
-    let mut guards = Guards::new(seeds, is_higher);
+    let plan = SweepPlan::new(&mut algebra, &forms)?;
+    let mut guards = Guards::new(&algebra, is_higher);
     let mut sweeper = Sweeper {
         algebra,
         is_higher,
@@ -117,39 +119,29 @@ pub(crate) fn derive_rows(
     };
     let mut positions = Vec::new();
     for (index, vertex) in plan.vertices.iter().enumerate() {
-        let (first, mut divisor) = (sweeper.edges.len(), None);
-        if vertex.needed {
-            let Sweeper { algebra, edges, .. } = &mut sweeper;
-            let (node, links) = (algebra.graph().node(vertex.node), plan.links(index));
-            match Variable::of(&node.op).map(|variable| seeds[&variable]) {
-                Some(Seed { column, speed }) => {
-                    let speed = speed.map_or(Term::ONE, Term::node);
-                    edges.push((EdgeEnd::Column(column), Partial::of(speed)));
-                }
-                None => {
-                    algebra.span = node.span;
-                    positions.clear();
-                    positions.extend(links.iter().map(|link| link.position as usize));
-                    let partials = if vertex.has_stand_in {
-                        Partials::of([Term::ONE])
-                    } else {
-                        let zero_is_pole = vertex.zero_is_pole;
-                        guards.partials(
-                            algebra,
-                            &mut rules,
-                            vertex.node,
-                            &positions,
-                            zero_is_pole,
-                        )?
-                    };
-                    let targets = links.iter().map(|link| EdgeEnd::Vertex(link.vertex));
-                    edges.extend(targets.zip(partials.edges));
-                    divisor = partials.divisor.map(|it| algebra.node(it)).transpose()?;
-                }
+        let Sweeper { algebra, edges, fans, .. } = &mut sweeper;
+        let (first, mut divisor) = (edges.len() as u32, None);
+        match Variable::of(&algebra.graph().node(vertex.node).op) {
+            _ if !vertex.needed => {}
+            Some(variable) => {
+                let seed = seeds[&variable];
+                edges.push((EdgeEnd::Column(seed.column), Partial::of(seed.term())));
+            }
+            None => {
+                algebra.place_at(vertex.node);
+                positions.clear();
+                positions.extend(plan.links(index).iter().map(|link| link.position as usize));
+                let partials = match vertex.has_stand_in {
+                    true => Partials::of([Term::ONE]),
+                    false => guards.partials(algebra, vertex, &positions)?,
+                };
+                let targets = plan.links(index).iter().map(|link| EdgeEnd::Vertex(link.vertex));
+                edges.extend(targets.zip(partials.edges));
+                divisor = partials.divisor.map(|it| algebra.node(it)).transpose()?;
             }
         }
-        sweeper.fans.push(Fan { edges: first as u32..sweeper.edges.len() as u32, divisor });
-        if vertex.needed && vertex.forward {
+        fans.push(Fan { edges: first..edges.len() as u32, divisor });
+        if vertex.forward {
             sweeper.replace_edges(index, &plan)?;
         }
     }
@@ -157,7 +149,7 @@ pub(crate) fn derive_rows(
     let mut entry_count = 0;
     for (&function, &form) in functions.iter().zip(&forms) {
         let index = plan.index_of(form);
-        sweeper.algebra.span = sweeper.algebra.graph().node(function).span;
+        sweeper.algebra.place_at(function);
         let mut entries = Vec::new();
         for (column, term) in sweeper.sweep(index)?.into_iter().rev() {
             entries.push((column, sweeper.algebra.node(term)?));
@@ -173,18 +165,16 @@ pub(crate) fn derive_rows(
         is_higher && plan.vertices.iter().any(|vertex| guards::is_root(algebra, vertex.node));
     if has_roots || has_sides || !guards.open_roots.is_empty() {
         let roots = (!is_higher).then_some(guards.open_roots);
-        let stand_ins = &plan.stand_ins;
-        limits::add_limits(algebra, &mut rules, functions, &mut rows, roots, has_sides, stand_ins)?;
+        limits::add_limits(algebra, functions, &mut rows, roots, has_sides, &plan.stand_ins)?;
     }
     Ok(rows)
 }
 
 /// `graph` as one would write it by hand: its derivatives have no cases for singular points.
-pub(crate) fn general_form(graph: &Graph) -> Result<Graph> {
-    let (mut builder, seeds) =
-        (GraphBuilder::resume(graph.clone(), usize::MAX), Default::default());
-    let (mut algebra, outputs) = (Algebra::new(&mut builder, &seeds), nodes_of(&graph.outputs));
-    let (forms, _) = marks::general_forms(&mut algebra, &outputs, Exceptions::Hide)?;
+pub(crate) fn general_form(graph: &Graph, formulas: &'static Formulas) -> Result<Graph> {
+    let (mut builder, seeds) = (GraphBuilder::resume(graph.clone(), usize::MAX), Seeds::default());
+    let mut algebra = Algebra::new(&mut builder, formulas, &seeds);
+    let (forms, _) = marks::general_forms(&mut algebra, &graph.roots(), Exceptions::Hide)?;
     Ok(builder.finish(graph.inputs.clone(), graph.params.clone(), renamed(&graph.outputs, forms)))
 }
 

@@ -1,56 +1,46 @@
 //! Where a node changes at all. In a branch that is constant, an infinite slope must add nothing.
 
 use super::algebra::{Algebra, Term};
-use super::rules::{Flow, Rules};
+use super::rules::{Flow, arguments};
 use crate::base::error::Result;
 use crate::graph::{NodeId, NodeMap, Operator};
 use crate::passes::Variable;
 
-pub(super) struct Motion<F> {
-    /// How fast a variable moves.
-    speed: F,
-    known: NodeMap<Term>,
+#[derive(Default)]
+pub(super) struct Motion {
+    /// Whether every variable moves, and not just the seeded ones.
+    pub of_all: bool,
+    pub known: NodeMap<Term>,
 }
 
-impl<F: Fn(Variable) -> Term> Motion<F> {
-    pub fn new(speed: F) -> Self {
-        Self { speed, known: NodeMap::default() }
-    }
-
+impl Motion {
     /// A term that is 0 only where `root` is constant all around.
-    pub fn of(&mut self, algebra: &mut Algebra, rules: &mut Rules, root: NodeId) -> Result<Term> {
+    pub fn of(&mut self, algebra: &mut Algebra, root: NodeId) -> Result<Term> {
         let mut pending = vec![root];
-        while let Some(&node) = pending.last() {
-            let waiting = pending.len();
-            if !self.known.contains_key(&node) {
-                let arguments = Rules::arguments(algebra.graph(), node).iter();
-                pending.extend(arguments.filter(|argument| !self.known.contains_key(argument)));
-                if pending.len() > waiting {
-                    continue;
-                }
-                let motion = self.compute(algebra, rules, node)?;
-                self.known.insert(node, motion);
-            }
-            pending.pop();
+        while let Some(node) =
+            self.known.next_ready(&mut pending, |it| arguments(algebra.graph(), it).iter().copied())
+        {
+            self.known.insert(node, self.compute(algebra, node)?);
         }
         Ok(self.known[&root])
     }
 
-    fn compute(&self, algebra: &mut Algebra, rules: &mut Rules, node: NodeId) -> Result<Term> {
+    fn compute(&self, algebra: &mut Algebra, node: NodeId) -> Result<Term> {
         let graph = algebra.graph();
         if let Some(variable) = Variable::of(&graph.node(node).op) {
-            return Ok((self.speed)(variable));
+            let speed = algebra.seeds.get(&variable).map_or(Term::ZERO, |seed| seed.term());
+            return Ok(if self.of_all { Term::ONE } else { speed });
         }
         let mut sources = Vec::new();
-        for (position, argument) in Rules::arguments(graph, node).iter().enumerate() {
-            let flow = rules.flow(graph, node, position)?;
+        for (position, argument) in arguments(graph, node).iter().enumerate() {
+            let flow = algebra.flow(node, position)?;
             sources.extend(flow.map(|flow| (position, flow, self.known[argument])));
         }
         let agree = sources.iter().all(|source| source.2 == sources[0].2);
         let mut motion = Term::ZERO;
         for (position, flow, mut moves) in sources {
             if flow == Flow::Branch && !agree && !moves.is_zero() {
-                let partials = rules.partials(algebra, node, &[position])?;
+                let partials = algebra.partials(node, &[position])?;
                 let taken = partials.edges[0].condition.expect("a branch has a condition");
                 moves = algebra.choose(taken, moves, Term::ZERO)?;
             }

@@ -1,12 +1,9 @@
 //! Which nodes take part in a derivative, and which of them go in forward mode.
 
-use rustc_hash::FxHashMap;
-
-use super::Seed;
 use super::algebra::Algebra;
 use super::marks::literal;
-use super::rules::{Flow, Rules};
-use super::stand_ins::{self, StandInWalk, divisor_of};
+use super::rules::{Flow, arguments};
+use super::stand_ins::{self, divisor_of};
 use crate::base::error::Result;
 use crate::graph::builtins::Growth;
 use crate::graph::{NodeId, NodeMap, Op, Operator};
@@ -39,6 +36,7 @@ pub(super) struct Link {
     flow: Flow,
 }
 
+#[derive(Default)]
 pub(super) struct Vertex {
     pub node: NodeId,
     /// Whether a derivative passes through it.
@@ -80,6 +78,7 @@ impl Arrivals {
     }
 }
 
+#[derive(Default)]
 pub(super) struct SweepPlan {
     /// Whatever the functions need, operands first.
     pub vertices: Vec<Vertex>,
@@ -89,20 +88,10 @@ pub(super) struct SweepPlan {
 }
 
 impl SweepPlan {
-    pub fn new(
-        algebra: &mut Algebra,
-        functions: &[NodeId],
-        seeds: &FxHashMap<Variable, Seed>,
-        rules: &mut Rules,
-    ) -> Result<Self> {
-        let StandInWalk { nodes: reached, stand_ins } = stand_ins::walk(algebra, functions)?;
-        let graph = algebra.graph();
-        let mut plan = Self {
-            vertices: Vec::with_capacity(reached.len()),
-            links: Vec::new(),
-            indices: NodeMap::default(),
-            stand_ins: NodeMap::default(),
-        };
+    pub fn new(algebra: &mut Algebra, functions: &[NodeId]) -> Result<Self> {
+        let (reached, stand_ins) = stand_ins::walk(algebra, functions)?;
+        let (graph, seeds) = (algebra.graph(), algebra.seeds);
+        let mut plan = Self { vertices: Vec::with_capacity(reached.len()), ..Self::default() };
         for node in reached {
             let op = &graph.node(node).op;
             let seed = Variable::of(op).and_then(|variable| seeds.get(&variable));
@@ -110,15 +99,14 @@ impl SweepPlan {
             let mut can_fail = matches!(op, Op::Require(_));
             let first_link = plan.links.len() as u32;
             let stand_in = stand_ins.get(&node).map(std::slice::from_ref);
-            for (position, operand) in (0..).zip(stand_in.unwrap_or(Rules::arguments(graph, node)))
-            {
+            for (position, operand) in (0..).zip(stand_in.unwrap_or(arguments(graph, node))) {
                 let vertex = plan.indices[operand];
                 let operand = &plan.vertices[vertex as usize];
                 can_fail |= operand.can_fail;
                 if operand.columns.count() > 0
                     && let Some(flow) = match stand_in {
                         Some(_) => Some(Flow::Plain),
-                        None => rules.flow(graph, node, position as usize)?,
+                        None => algebra.flow(node, position as usize)?,
                     }
                 {
                     columns.0 |= operand.columns.0;
@@ -126,16 +114,14 @@ impl SweepPlan {
                 }
             }
             plan.indices.insert(node, plan.vertices.len() as u32);
+            let (has_stand_in, idle) = (stand_in.is_some(), Vertex::default());
             plan.vertices.push(Vertex {
                 node,
-                needed: false,
-                forward: false,
-                is_shared: false,
                 can_fail,
-                has_stand_in: stand_in.is_some(),
-                zero_is_pole: false,
+                has_stand_in,
                 columns,
                 first_link,
+                ..idle
             });
         }
         plan.choose_modes(algebra, functions, seeds.len() <= functions.len());
@@ -181,6 +167,7 @@ impl SweepPlan {
                 || (by_several_routes && (cheaper || (few && in_branch)));
             (self.vertices[index].needed, self.vertices[index].forward) = (true, forward);
             let Arrivals { absorbs_infinity, absorbs_zero, .. } = arrivals[index];
+            let (keeps_infinity, keeps_zero) = passes_on(algebra, node);
             self.vertices[index].zero_is_pole = !absorbs_zero;
             self.vertices[index].is_shared = by_several_routes;
             if forward || by_several_routes {
@@ -192,7 +179,6 @@ impl SweepPlan {
                 operand.add(rows, if link.flow == Flow::Branch { branch } else { route });
                 operand.in_branch |= link.flow == Flow::Branch || (in_branch && !forward);
                 operand.through_pole |= link.flow == Flow::Pole;
-                let (keeps_infinity, keeps_zero) = passes_on(algebra, node);
                 if has_stand_in {
                     (operand.absorbs_infinity, operand.absorbs_zero) = (true, true);
                 } else if divisor == Some(link.position as usize) {
@@ -210,17 +196,14 @@ impl SweepPlan {
 /// Whether the slope of `node` can be tiny where an operand is huge.
 fn shrinks_huge_operand(algebra: &mut Algebra, node: NodeId, divisor: Option<usize>) -> bool {
     let growth = algebra.growth(node);
-    let is_product = matches!(algebra.graph().node(node).op, Op::Operator(Operator::Mul));
-    let mut facts = |node, position| {
-        let operand = algebra.operand(node, position);
-        algebra.facts(operand)
-    };
+    let is_product = algebra.operator(node) == Some(Operator::Mul);
+    let mut facts = |position| algebra.operand_facts(node, position);
     match (divisor, growth) {
-        (Some(position), _) => facts(node, position).outgrows,
-        (_, Growth::Angle) => facts(node, 0).outgrows || facts(node, 1).outgrows,
-        (_, Growth::Exponential) => facts(node, 0).infinite.can_be_huge(),
+        (Some(position), _) => facts(position).outgrows,
+        (_, Growth::Angle) => facts(0).outgrows || facts(1).outgrows,
+        (_, Growth::Exponential) => facts(0).infinite.can_be_huge(),
         _ if is_product => {
-            let (a, b) = (facts(node, 0), facts(node, 1));
+            let (a, b) = (facts(0), facts(1));
             a.infinite.exponential && b.outgrows || b.infinite.exponential && a.outgrows
         }
         _ => stand_ins::is_unknown_power_of_huge(algebra, node),

@@ -1,9 +1,5 @@
 //! The partial derivatives of one node. Those of the built-ins come from their table.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
-
 use super::algebra::{Algebra, Term};
 use super::branches::Condition;
 use super::derive;
@@ -72,32 +68,20 @@ pub(super) enum Flow {
     Branch,
 }
 
-/// A rule takes the arguments and then the value, and has an output for each argument, and
-/// perhaps one more for their common divisor.
-pub(super) struct Rules {
-    formulas: &'static Formulas,
-    /// The call that gives the derivatives of each host call.
-    host_calls: FxHashMap<NodeId, NodeId>,
+/// The operands of `node`; for a result of a host's function, those of the call.
+pub(super) fn arguments(graph: &Graph, node: NodeId) -> &[NodeId] {
+    match graph.node(node).op {
+        Op::Result(_) => graph.operands_of(graph.operands_of(node)[0]),
+        _ => graph.operands_of(node),
+    }
 }
 
-impl Rules {
-    pub fn new(formulas: &'static Formulas) -> Self {
-        Self { formulas, host_calls: FxHashMap::default() }
-    }
-
-    /// The operands of `node`; for a result of a host's function, those of the call.
-    pub fn arguments(graph: &Graph, node: NodeId) -> &[NodeId] {
-        match graph.node(node).op {
-            Op::Result(_) => graph.operands_of(graph.operands_of(node)[0]),
-            _ => graph.operands_of(node),
-        }
-    }
-
+impl Algebra<'_> {
     /// How the argument at `position` bears on the derivative of `node`, if it does.
-    pub fn flow(&self, graph: &Graph, node: NodeId, position: usize) -> Result<Option<Flow>> {
+    pub fn flow(&self, node: NodeId, position: usize) -> Result<Option<Flow>> {
         use Operator::*;
-        let op = &graph.node(node).op;
-        Ok(match op {
+        let graph = self.graph();
+        Ok(match &graph.node(node).op {
             Op::Operator(Add | Sub | Mul | Div | Neg) | Op::Result(_) => Some(Flow::Plain),
             Op::Operator(Pow) => match literal(graph, graph.operands_of(node)[1]) {
                 Some(exponent) if exponent.fract() == 0.0 => Some(Flow::Plain),
@@ -109,7 +93,7 @@ impl Rules {
                 (position == 0).then_some(Flow::Plain)
             }
             Op::Call(builtin) => {
-                let rule = self.of_builtin(builtin)?;
+                let rule = rule_of(builtin, self.formulas)?;
                 match &rule.node(rule.outputs[position].node).op {
                     Op::Number(0.0) => None,
                     op if is_condition(op) => Some(Flow::Branch),
@@ -124,62 +108,57 @@ impl Rules {
     }
 
     /// The partial derivatives of `node` by its arguments at `positions`.
-    pub fn partials(
-        &mut self,
-        algebra: &mut Algebra,
-        node: NodeId,
-        positions: &[usize],
-    ) -> Result<Partials> {
-        let (operands, mut inputs) = (algebra.graph().operands_of(node), [node; 4]);
+    pub fn partials(&mut self, node: NodeId, positions: &[usize]) -> Result<Partials> {
+        let (operands, mut inputs) = (self.graph().operands_of(node), [node; 4]);
         let count = operands.len();
         inputs[..count].copy_from_slice(operands);
-        self.partials_over(algebra, node, &inputs[..=count], positions)
+        self.partials_over(node, &inputs[..=count], positions)
     }
 
     /// The same in terms of `inputs`, which stand for its operands and then its value.
     pub fn partials_over(
         &mut self,
-        algebra: &mut Algebra,
         node: NodeId,
         inputs: &[NodeId],
         positions: &[usize],
     ) -> Result<Partials> {
-        let op = algebra.graph().node(node).op.clone();
+        let op = self.graph().node(node).op.clone();
+        let formulas = self.formulas;
+        let rule = |text| Some(formulas.rule(text, "a, b"));
         let rule = match op {
-            _ if marks::is_domain_bound(algebra.graph(), algebra.graph().node(node)) => None,
-            Op::Call(builtin) if builtin.name() == "abs" && !algebra.facts(inputs[0]).negative => {
-                Some(self.formulas.rule(ABS_OF_POSITIVE, "a"))
+            _ if marks::is_domain_bound(self.graph(), self.graph().node(node)) => None,
+            Op::Call(builtin) if builtin.name() == "abs" && !self.facts(inputs[0]).negative => {
+                Some(formulas.rule(ABS_OF_POSITIVE, "a"))
             }
             // If only `b` is differentiated, it is also picked when NaN, so that this shows in the slope.
             Op::Call(builtin) if builtin.name() == "min" && positions == [1] => {
-                Some(self.formulas.rule("0; not (b >= a)", "a, b"))
+                rule("0; not (b >= a)")
             }
             Op::Call(builtin) if builtin.name() == "max" && positions == [1] => {
-                Some(self.formulas.rule("0; not (b <= a)", "a, b"))
+                rule("0; not (b <= a)")
             }
-            Op::Call(builtin) => Some(self.of_builtin(builtin)?),
-            _ if marks::is_extreme_power(algebra.graph(), node) => {
-                Some(self.formulas.rule(EXTREME_POWER, "a, b"))
-            }
-            Op::Operator(operator) => {
-                let text = operator_rule(algebra, inputs, operator);
-                text.map(|text| self.formulas.rule(text, "a, b"))
-            }
+            Op::Call(builtin) => Some(rule_of(builtin, self.formulas)?),
+            _ if marks::is_extreme_power(self.graph(), node) => rule(EXTREME_POWER),
+            Op::Operator(Operator::Sub) => rule("1; -1"),
+            Op::Operator(Operator::Neg) => rule("-1"),
+            Op::Operator(Operator::Mul) => rule("b; a"),
+            Op::Operator(Operator::Div) => rule("1; -value; b"),
+            Op::Operator(Operator::Pow) => power_rule(self, inputs[0], inputs[1]).and_then(rule),
             _ => None,
         };
         let mut instance = rule.map(|rule| AppliedRule::new(rule, inputs));
         let mut edges = Vec::with_capacity(positions.len());
         for &position in positions {
             edges.push(match (&mut instance, &op) {
-                (Some(instance), _) => instance.partial(algebra, position)?,
+                (Some(instance), _) => instance.partial(self, position)?,
                 (_, Op::Operator(Operator::If)) => {
                     Partial::only(Condition { node: inputs[0], holds: position == 1 })
                 }
                 (_, Op::Operator(Operator::Pow)) => {
-                    Partial::of(whole_power(algebra, inputs[0], inputs[1])?)
+                    Partial::of(whole_power(self, inputs[0], inputs[1])?)
                 }
                 (_, &Op::Result(result)) => {
-                    Partial::of(self.of_host(algebra, inputs[0], result, position as u32)?)
+                    Partial::of(self.of_host(inputs[0], result, position as u32)?)
                 }
                 _ => Partial::of(Term::ONE),
             });
@@ -188,36 +167,18 @@ impl Rules {
         if let Some(mut instance) = instance
             && let Some(output) = instance.rule.outputs.get(inputs.len() - 1)
         {
-            let divisor = instance.term(algebra, output.node)?;
+            let divisor = instance.term(self, output.node)?;
             partials.divisor = Some(divisor);
             // A divisor that depends on no seeded variable often has its reciprocal hoisted.
-            if !algebra.node(divisor).map(|node| algebra.facts(node).moves)? {
-                partials.fold_divisor(algebra)?;
+            if !self.node(divisor).map(|node| self.facts(node).moves)? {
+                partials.fold_divisor(self)?;
             }
         }
         Ok(partials)
     }
 
-    fn of_builtin(&self, builtin: &'static Builtin) -> Result<&'static Graph> {
-        let (formulas, params) = (self.formulas, builtin.params);
-        match (builtin.rule, builtin.body) {
-            (Some(text), _) => Ok(formulas.rule(text, params)),
-            (None, Body::Formula(text)) => {
-                let derive = || derived_rule(formulas.get(text, params), formulas);
-                Ok(formulas.cached((Product::DerivedRule, text, params), derive))
-            }
-            _ => Err(Error::unsupported(&format!("derivatives of '{}'", builtin.name()))),
-        }
-    }
-
-    fn of_host(
-        &mut self,
-        algebra: &mut Algebra,
-        call: NodeId,
-        result: u32,
-        position: u32,
-    ) -> Result<Term> {
-        let graph = algebra.graph();
+    fn of_host(&mut self, call: NodeId, result: u32, position: u32) -> Result<Term> {
+        let graph = self.graph();
         let Op::Host(function, results) = &graph.node(call).op else {
             unreachable!("only a host's call has results")
         };
@@ -229,29 +190,12 @@ impl Rules {
             return Err(graph.sources.locate(error, graph.node(call).span));
         };
         let arity = graph.operands_of(call).len() as u32;
-        let partials = match self.host_calls.entry(call) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(slot) => {
-                let arguments = graph.operands_of(call).to_vec();
-                *slot.insert(algebra.push(Op::Host(derivative, results * arity), &arguments)?)
-            }
-        };
-        Ok(Term::node(algebra.push(Op::Result(result * arity + position), &[partials])?))
-    }
-}
-
-fn operator_rule(
-    algebra: &mut Algebra,
-    operands: &[NodeId],
-    operator: Operator,
-) -> Option<&'static str> {
-    match operator {
-        Operator::Sub => Some("1; -1"),
-        Operator::Neg => Some("-1"),
-        Operator::Mul => Some("b; a"),
-        Operator::Div => Some("1; -value; b"),
-        Operator::Pow => power_rule(algebra, operands[0], operands[1]),
-        _ => None,
+        let (op, arguments) =
+            (Op::Host(derivative, results * arity), graph.operands_of(call).to_vec());
+        let known = self.host_calls.get(&call).copied();
+        let partials = known.map_or_else(|| self.push(op, &arguments), Ok)?;
+        self.host_calls.insert(call, partials);
+        Ok(Term::node(self.push(Op::Result(result * arity + position), &[partials])?))
     }
 }
 
@@ -281,27 +225,33 @@ fn whole_power(algebra: &mut Algebra, base: NodeId, exponent: NodeId) -> Result<
     let lower = match exponent {
         0.0 | 1.0 => Term::ONE,
         2.0 => Term::node(base),
-        _ => {
-            let lowered = algebra.number(exponent - 1.0)?;
-            Term::node(algebra.operate(Operator::Pow, &[base, lowered])?)
-        }
+        _ => Term::node(algebra.with_number(Operator::Pow, base, exponent - 1.0)?),
     };
-    let factor = algebra.number(exponent)?;
-    algebra.product(algebra.term(factor), lower)
+    let factor = algebra.constant(exponent)?;
+    algebra.product(factor, lower)
 }
 
 pub(super) fn is_condition(op: &Op) -> bool {
-    use Operator::*;
-    matches!(op, Op::Operator(operator) if !matches!(operator, Add | Sub | Mul | Div | Pow | Neg | If))
+    matches!(op, Op::Operator(operator) if operator.is_condition())
 }
 
-/// Nests only as deep as the table's formulas call each other, whatever the user wrote.
-fn derived_rule(formula: &Graph, formulas: &'static Formulas) -> Result<Graph> {
-    let mut builder = GraphBuilder::resume(formula.clone(), usize::MAX);
-    let arguments: Vec<_> = (0..formula.inputs.len() as u32).map(Variable::Input).collect();
-    let partials = derive(&mut builder, formulas, &[formula.outputs[0].node], &arguments)?;
-    let outputs = partials.into_iter().map(|node| Output { name: String::new(), node });
-    Ok(builder.finish(Vec::new(), Vec::new(), outputs.collect()))
+/// A rule takes the arguments and then the value, and has an output for each argument, and
+/// perhaps one more for their common divisor.
+fn rule_of(builtin: &'static Builtin, formulas: &'static Formulas) -> Result<&'static Graph> {
+    let text = match (builtin.rule, builtin.body) {
+        (Some(text), _) => return Ok(formulas.rule(text, builtin.params)),
+        (None, Body::Formula(text)) => text,
+        _ => return Err(Error::unsupported(&format!("derivatives of '{}'", builtin.name()))),
+    };
+    // This nests only as deep as the table's formulas call each other, whatever the user wrote.
+    Ok(formulas.cached((Product::DerivedRule, text, builtin.params), || {
+        let formula = formulas.get(text, builtin.params);
+        let mut builder = GraphBuilder::resume(formula.clone(), usize::MAX);
+        let arguments: Vec<_> = (0..formula.inputs.len() as u32).map(Variable::Input).collect();
+        let partials = derive(&mut builder, formulas, &formula.roots()[..1], &arguments)?;
+        let outputs = partials.into_iter().map(Output::unnamed).collect();
+        Ok(builder.finish(Vec::new(), Vec::new(), outputs))
+    }))
 }
 
 /// A rule applied to one node. Only the parts that are asked for reach the graph.
@@ -339,7 +289,7 @@ impl<'a> AppliedRule<'a> {
         }
         let term = match &rule.node(id).op {
             &Op::Input(index) => algebra.term(self.inputs[index as usize]),
-            _ if marks::is_negative_zero(rule, id) => Term::node(algebra.negative_zero()?),
+            _ if marks::is_negative_zero(rule, id) => Term::node(algebra.signed_number(-0.0)?),
             &Op::Number(number) => algebra.constant(number)?,
             Op::Operator(Operator::Neg) => -terms[0],
             Op::Operator(Operator::Mul) => algebra.product(terms[0], terms[1])?,
@@ -360,14 +310,13 @@ impl<'a> AppliedRule<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Body, Rules};
+    use super::{Body, rule_of};
 
     #[test]
     fn every_built_in_has_a_partial_derivative_for_each_argument() {
-        let rules = Rules::new(&crate::front::FORMULAS);
         for builtin in crate::graph::builtins::BUILTINS {
             if !matches!(builtin.body, Body::Operator(_)) {
-                let count = rules.of_builtin(builtin).unwrap().outputs.len();
+                let count = rule_of(builtin, &crate::front::FORMULAS).unwrap().outputs.len();
                 let with_divisor = builtin.arity()..=builtin.arity() + 1;
                 assert!(with_divisor.contains(&count), "{}", builtin.name());
             }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::algebra::{Algebra, Term};
 use super::branches::Condition;
 use super::marks::{self, side_of};
-use super::rules::{Rules, is_condition};
+use super::rules::is_condition;
 use super::sites::{LOWEST_POWER, Sites};
 use crate::base::error::Result;
 use crate::graph::Operator::*;
@@ -36,7 +36,6 @@ type Slope = (NodeId, NodeId, Option<Condition>);
 
 pub(super) struct Series<'a, 'b> {
     algebra: &'a mut Algebra<'b>,
-    rules: &'a mut Rules,
     sites: &'a mut Sites,
     zeros: &'a NodeMap<Zero>,
     /// The slope of `abs` at 0.
@@ -45,18 +44,19 @@ pub(super) struct Series<'a, 'b> {
     slopes: NodeMap<Rc<[Slope]>>,
     /// The coefficients that are wanted. The last is next.
     pending: Vec<(Of, i32)>,
+    /// How many were wanted when the one at hand was begun.
+    waiting: usize,
 }
 
 impl<'a, 'b> Series<'a, 'b> {
     pub fn new(
         algebra: &'a mut Algebra<'b>,
-        rules: &'a mut Rules,
         sites: &'a mut Sites,
         zeros: &'a NodeMap<Zero>,
         side: f64,
     ) -> Self {
         let (coefficients, slopes) = (FxHashMap::default(), NodeMap::default());
-        Self { algebra, rules, sites, zeros, side, coefficients, slopes, pending: Vec::new() }
+        Self { algebra, sites, zeros, side, coefficients, slopes, pending: Vec::new(), waiting: 0 }
     }
 
     /// The value of `node` as the root goes to 0: infinite if a negative power remains.
@@ -64,9 +64,9 @@ impl<'a, 'b> Series<'a, 'b> {
         self.want_value(node);
         while let Some(&wanted) = self.pending.last() {
             if !self.coefficients.contains_key(&wanted) {
-                let waiting = self.pending.len();
+                self.waiting = self.pending.len();
                 self.algebra.count_steps(1)?;
-                let Some(term) = self.compute(wanted.0, wanted.1, waiting)? else { continue };
+                let Some(term) = self.compute(wanted.0, wanted.1)? else { continue };
                 self.coefficients.insert(wanted, term);
             }
             self.pending.pop();
@@ -91,6 +91,10 @@ impl<'a, 'b> Series<'a, 'b> {
         })
     }
 
+    fn has_asked(&self) -> bool {
+        self.pending.len() > self.waiting
+    }
+
     fn lowest(&mut self, of: Of) -> i32 {
         match of {
             Of::Node(node) => self.sites.of(self.algebra, node).lowest,
@@ -113,7 +117,7 @@ impl<'a, 'b> Series<'a, 'b> {
                 let beyond = Term::node(self.algebra.number(beyond)?);
                 let pole = self.algebra.product(coefficient, beyond)?;
                 let node = self.algebra.node(coefficient)?;
-                value = self.algebra.choose(Condition { node, holds: true }, pole, value)?;
+                value = self.algebra.choose(node, pole, value)?;
             }
         }
         Ok(value)
@@ -138,43 +142,39 @@ impl<'a, 'b> Series<'a, 'b> {
         })
     }
 
-    /// `None` if it has asked for other coefficients first, so that more than `waiting` are pending.
-    fn compute(&mut self, of: Of, power: i32, waiting: usize) -> Result<Option<Term>> {
+    /// `None` if it has asked for other coefficients first.
+    fn compute(&mut self, of: Of, power: i32) -> Result<Option<Term>> {
         let (Of::Node(node) | Of::Inverse(node)) = of;
         let graph = self.algebra.graph();
         let (op, operands) = (graph.node(node).op.clone(), graph.operands_of(node).to_vec());
-        self.algebra.span = graph.node(node).span;
+        self.algebra.place_at(node);
         let operand = |position: usize| Of::Node(operands[position]);
         if let Of::Inverse(root) = of {
             let Zero { condition, rate } = self.zeros[&root];
             let one = if power == 0 { Term::ONE } else { Term::ZERO };
             let (at_zero, elsewhere) = match power {
                 -1 => (rate, Some(Term::ZERO)),
-                _ => (Term::ZERO, self.quotient(of, 0, one, root, power, waiting)?),
+                _ => (Term::ZERO, self.quotient(of, one, root, power)?),
             };
-            let is_zero = Condition { node: condition, holds: true };
-            return elsewhere.map(|it| self.algebra.choose(is_zero, at_zero, it)).transpose();
+            return elsewhere.map(|it| self.algebra.choose(condition, at_zero, it)).transpose();
         }
-        if self.lowest(of) < LOWEST_POWER {
-            return Ok(Some(Term::node(self.algebra.number(f64::NAN)?)));
+        // A host's function has no higher derivatives, and must not be called twice.
+        if self.lowest(of) < LOWEST_POWER || matches!(op, Op::Result(_)) {
+            return self.algebra.constant(f64::NAN).map(Some);
         }
         let pairs = match op {
             _ if power == 0 && marks::is_alias(self.algebra.graph(), node) => {
-                return self.constant_term(node, op, &operands, waiting);
+                return self.constant_term(node, &operands);
             }
-            Op::Operator(Add) => vec![
-                [Term::ONE, self.get(operand(0), power)],
-                [Term::ONE, self.get(operand(1), power)],
-            ],
-            Op::Operator(Sub) => vec![
-                [Term::ONE, self.get(operand(0), power)],
-                [-Term::ONE, self.get(operand(1), power)],
-            ],
+            Op::Operator(operator @ (Add | Sub)) => {
+                let sign = if operator == Add { Term::ONE } else { -Term::ONE };
+                vec![[Term::ONE, self.get(operand(0), power)], [sign, self.get(operand(1), power)]]
+            }
             Op::Operator(Neg) => vec![[-Term::ONE, self.get(operand(0), power)]],
             Op::Require(_) | Op::After => vec![[Term::ONE, self.get(operand(1), power)]],
             Op::Operator(Div) if !self.sites.is_root(self.algebra, operands[1]) => {
-                let (dividend, lowest) = (self.get(operand(0), power), self.lowest(of));
-                return self.quotient(of, lowest, dividend, operands[1], power, waiting);
+                let dividend = self.get(operand(0), power);
+                return self.quotient(of, dividend, operands[1], power);
             }
             Op::Operator(operator @ (Mul | Div)) => {
                 let b = if operator == Mul { operand(1) } else { Of::Inverse(operands[1]) };
@@ -184,33 +184,31 @@ impl<'a, 'b> Series<'a, 'b> {
             Op::Operator(If) => {
                 let (yes, no) = (self.get(operand(1), power), self.get(operand(2), power));
                 self.want_value(operands[0]);
-                if self.pending.len() > waiting {
+                if self.has_asked() {
                     return Ok(None);
                 }
-                let condition = Condition { node: self.tested(operands[0])?, holds: true };
+                let condition = self.tested(operands[0])?;
                 return self.algebra.choose(condition, yes, no).map(Some);
             }
-            // A host's function has no higher derivatives, and must not be called twice.
-            Op::Result(_) => return Ok(Some(Term::node(self.algebra.number(f64::NAN)?))),
-            _ if power == 0 => return self.constant_term(node, op, &operands, waiting),
-            _ => return self.taylor_term(node, power, waiting),
+            _ if power == 0 => return self.constant_term(node, &operands),
+            _ => return self.taylor_term(node, power),
         };
-        (self.pending.len() == waiting).then(|| self.sum_of_products(pairs)).transpose()
+        (!self.has_asked()).then(|| self.sum_of_products(pairs)).transpose()
     }
 
-    /// A coefficient of `quotient`, which starts at the power `lowest`, by long division.
+    /// A coefficient of `quotient` by long division.
     fn quotient(
         &mut self,
         quotient: Of,
-        lowest: i32,
         dividend: Term,
         divisor: NodeId,
         power: i32,
-        waiting: usize,
     ) -> Result<Option<Term>> {
+        // A root that is not 0 has a reciprocal without negative powers.
+        let lowest = if let Of::Inverse(_) = quotient { 0 } else { self.lowest(quotient) };
         let pairs = self.pairs(Of::Node(divisor), 1, quotient, lowest, power);
         self.want_value(divisor);
-        if self.pending.len() > waiting {
+        if self.has_asked() {
             return Ok(None);
         }
         let taken = self.sum_of_products(pairs)?;
@@ -219,26 +217,20 @@ impl<'a, 'b> Series<'a, 'b> {
         self.algebra.quotient(rest, divisor).map(Some)
     }
 
-    fn constant_term(
-        &mut self,
-        node: NodeId,
-        op: Op,
-        operands: &[NodeId],
-        waiting: usize,
-    ) -> Result<Option<Term>> {
+    fn constant_term(&mut self, node: NodeId, operands: &[NodeId]) -> Result<Option<Term>> {
         operands.iter().for_each(|&operand| self.want_value(operand));
-        if self.pending.len() > waiting {
+        if self.has_asked() {
             return Ok(None);
         }
         let mut values = Vec::new();
         for &operand in operands {
-            values.push(if is_condition(&op) {
+            values.push(if is_condition(&self.algebra.graph().node(node).op) {
                 self.tested(operand)?
             } else {
                 self.value(operand, f64::NAN).and_then(|value| self.algebra.node(value))?
             });
         }
-        let mut value = self.algebra.push(op, &values)?;
+        let mut value = self.algebra.repeat(node, &values)?;
         if self.side != 0.0 && side_of(self.algebra.graph(), node).is_some() {
             let side = self.algebra.number(self.side)?;
             value = self.algebra.operate(If, &[value, value, side])?;
@@ -247,13 +239,13 @@ impl<'a, 'b> Series<'a, 'b> {
     }
 
     /// From `v' = slope*u'`: `k v[k]` is the sum of `j u[j] slope[k - j]`.
-    fn taylor_term(&mut self, node: NodeId, power: i32, waiting: usize) -> Result<Option<Term>> {
+    fn taylor_term(&mut self, node: NodeId, power: i32) -> Result<Option<Term>> {
         let mut shares = Vec::new();
         for &(operand, slope, condition) in self.slopes(node)?.iter() {
             condition.inspect(|condition| self.want_value(condition.node));
             shares.push((self.pairs(Of::Node(operand), 1, Of::Node(slope), 0, power), condition));
         }
-        if self.pending.len() > waiting {
+        if self.has_asked() {
             return Ok(None);
         }
         let mut sum = Term::ZERO;
@@ -275,7 +267,7 @@ impl<'a, 'b> Series<'a, 'b> {
         }
         let Some(&Zero { condition, rate }) = self.zeros.get(&node) else { return Ok(Some(sum)) };
         let at_zero = if power == 1 { rate } else { Term::ZERO };
-        self.algebra.choose(Condition { node: condition, holds: true }, at_zero, sum).map(Some)
+        self.algebra.choose(condition, at_zero, sum).map(Some)
     }
 
     fn slopes(&mut self, node: NodeId) -> Result<Rc<[Slope]>> {
@@ -285,7 +277,7 @@ impl<'a, 'b> Series<'a, 'b> {
         let operands = self.algebra.graph().operands_of(node).to_vec();
         let mut positions = Vec::new();
         for (position, &operand) in operands.iter().enumerate() {
-            let flows = self.rules.flow(self.algebra.graph(), node, position)?.is_some();
+            let flows = self.algebra.flow(node, position)?.is_some();
             positions.extend(
                 (flows && self.sites.of(self.algebra, operand).has_series).then_some(position),
             );
@@ -298,7 +290,7 @@ impl<'a, 'b> Series<'a, 'b> {
             }
         }
         plain.push(marks::alias(self.algebra, node)?);
-        let mut partials = self.rules.partials_over(self.algebra, node, &plain, &positions)?;
+        let mut partials = self.algebra.partials_over(node, &plain, &positions)?;
         partials.fold_divisor(self.algebra)?;
         let mut slopes = Vec::new();
         for (position, edge) in positions.into_iter().zip(partials.edges) {

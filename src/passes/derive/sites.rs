@@ -128,16 +128,12 @@ impl Sites {
     }
 
     pub fn of(&mut self, algebra: &mut Algebra, root: NodeId) -> Dependence {
-        let mut pending = Vec::from_iter((!self.known.contains_key(&root)).then_some(root));
-        while let Some(&node) = pending.last() {
-            let waiting = pending.len();
-            let operands = algebra.graph().operands_of(node).iter();
-            pending.extend(operands.filter(|operand| !self.known.contains_key(operand)));
-            if pending.len() == waiting {
-                let dependence = self.compute(algebra, node);
-                self.known.insert(node, dependence);
-                pending.pop();
-            }
+        let mut pending = Vec::from_iter(self.known.get(&root).is_none().then_some(root));
+        while let Some(node) = self
+            .known
+            .next_ready(&mut pending, |it| algebra.graph().operands_of(it).iter().copied())
+        {
+            self.known.insert(node, self.compute(algebra, node));
         }
         self.known[&root]
     }
@@ -159,14 +155,13 @@ impl Sites {
             return None;
         }
         let (own, root) = (algebra.facts(node), algebra.root(node));
-        let operand = algebra.operand(node, 0);
-        let operand = algebra.facts(operand);
+        let operand = algebra.operand_facts(node, 0);
         // `sqrt(x^4)` and `cbrt(x^3)` are smooth, so a series in them would lose their own slopes.
         let is_expanded = match root {
-            Some(root) if root.degree == 3 => operand.contact == 1,
+            Some((_, 3)) => operand.contact == 1,
             _ => (root.is_some() || is_hypot) && (own.contact == 1 || self.roots.is_some()),
         } && self.roots.as_ref().is_none_or(|roots| roots.contains(&own.key));
-        let key = root.map_or(own.key, |root| operand.key ^ u64::from(root.degree));
+        let key = root.map_or(own.key, |(_, degree)| operand.key ^ u64::from(degree));
         let kind = if is_expanded { SiteKind::Root } else { SiteKind::Other };
         (!is_hypot || own.vanishes).then_some(SingularSite { kind, touches: false, key })
     }
