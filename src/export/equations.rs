@@ -5,7 +5,7 @@ use super::names::{Identifiers, element};
 use super::numbers::digits;
 use super::targets::{Formula, Latex};
 use super::terms::Need;
-use super::verbatim::copy;
+use super::verbatim::{Notation, copy};
 use crate::base::error::Result;
 use crate::front::options::Options;
 use crate::front::syntax::is_name;
@@ -20,14 +20,9 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
         names.take(element(name).map_or(name, |(array, _)| array));
     }
     let definitions = output_definitions(graph, &mut names);
-    let notation = Formula::new(graph, &names, options)?;
-    let (terms, outputs) = copy(graph, &notation, &mut names);
-    let style = Typography {
-        brackets: ["(", ")"],
-        max_width: usize::MAX,
-        short_circuits: true,
-        brackets_signs: false,
-    };
+    let symbols = Formula::symbols(graph, &names, options)?;
+    let (terms, outputs) = copy(graph, Formula, symbols, &mut names);
+    let style = Typography { max_width: usize::MAX, brackets_signs: false, ..Typography::CODE };
     let layout = Typesetter::new(&terms, &outputs, style, || names.numbered("t"));
 
     let mut statements = Vec::new();
@@ -83,7 +78,7 @@ fn output_definitions<'a>(
 
 pub(super) fn latex(graph: &Graph, name: &str) -> String {
     let mut names = Identifiers::default();
-    let notation = Latex::new(graph, &mut names);
+    let symbols = Latex::symbols(graph, &mut names);
     let output_names =
         graph.outputs.iter().enumerate().map(|(index, output)| match &*output.name {
             "" if graph.outputs.len() == 1 => Latex::symbol(name, &mut names),
@@ -91,13 +86,9 @@ pub(super) fn latex(graph: &Graph, name: &str) -> String {
             own => Latex::symbol(own, &mut names),
         });
     let output_names: Vec<String> = output_names.collect();
-    let (terms, outputs) = copy(graph, &notation, &mut names);
-    let style = Typography {
-        brackets: [r"\left(", r"\right)"],
-        max_width: MAX_LATEX_WIDTH,
-        short_circuits: true,
-        brackets_signs: true,
-    };
+    let (terms, outputs) = copy(graph, Latex, symbols, &mut names);
+    let style =
+        Typography { brackets: Latex::CALL, max_width: MAX_LATEX_WIDTH, ..Typography::CODE };
     let layout = Typesetter::new(&terms, &outputs, style, || {
         names.next("t", |count| format!("t_{{{count}}}"))
     });

@@ -12,7 +12,6 @@ use super::{ExportOptions, Form, lacking};
 use crate::base::error::Result;
 use crate::graph::{Graph, Operator};
 
-const MAX_EXPRESSION_WIDTH: usize = 80;
 /// Fortran allows 132, with the indent and the sign of continuation.
 const MAX_LINE_WIDTH: usize = 120;
 const NUMBERS_IN_A_ROW: usize = 3;
@@ -41,12 +40,7 @@ pub(super) fn print(
     let interface = Interface::new(graph, &dialect, options, &mut names)?;
     let (terms, outputs) = translate(graph, &dialect, &interface.variables, &mut names)?;
     let Language { statements, signature, short_circuits, .. } = language;
-    let style = Typography {
-        brackets: ["(", ")"],
-        max_width: MAX_EXPRESSION_WIDTH,
-        short_circuits: *short_circuits,
-        brackets_signs: true,
-    };
+    let style = Typography { short_circuits: *short_circuits, ..Typography::CODE };
     let layout = Typesetter::new(&terms, &outputs, style, || names.numbered("t"));
 
     let (helpers, tables, declarations, body) = Default::default();

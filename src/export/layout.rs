@@ -19,6 +19,11 @@ pub(super) struct Typography {
     pub brackets_signs: bool,
 }
 
+impl Typography {
+    pub const CODE: Self =
+        Self { brackets: ["(", ")"], max_width: 80, short_circuits: true, brackets_signs: true };
+}
+
 pub(super) struct Typesetter<'a> {
     terms: &'a Terms,
     style: Typography,

@@ -26,10 +26,13 @@ pub(super) enum Precedence {
 /// each operand may have without brackets.
 pub(super) type Spelling = (&'static str, Precedence, &'static [Precedence]);
 
+pub(super) const fn comparison(text: &'static str) -> Spelling {
+    (text, Precedence::Comparison, &[Precedence::Sum; 2])
+}
+
 /// The first of `overrides` that spells `operator`, or else the language's own spelling.
 pub(super) fn spell(operator: Operator, overrides: &[(Operator, Spelling)]) -> Spelling {
     use Precedence::*;
-    let comparison = |text| (text, Comparison, &[Sum, Sum][..]);
     if let Some(&(_, spelling)) = overrides.iter().find(|entry| entry.0 == operator) {
         return spelling;
     }

@@ -11,26 +11,31 @@ use super::terms::{
 use crate::graph::{Constant, Data, Graph, Op, Operator};
 
 /// How a notation writes the parts of a graph.
-pub(super) trait Notation {
+pub(super) trait Notation: Copy {
     const OPERATORS: &[(Operator, Spelling)];
     /// Built-ins with a spelling of their own.
     const FUNCTIONS: &[(&str, Spelling)];
     /// What goes before and after the arguments of a call.
     const CALL: [&str; 2];
 
-    /// The inputs, then the parameters.
-    fn variable(&self, slot: usize) -> String;
     fn function(&self, name: &str) -> String;
     fn number(&self, digits: String) -> Template;
-    /// `None` where the name would mean something else.
-    fn constant(&self, name: &str) -> Option<String>;
     fn table(&self, data: &Data, names: &mut Identifiers) -> String;
     /// The last argument of `require`.
     fn message(&self, message: &str) -> String;
 }
 
+/// The names that a notation has for one graph.
+pub(super) struct Symbols {
+    /// The inputs, then the parameters.
+    pub variables: Vec<String>,
+    /// The spelling of each constant, unless a variable hides it.
+    pub constants: Vec<(&'static str, &'static str)>,
+}
+
 struct Copier<'a, N> {
-    notation: &'a N,
+    notation: N,
+    symbols: Symbols,
     graph: &'a Graph,
     names: &'a mut Identifiers,
     terms: Terms,
@@ -39,10 +44,11 @@ struct Copier<'a, N> {
 /// The terms, and those of the outputs.
 pub(super) fn copy<N: Notation>(
     graph: &Graph,
-    notation: &N,
+    notation: N,
+    symbols: Symbols,
     names: &mut Identifiers,
 ) -> (Terms, Vec<TermId>) {
-    let mut copier = Copier { notation, graph, names, terms: Terms::default() };
+    let mut copier = Copier { notation, symbols, graph, names, terms: Terms::default() };
     let mut terms = vec![0; graph.nodes().len()];
     for (index, node) in needed(graph) {
         let operands: Vec<_> = graph.operands(node).iter().map(|id| terms[id.index()]).collect();
@@ -66,7 +72,7 @@ impl<N: Notation> Copier<'_, N> {
             }
             Op::Operator(Operator::Pow)
                 if matches!(first_op(), Op::Constant(Constant::E))
-                    && notation.constant("e").is_none() =>
+                    && !self.symbols.constants.iter().any(|entry| entry.0 == "e") =>
             {
                 self.function("exp", &operands[1..])
             }
@@ -102,13 +108,14 @@ impl<N: Notation> Copier<'_, N> {
     }
 
     fn variable(&mut self, slot: usize) -> TermId {
-        let pattern = || Template::text(self.notation.variable(slot), Precedence::Atom);
+        let pattern = || Template::text(self.symbols.variables[slot].clone(), Precedence::Atom);
         self.terms.add(Key::Variable(slot), &[], pattern)
     }
 
     fn constant(&mut self, name: &'static str) -> Option<TermId> {
-        let text = self.notation.constant(name)?;
-        Some(self.terms.add(Key::Function(name, 0), &[], || Template::text(text, Precedence::Atom)))
+        let &(_, text) = self.symbols.constants.iter().find(|entry| entry.0 == name)?;
+        let pattern = || Template::text(text.into(), Precedence::Atom);
+        Some(self.terms.add(Key::Function(name, 0), &[], pattern))
     }
 
     fn number(&mut self, value: f64, written: &str) -> TermId {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::base::error::{Result, is_line_break, shorten};
 use crate::export::names::Identifiers;
 use crate::export::terms::{Precedence, Spelling, Template};
-use crate::export::verbatim::Notation;
+use crate::export::verbatim::{Notation, Symbols};
 use crate::export::{lacking, needed};
 use crate::front::options::Options;
 use crate::front::resolve::resolve;
@@ -16,19 +16,17 @@ use crate::graph::{Data, Graph, Op, Operator};
 const SPELLINGS: &[&[&str]] =
     &[&["pi", "PI", "Pi", "_pi", "M_PI", "π"], &["e", "_e"], &["inf"], &["nan"]];
 
-pub(in crate::export) struct Formula<'a> {
-    graph: &'a Graph,
-    /// For each constant, a spelling that no variable hides.
-    constants: Vec<(&'static str, &'static str)>,
-}
+#[derive(Clone, Copy)]
+pub(in crate::export) struct Formula;
 
-impl<'a> Formula<'a> {
-    pub fn new(graph: &'a Graph, names: &Identifiers, options: &Options) -> Result<Self> {
+impl Formula {
+    pub fn symbols(graph: &Graph, names: &Identifiers, options: &Options) -> Result<Symbols> {
         check_calls(graph, options)?;
         let is_free = |name: &&&str| !names.is_taken(name) && !host_hides(name, "", options);
         let free =
             |spellings: &&[&'static str]| Some((spellings[0], *spellings.iter().find(is_free)?));
-        Ok(Self { graph, constants: SPELLINGS.iter().filter_map(free).collect() })
+        let variables = graph.variables().map(String::from).collect();
+        Ok(Symbols { variables, constants: SPELLINGS.iter().filter_map(free).collect() })
     }
 }
 
@@ -64,16 +62,11 @@ fn host_hides(text: &str, signature: &str, options: &Options) -> bool {
     meaning(&plain) != meaning(&Options { max_text_bytes, max_operations, ..options.clone() })
 }
 
-impl Notation for Formula<'_> {
+impl Notation for Formula {
     const OPERATORS: &'static [(Operator, Spelling)] = &[];
     const FUNCTIONS: &'static [(&'static str, Spelling)] =
         &[("fmod", ("$0 % $1", Precedence::Product, &[Precedence::Product, Precedence::Prefix]))];
     const CALL: [&'static str; 2] = ["(", ")"];
-
-    fn variable(&self, slot: usize) -> String {
-        let Graph { inputs, params, .. } = self.graph;
-        inputs.get(slot).unwrap_or_else(|| &params[slot - inputs.len()]).clone()
-    }
 
     fn function(&self, name: &str) -> String {
         name.into()
@@ -81,10 +74,6 @@ impl Notation for Formula<'_> {
 
     fn number(&self, digits: String) -> Template {
         Template::text(digits, Precedence::Atom)
-    }
-
-    fn constant(&self, name: &str) -> Option<String> {
-        self.constants.iter().find(|entry| entry.0 == name).map(|entry| entry.1.into())
     }
 
     fn table(&self, _: &Data, names: &mut Identifiers) -> String {

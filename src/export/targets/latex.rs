@@ -1,26 +1,25 @@
 //! LaTeX in math mode, with amsmath.
 
 use crate::export::names::{Identifiers, element, greek_name, is_greek_name};
-use crate::export::terms::Precedence::{self, *};
-use crate::export::terms::{Spelling, Template};
-use crate::export::verbatim::Notation;
+use crate::export::terms::Precedence::*;
+use crate::export::terms::{Spelling, Template, comparison};
+use crate::export::verbatim::{Notation, Symbols};
 use crate::graph::{Data, Graph, Operator};
 
 /// The capitals that differ from Latin ones. Only they have commands.
 const GREEK_CAPITALS: &str = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega";
 const OPERATOR_NAMES: &str = "sin cos tan sec csc cot sinh cosh tanh coth exp min max";
+const CONSTANTS: [(&str, &str); 4] =
+    [("pi", r"\pi"), ("e", "e"), ("inf", r"\infty"), ("nan", r"\mathrm{NaN}")];
 
-pub(in crate::export) struct Latex {
-    variables: Vec<String>,
-    hides_e: bool,
-    hides_pi: bool,
-}
+#[derive(Clone, Copy)]
+pub(in crate::export) struct Latex;
 
 impl Latex {
-    pub fn new(graph: &Graph, names: &mut Identifiers) -> Self {
-        let variables = graph.variables();
-        let variables = variables.map(|name| Self::symbol(name, names)).collect();
-        Self { variables, hides_e: names.is_taken("e"), hides_pi: names.is_taken(r"\pi") }
+    pub fn symbols(graph: &Graph, names: &mut Identifiers) -> Symbols {
+        let variables = graph.variables().map(|name| Self::symbol(name, names)).collect();
+        let constants = CONSTANTS.into_iter().filter(|entry| !names.is_taken(entry.1)).collect();
+        Symbols { variables, constants }
     }
 
     /// A name as mathematics writes it, or letter for letter if another name looks the same.
@@ -80,10 +79,6 @@ const fn enclosed(text: &'static str) -> Spelling {
     (text, Atom, &[])
 }
 
-const fn comparison(text: &'static str) -> Spelling {
-    (text, Comparison, &[Sum, Sum])
-}
-
 impl Notation for Latex {
     const OPERATORS: &'static [(Operator, Spelling)] = &[
         (Operator::Mul, (r"$0 \cdot $1", Product, &[Product, Prefix])),
@@ -114,10 +109,6 @@ impl Notation for Latex {
     ];
     const CALL: [&'static str; 2] = [r"\left(", r"\right)"];
 
-    fn variable(&self, slot: usize) -> String {
-        self.variables[slot].clone()
-    }
-
     fn function(&self, name: &str) -> String {
         match name {
             "log" => r"\ln".into(),
@@ -136,7 +127,7 @@ impl Notation for Latex {
     fn number(&self, digits: String) -> Template {
         let power =
             |exponent: &str| exponent.parse::<i64>().map_or(exponent.into(), |n| n.to_string());
-        let (text, level): (String, Precedence) = match digits.split_once(['e', 'E']) {
+        let (text, level) = match digits.split_once(['e', 'E']) {
             Some(("1", exponent)) => (format!("10^{{{}}}", power(exponent)), Power),
             Some((mantissa, exponent)) => {
                 (format!(r"{mantissa} \times 10^{{{}}}", power(exponent)), Product)
@@ -144,17 +135,6 @@ impl Notation for Latex {
             None => (digits, Atom),
         };
         Template::text(text, level)
-    }
-
-    fn constant(&self, name: &str) -> Option<String> {
-        let text = match name {
-            "pi" if !self.hides_pi => r"\pi",
-            "e" if !self.hides_e => "e",
-            "inf" => r"\infty",
-            "nan" => r"\mathrm{NaN}",
-            _ => return None,
-        };
-        Some(text.into())
     }
 
     fn table(&self, data: &Data, _: &mut Identifiers) -> String {

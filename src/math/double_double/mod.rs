@@ -5,7 +5,7 @@ pub(crate) mod functions;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::multiply_out;
-use functions::{HALF_PI, signed};
+use functions::{HALF_PI, ONE, signed};
 
 /// The number `hi + lo`, where `hi` is the double nearest to it. It has the range of a double, and
 /// loses digits below 1e-290.
@@ -56,9 +56,8 @@ impl DoubleDouble {
     }
 
     pub(crate) fn power(self, exponent: i32) -> Self {
-        let one = Self::from(1.0);
-        let power = multiply_out(exponent.unsigned_abs(), one, self, Mul::mul);
-        if exponent < 0 { one / power } else { power }
+        let power = multiply_out(exponent.unsigned_abs(), ONE, self, Mul::mul);
+        if exponent < 0 { ONE / power } else { power }
     }
 }
 

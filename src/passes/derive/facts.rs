@@ -255,7 +255,8 @@ impl Analysis {
                 let moves = Variable::of(op).is_some_and(|it| seeds.contains_key(&it));
                 let varies = moves || matches!(op, Op::Input(_));
                 let variables = u32::from(varies) << (index % u32::BITS);
-                Facts { moves, varies, contact: varies.into(), variables, ..all() }.join(all())
+                let own = Facts { moves, varies, contact: varies.into(), variables, ..all() };
+                own.join(own)
             }
             &Op::Number(number) => {
                 Facts { zero: number == 0.0, negative: number < 0.0, ..Facts::default() }

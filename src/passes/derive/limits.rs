@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Row;
 use super::algebra::{Algebra, Term};
 use super::detour::{always_needed, set_apart, where_needed};
-use super::guards::{is_at, steep_at, tip};
+use super::guards::{is_at, is_root, steep_at, tip};
 use super::marks::{self, Exceptions, side_of};
 use super::motion::Motion;
+use super::plan::SweepPlan;
 use super::series::{Series, Zero};
 use super::sites::{SiteKind, SiteReach, Sites};
 use super::stand_ins::{is_cleared_form, with_constant_part};
@@ -24,18 +25,23 @@ use crate::graph::{NodeId, NodeMap, Op};
 const GROWTH: usize = 64;
 
 /// Gives the entries of `rows` their limits at the zeros of the roots with these keys, or of all.
-/// `has_sides` says that the functions hold slopes of `abs`, which the entries may have squared.
 pub(super) fn add_limits(
     algebra: &mut Algebra,
+    plan: &SweepPlan,
     functions: &[NodeId],
     rows: &mut [Row],
     mut roots: Option<FxHashSet<u64>>,
-    has_sides: bool,
-    stand_ins: &NodeMap<NodeId>,
 ) -> Result<()> {
-    let is_higher = roots.is_none();
+    let (is_higher, mut nodes) = (roots.is_none(), plan.vertices.iter().map(|vertex| vertex.node));
+    // The entries may have squared a slope of `abs` that the functions hold.
+    let has_sides = nodes.clone().any(|node| side_of(algebra.graph(), node).is_some());
+    if !has_sides
+        && roots.as_ref().map_or_else(|| !nodes.any(|it| is_root(algebra, it)), |it| it.is_empty())
+    {
+        return Ok(());
+    }
     let entries: Vec<_> = rows.iter().flat_map(|row| &row.entries).map(|entry| entry.1).collect();
-    let entries = with_cleared_roots(algebra, &entries, stand_ins, &mut roots)?;
+    let entries = with_cleared_roots(algebra, &entries, &plan.stand_ins, &mut roots)?;
     let mut forms = marks::general_forms(algebra, &entries, Exceptions::Keep)?.0.into_iter();
     let mut sites = Sites::new(algebra, roots);
     let (mut singular, mut squared_sides) = (Vec::new(), 0);

@@ -158,15 +158,8 @@ pub(crate) fn derive_rows(
         within_limit(entry_count, limit)?;
         rows.push(Row { entries, required: plan.vertices[index].can_fail.then_some(function) });
     }
-    let algebra = &mut sweeper.algebra;
-    let is_side = |vertex: &plan::Vertex| marks::side_of(algebra.graph(), vertex.node).is_some();
-    let has_sides = plan.vertices.iter().any(is_side);
-    let has_roots =
-        is_higher && plan.vertices.iter().any(|vertex| guards::is_root(algebra, vertex.node));
-    if has_roots || has_sides || !guards.open_roots.is_empty() {
-        let roots = (!is_higher).then_some(guards.open_roots);
-        limits::add_limits(algebra, functions, &mut rows, roots, has_sides, &plan.stand_ins)?;
-    }
+    let roots = (!is_higher).then_some(guards.open_roots);
+    limits::add_limits(&mut sweeper.algebra, &plan, functions, &mut rows, roots)?;
     Ok(rows)
 }
 

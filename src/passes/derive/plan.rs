@@ -114,15 +114,8 @@ impl SweepPlan {
                 }
             }
             plan.indices.insert(node, plan.vertices.len() as u32);
-            let (has_stand_in, idle) = (stand_in.is_some(), Vertex::default());
-            plan.vertices.push(Vertex {
-                node,
-                can_fail,
-                has_stand_in,
-                columns,
-                first_link,
-                ..idle
-            });
+            let vertex = Vertex { node, can_fail, columns, first_link, ..Vertex::default() };
+            plan.vertices.push(Vertex { has_stand_in: stand_in.is_some(), ..vertex });
         }
         plan.choose_modes(algebra, functions, seeds.len() <= functions.len());
         Ok(Self { stand_ins, ..plan })
@@ -148,8 +141,7 @@ impl SweepPlan {
             start.absorbs_zero = true;
         }
         for index in (0..self.vertices.len()).rev() {
-            let Arrivals { rows, route, by_several_routes, through_pole, in_branch, .. } =
-                arrivals[index];
+            let own @ Arrivals { rows, route, by_several_routes, in_branch, .. } = arrivals[index];
             let columns = self.vertices[index].columns.count();
             let Some(mut route) = route.filter(|_| columns > 0) else { continue };
             let few = columns <= FEW_VARIABLES;
@@ -163,12 +155,11 @@ impl SweepPlan {
             // Forward mode sums slopes before a pole's infinite factor multiplies them, so slopes
             // that cancel exactly never become `inf - inf`.
             let forward = columns == 1
-                || (few && (through_pole || branches || divides))
+                || (few && (own.through_pole || branches || divides))
                 || (by_several_routes && (cheaper || (few && in_branch)));
             (self.vertices[index].needed, self.vertices[index].forward) = (true, forward);
-            let Arrivals { absorbs_infinity, absorbs_zero, .. } = arrivals[index];
             let (keeps_infinity, keeps_zero) = passes_on(algebra, node);
-            self.vertices[index].zero_is_pole = !absorbs_zero;
+            self.vertices[index].zero_is_pole = !own.absorbs_zero;
             self.vertices[index].is_shared = by_several_routes;
             if forward || by_several_routes {
                 route = (index as u32, START);
@@ -183,10 +174,10 @@ impl SweepPlan {
                     (operand.absorbs_infinity, operand.absorbs_zero) = (true, true);
                 } else if divisor == Some(link.position as usize) {
                     operand.absorbs_infinity = true;
-                    operand.absorbs_zero |= absorbs_infinity;
+                    operand.absorbs_zero |= own.absorbs_infinity;
                 } else {
-                    operand.absorbs_infinity |= absorbs_infinity || !keeps_infinity;
-                    operand.absorbs_zero |= absorbs_zero || !keeps_zero;
+                    operand.absorbs_infinity |= own.absorbs_infinity || !keeps_infinity;
+                    operand.absorbs_zero |= own.absorbs_zero || !keeps_zero;
                 }
             }
         }

@@ -3,8 +3,6 @@
 //! Which root that is shows only when the program runs. One that is not 0 is a plain function, and
 //! its negative powers have coefficients of 0.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
 use super::algebra::{Algebra, Term};
@@ -41,7 +39,7 @@ pub(super) struct Series<'a, 'b> {
     /// The slope of `abs` at 0.
     side: f64,
     coefficients: FxHashMap<(Of, i32), Term>,
-    slopes: NodeMap<Rc<[Slope]>>,
+    slopes: NodeMap<Vec<Slope>>,
     /// The coefficients that are wanted. The last is next.
     pending: Vec<(Of, i32)>,
     /// How many were wanted when the one at hand was begun.
@@ -241,7 +239,7 @@ impl<'a, 'b> Series<'a, 'b> {
     /// From `v' = slope*u'`: `k v[k]` is the sum of `j u[j] slope[k - j]`.
     fn taylor_term(&mut self, node: NodeId, power: i32) -> Result<Option<Term>> {
         let mut shares = Vec::new();
-        for &(operand, slope, condition) in self.slopes(node)?.iter() {
+        for (operand, slope, condition) in self.slopes(node)? {
             condition.inspect(|condition| self.want_value(condition.node));
             shares.push((self.pairs(Of::Node(operand), 1, Of::Node(slope), 0, power), condition));
         }
@@ -270,7 +268,7 @@ impl<'a, 'b> Series<'a, 'b> {
         self.algebra.choose(condition, at_zero, sum).map(Some)
     }
 
-    fn slopes(&mut self, node: NodeId) -> Result<Rc<[Slope]>> {
+    fn slopes(&mut self, node: NodeId) -> Result<Vec<Slope>> {
         if let Some(slopes) = self.slopes.get(&node) {
             return Ok(slopes.clone());
         }
@@ -296,7 +294,7 @@ impl<'a, 'b> Series<'a, 'b> {
         for (position, edge) in positions.into_iter().zip(partials.edges) {
             slopes.push((operands[position], self.algebra.node(edge.factor)?, edge.condition));
         }
-        self.slopes.insert(node, slopes.into());
-        Ok(self.slopes[&node].clone())
+        self.slopes.insert(node, slopes.clone());
+        Ok(slopes)
     }
 }
