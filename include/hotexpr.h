@@ -666,7 +666,7 @@ typedef struct hx_host_function {
   hx_callback callback;
   /** If not NULL, batches call this instead, once for each tile of points. */
   hx_array_callback array_callback;
-  /** If not NULL, it gives d result[i] / d argument[j], row by row. It must be pure. */
+  /** If not NULL, it gives `d result[i] / d argument[j]`, row by row. It must be pure. */
   hx_callback derivative;
   /** The last argument of each callback. */
   void *data;
@@ -725,7 +725,7 @@ enum {
 };
 
 /**
- * A program whose outputs are d output[i] / d name[j], row by row. `names` lists inputs and
+ * A program whose outputs are `d output[i] / d name[j]`, row by row. `names` lists inputs and
  * parameters, as in "x, y"; an array's name means all its elements, and NULL all the inputs.
  */
 HX_API
@@ -952,7 +952,7 @@ hx_status hx_builder_number(const struct hx_builder *builder,
                             hx_expr *expr,
                             struct hx_error **error);
 
-/** An input or parameter, such as "x" or "u[2]". */
+/** An input or parameter, such as `"x"` or `"u[2]"`. */
 HX_API
 hx_status hx_builder_variable(const struct hx_builder *builder,
                               const char *name,

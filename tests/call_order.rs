@@ -18,6 +18,13 @@ fn note(place: f64, argument: f64) -> f64 {
     (place + argument).rem_euclid(2.0)
 }
 
+fn host_note() -> HostFunction {
+    HostFunction::new("note", 2..=2, |x, results| {
+        results[0] = note(x[0], x[1]);
+        true
+    })
+}
+
 #[derive(Clone, Copy)]
 struct Plain(f64);
 
@@ -245,10 +252,7 @@ impl Case {
 fn check(source: &str, expected: &[([f64; 2], Vec<usize>, f64)]) {
     let compile = |options: &Options| {
         let mut options = options.clone();
-        options.functions.add(HostFunction::new("note", 2..=2, |x, results| {
-            results[0] = note(x[0], x[1]);
-            true
-        }))?;
+        options.functions.add(host_note())?;
         Program::compile_with(source, Some("x, y"), &options)
     };
     let program = compile(&Options::default()).unwrap_or_else(|error| panic!("{}", error.report()));
@@ -280,6 +284,16 @@ fn random_programs_follow_the_rule() {
         shared += usize::from(turns.len() > BTreeSet::from_iter(turns.iter().map(|it| it.0)).len());
     }
     assert!(delayed > 20 && shared > 20, "{delayed} delay a call, and {shared} share one");
+}
+
+#[test]
+fn a_condition_that_is_written_again_makes_no_further_turn() {
+    let source = "r = note(1, 0); sum([if(x > 0, r, k) for k in range(5000)])";
+    let mut options = Options::default();
+    options.functions.add(host_note()).unwrap();
+    let (program, mut value) = (Program::compile_with(source, Some("x"), &options).unwrap(), [0.0]);
+    program.eval(&[1.0], &[], &mut value).unwrap();
+    assert_eq!((LOG.take(), value), (vec![1], [5000.0]));
 }
 
 #[test]

@@ -87,7 +87,7 @@ pub extern "C" fn hx_builder_number(
     build(builder, expr, error, |builder| builder.number(value))
 }
 
-/// An input or parameter, such as "x" or "u[2]".
+/// An input or parameter, such as `"x"` or `"u[2]"`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_builder_variable(
     builder: Option<&hx_builder>,

@@ -51,7 +51,7 @@ unsafe fn sparse(
     })
 }
 
-/// A program whose outputs are d output[i] / d name[j], row by row. `names` lists inputs and
+/// A program whose outputs are `d output[i] / d name[j]`, row by row. `names` lists inputs and
 /// parameters, as in "x, y"; an array's name means all its elements, and NULL all the inputs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_program_jacobian(

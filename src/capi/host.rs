@@ -70,7 +70,7 @@ pub struct hx_host_function {
     pub callback: hx_callback,
     /// If not NULL, batches call this instead, once for each tile of points.
     pub array_callback: hx_array_callback,
-    /// If not NULL, it gives d result[i] / d argument[j], row by row. It must be pure.
+    /// If not NULL, it gives `d result[i] / d argument[j]`, row by row. It must be pure.
     pub derivative: hx_callback,
     /// The last argument of each callback.
     pub data: *mut c_void,

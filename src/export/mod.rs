@@ -42,7 +42,7 @@ pub enum Form {
     Scalar,
 }
 
-/// Settings for [`Program::export_with`]. Only the targets that are code read them.
+/// Settings for [`export_with`](crate::Program::export_with). Only targets that are code read them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ExportOptions {
