@@ -297,6 +297,22 @@ fn a_condition_that_is_written_again_makes_no_further_turn() {
 }
 
 #[test]
+fn deep_branches_and_many_branches() {
+    let (nest, unnest) = ("if(x, ".repeat(20), ", b)".repeat(20));
+    let source = format!(
+        "g(a, b, c) = c - {nest}if(c, a, 0){unnest}; g(note(1, 0), note(2, 0), note(3, 0))"
+    );
+    check(&source, &[([1.0, 0.0], vec![3, 1], 0.0), ([0.0, 0.0], vec![2, 3], 1.0)]);
+
+    let mut options = Options::default();
+    options.functions.add(host_note()).unwrap();
+    let source = "r = note(1, 0); sum([if(x > k, r, 0) for k in range(4000)])";
+    let (program, mut value) = (Program::compile_with(source, Some("x"), &options).unwrap(), [0.0]);
+    program.eval(&[2.5], &[], &mut value).unwrap();
+    assert_eq!((LOG.take(), value), (vec![1], [3.0]));
+}
+
+#[test]
 fn calls_that_wait_for_the_same_one_stay_as_written() {
     for (body, calls, value) in [
         ("(d - a) and (c - b)", &[1, 4, 2, 3][..], 1.0),

@@ -202,9 +202,14 @@ fn pure_calls_are_merged_and_hoisted_but_still_lazy() {
     let (function, calls) = counted("f");
     let mut options = Options::default();
     options.functions.add(pure(function)).unwrap();
-    for (source, expected) in
-        [("f(x) + F(x)", 100), ("x*f(a)", 1), ("if(x > 5, f(x), 0) + if(a > 5, f(a), 0)", 0)]
-    {
+    options.functions.add(unary("impure", |x| x)).unwrap();
+    for (source, expected) in [
+        ("f(x) + F(x)", 100),
+        ("x*f(a)", 1),
+        ("if(x > 5, f(x), 0) + if(a > 5, f(a), 0)", 0),
+        ("q = f(x); if(x > 0, if(x < 5, impure(q) + q, 0), 0)", 100),
+        ("if(x > 0, if(x < 5, if(f(x), impure(x), 0), 0), 0)", 100),
+    ] {
         let program = Program::compile_with(source, Some("x; a"), &options).unwrap();
         Batch::new(&program).unwrap().eval(&[&[1.0; 100]], &[2.0], &mut [&mut [0.0; 100]]).unwrap();
         assert_eq!(calls.swap(0, Relaxed), expected, "{source}");

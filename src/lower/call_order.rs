@@ -19,12 +19,16 @@ use crate::graph::{Graph, GraphBuilder, NodeId, Op, Operator, Output};
 use crate::math::Primitive;
 use crate::passes::copy::{copy_with, renamed};
 
-/// A program whose impure calls lie in their order, each under one condition of its own.
+/// A turn repeats this many of the conditions around it, and takes any further out as one. Lowering
+/// then sees that work in the same branch serves both the call and its users.
+const MAX_NESTING: usize = 8;
+
+/// A program whose impure calls lie in their order, with a copy for each turn.
 pub(crate) struct CallOrder {
     /// After the program's outputs comes a 0 for each turn, which takes that turn.
     pub graph: Graph,
-    /// The results of each turn, which are 0 where it makes no call.
-    pub results: Vec<NodeId>,
+    /// Computing these one after another makes the calls in order. Any point may compute them.
+    pub steps: Vec<NodeId>,
 }
 
 impl From<NodeId> for Value {
@@ -70,24 +74,23 @@ impl CallOrder {
 
         let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
         let bits = [builder.add(Op::Number(0.0), &[])?, builder.add(Op::Number(1.0), &[])?];
-        let mut writer = Writer { builder, bits, turns: Vec::new(), results: Vec::new() };
+        let mut writer = Writer { builder, bits, turns: Vec::new(), steps: Vec::new() };
         // By task: an instance's copy, a call's results, and where a scope holds.
         let mut copies = vec![bits[0]; tasks.len()];
         let mut results: FxHashMap<usize, Vec<NodeId>> = FxHashMap::default();
-        let mut masks = vec![None; tasks.len()];
+        let mut masks = vec![Vec::new(); tasks.len()];
         let mut made: FxHashMap<NodeId, Made> = FxHashMap::default();
         for at in schedule(graph, &tasks) {
             let Task { work, needs, scope } = &tasks[at];
-            let mask = scope.and_then(|scope| masks[scope]);
+            let mask = scope.map_or(&[][..], |scope| &masks[scope]);
             let operands: Vec<_> = needs.iter().map(|&need| copies[need]).collect();
             match *work {
-                Work::Enter(holds) => masks[at] = Some(writer.within(mask, (operands[0], holds))?),
+                Work::Enter(holds) => masks[at] = writer.within(mask, (operands[0], holds))?,
                 Work::Compute(id) => match graph.node(id) {
                     node if is_impure(&node.op) => {
                         let call = writer.builder.push(node.op.clone(), &operands, node.span)?;
-                        let so_far = writer.take_turn(call, mask, made.remove(&id))?;
-                        results.insert(at, so_far.results.clone());
-                        made.insert(id, so_far);
+                        results
+                            .insert(at, writer.take_turn(call, mask, made.entry(id).or_default())?);
                     }
                     node => {
                         copies[at] = match node.op {
@@ -104,7 +107,7 @@ impl CallOrder {
         let mut outputs = renamed(&graph.outputs, graph.roots().into_iter().map(copy).collect());
         outputs.extend(writer.turns.into_iter().map(Output::unnamed));
         let graph = writer.builder.finish(graph.inputs.clone(), graph.params.clone(), outputs);
-        Ok(Some(Self { graph, results: writer.results }))
+        Ok(Some(Self { graph, steps: writer.steps }))
     }
 }
 
@@ -219,13 +222,13 @@ fn schedule(graph: &Graph, tasks: &[Task]) -> Vec<usize> {
     order
 }
 
-/// The points where a node has this truth value.
-type Mask = (NodeId, bool);
+/// A node and a truth value. A list of them, the outermost first, is a mask.
+type Test = (NodeId, bool);
 
 /// Where the turns of a call have made it so far, and what it gave there.
+#[derive(Default)]
 struct Made {
-    /// `None` for everywhere.
-    mask: Option<Mask>,
+    mask: Option<Test>,
     results: Vec<NodeId>,
 }
 
@@ -235,58 +238,63 @@ struct Writer {
     /// 0 and 1.
     bits: [NodeId; 2],
     turns: Vec<NodeId>,
-    results: Vec<NodeId>,
+    steps: Vec<NodeId>,
 }
 
 impl Writer {
-    fn choose(&mut self, mask: Option<Mask>, inside: NodeId, outside: NodeId) -> Result<NodeId> {
-        let Some((condition, holds)) = mask else { return Ok(inside) };
-        let [yes, no] = if holds { [inside, outside] } else { [outside, inside] };
+    /// `inside` where all of `mask` holds, else `outside`.
+    fn choose(&mut self, mask: &[Test], inside: NodeId, outside: NodeId) -> Result<NodeId> {
         let span = self.builder.graph().node(inside).span;
-        self.builder.push(Op::Operator(Operator::If), &[condition, yes, no], span)
+        mask.iter().rev().try_fold(inside, |inside, &(condition, holds)| {
+            let [yes, no] = if holds { [inside, outside] } else { [outside, inside] };
+            self.builder.push(Op::Operator(Operator::If), &[condition, yes, no], span)
+        })
     }
 
-    /// Where both hold. `inner` is computed only within `outer`.
-    fn within(&mut self, outer: Option<Mask>, inner: Mask) -> Result<Mask> {
-        if outer.is_none() {
-            return Ok(inner);
-        }
+    fn as_one(&mut self, mask: &[Test]) -> Result<Test> {
         let [zero, one] = self.bits;
-        let inner = self.choose(Some(inner), one, zero)?;
-        Ok((self.choose(outer, inner, zero)?, true))
+        Ok(if let [only] = *mask { only } else { (self.choose(mask, one, zero)?, true) })
     }
 
-    /// Makes `call` within `scope`, except where an `earlier` turn has made it.
-    fn take_turn(
-        &mut self,
-        call: NodeId,
-        scope: Option<Mask>,
-        earlier: Option<Made>,
-    ) -> Result<Made> {
+    fn within(&mut self, outer: &[Test], inner: Test) -> Result<Vec<Test>> {
+        if outer.len() < MAX_NESTING {
+            return Ok([outer, &[inner]].concat());
+        }
+        Ok(vec![self.as_one(outer)?, inner])
+    }
+
+    /// Makes `call` within `scope`, except where it is `made`. Gives its results in that scope.
+    fn take_turn(&mut self, call: NodeId, scope: &[Test], made: &mut Made) -> Result<Vec<NodeId>> {
         let ([zero, one], node) = (self.bits, self.builder.graph().node(call));
         let (&Op::Host(_, count), span) = (&node.op, node.span) else {
             unreachable!("it is a call")
         };
-        let (mut mask, mut so_far) = (scope, scope);
-        let done = earlier.as_ref().and_then(|earlier| earlier.mask);
-        if let Some((node, holds)) = done {
-            mask = Some(self.within(scope, (node, !holds))?);
-            let now = self.choose(mask, one, zero)?;
-            so_far = Some((self.choose(done, one, now)?, true));
-        }
+        let not_yet = made.mask.map(|(node, holds)| (node, !holds));
         let called = self.builder.push(Op::After, &[call, zero], span)?;
-        let turn = self.choose(mask, called, zero)?;
+        let turn = self.choose(&[not_yet.as_slice(), scope].concat(), called, zero)?;
         self.turns.push(turn);
-        let mut results = Vec::with_capacity(count as usize);
-        for index in 0..count {
-            let result = self.builder.push(Op::Result(index), &[call], span)?;
-            let result = self.choose(mask, result, zero)?;
-            self.results.push(result);
-            results.push(match &earlier {
-                Some(earlier) => self.choose(done, earlier.results[index as usize], result)?,
-                None => result,
-            });
+        self.steps.push(turn);
+        let (mut results, mut so_far) = (Vec::new(), Vec::new());
+        for index in 0..count as usize {
+            let mut result = self.builder.push(Op::Result(index as u32), &[call], span)?;
+            let mut anywhere = self.choose(scope, result, zero)?;
+            if let Some(done) = made.mask {
+                anywhere = self.choose(&[done], made.results[index], anywhere)?;
+                // Else each branch that uses it would repeat the whole chain.
+                self.steps.push(anywhere);
+                result = anywhere;
+            }
+            results.push(result);
+            so_far.push(anywhere);
         }
-        Ok(Made { mask: so_far, results })
+        let mask = match made.mask {
+            Some(done) => {
+                let now = self.choose(scope, one, zero)?;
+                (self.choose(&[done], one, now)?, true)
+            }
+            None => self.as_one(scope)?,
+        };
+        *made = Made { mask: Some(mask), results: so_far };
+        Ok(results)
     }
 }

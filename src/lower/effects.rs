@@ -73,7 +73,8 @@ impl Dag {
     }
 }
 
-/// The calls come in the order that the outputs need them.
+/// The calls come in the order that the outputs need them. An impure one is made only where it is
+/// first needed: that is its turn, which covers all its uses.
 pub(super) fn sequence(old: &Dag) -> Result<Dag> {
     let mut reaches_call = Vec::with_capacity(old.nodes().len());
     for node in old.nodes() {
@@ -87,6 +88,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
     let mut dag = old.empty_like();
     let mut active = vec![dag.leaf(DagOp::Truth(true))];
     let mut values: Vec<Value> = Vec::with_capacity(tape.steps.len());
+    let mut impure: FxHashMap<u32, Vec<Value>> = FxHashMap::default();
     let mut results: FxHashMap<Value, (usize, Vec<Value>)> = FxHashMap::default();
     for (step, at) in tape.steps.iter().zip((0..).map(Value)) {
         let node = step.map(|operand| values[operand.index()]);
@@ -99,7 +101,12 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
             DagOp::Host(site) => {
                 let (_, mut arguments) = arguments(&tape.steps, step.args[0]);
                 arguments.iter_mut().for_each(|it| *it = values[it.index()]);
-                results.insert(at, (arguments.len(), make_call(&mut dag, site, &arguments, here)));
+                let earlier = impure.get(&site).cloned();
+                let made = earlier.unwrap_or_else(|| make_call(&mut dag, site, &arguments, here));
+                if !dag.externals.sites[site as usize].function.pure {
+                    impure.insert(site, made.clone());
+                }
+                results.insert(at, (arguments.len(), made));
             }
             DagOp::Result(position) => {
                 let (argument_count, results) = &results[&step.args[0]];

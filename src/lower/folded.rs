@@ -31,7 +31,7 @@ impl Folded {
         let AsWritten { mut dag, failures, beyond_float, .. } = match CallOrder::new(graph)? {
             Some(mut order) => {
                 order.graph.outputs.truncate(graph.outputs.len());
-                AsWritten::after(&order.graph, &order.results)?
+                AsWritten::after(&order.graph, &order.steps)?
             }
             None => AsWritten::new(graph)?,
         };
