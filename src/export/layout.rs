@@ -1,6 +1,6 @@
 //! The one printer of expressions: which terms get a name, and where brackets go.
 
-use super::terms::{Fragment, Precedence, Template, TermId, TermNode, Terms};
+use super::terms::{Fragment, Need, Precedence, Template, TermId, TermNode, Terms};
 use crate::lower::{Item, Schedule};
 
 /// About how long a made-up name is.
@@ -17,6 +17,11 @@ pub(super) struct Typography {
     pub short_circuits: bool,
     /// Whether to write `a*(-b)`. Fortran needs that, and `--` is an operator in others.
     pub brackets_signs: bool,
+}
+
+impl Typography {
+    pub const CODE: Self =
+        Self { brackets: ["(", ")"], max_width: 80, short_circuits: true, brackets_signs: true };
 }
 
 pub(super) struct Typesetter<'a> {
@@ -51,8 +56,8 @@ impl<'a> Typesetter<'a> {
         self.terms.pattern(self.schedule.steps[step].item)
     }
 
-    pub fn patterns(&self) -> impl Iterator<Item = &'a Template> {
-        (0..self.names.len()).map(|step| self.pattern(step))
+    pub fn needs(&self) -> impl Iterator<Item = &'a Need> {
+        (0..self.names.len()).filter_map(|step| self.pattern(step).need.as_ref())
     }
 
     /// The steps that have a name, in order.

@@ -24,6 +24,7 @@ mod verbatim;
 
 use crate::base::error::{Error, Result, Status, invalid, shorten};
 use crate::base::fpenv;
+use crate::front::FORMULAS;
 use crate::graph::{Graph, Node};
 use crate::passes::general_form;
 use crate::run::Compiled;
@@ -41,7 +42,7 @@ pub enum Form {
     Scalar,
 }
 
-/// Settings for [`Program::export_with`]. Only the targets that are code read them.
+/// Settings for [`export_with`](crate::Program::export_with). Only targets that are code read them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ExportOptions {
@@ -103,7 +104,7 @@ pub(crate) fn export(
     let (graph, name) = (program.graph(), if name.is_empty() { "f" } else { name });
     fpenv::in_default_mode(|| match choice("target", target, TARGETS)? {
         Destination::Formula => equations::formula(graph, program.options()),
-        Destination::Latex => Ok(equations::latex(&general_form(graph)?, name)),
+        Destination::Latex => Ok(equations::latex(&general_form(graph, &FORMULAS)?, name)),
         Destination::Dot => Ok(diagram::dot(graph, name)),
         Destination::Mermaid => Ok(diagram::mermaid(graph)),
         Destination::Code(language) => {

@@ -26,10 +26,13 @@ pub(super) enum Precedence {
 /// each operand may have without brackets.
 pub(super) type Spelling = (&'static str, Precedence, &'static [Precedence]);
 
+pub(super) const fn comparison(text: &'static str) -> Spelling {
+    (text, Precedence::Comparison, &[Precedence::Sum; 2])
+}
+
 /// The first of `overrides` that spells `operator`, or else the language's own spelling.
 pub(super) fn spell(operator: Operator, overrides: &[(Operator, Spelling)]) -> Spelling {
     use Precedence::*;
-    let comparison = |text| (text, Comparison, &[Sum, Sum][..]);
     if let Some(&(_, spelling)) = overrides.iter().find(|entry| entry.0 == operator) {
         return spelling;
     }
@@ -88,6 +91,7 @@ impl Fragment {
 
 /// What must be written before a pattern can be used.
 pub(super) enum Need {
+    /// Its text, which may be empty.
     Helper(String),
     /// The place of a variable among the inputs, then the parameters.
     Variable(usize),
