@@ -13,7 +13,7 @@ from . import formulas, gcc, report, standings, workloads
 from .library import Library, Program
 from .points import COUNT
 
-TABLES = ("formulas", "kernels", "memory", "derivatives", "callbacks", "scaling")
+TABLES = ("formulas", "kernels", "special", "memory", "derivatives", "callbacks", "scaling")
 EXAMPLES = """examples:
   ./dev bench quick                     formulas beside gcc, and nothing to install
   ./dev bench                           every table, with the peers

@@ -84,7 +84,7 @@ const EXTREMA_WORTH_MASKING: usize = 64;
 pub(crate) const MAX_GENERATED_OPERATIONS: usize = 1 << 20;
 
 /// No kernel becomes more operations than this.
-const LARGEST_KERNEL: usize = 512;
+const LARGEST_KERNEL: usize = 1024;
 
 /// A program lowered for one precision, from which each engine takes its tape.
 pub(crate) struct Lowered<'a> {

@@ -1,80 +1,139 @@
-//! Bessel functions of a whole order, by recurrence from orders 0 and 1.
+//! Bessel functions of orders 0 and 1: power series up to 3, then waves of a fitted size and phase.
+//!
+//! Both forms cancel near a zero, so they work in pairs. Within about a thousandth of one even that
+//! is not enough, and the scalar path takes over.
 
-use super::double_double::DoubleDouble;
+use std::f64::consts::{FRAC_1_PI, FRAC_PI_2};
 
-/// The recurrence takes a step an order. Beyond this, only an underflow or overflow is reported.
-const MAX_ORDER: f64 = 100_000.0;
-/// Keeps `Y` finite for as long as `J` is not 0.
-const SHRINK: f64 = 1.0 / (1_u128 << 127) as f64;
+use super::bits::Bits;
+use super::pair::Pair;
+use super::polynomial::pick;
+use super::series::sine_ratio;
+use super::special_coefficients::{
+    J0, J1, MODULUS_0, MODULUS_1, PHASE_0, PHASE_1, PI, TWO_OVER_PI, Y0, Y1,
+};
+use super::{Lanes, Mode, Outcome};
 
-/// Worst errors: 1.49 ULP at (125.0, 126.1287816576459); in float, 0.50 at (1.0, 1e-45).
-pub(super) fn jn(n: f64, x: f64) -> f64 {
-    let flips = is_odd(n) && (n < 0.0) != x.is_sign_negative();
-    let value = if n.fract() == 0.0 { first_kind(n.abs(), x.abs()) } else { f64::NAN };
-    if flips { -value } else { value }
+const FIRST_WAVE: f64 = 3.0;
+/// How near to a zero the fits hold.
+const MARGIN: f64 = 1.0 / 4096.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Estimate<L: Lanes> {
+    /// Its error is a small part of a rounding error of the wave's size.
+    pub value: Pair<L>,
+    /// Where it is far enough from a zero for that to be a small part of the value too.
+    pub is_clear: L::Mask,
 }
 
-/// Worst errors: 1.39 ULP at (12.0, 2.090031234603943); in float, 0.50 at (28.0, 1.1258837).
-pub(super) fn yn(n: f64, x: f64) -> f64 {
-    let value = if n.fract() == 0.0 && x >= 0.0 { second_kind(n.abs(), x.abs()) } else { f64::NAN };
-    if is_odd(n) && n < 0.0 { -value } else { value }
+#[derive(Clone, Copy)]
+pub(super) struct Argument<L: Lanes> {
+    pub x: L,
+    /// `x`, held to the range of the series.
+    near: L,
+    pub usual: L::Mask,
 }
 
-fn is_odd(n: f64) -> bool {
-    (n / 2.0).fract() != 0.0
-}
+impl<L: Lanes> Argument<L> {
+    /// For an `x` that is not negative.
+    #[inline(always)]
+    pub fn new(x: L, mode: Mode) -> Self {
+        let usual = x.lt(pick::<L, _>(1e13, 1e5));
+        let x = mode.sanitize(usual, x, 1.0);
+        Self { x, near: x.lesser(FIRST_WAVE), usual }
+    }
 
-fn first_kind(n: f64, x: f64) -> f64 {
-    match n {
-        0.0 => pxfm::f_j0(x),
-        1.0 => pxfm::f_j1(x),
-        _ if x == f64::INFINITY || is_out_of_range(n, x) => 0.0,
-        _ if n > MAX_ORDER => f64::NAN,
-        _ if x >= n => climb(n, x, pxfm::f_j0(x), pxfm::f_j1(x)).1.hi,
-        // Here climbing would magnify errors, so `J` comes from its Wronskian with `Y`.
-        _ => {
-            let (below, at) = shrunk_second_kind(n, x);
-            let wronskian = (below * x - at * x_times_ratio(n, x)) * DoubleDouble::HALF_PI;
-            (DoubleDouble::from(1.0) / (wronskian * SHRINK)).hi * (SHRINK * SHRINK)
-        }
+    #[inline(always)]
+    fn series(self, order: u8) -> Pair<L> {
+        let square = Pair::product(self.near, self.near);
+        if order == 0 { J0.at(square) } else { J1.at(square).scaled(self.near) }
+    }
+
+    /// `series`, or from 3 on the wave whose zeros tend to `(k + offset)*pi`.
+    #[inline(always)]
+    fn or_wave(self, series: Pair<L>, order: u8, offset: f64) -> Estimate<L> {
+        let (modulus, phase, slope) =
+            if order == 0 { (&MODULUS_0, &PHASE_0, -0.125) } else { (&MODULUS_1, &PHASE_1, 0.375) };
+        let x = self.x.greater(FIRST_WAVE);
+        let u = Pair::inverse(x);
+        let v = u.high * u.high;
+        let root = u.times(Pair::constant(&TWO_OVER_PI)).root(x * FRAC_PI_2);
+        let size = Pair::product_sum(root.high * v, modulus.at(v), root.high).nudged(root.low);
+
+        let tagged = x.mul_sub(FRAC_1_PI, offset) + L::ROUNDER;
+        let half_turns = (tagged - L::ROUNDER) + offset;
+        let [pi, pi_low] = PI.parts::<L>();
+        let (lag, drift) = (u.high * v * phase.at(v), half_turns * pi_low);
+        let lead = u.scaled(slope.into());
+        let r = Pair::any_sum(half_turns.neg_mul_add(pi, x), lead.high);
+        let r = Pair::sum(r.high, lag + (r.low + lead.low - drift));
+        let wave = sine_ratio(r).times(r.times(size)).flipped(tagged.parity());
+
+        // The rounding errors of `lag` and `drift` move the zeros.
+        let least = (lag.abs() + drift.abs()).mul_add(3.0, MARGIN);
+        let is_near = self.x.lt(FIRST_WAVE);
+        let [distance, least] = [(series.high, r.high), (self.near * (0.5 * MARGIN), least)]
+            .map(|(near, far)| L::select(is_near, near, far));
+        Estimate { value: Pair::select(is_near, series, wave), is_clear: distance.abs().ge(least) }
+    }
+
+    #[inline(always)]
+    pub fn first_kind(self, order: u8) -> Estimate<L> {
+        self.or_wave(self.series(order), order, if order == 0 { -0.25 } else { 0.25 })
+    }
+
+    #[inline(always)]
+    fn finish(self, estimate: Estimate<L>) -> Outcome<L> {
+        Outcome { value: estimate.value.rounded(), usual: self.usual & estimate.is_clear }
     }
 }
 
-fn second_kind(n: f64, x: f64) -> f64 {
-    match n {
-        0.0 => pxfm::f_y0(x),
-        1.0 => pxfm::f_y1(x),
-        _ if x == f64::INFINITY => 0.0,
-        _ if is_out_of_range(n, x) => f64::NEG_INFINITY,
-        _ if n > MAX_ORDER => f64::NAN,
-        _ => shrunk_second_kind(n, x).1.hi / SHRINK,
-    }
+#[inline(always)]
+fn second_kind<L: Lanes>(order: u8, x: L, mode: Mode) -> Outcome<L> {
+    let is_positive = x.gt(L::TINY);
+    let it = Argument::new(mode.sanitize(is_positive, x, 1.0), mode);
+    let square = Pair::product(it.near, it.near);
+    let rest = if order == 0 { Y0.at(square) } else { Y1.at(square).times(Pair::inverse(it.near)) };
+    let sum = Pair::log(it.near).times(it.series(order)).added(rest);
+    let series = sum.times(Pair::constant(&TWO_OVER_PI));
+    it.finish(it.or_wave(series, order, if order == 0 { 0.25 } else { 0.75 })).only(is_positive)
 }
 
-fn shrunk_second_kind(n: f64, x: f64) -> (DoubleDouble, DoubleDouble) {
-    climb(n, x, pxfm::f_y0(x) * SHRINK, pxfm::f_y1(x) * SHRINK)
+/// Worst errors: 1.90 ULP at 5.521388489140041; in float, 1.47 at 5.521438.
+#[inline(always)]
+pub(super) fn j0<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let it = Argument::new(x.abs(), mode);
+    it.finish(it.first_kind(0))
 }
 
-/// Whether Kapteyn's bound shows that `J` underflows and `Y` overflows.
-fn is_out_of_range(n: f64, x: f64) -> bool {
-    let ratio = x / n;
-    let w = ((1.0 - ratio) * (1.0 + ratio)).sqrt();
-    x < n && n * (libm::log(ratio) + w - libm::log1p(w)) < -746.0 - libm::log(n)
+pub(super) fn j0_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome { value: L::from(1.0) / x.abs(), usual: !x.is_finite() }
 }
 
-/// Orders `n - 1` and `n` of either kind, from orders 0 and 1.
-fn climb(n: f64, x: f64, zeroth: f64, first: f64) -> (DoubleDouble, DoubleDouble) {
-    let step = DoubleDouble::from(2.0) / x;
-    (1..n as u32).fold((zeroth.into(), first.into()), |(below, at), order| {
-        (at, (step * f64::from(order)).mul_sub(at, below))
-    })
+/// Worst errors: 2.46 ULP at 3.8230626253544058; in float, 2.11 at 3.8400364.
+#[inline(always)]
+pub(super) fn j1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let it = Argument::new(x.abs(), mode);
+    it.finish(it.first_kind(1)).map(|value| value.xor(x.sign_bit()))
 }
 
-/// `x*J(n - 1, x)/J(n, x)` for `x < n`, by its continued fraction.
-fn x_times_ratio(n: f64, x: f64) -> DoubleDouble {
-    let depth = (n + 20.0 + 10.0 * libm::cbrt(n)) as u32;
-    let square = DoubleDouble::from(x) * x;
-    (n as u32..depth).rev().fold(f64::from(2 * depth).into(), |deeper: DoubleDouble, order| {
-        -square / deeper + f64::from(2 * order)
-    })
+pub(super) fn j1_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome { value: L::from(1.0) / x, usual: !x.is_finite() }
+}
+
+/// Worst errors: 1.88 ULP at 7.085282945198902; in float, 1.54 at 3.9611995.
+#[inline(always)]
+pub(super) fn y0<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    second_kind(0, x, mode)
+}
+
+/// Worst errors: 1.56 ULP at 5.425576413748526; in float, 1.25 at 5.4328737.
+#[inline(always)]
+pub(super) fn y1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    second_kind(1, x, mode)
+}
+
+pub(super) fn y_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    let value = L::select(x.eq(0.0), f64::NEG_INFINITY, L::select(x.gt(0.0), 0.0, f64::NAN));
+    Outcome { value, usual: !(x.gt(0.0) & x.is_finite()) }
 }

@@ -1,12 +1,14 @@
-//! `erf` and `erfc`, each by one formula over its whole range.
+//! `erf`, `erfc` and `erfinv`, each by one formula over its whole range.
 
 use std::f64::consts::FRAC_2_SQRT_PI;
 
 use super::bits::Bits;
 use super::coefficients::{ERF, ERF_DIVISOR, ERFC, ERFC_DIVISOR, ERFC_SLOPE};
 use super::exponential::{exp_parts, expm1_in_range};
+use super::logarithm::log_of_pair;
 use super::pair::Pair;
 use super::polynomial::{Table, pick};
+use super::special_coefficients::{ERFINV, ERFINV_TAIL};
 use super::{Lanes, Mode, Outcome};
 
 #[inline(always)]
@@ -36,4 +38,22 @@ pub(super) fn erfc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let divisor = a.mul_add(rational(a, &ERFC, &ERFC_DIVISOR, mode) + ERFC_SLOPE, 1.0);
     let tail = k.scale_anywhere(gaussian.rounded() / divisor, mode);
     Outcome { value: L::select(x.has_sign_bit(), L::from(2.0) - tail, tail), usual }
+}
+
+/// `erfinv(x)/x` stays close to `sqrt(1 - log(1 - x^2))`.
+///
+/// Worst errors: 2.31 ULP at 0.9859632655036158; in float, 2.34 at 0.9830764.
+#[inline(always)]
+pub(super) fn erfinv<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.abs().lt(1.0);
+    let a = mode.sanitize(usual, x, 0.0).abs();
+    let rest = Pair::sum(1.0.into(), -a).times(Pair::sum(1.0.into(), a));
+    let s = (L::from(1.0) - log_of_pair(rest, Mode::PLAIN)).sqrt();
+    let excess = L::select(s.lt(2.5), ERFINV.at(s - 1.75), ERFINV_TAIL.at(s.greater(2.5) - 2.5));
+    let factor = Pair::sum(s, excess);
+    Outcome { value: a.mul_add(factor.high, a * factor.low).signed_as(x), usual }
+}
+
+pub(super) fn erfinv_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome::everywhere(L::select(x.abs().eq(1.0), x * f64::INFINITY, f64::NAN))
 }

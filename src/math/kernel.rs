@@ -3,9 +3,9 @@
 use super::double_double::DoubleDouble;
 use super::run::{self, KernelPaths};
 use super::{
-    Lanes, Mode, Outcome, Precision, Real, arc::*, bessel, elliptic, ends::*, error_function::*,
-    exact::*, exponential::*, hash::*, hyperbolic::*, logarithm::*, polygamma, power::*, root::*,
-    trigonometric::*,
+    Lanes, Mode, Outcome, Precision, Real, arc::*, bessel::*, bessel_orders::*, elliptic::*,
+    ends::*, error_function::*, exact::*, exponential::*, gamma::*, hash::*, hyperbolic::*,
+    logarithm::*, polygamma, power::*, root::*, trigonometric::*,
 };
 
 /// Each line is `Name(arguments): [paths], scalar path, (value in double-double);`. The first path
@@ -166,18 +166,18 @@ kernels! {
     Hypot(x, y): [hypot, hypot_ends, far_hypot], none, (hypot(x, y));
     Erf(x): [erf], none, none;
     Erfc(x): [erfc], none, none;
-    Erfinv(x): [], pxfm::f_erfinv, none;
-    Gamma(x): [], pxfm::f_tgamma, none;
-    Lgamma(x): [], pxfm::f_lgamma, none;
-    Polygamma(n, x): [], polygamma::polygamma, none;
-    J0(x): [], pxfm::f_j0, none;
-    J1(x): [], (|x| bessel::jn(1.0, x)), none;
-    Jn(n, x): [], bessel::jn, none;
-    Y0(x): [], pxfm::f_y0, none;
-    Y1(x): [], pxfm::f_y1, none;
-    Yn(n, x): [], bessel::yn, none;
-    Ellipk(m): [], elliptic::ellipk, none;
-    Ellipe(m): [], elliptic::ellipe, none;
+    Erfinv(x): [erfinv, erfinv_ends], none, none;
+    Gamma(x): [gamma, gamma_ends], pxfm::f_tgamma, none;
+    Lgamma(x): [lgamma, lgamma_ends], pxfm::f_lgamma, none;
+    Polygamma(n, x): [digamma, digamma_ends], polygamma::polygamma, none;
+    J0(x): [j0, j0_ends], pxfm::f_j0, none;
+    J1(x): [j1, j1_ends], (|x| scalar_jn(1.0, x)), none;
+    Jn(n, x): [jn, jn_ends], scalar_jn, none;
+    Y0(x): [y0, y_ends], pxfm::f_y0, none;
+    Y1(x): [y1, y_ends], pxfm::f_y1, none;
+    Yn(n, x): [], scalar_yn, none;
+    Ellipk(m): [ellipk, ellipk_ends], none, none;
+    Ellipe(m): [ellipe, ellipe_ends], none, none;
     Fmod(x, y): [fmod, no_remainder], libm::fmod, (fmod(x, y));
     Modulo(x, y): [modulo, no_remainder], cold_modulo, (modulo(x, y));
     Round(x): [round], none, (signed(nearest(x.abs(), false), x));

@@ -5,6 +5,7 @@
 
 mod arc;
 mod bessel;
+mod bessel_orders;
 mod bits;
 mod coefficients;
 pub(crate) mod double_double;
@@ -13,6 +14,7 @@ mod ends;
 mod error_function;
 mod exact;
 mod exponential;
+mod gamma;
 mod hash;
 mod hyperbolic;
 mod kernel;
@@ -27,6 +29,8 @@ mod primitive;
 mod root;
 mod run;
 mod scalar;
+mod series;
+mod special_coefficients;
 mod trigonometric;
 mod turns;
 

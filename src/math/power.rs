@@ -14,7 +14,7 @@ use super::{Lanes, Mode, Outcome};
 
 /// `log(x)/2 = k*log(2)/2 + s + s^3/3 + ...`
 #[inline(always)]
-fn half_log<L: Lanes>(x: Factored<L>, mode: Mode) -> Pair<L> {
+pub(super) fn half_log<L: Lanes>(x: Factored<L>, mode: Mode) -> Pair<L> {
     let f = x.m - 1.0;
     let s = f / (x.m + 1.0);
     let z = Pair::product(s, s);

@@ -21,21 +21,28 @@ pub struct Function {
     pub period: f64,
     /// The same function in C, where that is not `call`.
     pub in_c: Option<&'static str>,
-    pub vectorised: bool,
+    /// Whether C's is good enough to pick the points that are worth MPFR's time.
+    pub is_screened: bool,
+    /// Zeros at which the kernel's terms cancel, and places where it changes its method.
+    pub hard: &'static [f64],
 }
 
 const fn function(call: &'static str, exact: fn(Float, Float) -> Float) -> Function {
     let (reach, period) = (16.0, 0.25);
-    Function { call, exact, reach, period, in_c: None, vectorised: true }
+    Function { call, exact, reach, period, in_c: None, is_screened: true, hard: &[] }
 }
 
-const fn scalar(call: &'static str, exact: fn(Float, Float) -> Float) -> Function {
-    Function { vectorised: false, reach: 200.0, ..function(call, exact) }
+const fn special(call: &'static str, exact: fn(Float, Float) -> Float) -> Function {
+    Function { is_screened: false, reach: 200.0, ..function(call, exact) }
 }
 
 impl Function {
     const fn over(self, reach: f64, period: f64) -> Self {
         Self { reach, period, ..self }
+    }
+
+    const fn hard_near(self, hard: &'static [f64]) -> Self {
+        Self { hard, ..self }
     }
 
     const fn angular(self) -> Self {
@@ -201,19 +208,21 @@ pub const FUNCTIONS: &[Function] = &[
     function("sinc(x)", |x, _| if x.is_zero() { number(1) } else { x.clone().sin() / x })
         .angular()
         .in_c("sin(x)/x"),
-    scalar("erfinv(x)", |x, _| erfinv(x)).over(1.0, 0.25),
-    scalar("gamma(x)", |x, _| x.gamma()),
-    scalar("lgamma(x)", |x, _| x.ln_abs_gamma().0),
-    scalar("digamma(x)", |x, _| x.digamma()),
-    scalar("j0(x)", |x, _| x.j0()),
-    scalar("j1(x)", |x, _| jn(x, 1)),
-    scalar("jn(x, y)", |n, x| with_order(n, x, jn)),
-    scalar("y0(x)", |x, _| x.y0()),
-    scalar("y1(x)", |x, _| x.y1()),
-    scalar("yn(x, y)", |n, x| with_order(n, x, Float::yn)),
-    scalar("ellipk(x)", |m, _| ellipk(m)),
-    scalar("ellipe(x)", |m, _| ellipe(m)),
-    scalar("ellipd(x)", |m, _| ellipd(m)),
+    special("erfinv(x)", |x, _| erfinv(x)).over(1.0, 0.25).hard_near(&[0.99737]),
+    special("gamma(x)", |x, _| x.gamma()).hard_near(&[-170.0, -33.0, -2.5, 33.0, 170.0]),
+    special("lgamma(x)", |x, _| x.ln_abs_gamma().0)
+        .hard_near(&[-3.14358, -2.74768, -2.45702, 0.625, 2.0, 2.75]),
+    special("digamma(x)", |x, _| x.digamma())
+        .hard_near(&[-7.68779, -1.5735, -0.50408, 1.36163, 1.46163, 1.56163]),
+    special("j0(x)", |x, _| x.j0()).hard_near(&[2.40483, 3.0, 5.52008, 8.65373, 313.37427]),
+    special("j1(x)", |x, _| jn(x, 1)).hard_near(&[3.0, 3.83171, 7.01559, 10.17347]),
+    special("jn(x, y)", |n, x| with_order(n, x, jn)).hard_near(&[2.40483, 3.83171, 8.0]),
+    special("y0(x)", |x, _| x.y0()).hard_near(&[0.89358, 3.0, 3.95768, 7.08605]),
+    special("y1(x)", |x, _| x.y1()).hard_near(&[2.19714, 3.0, 5.42968, 8.59601]),
+    special("yn(x, y)", |n, x| with_order(n, x, Float::yn)),
+    special("ellipk(x)", |m, _| ellipk(m)),
+    special("ellipe(x)", |m, _| ellipe(m)),
+    special("ellipd(x)", |m, _| ellipd(m)).hard_near(&[-3.0, 0.75]),
     function("fmod(x, y)", |x, y| x % y),
     function("modulo(x, y)", modulo).in_c("fmod(x, y) + (x/y < 0)*y"),
     function("sigmoid(x)", |x, _| ((-x).exp() + 1_u8).recip())

@@ -23,11 +23,11 @@ fn measure(function: &Function, format: Format, fast: bool) -> (Worst, u64) {
     let mut worst = Worst::new(function, format);
     let asked: Option<u64> = setting("POINTS").map(|count| count.parse().unwrap());
     let mut points = fixed(function, format);
-    if !function.vectorised {
+    if !function.is_screened {
         points.extend(sampler.points(asked.unwrap_or(100_000_000) as usize / 2000));
     }
     worst.note_all(&points, &subject.batch_at(format, &points));
-    if !function.vectorised {
+    if !function.is_screened {
         return (worst, points.len() as u64);
     }
 

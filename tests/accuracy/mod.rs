@@ -63,7 +63,7 @@ fn errors_are_within_the_bounds_and_every_engine_gives_the_same_bits() {
 #[test]
 fn fast_math_stays_within_four_ulp() {
     let mut failures = Vec::new();
-    for (function, format) in cases().filter(|(function, _)| function.vectorised) {
+    for (function, format) in cases() {
         let points = samples::quick(function, format);
         let mut engines = on_every_engine(function.call, format, true, &points);
         engines.dedup_by(|a, b| a.1.iter().zip(&b.1).all(|(&a, &b)| same_bits(a, b)));
@@ -96,6 +96,32 @@ fn bessel_functions_at_the_highest_order() {
         for got in Subject::new(call, false).batch_at(Format::Double, &points) {
             assert!((got * 1e5_f64.cbrt() - 0.4473073184).abs() < 1e-8, "{call} gave {got}");
         }
+    }
+}
+
+/// The intervals rely on it.
+#[test]
+fn factorials_are_exact() {
+    for format in Format::BOTH {
+        let points: Vec<_> = (1..=23).map(|n| (f64::from(n), 0.0)).collect();
+        for (engine, results) in on_every_engine("gamma(x)", format, false, &points) {
+            let mut factorial = 1.0;
+            for (n, got) in (1..).zip(results) {
+                assert_eq!(got, format.round(factorial), "{engine}: {format:?} gamma({n})");
+                factorial *= f64::from(n);
+            }
+        }
+    }
+}
+
+/// A constant order leaves out steps, which must change no bit.
+#[test]
+fn a_constant_order_gives_the_same_bits() {
+    for (order, format) in (-3..=9).flat_map(|order| Format::BOTH.map(|format| (order, format))) {
+        let points: Vec<_> = (-40..200).map(|i| (order.into(), f64::from(i) / 16.0)).collect();
+        let expected = Subject::new("jn(x, y)", false).batch_at(format, &points);
+        let got = Subject::new(&format!("jn({order}, y)"), false).batch_at(format, &points);
+        assert!(got.iter().zip(expected).all(|(&a, b)| same_bits(a, b)), "{format:?} {order}");
     }
 }
 

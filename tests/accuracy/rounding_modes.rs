@@ -78,7 +78,7 @@ fn functions_that_round() {
     let mut complaints = Vec::new();
     for function in FUNCTIONS {
         for format in Format::BOTH {
-            let count = if function.vectorised { 1500 } else { 100 };
+            let count = if function.is_screened { 1500 } else { 100 };
             let mut points = Sampler::new(function, format, 3).points(count);
             let stride = if function.is_binary() { 7 } else { 1 };
             points.extend(fixed(function, format).into_iter().step_by(stride));

@@ -97,9 +97,10 @@ pub fn fixed(function: &Function, format: Format) -> Vec<Point> {
 
 /// The points of the quick tests.
 pub fn quick(function: &Function, format: Format) -> Vec<Point> {
-    let count = if function.vectorised { 10_000 } else { 500 };
+    let count = if function.is_screened { 10_000 } else { 1000 };
     // A batch that has met many special lanes has other code for them, so those come last too.
-    let (fixed, random) = (fixed(function, format), Sampler::new(function, format, 1).points(count));
+    let (fixed, random) =
+        (fixed(function, format), Sampler::new(function, format, 1).points(count));
     [&fixed, &random, &fixed].map(Vec::as_slice).concat()
 }
 
@@ -136,7 +137,11 @@ impl Sampler {
     }
 
     fn argument(&mut self) -> f64 {
-        let period = self.function.period;
+        let Function { period, hard, .. } = self.function;
+        if !hard.is_empty() && self.rng.u8(..3) == 0 {
+            let x = hard[self.rng.usize(..hard.len())] + self.binades(-13, -2);
+            return self.format.round(x);
+        }
         let x = match self.rng.u8(..10) {
             0 => self.format.with_bits(self.rng.u64(..)),
             1 => self.binades(-60, 60),
@@ -156,7 +161,8 @@ impl Sampler {
         let x = self.argument();
         let (x, y) = match (self.function.name(), self.rng.u8(..4)) {
             _ if !self.function.is_binary() => (x, 0.0),
-            ("jn" | "yn", 0 | 1) => (self.rng.i32(-8..40).into(), x),
+            ("jn" | "yn", 0) => (self.rng.i32(-8..9).into(), x),
+            ("jn" | "yn", 1) => (self.rng.i32(-8..40).into(), x),
             ("jn" | "yn", _) => {
                 let order = f64::from(self.rng.i32(2..200));
                 (order, order * self.between(0.0, 2.0))

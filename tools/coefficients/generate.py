@@ -53,17 +53,19 @@ def table_items(table: Table) -> str:
     return text
 
 
-def split_item(split: Split) -> str:
+def split_value(split: Split) -> str:
     rows = []
     for bits, spare in zip(BITS, split.spare_bits, strict=True):
         parts = [rounded(split.value, bits - spare, split.direction)]
         while len(parts) < split.parts:
             parts.append(rounded(split.value - sum(parts), bits, split.direction))
         rows.append(literals(parts))
-    return (
-        f"/// {split.doc}\npub(super) const {split.name}: Split<{split.parts}> = "
-        f"Split {{ double: {rows[0]}, float: {rows[1]} }};\n"
-    )
+    return f"Split {{ double: {rows[0]}, float: {rows[1]} }}"
+
+
+def split_item(split: Split) -> str:
+    name = f"{split.name}: Split<{split.parts}>"
+    return f"/// {split.doc}\npub(super) const {name} = {split_value(split)};\n"
 
 
 def digits_item() -> str:
