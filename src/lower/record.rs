@@ -151,6 +151,19 @@ impl<T: Real> Lanes for Recorded<'_, '_, T> {
         Self::apply(Primitive::Select, &[mask, yes.into(), no.into()])
     }
 
+    fn may_hold(mask: Self) -> bool {
+        DagOp::Truth(false)
+            != match mask {
+                Self::Constant(op, _) => op,
+                Self::Value(dag, value) => dag.borrow().node(value).op,
+            }
+    }
+
+    #[inline(never)]
+    fn shared<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     fn shift_left(self, count: u8) -> Self {
         Self::apply(Primitive::ShiftLeft, &[self, Self::from_bits(count.into())])
     }

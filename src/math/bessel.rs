@@ -8,7 +8,7 @@ use std::f64::consts::{FRAC_1_PI, FRAC_PI_2};
 use super::bits::Bits;
 use super::pair::Pair;
 use super::polynomial::pick;
-use super::series::sine_ratio;
+use super::series::{shared, sine_ratio};
 use super::special_coefficients::{
     J0, J1, MODULUS_0, MODULUS_1, PHASE_0, PHASE_1, PI, TWO_OVER_PI, Y0, Y1,
 };
@@ -49,9 +49,9 @@ impl<L: Lanes> Argument<L> {
         if order == 0 { J0.at(square) } else { J1.at(square).scaled(self.near) }
     }
 
-    /// `series`, or from 3 on the wave whose zeros tend to `(k + offset)*pi`.
+    /// The wave whose zeros tend to `(k + offset)*pi`.
     #[inline(always)]
-    fn or_wave(self, series: Pair<L>, order: u8, offset: f64) -> Estimate<L> {
+    fn wave(self, order: u8, offset: f64) -> Estimate<L> {
         let (modulus, phase, slope) =
             if order == 0 { (&MODULUS_0, &PHASE_0, -0.125) } else { (&MODULUS_1, &PHASE_1, 0.375) };
         let x = self.x.greater(FIRST_WAVE);
@@ -67,14 +67,22 @@ impl<L: Lanes> Argument<L> {
         let lead = u.scaled(slope.into());
         let r = Pair::any_sum(half_turns.neg_mul_add(pi, x), lead.high);
         let r = Pair::sum(r.high, lag + (r.low + lead.low - drift));
-        let wave = sine_ratio(r).times(r.times(size)).flipped(tagged.parity());
+        let value = sine_ratio(r).times(r.times(size)).flipped(tagged.parity());
 
         // The rounding errors of `lag` and `drift` move the zeros.
         let least = (lag.abs() + drift.abs()).mul_add(3.0, MARGIN);
-        let is_near = self.x.lt(FIRST_WAVE);
-        let [distance, least] = [(series.high, r.high), (self.near * (0.5 * MARGIN), least)]
-            .map(|(near, far)| L::select(is_near, near, far));
-        Estimate { value: Pair::select(is_near, series, wave), is_clear: distance.abs().ge(least) }
+        Estimate { value, is_clear: r.high.abs().ge(least) }
+    }
+
+    /// `series`, or from 3 on the wave.
+    #[inline(always)]
+    fn or_wave(self, series: Pair<L>, order: u8, offset: f64) -> Estimate<L> {
+        let (wave, is_near) = (shared!(self.wave(order, offset)), self.x.lt(FIRST_WAVE));
+        let is_clear = series.high.abs().ge(self.near * (0.5 * MARGIN));
+        Estimate {
+            value: Pair::select(is_near, series, wave.value),
+            is_clear: is_near & is_clear | !is_near & wave.is_clear,
+        }
     }
 
     #[inline(always)]

@@ -12,8 +12,8 @@ use super::{Lanes, Mode, Outcome, vectorised};
 
 /// The highest order of the main path. A constant order leaves only the steps that it needs.
 const LOW_ORDERS: u32 = 8;
-/// Up to this order, the same steps stay in the range of a double.
-const MIDDLING_ORDERS: f64 = 80.0;
+/// Up to this order, the steps downward stay in the range of a double.
+const DESCENDING_ORDERS: f64 = 80.0;
 /// The recurrence takes a step an order. Beyond this, only an underflow or overflow is reported.
 const MAX_ORDER: f64 = 100_000.0;
 /// Keeps `Y` finite for as long as `J` is not 0.
@@ -23,6 +23,9 @@ const SHRINK: f64 = 1.0 / (1_u128 << 127) as f64;
 #[inline(always)]
 pub(super) fn jn<L: Lanes>(n: L, x: L, mode: Mode) -> Outcome<L> {
     let is_low = n.abs().le(f64::from(LOW_ORDERS)) & n.eq(n.rint());
+    if !L::may_hold(is_low) {
+        return Outcome { value: x, usual: is_low };
+    }
     let order = L::select(is_low, n.abs(), 0.0);
     let start = Start::new(x.abs(), mode);
     let below = start.descend(order, LOW_ORDERS, pick::<L, _>(26, 19));
@@ -30,8 +33,7 @@ pub(super) fn jn<L: Lanes>(n: L, x: L, mode: Mode) -> Outcome<L> {
     let size = L::select(is_below, below.value, start.climb(order, LOW_ORDERS));
     // Only these orders keep their relative error near a zero.
     let is_clear = (order.ne(0.0) | start.zeroth.is_clear) & (order.ne(1.0) | start.first.is_clear);
-    // The blend leaves nothing of this path when a constant order is too high for it.
-    let value = L::select(is_low, size.xor(sign(order, n.xor(x))), x);
+    let value = size.xor(sign(order, n.xor(x)));
     Outcome { value, usual: is_low & start.usual & is_clear & (below.usual | !is_below) }
 }
 
@@ -106,8 +108,9 @@ impl<L: Lanes> Start<L> {
     }
 }
 
-fn of_middling_order(n: f64, x: f64) -> Option<f64> {
-    let highest = (n <= MIDDLING_ORDERS).then_some(n as u32)?;
+/// The main path's method, with as many steps as this order needs.
+fn of_higher_order(n: f64, x: f64) -> Option<f64> {
+    let highest = (n <= if x < n { DESCENDING_ORDERS } else { MAX_ORDER }).then_some(n as u32)?;
     let outcome = vectorised(
         Arch::new(),
         #[inline(always)]
@@ -142,7 +145,7 @@ fn first_kind(n: f64, x: f64) -> f64 {
     match n {
         0.0 => pxfm::f_j0(x),
         1.0 => pxfm::f_j1(x),
-        _ if let Some(value) = of_middling_order(n, x) => value,
+        _ if let Some(value) = of_higher_order(n, x) => value,
         _ if x == f64::INFINITY || is_out_of_range(n, x) => 0.0,
         _ if n > MAX_ORDER => f64::NAN,
         _ if x >= n => climb(n, x, pxfm::f_j0(x), pxfm::f_j1(x)).1.hi,

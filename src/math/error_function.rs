@@ -49,9 +49,14 @@ pub(super) fn erfinv<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let a = mode.sanitize(usual, x, 0.0).abs();
     let rest = Pair::sum(1.0.into(), -a).times(Pair::sum(1.0.into(), a));
     let s = (L::from(1.0) - log_of_pair(rest, Mode::PLAIN)).sqrt();
-    let excess = L::select(s.lt(2.5), ERFINV.at(s - 1.75), ERFINV_TAIL.at(s.greater(2.5) - 2.5));
+    let (is_central, mut excess) = (s.lt(2.5), ERFINV.at(s - 1.75));
+    // Point code leaves the tails, from 0.997 on, to the cold path.
+    if !mode.point && L::may_hold(!is_central) {
+        excess = L::select(is_central, excess, ERFINV_TAIL.at(s - 2.5));
+    }
     let factor = Pair::sum(s, excess);
-    Outcome { value: a.mul_add(factor.high, a * factor.low).signed_as(x), usual }
+    let value = a.mul_add(factor.high, a * factor.low).signed_as(x);
+    Outcome { value, usual }.only(mode.in_point_code::<L>(is_central))
 }
 
 pub(super) fn erfinv_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {

@@ -52,6 +52,9 @@ impl<L: Lanes> Shifted<L> {
     /// `x`, or below 0 `sin(pi*x)/pi` apart from the sign of the half turn.
     #[inline(always)]
     fn divisor(self) -> Pair<L> {
+        if !L::may_hold(self.x.lt(0.0)) {
+            return Pair::of(self.x);
+        }
         let r = self.x - self.x.rint();
         let sine = sine_ratio(Pair::constant(&PI).scaled(r)).scaled(r);
         Pair::select(self.x.lt(0.0), sine, Pair::of(self.x))
@@ -81,8 +84,14 @@ pub(super) fn gamma_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
 #[inline(always)]
 pub(super) fn lgamma<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let it = Shifted::new(x, 1.0 / L::TINY, mode);
-    let (x, divisor) = (it.x, it.divisor());
-    let log = Pair::log(divisor.high.abs()).nudged(divisor.low / divisor.high);
+    let x = it.x;
+    // At a point, the reflection would slow every argument by more than its cold call is worth.
+    let log = if mode.point {
+        Pair::log(x.abs())
+    } else {
+        let divisor = it.divisor();
+        Pair::log(divisor.high.abs()).nudged(divisor.low / divisor.high)
+    };
     let outer = it.exponent().minus(log).rounded();
 
     // The zeros at 1 and 2 are factors.
@@ -92,18 +101,22 @@ pub(super) fn lgamma<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let inner = Pair::sum((-2.0).into(), near).scaled(near - 1.0).times(factor.nudged(middle.low));
     let is_inner = x.within(0.625, 2.75);
     let value = L::select(is_inner, inner.rounded(), outer);
-    Outcome { value, usual: it.usual & (is_inner | outer.abs().gt(0.125)) }
+    let usual = it.usual & (is_inner | outer.abs().gt(0.125));
+    Outcome { value, usual }.only(mode.in_point_code::<L>(x.gt(0.0)))
 }
 
 pub(super) fn lgamma_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
     Outcome { value: x.abs() + f64::INFINITY, usual: is_pole(x) | !x.is_finite() }
 }
 
-/// `polygamma` of order 0. Nothing is left of this path when the order is another constant.
+/// `polygamma` of order 0.
 ///
 /// Worst errors: 1.42 ULP at -0.4918783959039295; in float, 1.36 at -0.49704581.
 #[inline(always)]
 pub(super) fn digamma<L: Lanes>(n: L, x: L, mode: Mode) -> Outcome<L> {
+    if !L::may_hold(n.eq(0.0)) {
+        return Outcome { value: x, usual: false.into() };
+    }
     let it = Shifted::new(x, 1.0 / L::TINY, mode);
     let Pair { high: u, low: u_low } = it.inverse;
     let (v, is_reflected) = (u * u, it.x.lt(0.0));
@@ -120,7 +133,7 @@ pub(super) fn digamma<L: Lanes>(n: L, x: L, mode: Mode) -> Outcome<L> {
     let is_inner = (it.x - first).abs().lt(0.1);
     let t = Pair::sum(L::select(is_inner, it.x - first, 0.0), (-second).into());
     let inner = DIGAMMA_ZERO.at(t).times(t.nudged((-third).into())).rounded();
-    let value = L::select(n.eq(0.0), L::select(is_inner, inner, outer), x);
+    let value = L::select(is_inner, inner, outer);
     Outcome { value, usual: n.eq(0.0) & it.usual & (is_inner | outer.abs().gt(0.0625)) }
 }
 

@@ -82,6 +82,16 @@ pub(crate) trait Lanes:
     /// Shifts zeros in: AVX2 has no arithmetic shift of 64-bit lanes.
     fn shift_right(self, count: u8) -> Self;
 
+    /// False only if `mask` is known to hold in no lane, so that work for such lanes can be left out.
+    fn may_hold(mask: Self::Mask) -> bool;
+
+    /// Runs `work`, which is marked `#[inline(always)]`. A recording keeps one copy of it for all
+    /// the kernels that call it.
+    #[inline(always)]
+    fn shared<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     #[inline(always)]
     fn gt(self, other: impl Into<Self>) -> Self::Mask {
         other.into().lt(self)

@@ -41,7 +41,9 @@ fn fix_special<F: KernelPaths, T: Real>(attempt: T, x: T, y: T) -> T {
 fn later_paths<F: KernelPaths, T: Real>(x: T, y: T) -> T {
     #[cfg(test)]
     assert_ne!(x.widen(), PANICKING_ARGUMENT);
-    let mut outcomes = (1..).map_while(|index| F::path(index, x.lane(), y.lane(), Mode::PLAIN));
+    // The compiler must see that the index is never 0, or it hoists the main path out of the loop.
+    let later = |count: u8| F::path(usize::from(count) + 1, x.lane(), y.lane(), Mode::PLAIN);
+    let mut outcomes = (0..).map_while(later);
     match outcomes.find(|outcome| outcome.usual) {
         Some(outcome) => T::from_lane(outcome.value),
         None => T::narrow(F::scalar_path(x.widen(), y.widen()).unwrap_or(f64::NAN)),

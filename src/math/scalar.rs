@@ -126,6 +126,10 @@ macro_rules! scalar {
                 Self(if mask { yes.into().0 } else { no.into().0 })
             }
             #[inline(always)]
+            fn may_hold(mask: bool) -> bool {
+                mask
+            }
+            #[inline(always)]
             fn shift_left(self, count: u8) -> Self {
                 Self(<$float>::from_bits(self.0.to_bits() << count))
             }

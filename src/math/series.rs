@@ -7,6 +7,14 @@ use super::power::half_log;
 use super::special_coefficients::SINE;
 use super::{Lanes, Mode};
 
+/// The block's value, by [`Lanes::shared`].
+macro_rules! shared {
+    ($($body:tt)*) => {
+        L::shared(#[inline(always)] || { $($body)* })
+    };
+}
+pub(super) use shared;
+
 /// Coefficients from the lowest power up.
 pub(super) struct Polynomial {
     pub double: &'static [f64],
@@ -16,7 +24,7 @@ pub(super) struct Polynomial {
 impl Polynomial {
     #[inline(always)]
     pub fn at<L: Lanes>(&self, x: L) -> L {
-        polynomial(x, pick::<L, _>(self.double, self.float))
+        shared!(polynomial(x, pick::<L, _>(self.double, self.float)))
     }
 }
 
@@ -43,6 +51,11 @@ pub(super) struct Series {
 impl Series {
     #[inline(always)]
     pub fn at<L: Lanes>(&self, x: Pair<L>) -> Pair<L> {
+        shared!(self.horner(x))
+    }
+
+    #[inline(always)]
+    fn horner<L: Lanes>(&self, x: Pair<L>) -> Pair<L> {
         let (mut high, mut low) = (self.tail.at(x.high), None::<L>);
         for (index, term) in self.head.iter().enumerate().rev() {
             let [term, term_low] = term.parts::<L>();
@@ -95,7 +108,7 @@ impl<L: Lanes> Pair<L> {
     /// `log(x)`, for a positive `x` that is clear of the ends of the range.
     #[inline(always)]
     pub fn log(x: L) -> Self {
-        let Self { high, low } = half_log(Factored::new(x), Mode::PLAIN);
+        let Self { high, low } = shared!(half_log(Factored::new(x), Mode::PLAIN));
         Self { high: high + high, low: low + low }
     }
 
@@ -119,7 +132,7 @@ impl<L: Lanes> Pair<L> {
 
     #[inline(always)]
     pub fn added(self, other: Self) -> Self {
-        Self::any_sum(self.high, other.high).nudged(self.low + other.low)
+        shared!(Self::any_sum(self.high, other.high).nudged(self.low + other.low))
     }
 
     #[inline(always)]

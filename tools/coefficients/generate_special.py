@@ -65,7 +65,9 @@ def series_item(series: Series) -> str:
     fits = solve_both(tail)
     cancelling = series.cancelling()
     head = ", ".join(
-        split_value(Split("", "", series.coefficient(k), 2, SPARE_BITS if k < cancelling else (0, 0)))
+        split_value(
+            Split("", "", series.coefficient(k), 2, SPARE_BITS if k < cancelling else (0, 0))
+        )
         for k in range(series.head)
     )
     fields = f"head: &[{head}], cancelling: {cancelling}, tail: {polynomial(fits, 0)}"

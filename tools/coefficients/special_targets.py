@@ -148,7 +148,12 @@ def erfinv_over_argument(s: mpf) -> mpf:
 
 
 def inverse_error(
-    name: str, origin: float, low: float, highs: tuple[float, float], terms: tuple[int, int], poles: tuple[int, int],
+    name: str,
+    origin: float,
+    low: float,
+    highs: tuple[float, float],
+    terms: tuple[int, int],
+    poles: tuple[int, int],
 ) -> Table:
     return Table(
         name,
