@@ -8,7 +8,7 @@ use super::double_double::DoubleDouble;
 use super::pair::Pair;
 use super::polynomial::pick;
 use super::scalar::Scalar;
-use super::{Lanes, Mode, Outcome, vectorised};
+use super::{Kernel, Lanes, Mode, Outcome, vectorised};
 
 /// The highest order of the main path. A constant order leaves only the steps that it needs.
 const LOW_ORDERS: u32 = 8;
@@ -190,7 +190,7 @@ fn climb(n: f64, x: f64, zeroth: f64, first: f64) -> (DoubleDouble, DoubleDouble
 
 /// `x*J(n - 1, x)/J(n, x)` for `x < n`, by its continued fraction.
 fn x_times_ratio(n: f64, x: f64) -> DoubleDouble {
-    let depth = (n + 20.0 + 10.0 * libm::cbrt(n)) as u32;
+    let depth = (n + 20.0 + 10.0 * Kernel::Cbrt.eval(n, 0.0)) as u32;
     let square = DoubleDouble::from(x) * x;
     (n as u32..depth).rev().fold(f64::from(2 * depth).into(), |deeper: DoubleDouble, order| {
         -square / deeper + f64::from(2 * order)

@@ -55,7 +55,9 @@ pub(super) fn erfinv<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
         excess = L::select(is_central, excess, ERFINV_TAIL.at(s - 2.5));
     }
     let factor = Pair::sum(s, excess);
-    let value = a.mul_add(factor.high, a * factor.low).signed_as(x);
+    // A subnormal term would make the result depend on flush-to-zero.
+    let low = L::select(a.gt(L::TINY), a * factor.low, 0.0);
+    let value = a.mul_add(factor.high, low).signed_as(x);
     Outcome { value, usual }.only(mode.in_point_code::<L>(is_central))
 }
 
