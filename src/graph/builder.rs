@@ -21,16 +21,7 @@ fn cost(op: &Op, operand_count: usize) -> usize {
 
 impl GraphBuilder {
     pub fn new(sources: Sources, max_operations: usize) -> Self {
-        let graph = Graph {
-            sources,
-            inputs: Vec::new(),
-            params: Vec::new(),
-            defaults: Default::default(),
-            outputs: Vec::new(),
-            nodes: Vec::new(),
-            operands: Vec::new(),
-        };
-        Self { graph, operations: 0, max_operations }
+        Self { graph: Graph { sources, ..Graph::default() }, operations: 0, max_operations }
     }
 
     /// Goes on from a finished graph.
@@ -59,18 +50,28 @@ impl GraphBuilder {
         self.graph.operands.reserve(nodes);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, op: Op, operands: &[NodeId], span: Span) -> Result<NodeId> {
         self.operations += cost(&op, operands.len());
         if self.operations > self.max_operations {
-            let error = Error::too_many(self.max_operations, "operations");
-            return Err(self.graph.sources.locate(error, span));
+            return Err(self.over_limit(span));
         }
         let graph = &mut self.graph;
         let first_operand = graph.operands.len() as u32;
-        graph.operands.extend_from_slice(operands);
+        // So few are not worth a call of `memcpy`.
+        operands.iter().for_each(|&operand| graph.operands.push(operand));
         graph.nodes.push(Node { op, span, first_operand, operand_count: operands.len() as u32 });
         Ok(NodeId(graph.nodes.len() as u32 - 1))
+    }
+
+    /// A node that came from no text.
+    pub fn add(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
+        self.push(op, operands, Span::NOWHERE)
+    }
+
+    #[cold]
+    fn over_limit(&self, span: Span) -> Error {
+        self.graph.sources.locate(Error::too_many(self.max_operations, "operations"), span)
     }
 
     pub fn finish(self, inputs: Vec<String>, params: Vec<String>, outputs: Vec<Output>) -> Graph {

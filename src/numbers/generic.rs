@@ -1,9 +1,10 @@
 //! Programs in any number type that Rust code defines.
 
-use super::lacks;
+use super::call_order::CallOrder;
 use super::plan::{Plan, PlanOp, Style, operation};
 use super::tape::{Machine, SlotStep, SlotTape};
-use crate::base::error::{Error, Result, Span, Status};
+use super::{call_order, lacks};
+use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{Data, Graph, Op, Sources};
 use crate::math::{Primitive, multiply_out};
@@ -79,26 +80,25 @@ enum NumberStep<N> {
     /// With the division that a negative exponent needs.
     Power(Operation<N>, Option<Operation<N>>),
     Host(HostOperation<N>),
-    /// What to say if it fails.
-    Require(Box<(String, Span)>),
 }
 
 /// A program made ready for the number type `N`.
 #[derive(Debug)]
 pub struct Evaluator<N> {
     tape: SlotTape,
+    order: Option<CallOrder>,
     actions: Vec<NumberStep<N>>,
     tables: Vec<Vec<N>>,
     counts: Counts,
     sources: Sources,
-    /// Where each site of a host function is.
-    calls: Vec<Span>,
 }
 
 impl<N: Number> Evaluator<N> {
     pub(crate) fn of_graph(graph: &Graph) -> Result<Self> {
         in_default_mode(|| {
-            let tape = SlotTape::new(Plan::new(graph, Style::EXACT), true);
+            let plan = Plan::new(graph, Style::Exact);
+            let order = CallOrder::new(&plan);
+            let tape = SlotTape::new(plan, order.is_none());
             let mut tables = vec![Vec::new(); tape.plan.tables.len()];
             let mut actions: Vec<_> = tape.plan.steps.iter().map(|_| NumberStep::None).collect();
             for index in tape.live() {
@@ -109,11 +109,8 @@ impl<N: Number> Evaluator<N> {
                     tables[at as usize] = Self::entries(&tape.plan.tables[at as usize])?;
                 }
             }
-            let calls = tape.plan.steps.iter().filter(|step| matches!(step.code, PlanOp::Host(_)));
-            let calls = calls.map(|step| graph.node(step.node).span).collect();
-            let (counts, sources) =
-                (Counts::of(&graph.inputs, &graph.params, &graph.outputs), graph.sources.clone());
-            Ok(Self { tape, actions, tables, counts, sources, calls })
+            let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
+            Ok(Self { tape, order, actions, tables, counts, sources: graph.sources.clone() })
         })
     }
 
@@ -135,7 +132,8 @@ impl<N: Number> Evaluator<N> {
             let results = vec![zero; self.tape.plan.result_count()];
             let mut run =
                 Evaluation { evaluator: self, variables: [inputs, params], slots, results };
-            self.tape.run(&mut run).inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
+            call_order::run(&self.tape, &self.order, &mut run)
+                .inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
             for (output, &step) in outputs.iter_mut().zip(&self.tape.plan.outputs) {
                 *output = run.slots[self.tape.slot(step)];
             }
@@ -148,10 +146,8 @@ fn action<N: Number>(graph: &Graph, plan: &Plan, index: usize) -> Result<NumberS
     let node = graph.node(plan.steps[index].node);
     let find = |primitive: PlanOp| {
         let name = operation(primitive).0;
-        N::operation(name).ok_or_else(|| match node.op {
-            Op::Call(builtin) => lacks(graph, node.span, builtin.name(), N::NAME),
-            _ => lacks(graph, node.span, name, N::NAME),
-        })
+        let written = if let Op::Call(builtin) = node.op { builtin.name() } else { name };
+        N::operation(name).ok_or_else(|| lacks(graph, node.span, written, N::NAME))
     };
     let primitive = |primitive| find(PlanOp::Primitive(primitive));
     Ok(match plan.steps[index].code {
@@ -172,13 +168,8 @@ fn action<N: Number>(graph: &Graph, plan: &Plan, index: usize) -> Result<NumberS
         }
         PlanOp::Host(site) => {
             let name = &plan.sites[site as usize].function.name;
-            NumberStep::Host(
-                N::host_function(name).ok_or_else(|| lacks(graph, node.span, name, N::NAME))?,
-            )
-        }
-        PlanOp::Require => {
-            let message = format!("requirement failed: {}", plan.messages[&(index as u32)]);
-            NumberStep::Require(Box::new((message, node.span)))
+            let missing = || lacks(graph, node.span, name, N::NAME);
+            NumberStep::Host(N::host_function(name).ok_or_else(missing)?)
         }
         _ => NumberStep::None,
     })
@@ -198,20 +189,17 @@ impl<N: Number> Machine for Evaluation<'_, N> {
     }
 
     fn execute(&mut self, index: usize, instruction: &SlotStep) -> Result<()> {
-        let Evaluator { tape, actions, tables, sources, calls, .. } = self.evaluator;
+        let Evaluator { tape, actions, tables, sources, .. } = self.evaluator;
         let operands = instruction.operands.map(|slot| self.slots[slot as usize]);
         let [a, b, c] = operands;
-        let fail =
-            |message: &str, span| Err(sources.locate(Error::new(Status::Domain, message), span));
         self.slots[instruction.result as usize] = match (instruction.code, &actions[index]) {
             (PlanOp::Input(at), _) => self.variables[0][at as usize],
             (PlanOp::Param(at), _) => self.variables[1][at as usize],
             (PlanOp::Result(at), _) => self.results[at as usize],
             (_, &NumberStep::Constant(value)) => value,
             (PlanOp::Square | PlanOp::IsNan, NumberStep::Apply(apply)) => apply(&[a, a]),
-            (PlanOp::Lookup(table), NumberStep::Apply(floor)) => {
-                tables[table as usize]
-                    [tape.plan.tables[table as usize].position(floor(&[a]).to_f64())]
+            (PlanOp::Lookup(at), NumberStep::Apply(floor)) => {
+                tables[at as usize][tape.plan.tables[at as usize].position(floor(&[a]).to_f64())]
             }
             (_, NumberStep::Apply(apply)) => {
                 apply(&operands[..tape.plan.steps[index].arity.into()])
@@ -226,15 +214,12 @@ impl<N: Number> Machine for Evaluation<'_, N> {
                 let arguments: Vec<_> =
                     site.arguments.iter().map(|&it| self.slots[tape.slot(it)]).collect();
                 if !call(&arguments, &mut self.results[site.results.clone()]) {
-                    return fail(
-                        &format!("host function '{}' failed", site.function.name),
-                        calls[at as usize],
-                    );
+                    return Err(tape.plan.failure(index, sources));
                 }
                 a
             }
-            (_, NumberStep::Require(failure)) if a.to_f64() == 0.0 => {
-                return fail(&failure.0, failure.1);
+            (PlanOp::Require, _) if a.to_f64() == 0.0 => {
+                return Err(tape.plan.failure(index, sources));
             }
             (PlanOp::Branch(_), _) if a.to_f64() == 0.0 => c,
             _ => b,
