@@ -111,7 +111,7 @@ fn primitive_name(primitive: Primitive) -> &'static str {
         Unordered => "unordered", IntLess => "int_less", MaskAnd => "mask_and", MaskOr => "mask_or",
         MaskAndNot => "mask_and_not", MaskNot => "mask_not", Select => "select", And => "and",
         Or => "or", Xor => "xor", IntAdd => "int_add", IntSub => "int_sub",
-        ShiftLeft => "shift_left", ShiftRight => "shift_right",
+        ShiftLeft => "shift_left", ShiftRight => "shift_right", RotateWord => "rotate_word",
     }
 }
 

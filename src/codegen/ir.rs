@@ -129,6 +129,8 @@ impl ExecutionUnit {
         use DagOp::{Lookup, Primitive, Quotient, Reciprocal};
         match op {
             Primitive(Mul | Scale | MulAdd | MulSub | NegMulAdd) => Self::Multiply,
+            // It stands for a whole round of a hash, so that those long chains are interleaved.
+            Primitive(RotateWord) => Self::Multiply,
             Primitive(Add | Sub | Floor | Ceil | Trunc | Rint) => Self::Add,
             Primitive(Div | Sqrt) | Quotient { .. } | Reciprocal | Lookup(_) => Self::Divide,
             _ => Self::Other,

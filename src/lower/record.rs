@@ -159,6 +159,10 @@ impl<T: Real> Lanes for Recorded<'_, '_, T> {
         Self::apply(Primitive::ShiftRight, &[self, Self::from_bits(count.into())])
     }
 
+    fn rotate_word(self, count: u8) -> Self {
+        Self::apply(Primitive::RotateWord, &[self, Self::from_bits(count.into())])
+    }
+
     methods! {
         mul_add(factor: impl Into<Self>, term: impl Into<Self>) = MulAdd;
         mul_sub(factor: impl Into<Self>, term: impl Into<Self>) = MulSub;

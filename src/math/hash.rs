@@ -35,8 +35,7 @@ fn split<L: Lanes>(x: L) -> (L, L) {
 #[inline(always)]
 fn round<L: Lanes>((a, b): (L, L), rotation: u8) -> (L, L) {
     let sum = a.int_add(b);
-    let rotated = b.shift_left(rotation).or(b.shift_right(32 - rotation));
-    (sum, pick::<L, _>(rotated.and(word::<L>(!0)), rotated).xor(sum))
+    (sum, b.rotate_word(rotation).xor(sum))
 }
 
 #[inline(always)]

@@ -81,6 +81,8 @@ pub(crate) trait Lanes:
     fn shift_left(self, count: u8) -> Self;
     /// Shifts zeros in: AVX2 has no arithmetic shift of 64-bit lanes.
     fn shift_right(self, count: u8) -> Self;
+    /// Rotates the top 32 bits to the left, by 1 to 31. Any others are 0, and stay so.
+    fn rotate_word(self, count: u8) -> Self;
 
     #[inline(always)]
     fn gt(self, other: impl Into<Self>) -> Self::Mask {

@@ -79,6 +79,8 @@ primitives! {
     ShiftLeft / 2,
     /// The second operand is a constant whose bits are the count.
     ShiftRight / 2,
+    /// The second operand is a constant whose bits are the count.
+    RotateWord / 2,
 }
 
 impl Primitive {
@@ -153,6 +155,7 @@ impl Primitive {
             Self::IntAdd => a.int_add(b),
             Self::IntSub => a.int_sub(b),
             Self::ShiftLeft => a.shift_left(second.bits() as u8),
+            Self::RotateWord => a.rotate_word(second.bits() as u8),
             Self::ShiftRight => a.shift_right(second.bits() as u8),
         })
     }

@@ -133,6 +133,11 @@ macro_rules! scalar {
             fn shift_right(self, count: u8) -> Self {
                 Self(<$float>::from_bits(self.0.to_bits() >> count))
             }
+            #[inline(always)]
+            fn rotate_word(self, count: u8) -> Self {
+                let word = Self::from_bits(u64::from(u32::MAX) << (8 * size_of::<Self>() - 32));
+                self.shift_left(count).or(self.shift_right(32 - count)).and(word)
+            }
 
             methods! {
                 scale(a, b) -> Self = Self(libm::Libm::<$float>::ldexp(a, b as i32));

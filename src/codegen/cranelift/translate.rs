@@ -205,7 +205,7 @@ impl<T: Real> IrBuilder<'_, '_, T> {
             builder.ins().bitcast(kind, MemFlagsData::new(), value)
         };
         let [a, b, c] = match primitive {
-            IntAdd | IntSub | IntLess | ShiftLeft | ShiftRight => {
+            IntAdd | IntSub | IntLess | ShiftLeft | ShiftRight | RotateWord => {
                 [cast(builder, number.as_int(), a), cast(builder, number.as_int(), b), c]
             }
             MulSub => [a, b, builder.ins().fneg(c)],
@@ -245,9 +245,17 @@ impl<T: Real> IrBuilder<'_, '_, T> {
             IntSub => instruction.isub(a, b),
             ShiftLeft => instruction.ishl(a, b),
             ShiftRight => instruction.ushr(a, b),
+            RotateWord if number == types::F32 => instruction.rotl(a, b),
+            RotateWord => {
+                // The bits that leave the top come back at the bottom, 32 places too low.
+                let rotated = instruction.rotl(a, b);
+                let (returned, kept) =
+                    (builder.ins().ishl_imm_u(rotated, 32), builder.ins().ishl(a, b));
+                builder.ins().bor(returned, kept)
+            }
             Min | Max | Scale => return by_call(self),
         };
-        let is_integer = matches!(primitive, IntAdd | IntSub | ShiftLeft | ShiftRight);
+        let is_integer = matches!(primitive, IntAdd | IntSub | ShiftLeft | ShiftRight | RotateWord);
         if is_integer { cast(builder, number, result) } else { result }
     }
 }

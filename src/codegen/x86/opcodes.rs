@@ -110,6 +110,12 @@ mod rows {
         [VEX_Vmovsd_xmm_m64, VEX_Vmovddup_xmm_xmmm64, VEX_Vbroadcastsd_ymm_m64, EVEX_Vbroadcastsd_zmm_k1z_xmmm64],
         [VEX_Vmovss_xmm_m32, VEX_Vbroadcastss_xmm_m32, VEX_Vbroadcastss_ymm_m32, EVEX_Vbroadcastss_zmm_k1z_xmmm32],
     ];
+    pub const ROTATE_WORDS: Code = EVEX_Vprold_zmm_k1z_zmmm512b32_imm8;
+    /// Of 32 bits in either precision: to the left, and to the right.
+    pub const SHIFT_WORDS: [[Code; 4]; 2] = [
+        [INVALID, VEX_Vpslld_xmm_xmm_imm8, VEX_Vpslld_ymm_ymm_imm8, INVALID],
+        [INVALID, VEX_Vpsrld_xmm_xmm_imm8, VEX_Vpsrld_ymm_ymm_imm8, INVALID],
+    ];
     /// From a mask to a bit for each lane, in a general register.
     pub const MASK_BITS: Encodings = [
         [VEX_Vmovmskpd_r32_xmm, VEX_Vmovmskpd_r32_xmm, VEX_Vmovmskpd_r32_ymm, VEX_Kmovb_r32_kr],

@@ -2,7 +2,7 @@
 
 use iced_x86::Code;
 
-use super::opcodes::{AND_NOT, COMPARE, K_AND_NOT, K_NOT, ROUND, SQRT};
+use super::opcodes::{AND_NOT, COMPARE, K_AND_NOT, K_NOT, ROTATE_WORDS, ROUND, SHIFT_WORDS, SQRT};
 use crate::codegen::backend::MachineOp;
 use crate::codegen::ir::{Action, Var, Width};
 use crate::codegen::select::{Selector, VarOrConstant};
@@ -120,6 +120,21 @@ impl Selector<'_, X86Op> {
             (ShiftLeft | ShiftRight, &[Constant { bits, .. }]) => {
                 let shift = plain(shape.code_of(primitive), Some(bits as u8), Last::Register);
                 self.define(shift, false, &[a])
+            }
+            (RotateWord, &[Constant { bits, .. }]) => {
+                let mut shift = |code, count: u64| {
+                    let var =
+                        self.define(plain(code, Some(count as u8), Last::Register), false, &[a]);
+                    self.block.variables[var as usize].shape =
+                        self.block.variables[a as usize].shape;
+                    var
+                };
+                if has_k {
+                    return shift(ROTATE_WORDS, bits);
+                }
+                let [left, right] = SHIFT_WORDS.map(|row| shape.code(&[row; 2]));
+                let (kept, returned) = (shift(left, bits), shift(right, 32 - bits));
+                self.binary(Or, kept, VarOrConstant::Var(returned))
             }
             // An AVX2 mask is a number's worth of bits, and logic is cheaper than a blend.
             (Select, &[Constant { bits: 0, .. }, no]) if !has_k => {

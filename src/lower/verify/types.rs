@@ -106,7 +106,7 @@ fn check_details(nodes: &[DagNode], at: usize, externals: &Externals) -> Verdict
         DagOp::Lazy(primitive) => {
             (matches!(primitive, Select | MaskAnd | MaskOr), "cannot be lazy")
         }
-        DagOp::Primitive(ShiftLeft | ShiftRight) => {
+        DagOp::Primitive(ShiftLeft | ShiftRight | RotateWord) => {
             (operand(1).op.bits().is_some(), "has a count that is not constant")
         }
         DagOp::Quotient { varies: true } => {
