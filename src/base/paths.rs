@@ -48,6 +48,8 @@ paths! {
     TooLarge,
     Threads,
     StreamingStores,
+    /// Dense columns that are copied, since they share a set of the cache.
+    CrowdedColumns,
 }
 
 #[cfg(not(test))]

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 /// The most stack that a call takes for its values, here and in generated code.
 pub(crate) const MAX_FRAME_BYTES: usize = 32 << 10;
 /// Under a page, so that it needs no stack probe.
-const SMALL_FRAME_LINES: usize = (2 << 10) / size_of::<Line>();
+pub(crate) const SMALL_FRAME_LINES: usize = (2 << 10) / size_of::<Line>();
 
 #[repr(align(64))]
 struct Line(#[expect(dead_code, reason = "only its size matters")] [u8; 64]);

@@ -9,7 +9,6 @@ use super::error::{hx_error, hx_status};
 use super::prepared::{hx_prepared, hx_prepared_f32};
 use super::sweep::ready;
 use crate::base::error::Result;
-use crate::base::scratch::with_scratch;
 use crate::run::Counts;
 use crate::{Array, Batch, Params, Real};
 
@@ -56,17 +55,18 @@ unsafe fn eval<T: Real>(
 ) -> Result<()> {
     // A wrong count is reported before it is used to read an array.
     batch.counts().check(Counts { inputs: inputs.1, params: params.len(), outputs: outputs.1 })?;
-    // SAFETY: the arrays are as many as the counts say and hold all their numbers, and every view
-    // is written before it is read.
-    with_scratch(inputs.1 + outputs.1, |views: &mut [MaybeUninit<Array<T>>]| unsafe {
-        let arrays = slice(inputs.0, inputs.1, "inputs")?.iter();
-        let arrays = arrays.chain(slice(outputs.0, outputs.1, "outputs")?);
-        for (view, array) in views.iter_mut().zip(arrays) {
-            view.write(array.view()?);
-        }
-        let (inputs, outputs) = views.assume_init_ref().split_at(inputs.1);
-        batch.eval_arrays(inputs, params, outputs)
-    })
+    // SAFETY: the arrays are as many as the counts say, and hold all their numbers.
+    unsafe {
+        let inputs = slice(inputs.0, inputs.1, "inputs")?;
+        let outputs = slice(outputs.0, outputs.1, "outputs")?;
+        batch.eval_arrays_of(
+            inputs,
+            params,
+            outputs,
+            #[inline(always)]
+            |array| array.view(),
+        )
+    }
 }
 
 /// Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the last

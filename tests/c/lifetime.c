@@ -29,6 +29,13 @@ static void round_trip(void) {
   OK(hx_prepared_set_params(prepared, &a, 1, NULL));
   OK(hx_prepared_call(prepared, &x, 1, &value, 1, NULL));
   OK(hx_batch_eval(batch, 1, (const double *[]){&x}, 1, &a, 1, (double *[]){&value}, 1, NULL));
+  double structs[32][3] = {{0}};
+  const size_t count = 32;
+  const ptrdiff_t stride = sizeof *structs;
+  const hx_array scalar = {&x, 0, NULL, NULL}, first = {&structs[0][0], 1, &count, &stride},
+                 last = {&structs[0][2], 1, &count, &stride};
+  OK(hx_batch_eval_arrays(batch, &scalar, 1, &a, 1, &first, 1, NULL));
+  OK(hx_batch_eval_arrays(batch, &first, 1, &a, 1, &last, 1, NULL));
   CHECK(allocations == before);
   hx_program_free(program);
   hx_prepared_free(prepared);

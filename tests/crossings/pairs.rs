@@ -27,8 +27,9 @@ pub struct Setting {
     pub is_too_large: bool,
 }
 
-/// Only a call on one thread streams, and only code that cannot fail, as a host call can.
-const NEVER_STREAMED: &[Path] = &[Failures, HostCalls, Phases, Threads];
+/// Only a call on one thread and on its own columns streams, and only code that cannot fail,
+/// as a host call can.
+const NEVER_STREAMED: &[Path] = &[Failures, HostCalls, Phases, Threads, CrowdedColumns];
 
 impl Setting {
     pub fn draw(rng: &mut Rng, sets: &[Isa]) -> Self {
@@ -47,7 +48,8 @@ impl Setting {
         let is_emitted = isa != Isa::Portable && call != Call::Interpreter && !is_too_large;
         let is_generated = is_emitted || is_point_code && !is_too_large;
         match path {
-            Failures | HostCalls | Tables | FastMath | Guards | InterleavedOutputs => true,
+            Failures | HostCalls | Tables | Guards | InterleavedOutputs => true,
+            FastMath => true,
             DoubleSetup => is_float,
             PackedCalls | PackedDivisions => is_emitted && is_point_code,
             ColdPaths | Extrema | ComparedRoots | JoinedMasks => is_generated,
@@ -55,7 +57,7 @@ impl Setting {
             LaterPaths => is_emitted && is_batch,
             Hoisting => is_batch || call == Call::Prepared,
             Axes => matches!(call, Call::Broadcast | Call::Sweep | Call::Reduce),
-            Phases | Threads => is_batch,
+            Phases | Threads | CrowdedColumns => is_batch,
             MaskedPoint => is_generated && is_point_code,
             TooLarge => is_too_large && (is_point_code || is_batch && isa != Isa::Portable),
             StreamingStores => is_emitted && call == Call::Columns,

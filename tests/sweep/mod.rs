@@ -1,6 +1,7 @@
-//! Grids, threads, reductions, spaces, streams, pruning and state.
+//! Grids, layouts, threads, reductions, spaces, streams, pruning and state.
 
 mod grids;
+mod layouts;
 mod reductions;
 mod shapes;
 mod spaces;

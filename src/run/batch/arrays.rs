@@ -1,9 +1,11 @@
 //! Arrays of any rank and strides, broadcast as NumPy does, and walked as rows of a strided batch.
 
 use std::mem::MaybeUninit;
+use std::slice::from_raw_parts;
 
-use super::{Batch, Columns, overlap, strided};
+use super::{Batch, Columns, Strides, overlap, strided};
 use crate::base::error::{Error, Result, Status, invalid};
+use crate::base::paths::Path;
 use crate::base::scratch::with_scratch;
 use crate::math::Real;
 use crate::run::Params;
@@ -41,6 +43,27 @@ impl<T> Array<'_, T> {
     #[inline(always)]
     pub(super) fn is_laid_out_as(&self, other: &Self) -> bool {
         self.axes().eq(other.axes())
+    }
+
+    /// The bytes from each number to the next in the order of `lead`, if it has the shape of that and
+    /// they are all the same; or 0, if it `may_repeat` and is one number.
+    #[inline(always)]
+    fn stride_as_column(&self, lead: &Self, may_repeat: bool) -> Option<isize> {
+        let rank = self.shape.len();
+        match (self.shape, self.strides, lead.shape) {
+            ([length], &[stride], [count]) if length == count => Some(stride),
+            ([1], [_], [_]) if may_repeat => Some(0),
+            _ if rank != self.strides.len() || rank > lead.shape.len() => None,
+            _ if may_repeat && self.shape.iter().all(|&length| length == 1) => Some(0),
+            _ => Self::are_dense_alike([Self { ..*self }, Self { ..*lead }])
+                .then_some(size_of::<T>() as isize),
+        }
+    }
+
+    /// It takes copies, so that the common cases can keep their arrays in registers.
+    #[inline(never)]
+    fn are_dense_alike([other, lead]: [Self; 2]) -> bool {
+        other.is_laid_out_as(&lead) && lead.is_dense()
     }
 
     /// The stride along the axis that is `back` from the last; 0 where the array is repeated.
@@ -154,8 +177,11 @@ fn misfit(what: &str, index: usize, shape: &[usize], expected: &[usize]) -> Erro
     Error::new(Status::WrongArity, message)
 }
 
+const fn most_points<T>() -> usize {
+    isize::MAX as usize / size_of::<T>()
+}
+
 /// The number of points, if the shapes fit together.
-#[inline(always)]
 pub(super) fn point_count<T>(inputs: &[Array<T>], outputs: &[Array<T>]) -> Result<usize> {
     let shape = outputs.first().map_or(&[0][..], |output| output.shape);
     if let Some(at) = outputs.iter().position(|output| !output.shape.iter().eq(shape)) {
@@ -169,7 +195,7 @@ pub(super) fn point_count<T>(inputs: &[Array<T>], outputs: &[Array<T>]) -> Resul
         return Err(misfit("input", at, inputs[at].shape, shape));
     }
     let count = shape.iter().fold(1, |count: usize, &length| count.saturating_mul(length));
-    if count > isize::MAX as usize / size_of::<T>() {
+    if count > most_points::<T>() {
         return Err(invalid("the shape is larger than any array"));
     }
     let is_broken = |array: &Array<T>| {
@@ -198,49 +224,95 @@ impl<T: Real> Batch<T> {
         params: impl Into<Params<'a, T>>,
         outputs: &[Array<T>],
     ) -> Result<()> {
-        let params = params.into();
-        self.counts.check(params.between(inputs, outputs))?;
-        let count = point_count(inputs, outputs)?;
-        if count == 0 {
-            return Ok(());
-        }
-        // SAFETY: the counts and shapes were checked, and each array has all its numbers.
-        unsafe {
-            let dense = self.run_dense(count, inputs, params, outputs);
-            dense.unwrap_or_else(|| self.run_rows(inputs, params, outputs))
-        }
+        // SAFETY: it asks the same: whole arrays, which no other thread disturbs.
+        unsafe { self.eval_arrays_of(inputs, params.into(), outputs, |&array| Ok(array)) }
     }
 
-    /// The common case, without allocation: arrays that are plain columns. Otherwise `None`.
+    /// [`Batch::eval_arrays`] on arrays in another form, of which `view` gives each.
     ///
     /// # Safety
-    /// As for `eval_arrays`, whose checks have passed.
+    /// As for `eval_arrays`.
     #[inline(always)]
-    unsafe fn run_dense(
+    pub(crate) unsafe fn eval_arrays_of<'a, A>(
         &self,
-        count: usize,
-        inputs: &[Array<T>],
+        inputs: &'a [A],
         params: Params<T>,
-        outputs: &[Array<T>],
-    ) -> Option<Result<()>> {
-        with_scratch(inputs.len() + outputs.len(), |starts: &mut [MaybeUninit<*mut T>]| {
-            for (start, array) in starts.iter_mut().zip(inputs.iter().chain(outputs)) {
-                if !(array.start.is_aligned() && array.is_laid_out_as(&outputs[0])) {
-                    return None;
+        outputs: &'a [A],
+        view: impl Fn(&'a A) -> Result<Array<'a, T>> + Copy,
+    ) -> Result<()> {
+        self.counts.check(params.between(inputs, outputs))?;
+        // SAFETY: the counts were checked, and each array has all its numbers.
+        unsafe {
+            self.run_as_columns(inputs, params, outputs, view).unwrap_or_else(|| {
+                let mut arrays = Vec::with_capacity(inputs.len() + outputs.len());
+                for array in inputs.iter().chain(outputs) {
+                    arrays.push(view(array)?);
                 }
-                start.write(array.start);
-            }
-            // SAFETY: every start was just written.
-            let columns = Columns::split(count, unsafe { starts.assume_init_ref() }, inputs.len());
-            let is_plain = outputs[0].is_dense()
-                && overlap::check(count, columns.inputs, params.memory(), columns.outputs).is_ok();
-            // SAFETY: each column has `count` numbers.
-            is_plain.then(|| unsafe { self.run_columns(columns, params) })
-        })
+                let (inputs, outputs) = arrays.split_at(inputs.len());
+                self.run_rows(inputs, params, outputs)
+            })
+        }
+    }
+
+    /// The common case, without allocation: each array is a column or one number. Otherwise, and
+    /// for any call that might be refused, `None`.
+    ///
+    /// # Safety
+    /// As for `eval_arrays`, and the counts are the program's.
+    #[inline(always)]
+    unsafe fn run_as_columns<'a, A>(
+        &self,
+        inputs: &'a [A],
+        params: Params<T>,
+        outputs: &'a [A],
+        view: impl Fn(&'a A) -> Result<Array<'a, T>>,
+    ) -> Option<Result<()>> {
+        let (lead, total) = (view(outputs.first()?).ok()?, inputs.len() + outputs.len());
+        let count = lead.shape.iter().try_fold(1, |count, &length| length.checked_mul(count));
+        let count = count.filter(|count| (1..=most_points::<T>()).contains(count))?;
+        with_scratch(
+            2 * total,
+            #[inline(always)]
+            |room: &mut [MaybeUninit<*mut T>]| {
+                let starts = room.as_mut_ptr().cast::<*mut T>();
+                let strides = starts.wrapping_add(total).cast::<isize>();
+                let (mut at, mut are_dense, mut repeats) = (0, true, false);
+                for (arrays, is_input) in [(inputs, true), (outputs, false)] {
+                    for array in arrays {
+                        let array = view(array).ok().filter(|array| !array.start.is_null())?;
+                        let stride = array.stride_as_column(&lead, is_input)?;
+                        let stride = if count == 1 { size_of::<T>() as isize } else { stride };
+                        are_dense &= strided::is_dense((array.start, stride));
+                        repeats |= stride == 0;
+                        // SAFETY: there is room for `total` starts, and then as many strides.
+                        unsafe { (*starts.add(at), *strides.add(at)) = (array.start, stride) };
+                        at += 1;
+                    }
+                }
+                // SAFETY: all were just written, and each column has `count` numbers at its stride.
+                unsafe {
+                    let columns =
+                        Columns::split(count, from_raw_parts(starts, total), inputs.len());
+                    if are_dense {
+                        overlap::check(count, columns.inputs, params.memory(), columns.outputs)
+                            .ok()?;
+                        return Some(self.run_columns(columns, params));
+                    }
+                    if repeats && count >= Path::Axes.threshold(self.points_worth_a_split, 0) {
+                        return None;
+                    }
+                    let strides: Strides =
+                        from_raw_parts(strides, total).split_at(inputs.len()).into();
+                    overlap::check_strided(columns, strides.map(<[isize]>::iter), params.memory())
+                        .ok()?;
+                    Some(self.run_strided(columns, strides, params))
+                }
+            },
+        )
     }
 
     /// # Safety
-    /// As for `eval_arrays`, whose checks have passed.
+    /// As for `eval_arrays`, and the counts are the program's.
     #[inline(never)]
     unsafe fn run_rows(
         &self,
@@ -248,6 +320,9 @@ impl<T: Real> Batch<T> {
         params: Params<T>,
         outputs: &[Array<T>],
     ) -> Result<()> {
+        if point_count(inputs, outputs)? == 0 {
+            return Ok(());
+        }
         let mut copies = Vec::new();
         let (sources, targets) = (inputs.iter().copied(), outputs.iter().copied());
         for index in overlap::classify(sources, params.memory(), targets)? {

@@ -82,18 +82,16 @@ impl<T: Real> Batch<T> {
     }
 
     /// # Safety
-    /// The columns are the program's, each of `count` numbers, and that is not 0. With no
-    /// `strides`, they are dense.
+    /// The columns are the program's, each of `count` numbers at its stride, and that is not 0.
     #[inline(never)]
     pub(super) unsafe fn walk_columns(
         &self,
         columns: Columns<T>,
-        strides: Option<Strides>,
+        strides: Strides,
         params: Params<T>,
     ) -> Result<()> {
         let (starts, length): (Vec<_>, _) = (columns.starts().collect(), columns.count);
-        let dense = || vec![size_of::<T>() as isize; starts.len()];
-        let strides = strides.map_or_else(dense, |strides| strides.concat());
+        let strides = strides.concat();
         // SAFETY: each column has `length` numbers at its stride, which is all of the one axis.
         unsafe { self.walk(&[Axis { length, weight: 1, strides }], &starts, params) }
     }
@@ -244,10 +242,12 @@ impl<T: Real> Walk<'_, T> {
         uniforms.resize(uniforms.len() + starts.len() - column_count, T::default());
         let uniforms = uniforms.as_mut_ptr();
         let size = size_of::<T>() as isize;
-        let rows_are_dense = (0..column_count).all(|at| {
-            let stays_aligned = axes.iter().all(|axis| axis.strides[at] % size == 0);
-            strided::is_dense((starts[at], along.strides[at])) && stays_aligned
-        });
+        let first = Columns::split(along.length, &starts[..column_count], input_count);
+        let rows_are_plain = strided::crowded_sides(first) == [false; 2]
+            && (0..column_count).all(|at| {
+                let stays_aligned = axes.iter().all(|axis| axis.strides[at] % size == 0);
+                strided::is_dense((starts[at], along.strides[at])) && stays_aligned
+            });
         let (can_fail, mut failed) = (gives_outputs && self.batch.program.can_fail(), None);
         for_each_row(axes, starts, |first, row| {
             let columns = Columns::split(along.length, &row[..column_count], input_count);
@@ -256,11 +256,9 @@ impl<T: Real> Walk<'_, T> {
                 for (at, number) in (self.uniforms.len()..).zip(&row[column_count..]) {
                     uniforms.add(at).write(number.read_unaligned());
                 }
-                match rows_are_dense {
+                match rows_are_plain {
                     true => body.run(columns, uniforms, can_fail),
-                    false => {
-                        strided::in_tiles(columns, strides, |it| body.run(it, uniforms, can_fail))
-                    }
+                    false => body.run_strided(columns, strides, uniforms, can_fail),
                 }
             };
             if let Some((at, output)) = here {

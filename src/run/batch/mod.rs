@@ -38,6 +38,10 @@ pub use views::{Arrays, ArraysMut};
 /// In additions: a few times what it takes to start a thread.
 const WORK_WORTH_A_THREAD: usize = 1 << 20;
 
+/// In additions: what a walk over rows takes to start, and that again for so many columns.
+const WORK_OF_A_WALK: usize = 1 << 14;
+const COLUMNS_PER_WALK: usize = 16;
+
 /// SIMD code that evaluates a program over columns of `f64` or `f32`. Threads may share one.
 ///
 /// ```
@@ -56,6 +60,8 @@ pub struct Batch<T> {
     body: Engine,
     /// The fewest points that a thread is started for.
     points_per_thread: usize,
+    /// From this many points, it pays to spare the work on an input that is one number.
+    points_worth_a_split: usize,
     splits: Splits,
     /// Made at first use.
     streaming: once_cell::race::OnceBox<Option<NativeBatch>>,
@@ -115,6 +121,27 @@ impl Engine {
         // SAFETY: the column has just been filled.
         let first = can_fail.then(|| unsafe { std::slice::from_raw_parts(outputs[0], count) })?;
         Failure::first_among(first).map(|at| (at, first[at]))
+    }
+
+    /// # Safety
+    /// As for [`Engine::run`], but each column has its stride.
+    #[inline(always)]
+    unsafe fn run_strided<T: Real>(
+        &self,
+        columns: Columns<T>,
+        strides: Strides,
+        uniforms: *const T,
+        can_fail: bool,
+    ) -> Failed<T> {
+        // SAFETY: the columns are its own, at these strides, and `in_tiles` gives dense ones.
+        unsafe {
+            strided::in_tiles(
+                columns,
+                strides,
+                #[inline(always)]
+                move |tile| self.run(tile, uniforms, can_fail),
+            )
+        }
     }
 }
 
@@ -176,9 +203,11 @@ impl<T: Real> Batch<T> {
             };
             let (isa, setup, body) =
                 attempt(isa).or_else(|| attempt(Isa::Portable)).expect("tiles need no code");
-            let (has_threads, costs) = (program.options().threads > 1, Costs::of(isa.target()));
-            let work = has_threads.then(|| lowered.work_per_point(costs)).flatten();
-            let points = work.map(|it| WORK_WORTH_A_THREAD.div_ceil(it + counts.outputs).max(64));
+            let work =
+                lowered.work_per_point(Costs::of(isa.target())).map(|it| it + counts.outputs);
+            let threaded = work.filter(|_| program.options().threads > 1);
+            let points = threaded.map(|work| WORK_WORTH_A_THREAD.div_ceil(work).max(64));
+            let walk = WORK_OF_A_WALK * (1 + (counts.inputs + counts.outputs) / COLUMNS_PER_WALK);
             Ok(Self {
                 program: program.clone(),
                 isa,
@@ -186,6 +215,7 @@ impl<T: Real> Batch<T> {
                 setup: setup.as_ref().map(Interpreter::new),
                 body,
                 points_per_thread: points.map_or(usize::MAX, |it| Path::Threads.threshold(it, 2)),
+                points_worth_a_split: work.map_or(0, |work| (walk / (work + 4)).max(9)),
                 splits: Splits::default(),
                 streaming: Default::default(),
             })
@@ -268,20 +298,28 @@ impl<T: Real> Batch<T> {
 
     /// # Safety
     /// As for [`Batch::run_columns`], but each column has its stride.
+    #[inline(always)]
     unsafe fn run_strided(
         &self,
-        all: Columns<T>,
-        strides: Strides,
+        Columns { count, inputs, outputs }: Columns<T>,
+        [from, to]: Strides,
         params: Params<T>,
     ) -> Result<()> {
-        // SAFETY: the columns are the program's, at these strides, and `in_tiles` gives dense ones.
+        // SAFETY: the columns are the program's, at these strides, and it was lowered for `T`.
         unsafe {
-            if self.threads_for(all.count) > 1 {
-                return self.walk_columns(all, Some(strides), params);
+            if self.threads_for(count) > 1 {
+                return self.walk_columns(Columns { count, inputs, outputs }, [from, to], params);
             }
-            self.in_call(params, |uniforms| {
-                strided::in_tiles(all, strides, |tile| self.run(tile, uniforms))
-            })
+            let (columns, masked) = (Columns { count, inputs, outputs }, fpenv::Masked::new());
+            let failed = self.with_uniforms(
+                params,
+                #[inline(always)]
+                move |uniforms| {
+                    self.body.run_strided(columns, [from, to], uniforms, self.program.can_fail())
+                },
+            );
+            drop(masked);
+            self.report(failed)
         }
     }
 
@@ -294,8 +332,8 @@ impl<T: Real> Batch<T> {
         let columns = move || Columns { count, inputs, outputs };
         // SAFETY: the columns are the program's, each of `count` numbers, and it was lowered for `T`.
         unsafe {
-            if self.threads_for(count) > 1 {
-                return self.walk_columns(columns(), None, params);
+            if self.threads_for(count) > 1 || strided::crowded_sides(columns()) != [false; 2] {
+                return self.run_as_strided(columns(), params);
             }
             let (Engine::Native(code), false) = (&self.body, self.program.can_fail()) else {
                 return self.in_call(params, move |uniforms| self.run(columns(), uniforms));
@@ -311,6 +349,20 @@ impl<T: Real> Batch<T> {
             }
             Ok(())
         }
+    }
+
+    /// # Safety
+    /// As for [`Batch::run_columns`].
+    #[inline(never)]
+    unsafe fn run_as_strided(&self, columns: Columns<T>, params: Params<T>) -> Result<()> {
+        let counts = [columns.inputs.len(), columns.outputs.len()];
+        with_scratch(counts[0].max(counts[1]), |room: &mut [MaybeUninit<isize>]| {
+            room.fill(MaybeUninit::new(size_of::<T>() as isize));
+            // SAFETY: each was just written, and is the stride of a dense column.
+            unsafe {
+                self.run_strided(columns, counts.map(|it| room[..it].assume_init_ref()), params)
+            }
+        })
     }
 
     /// Does the work on parameters alone for `work`. The caller masks traps.
@@ -337,7 +389,11 @@ impl<T: Real> Batch<T> {
     /// Masks traps and does the work on parameters alone for `runs`, then reports any failed point.
     #[inline(never)]
     fn in_call(&self, params: Params<T>, runs: impl FnOnce(*const T) -> Failed<T>) -> Result<()> {
-        let failed = fpenv::masked(|| self.with_uniforms(params, runs));
+        self.report(fpenv::masked(|| self.with_uniforms(params, runs)))
+    }
+
+    #[inline(always)]
+    fn report(&self, failed: Failed<T>) -> Result<()> {
         failed.map_or(Ok(()), |(point, output)| {
             self.program.check(output).map_err(|error| error.at_point(point))
         })

@@ -5,6 +5,7 @@
 //! No output may meet itself, another output, or the parameters, which the code reads again for
 //! each point.
 
+mod runs;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -68,9 +69,15 @@ fn check_dense<T: Copy>(columns: Columns<T>, params: &[T]) -> Result<()> {
 #[inline(always)]
 pub(super) fn check_strided<'a, T: Copy>(
     Columns { count, inputs, outputs }: Columns<T>,
-    [from, to]: [impl ExactSizeIterator<Item = &'a isize>; 2],
+    [from, to]: [impl ExactSizeIterator<Item = &'a isize> + Clone; 2],
     params: &[T],
 ) -> Result<()> {
+    let sources = inputs.iter().map(|start| start.cast_mut()).zip(from.clone().copied());
+    let targets = outputs.iter().copied().zip(to.clone().copied());
+    if runs::are_apart(count, sources, params, targets) {
+        return Ok(());
+    }
+    std::hint::cold_path();
     let column =
         |start, stride| Array { start, shape: from_ref(&count), strides: from_ref(stride) };
     let inputs = inputs.iter().zip(from).map(|(start, stride)| column(start.cast_mut(), stride));

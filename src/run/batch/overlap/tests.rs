@@ -120,6 +120,41 @@ fn random_layouts_agree_with_a_map_of_their_bytes() {
     assert!(seen.as_flattened().iter().all(|&count| count > 1000), "{seen:?}");
 }
 
+/// Random layouts seldom have runs, so these are runs with a flaw or none.
+#[test]
+fn the_shortcut_takes_runs_and_accepts_nothing_wrong() {
+    let (random, mut accepted) = (&mut fastrand::Rng::with_seed(2), [0; 2]);
+    for _ in 0..50_000 {
+        let (count, are_rows) = (random.usize(1..5), random.bool());
+        let stride = SIZE * if are_rows { random.usize(1..3) } else { random.usize(2..8) };
+        let pitch = if are_rows { count * stride + random.usize(..8) - SIZE } else { SIZE };
+        let mut run = |least: usize| -> Vec<Layout> {
+            let first = random.usize(..8);
+            let places = first..first + random.usize(least..5);
+            let column = |place: usize| {
+                let [shift, stretch] =
+                    [(); 2].map(|()| random.usize(..60)).map(|it| if it < 6 { it } else { 0 });
+                Layout::new(4096 + place * pitch + shift, &[(count, (stride + stretch) as isize)])
+            };
+            places.map(column).collect()
+        };
+        let (inputs, outputs) = (run(0), [run(1), run(0)].concat());
+        let [from, to] = [&inputs, &outputs]
+            .map(|columns| columns.iter().map(|it| (it.array().start, it.strides[0])));
+        if runs::are_apart(count, from, &[], to) {
+            let verdict = byte_by_byte(&inputs, &[], &outputs);
+            assert_eq!(verdict, Some(Vec::new()), "{inputs:?} {outputs:?}");
+            accepted[usize::from(are_rows)] += 1;
+        }
+    }
+    assert!(accepted.iter().all(|&count| count > 1000), "{accepted:?}");
+    for (pitch, stride) in [(SIZE, 2000 * SIZE), (9 * SIZE, SIZE)] {
+        let column =
+            |at| (std::ptr::without_provenance_mut::<f32>(4096 + at * pitch), stride as isize);
+        assert!(runs::are_apart(8, (0..2000).map(column), &[], (500..2000).map(column)));
+    }
+}
+
 #[test]
 fn sections_of_huge_arrays_are_decided_exactly() {
     let (base, n) = (1 << 30, 600);
