@@ -1,21 +1,38 @@
 //! Checked evaluation over columns: a batch screens each tile, and the checked interpreter takes
-//! the points whose outputs are not finite.
+//! the points that it suspects.
 
 use std::any::Any;
 use std::slice::from_raw_parts;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use once_cell::race::OnceBox;
 
 use super::Program;
 use super::numbers::at_first_use;
 use crate::base::error::{Result, Status};
 use crate::base::fpenv;
+use crate::base::paths::Path;
 use crate::graph::{Node, Op};
+use crate::lower::Failure;
 use crate::math::{Precision, Real, vectorised};
-use crate::numbers::screen;
+use crate::numbers::{nan_screen, screen};
 use crate::run::batch::{columns, overlap};
 use crate::run::{Batch, Params};
 
 /// Small enough for the outputs to be scanned in the first-level cache.
 const TILE: usize = 1024;
+/// So many false alarms in a tile cost more than trying the other screen.
+const FALSE_ALARMS: usize = 8;
+
+/// Batches whose outputs are right, and whose checks all pass, at the points that they do not
+/// suspect. One is `None` if a point must not be computed twice, or if the program is too large.
+#[derive(Debug, Default)]
+pub(super) struct Screens<T> {
+    /// The first suspects any output that is not finite. The second lets NaNs through, at a price.
+    batches: [OnceBox<Option<Batch<T>>>; 2],
+    /// Whether the last tile was better served by the second.
+    expects_nans: AtomicBool,
+}
 
 /// Without an early exit, this test is vectorised.
 fn all_finite<T: Real>(numbers: &[T]) -> bool {
@@ -57,7 +74,7 @@ impl Program {
         self.counts().check(params.between(inputs, outputs))?;
         overlap::check(count, inputs, params.memory(), outputs)?;
         self.scratch_len::<T>()?;
-        let (screen, tile) = (self.screening_batch::<T>()?, TILE.min(count.max(1)));
+        let (expects_nans, tile) = (&self.screens::<T>().expects_nans, TILE.min(count.max(1)));
         // An output that is also an input must wait until its point has passed.
         let mut addresses: Vec<_> = inputs.iter().map(|input| input.addr()).collect();
         addresses.sort_unstable();
@@ -75,20 +92,55 @@ impl Program {
                 for (index, (target, output)) in targets.iter_mut().zip(outputs).enumerate() {
                     *target = if waits { room.add(index * tile) } else { output.add(first) };
                 }
-                // A failure shows as NaN, and the interpreter finds its cause.
-                let _ = screen.map(|batch| batch.eval_raw(points, &sources, params, &targets));
-                let passed = |start, len| {
-                    let all = |target: &*mut T| all_finite(from_raw_parts(target.add(start), len));
-                    screen.is_some() && targets.iter().all(all)
+                let are_finite = |start, len| {
+                    targets.iter().all(|target| all_finite(from_raw_parts(target.add(start), len)))
                 };
-                let suspects = if passed(0, points) { 0 } else { points };
-                let failure = (0..suspects).filter(|&at| !passed(at, 1)).find_map(|at| {
-                    point.clear();
-                    point.extend(sources.iter().map(|source| *source.add(at)));
-                    let status = self.eval_checked(&point, params, &mut row);
-                    targets.iter().zip(&row).for_each(|(target, &it)| *target.add(at) = it);
-                    Some((at, status.err()?))
-                });
+                let (mut for_nans, mut may_switch) = (expects_nans.load(Relaxed), true);
+                let failure = 'screens: loop {
+                    let screen = self.screening_batch::<T>(for_nans)?;
+                    if for_nans {
+                        Path::NanScreen.taken();
+                    }
+                    // A failure shows as NaN, and the interpreter finds its cause.
+                    let status = screen.map(|it| it.eval_raw(points, &sources, params, &targets));
+                    let first_suspect = match status {
+                        None => 0,
+                        Some(_) if are_finite(0, points) => {
+                            for_nans = false;
+                            break None;
+                        }
+                        Some(Ok(())) if for_nans => break None,
+                        Some(status) => {
+                            status.err().and_then(|it| it.point()).filter(|_| for_nans).unwrap_or(0)
+                        }
+                    };
+                    let is_suspect = |&at: &usize| match screen {
+                        None => true,
+                        Some(_) if for_nans => Failure::reported_by(*targets[0].add(at)).is_some(),
+                        Some(_) => !are_finite(at, 1),
+                    };
+                    let patience = Path::NanScreen.threshold(FALSE_ALARMS, 0);
+                    for (alarms, at) in (first_suspect..points).filter(is_suspect).enumerate() {
+                        if alarms == patience
+                            && may_switch
+                            && self.screening_batch::<T>(!for_nans)?.is_some()
+                        {
+                            (for_nans, may_switch) = (!for_nans, false);
+                            continue 'screens;
+                        }
+                        point.clear();
+                        point.extend(sources.iter().map(|source| *source.add(at)));
+                        let status = self.eval_checked(&point, params, &mut row);
+                        targets.iter().zip(&row).for_each(|(target, &it)| *target.add(at) = it);
+                        if let Err(error) = status {
+                            break 'screens Some((at, error));
+                        }
+                    }
+                    break None;
+                };
+                if for_nans != expects_nans.load(Relaxed) {
+                    expects_nans.store(for_nans, Relaxed);
+                }
                 let done = failure.as_ref().map_or(points, |failure| failure.0);
                 for (&target, output) in targets.iter().zip(outputs).filter(|_| waits) {
                     output.add(first).copy_from_nonoverlapping(target, done);
@@ -101,26 +153,30 @@ impl Program {
         })
     }
 
-    /// A batch whose outputs are right where they are all finite, and then no check fails.
-    /// `None` if a point must not be computed twice, or if the program is too large.
-    fn screening_batch<T: Real>(&self) -> Result<Option<&Batch<T>>> {
-        let engines = &self.numbers;
-        let batch: &dyn Any = match T::PRECISION {
-            Precision::Double => at_first_use(&engines.screen, || self.new_screen::<f64>())?,
-            Precision::Float => at_first_use(&engines.float_screen, || self.new_screen::<f32>())?,
+    fn screens<T: Real>(&self) -> &Screens<T> {
+        let screens: &dyn Any = match T::PRECISION {
+            Precision::Double => &self.numbers.screens,
+            Precision::Float => &self.numbers.float_screens,
         };
-        Ok(batch.downcast_ref::<Option<_>>().expect("each precision has one type").as_ref())
+        screens.downcast_ref().expect("each precision has one type")
     }
 
-    fn new_screen<T: Real>(&self) -> Result<Option<Batch<T>>> {
+    fn screening_batch<T: Real>(&self, for_nans: bool) -> Result<Option<&Batch<T>>> {
+        let cell = &self.screens().batches[usize::from(for_nans)];
+        at_first_use(cell, || self.new_screen(for_nans)).map(Option::as_ref)
+    }
+
+    fn new_screen<T: Real>(&self, for_nans: bool) -> Result<Option<Batch<T>>> {
         let is_impure = |node: &Node| matches!(&node.op, Op::Host(function, _) if !function.pure);
         if self.graph().nodes().iter().any(is_impure) {
             return Ok(None);
         }
         let mut options = self.options().clone();
         options.fast_math = false;
-        match Self::from_graph(screen(self.graph())?, &options).and_then(|it| Batch::new(&it)) {
-            Err(error) if error.status() == Status::Limit => Ok(None),
+        let graph =
+            if for_nans { nan_screen(self.graph(), T::PRECISION) } else { screen(self.graph()) };
+        match Self::from_graph(graph?, &options).and_then(|it| Batch::new(&it)) {
+            Err(error) if for_nans || error.status() == Status::Limit => Ok(None),
             batch => batch.map(Some),
         }
     }

@@ -3,6 +3,7 @@
 use once_cell::race::OnceBox;
 
 use super::Program;
+use super::checked::Screens;
 use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::front::options::Options;
@@ -11,14 +12,14 @@ use crate::math::Real;
 use crate::numbers::{
     Boxes, Checker, DoubleDouble, Evaluator, Findings, Interval, Number, in_parts,
 };
-use crate::run::{Batch, Params};
+use crate::run::Params;
 
 /// What a program makes for each kind of number, at first use.
 #[derive(Debug, Default)]
 pub(super) struct Engines {
     checker: OnceBox<Checker>,
-    pub screen: OnceBox<Option<Batch<f64>>>,
-    pub float_screen: OnceBox<Option<Batch<f32>>>,
+    pub screens: Screens<f64>,
+    pub float_screens: Screens<f32>,
     boxes: OnceBox<Boxes>,
     double_double: OnceBox<Evaluator<DoubleDouble>>,
     pub dual: OnceBox<Program>,

@@ -50,6 +50,8 @@ paths! {
     StreamingStores,
     /// Dense columns that are copied, since they share a set of the cache.
     CrowdedColumns,
+    /// A checked batch whose screen lets NaNs through.
+    NanScreen,
 }
 
 #[cfg(not(test))]

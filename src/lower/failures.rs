@@ -9,7 +9,7 @@
 use super::dag::{Dag, DagNode, DagOp};
 use crate::base::error::Span;
 use crate::math::Primitive::*;
-use crate::math::{Lanes, Precision, Real};
+use crate::math::{Lanes, Precision, Real, vectorised};
 
 /// The code of a value that did not fail. All below it fit in the payload of a float NaN.
 pub(super) const NO_FAILURE: u32 = 1 << 21;
@@ -33,10 +33,16 @@ impl Failure {
 
     /// The position of the first of these outputs that reports a failure.
     pub fn first_among<T: Real>(outputs: &[T]) -> Option<usize> {
-        // Without an early exit, this test is vectorised.
-        let any_nan =
-            outputs.iter().fold(false, |any, output| any | output.lane().unordered(output.lane()));
-        any_nan.then(|| outputs.iter().position(|&output| Self::reported_by(output).is_some()))?
+        // Without an early exit, this test is vectorised. Other NaNs have no payload.
+        let payload = |it: &T| if it.lane().unordered(it.lane()) { it.bits() } else { 0 };
+        let all = vectorised(
+            pulp::Arch::new(),
+            #[inline(always)]
+            || outputs.iter().fold(0, |all, output| all | payload(output)),
+        );
+        let any_failed = all % u64::from(NO_FAILURE) != 0;
+        any_failed
+            .then(|| outputs.iter().position(|&output| Self::reported_by(output).is_some()))?
     }
 }
 

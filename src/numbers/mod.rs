@@ -6,7 +6,7 @@
 //! | `uniform` | the steps of a plan that are in double in float too |
 //! | `tape` | the interpreter: runs a plan on any kind of value, with lazy branches |
 //! | `call_order` | the same where the order of the host's calls matters |
-//! | `checked` | the first operation that goes wrong, and a screen for batches |
+//! | `checked` | the first operation that goes wrong, and screens for batches |
 //! | `interval` | enclosures over boxes |
 //! | `generic`, `double_double` | any type with the trait [`Number`], and one of 31 digits |
 //! | `complex` | a real program with two numbers in place of each, for every engine |
@@ -22,7 +22,7 @@ mod plan;
 mod tape;
 mod uniform;
 
-pub(crate) use checked::{Checker, screen};
+pub(crate) use checked::{Checker, nan_screen, screen};
 pub(crate) use complex::{in_parts, names_of_parts};
 pub use double_double::DoubleDouble;
 pub use generic::{Evaluator, HostOperation, Number, Operation};

@@ -22,6 +22,7 @@ pub enum Call {
     Prepared,
     Columns,
     Strided,
+    Checked,
     Broadcast,
     Sweep,
     Reduce,
@@ -40,6 +41,7 @@ impl Call {
             Columns,
             Columns,
             Strided,
+            Checked,
             Broadcast,
             Sweep,
             Reduce,
@@ -146,6 +148,8 @@ pub struct Outcome {
     /// The outputs of the first points, or of all.
     rows: Vec<Vec<f64>>,
     summaries: Vec<Summary>,
+    /// The points that a checked call refused or did not come to.
+    left_out: Vec<usize>,
     /// The first point that failed, and its message.
     failure: Option<(usize, String)>,
     /// How many points surely ran.
@@ -166,7 +170,7 @@ pub fn make<T: Real>(
             rows.map(|(at, (inputs, row))| call(&inputs, row).map_err(|it| it.at_point(at)));
         statuses.collect::<Vec<_>>().into_iter().collect()
     };
-    let (mut summaries, mut points_reached) = (Vec::new(), count);
+    let (mut summaries, mut left_out, mut points_reached) = (Vec::new(), Vec::new(), count);
     let status: Result<()> = match call {
         Call::Interpreter => {
             program.scratch_len::<T>()?;
@@ -194,6 +198,12 @@ pub fn make<T: Real>(
         }
         Call::Columns => columns(&Batch::new(program)?, points, &mut outputs, rng),
         Call::Strided => strided(&Batch::new(program)?, points, &mut outputs, rng),
+        Call::Checked => {
+            program.scratch_len::<T>()?;
+            // Its reference calls the host too, so the log says nothing.
+            (left_out, points_reached) = (checked(program, points, &mut outputs), 0);
+            Ok(())
+        }
         Call::Broadcast | Call::Sweep => {
             let strides = dense::<T>(points.shape).map(|stride| stride * width as isize);
             let (start, shape, strides) = (outputs.as_mut_ptr(), &points.shape[..], &strides[..]);
@@ -231,8 +241,9 @@ pub fn make<T: Real>(
     };
     let failure = status.err().map(|error| (error.point().unwrap(), error.message().to_owned()));
     let rows = outputs.chunks(width).map(|row| row.iter().map(|number| number.widen()).collect());
-    assert!(points_reached == count || failure.as_ref().is_some_and(|it| it.0 == points_reached));
-    Ok(Outcome { rows: rows.collect(), summaries, failure, points_reached })
+    let stopped_there = failure.as_ref().is_some_and(|it| it.0 == points_reached);
+    assert!(points_reached == count || stopped_there || call == Call::Checked);
+    Ok(Outcome { rows: rows.collect(), summaries, left_out, failure, points_reached })
 }
 
 /// Dense columns that are all aligned alike. The first output may overwrite an input.
@@ -289,8 +300,40 @@ fn strided<T: Real>(
     unsafe { batch.eval_strided(count, inputs, &points.params, outputs) }
 }
 
+/// Checked batches, each from the point after the last one's fault. The oracle knows no faults, so
+/// they must be those of checked points. It gives the points that have no outputs.
+fn checked<T: Real>(program: &Program, points: &Points<T>, rows: &mut [T]) -> Vec<usize> {
+    let (all, width): (Vec<_>, _) = (points.rows().collect(), program.outputs().len());
+    let (mut left_out, mut start, params) = (Vec::new(), 0, &points.params);
+    while start < all.len() && left_out.len() < 4 {
+        let rest = &all[start..];
+        let column = |input: usize| rest.iter().map(|row| row[input]).collect::<Vec<_>>();
+        let inputs: [_; INPUT_COUNT] = std::array::from_fn(column);
+        let mut outputs = vec![vec![T::narrow(UNWRITTEN); rest.len()]; width];
+        let mut targets: Vec<_> = outputs.iter_mut().map(Vec::as_mut_slice).collect();
+        let status =
+            program.eval_checked_batch(&inputs.each_ref().map(Vec::as_slice), params, &mut targets);
+        let fault = status.err().map(|error| error.point().unwrap());
+        let is_faulty = |row: &Vec<T>| {
+            program.eval_checked(row, params, &mut vec![T::default(); width]).is_err()
+        };
+        assert_eq!(fault, rest.iter().position(is_faulty), "the first fault from point {start} on");
+        for (at, number) in rows[start * width..].iter_mut().enumerate() {
+            *number = outputs[at % width][at / width];
+        }
+        left_out.extend(fault.map(|at| start + at));
+        start += fault.map_or(rest.len(), |at| at + 1);
+    }
+    left_out.into_iter().chain(start..all.len()).collect()
+}
+
 impl Outcome {
     pub fn check(&self, expected: &[Option<Expected>]) {
+        let kept = expected
+            .iter()
+            .enumerate()
+            .map(|(at, it)| it.as_ref().filter(|_| !self.left_out.contains(&at)));
+        let expected: &[_] = &kept.collect::<Vec<_>>();
         for (at, (row, expected)) in self.rows.iter().zip(expected).enumerate() {
             let Some(Expected { outputs, .. }) = expected else { continue };
             let is_right = outputs.iter().zip(row).all(|(estimate, &got)| estimate.admits(got));
@@ -305,7 +348,7 @@ impl Outcome {
             });
             assert!(is_right, "point {at} reported {message:?}, not one of {failures:?}");
         }
-        let Some(points) = expected.iter().map(Option::as_ref).collect::<Option<Vec<_>>>() else {
+        let Some(points) = expected.iter().copied().collect::<Option<Vec<_>>>() else {
             return;
         };
         for (output, summary) in self.summaries.iter().enumerate() {

@@ -39,13 +39,18 @@ fn instruction_sets() -> Vec<Isa> {
 }
 
 fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
-    let mut is_lowered =
-        |path| if path == Path::TooLarge { setting.is_too_large } else { rng.bool() };
+    let is_checked = setting.call == Call::Checked;
+    let mut is_lowered = |path| match path {
+        Path::TooLarge => setting.is_too_large,
+        // The tiles of a checked call are too short to stream.
+        Path::StreamingStores if is_checked => false,
+        _ => rng.bool(),
+    };
     let lowered: Vec<Path> = Path::ALL.iter().copied().filter(|&path| is_lowered(path)).collect();
     let formula = Formula::draw(rng, setting.call.most_outputs());
     let log = Log::default();
     let mut options = programs::options(&log);
-    (options.max_isa, options.fast_math) = (setting.isa, rng.u8(..6) == 0);
+    (options.max_isa, options.fast_math) = (setting.isa, rng.u8(..6) == 0 && !is_checked);
     options.threads = rng.usize(1..=3);
     let points = Points::<T>::draw(rng, setting.call, !options.fast_math);
     let context = format!(

@@ -49,7 +49,8 @@ impl Setting {
         let is_generated = is_emitted || is_point_code && !is_too_large;
         match path {
             Failures | HostCalls | Tables | Guards | InterleavedOutputs => true,
-            FastMath => true,
+            FastMath => call != Call::Checked,
+            NanScreen => call == Call::Checked,
             DoubleSetup => is_float,
             PackedCalls | PackedDivisions => is_emitted && is_point_code,
             ColdPaths | Extrema | ComparedRoots | JoinedMasks => is_generated,

@@ -93,6 +93,90 @@ fn compare<T: Number>(
     expected.iter().map(Result::is_ok).collect()
 }
 
+/// [`compare`], and again after enough harmless NaNs for the batch to come to expect them.
+fn compare_with_nans<T: Number>(
+    program: &Program,
+    points: &[Vec<T>],
+    params: &[T],
+    context: &str,
+) -> Vec<bool> {
+    let passed = compare(program, points, params, context);
+    let mut row = vec![T::default(); program.outputs().len()];
+    let blank = vec![T::of(f64::NAN); program.inputs().len()];
+    let is_harmless = |point: &&Vec<T>| {
+        program.eval_checked(point, params, &mut row).is_ok()
+            && row.iter().any(|&it| bits(it) == u64::MAX)
+    };
+    if let Some(harmless) = [&blank].into_iter().chain(points).find(is_harmless) {
+        let mut all = vec![harmless.clone(); 9];
+        for (at, point) in points.iter().enumerate() {
+            let mut spoilt = point.clone();
+            spoilt
+                .iter_mut()
+                .skip(at % blank.len().max(1))
+                .take(1)
+                .for_each(|it| *it = T::of(f64::NAN));
+            all.extend([point.clone(), spoilt]);
+        }
+        all.push(harmless.clone());
+        compare(program, &all, params, context);
+    }
+    passed
+}
+
+#[test]
+fn a_nan_beside_a_fault_does_not_hide_it() {
+    let (nan, inf) = (f64::NAN, f64::INFINITY);
+    for (source, y, a) in [
+        ("x + 1/y", 0.0, 1.0),
+        ("x*sqrt(y)", -1.0, 1.0),
+        ("x + (y - y)", inf, 1.0),
+        ("x + 0*y", inf, 1.0),
+        ("x + (inf - y)", inf, 1.0),
+        ("x - 2*exp(y)", 1000.0, 1.0),
+        ("x + y^40/3", 1e30, 1.0),
+        ("x + log(y*a)", 1.0, -1.0),
+        ("x*(1/a) + y", 1.0, 0.0),
+        ("smoothstep(y, a, x); x + smoothstep(y, a, y)", 1.0, 1.0),
+        ("x + (y > 5 ? asin(y) : 1)", 6.0, 1.0),
+        ("x + choose(y, [1, 2])", 7.0, 1.0),
+        ("x + require(y != 3, y, 'no')", 3.0, 1.0),
+    ] {
+        let program = Program::compile(source, Some("x, y; a")).unwrap();
+        let mut points = vec![vec![nan, nan]; 20];
+        points.push(vec![nan, y]);
+        assert!(!compare(&program, &points, &[a], source)[20], "{source}");
+        let points: Vec<Vec<f32>> =
+            points.iter().map(|it| vec![it[0] as f32, it[1] as f32]).collect();
+        assert!(!compare(&program, &points, &[a as f32], source)[20], "{source}");
+    }
+    // The parameter overflows only when it meets the input.
+    let program = Program::compile("x/a^2", Some("x; a")).unwrap();
+    let (inputs, mut values) = ([f32::NAN; 20], [0.0; 20]);
+    program.eval_checked_batch(&[&inputs], &[1.0], &mut [&mut values]).unwrap();
+    let error = program.eval_checked_batch(&[&inputs], &[1e30], &mut [&mut values]).unwrap_err();
+    assert_eq!((error.status(), error.point()), (Status::Domain, Some(0)));
+}
+
+#[test]
+fn nan_inputs_stay_out_of_the_interpreter() {
+    let (calls, mut options) = (Arc::new(AtomicUsize::new(0)), Options::default());
+    let counter = calls.clone();
+    let mut same = HostFunction::new("same", 1..=1, move |x, y| {
+        counter.fetch_add(1, Relaxed);
+        y[0] = x[0];
+        true
+    });
+    same.pure = true;
+    options.functions.add(same).unwrap();
+    let source = "lerp(1, log(same(x)), 0.5)/x + (x > 9 ? sqrt(-x) : x^2)";
+    let program = Program::compile_with(source, None, &options).unwrap();
+    let inputs: Vec<_> = (0..20_000).map(|at| if at % 3 == 0 { f64::NAN } else { 2.0 }).collect();
+    program.eval_checked_batch(&[&inputs], &[], &mut [&mut vec![0.0; inputs.len()]]).unwrap();
+    // The first tile is screened twice.
+    assert!(calls.load(Relaxed) < inputs.len() + 1100, "{calls:?}");
+}
+
 fn random_points<T: Number>(program: &Program, count: usize, rng: &mut Rng) -> Vec<Vec<T>> {
     (0..count).map(|_| program.inputs().map(|_| value(rng, 0.3)).collect()).collect()
 }
@@ -106,7 +190,9 @@ fn random_programs_fail_only_where_c_would_trap() {
         let program = Program::compile(&source, Some(&formula.signature())).unwrap();
         let params: Vec<f64> = program.params().map(|_| value(rng, 0.1)).collect();
         let points = random_points(&program, 12, rng);
-        for (point, passed) in points.iter().zip(compare(&program, &points, &params, &source)) {
+        for (point, passed) in
+            points.iter().zip(compare_with_nans(&program, &points, &params, &source))
+        {
             reference.eval(&formula, &[&point[..], &params].concat());
             let is_clean = !reference.trapped && reference.failed.is_empty();
             let is_finite = point.iter().chain(&params).all(|it| it.is_finite());
@@ -114,7 +200,7 @@ fn random_programs_fail_only_where_c_would_trap() {
             failures += usize::from(!passed);
         }
         let params: Vec<f32> = params.iter().map(|&it| it as f32).collect();
-        compare(&program, &random_points(&program, 12, rng), &params, &source);
+        compare_with_nans(&program, &random_points(&program, 12, rng), &params, &source);
     }
     assert!((500..4500).contains(&failures), "{failures}");
 }
@@ -130,7 +216,7 @@ fn no_builtin_hides_a_fault_from_a_batch() {
                 arguments.clone().skip(skipped).take(params.split(',').count()).collect();
             let source = format!("tanh({name}({}))", arguments.join(", "));
             let program = Program::compile(&source, None).unwrap();
-            compare::<f64>(&program, &random_points(&program, 150, rng), &[], &source);
+            compare_with_nans::<f64>(&program, &random_points(&program, 150, rng), &[], &source);
         }
     }
 }
@@ -142,7 +228,12 @@ fn the_corpus_keeps_its_bits() {
     let mut passed = Vec::new();
     for entry in corpus::read("formulas") {
         let program = Program::compile(&entry.source, Some(&entry.signature)).unwrap();
-        passed.extend(compare(&program, &entry.random_points(4, rng), &entry.params, &entry.name));
+        passed.extend(compare_with_nans(
+            &program,
+            &entry.random_points(4, rng),
+            &entry.params,
+            &entry.name,
+        ));
     }
     corpus::assert_most(passed.iter().filter(|&&passed| passed).count(), passed.len());
 }

@@ -1,8 +1,10 @@
 //! Evaluation that stops at the first operation that goes wrong, and says where.
 
 mod faults;
+mod nan_screen;
 mod screen;
 
+pub(crate) use nan_screen::nan_screen;
 pub(crate) use screen::screen;
 
 use super::call_order::CallOrder;
