@@ -1,6 +1,6 @@
 """Builds the bindings as their users do, checks their values, and prints the tables.
 
-With the argument "vectors", it prints only that table.
+With the argument "vectors" or "layouts", it prints only that table.
 """
 
 import ctypes
@@ -11,7 +11,7 @@ import sys
 from types import ModuleType
 
 from .. import gcc, report
-from . import features, loops, models, numbers, vectors
+from . import features, layouts, loops, models, numbers, vectors
 
 WORK = gcc.ROOT / "target" / "bench" / "bindings"
 
@@ -32,8 +32,11 @@ def build() -> tuple[ctypes.CDLL, ModuleType]:
 
 def main() -> None:
     compiled, hotexpr = build()
-    vectors.compare_with_numpy(hotexpr)
-    if "vectors" in sys.argv:
+    if "vectors" not in sys.argv:
+        layouts.compare_with_plain_data(compiled)
+    if "layouts" not in sys.argv:
+        vectors.compare_with_numpy(hotexpr)
+    if {"vectors", "layouts"} & set(sys.argv):
         return
     with report.section("bindings", "--write" in sys.argv):
         loops.compare_with_c(compiled, hotexpr)
