@@ -16,7 +16,7 @@ use crate::math::{Precision, Primitive};
 use crate::passes::Variable;
 
 /// The copy of a node, and the condition that something went wrong on the way to it. That becomes a
-/// requirement only in a branch or an output, since masks are cheaper to join than failures.
+/// requirement only in a branch or an output, since it is cheaper to join than a failure.
 #[derive(Clone, Copy)]
 struct Watched {
     value: NodeId,
@@ -169,10 +169,11 @@ impl Screen {
         self.apply(Greater, [size, largest])
     }
 
+    /// A sum, since `or` would keep more masks alive than there are registers for.
     fn either(&mut self, first: Option<NodeId>, second: Option<NodeId>) -> Result<Option<NodeId>> {
         match (first, second) {
             (Some(first), Some(second)) if first != second => {
-                self.apply(Or, [first, second]).map(Some)
+                self.apply(Add, [first, second]).map(Some)
             }
             _ => Ok(first.or(second)),
         }
