@@ -50,6 +50,10 @@ paths! {
     TooLarge,
     Threads,
     StreamingStores,
+    /// Dense columns that are copied, since they share a set of the cache.
+    CrowdedColumns,
+    /// A checked batch whose screen lets NaNs through.
+    NanScreen,
 }
 
 #[cfg(not(test))]
