@@ -121,7 +121,7 @@ const SMOOTHSTEP_RULE: &str = "t = clamp((x - lo)/(hi - lo), 0, 1)
 const ELLIPD: &str = "b0 = sqrt(1 - m); a1 = (1 + b0)/2; b1 = sqrt(b0)
     a2 = (a1 + b1)/2; b2 = sqrt(a1*b1); a3 = (a2 + b2)/2; a4 = (a3 + sqrt(a2*b2))/2
     c1 = 1/(4*a1); c2 = m*c1^2/(4*a2); c3 = m*c2^2/(4*a3); c4 = m*c3^2/(4*a4)
-    near = pi/(2*a4)*(0.5 + m*(c1^2 + 2*c2^2 + 4*c3^2 + 8*c4^2))
+    near = ellipk(m)*(0.5 + m*(c1^2 + 2*c2^2 + 4*c3^2 + 8*c4^2))
     if(m > -3 and m < 0.75, near, if(m == -inf, 0, (ellipk(m) - ellipe(m))/m))";
 
 /// Box and Muller's transform. Both differences are exact.
