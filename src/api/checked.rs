@@ -9,7 +9,7 @@ use once_cell::race::OnceBox;
 
 use super::Program;
 use super::numbers::at_first_use;
-use crate::base::error::{Result, Status};
+use crate::base::error::{Error, Result, Status};
 use crate::base::fpenv;
 use crate::base::paths::Path;
 use crate::graph::{Node, Op};
@@ -74,14 +74,13 @@ impl Program {
         self.counts().check(params.between(inputs, outputs))?;
         overlap::check(count, inputs, params.memory(), outputs)?;
         self.scratch_len::<T>()?;
-        let (expects_nans, tile) = (&self.screens::<T>().expects_nans, TILE.min(count.max(1)));
+        let tile = TILE.min(count.max(1));
         // An output that is also an input must wait until its point has passed.
         let mut addresses: Vec<_> = inputs.iter().map(|input| input.addr()).collect();
         addresses.sort_unstable();
         let waits = outputs.iter().any(|output| addresses.binary_search(&output.addr()).is_ok());
         let mut room = vec![T::default(); if waits { tile * outputs.len() } else { 0 }];
         let (mut sources, mut targets) = (inputs.to_vec(), outputs.to_vec());
-        let (mut point, mut row) = (Vec::new(), vec![T::default(); outputs.len()]);
         // SAFETY: each column has `count` numbers and each target `points`, written before they
         // are read.
         fpenv::masked(|| unsafe {
@@ -92,55 +91,7 @@ impl Program {
                 for (index, (target, output)) in targets.iter_mut().zip(outputs).enumerate() {
                     *target = if waits { room.add(index * tile) } else { output.add(first) };
                 }
-                let are_finite = |start, len| {
-                    targets.iter().all(|target| all_finite(from_raw_parts(target.add(start), len)))
-                };
-                let (mut for_nans, mut may_switch) = (expects_nans.load(Relaxed), true);
-                let failure = 'screens: loop {
-                    let screen = self.screening_batch::<T>(for_nans)?;
-                    if for_nans {
-                        Path::NanScreen.taken();
-                    }
-                    // A failure shows as NaN, and the interpreter finds its cause.
-                    let status = screen.map(|it| it.eval_raw(points, &sources, params, &targets));
-                    let first_suspect = match status {
-                        None => 0,
-                        Some(_) if are_finite(0, points) => {
-                            for_nans = false;
-                            break None;
-                        }
-                        Some(Ok(())) if for_nans => break None,
-                        Some(status) => {
-                            status.err().and_then(|it| it.point()).filter(|_| for_nans).unwrap_or(0)
-                        }
-                    };
-                    let is_suspect = |&at: &usize| match screen {
-                        None => true,
-                        Some(_) if for_nans => Failure::reported_by(*targets[0].add(at)).is_some(),
-                        Some(_) => !are_finite(at, 1),
-                    };
-                    let patience = Path::NanScreen.threshold(FALSE_ALARMS, 0);
-                    for (alarms, at) in (first_suspect..points).filter(is_suspect).enumerate() {
-                        if alarms == patience
-                            && may_switch
-                            && self.screening_batch::<T>(!for_nans)?.is_some()
-                        {
-                            (for_nans, may_switch) = (!for_nans, false);
-                            continue 'screens;
-                        }
-                        point.clear();
-                        point.extend(sources.iter().map(|source| *source.add(at)));
-                        let status = self.eval_checked(&point, params, &mut row);
-                        targets.iter().zip(&row).for_each(|(target, &it)| *target.add(at) = it);
-                        if let Err(error) = status {
-                            break 'screens Some((at, error));
-                        }
-                    }
-                    break None;
-                };
-                if for_nans != expects_nans.load(Relaxed) {
-                    expects_nans.store(for_nans, Relaxed);
-                }
+                let failure = self.check_tile(points, &sources, params, &targets)?;
                 let done = failure.as_ref().map_or(points, |failure| failure.0);
                 for (&target, output) in targets.iter().zip(outputs).filter(|_| waits) {
                     output.add(first).copy_from_nonoverlapping(target, done);
@@ -151,6 +102,72 @@ impl Program {
             }
             Ok(())
         })
+    }
+
+    /// Fills the outputs up to the first point that fails, and gives that with its error.
+    ///
+    /// # Safety
+    /// The columns are the program's, each of `points` numbers, and no output meets another column.
+    unsafe fn check_tile<T: Real>(
+        &self,
+        points: usize,
+        inputs: &[*const T],
+        params: Params<T>,
+        outputs: &[*mut T],
+    ) -> Result<Option<(usize, Error)>> {
+        let expects_nans = &self.screens::<T>().expects_nans;
+        let (mut for_nans, mut may_switch) = (expects_nans.load(Relaxed), true);
+        let (mut point, mut row) = (Vec::new(), Vec::new());
+        // SAFETY: each column has `points` numbers, and outputs are read only after a screen.
+        let failure = unsafe {
+            let are_finite = |start, len| {
+                outputs.iter().all(|output| all_finite(from_raw_parts(output.add(start), len)))
+            };
+            'screens: loop {
+                let screen = self.screening_batch::<T>(for_nans)?;
+                if for_nans {
+                    Path::NanScreen.taken();
+                }
+                // A failure shows as NaN, and the interpreter finds its cause.
+                let status = screen.map(|batch| batch.eval_raw(points, inputs, params, outputs));
+                if status.is_some() && are_finite(0, points) {
+                    for_nans = false;
+                    break None;
+                }
+                if for_nans && matches!(status, Some(Ok(()))) {
+                    break None;
+                }
+                let is_suspect = |&at: &usize| match screen {
+                    None => true,
+                    Some(_) if for_nans => Failure::reported_by(*outputs[0].add(at)).is_some(),
+                    Some(_) => !are_finite(at, 1),
+                };
+                for (alarms, at) in (0..points).filter(is_suspect).enumerate() {
+                    let has_had_enough = alarms == Path::NanScreen.threshold(FALSE_ALARMS, 0);
+                    if has_had_enough
+                        && may_switch
+                        && self.screening_batch::<T>(!for_nans)?.is_some()
+                    {
+                        (for_nans, may_switch) = (!for_nans, false);
+                        continue 'screens;
+                    }
+                    point.clear();
+                    point.extend(inputs.iter().map(|input| *input.add(at)));
+                    row.resize(outputs.len(), T::default());
+                    let status = self.eval_checked(&point, params, &mut row);
+                    outputs.iter().zip(&row).for_each(|(output, &it)| *output.add(at) = it);
+                    if let Err(error) = status {
+                        break 'screens Some((at, error));
+                    }
+                }
+                break None;
+            }
+        };
+        // Threads share it, so it is written only when it changes.
+        if for_nans != expects_nans.load(Relaxed) {
+            expects_nans.store(for_nans, Relaxed);
+        }
+        Ok(failure)
     }
 
     fn screens<T: Real>(&self) -> &Screens<T> {

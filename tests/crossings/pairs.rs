@@ -90,7 +90,9 @@ impl Pairs {
             }
         }
         for &path in NEVER_STREAMED {
-            pairs.0.remove(&[path, StreamingStores].map(Feature::Path));
+            pairs
+                .0
+                .remove(&[path.min(StreamingStores), path.max(StreamingStores)].map(Feature::Path));
         }
         pairs
     }

@@ -45,8 +45,7 @@ impl<T> Array<'_, T> {
         self.axes().eq(other.axes())
     }
 
-    /// The bytes from each number to the next in the order of `lead`, if it has the shape of that and
-    /// they are all the same; or 0, if it `may_repeat` and is one number.
+    /// Its stride as a column beside `lead`, if it is one; 0 if it is one number and `may_repeat`.
     #[inline(always)]
     fn stride_as_column(&self, lead: &Self, may_repeat: bool) -> Option<isize> {
         let rank = self.shape.len();

@@ -38,13 +38,14 @@ pub(super) fn is_dense<T>((start, stride): StridedColumn<T>) -> bool {
 #[inline(always)]
 pub(super) fn crowded_sides<T>(Columns { count, inputs, outputs }: Columns<T>) -> [bool; 2] {
     let crowd = Path::CrowdedColumns.threshold(CROWD, 1);
-    if count < 8 * crowd || inputs.len() < 2 * crowd && outputs.len() < crowd {
+    if outputs.len() < crowd || count < 8 * crowd {
         return [false; 2];
     }
     let from = sharing_a_set(inputs.iter().map(|start| start.addr()));
     let to = sharing_a_set(outputs.iter().map(|start| start.addr()));
-    // Spread over more sets than this, columns lose little, however many there are.
-    [from >= 2 * crowd && 2 * from > inputs.len(), to >= crowd && 4 * to >= outputs.len()]
+    // Spread over more sets than this, columns lose little. So do inputs by themselves.
+    let is_crowded = to >= crowd && 4 * to >= outputs.len();
+    [is_crowded && from >= 2 * crowd && 2 * from > inputs.len(), is_crowded]
 }
 
 /// How many of the addresses are in the first one's set.
