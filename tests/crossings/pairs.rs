@@ -53,7 +53,9 @@ impl Setting {
             NanScreen => call == Call::Checked,
             DoubleSetup => is_float,
             PackedCalls | PackedDivisions => is_emitted && is_point_code,
-            ColdPaths | Extrema | ComparedRoots | JoinedMasks => is_generated,
+            ColdPaths | Extrema | JoinedMasks => is_generated,
+            // A screen needs the root itself, to see whether it is NaN.
+            ComparedRoots => is_generated && call != Call::Checked,
             HoistedReciprocals | SharedReciprocals => is_emitted && is_batch && !is_float,
             LaterPaths => is_emitted && is_batch,
             Hoisting => is_batch || call == Call::Prepared,
@@ -90,9 +92,8 @@ impl Pairs {
             }
         }
         for &path in NEVER_STREAMED {
-            pairs
-                .0
-                .remove(&[path.min(StreamingStores), path.max(StreamingStores)].map(Feature::Path));
+            let pair = [path.min(StreamingStores), path.max(StreamingStores)];
+            pairs.0.remove(&pair.map(Feature::Path));
         }
         pairs
     }
