@@ -32,7 +32,7 @@ def bandwidth(library: Library, rounds: int) -> list[str]:
             {name: timing.timed(work, data.nbytes) for name, work in works.items()}, rounds
         )
     share = f"{times['copy'] / times['batch']:.0%} of {1 / times['copy']:.0f} GB/s"
-    return ["The sphere over 1 GiB, beside `memmove`", "85%", share]
+    return ["The sphere over 1 GiB, beside `memmove`", share]
 
 
 def kernel_memory(library: Library) -> list[str]:
@@ -46,20 +46,16 @@ def kernel_memory(library: Library) -> list[str]:
         each = (memory_kib("VmRSS") - before) / KERNELS
         for kernel in kernels:
             library.dll.hx_jit_free(c_void_p(kernel))
-    return ["A live kernel of the sphere, with its program", "about 4 KiB", f"{each:.1f} KiB"]
+    return ["A live kernel of the sphere, with its program", f"{each:.1f} KiB"]
 
 
 def file_size(library: Library) -> list[str]:
     with tempfile.NamedTemporaryFile() as stripped:
         subprocess.run(["strip", "-o", stripped.name, library.dll._name], check=True)
-        return [
-            "The stripped library",
-            "8 MiB",
-            f"{Path(stripped.name).stat().st_size / 2**20:.1f} MiB",
-        ]
+        return ["The stripped library", f"{Path(stripped.name).stat().st_size / 2**20:.1f} MiB"]
 
 
 def run(library: Library, _names: object, rounds: int) -> bool:
     rows = [kernel_memory(library), bandwidth(library, rounds), file_size(library)]
-    report.table(["Memory", "Goal", "Measured"], rows)
+    report.table(["Memory", "Measured"], rows)
     return True

@@ -57,5 +57,5 @@ pub use front::resolve::{Interpolation, Outline, Outside};
 pub use graph::{Functions, HostFunction};
 pub use math::Real;
 pub use numbers::{DoubleDouble, Evaluator, HostOperation, Interval, Number, Operation};
-pub use run::{Array, Arrays, ArraysMut, Batch, Kernel, Params, Strided};
+pub use run::{Array, Arrays, ArraysMut, Batch, Params, PointKernel as Kernel, Strided};
 pub use sweep::{Order, Sequence, Space, Summary};

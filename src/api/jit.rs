@@ -9,7 +9,7 @@ use crate::codegen::Prototype;
 use crate::lower::Staged;
 use crate::math::{Precision, Real};
 use crate::run::point::Native;
-use crate::run::{Counts, Kernel};
+use crate::run::{Counts, PointKernel};
 
 /// A kernel that takes each input as an argument, then a pointer to the parameters, and returns
 /// the one output. Transmute it to that type, such as `unsafe extern "C" fn(f64, f64, *const f64)
@@ -37,7 +37,7 @@ pub struct Jit<T> {
     counts: Counts,
     isa: Isa,
     prepared: bool,
-    kernel: Kernel<T>,
+    kernel: PointKernel<T>,
     code: Native<T>,
     direct: OnceBox<Native<T>>,
 }
@@ -54,7 +54,7 @@ impl<T: Real> Jit<T> {
         let Staged { setup, body: code } =
             Self::generate(program, isa, prepared, Prototype::Pointers)?;
         // SAFETY: the code has the form `Pointers`, and lives as long as the pointer's owner.
-        let kernel = unsafe { std::mem::transmute::<*const u8, Kernel<T>>(code.entry()) };
+        let kernel = unsafe { std::mem::transmute::<*const u8, PointKernel<T>>(code.entry()) };
         let (program, counts, direct) = (program.clone(), program.counts(), OnceBox::new());
         let body = Self { program, counts, isa, prepared, kernel, code, direct };
         Ok(Staged { setup, body })
@@ -78,7 +78,7 @@ impl<T: Real> Jit<T> {
     }
 
     /// The raw function, valid while `self` lives.
-    pub fn kernel(&self) -> Kernel<T> {
+    pub fn kernel(&self) -> PointKernel<T> {
         self.kernel
     }
 

@@ -14,7 +14,7 @@ use crate::lower::{Lowered, Staged};
 use crate::math::{Precision, Real};
 use crate::run::batch::Batch;
 use crate::run::interpreter::Interpreter;
-use crate::run::{Counts, Kernel, Params};
+use crate::run::{Counts, Params, PointKernel};
 
 /// What the kernels of a [`Prepared`] need of its parameters. It is not an array of them.
 #[derive(Debug)]
@@ -47,7 +47,7 @@ pub type ContextKernel<T> = unsafe extern "C" fn(*const T, *const Context<T>, *m
 #[derive(Clone, Debug)]
 pub struct Prepared<T> {
     shared: Arc<Shared<T>>,
-    kernel: Kernel<T>,
+    kernel: PointKernel<T>,
     counts: Counts,
     params: Vec<T>,
     /// In float, the same before they were rounded; otherwise empty.
@@ -271,7 +271,7 @@ impl<T: Real> Prepared<T> {
     /// The raw function, to be called with [`Prepared::context`].
     pub fn kernel(&self) -> ContextKernel<T> {
         // SAFETY: the two types differ only in what a pointer points to.
-        unsafe { transmute::<Kernel<T>, ContextKernel<T>>(self.kernel) }
+        unsafe { transmute::<PointKernel<T>, ContextKernel<T>>(self.kernel) }
     }
 
     /// As [`Jit::direct_kernel`], but it always takes [`Prepared::context`] as its last argument.

@@ -63,7 +63,7 @@ pub(super) fn unrolled<I: MachineOp>(
 fn wanted_vectors(slack: f64, length: usize) -> usize {
     match length {
         ..SHORT_BODY => 4,
-        LONG_BODY.. => (slack * 0.8) as usize,
-        _ => (slack * 0.6) as usize + 1,
+        LONG_BODY.. => (slack * 0.65) as usize,
+        _ => ((slack * 0.6) as usize + 1).max(2),
     }
 }

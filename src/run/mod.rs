@@ -16,4 +16,4 @@ pub use params::Params;
 
 /// Evaluates one point, given the inputs, the parameters and room for the outputs. It checks
 /// nothing. The outputs may overlap the other two.
-pub type Kernel<T> = unsafe extern "C" fn(*const T, *const T, *mut T);
+pub type PointKernel<T> = unsafe extern "C" fn(*const T, *const T, *mut T);

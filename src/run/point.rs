@@ -13,7 +13,7 @@ use crate::codegen::x86::{self, Convention};
 use crate::codegen::{Prototype, cranelift};
 use crate::lower::{Lowered, LoweredTape, PointMath, PointTape, Staged};
 use crate::math::Real;
-use crate::run::Kernel;
+use crate::run::PointKernel;
 use crate::run::interpreter::Interpreter;
 
 /// Cranelift's frame takes 16 bytes for a spilled value; with more, it is not worth trying.
@@ -191,9 +191,9 @@ impl<T: Real> Native<T> {
     /// # Safety
     /// It has the form `Pointers`, and outlives the pointer's use.
     #[inline(always)]
-    unsafe fn kernel(&self) -> Kernel<T> {
+    unsafe fn kernel(&self) -> PointKernel<T> {
         // SAFETY: that form is this type's.
-        unsafe { std::mem::transmute::<*const u8, Kernel<T>>(self.entry()) }
+        unsafe { std::mem::transmute::<*const u8, PointKernel<T>>(self.entry()) }
     }
 
     /// The code that does the work, or else what forwards to the interpreter.
