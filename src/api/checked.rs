@@ -190,9 +190,12 @@ impl Program {
         }
         let mut options = self.options().clone();
         options.fast_math = false;
-        let graph =
-            if for_nans { nan_screen(self.graph(), T::PRECISION) } else { screen(self.graph()) };
-        match Self::from_graph(graph?, &options).and_then(|it| Batch::new(&it)) {
+        let graph = if for_nans {
+            nan_screen(self.graph(), T::PRECISION, options.max_operations)
+        } else {
+            screen(self.graph())
+        };
+        match graph.and_then(|it| Self::from_graph(it, &options)).and_then(|it| Batch::new(&it)) {
             Err(error) if for_nans || error.status() == Status::Limit => Ok(None),
             batch => batch.map(Some),
         }

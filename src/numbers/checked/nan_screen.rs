@@ -42,9 +42,9 @@ struct Screen {
     largest: f64,
 }
 
-pub(crate) fn nan_screen(graph: &Graph, precision: Precision) -> Result<Graph> {
+pub(crate) fn nan_screen(graph: &Graph, precision: Precision, limit: usize) -> Result<Graph> {
     let largest = if precision == Precision::Float { f32::MAX.into() } else { f64::MAX };
-    let builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
+    let builder = GraphBuilder::new(graph.sources.clone(), limit);
     let mut screen = Screen { builder, message: Arc::default(), largest };
     let mut outputs = screen.copy(graph, None)?;
     // Each variable is watched once, however often it is used.
