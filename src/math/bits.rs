@@ -74,6 +74,12 @@ pub(super) trait Bits: Lanes {
         Self::select(self.abs().lt(1.0), Self::two_to(exponent), Self::two_to(-exponent))
     }
 
+    /// The product keeps the compiler from testing bits, which would ignore denormals-are-zero.
+    #[inline(always)]
+    fn is_positive_and_finite(self) -> Self::Mask {
+        (self * 1.5).gt(0.0) & self.lt(f64::INFINITY)
+    }
+
     #[inline(always)]
     fn is_finite(self) -> Self::Mask {
         self.abs().lt(f64::INFINITY)

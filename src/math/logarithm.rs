@@ -99,7 +99,7 @@ impl<L: Lanes> LogSeries<L> {
 /// Any logarithm of what is not positive and finite.
 pub(super) fn log_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
     let value = L::select(x.eq(0.0), f64::NEG_INFINITY, L::select(x.lt(0.0), f64::NAN, x));
-    Outcome { value, usual: !(x.gt(0.0) & x.lt(f64::INFINITY)) }
+    Outcome { value, usual: !x.is_positive_and_finite() }
 }
 
 /// Worst errors: 0.90 ULP at 1.2716854014127572; in float, 0.96 at 0.64138037.

@@ -72,7 +72,7 @@ pub(super) fn pow<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
 /// Every power that is 0, 1, infinite or NaN because of what its base or exponent is.
 pub(super) fn pow_ends<L: Lanes>(x: L, y: L, _: Mode) -> Outcome<L> {
     let size = x.abs();
-    let is_ordinary = size.gt(0.0) & size.is_finite();
+    let is_ordinary = size.is_positive_and_finite();
     let is_invalid = x.unordered(y) | x.lt(0.0) & is_ordinary & y.ne(y.rint());
     let grows = (size - 1.0).xor(y.sign_bit()).gt(0.0);
     let value = L::select(size.eq(1.0), 1.0, L::select(grows, f64::INFINITY, 0.0));

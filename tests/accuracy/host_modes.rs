@@ -3,6 +3,7 @@
 use std::arch::asm;
 
 use super::engines::on_every_engine;
+use super::format::Format;
 use super::functions::cases;
 use super::samples;
 use super::worst::Worst;
@@ -41,6 +42,19 @@ fn flush_to_zero_keeps_the_bounds_between_normal_numbers() {
         failures.extend(worst.beyond(function.bound(format, false)));
     }
     assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn a_subnormal_argument_counts_as_zero_where_the_host_says_so() {
+    for format in [Format::Double, Format::Float] {
+        let points = [(format.smallest_normal() / 4.0, -1.5)];
+        for (call, expected) in [("log(x)", -1.0), ("log2(x)", -1.0), ("pow(x, y)", 1.0)] {
+            let run = || on_every_engine(call, format, false, &points);
+            for (engine, results) in under(DEFAULT | FLUSH_TO_ZERO, run).0 {
+                assert_eq!(results, [expected * f64::INFINITY], "{engine}: {call}");
+            }
+        }
+    }
 }
 
 #[cfg(feature = "jit")]

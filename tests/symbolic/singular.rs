@@ -521,3 +521,55 @@ fn growing_factors_of_logarithms_and_roots() {
         }
     }
 }
+
+/// Float must agree with double, in which these sizes are far from the ends of the range.
+#[test]
+fn forces_and_tides_in_float() {
+    let radii = ["norm([x, y, z])", "((x - 1)^2 + y^2 + z^2)^0.5", "hypot(x, y)"];
+    let laws =
+        ["k/r", "k*r^-1", "k*x/r^3", "k*x*r^-3", "k/r^2*x/r", "k*log(r)", "k*exp(-r/1e17)/r"];
+    let mut compared = 0;
+    for text in radii.iter().flat_map(|r| laws.map(|law| format!("k = 1.3e20; r = {r}; {law}"))) {
+        let function = compile(&text, "x, y, z");
+        let programs =
+            [function.jacobian(None).unwrap(), function.hessian(None).unwrap(), function];
+        for size in (0..19).map(|power| 10_f64.powi(power)) {
+            let point = [3.0 * size, size, 0.75 * size];
+            let errors = programs.each_ref().map(|program| {
+                let exact = super::eval(program, &point);
+                let mut rounded = vec![0.0; exact.len()];
+                program.eval(&point.map(|it| it as f32), &[], &mut rounded).unwrap();
+                let largest = exact.iter().fold(1e-33, |most, it| it.abs().max(most));
+                let errors = exact.iter().zip(rounded).map(|(a, b)| (a - f64::from(b)).abs());
+                errors.sum::<f64>() / largest
+            });
+            if errors[2] < 1e-5 {
+                compared += 1;
+                assert!(errors.iter().all(|&it| it < 1e-3), "{text} at {size:e}: {errors:?}");
+            }
+        }
+    }
+    assert!(compared > 300, "only {compared} points had a value in float");
+}
+
+#[test]
+fn kinks_that_cancel_at_a_tie() {
+    let cases: [(Binary, _); 5] = [
+        (("max(#, 0) + log1p(exp(-abs#))", |x, _| x.exp().ln_1p()), [0.0, 1.0]),
+        (("log1p(exp(-abs#)) + max(0, -#)", |x, _| (-x).exp().ln_1p()), [0.0, 1.0]),
+        (("min(#, 0) - log1p(exp(-abs#))", |x, _| -(-x).exp().ln_1p()), [0.0, 1.0]),
+        (("max(#, @) + log1p(exp(-abs(# - @)))", |x, y| (x.exp() + y.exp()).ln()), [1.0, 1.0]),
+        (("max(#, @) + log1p(exp(-abs(@ - #)))", |x, y| (x.exp() + y.exp()).ln()), [1.0, 1.0]),
+    ];
+    assert_resolved(&cases, 2, ABSOLUTE);
+}
+
+#[test]
+fn fits_to_data_that_include_zero() {
+    for text in ["(x/k)^n", "exp(-(x/k)^n)", "1 - exp(-(k*x)^n)", "1/(1 + (k/x)^n)", "sqrt(k*x)"] {
+        let slopes = compile(text, "x; k, n").jacobian(Some("k, n")).unwrap();
+        let mut got = [1.0; 2];
+        slopes.eval(&[0.0], &[1.1, 0.6], &mut got).unwrap();
+        assert_eq!(got, [0.0; 2], "{text}");
+    }
+}

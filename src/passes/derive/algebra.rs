@@ -267,7 +267,10 @@ impl<'a> Algebra<'a> {
     }
 
     pub fn product(&mut self, a: Term, b: Term) -> Result<Term> {
-        let a = if b.rate.is_some() { self.with_rate_applied(a)? } else { a };
+        if let (Some(rate), Some(_)) = (a.rate, b.rate) {
+            let rest = self.product(Term { rate: None, ..a }, b)?;
+            return self.product(rest, Term::node(rate));
+        }
         let node = match (a.node, b.node) {
             _ if a.is_zero() || b.is_zero() => return Ok(Term::ZERO),
             (Some(x), Some(y)) => Some(self.operate(Operator::Mul, &[x, y])?),

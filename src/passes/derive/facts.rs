@@ -69,6 +69,8 @@ pub(super) struct Facts {
     pub infinite: Infinities,
     /// Whether it can grow faster than the variables that the derivative is by.
     pub outgrows: bool,
+    /// Whether it has a divisor that depends on those variables, and so can be tiny where they are large.
+    pub falls: bool,
     /// Whether its slope can be infinite where it is finite, beyond what `limits` resolves.
     pub steep: bool,
     /// Whether it can have a step, a kink or an infinite slope.
@@ -90,6 +92,7 @@ impl Facts {
             variables: self.variables | second.variables,
             infinite: self.infinite.or(second.infinite),
             outgrows: self.outgrows || second.outgrows,
+            falls: self.falls || second.falls,
             steep: self.steep || second.steep,
             rough: self.rough || second.rough,
             ..Self::default()
@@ -139,6 +142,7 @@ impl Facts {
             constant: self.constant.map(f64::recip),
             zero: self.zero || self.varies,
             vanishes: pole || other,
+            falls: self.moves,
             curved: self.varies,
             squares: false,
             // The zeros of sums of exponentials are accidents, and lie at no round numbers.

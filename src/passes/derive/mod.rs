@@ -21,6 +21,7 @@ mod rules;
 mod series;
 mod sites;
 mod stand_ins;
+mod ties;
 
 use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Range;

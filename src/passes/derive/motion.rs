@@ -51,6 +51,21 @@ impl Motion {
                 motion = Term::node(algebra.operate(Operator::Or, &operands)?);
             }
         }
+        // An input of 0 holds a product still, as `x` does `x/k` for a derivative by `k`.
+        let factors = match algebra.operator(node) {
+            Some(Operator::Mul) => 2,
+            operator => usize::from(operator == Some(Operator::Div)),
+        };
+        for position in 0..factors {
+            let factor = algebra.operand(node, position);
+            if self.known[&factor].is_zero() && !motion.is_zero() && algebra.facts(factor).vanishes
+            {
+                let [own, its] =
+                    [node, factor].map(|it| algebra.with_number(Operator::NotEqual, it, 0.0));
+                let is_free = algebra.operate(Operator::Or, &[its?, own?])?;
+                motion = algebra.choose(is_free, motion, Term::ZERO)?;
+            }
+        }
         Ok(motion)
     }
 }

@@ -152,10 +152,15 @@ impl SweepPlan {
             // In reverse, the adjoint of a huge operand would underflow before it met its slope.
             let divides =
                 few && columns > 1 && !has_stand_in && shrinks_huge_operand(algebra, node, divisor);
+            // In reverse, the tiny factors of a Hessian's terms would meet before the large ones came.
+            let scales = few && functions.len() > 1 && {
+                let facts = algebra.facts(node);
+                facts.falls && facts.outgrows
+            };
             // Forward mode sums slopes before a pole's infinite factor multiplies them, so slopes
             // that cancel exactly never become `inf - inf`.
             let forward = columns == 1
-                || (few && (own.through_pole || branches || divides))
+                || (few && (own.through_pole || branches || divides || scales))
                 || (by_several_routes && (cheaper || (few && in_branch)));
             (self.vertices[index].needed, self.vertices[index].forward) = (true, forward);
             let (keeps_infinity, keeps_zero) = passes_on(algebra, node);
@@ -187,10 +192,12 @@ impl SweepPlan {
 /// Whether the slope of `node` can be tiny where an operand is huge.
 fn shrinks_huge_operand(algebra: &mut Algebra, node: NodeId, divisor: Option<usize>) -> bool {
     let growth = algebra.growth(node);
+    let is_root = algebra.root(node).is_some();
     let is_product = algebra.operator(node) == Some(Operator::Mul);
     let mut facts = |position| algebra.operand_facts(node, position);
     match (divisor, growth) {
         (Some(position), _) => facts(position).outgrows,
+        _ if is_root => facts(0).outgrows,
         (_, Growth::Angle) => facts(0).outgrows || facts(1).outgrows,
         (_, Growth::Exponential) => facts(0).infinite.can_be_huge(),
         _ if is_product => {

@@ -9,6 +9,7 @@ use super::algebra::Algebra;
 use super::facts::is_negation;
 use super::guards::is_at;
 use super::marks;
+use super::ties::Kinks;
 use crate::base::error::Result;
 use crate::graph::Operator::{self, *};
 use crate::graph::builtins::Growth;
@@ -27,10 +28,10 @@ pub(super) fn walk(
     let reached = algebra.graph().reached_from(functions.iter().copied());
     let (mut nodes, mut stand_ins) = (Vec::with_capacity(reached.len()), NodeMap::default());
     algebra.forget_numbers();
-    let mut reciprocals = NodeMap::default();
+    let (mut reciprocals, kinks) = (NodeMap::default(), Kinks::among(algebra, &reached));
     for node in reached {
         let first = algebra.graph().nodes().len() as u32;
-        if let Some(stand_in) = stand_in(algebra, &mut reciprocals, node)? {
+        if let Some(stand_in) = stand_in(algebra, &mut reciprocals, &kinks, node)? {
             nodes.extend((first..=stand_in.0).map(NodeId));
             stand_ins.insert(node, stand_in);
         }
@@ -42,6 +43,7 @@ pub(super) fn walk(
 fn stand_in(
     algebra: &mut Algebra,
     reciprocals: &mut NodeMap<NodeId>,
+    kinks: &Kinks,
     node: NodeId,
 ) -> Result<Option<NodeId>> {
     algebra.place_at(node);
@@ -52,6 +54,7 @@ fn stand_in(
             Ok(Some(cleared))
         }
         Some(Pow) => by_size_of_base(algebra, node),
+        _ if let Some(tie) = kinks.stand_in(algebra, node)? => Ok(Some(tie)),
         _ => with_sides(algebra, node),
     }
 }
