@@ -15,6 +15,8 @@ const SHORT_BODY: usize = 16;
 const LONG_BODY: usize = 400;
 /// The most operations in an iteration. It bounds the time to compile.
 const MAX_UNROLLED: usize = 20_000;
+/// The most values that a pipeline carries for each vector.
+const MAX_CARRIED: usize = 5;
 
 pub(super) struct Unrolled<I> {
     pub block: Block<I>,
@@ -50,8 +52,10 @@ pub(super) fn unrolled<I: MachineOp>(
     let may_cut = defers && unroll > 1 && length >= SHORT_BODY && !branches;
     // What a pipeline carries takes registers from the rest, and spills would cost the gain.
     let carried = may_cut.then(|| pipeline::carried(&body(1, Relief::NONE))).flatten();
-    let in_pipeline =
-        carried.map(|it| unroll.min(2 * registers / (2 + 3 * it))).filter(|&it| it > 1);
+    let in_pipeline = carried
+        .filter(|&it| it <= MAX_CARRIED)
+        .map(|it| unroll.min(2 * registers / (2 + 3 * it)))
+        .filter(|&it| it > 1);
     let unroll = in_pipeline.unwrap_or(unroll);
     let mut block = body(unroll, relief);
     let is_pipeline = in_pipeline.is_some() && pipeline::cut(&mut block, registers * 3 / 4);

@@ -89,7 +89,7 @@ pub(super) fn cosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: parts.cosh(false).rounded(), usual }.shortcut(mode, far_out(x), f64::INFINITY)
 }
 
-/// Worst errors: 1.91 ULP at -707.703292456682; in float, 0.80 at 0.34838334.
+/// Worst errors: 0.89 ULP at -18.36840028488047; in float, 0.80 at 0.34838334.
 #[inline(always)]
 pub(super) fn sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let (parts, usual) = short_of_overflow(x, mode);
@@ -97,7 +97,7 @@ pub(super) fn sech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value, usual }.shortcut(mode, far_out(x), 0.0)
 }
 
-/// Worst errors: 1.91 ULP at -707.703292456682; in float, 0.99 at 0.3468451.
+/// Worst errors: 0.86 ULP at -0.3465735931423725; in float, 0.99 at 0.3468451.
 #[inline(always)]
 pub(super) fn csch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().within(L::SMALLEST_NORMAL, near_overflow::<L>());

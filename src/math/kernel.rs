@@ -1,4 +1,4 @@
-//! The list of kernels, and the ways to run one.
+//! The list of kernels, and the ways to run one. All that follows a main path is its *cold path*.
 
 use super::double_double::DoubleDouble;
 use super::run::{self, KernelPaths};

@@ -184,7 +184,7 @@ fn cube<L: Lanes>(r: L, z: L) -> L {
     r.mul_add(z, 0.0)
 }
 
-/// Worst errors: 0.87 ULP at 12330667.127736453; in float, 1.71 at 27.435247.
+/// Worst errors: 0.87 ULP at 12330667.127736453; in float, 1.72 at 55507830000.0.
 #[inline(always)]
 pub(super) fn sin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Angle::new(x, mode).sin(mode)
@@ -224,7 +224,7 @@ pub(super) fn far_cot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Angle::far(x).cot(mode)
 }
 
-/// Worst errors: 1.49 ULP at 2182875693572.9868; in float, 0.89 at 27.445065.
+/// Worst errors: 0.87 ULP at -0.7958777625318544; in float, 0.89 at 27.445065.
 #[inline(always)]
 pub(super) fn sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Angle::new(x, mode).sec(mode)
@@ -234,7 +234,7 @@ pub(super) fn far_sec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Angle::far(x).sec(mode)
 }
 
-/// Worst errors: 1.49 ULP at 9.457427184770023e73; in float, 0.90 at 3.8822587.
+/// Worst errors: 0.87 ULP at -15612725.101257227; in float, 0.90 at 3.8822587.
 #[inline(always)]
 pub(super) fn csc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Angle::off_zero(x, mode).csc(mode)
