@@ -22,7 +22,7 @@ def draw(rows: Sequence[Row], caption: str, path: Path) -> None:
     for panel, (title, (ours, rivals)) in zip(panels, PANELS.items(), strict=True):
         times = {"hotexpr": 1.0}
         for rival in rivals:
-            if speeds := Comparison(title, ours, [rival], "").speeds(rows):
+            if speeds := Comparison(title, ours, [rival]).speeds(rows):
                 times[rival] = statistics.geometric_mean(speeds.values())
         names = sorted(times, key=times.__getitem__, reverse=True)
         colours = ["#d9541e" if name == "hotexpr" else "#8a97a5" for name in names]

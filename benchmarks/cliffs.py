@@ -9,7 +9,7 @@ from .kernels import RANGES, one_call
 from .library import Library, Program
 from .points import COUNT, Number, Points
 
-EVERYDAY = {
+EVERYDAY: dict[str, list[Sequence[float]]] = {
     **RANGES,
     **{name: [(-10, 10)] for name in "sec csc cot sech csch coth sigmoid".split()},
 }
@@ -32,7 +32,7 @@ def run(library: Library, names: Sequence[str], rounds: int) -> bool:
                 for kind, value in SPECIAL.items():
                     points = Points(workload, number, "columns")
                     for at in half:
-                        points.input_views[0][at] = value  # type: ignore[call-overload]
+                        points.input_views[0][at] = value
                     entrants[kind] = program.batch(points)
                 times = timing.race(entrants, rounds)
             slowdowns = (report.ratio(times[kind] / times["usual"]) for kind in SPECIAL)
