@@ -42,8 +42,8 @@ fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
     let is_checked = setting.call == Call::Checked;
     let mut is_lowered = |path| match path {
         Path::TooLarge => setting.is_too_large,
-        // The tiles of a checked call are too short to stream.
-        Path::StreamingStores if is_checked => false,
+        // Other calls would stream only where the allocator happened to align their outputs alike.
+        Path::StreamingStores if setting.call != Call::Columns => false,
         _ => rng.bool(),
     };
     let lowered: Vec<Path> = Path::ALL.iter().copied().filter(|&path| is_lowered(path)).collect();
