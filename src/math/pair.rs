@@ -56,8 +56,8 @@ impl<L: Lanes> Pair<L> {
     /// The sum likewise, where `smaller` is the smaller part or `self` is 0.
     #[inline(always)]
     pub fn plus(self, smaller: Self) -> Self {
-        let Self { high, low } = Self::sum(self.high, smaller.high);
-        Self::sum(high, low + (self.low + smaller.low))
+        let Self { high, low } = self.then(smaller);
+        Self::sum(high, low)
     }
 
     /// The quotient likewise, for a `divisor` whose low part is a rounding error.
