@@ -88,6 +88,12 @@ impl Drawing {
 
 fn label(graph: &Graph, node: &Node) -> String {
     match node.op {
+        Op::Loop
+        | Op::Carried(_)
+        | Op::Repeat(_)
+        | Op::Final(_)
+        | Op::Length(..)
+        | Op::Entry(_) => todo!(),
         Op::Input(index) => shorten(&graph.inputs[index as usize]).into(),
         Op::Param(index) => shorten(&graph.params[index as usize]).into(),
         Op::Number(value) => shorten(&digits(value, graph.sources.text(node.span))).into(),

@@ -63,6 +63,12 @@ impl<N: Notation> Copier<'_, N> {
         let node = &graph.nodes()[index];
         let first_op = || &graph.nodes()[graph.operands(node)[0].index()].op;
         match node.op {
+            Op::Loop
+            | Op::Carried(_)
+            | Op::Repeat(_)
+            | Op::Final(_)
+            | Op::Length(..)
+            | Op::Entry(_) => todo!(),
             Op::Input(index) => self.variable(index as usize),
             Op::Param(index) => self.variable(graph.inputs.len() + index as usize),
             Op::Number(value) => self.number(value, graph.sources.text(node.span)),

@@ -15,6 +15,8 @@ pub struct Options {
     pub max_text_bytes: usize,
     /// The most operations that a program may have. 5 million by default.
     pub max_operations: usize,
+    /// The most turns that the loops of one point may take. 100 million by default.
+    pub max_iterations: u64,
     /// The most threads that a call on many points may use, where its work pays for them. 1 by
     /// default. The results do not depend on it.
     pub threads: usize,
@@ -32,6 +34,7 @@ impl Default for Options {
             max_isa: Isa::Avx512,
             max_text_bytes: 64 << 20,
             max_operations: 5_000_000,
+            max_iterations: 100_000_000,
             library: Default::default(),
             threads: 1,
             functions: Default::default(),

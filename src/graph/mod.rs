@@ -2,9 +2,11 @@
 //!
 //! Nodes lie in a vector, operands before their users, so no pass needs to recurse.
 
+mod arrays;
 mod builder;
 pub(crate) mod builtins;
 mod host;
+mod nesting;
 mod node_map;
 mod sources;
 
@@ -15,9 +17,11 @@ use crate::base::error::Span;
 use crate::graph::builtins::{BUILTINS, Body, Builtin};
 use crate::math::{Kernel, Primitive};
 
+pub(crate) use arrays::{HostArray, MAX_RANK, View};
 pub(crate) use builder::GraphBuilder;
 pub(crate) use host::{ArrayFn, PointFn, Routine};
 pub use host::{Functions, HostFunction};
+pub(crate) use nesting::{Nesting, Users};
 pub(crate) use node_map::NodeMap;
 pub(crate) use sources::Sources;
 
@@ -151,6 +155,24 @@ pub(crate) enum Op {
     /// The second operand, but the point also fails wherever the first would make it fail. That
     /// is how a derivative keeps the requirements of its function.
     After,
+    /// Begins a loop, from the first value of each thing that it carries. Only its `Carried` nodes
+    /// and its one `Repeat` may use it. No two such nodes are alike, whatever their operands.
+    Loop,
+    /// What the operand, a `Loop`, carries at this position as a turn begins. What depends on it
+    /// is seen outside the loop only through `Final`.
+    Carried(u32),
+    /// Ends a loop. The operands are its `Loop`, a condition, and the next value of each thing
+    /// carried. While the condition holds, the next values replace the carried ones, all at once;
+    /// they are reached only then. The point fails if anything reached fails, or past this many
+    /// turns, with those of the loops within.
+    Repeat(u64),
+    /// What the operand, a `Repeat`, carried at this position when its condition no longer held.
+    Final(u32),
+    /// The length of one axis of a host's array.
+    Length(Arc<HostArray>, u32),
+    /// The entry at an index for each axis. As for `Lookup`, each is rounded down and clamped, and
+    /// 0 for NaN. It is NaN if the array is empty.
+    Entry(Arc<HostArray>),
 }
 
 /// The built-in that is this primitive or kernel.
@@ -194,6 +216,8 @@ pub(crate) struct Graph {
     pub params: Vec<String>,
     /// The signature's default values, by the name of their parameter.
     pub defaults: BTreeMap<String, f64>,
+    /// The host's arrays, in the order of the signature.
+    pub arrays: Vec<Arc<HostArray>>,
     pub outputs: Vec<Output>,
     nodes: Vec<Node>,
     operands: Vec<NodeId>,

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::translate::{HostCall, Sink, Traced, translate};
+use super::translate::{HostCall, Sink, Traced, Turn, translate};
 use super::{Formulas, Variable};
-use crate::graph::{Data, Graph};
+use crate::graph::{Data, Graph, HostArray};
 use crate::math::{Kernel, Primitive, Real};
 
 /// A value is `None` if it may vary or fail.
@@ -65,6 +65,30 @@ impl Sink for Folder {
     }
 
     fn result(&mut self, _: Option<f64>, _: usize) -> Option<f64> {
+        None
+    }
+
+    fn begin_loop(&mut self, _: Vec<Option<f64>>) -> Option<f64> {
+        None
+    }
+
+    fn carried(&mut self, _: Option<f64>, _: usize) -> Option<f64> {
+        None
+    }
+
+    fn repeat(&mut self, _: Turn<Option<f64>>) -> Traced<Option<f64>> {
+        Traced { value: None, failure: Some(None) }
+    }
+
+    fn final_value(&mut self, _: Option<f64>, _: usize) -> Option<f64> {
+        None
+    }
+
+    fn length(&mut self, _: &Arc<HostArray>, _: usize) -> Option<f64> {
+        None
+    }
+
+    fn entry(&mut self, _: &Arc<HostArray>, _: &[Option<f64>]) -> Option<f64> {
         None
     }
 

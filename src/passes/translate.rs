@@ -12,7 +12,7 @@ use super::power::Power;
 use super::{Formulas, Variable};
 use crate::base::error::Span;
 use crate::graph::builtins::{Body, Builtin};
-use crate::graph::{Constant, Data, Graph, HostFunction, Node, NodeId, Op, Operator};
+use crate::graph::{Constant, Data, Graph, HostArray, HostFunction, Node, NodeId, Op, Operator};
 use crate::math::{Kernel, Primitive, multiply_out};
 
 /// A value, and how it fails if it can.
@@ -32,6 +32,16 @@ pub(crate) struct HostCall<V> {
     pub function: Arc<HostFunction>,
     pub arguments: Vec<V>,
     pub result_count: usize,
+    pub span: Span,
+}
+
+/// One turn of a loop, as [`Op::Repeat`] defines it.
+pub(crate) struct Turn<V> {
+    /// What [`Sink::begin_loop`] gave, with the failure of the first values.
+    pub beginning: Traced<V>,
+    pub condition: Traced<V>,
+    pub next: Vec<Traced<V>>,
+    pub max_turns: u64,
     pub span: Span,
 }
 
@@ -55,6 +65,15 @@ pub(crate) trait Sink {
     /// The call, for [`Sink::result`] to take apart, with its own failure alone.
     fn call_host(&mut self, call: HostCall<Self::Value>) -> Traced<Self::Value>;
     fn result(&mut self, call: Self::Value, index: usize) -> Self::Value;
+    /// The loop, for [`Sink::carried`] and [`Sink::repeat`].
+    fn begin_loop(&mut self, first_values: Vec<Self::Value>) -> Self::Value;
+    fn carried(&mut self, beginning: Self::Value, index: usize) -> Self::Value;
+    /// The loop's end, for [`Sink::final_value`] to take apart, with every failure of the loop.
+    fn repeat(&mut self, turn: Turn<Self::Value>) -> Traced<Self::Value>;
+    fn final_value(&mut self, end: Self::Value, index: usize) -> Self::Value;
+    fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> Self::Value;
+    /// The entry that [`Op::Entry`] defines.
+    fn entry(&mut self, array: &Arc<HostArray>, indices: &[Self::Value]) -> Self::Value;
 
     /// Says which of the program's nodes the operations that follow come from.
     fn begin(&mut self, _node: NodeId) {}
@@ -295,6 +314,21 @@ pub(crate) fn translate_node<S: Sink>(
         }
         Op::Result(index) => sink.result(operand(0).value, index as usize),
         Op::After => sink.after(operand(0).value, operand(1).value),
+        Op::Loop => sink.begin_loop(ids.iter().map(|&id| value_of(id).value).collect()),
+        Op::Carried(index) => {
+            return Traced::infallible(sink.carried(operand(0).value, index as usize));
+        }
+        Op::Repeat(max_turns) => {
+            let (beginning, condition) = (operand(0), operand(1));
+            let next = (2..ids.len()).map(operand).collect();
+            return sink.repeat(Turn { beginning, condition, next, max_turns, span: node.span });
+        }
+        Op::Final(index) => sink.final_value(operand(0).value, index as usize),
+        Op::Length(ref array, axis) => sink.length(array, axis as usize),
+        Op::Entry(ref array) => {
+            let indices = [operand(0).value, operand(ids.len() - 1).value];
+            sink.entry(array, &indices[..ids.len()])
+        }
     };
     Traced { value, failure: sink.failure_of_all(failures) }
 }

@@ -76,6 +76,25 @@ pub(super) fn translate(
 }
 
 impl Sink for TermSink<'_> {
+    fn begin_loop(&mut self, _: Vec<Self::Value>) -> Self::Value {
+        todo!()
+    }
+    fn carried(&mut self, _: Self::Value, _: usize) -> Self::Value {
+        todo!()
+    }
+    fn repeat(&mut self, _: crate::passes::translate::Turn<Self::Value>) -> Traced<Self::Value> {
+        todo!()
+    }
+    fn final_value(&mut self, _: Self::Value, _: usize) -> Self::Value {
+        todo!()
+    }
+    fn length(&mut self, _: &Arc<crate::graph::HostArray>, _: usize) -> Self::Value {
+        todo!()
+    }
+    fn entry(&mut self, _: &Arc<crate::graph::HostArray>, _: &[Self::Value]) -> Self::Value {
+        todo!()
+    }
+
     type Value = TermId;
 
     fn begin(&mut self, node: NodeId) {

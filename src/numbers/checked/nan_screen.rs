@@ -137,6 +137,12 @@ impl Screen {
     fn risk(&self, op: &Op, operands: &[Watched]) -> Risk {
         use Primitive::{Abs, Ceil, Floor, Max, Min, MulAdd, Rint, Sqrt, Trunc};
         match *op {
+            Op::Loop
+            | Op::Carried(_)
+            | Op::Repeat(_)
+            | Op::Final(_)
+            | Op::Length(..)
+            | Op::Entry(_) => todo!(),
             Op::Number(number) if number.is_nan() => Risk::Nan,
             Op::Number(number) if number.is_finite() && number.abs() > self.largest => {
                 Risk::Infinity
