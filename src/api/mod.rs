@@ -1,5 +1,6 @@
 //! The handles that a host makes of a program, and every method of [`Program`].
 
+mod arrays;
 mod checked;
 mod dual;
 mod export;

@@ -12,7 +12,8 @@ use crate::graph::Graph;
 use crate::math::Real;
 use crate::run::{Batch, Compiled, Counts};
 
-/// A checked formula, with an interpreter for it. It is immutable, and cheap to clone.
+/// A checked formula, with an interpreter for it. It is cheap to clone, and only what its
+/// [arrays](Program::bind_array) are bound to ever changes.
 ///
 /// ```
 /// let program = hotexpr::Program::compile("a*x^2", Some("x; a"))?;
@@ -112,6 +113,7 @@ impl Program {
     /// The program of a graph that was made of this one's, without the nodes that it does not need.
     pub(super) fn derived(&self, mut graph: Graph) -> Result<Self> {
         graph.defaults.clone_from(&self.graph().defaults);
+        graph.arrays.clone_from(&self.graph().arrays);
         graph.drop_unused();
         Self::from_graph(graph, self.options())
     }

@@ -88,6 +88,12 @@ impl HostArray {
         self.lengths.len()
     }
 
+    /// As a signature spells it.
+    pub fn declaration(&self) -> String {
+        let axis = |it: &Option<usize>| it.map_or("[]".into(), |it| format!("[{it}]"));
+        self.name.clone() + &String::from_iter(self.lengths.iter().map(axis))
+    }
+
     /// Makes formulas read the numbers at `start`. `strides` count entries.
     ///
     /// # Safety
@@ -103,9 +109,8 @@ impl HostArray {
         let name = &self.name;
         let fits = |(given, fixed): (&usize, &Option<usize>)| fixed.is_none_or(|it| it == *given);
         if lengths.len() != self.rank() || !lengths.iter().zip(&self.lengths).all(fits) {
-            let axis = |it: &Option<usize>| it.map_or("[]".into(), |it| format!("[{it}]"));
-            let wanted = String::from_iter(self.lengths.iter().map(axis));
-            let message = format!("array '{name}{wanted}' cannot take the shape {lengths:?}");
+            let wanted = self.declaration();
+            let message = format!("array '{wanted}' cannot take the shape {lengths:?}");
             return Err(Error::new(Status::InvalidArgument, message));
         }
         let spans = lengths.iter().zip(strides).map(|(&length, stride)| {

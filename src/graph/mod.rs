@@ -274,6 +274,17 @@ impl Graph {
         reached
     }
 
+    /// Takes these arrays, and reads each in place of any other of its name.
+    pub fn set_arrays(&mut self, arrays: Vec<Arc<HostArray>>) {
+        let by_name = BTreeMap::from_iter(arrays.iter().map(|array| (&*array.name, array)));
+        for node in &mut self.nodes {
+            if let Op::Length(array, _) | Op::Entry(array) = &mut node.op {
+                *array = Arc::clone(by_name[&*array.name]);
+            }
+        }
+        self.arrays = arrays;
+    }
+
     /// Removes the nodes that no output needs.
     pub fn drop_unused(&mut self) {
         let (mut nodes, mut operands) = (Vec::new(), Vec::new());

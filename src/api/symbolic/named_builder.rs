@@ -1,6 +1,7 @@
 //! A graph under construction whose variables go by name, so that texts and programs can join it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,8 +9,8 @@ use super::names::{stem, undefined};
 use crate::api::Program;
 use crate::base::error::{Error, Result, invalid, shorten};
 use crate::front::options::Options;
-use crate::front::resolve::resolve;
-use crate::graph::{Graph, GraphBuilder, NodeId, Op, Output, Sources};
+use crate::front::resolve::{resolve, undefined_variable};
+use crate::graph::{Graph, GraphBuilder, HostArray, NodeId, Op, Output, Sources};
 use crate::passes::Variable;
 use crate::passes::copy::{copy, nodes_of, renamed};
 
@@ -28,13 +29,24 @@ pub(super) struct NamedBuilder {
     /// Whether a text's free names become inputs.
     pub open: bool,
     indices: FxHashMap<String, u32>,
-    /// The length of each array.
-    lengths: FxHashMap<String, usize>,
+    /// The length of each axis of each array of variables.
+    lengths: FxHashMap<String, Vec<usize>>,
+    /// The host's arrays, each with its place in the signature. The first of a name serves all.
+    arrays: FxHashMap<String, (usize, Arc<HostArray>)>,
 }
 
 /// A graph with the inputs and parameters of `signature`.
 pub(super) fn declarations(signature: &str, options: &Options) -> Result<Graph> {
     resolve("0", Some(signature), options)
+}
+
+fn clash(name: &str, roles: &str) -> Error {
+    invalid(format_args!("'{}' is both {roles}", shorten(name)))
+}
+
+fn check_shapes(one: &HostArray, other: &HostArray) -> Result<()> {
+    let roles = || format!("{} and {}", shorten(&one.declaration()), shorten(&other.declaration()));
+    if one.lengths == other.lengths { Ok(()) } else { Err(clash(&one.name, &roles())) }
 }
 
 impl NamedBuilder {
@@ -47,11 +59,12 @@ impl NamedBuilder {
             open: false,
             indices: FxHashMap::default(),
             lengths: FxHashMap::default(),
+            arrays: FxHashMap::default(),
         }
     }
 
     pub fn declare(&mut self, name: &str, is_param: bool) -> Result<()> {
-        let clash = |roles| Err(invalid(format_args!("'{}' is both {roles}", shorten(stem(name)))));
+        let clash = |roles| Err(clash(stem(name), roles));
         if let Some(index) = self.index_of(name) {
             let agrees = self.declared[index as usize].is_param == is_param;
             return if agrees { Ok(()) } else { clash("an input and a parameter") };
@@ -59,9 +72,17 @@ impl NamedBuilder {
         if self.indices.contains_key(stem(name)) || self.lengths.contains_key(name) {
             return clash("a number and an array");
         }
-        if let Ok(index) = name[stem(name).len()..].trim_matches(['[', ']']).parse::<usize>() {
-            let length = self.lengths.entry(stem(name).into()).or_default();
-            *length = (index + 1).max(*length);
+        if self.arrays.contains_key(stem(name)) {
+            return clash("a variable and a host's array");
+        }
+        let indices = name[stem(name).len()..].split(['[', ']']).flat_map(str::parse::<usize>);
+        let ends = Vec::from_iter(indices.map(|index| index + 1));
+        if !ends.is_empty() {
+            let lengths = self.lengths.entry(stem(name).into()).or_insert_with(|| ends.clone());
+            if lengths.len() != ends.len() {
+                return clash("a vector and a matrix");
+            }
+            lengths.iter_mut().zip(ends).for_each(|(length, end)| *length = end.max(*length));
         }
         self.indices.insert(name.into(), self.declared.len() as u32);
         self.declared.push(Declared { name: name.into(), is_param });
@@ -74,6 +95,26 @@ impl NamedBuilder {
         graph.params.iter().try_for_each(|name| self.declare(name, true))?;
         for (name, &value) in &graph.defaults {
             self.defaults.entry(name.clone()).or_insert(value);
+        }
+        graph.arrays.iter().try_for_each(|array| self.declare_array(array))
+    }
+
+    fn declare_array(&mut self, array: &Arc<HostArray>) -> Result<()> {
+        let (name, place) = (&array.name, self.arrays.len());
+        if self.declaration(name).is_some() {
+            return Err(clash(name, "a variable and a host's array"));
+        }
+        let (_, known) = self.arrays.entry(name.clone()).or_insert((place, array.clone()));
+        check_shapes(known, array)
+    }
+
+    /// Makes those of our arrays that `graph` has too share its bindings.
+    pub fn share_arrays(&mut self, graph: &Graph) -> Result<()> {
+        for array in &graph.arrays {
+            if let Some((_, own)) = self.arrays.get_mut(&array.name) {
+                check_shapes(own, array)?;
+                own.clone_from(array);
+            }
         }
         Ok(())
     }
@@ -89,6 +130,17 @@ impl NamedBuilder {
         label: Option<&str>,
         replaced: &FxHashMap<Variable, NodeId>,
     ) -> Result<Vec<Output>> {
+        if graph.arrays.iter().any(|array| !self.arrays.contains_key(&array.name)) {
+            for node in graph.reached_from(graph.roots()).into_iter().map(|id| graph.node(id)) {
+                if let Op::Length(array, _) | Op::Entry(array) = &node.op
+                    && !self.arrays.contains_key(&array.name)
+                {
+                    let hint = format!("add {} to the parameters", shorten(&array.declaration()));
+                    let error = undefined_variable(&array.name).with_hint(hint);
+                    return Err(graph.sources.locate(error, node.span));
+                }
+            }
+        }
         let offset = self.builder.sources_mut().append(&graph.sources, label)?;
         let Self { builder, indices, declared, .. } = self;
         let nodes = copy(builder, graph, &graph.roots(), offset, |builder, old, span| {
@@ -110,13 +162,14 @@ impl NamedBuilder {
             // A text that indexes one of our arrays fails here, and is judged below.
             let free = resolve(text, None, &self.options).map(|graph| graph.inputs);
             for name in free.unwrap_or_default() {
-                if self.declaration(&name).is_none() {
+                if self.declaration(&name).is_none() && !self.arrays.contains_key(&name) {
                     self.declare(&name, false)?;
                 }
             }
         }
         let words = text.split(|c| !unicode_ident::is_xid_continue(c));
         let stems = self.declared.iter().map(|known| stem(&known.name));
+        let stems = stems.chain(self.arrays.keys().map(String::as_str));
         // Declaring only what the text mentions keeps many short texts quick. An error wants all.
         let graph = self.resolve_over(text, words, count).or_else(|_| {
             self.resolve_over(text, stems, count).map_err(|error| self.blame(text, error, label))
@@ -126,7 +179,7 @@ impl NamedBuilder {
 
     fn blame(&self, text: &str, mut error: Error, label: Option<&str>) -> Error {
         // A fault that kept the free names from being found is the one to report.
-        if self.open && self.lengths.is_empty() {
+        if self.open && self.lengths.is_empty() && self.arrays.is_empty() {
             error = resolve(text, None, &self.options).err().unwrap_or(error);
         }
         label.into_iter().fold(error, Error::within)
@@ -139,13 +192,18 @@ impl NamedBuilder {
         count: usize,
     ) -> Result<Graph> {
         let mut seen = FxHashSet::default();
-        let declarations = stems.filter_map(|stem| self.declaration(stem));
-        let list: Vec<_> = declarations.filter(|text| seen.insert(text.clone())).collect();
-        resolve(text, Some(&format!("{} -> {count}", list.join(", "))), &self.options)
+        let (mut inputs, mut arrays) = (Vec::new(), Vec::new());
+        for stem in stems.filter(|&stem| seen.insert(stem)) {
+            inputs.extend(self.declaration(stem));
+            arrays.extend(self.arrays.get(stem).map(|(_, array)| array.declaration()));
+        }
+        let signature = format!("{}; {} -> {count}", inputs.join(", "), arrays.join(", "));
+        resolve(text, Some(&signature), &self.options)
     }
 
     fn declaration(&self, stem: &str) -> Option<String> {
-        let array = self.lengths.get(stem).map(|length| format!("{stem}[{length}]"));
+        let axes = |lengths: &Vec<_>| String::from_iter(lengths.iter().map(|it| format!("[{it}]")));
+        let array = self.lengths.get(stem).map(|lengths| format!("{stem}{}", axes(lengths)));
         array.or_else(|| self.indices.contains_key(stem).then(|| stem.into()))
     }
 
@@ -173,6 +231,8 @@ impl NamedBuilder {
         let defaults = params.iter().filter_map(default).collect();
         let mut graph = builder.finish(inputs, params, renamed(outputs, nodes));
         graph.defaults = defaults;
+        graph
+            .set_arrays(BTreeMap::from_iter(self.arrays.values().cloned()).into_values().collect());
         Program::from_graph(graph, &self.options)
     }
 

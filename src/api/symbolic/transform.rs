@@ -33,6 +33,7 @@ impl Program {
                     let mut declared = declarations(signature, self.options())?;
                     draft.defaults.append(&mut declared.defaults);
                     draft.declare_all(&declared)?;
+                    draft.share_arrays(graph)?;
                 }
                 None => draft.declare_all(graph)?,
             }

@@ -227,6 +227,7 @@ pub(crate) fn in_parts(graph: &Graph, max_operations: usize) -> Result<Graph> {
         }
         real.defaults.extend(names(name).into_iter().zip([value, 0.0]));
     }
+    real.arrays.clone_from(&graph.arrays);
     real.drop_unused();
     Ok(real)
 }
