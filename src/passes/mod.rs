@@ -10,7 +10,7 @@ pub(crate) mod translate;
 use crate::graph::{Graph, Op};
 
 pub(crate) use copy::extract;
-pub(crate) use derive::{derive, general_form, is_domain_bound};
+pub(crate) use derive::{derive, derive_by_nodes, general_form, is_domain_bound};
 pub(crate) use formulas::Formulas;
 
 /// An input or a parameter, by its index.

@@ -9,7 +9,10 @@ use crate::base::error::{Result, within_limit};
 use crate::front::FORMULAS;
 use crate::graph::{NodeId, Op, Operator, Output};
 use crate::passes::Variable;
-use crate::passes::derive::{Row, Seed, derive, derive_rows, unit_seeds};
+use crate::passes::copy::renamed;
+use crate::passes::derive::{
+    Row, Seed, derive, derive_rows, derive_rows_beside, unit_seeds, values_and_derivatives,
+};
 
 impl Program {
     /// A program whose outputs are `d output[i] / d name[j]`, row by row.
@@ -24,14 +27,15 @@ impl Program {
     /// # Ok::<(), hotexpr::Error>(())
     /// ```
     pub fn jacobian(&self, names: Option<&str>) -> Result<Self> {
-        self.edit(|edit| self.add_jacobian(edit, names))
+        self.edit(|edit| self.add_jacobian(edit, names).map(drop))
     }
 
     /// The outputs and then their [Jacobian](Program::jacobian), sharing their work.
     pub fn value_and_gradient(&self, names: Option<&str>) -> Result<Self> {
         self.edit(|edit| {
-            edit.outputs.clone_from(&self.graph().outputs);
-            self.add_jacobian(edit, names)
+            let values = self.add_jacobian(edit, names)?;
+            edit.outputs.splice(..0, renamed(&self.graph().outputs, values));
+            Ok(())
         })
     }
 
@@ -154,19 +158,26 @@ impl Program {
                 edit.outputs.push(Output::unnamed(node));
             }
             // A function without entries has requirements too.
-            let required: Vec<_> = rows.iter().filter_map(|row| row.required).collect();
+            let required: Vec<_> =
+                rows.iter().filter(|it| it.can_fail).map(|it| it.value).collect();
             edit.keep_requirements(&required)
         })?;
         Ok((program, pattern.expect("the edit has run")))
     }
 
-    fn add_jacobian(&self, edit: &mut Edit, names: Option<&str>) -> Result<()> {
+    /// Returns the nodes of the program's own outputs.
+    fn add_jacobian(&self, edit: &mut Edit, names: Option<&str>) -> Result<Vec<NodeId>> {
         let variables = names::some_variables(self.graph(), names)?;
-        let nodes = derive(&mut edit.builder, &FORMULAS, &self.graph().roots(), &variables)?;
+        let (values, nodes) = values_and_derivatives(
+            &mut edit.builder,
+            &FORMULAS,
+            &self.graph().roots(),
+            &variables,
+        )?;
         let size = variables.len();
         let output = |(at, node)| self.first_output(&variables, (at / size, at % size, node));
         edit.outputs.extend(nodes.into_iter().enumerate().map(output));
-        Ok(())
+        Ok(values)
     }
 
     /// The entries of the stacked Hessians, and the gradients. The upper triangles are the lower.
@@ -176,10 +187,13 @@ impl Program {
         variables: &[Variable],
     ) -> Result<(Vec<Entry<NodeId>>, Vec<Row>)> {
         let (seeds, builder) = (unit_seeds(variables), &mut edit.builder);
-        let gradients = derive_rows(builder, &FORMULAS, &self.graph().roots(), &seeds)?;
+        let mut gradients = derive_rows(builder, &FORMULAS, &self.graph().roots(), &seeds)?;
         let slopes = gradients.iter().flat_map(|gradient| &gradient.entries).map(|entry| entry.1);
+        let slopes: Vec<_> = slopes.collect();
+        let mut values: Vec<_> = gradients.iter().map(|gradient| gradient.value).collect();
         let mut rows =
-            derive_rows(builder, &FORMULAS, &slopes.collect::<Vec<_>>(), &seeds)?.into_iter();
+            derive_rows_beside(builder, &FORMULAS, &slopes, &seeds, &mut values)?.into_iter();
+        gradients.iter_mut().zip(values).for_each(|(gradient, value)| gradient.value = value);
         let mut entries = Vec::new();
         for (function, gradient) in gradients.iter().enumerate() {
             let top = function * variables.len();

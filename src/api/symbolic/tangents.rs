@@ -44,8 +44,8 @@ impl Program {
             let zero = builder.add(Op::Number(0.0), &[])?;
             let names = |name: &String| names_of_parts(name, suffixes);
             let mut outputs = Vec::new();
-            for ((output, value), row) in graph.outputs.iter().zip(values).zip(rows) {
-                let nodes = [value, row.entries.first().map_or(zero, |entry| entry.1)];
+            for (output, row) in graph.outputs.iter().zip(rows) {
+                let nodes = [row.value, row.entries.first().map_or(zero, |entry| entry.1)];
                 let named = names(&output.name).into_iter().zip(nodes);
                 outputs.extend(named.map(|(name, node)| Output { name, node }));
             }

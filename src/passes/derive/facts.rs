@@ -4,14 +4,14 @@
 //! derivative is not finite that could have been.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Seeds;
 use super::marks;
+use super::seeds::{Seeds, past};
 use crate::graph::builtins::Growth;
 use crate::graph::{Graph, NodeId, NodeMap, Op, Operator};
-use crate::passes::Variable;
 use crate::passes::constants::Folder;
 use crate::passes::translate::Sink;
 
@@ -75,9 +75,49 @@ pub(super) struct Facts {
     pub steep: bool,
     /// Whether it can have a step, a kink or an infinite slope.
     pub rough: bool,
+    /// Whether it may depend on a root that lies out of sight, in a loop.
+    pub hides_root: bool,
 }
 
 impl Facts {
+    /// Those of a variable, with a bit for it among `variables` if it varies.
+    fn of_variable(moves: bool, variables: u32) -> Self {
+        let varies = variables != 0;
+        let own = Self { moves, varies, contact: varies.into(), variables, ..Self::default() };
+        own.join(own)
+    }
+
+    /// What they say of a loop's value that this one leads to.
+    pub fn as_past(self) -> u64 {
+        let bits = [
+            (self.curved, past::CURVED),
+            (self.rough, past::ROUGH),
+            (self.steep, past::STEEP),
+            (self.infinite.can_be_huge() || self.infinite.other, past::INFINITE),
+            (self.outgrows, past::OUTGROWS),
+            (self.falls, past::FALLS),
+        ];
+        bits.iter().filter(|bit| bit.0).map(|bit| bit.1).sum()
+    }
+
+    /// Those of a loop's value, which any number of turns may have made.
+    fn with_past(self, bits: u64) -> Self {
+        let rough = bits & past::ROUGH != 0;
+        let has = |bit| self.moves && bits & bit != 0;
+        Self {
+            contact: if has(past::CURVED) { u8::MAX } else { 1 },
+            curved: has(past::CURVED),
+            variables: if self.moves { u32::MAX } else { self.variables },
+            infinite: Infinities { other: has(past::INFINITE), ..Infinities::default() },
+            outgrows: has(past::OUTGROWS),
+            falls: has(past::FALLS),
+            steep: has(past::STEEP),
+            rough,
+            hides_root: has(past::ROOT),
+            ..self
+        }
+    }
+
     /// Those of a function of both, of which nothing else is known.
     fn join(self, second: Self) -> Self {
         let varies = self.varies || second.varies;
@@ -95,6 +135,7 @@ impl Facts {
             falls: self.falls || second.falls,
             steep: self.steep || second.steep,
             rough: self.rough || second.rough,
+            hides_root: self.hides_root || second.hides_root,
             ..Self::default()
         }
     }
@@ -220,6 +261,8 @@ impl Analysis {
             Op::Constant(constant) => constant.hash(&mut hasher),
             Op::Operator(operator) => operator.hash(&mut hasher),
             Op::Call(builtin) => builtin.name().hash(&mut hasher),
+            Op::Length(array, axis) => (Arc::as_ptr(array), axis).hash(&mut hasher),
+            Op::Entry(array) => Arc::as_ptr(array).hash(&mut hasher),
             _ => node.hash(&mut hasher),
         }
         for operand in graph.operands_of(node) {
@@ -256,12 +299,14 @@ impl Analysis {
         let op = &graph.node(node).op;
         match op {
             Op::Input(index) | Op::Param(index) => {
-                let moves = Variable::of(op).is_some_and(|it| seeds.contains_key(&it));
+                let moves = !seeds.of(op).is_empty();
                 let varies = moves || matches!(op, Op::Input(_));
-                let variables = u32::from(varies) << (index % u32::BITS);
-                let own = Facts { moves, varies, contact: varies.into(), variables, ..all() };
-                own.join(own)
+                let own = Facts::of_variable(moves, u32::from(varies) << (index % u32::BITS));
+                seeds.loop_value(op).map_or(own, |value| own.with_past(value.past))
             }
+            // A length is like a parameter, and an entry like an input.
+            Op::Length(..) => Facts::of_variable(false, 0),
+            Op::Entry(_) if !all().moves => Facts::of_variable(false, 1 << (u32::BITS - 1)),
             &Op::Number(number) => {
                 Facts { zero: number == 0.0, negative: number < 0.0, ..Facts::default() }
             }

@@ -41,7 +41,7 @@ pub(super) struct Guards {
 
 impl Guards {
     pub fn new(algebra: &Algebra, is_higher: bool) -> Self {
-        let has_speeds = algebra.seeds.values().any(|seed| seed.speed.is_some());
+        let has_speeds = algebra.seeds.of_variables.values().any(|seed| seed.speed.is_some());
         Self { has_speeds, is_higher, ..Self::default() }
     }
 

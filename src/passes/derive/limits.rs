@@ -28,11 +28,11 @@ const GROWTH: usize = 64;
 pub(super) fn add_limits(
     algebra: &mut Algebra,
     plan: &SweepPlan,
-    functions: &[NodeId],
-    rows: &mut [Row],
-    mut roots: Option<FxHashSet<u64>>,
+    mut rows: &mut [Row],
+    groups: &[usize],
+    roots: Option<FxHashSet<u64>>,
 ) -> Result<()> {
-    let (is_higher, mut nodes) = (roots.is_none(), plan.vertices.iter().map(|vertex| vertex.node));
+    let mut nodes = plan.vertices.iter().map(|vertex| vertex.node);
     // The entries may have squared a slope of `abs` that the functions hold.
     let has_sides = nodes.clone().any(|node| side_of(algebra.graph(), node).is_some());
     if !has_sides
@@ -40,12 +40,33 @@ pub(super) fn add_limits(
     {
         return Ok(());
     }
+    for &length in groups {
+        let group = rows.split_off_mut(..length).expect("the groups are of these rows");
+        if groups.len() > 1 {
+            // Groups may have much in common, which each of them visits.
+            let entries = group.iter().flat_map(|row| &row.entries).map(|entry| entry.1);
+            algebra.count_steps(algebra.graph().reached_from(entries).len())?;
+        }
+        add_to_group(algebra, plan, group, roots.clone(), has_sides)?;
+    }
+    Ok(())
+}
+
+fn add_to_group(
+    algebra: &mut Algebra,
+    plan: &SweepPlan,
+    rows: &mut [Row],
+    mut roots: Option<FxHashSet<u64>>,
+    has_sides: bool,
+) -> Result<()> {
+    let is_higher = roots.is_none();
     let entries: Vec<_> = rows.iter().flat_map(|row| &row.entries).map(|entry| entry.1).collect();
     let entries = with_cleared_roots(algebra, &entries, &plan.stand_ins, &mut roots)?;
     let mut forms = marks::general_forms(algebra, &entries, Exceptions::Keep)?.0.into_iter();
     let mut sites = Sites::new(algebra, roots);
     let (mut singular, mut squared_sides) = (Vec::new(), 0);
-    for (row, &function) in rows.iter_mut().zip(functions) {
+    for row in rows {
+        let function = row.value;
         for (entry, form) in row.entries.iter_mut().zip(&mut forms) {
             let mut dependence = sites.of(algebra, form);
             dependence.squared_sides &= if has_sides { u64::MAX } else { 0 };

@@ -146,8 +146,9 @@ pub(super) fn general_forms(
                 dropped |= operands[0] != old[0];
             }
         }
-        // An impure call runs once for each node.
-        let is_new = operands != old && !matches!(op, Op::Host(function, _) if !function.pure);
+        // An impure call runs once for each node, and only a reader's forms replace all the old.
+        let is_impure = matches!(op, Op::Host(function, _) if !function.pure);
+        let is_new = operands != old && (!is_impure || exceptions == Exceptions::Hide);
         algebra.place_at(node);
         if algebra.operator(node) == Some(Operator::Div)
             && let Some((radicand, degree)) = algebra.root(operands[0])

@@ -7,17 +7,22 @@
 //!
 //! Products are plain, so zero times infinity is NaN and never a wrong number. `guards`, `stand_ins`
 //! and `limits` then give the true value at the singular points that they can tell from the formula.
+//!
+//! None of these meets a loop: `loops` gives them a `flat` copy, with variables for its values.
 
 mod algebra;
 mod branches;
 mod detour;
 mod facts;
+mod flat;
 mod guards;
 mod limits;
+mod loops;
 mod marks;
 mod motion;
 mod plan;
 mod rules;
+mod seeds;
 mod series;
 mod sites;
 mod stand_ins;
@@ -26,44 +31,38 @@ mod ties;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::copy::renamed;
 use super::{Formulas, Variable};
 use crate::base::error::{Result, Span, within_limit};
 use crate::graph::{Graph, GraphBuilder, NodeId, Op};
 use algebra::{Algebra, Term};
 use branches::{BranchScope, Branches};
+use flat::Cuts;
 use guards::Guards;
 use marks::Exceptions;
 use plan::SweepPlan;
 use rules::{Partial, Partials};
 
 pub(crate) use marks::is_domain_bound;
-
-/// A variable's part in a column of derivatives.
-#[derive(Clone, Copy)]
-pub(crate) struct Seed {
-    pub column: u32,
-    /// How fast the variable moves along that column; 1 if `None`.
-    pub speed: Option<NodeId>,
-}
-
-pub(crate) type Seeds = FxHashMap<Variable, Seed>;
+pub(crate) use seeds::{Seed, Seeds, unit_seeds};
 
 /// The derivatives of one function.
 pub(crate) struct Row {
     /// Those that are not structurally zero, by rising column.
     pub entries: Vec<(u32, NodeId)>,
-    /// The function, if it has a requirement that its derivatives must keep.
-    pub required: Option<NodeId>,
+    /// The function, by way of the same loops as the entries, so that those run once.
+    pub value: NodeId,
+    /// Whether the function has a requirement or a budget that its derivatives must keep.
+    pub can_fail: bool,
 }
 
 impl Row {
     /// `derivative`, failing wherever the function does.
     pub fn keep(&self, builder: &mut GraphBuilder, derivative: NodeId) -> Result<NodeId> {
-        let Some(function) = self.required else { return Ok(derivative) };
-        builder.push(Op::After, &[function, derivative], builder.graph().node(function).span)
+        if !self.can_fail {
+            return Ok(derivative);
+        }
+        builder.push(Op::After, &[self.value, derivative], builder.graph().node(self.value).span)
     }
 }
 
@@ -74,26 +73,61 @@ pub(crate) fn derive(
     functions: &[NodeId],
     variables: &[Variable],
 ) -> Result<Vec<NodeId>> {
-    let count = functions.len().saturating_mul(variables.len());
+    Ok(values_and_derivatives(builder, formulas, functions, variables)?.1)
+}
+
+/// The functions as [`Row::value`] has them, and what [`derive`] gives.
+pub(crate) fn values_and_derivatives(
+    builder: &mut GraphBuilder,
+    formulas: &'static Formulas,
+    functions: &[NodeId],
+    variables: &[Variable],
+) -> Result<(Vec<NodeId>, Vec<NodeId>)> {
+    let rows = |builder: &mut _, seeds: &_| derive_rows(builder, formulas, functions, seeds);
+    dense(builder, functions.len(), variables, rows)
+}
+
+/// [`derive`] by any nodes. Each counts as a variable of its own, and what does not use it is held
+/// fixed. So is each value that a loop carries, if the functions lie in that loop.
+pub(crate) fn derive_by_nodes(
+    builder: &mut GraphBuilder,
+    formulas: &'static Formulas,
+    functions: &[NodeId],
+    nodes: &[NodeId],
+) -> Result<Vec<NodeId>> {
+    let mut cuts = Cuts::default();
+    let variables: Vec<_> = nodes.iter().map(|&it| cuts.variable(builder.graph(), it)).collect();
+    if cuts.is_empty() {
+        return derive(builder, formulas, functions, &variables);
+    }
+    let rows = |builder: &mut _, seeds: &_| {
+        loops::derive_rows(builder, formulas, functions, seeds, &cuts, &mut [])
+    };
+    dense(builder, functions.len(), &variables, rows).map(|(_, derivatives)| derivatives)
+}
+
+/// The values of the `height` rows, and their entries with the zeros.
+fn dense(
+    builder: &mut GraphBuilder,
+    height: usize,
+    variables: &[Variable],
+    rows: impl FnOnce(&mut GraphBuilder, &Seeds) -> Result<Vec<Row>>,
+) -> Result<(Vec<NodeId>, Vec<NodeId>)> {
+    let count = height.saturating_mul(variables.len());
     within_limit(count, builder.max_operations())?;
     let seeds = unit_seeds(variables);
-    let rows = derive_rows(builder, formulas, functions, &seeds)?;
+    let rows = rows(builder, &seeds)?;
     let zero = builder.push(Op::Number(0.0), &[], Span::NOWHERE)?;
     let mut derivatives = Vec::with_capacity(count);
-    for row in rows {
+    for row in &rows {
         let mut dense = vec![row.keep(builder, zero)?; variables.len()];
         for &(column, node) in &row.entries {
             dense[column as usize] = row.keep(builder, node)?;
         }
-        derivatives.extend(variables.iter().map(|variable| dense[seeds[variable].column as usize]));
+        derivatives
+            .extend(variables.iter().map(|it| dense[seeds.of_variables[it].column as usize]));
     }
-    Ok(derivatives)
-}
-
-/// A column for each variable. One that is listed twice has its last.
-pub(crate) fn unit_seeds(variables: &[Variable]) -> Seeds {
-    let seeds = (0..).map(|column| Seed { column, speed: None });
-    variables.iter().copied().zip(seeds).collect()
+    Ok((rows.iter().map(|row| row.value).collect(), derivatives))
 }
 
 /// The derivatives of each function, without the structural zeros.
@@ -103,11 +137,32 @@ pub(crate) fn derive_rows(
     functions: &[NodeId],
     seeds: &Seeds,
 ) -> Result<Vec<Row>> {
-    let limit = builder.max_operations();
-    let mut algebra = Algebra::new(builder, formulas, seeds);
-    let (forms, is_higher) = marks::general_forms(&mut algebra, functions, Exceptions::Drop)?;
-    let plan = SweepPlan::new(&mut algebra, &forms)?;
-    let mut guards = Guards::new(&algebra, is_higher);
+    derive_rows_beside(builder, formulas, functions, seeds, &mut [])
+}
+
+/// The same. Each of `beside` becomes its own value by way of the loops that the rows use.
+pub(crate) fn derive_rows_beside(
+    builder: &mut GraphBuilder,
+    formulas: &'static Formulas,
+    functions: &[NodeId],
+    seeds: &Seeds,
+    beside: &mut [NodeId],
+) -> Result<Vec<Row>> {
+    let graph = builder.graph();
+    let is_loop = |id| matches!(graph.node(id).op, Op::Loop);
+    if graph.reached_from(functions.iter().copied()).into_iter().any(is_loop) {
+        return loops::derive_rows(builder, formulas, functions, seeds, &Cuts::default(), beside);
+    }
+    sweep_rows(&mut Algebra::new(builder, formulas, seeds), functions, &[functions.len()])
+}
+
+/// The rows of functions without loops. `groups` are the lengths of the runs of them that are
+/// computed together, and so may share a test for singular points.
+fn sweep_rows(algebra: &mut Algebra, functions: &[NodeId], groups: &[usize]) -> Result<Vec<Row>> {
+    let (limit, seeds) = (algebra.max_operations(), algebra.seeds);
+    let (forms, is_higher) = marks::general_forms(algebra, functions, Exceptions::Drop)?;
+    let plan = SweepPlan::new(algebra, &forms)?;
+    let mut guards = Guards::new(algebra, is_higher);
     let mut sweeper = Sweeper {
         algebra,
         is_higher,
@@ -122,13 +177,13 @@ pub(crate) fn derive_rows(
     for (index, vertex) in plan.vertices.iter().enumerate() {
         let Sweeper { algebra, edges, fans, .. } = &mut sweeper;
         let (first, mut divisor) = (edges.len() as u32, None);
-        match Variable::of(&algebra.graph().node(vertex.node).op) {
+        match seeds.of(&algebra.graph().node(vertex.node).op) {
             _ if !vertex.needed => {}
-            Some(variable) => {
-                let seed = seeds[&variable];
-                edges.push((EdgeEnd::Column(seed.column), Partial::of(seed.term())));
+            seeds @ [_, ..] => {
+                let edge = |seed: &Seed| (EdgeEnd::Column(seed.column), Partial::of(seed.term()));
+                edges.extend(seeds.iter().map(edge));
             }
-            None => {
+            [] => {
                 algebra.place_at(vertex.node);
                 positions.clear();
                 positions.extend(plan.links(index).iter().map(|link| link.position as usize));
@@ -157,10 +212,10 @@ pub(crate) fn derive_rows(
         }
         entry_count += entries.len();
         within_limit(entry_count, limit)?;
-        rows.push(Row { entries, required: plan.vertices[index].can_fail.then_some(function) });
+        rows.push(Row { entries, value: function, can_fail: plan.vertices[index].can_fail });
     }
     let roots = (!is_higher).then_some(guards.open_roots);
-    limits::add_limits(&mut sweeper.algebra, &plan, functions, &mut rows, roots)?;
+    limits::add_limits(sweeper.algebra, &plan, &mut rows, groups, roots)?;
     Ok(rows)
 }
 
@@ -185,8 +240,8 @@ struct Fan {
     divisor: Option<NodeId>,
 }
 
-struct Sweeper<'a> {
-    algebra: Algebra<'a>,
+struct Sweeper<'a, 'b> {
+    algebra: &'a mut Algebra<'b>,
     /// Whether the functions are derivatives with singular points.
     is_higher: bool,
     edges: Vec<(EdgeEnd, Partial)>,
@@ -198,7 +253,7 @@ struct Sweeper<'a> {
     arrived: Vec<(BranchScope, Term)>,
 }
 
-impl Sweeper<'_> {
+impl Sweeper<'_, '_> {
     /// Gives the latest vertex edges straight to the columns.
     fn replace_edges(&mut self, vertex: usize, plan: &SweepPlan) -> Result<()> {
         let gradient = match self.fans[vertex].divisor.take() {
@@ -222,7 +277,7 @@ impl Sweeper<'_> {
         let (mut slopes, mut factor) = (BTreeMap::<_, [Term; 2]>::new(), Term::ZERO);
         let last = plan.links(vertex).last().map(|it| plan.vertices[it.vertex as usize].node);
         // A series in a root needs its negative powers to cancel exactly, which more roundings spoil.
-        let has_series = self.is_higher && guards::is_root(&mut self.algebra, divisor);
+        let has_series = self.is_higher && guards::is_root(self.algebra, divisor);
         if last == Some(divisor) && !has_series {
             let Range { start, end } = self.fans[vertex].edges;
             factor = std::mem::replace(&mut self.edges[end as usize - 1].1.factor, Term::ONE);
@@ -234,7 +289,7 @@ impl Sweeper<'_> {
             slopes.entry(column).or_insert([Term::ZERO; 2])[0] = slope;
         }
         let (algebra, several) =
-            (&mut self.algebra, slopes.len() > 1 || plan.vertices[vertex].is_shared);
+            (&mut *self.algebra, slopes.len() > 1 || plan.vertices[vertex].is_shared);
         let is_variable = Variable::of(&algebra.graph().node(divisor).op).is_some();
         let mut gradient = Vec::with_capacity(slopes.len());
         for (column, [of_dividend, of_divisor]) in slopes.into_iter().rev() {

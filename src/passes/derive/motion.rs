@@ -27,8 +27,14 @@ impl Motion {
 
     fn compute(&self, algebra: &mut Algebra, node: NodeId) -> Result<Term> {
         let graph = algebra.graph();
-        if let Some(variable) = Variable::of(&graph.node(node).op) {
-            let speed = algebra.seeds.get(&variable).map_or(Term::ZERO, |seed| seed.term());
+        let op = &graph.node(node).op;
+        if Variable::of(op).is_some() {
+            let speed = match (algebra.seeds.of(op), algebra.seeds.loop_value(op)) {
+                ([], _) => Term::ZERO,
+                // A tangent of 0 says nothing about the points around.
+                (_, Some(value)) => value.motion.map_or(Term::ONE, Term::node),
+                ([seed, ..], None) => seed.term(),
+            };
             return Ok(if self.of_all { Term::ONE } else { speed });
         }
         let mut sources = Vec::new();

@@ -7,7 +7,6 @@ use super::stand_ins::{self, divisor_of};
 use crate::base::error::Result;
 use crate::graph::builtins::Growth;
 use crate::graph::{NodeId, NodeMap, Op, Operator};
-use crate::passes::Variable;
 
 /// With this many variables or fewer, forward mode is the better way through branches and poles.
 const FEW_VARIABLES: u32 = 4;
@@ -94,8 +93,8 @@ impl SweepPlan {
         let mut plan = Self { vertices: Vec::with_capacity(reached.len()), ..Self::default() };
         for node in reached {
             let op = &graph.node(node).op;
-            let seed = Variable::of(op).and_then(|variable| seeds.get(&variable));
-            let mut columns = seed.map_or(Sketch::default(), |seed| Sketch::of(seed.column));
+            let own = seeds.of(op).iter().map(|seed| Sketch::of(seed.column).0);
+            let mut columns = Sketch(own.fold(0, |all, one| all | one));
             let mut can_fail = matches!(op, Op::Require(_));
             let first_link = plan.links.len() as u32;
             let stand_in = stand_ins.get(&node).map(std::slice::from_ref);
@@ -117,7 +116,7 @@ impl SweepPlan {
             let vertex = Vertex { node, can_fail, columns, first_link, ..Vertex::default() };
             plan.vertices.push(Vertex { has_stand_in: stand_in.is_some(), ..vertex });
         }
-        plan.choose_modes(algebra, functions, seeds.len() <= functions.len());
+        plan.choose_modes(algebra, functions, seeds.of_variables.len() <= functions.len());
         Ok(Self { stand_ins, ..plan })
     }
 
