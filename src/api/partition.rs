@@ -2,10 +2,14 @@
 
 use super::Program;
 use crate::base::error::{Result, invalid};
-use crate::graph::Op;
+use crate::graph::{Nesting, Op};
 
 /// What a call is worth, in operators.
 const CALL_COST: usize = 8;
+/// A guess at the turns of a loop.
+const TURNS: usize = 32;
+/// A deeper nest counts as this deep.
+const MAX_DEPTH: u32 = 4;
 
 impl Program {
     /// Part `index`, from 0, of `count` programs that each give a run of the outputs for about
@@ -30,16 +34,18 @@ impl Program {
     /// The work of each output and all before it.
     fn running_costs(&self) -> Vec<usize> {
         let graph = self.graph();
+        let nesting = Nesting::of_graph(graph, &graph.reached_from(graph.roots()));
         let (mut seen, mut total) = (vec![false; graph.nodes().len()], 0);
         let totals = graph.outputs.iter().map(|output| {
             let mut pending = vec![output.node];
             total += 1;
             while let Some(id) = pending.pop() {
                 if !std::mem::replace(&mut seen[id.index()], true) {
-                    total += match graph.node(id).op {
-                        Op::Call(_) | Op::Host(..) | Op::Lookup(_) => CALL_COST,
+                    let cost = match graph.node(id).op {
+                        Op::Call(_) | Op::Host(..) | Op::Lookup(_) | Op::Entry(_) => CALL_COST,
                         _ => usize::from(!graph.operands_of(id).is_empty()),
                     };
+                    total += cost * TURNS.pow(nesting.depth(id.0).min(MAX_DEPTH));
                     pending.extend(graph.operands_of(id));
                 }
             }

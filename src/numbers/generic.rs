@@ -1,8 +1,9 @@
 //! Programs in any number type that Rust code defines.
 
 use super::lacks;
+use super::loops::Turns;
 use super::plan::{Plan, PlanOp, Style, operation};
-use super::tape::{Machine, SlotStep, SlotTape};
+use super::tape::{Machine, SlotLoop, SlotStep, SlotTape};
 use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::graph::{Data, Graph, Op, Sources};
@@ -48,7 +49,7 @@ pub trait Number: Copy {
     /// What errors call the type.
     const NAME: &str;
 
-    /// The number that a double is exactly: a literal, or an entry of a table.
+    /// The number that a double is exactly: a literal, or an entry of a table or a host's array.
     fn from_f64(value: f64) -> Self;
 
     /// `digits * 10^exponent`, for a literal, `pi` or `e` that no double holds. `digits` has the
@@ -58,7 +59,7 @@ pub trait Number: Copy {
         Self::from_f64(nearest)
     }
 
-    /// The number as a double, to decide a branch (anything but 0 is true) or to index a table.
+    /// The number as a double, to decide a branch (anything but 0 is true) or to index an array.
     fn to_f64(self) -> f64;
 
     /// `+`, `-`, `*`, `/`, `neg`, `pow`, `<`, `<=`, `==`, `!=`, or the first name of a built-in that
@@ -129,8 +130,8 @@ impl<N: Number> Evaluator<N> {
             let zero = N::from_f64(0.0);
             let slots = vec![zero; self.tape.slot_count];
             let results = vec![zero; self.tape.plan.result_count()];
-            let mut run =
-                Evaluation { evaluator: self, variables: [inputs, params], slots, results };
+            let (variables, turns) = ([inputs, params], Turns::new());
+            let mut run = Evaluation { evaluator: self, variables, slots, results, turns };
             self.tape.run(&mut run).inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
             for (output, &step) in outputs.iter_mut().zip(&self.tape.plan.outputs) {
                 *output = run.slots[self.tape.slot(step)];
@@ -159,7 +160,7 @@ fn action<N: Number>(graph: &Graph, plan: &Plan, index: usize) -> Result<NumberS
         code @ (PlanOp::Primitive(_) | PlanOp::Kernel(_)) => NumberStep::Apply(find(code)?),
         PlanOp::Square => NumberStep::Apply(primitive(Primitive::Mul)?),
         PlanOp::IsNan => NumberStep::Apply(primitive(Primitive::NotEqual)?),
-        PlanOp::Lookup(_) => NumberStep::Apply(primitive(Primitive::Floor)?),
+        PlanOp::Lookup(_) | PlanOp::Entry(_) => NumberStep::Apply(primitive(Primitive::Floor)?),
         PlanOp::Power(exponent) => {
             let divide = (exponent < 0).then(|| primitive(Primitive::Div)).transpose()?;
             NumberStep::Power(primitive(Primitive::Mul)?, divide)
@@ -178,6 +179,7 @@ struct Evaluation<'a, N> {
     variables: [&'a [N]; 2],
     slots: Vec<N>,
     results: Vec<N>,
+    turns: Turns<N>,
 }
 
 impl<N: Number> Machine for Evaluation<'_, N> {
@@ -186,6 +188,26 @@ impl<N: Number> Machine for Evaluation<'_, N> {
         [holds, !holds]
     }
 
+    fn enter(&mut self, SlotLoop { slots, .. }: &SlotLoop) {
+        self.turns.carry(&mut self.slots, (slots.first(), slots), |value, _| value);
+    }
+
+    fn test(&mut self, SlotLoop { slots, .. }: &SlotLoop) -> Result<[bool; 2]> {
+        let wanted @ [goes_on, _] = self.truth(slots.condition());
+        if goes_on {
+            self.turns.take(slots, &self.evaluator.sources)?;
+        }
+        Ok(wanted)
+    }
+
+    fn advance(&mut self, SlotLoop { slots, .. }: &SlotLoop, [goes_on, _]: [bool; 2]) -> bool {
+        if goes_on {
+            self.turns.carry(&mut self.slots, (slots.next(), slots), |value, _| value);
+        }
+        goes_on
+    }
+
+    #[inline]
     fn execute(&mut self, index: usize, instruction: &SlotStep) -> Result<()> {
         let Evaluator { tape, actions, tables, sources, .. } = self.evaluator;
         let operands = instruction.operands.map(|slot| self.slots[slot as usize]);
@@ -198,6 +220,13 @@ impl<N: Number> Machine for Evaluation<'_, N> {
             (PlanOp::Square | PlanOp::IsNan, NumberStep::Apply(apply)) => apply(&[a, a]),
             (PlanOp::Lookup(at), NumberStep::Apply(floor)) => {
                 tables[at as usize][tape.plan.tables[at as usize].position(floor(&[a]).to_f64())]
+            }
+            (PlanOp::Length(at, axis), _) => {
+                N::from_f64(tape.plan.view::<f64>(at, index, sources)?.lengths[usize::from(axis)])
+            }
+            (PlanOp::Entry(at), NumberStep::Apply(floor)) => {
+                let view = tape.plan.view::<f64>(at, index, sources)?;
+                N::from_f64(view.at([a, b].map(|index| floor(&[index]).to_f64())))
             }
             (_, NumberStep::Apply(apply)) => {
                 apply(&operands[..tape.plan.steps[index].arity.into()])

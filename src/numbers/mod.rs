@@ -3,8 +3,9 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `plan`, `literal` | a graph as simple steps, with the built-in formulas written out |
+//! | `loops` | the operands of a loop, and the turns of one point |
 //! | `uniform` | the steps of a plan that are in double in float too |
-//! | `tape` | the interpreter: runs a plan on any kind of value, with lazy branches |
+//! | `tape` | the interpreter: runs a plan on any kind of value, with lazy branches and loops |
 //! | `checked` | the first operation that goes wrong, and screens for batches |
 //! | `interval` | enclosures over boxes |
 //! | `generic`, `double_double` | any type with the trait [`Number`], and one of 31 digits |
@@ -16,6 +17,7 @@ mod double_double;
 mod generic;
 mod interval;
 mod literal;
+mod loops;
 mod plan;
 mod tape;
 mod uniform;

@@ -8,15 +8,19 @@ use rustc_hash::FxHashMap;
 
 use super::interval::{self, Range};
 use super::literal::Literal;
-use crate::base::error::{Error, Span, Status};
+use super::loops::Loop;
+use crate::base::error::{Error, Result, Span, Status};
 use crate::front::FORMULAS;
 use crate::graph::builtins::{Body, Builtin, ComplexPart};
-use crate::graph::{Data, Graph, HostFunction, Node, NodeId, Op, Operator, Sources, builtin_with};
+use crate::graph::{
+    Data, Graph, HostArray, HostFunction, Nesting, Node, NodeId, Op, Operator, Sources, View,
+    builtin_with,
+};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Real, multiply_out};
 use crate::passes::constants::{Folder, evaluate};
 use crate::passes::power::Power;
-use crate::passes::translate::{HostCall, Sink, Traced, translate};
+use crate::passes::translate::{HostCall, Sink, Traced, Turn, translate};
 use crate::passes::{Variable, is_domain_bound};
 
 /// What a step computes. An index is into the plan's list of such things.
@@ -42,6 +46,17 @@ pub(super) enum PlanOp {
     Host(u32),
     /// This entry among the results of all the sites.
     Result(u32),
+    /// Begins this loop. It never runs.
+    Loop(u32),
+    /// The value at this position of the operand, a `Loop`. It never runs: its `Repeat` sets it.
+    Carried(u32),
+    /// Lazy: runs this loop.
+    Repeat(u32),
+    /// The second operand, a `Carried`, after the first, its `Repeat`.
+    Final,
+    /// Of this array of the host's, along an axis.
+    Length(u32, u8),
+    Entry(u32),
     Part(ComplexPart),
     /// What intervals may assume. Only their own plans have it.
     Bound(interval::Bound),
@@ -93,6 +108,10 @@ pub(super) struct Plan {
     pub literals: Vec<Literal>,
     pub tables: Vec<Arc<Data>>,
     pub sites: Vec<CallSite>,
+    pub loops: Vec<Loop>,
+    pub arrays: Vec<Arc<HostArray>>,
+    /// Where each node that reads an array was written.
+    pub reads: FxHashMap<NodeId, Span>,
     /// What each requirement says and where, by its step.
     pub messages: FxHashMap<u32, (Arc<String>, Span)>,
     /// The step that gives each node's value.
@@ -103,8 +122,8 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(graph: &Graph, style: Style) -> Self {
         let variables = vec![None; graph.inputs.len() + graph.params.len()];
-        let (plan, tables) = (Self::default(), FxHashMap::default());
-        let mut planner = Planner { plan, style, graph, node: NodeId(0), variables, tables };
+        let (plan, indices) = (Self::default(), FxHashMap::default());
+        let mut planner = Planner { plan, style, graph, node: NodeId(0), variables, indices };
         planner.plan.steps.reserve(graph.nodes().len());
         let values = translate(&mut planner, &FORMULAS, graph, graph.ids());
         let step_of: Vec<_> = values.iter().map(|step| step.value).collect();
@@ -117,6 +136,7 @@ impl Plan {
         let step = &self.steps[step];
         match step.code {
             PlanOp::Host(site) => &self.sites[site as usize].arguments,
+            PlanOp::Repeat(index) => &self.loops[index as usize].operands,
             _ => &step.operands[..step.arity.into()],
         }
     }
@@ -124,9 +144,60 @@ impl Plan {
     /// The operands that a step always needs, and the sides that it may need.
     pub fn eager_and_lazy(&self, step: usize) -> (&[u32], &[u32]) {
         match self.steps[step].code {
-            PlanOp::Branch(_) | PlanOp::Require => self.operands(step).split_at(1),
+            PlanOp::Branch(_) | PlanOp::Require | PlanOp::Final => self.operands(step).split_at(1),
+            PlanOp::Repeat(index) => self.operands(step).split_at(self.loops[index as usize].width),
             _ => (self.operands(step), &[]),
         }
+    }
+
+    /// The index of the loop that a step begins or ends.
+    pub fn loop_of(&self, step: u32) -> usize {
+        let (PlanOp::Loop(index) | PlanOp::Repeat(index)) = self.steps[step as usize].code else {
+            unreachable!("the step is of no loop")
+        };
+        index as usize
+    }
+
+    /// The first and the next value of a `Carried` step.
+    pub fn sources_of_carried(&self, step: usize) -> [u32; 2] {
+        let PlanStep { code: PlanOp::Carried(at), operands, .. } = self.steps[step] else {
+            unreachable!("the step is not carried")
+        };
+        let own = &self.loops[self.loop_of(operands[0])];
+        [own.first(), own.next()].map(|steps| steps[at as usize])
+    }
+
+    /// Which loop each of the `live` steps lies in.
+    pub fn nesting(&self, live: impl Iterator<Item = usize> + Clone) -> Nesting {
+        if self.loops.is_empty() {
+            return Nesting::default();
+        }
+        let ends = live.clone().filter_map(|step| match self.steps[step].code {
+            PlanOp::Repeat(index) => Some((self.loops[index as usize].beginning(), step as u32)),
+            _ => None,
+        });
+        let uses = live.flat_map(|step| {
+            let count = if self.steps[step].code == PlanOp::Final { 1 } else { usize::MAX };
+            self.operands(step).iter().take(count).map(move |&operand| (operand, step as u32))
+        });
+        Nesting::new(self.steps.len(), uses, &Vec::from_iter(ends))
+    }
+
+    /// The array that a step reads, which must be bound to numbers of the type `T`.
+    #[inline(always)]
+    pub fn view<T: Real>(&self, array: u32, step: usize, sources: &Sources) -> Result<&View<T>> {
+        let view = self.arrays[array as usize].view::<T>();
+        if view.lengths[0].widen().is_nan() {
+            return Err(self.unbound(array, step, sources));
+        }
+        Ok(view)
+    }
+
+    #[cold]
+    fn unbound(&self, array: u32, step: usize, sources: &Sources) -> Error {
+        let message = self.arrays[array as usize].unbound_message();
+        let span = self.reads[&self.steps[step].node];
+        sources.locate(Error::new(Status::InvalidArgument, message), span)
     }
 
     /// The error for a step that is a call of the host or a requirement.
@@ -154,30 +225,12 @@ struct Planner<'a> {
     node: NodeId,
     /// The step that reads each input, and then each parameter.
     variables: Vec<Option<u32>>,
-    tables: FxHashMap<*const Data, u32>,
+    /// The index of each table and array, by its address.
+    indices: FxHashMap<usize, u32>,
 }
 
 /// A value is a step. Steps fail as they run, so a failure only says that one may.
 impl Sink for Planner<'_> {
-    fn begin_loop(&mut self, _: Vec<Self::Value>) -> Self::Value {
-        todo!()
-    }
-    fn carried(&mut self, _: Self::Value, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn repeat(&mut self, _: crate::passes::translate::Turn<Self::Value>) -> Traced<Self::Value> {
-        todo!()
-    }
-    fn final_value(&mut self, _: Self::Value, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn length(&mut self, _: &Arc<crate::graph::HostArray>, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn entry(&mut self, _: &Arc<crate::graph::HostArray>, _: &[Self::Value]) -> Self::Value {
-        todo!()
-    }
-
     type Value = u32;
 
     fn begin(&mut self, node: NodeId) {
@@ -254,10 +307,7 @@ impl Sink for Planner<'_> {
     }
 
     fn look_up(&mut self, data: &Arc<Data>, index: u32) -> u32 {
-        let table = *self.tables.entry(Arc::as_ptr(data)).or_insert_with(|| {
-            self.plan.tables.push(data.clone());
-            self.plan.tables.len() as u32 - 1
-        });
+        let table = index_of(data, &mut self.plan.tables, &mut self.indices);
         self.push(PlanOp::Lookup(table), &[index])
     }
 
@@ -278,6 +328,43 @@ impl Sink for Planner<'_> {
         self.push(PlanOp::Result(entry as u32), &[call])
     }
 
+    fn begin_loop(&mut self, first_values: Vec<u32>) -> u32 {
+        let beginning = self.push(PlanOp::Loop(self.plan.loops.len() as u32), &[]);
+        let positions = 0..first_values.len() as u32;
+        let carried =
+            Vec::from_iter(positions.map(|at| self.push(PlanOp::Carried(at), &[beginning])));
+        self.plan.loops.push(Loop::open(beginning, &first_values, &carried));
+        beginning
+    }
+
+    fn carried(&mut self, beginning: u32, index: usize) -> u32 {
+        self.plan.loops[self.plan.loop_of(beginning)].carried()[index]
+    }
+
+    fn repeat(&mut self, turn: Turn<u32>) -> Traced<u32> {
+        let index = self.plan.loop_of(turn.beginning.value);
+        let repeated = &mut self.plan.loops[index];
+        repeated.close(turn.condition.value, turn.next.iter().map(|next| next.value));
+        (repeated.max_turns, repeated.span) = (turn.max_turns, turn.span);
+        let value = self.push(PlanOp::Repeat(index as u32), &[]);
+        Traced { value, failure: Some(value) }
+    }
+
+    fn final_value(&mut self, end: u32, index: usize) -> u32 {
+        let carried = self.carried(end, index);
+        self.push(PlanOp::Final, &[end, carried])
+    }
+
+    fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> u32 {
+        let array = self.read(array);
+        self.push(PlanOp::Length(array, axis as u8), &[])
+    }
+
+    fn entry(&mut self, array: &Arc<HostArray>, indices: &[u32]) -> u32 {
+        let array = self.read(array);
+        self.push(PlanOp::Entry(array), indices)
+    }
+
     fn require(&mut self, operands: [u32; 2], message: &Arc<String>) -> u32 {
         let span = self.graph.node(self.node).span;
         self.plan.messages.insert(self.plan.steps.len() as u32, (message.clone(), span));
@@ -292,6 +379,12 @@ impl Sink for Planner<'_> {
 impl Planner<'_> {
     fn step(&self, index: u32) -> &PlanStep {
         &self.plan.steps[index as usize]
+    }
+
+    /// The index of an array that the current node reads.
+    fn read(&mut self, array: &Arc<HostArray>) -> u32 {
+        self.plan.reads.insert(self.node, self.graph.node(self.node).span);
+        index_of(array, &mut self.plan.arrays, &mut self.indices)
     }
 
     fn push_literal(&mut self, literal: Literal) -> u32 {
@@ -326,6 +419,14 @@ impl Planner<'_> {
             _ => compute(code, [a?, b?, c?]),
         }
     }
+}
+
+/// The place of `item` in `list`, to which it is added once.
+fn index_of<T>(item: &Arc<T>, list: &mut Vec<Arc<T>>, known: &mut FxHashMap<usize, u32>) -> u32 {
+    *known.entry(Arc::as_ptr(item).addr()).or_insert_with(|| {
+        list.push(item.clone());
+        list.len() as u32 - 1
+    })
 }
 
 /// The name of a primitive or kernel, and the operation of a graph that computes it.

@@ -1,8 +1,11 @@
 //! The interpreter for any kind of value.
 //!
 //! It runs the steps that every point needs, in order. At a branch it gathers the steps that the
-//! side taken still lacks, and runs those first. So no step runs twice, and none in vain.
+//! side taken still lacks, and runs those first. So no step runs twice, and none in vain. A loop
+//! is a branch that forgets its own steps at each turn, so work that it needs from outside is done
+//! once, by the first turn that reaches it.
 
+use super::loops::Loop;
 use super::plan::{Plan, PlanOp};
 use crate::base::error::Result;
 
@@ -20,6 +23,53 @@ pub(super) trait Machine {
     fn truth(&self, slot: u32) -> [bool; 2];
     /// Runs a step. The side of a branch that `truth` ruled out has a stale value.
     fn execute(&mut self, step: usize, instruction: &SlotStep) -> Result<()>;
+    /// Gives a loop its first values.
+    fn enter(&mut self, repeated: &SlotLoop);
+    /// After the condition: whether the next values are wanted, and whether the leaving ones are.
+    fn test(&mut self, repeated: &SlotLoop) -> Result<[bool; 2]>;
+    /// After those: sets the carried values. They are final unless it asks for another turn.
+    fn advance(&mut self, repeated: &SlotLoop, wanted: [bool; 2]) -> bool;
+}
+
+/// A loop, with slots for its operands. Its lists have the last step first.
+#[derive(Debug)]
+pub(super) struct SlotLoop {
+    pub index: usize,
+    pub slots: Loop,
+    /// The slot of its `Repeat`.
+    pub result: u32,
+    /// The steps that each turn does anew. Those of an inner loop belong to that.
+    pub members: Vec<u32>,
+    /// The members that the condition always needs.
+    test: Vec<u32>,
+    /// The others that the next values always need.
+    body: Vec<u32>,
+}
+
+/// When a turn needs one of the loop's members.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    InBranch,
+    ToGoOn,
+    Always,
+}
+
+/// A loop that is running.
+struct Running {
+    step: u32,
+    /// What [`Machine::test`] said in this turn.
+    wanted: Option<[bool; 2]>,
+    /// Whether the body has run, and so has what it always needs from outside.
+    is_warm: bool,
+}
+
+/// How far a run of the tape has come.
+struct Walk {
+    /// By step, whether it has run or is pending.
+    reached: Vec<bool>,
+    pending: Vec<u32>,
+    /// The innermost is last.
+    running: Vec<Running>,
 }
 
 #[derive(Debug)]
@@ -27,9 +77,11 @@ pub(super) struct SlotTape {
     pub plan: Plan,
     pub slot_count: usize,
     pub instructions: Vec<SlotStep>,
+    /// One for each loop of the plan.
+    pub loops: Vec<SlotLoop>,
     /// The steps that every point needs.
     always: Vec<u32>,
-    /// The same, by step; empty if no other step is ever needed.
+    /// The same by step, with those that never run; empty if no other step is ever needed.
     is_always: Vec<bool>,
     /// The latest step of `always` at which each step may run; `None` if it never does.
     deadlines: Vec<Option<u32>>,
@@ -76,7 +128,58 @@ impl SlotTape {
         if always.len() == deadlines.iter().flatten().count() {
             is_always.clear();
         }
-        Self { plan, slot_count: slot_count as usize, instructions, always, is_always, deadlines }
+        let (slot_count, loops) = (slot_count as usize, Vec::new());
+        let mut tape = Self { plan, slot_count, instructions, loops, always, is_always, deadlines };
+        if !tape.plan.loops.is_empty() {
+            tape.arrange_loops();
+        }
+        tape
+    }
+
+    fn arrange_loops(&mut self) {
+        let slotted = |(index, steps): (usize, &Loop)| {
+            let operands = steps.operands.iter().map(|&step| self.slot(step) as u32).collect();
+            let (slots, [members, test, body]) = (Loop { operands, ..*steps }, Default::default());
+            SlotLoop { index, slots, result: 0, members, test, body }
+        };
+        self.loops = self.plan.loops.iter().enumerate().map(slotted).collect();
+        let (nesting, plan) = (self.plan.nesting(self.live()), &self.plan);
+        let mut needs = vec![Need::InBranch; plan.steps.len()];
+        let raise = |needs: &mut [Need], steps: &[u32], end: u32, need: Need| {
+            for &step in steps.iter().filter(|&&step| nesting.around(step) == Some(end)) {
+                needs[step as usize] = need.max(needs[step as usize]);
+            }
+        };
+        for step in (0..plan.steps.len()).rev().filter(|&step| self.deadlines[step].is_some()) {
+            match plan.steps[step].code {
+                PlanOp::Loop(_) | PlanOp::Carried(_) => {
+                    self.is_always[step] = true;
+                    continue;
+                }
+                PlanOp::Repeat(index) => {
+                    let own = &plan.loops[index as usize];
+                    self.loops[index as usize].result = self.instructions[step].result;
+                    raise(&mut needs, &[own.condition()], step as u32, Need::Always);
+                    raise(&mut needs, own.next(), step as u32, Need::ToGoOn);
+                }
+                _ => {}
+            }
+            let Some(end) = nesting.around(step as u32) else { continue };
+            let (around, need) = (&mut self.loops[plan.loop_of(end)], needs[step]);
+            around.members.push(step as u32);
+            match need {
+                Need::InBranch => {}
+                Need::ToGoOn => around.body.push(step as u32),
+                Need::Always => around.test.push(step as u32),
+            }
+            raise(&mut needs, plan.eager_and_lazy(step).0, end, need);
+        }
+    }
+
+    /// Whether some loop lies in a branch or in another loop.
+    pub fn has_lazy_loops(&self) -> bool {
+        let is_loop = |step: usize| matches!(self.plan.steps[step].code, PlanOp::Repeat(_));
+        self.live().any(|step| is_loop(step) && !self.is_always[step])
     }
 
     /// The slot of a step's value.
@@ -85,42 +188,93 @@ impl SlotTape {
     }
 
     /// The steps that some point may need.
-    pub fn live(&self) -> impl Iterator<Item = usize> {
+    pub fn live(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.deadlines.len()).filter(|&step| self.deadlines[step].is_some())
     }
 
     #[inline(always)]
     pub fn run(&self, machine: &mut impl Machine) -> Result<()> {
-        let (mut reached, mut pending) = (self.is_always.clone(), Vec::new());
+        let mut walk =
+            Walk { reached: self.is_always.clone(), pending: Vec::new(), running: Vec::new() };
         let mut always = self.always.iter().copied();
-        while let Some(step) = pending.pop().or_else(|| always.next()) {
+        while let Some(step) = walk.pending.pop().or_else(|| always.next()) {
             let instruction = &self.instructions[step as usize];
-            if matches!(instruction.code, PlanOp::Branch(_) | PlanOp::Require)
-                && !reached.is_empty()
-            {
-                let sides = machine.truth(instruction.operands[0]);
-                if self.postpone(step, sides, &mut reached, &mut pending) {
+            match instruction.code {
+                PlanOp::Branch(_) | PlanOp::Require if !walk.reached.is_empty() => {
+                    let wanted = machine.truth(instruction.operands[0]);
+                    let sides = self.plan.operands(step as usize)[1..].iter().zip(wanted);
+                    walk.pending.push(step);
+                    if self.gather(sides.filter(|side| side.1).map(|side| side.0), &mut walk) {
+                        continue;
+                    }
+                    walk.pending.pop();
+                }
+                PlanOp::Repeat(index) => {
+                    self.resume(step, &self.loops[index as usize], machine, &mut walk)?;
                     continue;
                 }
+                _ => {}
             }
             machine.execute(step as usize, instruction)?;
         }
         Ok(())
     }
 
-    /// Stacks the steps that the wanted sides of a branch lack on top of it, if there are any.
-    fn postpone(
+    /// Stacks a loop's next piece of work, on top of the loop itself, or else ends it.
+    #[inline]
+    fn resume(
         &self,
-        branch: u32,
-        wanted: [bool; 2],
-        reached: &mut [bool],
-        pending: &mut Vec<u32>,
-    ) -> bool {
+        step: u32,
+        repeated: &SlotLoop,
+        machine: &mut impl Machine,
+        walk: &mut Walk,
+    ) -> Result<()> {
+        let steps = &self.plan.loops[repeated.index];
+        let forget = |reached: &mut [bool]| {
+            repeated.members.iter().for_each(|&member| reached[member as usize] = false);
+        };
+        walk.pending.push(step);
+        let Some(running) = walk.running.last_mut().filter(|running| running.step == step) else {
+            machine.enter(repeated);
+            walk.running.push(Running { step, wanted: None, is_warm: false });
+            forget(&mut walk.reached);
+            self.gather([&steps.condition()], walk);
+            return Ok(());
+        };
+        let listed = match running.wanted.take() {
+            None => {
+                let [goes_on, leaves] = *running.wanted.insert(machine.test(repeated)?);
+                if leaves || !goes_on || !std::mem::replace(&mut running.is_warm, true) {
+                    let next = steps.next().iter().filter(|_| goes_on);
+                    self.gather(next.chain(steps.leaving().iter().filter(|_| leaves)), walk);
+                    return Ok(());
+                }
+                &repeated.body
+            }
+            Some(wanted) if machine.advance(repeated, wanted) => {
+                forget(&mut walk.reached);
+                &repeated.test
+            }
+            Some(_) => {
+                walk.running.pop();
+                walk.pending.pop();
+                return Ok(());
+            }
+        };
+        for &member in listed {
+            if !std::mem::replace(&mut walk.reached[member as usize], true) {
+                walk.pending.push(member);
+            }
+        }
+        Ok(())
+    }
+
+    /// Stacks the steps that `wanted` still lack, and says whether there are any.
+    fn gather<'a>(&self, wanted: impl IntoIterator<Item = &'a u32>, walk: &mut Walk) -> bool {
+        let Walk { reached, pending, .. } = walk;
         let mut is_new = |step: &u32| !std::mem::replace(&mut reached[*step as usize], true);
-        pending.push(branch);
         let start = pending.len();
-        let sides = self.plan.operands(branch as usize)[1..].iter().zip(wanted);
-        pending.extend(sides.filter(|side| side.1).map(|side| *side.0).filter(&mut is_new));
+        pending.extend(wanted.into_iter().copied().filter(&mut is_new));
         let mut next = start;
         while let Some(&step) = pending.get(next) {
             let eager = self.plan.eager_and_lazy(step as usize).0;
@@ -128,9 +282,6 @@ impl SlotTape {
             next += 1;
         }
         pending[start..].sort_unstable_by(|a, b| b.cmp(a));
-        if next == start {
-            pending.pop();
-        }
         next > start
     }
 }

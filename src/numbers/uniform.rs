@@ -17,7 +17,8 @@ pub(super) fn steps(plan: &Plan) -> Vec<bool> {
     plan.outputs.iter().for_each(|&output| is_always[output as usize] = true);
     for (index, step) in plan.steps.iter().enumerate().rev() {
         let (eager, _) = plan.eager_and_lazy(index);
-        let needed = if uniform[step.operands[0] as usize] { plan.operands(index) } else { eager };
+        let is_fixed = step.arity > 0 && uniform[step.operands[0] as usize];
+        let needed = if is_fixed { plan.operands(index) } else { eager };
         if is_always[index] {
             needed.iter().for_each(|&operand| is_always[operand as usize] = true);
         }
@@ -33,7 +34,7 @@ fn given_calls(plan: &Plan, may_be_hoisted: impl Fn(usize) -> bool) -> Vec<bool>
         let decided = || plan.steps[first].folded.map(|condition| condition != 0.0);
         uniform.push(match step.code {
             _ if step.folded.is_some() => true,
-            PlanOp::Input(_) => false,
+            PlanOp::Input(_) | PlanOp::Loop(_) | PlanOp::Length(..) | PlanOp::Entry(_) => false,
             PlanOp::Host(site) => {
                 all && plan.sites[site as usize].function.pure && may_be_hoisted(index)
             }

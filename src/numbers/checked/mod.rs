@@ -7,8 +7,13 @@ mod screen;
 pub(crate) use nan_screen::nan_screen;
 pub(crate) use screen::screen;
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::loops::Turns;
 use super::plan::{Plan, PlanOp, Style, compute};
-use super::tape::{Machine, SlotStep, SlotTape};
+use super::tape::{Machine, SlotLoop, SlotStep, SlotTape};
 use super::uniform;
 use crate::base::error::{Error, Result};
 use crate::base::fpenv;
@@ -19,11 +24,17 @@ use crate::math::Real;
 use crate::run::Params;
 use faults::Fault;
 
-/// A slot: its number, and the overflow that has left that infinite or NaN.
+/// A slot: its number, and the step whose overflow has left that infinite or NaN.
 #[derive(Clone, Copy, Default)]
 struct Checked {
     number: f64,
-    overflow: Option<NodeId>,
+    overflow: Option<u32>,
+}
+
+/// A node with its operands at one moment; `None` for one that had not run.
+struct Moment {
+    node: NodeId,
+    operands: Vec<Option<f64>>,
 }
 
 struct Check<'a, T> {
@@ -37,6 +48,11 @@ struct Check<'a, T> {
     results: Vec<f64>,
     /// A fault inside a built-in formula, which counts only if it spoils the formula's value.
     inner: Option<(NodeId, Fault)>,
+    turns: Turns<Option<Checked>>,
+    /// The turn that each running loop is in, from 1.
+    current_turns: Vec<u64>,
+    /// By the step of a carried value, the overflow of an earlier turn that it stands for.
+    carried_overflows: FxHashMap<u32, Rc<Moment>>,
 }
 
 impl<T: Real> Check<'_, T> {
@@ -49,29 +65,84 @@ impl<T: Real> Check<'_, T> {
         self.graph.operands_of(node).iter().map(|operand| self.value(step_of[operand.index()]))
     }
 
-    #[cold]
-    fn report(&self, fault: Fault, node: NodeId) -> Error {
+    fn moment(&self, node: NodeId) -> Moment {
         let node = match self.graph.node(node).op {
             Op::Result(_) => self.graph.operands_of(node)[0],
             _ => node,
         };
         // A built-in formula may have gone wrong before it needed every operand.
-        let spell = |operand: &NodeId| {
+        let number = |operand: &NodeId| {
             let step = self.tape.plan.step_of[operand.index()];
             let number = self.slots[self.tape.slot(step)].map(|value| value.number);
-            let number = number.or(self.tape.plan.steps[step as usize].folded);
-            number.map_or("...".into(), faults::spell::<T>)
+            number.or(self.tape.plan.steps[step as usize].folded)
         };
-        let numbers: Vec<_> = self.graph.operands_of(node).iter().map(spell).collect();
-        let error = fault.describe(self.graph, node, &numbers);
-        let overflow = |operand: Checked| operand.overflow.filter(|_| !operand.number.is_finite());
-        match self.operands(node).find_map(overflow) {
-            // The operands of an overflow are finite, so this goes no deeper.
-            Some(cause) if fault != Fault::Overflow => {
-                error.with_note(&self.report(Fault::Overflow, cause))
-            }
-            _ => error,
+        Moment { node, operands: self.graph.operands_of(node).iter().map(number).collect() }
+    }
+
+    fn overflow_at(&self, step: u32) -> Rc<Moment> {
+        let now = || Rc::new(self.moment(self.tape.plan.steps[step as usize].node));
+        self.carried_overflows.get(&step).cloned().unwrap_or_else(now)
+    }
+
+    fn describe(&self, fault: Fault, Moment { node, operands }: &Moment) -> Error {
+        let spell = |number: &Option<f64>| number.map_or("...".into(), faults::spell::<T>);
+        fault.describe(self.graph, *node, &Vec::from_iter(operands.iter().map(spell)))
+    }
+
+    #[cold]
+    fn report(&self, fault: Fault, node: NodeId) -> Error {
+        let moment = self.moment(node);
+        let mut error = self.describe(fault, &moment);
+        if let Some(turn) = self.current_turns.last() {
+            error = error.with_hint(format!("the loop was in turn {turn}"));
         }
+        let overflow = |operand: Checked| operand.overflow.filter(|_| !operand.number.is_finite());
+        match self.operands(moment.node).find_map(overflow) {
+            Some(cause) => {
+                error.with_note(&self.describe(Fault::Overflow, &self.overflow_at(cause)))
+            }
+            None => error,
+        }
+    }
+
+    /// Begins a turn with the values in `from`, and leaves nothing else of the turn before.
+    #[inline(always)]
+    fn begin_turn(&mut self, from: &[u32], repeated: &SlotLoop) {
+        let pairs = from.iter().zip(repeated.slots.carried());
+        // A step's slot is its index.
+        let is_new = |(&at, &to): (&u32, &u32)| self.value(at).overflow.is_some_and(|it| it != to);
+        if self.inner.is_some() || pairs.clone().any(is_new) {
+            self.settle_faults(pairs);
+        }
+        self.turns.carry(&mut self.slots, (from, &repeated.slots), |value, to| {
+            let Checked { number, overflow } = value?;
+            Some(Checked { number: T::narrow(number).widen(), overflow: overflow.and(Some(to)) })
+        });
+        repeated.members.iter().for_each(|&step| self.slots[step as usize] = None);
+    }
+
+    /// Keeps the overflows that go from one step to another, and drops a fault that did not count.
+    #[cold]
+    fn settle_faults<'b>(&mut self, moves: impl Iterator<Item = (&'b u32, &'b u32)>) {
+        let kept =
+            moves.filter_map(|(&at, &to)| Some((to, self.overflow_at(self.value(at).overflow?))));
+        let kept: Vec<_> = kept.collect();
+        self.carried_overflows.extend(kept);
+        let step_of = &self.tape.plan.step_of;
+        self.inner.take_if(|inner| self.slots[step_of[inner.0.index()] as usize].is_some());
+    }
+
+    /// The length or an entry of a host's array.
+    fn read(&self, index: usize, code: PlanOp, operands: [Checked; 3]) -> Result<f64> {
+        let view = |array| self.tape.plan.view::<T>(array, index, &self.graph.sources);
+        let number = match code {
+            PlanOp::Length(array, axis) => view(array)?.lengths[usize::from(axis)],
+            PlanOp::Entry(array) => {
+                view(array)?.at([0, 1].map(|axis| T::narrow(operands[axis].number).widen()))
+            }
+            _ => unreachable!("{code:?} reads no array"),
+        };
+        Ok(number.widen())
     }
 
     fn call_host(&mut self, site: u32, index: usize) -> Result<()> {
@@ -125,11 +196,11 @@ impl<T: Real> Check<'_, T> {
                 overflow = self.operands(call).find_map(|operand| operand.overflow);
                 self.is_new_nan(call, number).then_some(Fault::Domain)
             }
-            PlanOp::Branch(_) | PlanOp::Require | PlanOp::After => None,
+            PlanOp::Branch(_) | PlanOp::Require | PlanOp::After | PlanOp::Final => None,
             code => Fault::of(code, operands.map(|operand| operand.number), number),
         };
         if fault == Some(Fault::Overflow) {
-            (fault, overflow) = (None, Some(step.node));
+            (fault, overflow) = (None, Some(index as u32));
         }
         if matches!(node.op, Op::Call(builtin) if matches!(builtin.body, Body::Formula(_))) {
             let earlier = self.inner.filter(|inner| inner.0 == step.node).map(|inner| inner.1);
@@ -150,6 +221,29 @@ impl<T: Real> Machine for Check<'_, T> {
         [holds, !holds]
     }
 
+    fn enter(&mut self, repeated: &SlotLoop) {
+        self.current_turns.push(1);
+        self.begin_turn(repeated.slots.first(), repeated);
+    }
+
+    fn test(&mut self, SlotLoop { slots, .. }: &SlotLoop) -> Result<[bool; 2]> {
+        let wanted @ [goes_on, _] = self.truth(slots.condition());
+        if goes_on {
+            self.turns.take(slots, &self.graph.sources)?;
+        }
+        Ok(wanted)
+    }
+
+    fn advance(&mut self, repeated: &SlotLoop, [goes_on, _]: [bool; 2]) -> bool {
+        let turn = self.current_turns.pop().expect("the loop was entered");
+        if goes_on {
+            self.current_turns.push(turn + 1);
+            self.begin_turn(repeated.slots.next(), repeated);
+        }
+        goes_on
+    }
+
+    #[inline]
     fn execute(&mut self, index: usize, instruction: &SlotStep) -> Result<()> {
         let plan = &self.tape.plan;
         let step = &plan.steps[index];
@@ -161,8 +255,16 @@ impl<T: Real> Machine for Check<'_, T> {
                 return Err(plan.failure(index, &self.graph.sources));
             }
             PlanOp::Branch(_) if first.number == 0.0 => operands = [third; 3],
-            PlanOp::Branch(_) | PlanOp::Require | PlanOp::After => operands = [second; 3],
+            PlanOp::Branch(_) | PlanOp::Require | PlanOp::After | PlanOp::Final => {
+                operands = [second; 3]
+            }
             PlanOp::Host(site) => return self.call_host(site, index),
+            // What an array holds is no fault, like an input.
+            PlanOp::Length(..) | PlanOp::Entry(_) => {
+                let number = self.read(index, step.code, operands)?;
+                self.slots[instruction.result as usize] = Some(Checked { number, overflow: None });
+                return Ok(());
+            }
             _ => {}
         }
         // In float too, what depends on no input is computed in double.
@@ -173,7 +275,7 @@ impl<T: Real> Machine for Check<'_, T> {
         let value = match number.is_finite() {
             // It overflows if it is ever rounded.
             true if !T::narrow(number).widen().is_finite() => {
-                Checked { number, overflow: Some(step.node) }
+                Checked { number, overflow: Some(index as u32) }
             }
             true => Checked { number, overflow: None },
             false => self.examine(index, number, operands)?,
@@ -211,14 +313,25 @@ impl Checker {
         let Self { tape, in_double, ordered } = self;
         let graph = ordered.as_ref().unwrap_or(graph);
         let (slots, results) = (vec![None; tape.slot_count], vec![0.0; tape.plan.result_count()]);
-        let mut check =
-            Check { graph, tape, in_double, inputs, params, slots, results, inner: None };
+        let mut check = Check {
+            graph,
+            tape,
+            in_double,
+            inputs,
+            params,
+            slots,
+            results,
+            inner: None,
+            turns: Turns::new(),
+            current_turns: Vec::new(),
+            carried_overflows: FxHashMap::default(),
+        };
         fpenv::masked(|| {
             outputs.fill(T::narrow(f64::NAN));
             tape.run(&mut check)?;
             let values = tape.plan.outputs.iter().map(|&step| check.value(step));
             if let Some(cause) = values.clone().find_map(|value| value.overflow) {
-                return Err(check.report(Fault::Overflow, cause));
+                return Err(check.describe(Fault::Overflow, &check.overflow_at(cause)));
             }
             outputs.iter_mut().zip(values).for_each(|(output, it)| *output = T::narrow(it.number));
             Ok(())

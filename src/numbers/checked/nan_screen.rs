@@ -23,7 +23,14 @@ struct Watched {
     alarm: Option<NodeId>,
     /// The same, but for this value's own infinity.
     earlier_alarm: Option<NodeId>,
+    /// A value that a loop carries counts as the infinity that it starts from.
     literal: Option<f64>,
+}
+
+impl Watched {
+    fn is_infinite(&self) -> bool {
+        self.literal.is_some_and(f64::is_infinite)
+    }
 }
 
 /// What an operation can make of finite operands.
@@ -58,7 +65,9 @@ pub(crate) fn nan_screen(graph: &Graph, precision: Precision, limit: usize) -> R
     }
     let outputs = outputs.into_iter().map(|it| screen.required(it).map(Output::unnamed));
     let outputs = outputs.collect::<Result<_>>()?;
-    Ok(screen.builder.finish(graph.inputs.clone(), graph.params.clone(), outputs))
+    let mut screened = screen.builder.finish(graph.inputs.clone(), graph.params.clone(), outputs);
+    screened.arrays.clone_from(&graph.arrays);
+    Ok(screened)
 }
 
 /// Whether the result is infinite wherever an operand is, and is never a new NaN.
@@ -92,6 +101,22 @@ impl Screen {
                 (Op::Result(_), _) => {
                     self.watch(op, &operands, &copied(graph.operands_of(ids[0])))?
                 }
+                (&Op::Carried(index) | &Op::Final(index), _) => {
+                    let is_final = matches!(op, Op::Final(_));
+                    let beginning = if is_final { graph.operands_of(ids[0])[0] } else { ids[0] };
+                    let first = copies[graph.operands_of(beginning)[index as usize].index()];
+                    let literal = first.literal.filter(|number| number.is_infinite());
+                    Watched { literal, ..self.watch(op, &operands, &operands)? }
+                }
+                (Op::Repeat(_), _) => {
+                    let mut operands = operands;
+                    // The next turn would not know that it may be infinite.
+                    for next in operands[2..].iter_mut().filter(|next| next.is_infinite()) {
+                        let overflows = self.overflows(next.value)?;
+                        next.alarm = self.either(next.alarm, Some(overflows))?;
+                    }
+                    self.watch(op, &operands, &operands)?
+                }
                 _ => self.watch(op, &operands, &operands)?,
             });
         }
@@ -102,6 +127,7 @@ impl Screen {
     fn watch(&mut self, op: &Op, operands: &[Watched], sources: &[Watched]) -> Result<Watched> {
         let passes_on = keeps_infinity(op, operands);
         let is_lazy = matches!(op, Op::Operator(If | And | Or) | Op::Require(_) | Op::After)
+            || matches!(op, Op::Loop | Op::Repeat(_))
             || matches!(op, Op::Call(builtin) if builtin.is_lazy);
         let (mut values, mut earlier_alarm) = (Vec::new(), None);
         for &operand in operands {
@@ -137,12 +163,10 @@ impl Screen {
     fn risk(&self, op: &Op, operands: &[Watched]) -> Risk {
         use Primitive::{Abs, Ceil, Floor, Max, Min, MulAdd, Rint, Sqrt, Trunc};
         match *op {
-            Op::Loop
-            | Op::Carried(_)
-            | Op::Repeat(_)
-            | Op::Final(_)
-            | Op::Length(..)
-            | Op::Entry(_) => todo!(),
+            Op::Loop | Op::Carried(_) | Op::Repeat(_) | Op::Final(_) | Op::Length(..) => {
+                Risk::Nothing
+            }
+            Op::Entry(_) => Risk::Infinity,
             Op::Number(number) if number.is_nan() => Risk::Nan,
             Op::Number(number) if number.is_finite() && number.abs() > self.largest => {
                 Risk::Infinity
@@ -151,7 +175,7 @@ impl Screen {
                 Risk::Nothing
             }
             // `inf` is often compared with, so it is checked only in what is made of it.
-            _ if operands.iter().any(|it| it.literal.is_some_and(f64::is_infinite)) => Risk::Both,
+            _ if operands.iter().any(Watched::is_infinite) => Risk::Both,
             Op::Operator(Add | Sub | Mul) => Risk::Infinity,
             Op::Operator(Div | Pow) | Op::Lookup(_) | Op::Result(_) => Risk::Both,
             Op::Operator(_) | Op::Require(_) | Op::After => Risk::Nothing,

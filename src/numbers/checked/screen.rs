@@ -1,7 +1,8 @@
 //! A version of a program in which no fault can vanish, for the batch engine to screen points.
 //!
 //! A fault leaves NaN, or infinity at a pole. Most operations pass those on to an output. Where
-//! one might not, its operand gets a requirement, which makes the outputs NaN.
+//! one might not, its operand gets a requirement, which makes the outputs NaN. A loop passes nothing
+//! on, so what it carries has no taint.
 
 use std::sync::Arc;
 
@@ -92,5 +93,7 @@ pub(crate) fn screen(graph: &Graph) -> Result<Graph> {
     }
     let copied = |it: &Output| Output::unnamed(copies[it.node.index()].0);
     let outputs = graph.outputs.iter().map(copied).collect();
-    Ok(builder.finish(graph.inputs.clone(), graph.params.clone(), outputs))
+    let mut screened = builder.finish(graph.inputs.clone(), graph.params.clone(), outputs);
+    screened.arrays.clone_from(&graph.arrays);
+    Ok(screened)
 }

@@ -97,6 +97,11 @@ impl ComplexEmitter {
         Self { builder, span: Span::NOWHERE, error: None }
     }
 
+    /// One that makes no nodes, to find out which parts are zeros.
+    pub fn mute() -> Self {
+        Self { error: Some(Error::too_many(0, "operations")), ..Self::new(Sources::default(), 0) }
+    }
+
     pub fn check(&mut self) -> Result<()> {
         self.error.take().map_or(Ok(()), Err)
     }

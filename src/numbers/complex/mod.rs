@@ -2,9 +2,12 @@
 
 mod arithmetic;
 mod functions;
+mod loops;
 
 use std::iter::zip;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::lacks;
 use super::plan::{Plan, PlanOp, PlanStep, Style, operation};
@@ -23,9 +26,18 @@ struct Lowering<'a> {
     /// By step, whether it is real and never below zero, so that its root and logarithm are real.
     never_negative: Vec<bool>,
     results: Vec<Complex>,
+    /// By the step of a carried value, the position of its real part in the real loop.
+    positions: FxHashMap<u32, u32>,
 }
 
 impl Lowering<'_> {
+    fn lower(&mut self, index: usize) -> Result<()> {
+        let value = self.step(index)?;
+        self.never_negative[index] = value.is_real() && self.is_never_negative(index);
+        self.values[index] = value;
+        Ok(())
+    }
+
     fn step(&mut self, index: usize) -> Result<Complex> {
         use Primitive::*;
         let step = &self.plan.steps[index];
@@ -72,6 +84,14 @@ impl Lowering<'_> {
             PlanOp::After => self.after(a, b),
             PlanOp::Host(site) => self.call_host(site as usize)?,
             PlanOp::Result(at) => self.results[at as usize],
+            PlanOp::Loop(at) => self.begin_loop(at),
+            PlanOp::Carried(_) => self.carried(Op::Carried, a, index as u32),
+            PlanOp::Repeat(at) => self.repeat(at),
+            PlanOp::Final => self.carried(Op::Final, a, step.operands[1]),
+            PlanOp::Length(array, axis) => {
+                let array = self.plan.arrays[array as usize].clone();
+                Complex::real(emit.push(Op::Length(array, axis.into()), &[]))
+            }
             PlanOp::Part(ComplexPart::Unit) => {
                 Complex { re: PLUS_ZERO, im: Component::Any(emit.number(1.0)) }
             }
@@ -88,6 +108,7 @@ impl Lowering<'_> {
                 let operands = [a, b, c].map(|operand| self.emit.parts(operand)[0]);
                 let op = match step.code {
                     PlanOp::Lookup(table) => Op::Lookup(self.plan.tables[table as usize].clone()),
+                    PlanOp::Entry(array) => Op::Entry(self.plan.arrays[array as usize].clone()),
                     code => operation(code).1,
                 };
                 Complex::real(self.emit.push(op, &operands[..step.arity.into()]))
@@ -116,8 +137,9 @@ impl Lowering<'_> {
         }
     }
 
-    fn is_never_negative(&self, step: &PlanStep) -> bool {
+    fn is_never_negative(&self, index: usize) -> bool {
         use Primitive::*;
+        let step = &self.plan.steps[index];
         let [a, b, c] = step.operands.map(|operand| self.never_negative[operand as usize]);
         match step.code {
             _ if step.folded.is_some() => step.folded >= Some(0.0),
@@ -127,13 +149,17 @@ impl Lowering<'_> {
             PlanOp::Primitive(Add | Mul | Div | Min) => a && b,
             PlanOp::Primitive(Max) => a || b,
             PlanOp::Branch(_) => b && c,
+            PlanOp::Carried(_) => self.never_negative[index],
+            PlanOp::Final => b,
+            PlanOp::Length(..) => true,
             _ => false,
         }
     }
 
     /// `value`, but failing wherever a part of `first` does.
     fn after(&mut self, first: Complex, value: Complex) -> Complex {
-        let can_fail = !self.plan.messages.is_empty() || !self.plan.sites.is_empty();
+        let Plan { messages, sites, loops, arrays, .. } = self.plan;
+        let can_fail = messages.len() + sites.len() + loops.len() + arrays.len() > 0;
         let parts = first.nonzero_parts().filter(|_| can_fail);
         parts.fold(value, |value, part| value.map(|it| self.emit.push(Op::After, &[part, it])))
     }
@@ -203,13 +229,14 @@ pub(crate) fn in_parts(graph: &Graph, max_operations: usize) -> Result<Graph> {
         values: vec![unset; plan.steps.len()],
         never_negative: vec![false; plan.steps.len()],
         results: vec![unset; plan.result_count()],
+        positions: FxHashMap::default(),
     };
+    if !plan.loops.is_empty() {
+        lowering.settle_carried(tape.live())?;
+    }
     for index in tape.live() {
-        let value = lowering.step(index)?;
+        lowering.lower(index)?;
         lowering.emit.check()?;
-        lowering.never_negative[index] =
-            value.is_real() && lowering.is_never_negative(&plan.steps[index]);
-        lowering.values[index] = value;
     }
     let names = |name: &String| names_of_parts(name, ["_re", "_im"]);
     let mut outputs = Vec::new();

@@ -3,8 +3,10 @@
 use pulp::{Arch, Simd, WithSimd};
 
 use super::super::plan::PlanOp;
-use super::super::tape::{Machine, SlotStep};
+use super::super::tape::{Machine, SlotLoop, SlotStep};
+use super::entries::EntryRanges;
 use super::functions::enclose;
+use super::loops::BoxLoops;
 use super::range::{FAILS, FAILURE, INF, IS_NAN, MAY_BE_NAN, MAY_FAIL, NAN, Range, flag};
 use super::rules::Rounding;
 use super::{Bound, Boxes, Choice, Findings, Interval, forms};
@@ -47,7 +49,7 @@ pub(in crate::numbers) fn rule<T: Real>(
             let value = if may_hold { b } else { Range::default().with(FAILS) };
             value.with(a.flags & FAILURE | flag(may_not, MAY_FAIL))
         }
-        PlanOp::After => b.with(a.flags & FAILURE),
+        PlanOp::After | PlanOp::Final => b.with(a.flags & FAILURE),
         PlanOp::Bound(Bound::AtMost(is_sure)) => b.at_most(a, is_sure),
         PlanOp::Bound(Bound::AtLeast(is_sure)) => b.at_least(a, is_sure),
         PlanOp::Bound(Bound::Within) => {
@@ -81,6 +83,11 @@ impl<T: Real, const N: usize> RangeTile<T, N> {
     #[inline(always)]
     pub fn set(&mut self, lane: usize, range: Range<T>) {
         (self.lo[lane], self.hi[lane], self.flags[lane]) = (range.lo, range.hi, range.flags);
+    }
+
+    #[inline(always)]
+    pub fn without(&self, flags: u32) -> Self {
+        Self { flags: self.flags.map(|own| own & !flags), ..*self }
     }
 
     /// Inlined with a constant `code`, this is a vectorised loop.
@@ -143,11 +150,15 @@ pub(super) struct BoxRun<'a, 'b, T, const N: usize> {
     findings: &'a mut Findings<'b, T>,
     first: usize,
     end: usize,
-    /// How many lanes a turn may use. A program that calls the host runs a box at a time.
+    /// How many lanes a pass may use.
     width: usize,
     slots: Vec<RangeTile<T, N>>,
     /// What host functions gave.
     results: Vec<Range<T>>,
+    loops: BoxLoops<'a, T, N>,
+    arrays: Vec<EntryRanges>,
+    /// For each choice, whether this pass has met it. Empty unless the choices are wanted.
+    is_met: Vec<bool>,
 }
 
 impl<'a, 'b, T: Real, const N: usize> BoxRun<'a, 'b, T, N> {
@@ -163,9 +174,21 @@ impl<'a, 'b, T: Real, const N: usize> BoxRun<'a, 'b, T, N> {
         }
         let slots = vec![RangeTile::splat(Range::default()); boxes.tape.slot_count];
         let results = vec![Range::default(); boxes.tape.plan.result_count()];
-        let (first, end, width) = (which.start, which.end, if results.is_empty() { N } else { 1 });
-        let run = Self { boxes, inputs, uniforms, findings, first, end, width, slots, results };
-        Arch::new().dispatch(run)
+        let choice_count = if findings.choices.is_some() { boxes.choice_nodes.len() } else { 0 };
+        Arch::new().dispatch(Self {
+            boxes,
+            inputs,
+            uniforms,
+            findings,
+            first: which.start,
+            end: which.end,
+            width: if boxes.goes_singly { 1 } else { N },
+            slots,
+            results,
+            loops: BoxLoops::new(&boxes.tape.plan, &boxes.loops),
+            arrays: boxes.tape.plan.arrays.iter().map(|_| EntryRanges::default()).collect(),
+            is_met: vec![false; choice_count],
+        })
     }
 
     #[inline(always)]
@@ -200,6 +223,21 @@ impl<'a, 'b, T: Real, const N: usize> BoxRun<'a, 'b, T, N> {
         tile
     }
 
+    /// The length or the entries of a host's array.
+    #[inline(never)]
+    fn read(&mut self, step: usize, array: u32, instruction: &SlotStep) -> Result<RangeTile<T, N>> {
+        let view = self.boxes.tape.plan.view::<T>(array, step, &self.boxes.sources)?;
+        if let PlanOp::Length(_, axis) = instruction.code {
+            return Ok(RangeTile::splat(Range::point(view.lengths[usize::from(axis)])));
+        }
+        let mut tile = RangeTile::splat(Range::default());
+        for lane in 0..self.lanes() {
+            let indices = [0, 1].map(|at| self.slots[instruction.operands[at] as usize].get(lane));
+            tile.set(lane, self.arrays[array as usize].look_up(view, indices));
+        }
+        Ok(tile)
+    }
+
     fn call_host(&mut self, site: usize) {
         let (tape, mut flags) = (&self.boxes.tape, 0);
         let site = &tape.plan.sites[site];
@@ -229,9 +267,21 @@ impl<'a, 'b, T: Real, const N: usize> BoxRun<'a, 'b, T, N> {
         let Some(choices) = self.findings.choices.as_deref_mut() else { return };
         let Some(index) = self.boxes.choice_of[step] else { return };
         let found = RangeTile::choices(code, &self.slots[a as usize], &self.slots[b as usize]);
+        let is_first = !std::mem::replace(&mut self.is_met[index as usize], true);
         for (lane, &choice) in found[..lanes].iter().enumerate() {
-            choices[(self.first + lane) * count + index as usize] = choice;
+            let noted = &mut choices[(self.first + lane) * count + index as usize];
+            *noted = if is_first || *noted == choice { choice } else { Choice::Both };
         }
+    }
+
+    fn end_pass(&mut self) {
+        let (count, lanes) = (self.is_met.len(), self.lanes());
+        if let (Some(choices), true) = (&mut self.findings.choices, self.loops.has_given_up) {
+            choices[self.first * count..][..lanes * count].fill(Choice::Both);
+        }
+        self.is_met.fill(false);
+        self.loops = BoxLoops::new(&self.boxes.tape.plan, &self.boxes.loops);
+        self.first += self.width;
     }
 
     fn store_outputs(&mut self) {
@@ -262,6 +312,19 @@ impl<T: Real, const N: usize> Machine for BoxRun<'_, '_, T, N> {
         lanes.fold([false; 2], |[yes, no], lane| [yes | lane[0], no | lane[1]])
     }
 
+    fn enter(&mut self, repeated: &SlotLoop) {
+        let lanes = self.lanes();
+        self.loops.enter(repeated, &mut self.slots, lanes);
+    }
+
+    fn test(&mut self, repeated: &SlotLoop) -> Result<[bool; 2]> {
+        Ok(self.loops.test(repeated, &self.slots))
+    }
+
+    fn advance(&mut self, repeated: &SlotLoop, _: [bool; 2]) -> bool {
+        self.loops.advance(repeated, &mut self.slots)
+    }
+
     #[inline(always)]
     fn execute(&mut self, step: usize, instruction: &SlotStep) -> Result<()> {
         let (code, operands, result) =
@@ -284,6 +347,9 @@ impl<T: Real, const N: usize> Machine for BoxRun<'_, '_, T, N> {
                 let Range { lo, hi, flags } = if is_double { wide } else { narrow.widen() };
                 self.slots[result] = RangeTile::splat(Range::between(lo, hi).with(flags));
             }
+            PlanOp::Length(array, _) | PlanOp::Entry(array) => {
+                self.slots[result] = self.read(step, array, instruction)?;
+            }
             _ => self.slots[result] = self.general(instruction),
         });
         Ok(())
@@ -298,7 +364,7 @@ impl<T: Real, const N: usize> WithSimd for BoxRun<'_, '_, T, N> {
         while self.first < self.end {
             self.boxes.tape.run(&mut self)?;
             self.store_outputs();
-            self.first += self.width;
+            self.end_pass();
         }
         Ok(())
     }

@@ -2,11 +2,14 @@
 //! compute it.
 
 mod curve;
+mod entries;
 mod forms;
 mod functions;
+mod loops;
 mod machine;
 mod range;
 mod rules;
+mod runs;
 mod scopes;
 mod shape;
 mod table;
@@ -18,9 +21,10 @@ use super::tape::SlotTape;
 use crate::base::error::{Result, invalid};
 use crate::base::fpenv::in_default_mode;
 use crate::graph::builtins::Body;
-use crate::graph::{Graph, NodeId, Op, Operator};
+use crate::graph::{Graph, NodeId, Op, Operator, Sources};
 use crate::math::{Primitive, Real};
 use crate::run::{Counts, Params};
+use loops::LoopFacts;
 use machine::BoxRun;
 pub(super) use range::Range;
 pub(crate) use shape::{BOXES, ShapeTape, Survey, sign};
@@ -50,7 +54,8 @@ impl<T: Copy> Interval<T> {
     }
 }
 
-/// What a `min`, `max` or branch gives all over a box, to the bit, NaNs and failures included.
+/// What a `min`, `max` or branch gives all over a box and in every turn, to the bit, NaNs and
+/// failures included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u8)]
 pub(crate) enum Choice {
@@ -93,6 +98,11 @@ pub(crate) struct Boxes {
     /// By step, its place in `uniform_steps`.
     uniform_of: Vec<Option<u32>>,
     tables: Vec<TableRanges>,
+    loops: LoopFacts,
+    /// Whether boxes cannot run side by side: no call of the host and no loop may run for a box
+    /// that does not reach it.
+    goes_singly: bool,
+    sources: Sources,
     choice_nodes: Vec<NodeId>,
     /// By step, its place in `choice_nodes`.
     choice_of: Vec<Option<u32>>,
@@ -139,9 +149,10 @@ impl Boxes {
                 let operand = operand as usize;
                 tape.plan.steps[operand].enclosed.is_some() || uniform_of[operand].is_some()
             };
-            use PlanOp::{Bound, Constant, Host, Input, Lookup};
+            use PlanOp::{Bound, Constant, Entry, Host, Input, Length, Lookup, Loop};
             let is_plain =
-                !matches!(step.code, Input(_) | Constant(_) | Lookup(_) | Host(_) | Bound(_));
+                !matches!(step.code, Input(_) | Constant(_) | Lookup(_) | Host(_) | Bound(_))
+                    && !matches!(step.code, Loop(_) | Length(..) | Entry(_));
             if is_plain && tape.plan.operands(index).iter().all(is_known) {
                 uniform_of[index] = Some(uniform_steps.len() as u32);
                 uniform_steps.push(index as u32);
@@ -150,6 +161,9 @@ impl Boxes {
         let tables = tape.plan.tables.iter().map(TableRanges::new).collect::<Result<_>>()?;
         let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
         Ok(Self {
+            loops: LoopFacts::new(&tape),
+            goes_singly: !tape.plan.sites.is_empty() || tape.has_lazy_loops(),
+            sources: graph.sources.clone(),
             tape,
             counts,
             constants,
@@ -208,7 +222,7 @@ impl Boxes {
             check_order(inputs, width)?;
             let uniforms = &self.uniform_ranges(params);
             let few = match count % LANES {
-                _ if !self.tape.plan.sites.is_empty() => count,
+                _ if self.goes_singly => count,
                 left @ ..=FEW_LANES => left,
                 _ => 0,
             };

@@ -19,7 +19,7 @@ pub(super) struct Fact {
     previous: Option<u32>,
 }
 
-/// One side of a branch. It comes after the scopes around it.
+/// One side of a branch, or of a loop's condition. It comes after the scopes around it.
 struct BranchSide {
     parent: u32,
     last_fact: Option<u32>,
@@ -48,15 +48,21 @@ impl BranchSides {
             if parent == NOWHERE {
                 continue;
             }
-            if matches!(step.code, PlanOp::Branch(_) | PlanOp::Require) {
+            let condition = match step.code {
+                PlanOp::Branch(_) | PlanOp::Require => Some(step.operands[0]),
+                PlanOp::Repeat(index) => Some(plan.loops[index as usize].condition()),
+                _ => None,
+            };
+            if let Some(condition) = condition {
                 all.first_side[at] = Some(all.scopes.len() as u32);
                 for holds in [true, false] {
-                    all.open(plan, parent, step.operands[0], holds);
+                    all.open(plan, parent, condition, holds);
                 }
             }
             for (place, &operand) in plan.operands(at).iter().enumerate() {
                 let operand = operand as usize;
-                all.of_step[operand] = all.around(all.of_step[operand], all.of_operand(at, place));
+                all.of_step[operand] =
+                    all.around(all.of_step[operand], all.of_operand(plan, at, place));
             }
         }
         all
@@ -67,9 +73,13 @@ impl BranchSides {
     }
 
     /// Where a step uses its operand at `place`.
-    pub fn of_operand(&self, step: usize, place: usize) -> u32 {
-        match self.first_side[step] {
-            Some(first) if place > 0 => first + place as u32 - 1,
+    pub fn of_operand(&self, plan: &Plan, step: usize, place: usize) -> u32 {
+        let side = match plan.steps[step].code {
+            PlanOp::Repeat(index) => plan.loops[index as usize].side_of(place),
+            _ => (place > 0).then_some(place == 1),
+        };
+        match self.first_side[step].zip(side) {
+            Some((first, holds)) => first + u32::from(!holds),
             _ => self.of_step[step],
         }
     }

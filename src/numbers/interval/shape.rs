@@ -54,8 +54,8 @@ pub(crate) struct Survey<T> {
 }
 
 impl<T: Real> ShapeTape<T> {
-    /// `None` for a program that is huge, can fail, calls the host, or has a table or a constant
-    /// that `T` cannot hold.
+    /// `None` for a program that is huge, can fail, calls the host, or has a loop, an array, a table
+    /// or a constant that `T` cannot hold.
     pub fn new(graph: &Graph, params: Params<T>) -> Option<Self> {
         let plan = tighten(Plan::new(graph, Style::AsEngines), graph, true);
         let mut steps = Vec::with_capacity(plan.steps.len());
@@ -65,6 +65,7 @@ impl<T: Real> ShapeTape<T> {
         for (step, is_uniform) in needed.zip(uniform::without_calls(&plan)) {
             let double = match (step.code, step.folded) {
                 (PlanOp::Require | PlanOp::Host(_) | PlanOp::Lookup(_), _) => return None,
+                (PlanOp::Loop(_) | PlanOp::Length(..) | PlanOp::Entry(_), _) => return None,
                 (_, Some(value)) if T::PRECISION == Precision::Float && !float_holds(value) => {
                     return None;
                 }

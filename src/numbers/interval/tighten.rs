@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::super::literal::Literal;
+use super::super::loops::Loop;
 use super::super::plan::{Plan, PlanOp, PlanStep};
 use super::super::uniform;
 use super::forms::{Finder, FormRule, Found};
@@ -39,13 +40,14 @@ pub(super) fn tighten(mut plan: Plan, graph: &Graph, keeps_values: bool) -> Plan
         forms.extend(found.map(|found| (step(node), found)));
     }
     let branches = |step: &PlanStep| matches!(step.code, PlanOp::Branch(_) | PlanOp::Require);
-    if forms.is_empty() && !plan.steps.iter().any(branches) {
+    if forms.is_empty() && plan.loops.is_empty() && !plan.steps.iter().any(branches) {
         return plan;
     }
     let mut writer = Tightener {
         steps: Vec::with_capacity(plan.steps.len()),
         moved: Vec::with_capacity(plan.steps.len()),
         literals: plan.literals.clone(),
+        loops: plan.loops.clone(),
         narrowed: FxHashMap::default(),
         old: &plan,
         is_uniform: uniform::without_calls(&plan),
@@ -61,8 +63,8 @@ pub(super) fn tighten(mut plan: Plan, graph: &Graph, keeps_values: bool) -> Plan
         }
         writer.moved.push(value);
     }
-    let Tightener { steps, moved, literals, .. } = writer;
-    let mut plan = Plan { steps, literals, messages: FxHashMap::default(), ..plan };
+    let Tightener { steps, moved, literals, loops, .. } = writer;
+    let mut plan = Plan { steps, literals, loops, messages: FxHashMap::default(), ..plan };
     let arguments = plan.sites.iter_mut().flat_map(|site| &mut site.arguments);
     for step in arguments.chain(&mut plan.step_of).chain(&mut plan.outputs) {
         *step = moved[*step as usize];
@@ -123,6 +125,7 @@ struct Tightener<'a> {
     scopes: BranchSides,
     steps: Vec<PlanStep>,
     literals: Vec<Literal>,
+    loops: Vec<Loop>,
     /// The new step for each old one so far.
     moved: Vec<u32>,
     /// By a fact's index and a new step, that step under the fact.
@@ -183,11 +186,17 @@ impl Tightener<'_> {
     }
 
     fn copy(&mut self, at: usize) -> u32 {
-        let mut step = self.old.steps[at];
+        let (old, mut step) = (self.old, self.old.steps[at]);
+        if let PlanOp::Repeat(index) = step.code {
+            let operands = old.operands(at).iter().enumerate().map(|(place, &operand)| {
+                self.in_scope(operand, self.scopes.of_operand(old, at, place))
+            });
+            self.loops[index as usize].operands = operands.collect();
+        }
         let arity = usize::from(step.arity);
         for place in 0..3 {
             step.operands[place] = match place < arity {
-                true => self.in_scope(step.operands[place], self.scopes.of_operand(at, place)),
+                true => self.in_scope(step.operands[place], self.scopes.of_operand(old, at, place)),
                 false => step.operands[arity.saturating_sub(1)],
             };
         }
