@@ -68,7 +68,7 @@ hx_status hx_compile(const char *source,
                      struct hx_program **program,
                      struct hx_error **error);
 
-/** Another handle to the same program, which never changes. */
+/** Another handle to the same program. */
 HX_API
 hx_status hx_program_clone(const struct hx_program *program,
                            struct hx_program **copy,
@@ -135,8 +135,8 @@ hx_status hx_eval_with_scratch(const struct hx_program *program,
                                struct hx_error **error);
 
 /**
- * Whether a point can fail, by `require` or a host function. Raw kernels then give NaN, and only
- * the calls that return a status say why.
+ * Whether a point can fail, by `require`, a host function, a loop or an array that is not bound.
+ * Raw kernels then give NaN, and only the calls that return a status say why.
  */
 HX_API bool hx_program_can_fail(const struct hx_program *program);
 
@@ -461,6 +461,50 @@ hx_status hx_prepared_eval_arrays(const struct hx_prepared *prepared,
                                   struct hx_error **error);
 
 /* ----------------------------------------------------------------------------------------------
+ * The host's own arrays, which formulas read where they lie.
+ * ---------------------------------------------------------------------------------------------- */
+
+/**
+ * How many of the signature's parameters are arrays of the host, such as `q[]` or `q[][3]`. They do
+ * not count as parameters in any other call.
+ */
+HX_API size_t hx_program_array_count(const struct hx_program *program);
+
+/** The name of such an array, valid while the program lives; NULL if there is none at `index`. */
+HX_API const char *hx_program_array_name(const struct hx_program *program, size_t index);
+
+/** How many axes that array has: 1 or 2, or 0 if there is none at `index`. */
+HX_API size_t hx_program_array_rank(const struct hx_program *program, size_t index);
+
+/** The length that the signature gives one of its axes; 0 if any length will do. */
+HX_API size_t hx_program_array_length(const struct hx_program *program, size_t index, size_t axis);
+
+/**
+ * Makes the formula read the array `name` at `array->data`, with no copy and no compiling. The
+ * numbers must be aligned, and stay there for every call until the next binding; `*array` need not.
+ * `number_size` is `sizeof(double)` or `sizeof(float)`, and only calls in that precision can read
+ * them. A NULL `array` or a size of 0 unbinds, and so does an error.
+ *
+ * The program shares the binding with its clones, with whatever is made from it, raw kernels too,
+ * and with the program that it was made from. Bind while none of these is in use.
+ */
+HX_API
+hx_status hx_program_bind_array(const struct hx_program *program,
+                                const char *name,
+                                const struct hx_array *array,
+                                size_t number_size,
+                                struct hx_error **error);
+
+/**
+ * Compiles the same program again, for a thread that needs bindings of its own. They start as those
+ * of `program`.
+ */
+HX_API
+hx_status hx_program_with_own_arrays(const struct hx_program *program,
+                                     struct hx_program **copy,
+                                     struct hx_error **error);
+
+/* ----------------------------------------------------------------------------------------------
  * Checked evaluation, which says where and why a point failed.
  * ---------------------------------------------------------------------------------------------- */
 
@@ -524,6 +568,12 @@ HX_API void hx_options_set_max_text_bytes(struct hx_options *options, size_t lim
 
 /** Sets the most operations that a program may have. 5 million by default. */
 HX_API void hx_options_set_max_operations(struct hx_options *options, size_t limit);
+
+/**
+ * Sets the most turns that the loops of one point may take. 100 million by default. Past it, the
+ * point fails with HX_ERROR_LIMIT.
+ */
+HX_API void hx_options_set_max_iterations(struct hx_options *options, uint64_t limit);
 
 /**
  * Sets the most threads that a call on many points may use, where its work pays for them. 1 by

@@ -42,6 +42,12 @@ public:
     return *this;
   }
 
+  /// Sets the most turns that the loops of one point may take.
+  Options &max_iterations(std::uint64_t limit) {
+    hx_options_set_max_iterations(handle(), limit);
+    return *this;
+  }
+
   /// Gives `name` a value in every program.
   Options &constant(std::string_view name, double value) {
     detail::check(hx_options_set_constant, handle(), detail::terminated(name).c_str(), value);

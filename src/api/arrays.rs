@@ -36,8 +36,8 @@ impl Program {
     /// ```
     ///
     /// # Safety
-    /// Nothing that shares the binding runs or binds during this call. Whenever any of that runs
-    /// with this binding, each of the array's numbers can be read, and none changes.
+    /// Nothing that shares the binding is in use during this call. Whenever anything runs with this
+    /// binding, each of the array's numbers can be read, and none changes.
     pub unsafe fn bind_array<T: Real>(&self, name: &str, array: Array<T>) -> Result<()> {
         let (cell, size) = (self.array(name)?, size_of::<T>() as isize);
         // SAFETY: the caller rules out any other use.
@@ -61,17 +61,16 @@ impl Program {
     /// Makes calls that read the array `name` fail again, as before it was bound.
     ///
     /// # Safety
-    /// Nothing that shares the binding runs or binds during this call.
+    /// Nothing that shares the binding is in use during this call.
     pub unsafe fn unbind_array(&self, name: &str) -> Result<()> {
         // SAFETY: the caller rules out any other use.
         self.array(name).map(|cell| unsafe { cell.unbind() })
     }
 
-    /// Compiles the same program again, with arrays that are unbound and shared with no other.
+    /// Compiles the same program again, with bindings of its own. They start as this one's.
     pub fn with_own_arrays(&self) -> Result<Self> {
         let mut graph = self.graph().clone();
-        let own = |it: &Arc<HostArray>| HostArray::new(it.name.clone(), it.lengths.clone()).into();
-        graph.set_arrays(graph.arrays.iter().map(own).collect());
+        graph.set_arrays(graph.arrays.iter().map(|array| array.duplicate().into()).collect());
         Self::from_graph(graph, self.options())
     }
 

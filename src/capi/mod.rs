@@ -23,6 +23,7 @@ mod derivatives;
 mod error;
 mod export;
 mod host;
+mod host_arrays;
 mod inspect;
 mod interval;
 mod jit;

@@ -71,6 +71,15 @@ pub extern "C" fn hx_options_set_max_operations(options: Option<&mut hx_options>
     }
 }
 
+/// Sets the most turns that the loops of one point may take. 100 million by default. Past it, the
+/// point fails with HX_ERROR_LIMIT.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_options_set_max_iterations(options: Option<&mut hx_options>, limit: u64) {
+    if let Some(options) = options {
+        options.0.max_iterations = limit;
+    }
+}
+
 /// Sets the most threads that a call on many points may use, where its work pays for them. 1 by
 /// default. They end with the call, and the results do not depend on their number.
 #[unsafe(no_mangle)]

@@ -17,8 +17,8 @@ use crate::base::error::{Result, invalid};
 /// A checked formula, with an interpreter for it.
 pub struct hx_program {
     pub(super) program: Program,
-    /// The names of the inputs, parameters and outputs, made at first use.
-    names: OnceBox<[Vec<CString>; 3]>,
+    /// The names of the inputs, parameters, outputs and host's arrays, made at first use.
+    names: OnceBox<[Vec<CString>; 4]>,
 }
 
 impl hx_program {
@@ -42,7 +42,7 @@ pub(super) fn transform(
     produce(result, error, || make(program_of(program)?).map(hx_program::new))
 }
 
-fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_char {
+pub(super) fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_char {
     let Some(hx_program { program, names }) = program else { return std::ptr::null() };
     let convert = |name| CString::new(name).unwrap_or_default();
     let names = names.get_or_init(|| {
@@ -50,6 +50,7 @@ fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_ch
             program.inputs().map(convert).collect(),
             program.params().map(convert).collect(),
             program.outputs().map(convert).collect(),
+            program.arrays().map(|array| convert(array.0)).collect(),
         ])
     });
     names[group].get(index).map_or(std::ptr::null(), |name| name.as_ptr())
@@ -72,7 +73,7 @@ pub unsafe extern "C" fn hx_compile(
     })
 }
 
-/// Another handle to the same program, which never changes.
+/// Another handle to the same program.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_program_clone(
     program: Option<&hx_program>,
@@ -221,8 +222,8 @@ pub unsafe extern "C" fn hx_eval_with_scratch(
     })
 }
 
-/// Whether a point can fail, by `require` or a host function. Raw kernels then give NaN, and only
-/// the calls that return a status say why.
+/// Whether a point can fail, by `require`, a host function, a loop or an array that is not bound.
+/// Raw kernels then give NaN, and only the calls that return a status say why.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_program_can_fail(program: Option<&hx_program>) -> bool {
     program.is_some_and(|program| program.program.can_fail())

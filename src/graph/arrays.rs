@@ -84,6 +84,12 @@ impl HostArray {
         Self { name, lengths, views: UnsafeCell::new((View::unbound(), View::unbound())) }
     }
 
+    /// Another array, which starts with this one's binding.
+    pub fn duplicate(&self) -> Self {
+        let views = UnsafeCell::new((*self.view(), *self.view()));
+        Self { name: self.name.clone(), lengths: self.lengths.clone(), views }
+    }
+
     pub fn rank(&self) -> usize {
         self.lengths.len()
     }

@@ -518,6 +518,55 @@ module hotexpr_c
       integer(c_int32_t) :: c_hx_prepared_eval_arrays
     end function
 
+    function c_hx_program_array_count(program) bind(c,name='hx_program_array_count')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t) :: c_hx_program_array_count
+    end function
+
+    function c_hx_program_array_name(program, index) bind(c,name='hx_program_array_name')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: index
+      type(c_ptr) :: c_hx_program_array_name
+    end function
+
+    function c_hx_program_array_rank(program, index) bind(c,name='hx_program_array_rank')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: index
+      integer(c_size_t) :: c_hx_program_array_rank
+    end function
+
+    function c_hx_program_array_length(program, index, axis) &
+        bind(c,name='hx_program_array_length')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: index
+      integer(c_size_t), value :: axis
+      integer(c_size_t) :: c_hx_program_array_length
+    end function
+
+    function c_hx_program_bind_array(program, name, array, number_size, error) &
+        bind(c,name='hx_program_bind_array')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: name
+      type(hx_array), intent(in) :: array(*)
+      integer(c_size_t), value :: number_size
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_bind_array
+    end function
+
+    function c_hx_program_with_own_arrays(program, copy, error) &
+        bind(c,name='hx_program_with_own_arrays')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), intent(out) :: copy
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_with_own_arrays
+    end function
+
     function c_hx_eval_checked(program, inputs, input_count, params, param_count, outputs, &
         output_count, error) bind(c,name='hx_eval_checked')
       import
@@ -587,6 +636,13 @@ module hotexpr_c
       import
       type(c_ptr), value :: options
       integer(c_size_t), value :: limit
+    end subroutine
+
+    subroutine c_hx_options_set_max_iterations(options, limit) &
+        bind(c,name='hx_options_set_max_iterations')
+      import
+      type(c_ptr), value :: options
+      integer(c_int64_t), value :: limit
     end subroutine
 
     subroutine c_hx_options_set_threads(options, threads) bind(c,name='hx_options_set_threads')

@@ -33,6 +33,8 @@ module hotexpr_functions
   type :: instance
     !> The code without parameters, which never changes, and this object's clone of it.
     type(handle), private :: blank, own
+    !> Once an array has been bound, the program that `own` is made of in place of `blank`.
+    type(hx_program), private :: bound
     !> The parameters, once all have values. Until then, the recipe of `own` has those that do.
     real(wp), allocatable, private :: params(:)
     integer, private :: input_count = 0, param_count = 0, output_count = 0
@@ -47,7 +49,9 @@ module hotexpr_functions
     type(instance), private :: instance
   contains
     generic :: compile => compile_text, compile_lines, compile_program
-    generic :: set => set_one, set_all
+    generic :: set => set_one, set_all, set_vector, set_matrix
+    generic :: bind_array => bind_array_1, bind_array_2
+    procedure :: unbind_array
     generic :: value => value_of_array
     procedure, non_overridable :: values, is_native
     procedure, non_overridable, private :: value_of_array
@@ -68,6 +72,7 @@ module hotexpr_functions
     generic :: value => value_8
     procedure, non_overridable, private :: value_8
     procedure, private :: compile_text, compile_lines, compile_program, set_one, set_all
+    procedure, private :: set_vector, set_matrix, bind_array_1, bind_array_2
     generic :: evaluate => evaluate_1
     procedure, private :: evaluate_1
     generic :: evaluate => evaluate_2
@@ -133,6 +138,7 @@ contains
     type(parentage) :: parents
     type(handle) :: blank
     type(native) :: made
+    type(hx_program) :: none
 
     call add_program(parents, program)
     call make(blank, prepare_step, parents, [integer(word) ::], error)
@@ -147,6 +153,7 @@ contains
       call clone_of(blank, made)
       call make_held(it%own, made, code_of(it, made%address))
       call take_over(it%blank, blank)
+      it%bound = none
     end associate
     call copy_program(self%program, program)
   end subroutine
@@ -213,11 +220,19 @@ contains
     type(instance), target, intent(in) :: self
     type(ticket), pointer :: own
     type(native) :: blank, made
+    type(step) :: fresh
     type(c_ptr) :: failure
 
     if (.not. is_held(self%own)) then
       own => ticket_of(self%own)
-      call clone_of(self%blank, blank)
+      if (has_own_arrays(self%bound)) then
+        call run(fresh, prepare_step, [program_address(self%bound)], [integer(word) ::])
+        call pass_on(fresh%failure)
+        blank = fresh%made
+        blank%can_lend = .false.
+      else
+        call clone_of(self%blank, blank)
+      end if
       made = blank
       if (.not. allocated(self%params)) then
         call replay(own%recipe, made, blank)
@@ -285,6 +300,110 @@ contains
     if (c_hx_prepared_set_params(prepared, values, size(values, kind=c_size_t), failure) /= HX_OK) &
       call pass_on(failure, error)
     call keep_params(self%instance, prepared)
+  end subroutine
+
+  !> Sets the parameter `name[...]`, whose first element is `values(1)`.
+  subroutine set_vector(self, name, values, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(wp), intent(in) :: values(:)
+    type(hx_error), allocatable, intent(out), optional :: error
+
+    call set_elements(self, name, shape(values), values, error)
+  end subroutine
+
+  !> Sets the parameter `name[...][...]`, whose first element is `values(1, 1)`.
+  subroutine set_matrix(self, name, values, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(wp), intent(in) :: values(:, :)
+    type(hx_error), allocatable, intent(out), optional :: error
+
+    call set_elements(self, name, shape(values), [transpose(values)], error)
+  end subroutine
+
+  subroutine set_elements(self, name, lengths, rows, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    integer, intent(in) :: lengths(:)
+    real(wp), intent(in) :: rows(:)
+    type(hx_error), allocatable, intent(out), optional :: error
+    character(len(name) + 32) :: stem, last
+    integer :: at, found(self%instance%param_count), count
+
+    stem = trim(adjustl(name))//'['
+    write (last, '(a, i0, :, "][", i0)') trim(stem), lengths - 1
+    count = 0
+    do at = 1, size(found)
+      if (index(self%program%param_name(at), trim(stem)) /= 1) cycle
+      count = count + 1
+      found(count) = at
+    end do
+    at = 0
+    if (count > 0 .and. count == size(rows)) at = found(count)
+    if (self%program%param_name(at) /= trim(last)//']') then
+      call refuse("there is no parameter '"//trim(adjustl(name))//"' of this shape", error)
+      return
+    end if
+    do at = 1, count
+      call set_one(self, self%program%param_name(found(at)), rows(at))
+    end do
+  end subroutine
+
+  !> As a program's `bind_array`, for the function and its `program`.
+  subroutine bind_array_1(self, name, array, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(wp), pointer, intent(in) :: array(:)
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(hx_error), allocatable :: ignored
+
+    call own_arrays(self, name)
+    call self%program%bind_array(name, array, ignored)
+    call self%instance%bound%bind_array(name, array, error)
+  end subroutine
+
+  !> As a program's `bind_array`, for the function and its `program`.
+  subroutine bind_array_2(self, name, array, transposed, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(wp), pointer, intent(in) :: array(:, :)
+    logical, intent(in), optional :: transposed
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(hx_error), allocatable :: ignored
+
+    call own_arrays(self, name)
+    call self%program%bind_array(name, array, transposed, ignored)
+    call self%instance%bound%bind_array(name, array, transposed, error)
+  end subroutine
+
+  !> As a program's `unbind_array`, for the function and its `program`.
+  subroutine unbind_array(self, name, error)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    type(hx_error), allocatable, intent(out), optional :: error
+    type(hx_error), allocatable :: ignored
+
+    call own_arrays(self, name)
+    call self%program%unbind_array(name, ignored)
+    call self%instance%bound%unbind_array(name, error)
+  end subroutine
+
+  !> Gives the function code whose bindings no other object shares, before `name` is bound.
+  subroutine own_arrays(self, name)
+    class(hx_function), intent(inout) :: self
+    character(*), intent(in) :: name
+    type(hx_error), allocatable :: ignored
+    type(handle) :: without_lease
+
+    if (.not. allocated(self%instance%own%ticket)) return
+    if (.not. has_own_arrays(self%instance%bound)) then
+      call copy_program(self%instance%bound, self%program)
+      call self%instance%bound%unbind_array(name, ignored)
+      without_lease = self%instance%own
+      call take_over(self%instance%own, without_lease)
+    end if
+    if (c_associated(prepared_address(self))) call mark_changed(self%instance%own%ticket)
   end subroutine
 
   !> The one output at a point. It stops if the counts are wrong, a parameter has no value, or the

@@ -7,7 +7,7 @@ module hotexpr_handles
   implicit none
   private
   public :: handle, parentage, address_of, ticket_of, is_held, make, make_held, change_by
-  public :: clone_of, take_over
+  public :: clone_of, take_over, may_change
 
   !> It has no defined assignment, which would keep `list = [list, one]` from reallocating.
   type :: handle
@@ -18,10 +18,12 @@ module hotexpr_handles
   type :: parentage
     type(c_ptr), allocatable, private :: addresses(:)
     type(recipe), private :: recipes
+    !> Those of them that were made only for this.
+    type(native), allocatable, private :: temporaries(:)
     integer, private :: count = 0
     integer(word), private :: cost = 0
   contains
-    procedure, non_overridable :: add
+    procedure, non_overridable :: add, change_last
   end type
 
 contains
@@ -63,6 +65,13 @@ contains
     address_of = own%lease%held%handle%address
   end function
 
+  logical function may_change(self)
+    type(handle), intent(in) :: self
+
+    may_change = c_associated(address_of(self))
+    if (may_change) may_change = .not. self%ticket%lease%held%handle%can_lend
+  end function
+
   !> A clone of a handle that never changes, for its new holder to change.
   subroutine clone_of(self, made)
     type(handle), target, intent(in) :: self
@@ -88,6 +97,20 @@ contains
     self%cost = self%cost + parent%ticket%cost
   end subroutine
 
+  !> Puts what `make_it` makes of the last parent in its place.
+  subroutine change_last(self, make_it)
+    class(parentage), intent(inout) :: self
+    procedure(maker) :: make_it
+    type(step) :: this
+
+    call run(this, make_it, self%addresses(self%count:self%count), [integer(word) ::])
+    call pass_on(this%failure)
+    call self%recipes%add_step(make_it, 1, [integer(word) ::])
+    self%addresses(self%count) = this%made%address
+    if (.not. allocated(self%temporaries)) allocate (self%temporaries(0))
+    self%temporaries = [self%temporaries, this%made]
+  end subroutine
+
   !> Holds `made`, which has no recipe, in place of what it held.
   subroutine make_held(self, made, code)
     type(handle), intent(inout) :: self
@@ -111,11 +134,17 @@ contains
     type(handle) :: fresh
     type(step) :: this
     integer(word) :: start, finish
+    integer :: i
 
     if (.not. allocated(parents%addresses)) allocate (parents%addresses(0))
     call system_clock(start)
     call run(this, make_it, parents%addresses(:parents%count), arguments)
     call system_clock(finish)
+    if (allocated(parents%temporaries)) then
+      do i = 1, size(parents%temporaries)
+        call free_native(parents%temporaries(i))
+      end do
+    end if
     if (present(extras)) call move_alloc(this%extras, extras)
     call pass_on(this%failure, error)
     if (c_associated(this%failure)) return

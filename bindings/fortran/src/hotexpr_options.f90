@@ -26,11 +26,12 @@ module hotexpr_options
 contains
 
   !> Changes the settings that are given: `call options%set(fast_math=.true.)`.
-  subroutine set(self, fast_math, max_isa, max_text_bytes, max_operations, threads, error)
+  subroutine set(self, fast_math, max_isa, max_text_bytes, max_operations, threads, error, &
+                 max_iterations)
     class(hx_options), intent(inout) :: self
     logical, intent(in), optional :: fast_math
     character(*), intent(in), optional :: max_isa
-    integer, intent(in), optional :: max_text_bytes, max_operations, threads
+    integer, intent(in), optional :: max_text_bytes, max_operations, threads, max_iterations
     type(hx_error), allocatable, intent(out), optional :: error
 
     if (present(fast_math)) call change_options(self, fast_math_step, &
@@ -41,6 +42,8 @@ contains
       [NO_NAME, integer_words([int(max(max_operations, 0), word)])], .true.)
     if (present(threads)) call change_options(self, threads_step, &
       [NO_NAME, integer_words([int(max(threads, 1), word)])], .true.)
+    if (present(max_iterations)) call change_options(self, max_iterations_step, &
+      [NO_NAME, integer_words([int(max(max_iterations, 0), word)])], .true.)
     if (present(max_isa)) call change_options(self, max_isa_step, &
       [NO_NAME, text_words(max_isa)], .true., error)
   end subroutine
@@ -67,6 +70,12 @@ contains
     type(step), intent(inout) :: this
 
     call c_hx_options_set_threads(this%parent(1), int(this%integer(2), c_size_t))
+  end subroutine
+
+  subroutine max_iterations_step(this)
+    type(step), intent(inout) :: this
+
+    call c_hx_options_set_max_iterations(this%parent(1), int(this%integer(2), c_int64_t))
   end subroutine
 
   subroutine max_isa_step(this)

@@ -3,14 +3,17 @@
 import inspect
 import itertools
 import keyword
+import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .operands import plain_array, real_array
+
+Shape = tuple[int, ...]
 
 
 class Variable(NamedTuple):
@@ -23,23 +26,39 @@ def stem(name: str) -> str:
     return name.partition("[")[0]
 
 
-def array_lengths(names: Iterable[str]) -> Counter[str]:
-    return Counter(stem(name) for name in names if "[" in name)
+def array_shapes(names: Sequence[str]) -> dict[str, Shape]:
+    """A matrix that has lost elements counts as a vector of those that are left."""
+    counts = Counter(stem(name) for name in names if "[" in name)
+    shapes: dict[str, Shape] = {name: (count,) for name, count in counts.items()}
+    for name, last in {stem(name): name for name in names if "][" in name}.items():
+        shape = tuple(int(index) + 1 for index in last[len(name) + 1 : -1].split("]["))
+        if math.prod(shape) == counts[name]:
+            shapes[name] = shape
+    return shapes
+
+
+def _subscript(indices: Iterable[int]) -> str:
+    return "".join(f"[{index}]" for index in indices)
+
+
+def element_names(name: str, shape: Shape) -> list[str]:
+    """Row by row."""
+    return [name + _subscript(indices) for indices in itertools.product(*map(range, shape))]
 
 
 def variables_of(names: Sequence[str]) -> list[Variable]:
     """Joins each array's elements. Those of one that has lost some, or its order, stay apart."""
-    lengths, found = array_lengths(names), []
+    shapes, found = array_shapes(names), []
     for name, group in itertools.groupby(names, stem):
         run = list(group)
-        if run == [f"{name}[{index}]" for index in range(lengths[name])]:
+        if name in shapes and run == element_names(name, shapes[name]):
             found.append(Variable(name, len(run)))
         else:
             found += map(Variable, run)
     return found
 
 
-def _spelling(name: str) -> str:
+def spelling(name: str) -> str:
     """Python cannot spell `lambda=`, and reads some letters in a keyword as others."""
     return name + "_" if keyword.iskeyword(name) else unicodedata.normalize("NFKC", name)
 
@@ -52,21 +71,24 @@ class Arguments:
         inputs: Sequence[Variable],
         params: Sequence[Variable],
         defaults: Mapping[str, float],
-        takes_out: bool,
+        shapes: Mapping[str, Shape],
+        destination: str | None,
     ) -> None:
         self.inputs, self.params, self.variables = inputs, params, (*inputs, *params)
         self.names = [variable.name for variable in self.variables]
         self.vectors = {name for name, length in self.variables if length}
-        self.defaults = tuple(_default(variable, defaults) for variable in self.variables)
+        # Of the arrays in the signature. Once it is bound, a matrix is a vector, row by row.
+        self.shapes = shapes
+        self.defaults = tuple(_default(variable, shapes, defaults) for variable in self.variables)
         # The arrays whose elements each have a slot.
-        self.lengths = array_lengths(self.names)
+        self.apart = array_shapes(self.names)
         self.slots = {name: slot for slot, name in enumerate(self.names)}
         for slot, name in enumerate(self.names):
-            self.slots.setdefault(_spelling(name), slot)
-        self.destination = "out"
-        while self.destination in self.slots or self.destination in self.lengths:
+            self.slots.setdefault(spelling(name), slot)
+        self.destination = destination or "out"
+        while self.destination in self.slots or self.destination in self.apart:
             self.destination += "_"
-        if takes_out:
+        if destination:
             self.slots[self.destination] = len(self.names)
 
     def bind(self, values: Sequence[Any], named: Mapping[str, Any]) -> tuple[list[Any], Any]:
@@ -89,25 +111,25 @@ class Arguments:
                 given[slot] = self.defaults[slot]
                 continue
             if length:
-                given[slot] = _vector(name, length, given[slot])
+                given[slot] = _vector(name, self.shapes[name], given[slot])
             if slot >= len(self.inputs):
                 given[slot] = _parameter(name, length, given[slot])
         return [given[slot] for slot in range(len(self.names))], given.get(len(self.names))
 
     def _taken_apart(self, named: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         for name, value in named.items():
-            if name in self.lengths:
-                items = _items(_vector(name, self.lengths[name], value))
-                yield from ((f"{name}[{index}]", item) for index, item in enumerate(items))
+            if name in self.apart:
+                items = _items(_vector(name, self.apart[name], value))
+                yield from zip(element_names(name, self.apart[name]), items, strict=True)
             else:
                 yield name, value
 
     def _expected(self) -> str:
         variables = self.variables if self.vectors else variables_of(self.names)
-        listed = (f"{name}[{length}]" if length else name for name, length in variables)
+        listed = (name + _subscript(self.shapes.get(name, ())) for name, _ in variables)
         return f"the call takes {', '.join(listed) or 'none'}"
 
-    def for_inspect(self) -> inspect.Signature | None:
+    def for_inspect(self, host_arrays: Iterable[str]) -> inspect.Signature | None:
         """None if Python cannot spell some name."""
         parameters: list[inspect.Parameter] = []
         may_be_left_out = True
@@ -116,9 +138,11 @@ class Arguments:
                 may_be_left_out &= value is not None
                 default = value if may_be_left_out else inspect.Parameter.empty
                 kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-                parameters.append(inspect.Parameter(_spelling(name), kind, default=default))
-            out = inspect.Parameter(self.destination, inspect.Parameter.KEYWORD_ONLY, default=None)
-            return inspect.Signature([*parameters[::-1], out])
+                parameters.append(inspect.Parameter(spelling(name), kind, default=default))
+            by_name = inspect.Parameter.KEYWORD_ONLY
+            arrays = (inspect.Parameter(spelling(name), by_name) for name in host_arrays)
+            out = inspect.Parameter(self.destination, by_name, default=None)
+            return inspect.Signature([*parameters[::-1], *arrays, out])
         except ValueError:
             return None
 
@@ -155,12 +179,17 @@ class Signature:
         params: Sequence[str],
         defaults: Mapping[str, float],
         takes_out: bool = False,
+        host_arrays: Collection[str] = (),
     ) -> None:
+        out, shapes = "out" if takes_out else None, array_shapes([*inputs, *params])
+        while out and out in host_arrays:
+            out += "_"
+        self.has_matrices = any(len(shape) > 1 for shape in shapes.values())
         apart = [list(map(Variable, names)) for names in (inputs, params)]
         joined = [variables_of(names) for names in (inputs, params)]
-        self.elements = self.whole = Arguments(apart[0], apart[1], defaults, takes_out)
+        self.elements = self.whole = Arguments(apart[0], apart[1], defaults, shapes, out)
         if joined != apart:
-            self.whole = Arguments(joined[0], joined[1], defaults, takes_out)
+            self.whole = Arguments(joined[0], joined[1], defaults, shapes, out)
 
     def bind(self, values: Sequence[Any], named: Mapping[str, Any]) -> Bound:
         if self.whole is self.elements:
@@ -191,11 +220,11 @@ class Signature:
         """The values with one for each array of parameters, which SciPy passes as `*p`; and
         whether all the arrays came in that way."""
         joined, used, apart, whole = [], 0, False, False
-        for slot, (_, length) in enumerate(self.whole.variables):
+        for slot, (name, length) in enumerate(self.whole.variables):
             if used >= len(values):
                 break
-            if length and slot >= len(self.whole.inputs) and not _is_sequence(values[used]):
-                joined.append(values[used : used + length])
+            if length and slot >= len(self.whole.inputs) and not is_sequence(values[used]):
+                joined.append(_nested(values[used : used + length], self.whole.shapes[name]))
                 used, apart = used + length, apart or length > 1
             else:
                 joined.append(values[used])
@@ -206,34 +235,49 @@ class Signature:
         """Which reading's error to report, for a call that fits neither."""
         pairs = zip(self.whole.variables, values, strict=False)
         first = next((value for variable, value in pairs if variable.length), None)
-        return _is_sequence(first) and len(values) <= len(self.elements.names)
+        return is_sequence(first) and len(values) <= len(self.elements.names)
 
 
-def _default(variable: Variable, defaults: Mapping[str, float]) -> Any:
+def _nested(items: Sequence[Any], shape: Shape) -> Sequence[Any]:
+    """The rows of a matrix; the items themselves for a vector."""
+    if len(shape) == 1:
+        return items
+    step = math.prod(shape[1:])
+    return [_nested(items[at : at + step], shape[1:]) for at in range(0, len(items), step)]
+
+
+def _default(variable: Variable, shapes: Mapping[str, Shape], defaults: Mapping[str, float]) -> Any:
     name, length = variable
     if not length:
         return defaults.get(name)
-    if not defaults or any(f"{name}[{index}]" not in defaults for index in range(length)):
+    if not defaults or any(each not in defaults for each in element_names(name, shapes[name])):
         return None
-    numbers = np.array([defaults[f"{name}[{index}]"] for index in range(length)])
+    numbers = np.array([defaults[each] for each in element_names(name, shapes[name])])
     numbers.flags.writeable = False
     return numbers
 
 
-def _is_sequence(value: Any) -> bool:
+def is_sequence(value: Any) -> bool:
     return not isinstance(value, float | int | str) and np.iterable(value)
 
 
-def _vector(name: str, length: int, value: Any) -> Any:
-    """An array, or a list if the elements may differ in shape or type."""
-    if not _is_sequence(value):
-        raise TypeError(f"'{name}' takes a sequence of {length}, not one {type(value).__name__}")
-    is_array = hasattr(value, "__array__") and getattr(value, "dtype", None) != np.dtype(object)
-    vector = plain_array(name, value) if is_array else list(value)
-    if len(vector) != length:
-        got = f"the shape {vector.shape}" if isinstance(vector, np.ndarray) else len(vector)
-        raise TypeError(f"'{name}' takes a sequence of {length}, but got {got}")
-    return vector
+def _vector(name: str, shape: Shape, value: Any) -> Any:
+    """The elements, row by row: an array, or a list if they may differ in shape or type."""
+    wanted = f"'{name}' takes a sequence of {' by '.join(map(str, shape))}"
+    if not is_sequence(value):
+        raise TypeError(f"{wanted}, not one {type(value).__name__}")
+    if hasattr(value, "__array__") and getattr(value, "dtype", None) != np.dtype(object):
+        array = plain_array(name, value)
+        if array.shape[: len(shape)] != shape:
+            raise TypeError(f"{wanted}, but got the shape {array.shape}")
+        return array.reshape(math.prod(shape), *array.shape[len(shape) :])
+    items = list(value)
+    if len(items) != shape[0]:
+        raise TypeError(f"{wanted}, but got {len(items)}")
+    if len(shape) == 1:
+        return items
+    rows = (_vector(f"{name}[{index}]", shape[1:], row) for index, row in enumerate(items))
+    return [item for row in rows for item in _items(row)]
 
 
 def _holds_arrays(vector: Any) -> bool:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arguments import Bound, Signature
+from .arguments import Bound, Signature, element_names, variables_of
 from .evaluation import Evaluator
+from .host_arrays import Arrays, take_arrays
 from .operands import Operands, operands
 from .results import Results
 
@@ -19,10 +20,6 @@ if TYPE_CHECKING:
 
 def _parts(numbers: Sequence[Any]) -> tuple[Any, ...]:
     return tuple([part for number in numbers for part in (number.real, number.imag)])
-
-
-def _elements(name: str, count: int) -> list[str]:
-    return [f"{name}[{index}]" for index in range(count)]
 
 
 def _as_real_vector(rows: NDArray[Any]) -> NDArray[Any]:
@@ -35,9 +32,16 @@ def _as_written(names: Sequence[str], parts: "Program") -> dict[str, str]:
     function, given = parts._recipe
     if function.__name__ != "_compile_parts":
         return {}
-    spelled = set(re.findall(r"(?<!\w)(\w+)_\d+(?!\w)", f"{given[0]} {given[1]}"))
-    matches = filter(None, (re.fullmatch(r"(.+)_(\d+)", name) for name in names))
-    return {it[0]: f"{it[1]}[{it[2]}]" for it in matches if it[1] not in spelled}
+    words = set(re.findall(r"\w+", f"{given[0]} {given[1]}"))
+    spelled = {match[1] for word in words if (match := re.fullmatch(r"(.+)_\d+", word))}
+    written = {}
+    for name in names:
+        stem, subscript = name, ""
+        while stem not in words and (match := re.fullmatch(r"(.+)_(\d+)", stem)):
+            stem, subscript = match[1], f"[{match[2]}]{subscript}"
+        if subscript and stem not in spelled:
+            written[name] = stem + subscript
+    return written
 
 
 class ComplexEvaluator:
@@ -50,6 +54,8 @@ class ComplexEvaluator:
             tuple(name.removesuffix("_re") for name in group[::2])
             for group in (parts.inputs, parts.params, parts.outputs)
         )
+        self.arrays = parts.arrays
+        """The host's arrays, which hold real numbers."""
         self._written = written = _as_written(self.inputs + self.params + self.outputs, parts)
         defaults = {
             written.get(name[:-3], name[:-3]): value
@@ -59,6 +65,8 @@ class ComplexEvaluator:
         # The parameters are complex too, so they are bound as inputs.
         names = [written.get(name, name) for name in self.inputs + self.params]
         self._signature = Signature(names, (), defaults)
+        has_vectors = any("[" in name for name in names[len(self.inputs) :])
+        self._first_array = None if has_vectors else len(variables_of(names[: len(self.inputs)]))
         self._param_names = {name.partition("[")[0] for name in names[len(self.inputs) :]}
         self._results = Results.of_outputs([written.get(name, name) for name in self.outputs])
 
@@ -66,14 +74,16 @@ class ComplexEvaluator:
         """Takes the inputs, broadcast as NumPy does, then the parameters, by position or name."""
         if self._written:
             named = {self._written.get(name, name): value for name, value in named.items()}
-        bound = self._signature.bind_plainly(given, named)
+        rest, others, arrays = take_arrays(list(self.arrays), given, named, self._first_array)
+        bound = self._signature.bind_plainly(rest, others)
         if self._written and not bound.by_elements:
-            return self._evaluate_vectors(bound)
+            return self._evaluate_vectors(bound, arrays)
         values, split = bound.elements(), len(self.inputs)
         inputs = operands(self.inputs, values[:split], is_complex=True)
         results = [np.empty(inputs.shape, inputs.letter) for _ in self.outputs]
         numbers = *inputs.converted(), *map(complex, values[split:])
-        self.parts(*_parts(numbers), out=_parts(results))
+        out = {self.parts._call_signature.whole.destination: _parts(results)}
+        self.parts(*_parts(numbers), **arrays, **out)
         found = [result if inputs.shape else result[()] for result in results]
         return found[0] if len(found) == 1 else tuple(found)
 
@@ -81,11 +91,11 @@ class ComplexEvaluator:
     def _on_vectors(self) -> Evaluator:
         """The real program with one vector each for its inputs, parameters and outputs."""
         parts = self.parts
-        names = _elements("x", len(parts.inputs)), _elements("p", len(parts.params))
+        names = element_names("x", (len(parts.inputs),)), element_names("p", (len(parts.params),))
         signature = Signature(*names, {}, takes_out=True)
-        return Evaluator(parts._handle, signature, Results.of_lengths([len(parts.outputs)]))
+        return Evaluator(parts._handle, signature, Results.of_shapes([(len(parts.outputs),)]))
 
-    def _evaluate_vectors(self, bound: Bound) -> Any:
+    def _evaluate_vectors(self, bound: Bound, arrays: Arrays) -> Any:
         arguments = bound.arguments
         split = sum(name.partition("[")[0] not in self._param_names for name in arguments.names)
         inputs, params = (
@@ -106,7 +116,7 @@ class ComplexEvaluator:
             if own
         ]
         outputs = np.empty((*inputs.shape, len(self.outputs)), inputs.letter)
-        self._on_vectors.convert_and_evaluate(vectors, {"out": _as_real_vector(outputs)})
+        self._on_vectors.convert_and_evaluate(vectors, {"out": _as_real_vector(outputs)}, arrays)
         return self._results.split(np.moveaxis(outputs, -1, 0))
 
 

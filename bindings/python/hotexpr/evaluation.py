@@ -11,6 +11,7 @@ from . import _arrays, _c
 from ._calls import Handle, make
 from .arguments import Arguments, Signature
 from .errors import Error, Status, take_error
+from .host_arrays import Arrays, ProgramHandle, apart_from
 from .operands import operands, real_array
 from .results import Columns, Result, Results
 
@@ -55,53 +56,69 @@ class Engines:
 
 
 class Evaluator:
-    def __init__(self, program: Handle, signature: Signature, results: Results) -> None:
-        self._engines, self._signature = Engines(program), signature
+    def __init__(self, program: ProgramHandle, signature: Signature, results: Results) -> None:
+        self._program, self._signature = program, signature
+        # For the program's handle, or for each that it lends to calls with the host's arrays.
+        self._engines: dict[Handle, Engines] = {}
         self._results, self._by_elements = results, results.by_elements()
-        self._plans: dict[tuple[Arguments, bool], Plan] = {}
+        self._plans: dict[tuple[Handle, Arguments, bool], Plan] = {}
         whole, elements = signature.whole, signature.elements
         has_many = len(elements.inputs) + len(self._by_elements.parts) >= _MANY_ELEMENTS
         # Only a batch says which point failed.
         self._few_points = _FEW_POINTS if has_many and not _c.hx_program_can_fail(program) else -1
         # What `_arrays.Callable` tries, in order.
-        self.plans = [self._plan(whole, by_elements=False)]
+        self.plans: list[Plan] = []
+        if program.shapes or signature.has_matrices:
+            return
+        self.plans.append(self._plan(program, whole, by_elements=False))
         # A call that gives every element has no other reading, unless an array of one could be
         # whole beside parameters that come one by one.
         has_array_of_one = any(length == 1 for _, length in whole.variables)
         if whole.vectors and not (has_array_of_one and any(it.length for it in whole.params)):
-            self.plans.append(self._plan(elements, by_elements=True))
+            self.plans.append(self._plan(program, elements, by_elements=True))
 
-    def _plan(self, arguments: Arguments, by_elements: bool) -> Plan:
-        if (arguments, by_elements) not in self._plans:
+    def _plan(self, program: Handle, arguments: Arguments, by_elements: bool) -> Plan:
+        if (program, arguments, by_elements) not in self._plans:
+            engines = self._engines.setdefault(program, Engines(program))
             results = self._by_elements if by_elements else self._results
             has_arrays = bool(arguments.vectors) or results.has_arrays
             is_first_reading = arguments is self._signature.whole
             lengths = tuple(length for _, length in arguments.variables)
             slots = len(arguments.inputs), len(arguments.params), len(results.parts)
             elements = len(self._signature.elements.names)
-            self._plans[arguments, by_elements] = (
+            self._plans[program, arguments, by_elements] = (
                 struct.pack("5n", *slots, elements, self._few_points),
                 arguments.slots,
                 (lengths, results.parts) if has_arrays else None,
                 arguments.defaults if is_first_reading else None,
                 Columns if results.are_columns else None,
-                self._engines.lists,
-                self._engines.new,
+                engines.lists,
+                engines.new,
                 np.ndarray,
                 np.empty,
                 take_error,
                 *map(np.dtype, "df"),
             )
-        return self._plans[arguments, by_elements]
+        return self._plans[program, arguments, by_elements]
 
-    def convert_and_evaluate(self, given: Sequence[Any], named: Mapping[str, Any]) -> Any:
+    def convert_and_evaluate(
+        self, given: Sequence[Any], named: Mapping[str, Any], host_arrays: Arrays
+    ) -> Any:
         """Any call: it says what is wrong, or converts the arguments to one precision."""
         arguments, values, out, by_elements = self._signature.bind_plainly(given, named)
         split = len(arguments.inputs)
         inputs = operands(arguments.names[:split], values[:split], vectors=arguments.vectors)
         converted = *inputs.converted(), *values[split:]
+
+        def evaluate(host_arrays: Arrays, named: dict[str, Any]) -> Any:
+            if not host_arrays:
+                plan = self._plan(self._program, arguments, by_elements)
+                return _arrays.evaluate(plan, converted, named)
+            with self._program.bound(host_arrays, inputs.letter) as own:
+                return _arrays.evaluate(self._plan(own, arguments, by_elements), converted, named)
+
         if out is None:
-            return _arrays.evaluate(self._plan(arguments, by_elements), converted, {})
+            return evaluate(host_arrays, {})
         targets = tuple(out) if isinstance(out, tuple | list) else (out,)
         # There is an array for each result, or else for each of their elements.
         if len(self._results.parts) != len(self._by_elements.parts):
@@ -109,8 +126,7 @@ class Evaluator:
         arrays = _destinations(targets, (self._by_elements if by_elements else self._results).parts)
         letter = inputs.letter
         written = tuple(it if it.dtype == letter else np.empty_like(it, letter) for it in arrays)
-        plan = self._plan(arguments, by_elements)
-        _arrays.evaluate(plan, converted, {arguments.destination: written})
+        evaluate(host_arrays and apart_from(host_arrays, written), {arguments.destination: written})
         for array, result in zip(arrays, written, strict=True):
             if array is not result:
                 array[...] = result

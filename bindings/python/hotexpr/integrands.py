@@ -22,5 +22,5 @@ def low_level_callable(program: Handle, params: Sequence[float]) -> Any:
     function: Any = ctypes.cast(
         _c.hx_prepared_value, CFUNCTYPE(c_double, c_int, POINTER(c_double), c_void_p)
     )
-    function.owner = prepared
+    function.owner = prepared, program
     return LowLevelCallable(function, c_void_p(prepared.address))

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _c
-from ._calls import Handle, check
+from ._calls import check
 from .arguments import Bound
+from .host_arrays import Arrays, ProgramHandle
 from .operands import operands
 from .results import Results
 from .symbolic import c_array
@@ -50,7 +51,7 @@ def _column_starts(array: NDArray[Any], count: int) -> range:
     return range(start, start + count * step, step)
 
 
-def checked(program: Handle, bound: Bound, results: Results) -> Any:
+def checked(program: ProgramHandle, arrays: Arrays, bound: Bound, results: Results) -> Any:
     arguments, values, split = bound.arguments, bound.values, len(bound.arguments.inputs)
     inputs = operands(arguments.names[:split], values[:split], vectors=arguments.vectors)
     single = inputs.letter == "f"
@@ -69,11 +70,14 @@ def checked(program: Handle, bound: Bound, results: Results) -> Any:
     given = (
         it for at, row in enumerate(lists, 1) for it in (_pointer(function, 2 * at, row), len(row))
     )
-    check(function, program, outputs[0].size, *given)
+    with program.bound(arrays, inputs.letter) as own:
+        check(function, own, outputs[0].size, *given)
     return results.split(outputs)
 
 
-def interval(program: Handle, inputs: Sequence[str], values: Sequence[Any], count: int) -> Any:
+def interval(
+    program: ProgramHandle, arrays: Arrays, inputs: Sequence[str], values: Sequence[Any], count: int
+) -> Any:
     split, names, given_bounds = len(inputs), [], []
     for name, value in zip(inputs, values, strict=False):
         pair = value if isinstance(value, tuple) else (value, value)
@@ -89,7 +93,8 @@ def interval(program: Handle, inputs: Sequence[str], values: Sequence[Any], coun
     params, flags = np.array(values[split:], "d"), np.empty((*shape, count), bool)
     given = _pointer(function, 2, boxes), split, _pointer(function, 4, params), len(params)
     wanted = _pointer(function, 6, ranges), count, _pointer(function, 8, flags)
-    check(function, program, flags.size // count, *given, *wanted)
+    with program.bound(arrays, letter) as own:
+        check(function, own, flags.size // count, *given, *wanted)
     parts = ranges[..., 0], ranges[..., 1], flags
     return _one_or_all([Enclosure(*(part[..., at][()] for part in parts)) for at in range(count)])
 
@@ -102,12 +107,15 @@ def _double_double(value: Any) -> Any:
     return _c.hx_double_double(hi, 0 if isinstance(exact, float) else float(exact - Fraction(hi)))
 
 
-def double_double(program: Handle, values: Sequence[Any], split: int, count: int) -> Any:
+def double_double(
+    program: ProgramHandle, arrays: Arrays, values: Sequence[Any], split: int, count: int
+) -> Any:
     numbers, results = list(map(_double_double, values)), (_c.hx_double_double * count)()
     inputs, params = (
         c_array(_c.hx_double_double, part) for part in (numbers[:split], numbers[split:])
     )
-    check(_c.hx_eval_double_double, program, *inputs, *params, results, count)
+    with program.bound(arrays, "d") as own:
+        check(_c.hx_eval_double_double, own, *inputs, *params, results, count)
     return _one_or_all(
         [Fraction(x.hi) + Fraction(x.lo) if isfinite(x.hi) else x.hi for x in results]
     )

@@ -23,6 +23,8 @@ class Options:
     """The longest formula accepted."""
     max_operations: int | None = None
     """The most operations that a program may have."""
+    max_iterations: int | None = None
+    """The most turns that the loops of one point may take."""
     constants: Mapping[str, float] = field(default_factory=dict, hash=False)
     """Named values for every program."""
     functions: Mapping[str, Callable[..., Any] | HostFunction] = field(
@@ -55,6 +57,8 @@ class Options:
             _c.hx_options_set_max_text_bytes(handle, max(self.max_text_bytes, 0))
         if self.max_operations is not None:
             _c.hx_options_set_max_operations(handle, max(self.max_operations, 0))
+        if self.max_iterations is not None:
+            _c.hx_options_set_max_iterations(handle, min(max(self.max_iterations, 0), 2**64 - 1))
         for name, value in self.constants.items():
             check(_c.hx_options_set_constant, handle, c_text(name), float(value))
         for name, given in self.functions.items():

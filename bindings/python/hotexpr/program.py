@@ -22,7 +22,9 @@ class _Inspected:
     """A program's `__signature__`, from which `curve_fit` counts parameters. The class has none."""
 
     def __get__(self, program: "Program | None", _: type) -> inspect.Signature | None:
-        return None if program is None else program._call_signature.whole.for_inspect()
+        if program is None:
+            return None
+        return program._call_signature.whole.for_inspect(program.arrays)
 
 
 class Program(_arrays.Callable, Symbolic):
@@ -31,7 +33,8 @@ class Program(_arrays.Callable, Symbolic):
     Calling it evaluates over arrays, broadcast as NumPy does, without the GIL. Give the inputs,
     then the parameters, by position or by name. The result is an array, or a tuple of them for
     several outputs; `out=` takes the same, to be written in place. An array in the signature is one
-    argument or result, with its elements along the first axis.
+    argument or result, with its elements along the first axis. A parameter such as `q[]` takes an
+    array of any length, which is read where it lies if it has the call's precision.
     """
 
     __signature__ = _Inspected()
@@ -62,7 +65,9 @@ class Program(_arrays.Callable, Symbolic):
 
     @cached_property
     def _call_signature(self) -> Signature:
-        return Signature(self.inputs, self.params, self.defaults, takes_out=True)
+        return Signature(
+            self.inputs, self.params, self.defaults, takes_out=True, host_arrays=self.arrays
+        )
 
     @cached_property
     def _signature(self) -> Signature:
@@ -82,28 +87,33 @@ class Program(_arrays.Callable, Symbolic):
         return self._evaluator.plans
 
     def _convert_and_evaluate(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        return self._evaluator.convert_and_evaluate(values, named)
+        return self._evaluator.convert_and_evaluate(*self._take_arrays(values, named))
 
     def checked(self, /, *values: Any, **named: Any) -> Any:
         """A call that raises at the first operation that goes wrong, with its place and point."""
-        bound = self._signature.bind_plainly(values, named)
+        given, others, arrays = self._take_arrays(values, named)
+        bound = self._signature.bind_plainly(given, others)
         results = self._results.by_elements() if bound.by_elements else self._results
-        return numbers.checked(self._handle, bound, results)
+        return numbers.checked(self._handle, arrays, bound, results)
 
     def interval(self, /, *values: Any, **named: Any) -> Any:
         """An `Enclosure` for each output. Each input is a tuple (lo, hi) of numbers or arrays."""
-        if any(isinstance(value, tuple) for value in values[: len(self.inputs)]):
+        given, others, arrays = self._take_arrays(values, named)
+        if any(isinstance(value, tuple) for value in given[: len(self.inputs)]):
             # By position, a tuple is one element's bounds, and never an array of two.
-            bound, _ = self._signature.elements.bind(values, named)
+            bound, _ = self._signature.elements.bind(given, others)
         else:
-            bound = self._signature.bind(values, named).elements()
-        return numbers.interval(self._handle, self.inputs, bound, len(self.outputs))
+            bound = self._signature.bind(given, others).elements()
+        return numbers.interval(self._handle, arrays, self.inputs, bound, len(self.outputs))
 
     def double_double(self, /, *values: Any, **named: Any) -> Any:
         """One point to about 31 digits, from what `Fraction` takes to a `Fraction` for each output.
         An output that is not finite is a float."""
-        bound = self._exact_signature.bind(values, named).elements()
-        return numbers.double_double(self._handle, bound, len(self.inputs), len(self.outputs))
+        given, others, arrays = self._take_arrays(values, named)
+        bound = self._exact_signature.bind(given, others).elements()
+        return numbers.double_double(
+            self._handle, arrays, bound, len(self.inputs), len(self.outputs)
+        )
 
     def export(
         self,
@@ -127,8 +137,9 @@ class Program(_arrays.Callable, Symbolic):
 
     def low_level_callable(self, /, *params: Any, **named: Any) -> Any:
         """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""
-        values = self._param_signature.bind(params, named).elements()
-        return low_level_callable(self._handle, values)
+        given, others, arrays = self._take_arrays(params, named, after_inputs=False)
+        values = self._param_signature.bind(given, others).elements()
+        return low_level_callable(self._handle.own_copy(arrays), values)
 
 
 class ComplexProgram(ComplexEvaluator):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .arguments import array_lengths, stem, variables_of
+from .arguments import array_shapes, stem, variables_of
 
 
 class Result(NamedTuple):
@@ -52,19 +52,20 @@ class Results(NamedTuple):
         return cls((SCALAR,) * count)
 
     @classmethod
-    def of_lengths(cls, lengths: Iterable[int | None]) -> "Results":
-        return cls(tuple(Result((length,)) if length else SCALAR for length in lengths))
+    def of_shapes(cls, shapes: Iterable[tuple[int, ...]]) -> "Results":
+        return cls(tuple(Result(shape) if shape else SCALAR for shape in shapes))
 
     @classmethod
     def of_outputs(cls, names: Sequence[str]) -> "Results":
-        return cls.of_lengths(variable.length for variable in variables_of(names))
+        shapes = array_shapes(names)
+        return cls.of_shapes(shapes[name] if length else () for name, length in variables_of(names))
 
     @classmethod
     def of_list(cls, text: str, known: Sequence[str]) -> "Results":
         """One for each name in a list that the library has accepted, such as "x, u, p[2]"."""
-        lengths, repeats = array_lengths(known), Counter(known)
-        return cls.of_lengths(
-            lengths.get(name) for name in listed(text) for _ in range(repeats[name] or 1)
+        shapes, repeats = array_shapes(known), Counter(known)
+        return cls.of_shapes(
+            shapes.get(name, ()) for name in listed(text) for _ in range(repeats[name] or 1)
         )
 
     @property

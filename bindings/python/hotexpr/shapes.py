@@ -14,15 +14,21 @@ def prune(program: Program, lower: ArrayLike, upper: ArrayLike, params: Params =
     """The program without the sides of `min`, `max` and branches that intervals rule out, for
     these parameters and while the inputs stay between two corners."""
     corners = *c_numbers("lower", lower), *c_numbers("upper", upper)
-    arguments = program._handle, *corners, *c_params(program, params)
-    recipe = prune, (program, lower, upper, params)
-    return Program(make(_c.hx_program_prune, *arguments), recipe, program._results)
+    numbers, arrays = c_params(program, params)
+    # The result shares this handle's arrays, so no call may borrow it later.
+    own = program._handle.own_copy(arrays)
+    try:
+        address = make(_c.hx_program_prune, own, *corners, *numbers)
+    finally:
+        own.unbind()
+    return Program(address, (prune, (program, lower, upper, params)), program._results)
 
 
 def signs(program: Program, grid: Space, params: Params = (), dtype: DTypeLike = float) -> Array:
     """The sign of the one output at each point, in `dtype`: -1, 1, or 0 for zero and NaN."""
     function = _c.hx_program_signs_f32_mixed if twin_suffix(dtype) else _c.hx_program_signs
     found = np.empty(len(grid), "i1")
-    arrays = *c_params(program, params), *c_numbers("signs", found, np.int8)
-    check(function, program._handle, grid._handle, *arrays)
+    numbers, arrays = c_params(program, params)
+    with program._handle.bound(arrays, np.dtype(dtype).char) as own:
+        check(function, own, grid._handle, *numbers, *c_numbers("signs", found, np.int8))
     return found.reshape(grid.shape)

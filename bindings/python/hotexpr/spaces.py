@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _c
 from ._calls import Handle, check, make
+from .host_arrays import Arrays
 from .operands import real_array
 from .program import Program
 
@@ -47,9 +48,11 @@ def c_numbers(name: str, values: ArrayLike, dtype: Any = np.float64) -> tuple[An
     return array.ctypes.data_as(ctypes.POINTER(np.ctypeslib.as_ctypes_type(dtype))), array.size
 
 
-def c_params(program: Program, params: Params) -> tuple[Any, int]:
-    given = ((), params) if isinstance(params, Mapping) else (params, {})
-    return c_numbers("params", program._param_signature.bind(*given).elements())
+def c_params(program: Program, params: Params) -> tuple[tuple[Any, int], Arrays]:
+    """The parameters for C, and the host's arrays among them."""
+    values, named = ((), params) if isinstance(params, Mapping) else (params, {})
+    values, named, arrays = program._take_arrays(values, named, after_inputs=False)
+    return c_numbers("params", program._param_signature.bind(values, named).elements()), arrays
 
 
 def _choice(name: str, choices: Mapping[str, int]) -> int:
@@ -111,9 +114,9 @@ class Space:
 
     def filter(self, condition: Program, params: Params = ()) -> "Space":
         """The points where `condition` is not 0."""
-        return Space(
-            _c.hx_space_filter, self._handle, condition._handle, *c_params(condition, params)
-        )
+        numbers, arrays = c_params(condition, params)
+        with condition._handle.bound(arrays, "d") as own:
+            return Space(_c.hx_space_filter, self._handle, own, *numbers)
 
     def ordered(
         self, order: Literal["forward", "reverse", "diagonal", "shuffled"], seed: int = 0

@@ -1,22 +1,24 @@
 """A program over a space or a stream, stored or reduced."""
 
 import ctypes
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _arrays, _c
+from . import _c
 from ._calls import Handle, check, make
+from .host_arrays import c_views
 from .operands import real_array
 from .program import Program
 from .results import Results
 from .spaces import Array, Params, Space, c_params, unsigned
 
-# By precision, a handle whose copies share the compiled code.
-_COMPILED: WeakKeyDictionary[Program, dict[str, Handle]] = WeakKeyDictionary()
+# By program and precision, a handle whose copies share the compiled code.
+_COMPILED: WeakKeyDictionary[Handle, dict[str, Handle]] = WeakKeyDictionary()
 
 
 class Summary(NamedTuple):
@@ -36,38 +38,36 @@ def twin_suffix(dtype: DTypeLike) -> str:
     return "_f32" if np.dtype(dtype) == np.float32 else ""
 
 
-def _bound(program: Program, params: Params, dtype: DTypeLike, name: str) -> tuple[Any, Handle]:
-    """The C function `name` in a precision, and its first argument, with the parameters set."""
-    suffix, compiled = twin_suffix(dtype), _COMPILED.setdefault(program, {})
-
-    def call(verb: str) -> Any:
-        return getattr(_c, f"hx_prepared{suffix}_{verb}")
-
-    if suffix not in compiled:
-        unbound = Handle(make(call("new_unbound"), program._handle), call("free"))
-        compiled.setdefault(suffix, unbound)
-    if not program.params and not len(params):
-        return call(name), compiled[suffix]
-    prepared = Handle(make(call("clone"), compiled[suffix]), call("free"))
-    set_params = call("set_params_mixed" if suffix else "set_params")
-    check(set_params, prepared, *c_params(program, params))
-    return call(name), prepared
+def _function(dtype: DTypeLike, verb: str) -> Any:
+    return getattr(_c, f"hx_prepared{twin_suffix(dtype)}_{verb}")
 
 
-def _views(arrays: Sequence[Array]) -> tuple[Any, int]:
-    views = (_c.hx_array * len(arrays))()
-    for view, array in zip(views, arrays, strict=True):
-        view.data, view.rank = _arrays.address(array), array.ndim
-        view.shape = (ctypes.c_size_t * array.ndim)(*array.shape)
-        view.strides = (ctypes.c_ssize_t * array.ndim)(*array.strides)
-    return views, len(arrays)
+@contextmanager
+def _prepared(program: Program, params: Params, dtype: DTypeLike) -> Iterator[Handle]:
+    """The program in a precision, with the parameters set."""
+    suffix, free = twin_suffix(dtype), _function(dtype, "free")
+    numbers, arrays = c_params(program, params) if _has_any(program, params) else (None, {})
+    with program._handle.bound(arrays, np.dtype(dtype).char) as own:
+        compiled = _COMPILED.setdefault(own, {})
+        if suffix not in compiled:
+            compiled.setdefault(suffix, Handle(make(_function(dtype, "new_unbound"), own), free))
+        prepared = compiled[suffix]
+        if numbers:
+            prepared = Handle(make(_function(dtype, "clone"), prepared), free)
+            set_params = _function(dtype, "set_params_mixed" if suffix else "set_params")
+            check(set_params, prepared, *numbers)
+        yield prepared
+
+
+def _has_any(program: Program, params: Params) -> bool:
+    return bool(program.params or len(params) or program._handle.shapes)
 
 
 def sweep(program: Program, space: Space, params: Params = (), dtype: DTypeLike = float) -> Any:
     """An array of the space's shape, or a tuple of them for several outputs."""
-    function, prepared = _bound(program, params, dtype, "sweep")
-    outputs = tuple(np.empty(space.shape, dtype) for _ in program.outputs)
-    check(function, prepared, space._handle, *_views(outputs))
+    with _prepared(program, params, dtype) as prepared:
+        outputs = tuple(np.empty(space.shape, dtype) for _ in program.outputs)
+        check(_function(dtype, "sweep"), prepared, space._handle, c_views(outputs), len(outputs))
     return outputs if len(outputs) > 1 else outputs[0]
 
 
@@ -82,11 +82,13 @@ def reduce(
     `points` is a space, or a list with an array for each input. Those are broadcast.
     """
     found = (_c.hx_summary * len(program.outputs))()
-    if isinstance(points, Space):
-        check(*_bound(program, params, dtype, "reduce"), points._handle, found, len(found))
-    else:
-        arrays = [real_array("points", array).astype(dtype, copy=False) for array in points]
-        check(*_bound(program, params, dtype, "reduce_arrays"), *_views(arrays), found, len(found))
+    with _prepared(program, params, dtype) as prepared:
+        if isinstance(points, Space):
+            check(_function(dtype, "reduce"), prepared, points._handle, found, len(found))
+        else:
+            arrays = [real_array("points", array).astype(dtype, copy=False) for array in points]
+            views = c_views(arrays), len(arrays)
+            check(_function(dtype, "reduce_arrays"), prepared, *views, found, len(found))
     summaries = [Summary(s.sum, s.min, s.max, s.min_index, s.max_index, s.count) for s in found]
     return tuple(summaries) if len(summaries) > 1 else summaries[0]
 
@@ -103,7 +105,7 @@ def stream(
     The sink gets chunks with a row of outputs for each row of inputs. It stops the stream by
     returning how many of them it took, if that is not all.
     """
-    function, prepared = _bound(program, params, dtype, "stream")
+    function = _function(dtype, "stream")
     chunks, width, height = iter(source), len(program.inputs), len(program.outputs)
     left: Array = np.empty((0, width))
     raised: list[BaseException] = []
@@ -134,7 +136,8 @@ def stream(
 
         return function.argtypes[position](call)
 
-    done = make(function, prepared, guarded(pull, 1), guarded(push, 2), None)
+    with _prepared(program, params, dtype) as prepared:
+        done = make(function, prepared, guarded(pull, 1), guarded(push, 2), None)
     if raised:
         raise raised.pop()
     return int(done)

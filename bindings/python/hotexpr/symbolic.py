@@ -2,7 +2,7 @@
 
 import ctypes
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _c
 from ._calls import Handle, c_text, check, make
+from .arguments import variables_of
+from .host_arrays import Arrays, ProgramHandle, apart_from, take_arrays
 from .results import Result, Results, are_params
 from .tape import Tape, disassemble
 
@@ -72,7 +74,7 @@ class Symbolic:
     """The part of `Program` that has its names, and makes other programs and listings."""
 
     def __init__(self, address: int, recipe: Recipe, results: Results | None = None) -> None:
-        self._handle = Handle(address, _c.hx_program_free)
+        self._handle = ProgramHandle(address)
         self._recipe = recipe
         if results is not None:
             self._results = results
@@ -89,6 +91,27 @@ class Symbolic:
     def params(self) -> tuple[str, ...]:
         """The names of the parameters, which follow the inputs in a call."""
         return self._names(_c.hx_program_param_count, _c.hx_program_param_name)
+
+    @property
+    def arrays(self) -> dict[str, tuple[int | None, ...]]:
+        """The shape of each parameter such as `q[][3]`, with None for an axis of any length. These
+        are not among `params`."""
+        return dict(self._handle.shapes)
+
+    @cached_property
+    def _input_count(self) -> int:
+        return len(variables_of(self.inputs))
+
+    @cached_property
+    def _has_vector_params(self) -> bool:
+        return any("[" in name for name in self.params)
+
+    def _take_arrays(
+        self, values: Sequence[Any], named: Mapping[str, Any], after_inputs: bool = True
+    ) -> tuple[Sequence[Any], Mapping[str, Any], Arrays]:
+        """By position, an array of the host could be taken for a vector of parameters."""
+        first = None if self._has_vector_params else self._input_count * after_inputs
+        return take_arrays(list(self._handle.shapes), values, named, first)
 
     @cached_property
     def outputs(self) -> tuple[str, ...]:
@@ -239,16 +262,31 @@ class Scatter:
     ) -> None:
         """Output `i` goes to `indices[i]`; with `skip_zeros`, not if it is always zero."""
         *sizes, length = _sizes([*indices, length])
-        places = c_array(ctypes.c_size_t, sizes)
-        address = make(_c.hx_scatter_new, program._handle, *places, length, skip_zeros)
-        self._handle = Handle(address, _c.hx_scatter_free)
+        self._program, self._settings = program._handle, (sizes, length, skip_zeros)
+        self._handles: dict[Handle, Handle] = {}
+        with self._program.bound({}, "d") as own:
+            self._handle_for(own)
 
-    def __call__(self, out: NDArray[np.float64], inputs: ArrayLike, params: ArrayLike = ()) -> None:
-        """`out` is contiguous, and the indices count through its memory."""
+    def _handle_for(self, program: Handle) -> Handle:
+        if program not in self._handles:
+            sizes, *rest = self._settings
+            address = make(_c.hx_scatter_new, program, *c_array(ctypes.c_size_t, sizes), *rest)
+            self._handles[program] = Handle(address, _c.hx_scatter_free)
+        return self._handles[program]
+
+    def __call__(
+        self, out: NDArray[np.float64], inputs: ArrayLike, params: ArrayLike = (), **named: Any
+    ) -> None:
+        """`out` is contiguous, and the indices count through its memory. The host's arrays come by
+        name."""
+        _, unknown, arrays = take_arrays(list(self._program.shapes), (), named, None)
+        for name in unknown:
+            raise TypeError(f"unknown name '{name}': the program has no such array")
         if out.dtype != np.float64 or not (out.flags.forc and out.flags.writeable):
             raise TypeError("out must be a writable, contiguous array of float64")
         start = out.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
         point = (
             item for row in (inputs, params) for item in c_array(ctypes.c_double, np.ravel(row))
         )
-        check(_c.hx_scatter_call, self._handle, *point, start, out.size)
+        with self._program.bound(apart_from(arrays, [out]), "d") as own:
+            check(_c.hx_scatter_call, self._handle_for(own), *point, start, out.size)
