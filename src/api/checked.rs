@@ -128,6 +128,10 @@ impl Program {
                 if for_nans {
                     Path::NanScreen.taken();
                 }
+                // Threads leave points out once the call has ended.
+                if self.options().threads > 1 && self.can_fail() {
+                    (0..points).for_each(|at| outputs[0].add(at).write(T::narrow(f64::NAN)));
+                }
                 // A failure shows as NaN, and the interpreter finds its cause.
                 let status = screen.map(|batch| batch.eval_raw(points, inputs, params, outputs));
                 if status.is_some() && are_finite(0, points) {
@@ -137,8 +141,11 @@ impl Program {
                 if for_nans && matches!(status, Some(Ok(()))) {
                     break None;
                 }
+                let has_ended = matches!(&status, Some(Err(error)) if error.ends_call());
+                may_switch &= !has_ended;
                 let is_suspect = |&at: &usize| match screen {
                     None => true,
+                    Some(_) if for_nans && has_ended => outputs[0].add(at).read().widen().is_nan(),
                     Some(_) if for_nans => Failure::reported_by(*outputs[0].add(at)).is_some(),
                     Some(_) => !are_finite(at, 1),
                 };

@@ -33,7 +33,7 @@ pub(super) fn at_first_use<E>(cell: &OnceBox<E>, make: impl FnOnce() -> Result<E
 
 impl Program {
     /// [`Program::eval`], but it fails at the first operation that divides by zero, leaves its
-    /// domain or breaks a requirement, and at an overflow that leaves an output not finite. Then
+    /// domain or breaks a requirement, in whichever turn of a loop, and at an overflow that leaves an output not finite. Then
     /// the outputs are NaN. It computes the formula as written, also under `fast_math`.
     ///
     /// ```
@@ -60,7 +60,8 @@ impl Program {
     /// Intervals that hold every number that the outputs take while the inputs stay in theirs.
     ///
     /// It returns whether an output may also be NaN there. One that is certainly NaN in the whole
-    /// box has NaN for both bounds. A point that breaks a `require` counts as NaN.
+    /// box has NaN for both bounds. A point that breaks a `require`, or runs out of turns, counts
+    /// as NaN.
     ///
     /// ```
     /// use hotexpr::{Interval, Program};

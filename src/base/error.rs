@@ -196,6 +196,11 @@ impl Error {
         self.0.status
     }
 
+    /// Whether a call on many points stops at it, as it does not at a point outside the domain.
+    pub(crate) fn ends_call(&self) -> bool {
+        self.0.status != Status::Domain
+    }
+
     /// One line that says what is wrong.
     pub fn message(&self) -> &str {
         &self.0.message

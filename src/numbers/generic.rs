@@ -132,7 +132,10 @@ impl<N: Number> Evaluator<N> {
             let results = vec![zero; self.tape.plan.result_count()];
             let (variables, turns) = ([inputs, params], Turns::new());
             let mut run = Evaluation { evaluator: self, variables, slots, results, turns };
-            self.tape.run(&mut run).inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
+            let bound = self.tape.plan.check_arrays::<f64>(&self.sources);
+            bound
+                .and_then(|()| self.tape.run(&mut run))
+                .inspect_err(|_| outputs.fill(N::from_f64(f64::NAN)))?;
             for (output, &step) in outputs.iter_mut().zip(&self.tape.plan.outputs) {
                 *output = run.slots[self.tape.slot(step)];
             }
@@ -222,10 +225,10 @@ impl<N: Number> Machine for Evaluation<'_, N> {
                 tables[at as usize][tape.plan.tables[at as usize].position(floor(&[a]).to_f64())]
             }
             (PlanOp::Length(at, axis), _) => {
-                N::from_f64(tape.plan.view::<f64>(at, index, sources)?.lengths[usize::from(axis)])
+                N::from_f64(tape.plan.arrays[at as usize].view().lengths[usize::from(axis)])
             }
             (PlanOp::Entry(at), NumberStep::Apply(floor)) => {
-                let view = tape.plan.view::<f64>(at, index, sources)?;
+                let view = tape.plan.arrays[at as usize].view();
                 N::from_f64(view.at([a, b].map(|index| floor(&[index]).to_f64())))
             }
             (_, NumberStep::Apply(apply)) => {

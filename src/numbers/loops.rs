@@ -100,7 +100,7 @@ impl<V: Copy> Turns<V> {
 
 #[cold]
 fn over_budget(repeated: &Loop, sources: &Sources) -> Error {
-    let message = format!("the loops took more than {} turns", repeated.max_turns);
-    let hint = "the host sets this limit with the option max_iterations";
+    let message = format!("the loops of one point took more than {} turns", repeated.max_turns);
+    let hint = "make the loop end, or raise the option max_iterations";
     sources.locate(Error::new(Status::Limit, message).with_hint(hint), repeated.span)
 }

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::interval::{self, Range};
 use super::literal::Literal;
@@ -13,7 +13,7 @@ use crate::base::error::{Error, Result, Span, Status};
 use crate::front::FORMULAS;
 use crate::graph::builtins::{Body, Builtin, ComplexPart};
 use crate::graph::{
-    Data, Graph, HostArray, HostFunction, Nesting, Node, NodeId, Op, Operator, Sources, View,
+    Data, Graph, HostArray, HostFunction, Nesting, Node, NodeId, Op, Operator, Sources,
     builtin_with,
 };
 use crate::math::Primitive::{self, *};
@@ -110,8 +110,8 @@ pub(super) struct Plan {
     pub sites: Vec<CallSite>,
     pub loops: Vec<Loop>,
     pub arrays: Vec<Arc<HostArray>>,
-    /// Where each node that reads an array was written.
-    pub reads: FxHashMap<NodeId, Span>,
+    /// Those that the outputs may read, each with the first place that does.
+    pub reads: Vec<(Arc<HostArray>, Span)>,
     /// What each requirement says and where, by its step.
     pub messages: FxHashMap<u32, (Arc<String>, Span)>,
     /// The step that gives each node's value.
@@ -128,7 +128,8 @@ impl Plan {
         let values = translate(&mut planner, &FORMULAS, graph, graph.ids());
         let step_of: Vec<_> = values.iter().map(|step| step.value).collect();
         let outputs = graph.outputs.iter().map(|output| step_of[output.node.index()]).collect();
-        Self { step_of, outputs, ..planner.plan }
+        let reads = if planner.plan.arrays.is_empty() { Vec::new() } else { reads_of(graph) };
+        Self { step_of, outputs, reads, ..planner.plan }
     }
 
     /// Every operand of a step, lazy or not.
@@ -183,21 +184,13 @@ impl Plan {
         Nesting::new(self.steps.len(), uses, &Vec::from_iter(ends))
     }
 
-    /// The array that a step reads, which must be bound to numbers of the type `T`.
+    /// Fails unless each array that the outputs may read is bound to numbers of the type `T`.
     #[inline(always)]
-    pub fn view<T: Real>(&self, array: u32, step: usize, sources: &Sources) -> Result<&View<T>> {
-        let view = self.arrays[array as usize].view::<T>();
-        if view.lengths[0].widen().is_nan() {
-            return Err(self.unbound(array, step, sources));
-        }
-        Ok(view)
-    }
-
-    #[cold]
-    fn unbound(&self, array: u32, step: usize, sources: &Sources) -> Error {
-        let message = self.arrays[array as usize].unbound_message();
-        let span = self.reads[&self.steps[step].node];
-        sources.locate(Error::new(Status::InvalidArgument, message), span)
+    pub fn check_arrays<T: Real>(&self, sources: &Sources) -> Result<()> {
+        let is_unbound = |array: &HostArray| array.view::<T>().lengths[0].widen().is_nan();
+        self.reads.iter().find(|read| is_unbound(&read.0)).map_or(Ok(()), |(array, span)| {
+            Err(sources.locate(Error::new(Status::InvalidArgument, array.unbound_message()), *span))
+        })
     }
 
     /// The error for a step that is a call of the host or a requirement.
@@ -216,6 +209,18 @@ impl Plan {
     pub fn result_count(&self) -> usize {
         self.sites.last().map_or(0, |site| site.results.end)
     }
+}
+
+fn reads_of(graph: &Graph) -> Vec<(Arc<HostArray>, Span)> {
+    let (mut reads, mut seen) = (Vec::new(), FxHashSet::default());
+    for node in graph.reached_from(graph.roots()).into_iter().map(|id| graph.node(id)) {
+        if let Op::Length(array, _) | Op::Entry(array) = &node.op
+            && seen.insert(Arc::as_ptr(array))
+        {
+            reads.push((array.clone(), node.span));
+        }
+    }
+    reads
 }
 
 struct Planner<'a> {
@@ -356,12 +361,12 @@ impl Sink for Planner<'_> {
     }
 
     fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> u32 {
-        let array = self.read(array);
+        let array = index_of(array, &mut self.plan.arrays, &mut self.indices);
         self.push(PlanOp::Length(array, axis as u8), &[])
     }
 
     fn entry(&mut self, array: &Arc<HostArray>, indices: &[u32]) -> u32 {
-        let array = self.read(array);
+        let array = index_of(array, &mut self.plan.arrays, &mut self.indices);
         self.push(PlanOp::Entry(array), indices)
     }
 
@@ -379,12 +384,6 @@ impl Sink for Planner<'_> {
 impl Planner<'_> {
     fn step(&self, index: u32) -> &PlanStep {
         &self.plan.steps[index as usize]
-    }
-
-    /// The index of an array that the current node reads.
-    fn read(&mut self, array: &Arc<HostArray>) -> u32 {
-        self.plan.reads.insert(self.node, self.graph.node(self.node).span);
-        index_of(array, &mut self.plan.arrays, &mut self.indices)
     }
 
     fn push_literal(&mut self, literal: Literal) -> u32 {

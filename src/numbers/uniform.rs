@@ -1,14 +1,30 @@
 //! Which steps depend on no input, and so are computed in double in float too.
 
 use super::plan::{Plan, PlanOp};
+use super::tape::SlotTape;
 
-/// Those that rest on no call of the host.
+/// Those that rest on no call of the host and no loop.
 pub(super) fn without_calls(plan: &Plan) -> Vec<bool> {
-    given_calls(plan, |_| false)
+    given(plan, |_| false)
 }
 
-pub(super) fn steps(plan: &Plan) -> Vec<bool> {
-    let uniform = given_calls(plan, |_| true);
+pub(super) fn steps(tape: &SlotTape) -> Vec<bool> {
+    let plan = &tape.plan;
+    let nesting = plan.nesting(tape.live());
+    // A loop is in double as a whole, with those within it, and only if it calls no host function.
+    let with_loops = |may_call: &dyn Fn(usize) -> bool| {
+        let is_call = |step: usize| matches!(plan.steps[step].code, PlanOp::Host(_));
+        let may_call = |step: usize| may_call(step) && nesting.depth(step as u32) == 0;
+        let mut uniform = given(plan, |step| !is_call(step) || may_call(step));
+        if !nesting.has_loops() {
+            return uniform;
+        }
+        for step in (0..uniform.len()).rev() {
+            uniform[step] &= nesting.around(step as u32).is_none_or(|end| uniform[end as usize]);
+        }
+        given(plan, |step| uniform[step])
+    };
+    let uniform = with_loops(&|_| true);
     if plan.sites.is_empty() {
         return uniform;
     }
@@ -17,16 +33,20 @@ pub(super) fn steps(plan: &Plan) -> Vec<bool> {
     plan.outputs.iter().for_each(|&output| is_always[output as usize] = true);
     for (index, step) in plan.steps.iter().enumerate().rev() {
         let (eager, _) = plan.eager_and_lazy(index);
-        let is_fixed = step.arity > 0 && uniform[step.operands[0] as usize];
-        let needed = if is_fixed { plan.operands(index) } else { eager };
+        let needed = match step.code {
+            PlanOp::Repeat(_) if !uniform[index] => &plan.operands(index)[..=eager.len()],
+            PlanOp::Branch(_) | PlanOp::Require if !uniform[step.operands[0] as usize] => eager,
+            _ => plan.operands(index),
+        };
         if is_always[index] {
             needed.iter().for_each(|&operand| is_always[operand as usize] = true);
         }
     }
-    given_calls(plan, |index| is_always[index])
+    with_loops(&|index| is_always[index])
 }
 
-fn given_calls(plan: &Plan, may_be_hoisted: impl Fn(usize) -> bool) -> Vec<bool> {
+/// `may_be_hoisted` speaks for the calls, and for the beginnings of the loops.
+fn given(plan: &Plan, may_be_hoisted: impl Fn(usize) -> bool) -> Vec<bool> {
     let mut uniform: Vec<bool> = Vec::with_capacity(plan.steps.len());
     for (index, step) in plan.steps.iter().enumerate() {
         let [first, second, third] = step.operands.map(|operand| operand as usize);
@@ -34,10 +54,11 @@ fn given_calls(plan: &Plan, may_be_hoisted: impl Fn(usize) -> bool) -> Vec<bool>
         let decided = || plan.steps[first].folded.map(|condition| condition != 0.0);
         uniform.push(match step.code {
             _ if step.folded.is_some() => true,
-            PlanOp::Input(_) | PlanOp::Loop(_) | PlanOp::Length(..) | PlanOp::Entry(_) => false,
+            PlanOp::Input(_) | PlanOp::Length(..) | PlanOp::Entry(_) => false,
             PlanOp::Host(site) => {
                 all && plan.sites[site as usize].function.pure && may_be_hoisted(index)
             }
+            PlanOp::Loop(_) => may_be_hoisted(index),
             PlanOp::After => uniform[second],
             PlanOp::Branch(_) if second == third => uniform[second],
             PlanOp::Branch(_) | PlanOp::Require if let Some(holds) = decided() => {

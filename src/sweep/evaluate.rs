@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::summary::Subtotal;
+use super::tasks::{in_turn, try_spread};
 use super::{Space, Summary};
 use crate::base::error::{Error, Result, Status};
 use crate::base::fpenv;
-use crate::base::threads::spread;
 use crate::math::Real;
 use crate::run::{Arrays, ArraysMut, Batch, Blocks, Counts, Params};
 
@@ -69,15 +69,6 @@ fn suits_a_grid(space: &Space) -> bool {
     space.factors().len() > 1 && space.size() > 0 && numbers <= MAX_AXIS_NUMBERS
 }
 
-/// The results, or the error at the first point that failed.
-pub(super) fn first_failure<R>(results: Vec<Result<R>>) -> Result<Vec<R>> {
-    let errors = results.iter().filter_map(|result| result.as_ref().err());
-    match errors.min_by_key(|error| error.point()) {
-        Some(error) => Err(error.clone()),
-        None => results.into_iter().collect(),
-    }
-}
-
 impl<T: Real> Batch<T> {
     /// Evaluates every point of `space`. The outputs are columns of its size, or arrays of its
     /// shape. In a product, work that depends on only some factors is not repeated for the others.
@@ -118,13 +109,13 @@ impl<T: Real> Batch<T> {
         }
         let length = space.tile();
         let tasks = outputs.chunks(length).enumerate();
-        let results = spread(self.threads_for(space.size()), tasks, |tile, (at, outputs)| {
+        let results = try_spread(self.threads_for(space.size()), tasks, |tile, (at, outputs)| {
             let first = at * length;
             let inputs = Tile::load(tile, space, first..first + outputs.shape()[0]);
             let result = self.eval_views(&inputs, params, outputs);
             result.map_err(|error| error.map_point(|point| first + point))
         });
-        first_failure(results).map(drop)
+        results.map(drop)
     }
 
     /// A summary of each output over `space`, without storing the outputs.
@@ -212,13 +203,13 @@ impl<T: Real> Batch<T> {
             fpenv::in_default_mode(|| pairs.for_each(|(sum, column)| sum.include(column, index)));
             Ok(())
         };
-        let results = spread(self.threads_for(points), (0..count).step_by(group), |room, first| {
-            let mut sums = vec![Subtotal::EMPTY; width];
-            let blocks = first..count.min(first + group);
-            let errors = blocks.filter_map(|block| reduce_block(room, block, &mut sums).err());
-            errors.min_by_key(Error::point).map_or(Ok(sums), Err)
-        });
-        let groups = first_failure(results)?;
+        let groups =
+            try_spread(self.threads_for(points), (0..count).step_by(group), |room, first| {
+                let mut sums = vec![Subtotal::EMPTY; width];
+                let blocks = first..count.min(first + group);
+                in_turn(blocks.map(|block| reduce_block(room, block, &mut sums)))?;
+                Ok(sums)
+            })?;
         Ok(fpenv::in_default_mode(|| {
             for sums in &groups {
                 totals.iter_mut().zip(sums).for_each(|(total, sum)| total.merge(sum));

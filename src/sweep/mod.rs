@@ -5,6 +5,7 @@
 //! | `space` | sets of points, in which a point is a pure function of its index |
 //! | `samples`, `orders` | the sequences and the index maps behind those |
 //! | `evaluate` | runs a batch over a space, to store or to reduce the outputs |
+//! | `tasks` | the pieces of one call, and which of their failures it reports |
 //! | `summary` | the reductions of one output |
 //! | `stream` | rows from a source to a sink |
 //! | `signs` | skips what intervals rule out |
@@ -17,6 +18,7 @@ mod sobol;
 mod space;
 mod stream;
 mod summary;
+mod tasks;
 
 pub use orders::Order;
 pub use samples::Sequence;

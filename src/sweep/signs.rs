@@ -7,10 +7,10 @@ use std::ops::Range;
 use once_cell::race::OnceBox;
 
 use super::Space;
-use super::evaluate::{Grid, first_failure, flat_index};
+use super::evaluate::{Grid, flat_index};
+use super::tasks::{in_turn, try_spread};
 use crate::base::error::{Result, check_count};
 use crate::base::fpenv;
-use crate::base::threads::spread;
 use crate::math::Real;
 use crate::numbers::{BOXES, Interval, ShapeTape, Survey, sign};
 use crate::run::{Arrays, ArraysMut, Batch, Blocks, Compiled, Counts, Params};
@@ -93,10 +93,10 @@ pub(crate) fn signs<T: Real>(
         let slabs = if threads > 1 { SLABS_PER_THREAD * threads } else { 1 };
         let length = job.shape[0].div_ceil(slabs) * (signs.len() / job.shape[0]);
         let tasks = signs.chunks_mut(length).enumerate();
-        let results = spread(threads, tasks, |survey, (at, signs)| {
+        let results = try_spread(threads, tasks, |survey, (at, signs)| {
             Slab { job: &job, first: at * length, signs, survey, pending: Vec::new() }.fill()
         });
-        first_failure(results).map(drop)
+        results.map(drop)
     })
 }
 
@@ -113,7 +113,7 @@ impl<T: Real> Slab<'_, T> {
         whole[0] = self.first / row..(self.first + self.signs.len()) / row;
         let Some(root) = &self.job.formula else {
             let blocks = cut(&whole, |it| it.size().iter().product::<usize>() <= BATCH_POINTS);
-            return first_failure(blocks.map(|it| self.run_batch(&it)).collect()).map(drop);
+            return in_turn(blocks.map(|it| self.run_batch(&it))).map(drop);
         };
         self.divide(&whole, root);
         while let Some((region, formula)) = self.pending.pop() {

@@ -34,8 +34,7 @@ impl<T: Real> Batch<T> {
             if count == 0 {
                 return Ok(());
             }
-            let targets = ArraysMut::of_rows(&mut outputs, count, height);
-            let result = self.eval_views(&Arrays::of_rows(&inputs, count, width), params, targets);
+            let result = self.eval_until_failure(count, &inputs, params, &mut outputs);
             let good = result.as_ref().map_or_else(|error| error.point().unwrap_or(0), |()| count);
             let taken = if good == 0 { 0 } else { sink(&outputs[..good * height], good).min(good) };
             *done += taken;
@@ -44,5 +43,32 @@ impl<T: Real> Batch<T> {
             }
             result.map_err(|error| error.map_point(|_| *done))?;
         }
+    }
+
+    /// The error is that of the first row that fails, and the rows before it are written.
+    fn eval_until_failure(
+        &self,
+        mut count: usize,
+        inputs: &[T],
+        params: Params<T>,
+        outputs: &mut [T],
+    ) -> Result<()> {
+        let (Counts { inputs: width, outputs: height, .. }, mut ending) = (self.counts(), Ok(()));
+        while count > 0 {
+            let targets = ArraysMut::of_rows(outputs, count, height);
+            let error =
+                match self.eval_views(&Arrays::of_rows(inputs, count, width), params, targets) {
+                    Err(error) if error.ends_call() => error,
+                    result => return result.and(ending),
+                };
+            // Other threads may have stopped before their rows.
+            let has_gaps = self.threads_for(count) > 1;
+            (count, ending) = (error.point().unwrap_or(0), Err(error));
+            if !has_gaps {
+                break;
+            }
+        }
+        let check = |row| self.program.check(outputs[row * height]).map_err(|it| it.at_point(row));
+        (0..count).try_for_each(check).and(ending)
     }
 }

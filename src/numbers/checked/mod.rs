@@ -18,7 +18,7 @@ use super::uniform;
 use crate::base::error::{Error, Result};
 use crate::base::fpenv;
 use crate::graph::builtins::Body;
-use crate::graph::{Graph, NodeId, Op};
+use crate::graph::{Graph, NodeId, Op, View};
 use crate::lower::CallOrder;
 use crate::math::Real;
 use crate::run::Params;
@@ -116,7 +116,9 @@ impl<T: Real> Check<'_, T> {
         }
         self.turns.carry(&mut self.slots, (from, &repeated.slots), |value, to| {
             let Checked { number, overflow } = value?;
-            Some(Checked { number: T::narrow(number).widen(), overflow: overflow.and(Some(to)) })
+            let number =
+                if self.in_double[to as usize] { number } else { T::narrow(number).widen() };
+            Some(Checked { number, overflow: overflow.and(Some(to)) })
         });
         repeated.members.iter().for_each(|&step| self.slots[step as usize] = None);
     }
@@ -132,19 +134,6 @@ impl<T: Real> Check<'_, T> {
         self.inner.take_if(|inner| self.slots[step_of[inner.0.index()] as usize].is_some());
     }
 
-    /// The length or an entry of a host's array.
-    fn read(&self, index: usize, code: PlanOp, operands: [Checked; 3]) -> Result<f64> {
-        let view = |array| self.tape.plan.view::<T>(array, index, &self.graph.sources);
-        let number = match code {
-            PlanOp::Length(array, axis) => view(array)?.lengths[usize::from(axis)],
-            PlanOp::Entry(array) => {
-                view(array)?.at([0, 1].map(|axis| T::narrow(operands[axis].number).widen()))
-            }
-            _ => unreachable!("{code:?} reads no array"),
-        };
-        Ok(number.widen())
-    }
-
     fn call_host(&mut self, site: u32, index: usize) -> Result<()> {
         let in_double = self.in_double[index];
         let site = &self.tape.plan.sites[site as usize];
@@ -157,6 +146,10 @@ impl<T: Real> Check<'_, T> {
         Err(self.tape.plan.failure(index, &self.graph.sources))
     }
 
+    fn view(&self, array: u32) -> &View<T> {
+        self.tape.plan.arrays[array as usize].view()
+    }
+
     fn compute<N: Real>(&self, code: PlanOp, operands: [Checked; 3]) -> f64 {
         let numbers = operands.map(|operand| N::narrow(operand.number));
         let number = match code {
@@ -166,6 +159,10 @@ impl<T: Real> Check<'_, T> {
             PlanOp::Lookup(at) => {
                 let table = &self.tape.plan.tables[at as usize];
                 N::narrow(table.values[table.position(numbers[0].widen())])
+            }
+            PlanOp::Length(at, axis) => return self.view(at).lengths[usize::from(axis)].widen(),
+            PlanOp::Entry(at) => {
+                return self.view(at).at([0, 1].map(|at| numbers[at].widen())).widen();
             }
             code => compute(code, numbers).unwrap_or(numbers[0]),
         };
@@ -184,7 +181,7 @@ impl<T: Real> Check<'_, T> {
         let (step, mut overflow) = (&plan.steps[index], operands.iter().find_map(|it| it.overflow));
         let node = self.graph.node(step.node);
         let mut fault = match step.code {
-            PlanOp::Input(_) | PlanOp::Param(_) | PlanOp::Constant(_) => {
+            PlanOp::Input(_) | PlanOp::Param(_) | PlanOp::Entry(_) | PlanOp::Constant(_) => {
                 overflow = None;
                 // A NaN that nobody wrote is what `choose` or a table gives out of its range.
                 let is_written = matches!(self.graph.sources.text(node.span), "nan" | "");
@@ -259,12 +256,6 @@ impl<T: Real> Machine for Check<'_, T> {
                 operands = [second; 3]
             }
             PlanOp::Host(site) => return self.call_host(site, index),
-            // What an array holds is no fault, like an input.
-            PlanOp::Length(..) | PlanOp::Entry(_) => {
-                let number = self.read(index, step.code, operands)?;
-                self.slots[instruction.result as usize] = Some(Checked { number, overflow: None });
-                return Ok(());
-            }
             _ => {}
         }
         // In float too, what depends on no input is computed in double.
@@ -299,7 +290,8 @@ impl Checker {
     pub fn new(graph: &Graph) -> Result<Self> {
         let ordered = CallOrder::new(graph)?.map(|order| order.graph);
         let plan = Plan::new(ordered.as_ref().unwrap_or(graph), Style::AsEngines);
-        Ok(Self { in_double: uniform::steps(&plan), tape: SlotTape::new(plan, false), ordered })
+        let tape = SlotTape::new(plan, false);
+        Ok(Self { in_double: uniform::steps(&tape), tape, ordered })
     }
 
     /// `graph` is the one that it was made of, and the counts are that graph's.
@@ -328,6 +320,7 @@ impl Checker {
         };
         fpenv::masked(|| {
             outputs.fill(T::narrow(f64::NAN));
+            tape.plan.check_arrays::<T>(&graph.sources)?;
             tape.run(&mut check)?;
             let values = tape.plan.outputs.iter().map(|&step| check.value(step));
             if let Some(cause) = values.clone().find_map(|value| value.overflow) {

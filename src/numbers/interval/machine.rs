@@ -216,26 +216,20 @@ impl<'a, 'b, T: Real, const N: usize> BoxRun<'a, 'b, T, N> {
                 let range = boxes.tables[table as usize].interpolate(point, Rounding::of::<T>());
                 tile.set(lane, Range::outward(range));
             }),
+            PlanOp::Length(array, axis) => {
+                let view = boxes.tape.plan.arrays[array as usize].view();
+                tile = RangeTile::splat(Range::point(view.lengths[usize::from(axis)]));
+            }
+            PlanOp::Entry(array) => (0..self.lanes()).for_each(|lane| {
+                let view = boxes.tape.plan.arrays[array as usize].view();
+                let indices = [0, 1].map(|axis| operands[axis].get(lane));
+                tile.set(lane, self.arrays[array as usize].look_up(view, indices));
+            }),
             PlanOp::Host(site) => self.call_host(site as usize),
             PlanOp::Result(index) => tile = RangeTile::splat(self.results[index as usize]),
             _ => tile = RangeTile::apply(code, operands, self.lanes()),
         }
         tile
-    }
-
-    /// The length or the entries of a host's array.
-    #[inline(never)]
-    fn read(&mut self, step: usize, array: u32, instruction: &SlotStep) -> Result<RangeTile<T, N>> {
-        let view = self.boxes.tape.plan.view::<T>(array, step, &self.boxes.sources)?;
-        if let PlanOp::Length(_, axis) = instruction.code {
-            return Ok(RangeTile::splat(Range::point(view.lengths[usize::from(axis)])));
-        }
-        let mut tile = RangeTile::splat(Range::default());
-        for lane in 0..self.lanes() {
-            let indices = [0, 1].map(|at| self.slots[instruction.operands[at] as usize].get(lane));
-            tile.set(lane, self.arrays[array as usize].look_up(view, indices));
-        }
-        Ok(tile)
     }
 
     fn call_host(&mut self, site: usize) {
@@ -346,9 +340,6 @@ impl<T: Real, const N: usize> Machine for BoxRun<'_, '_, T, N> {
                 let is_double = T::PRECISION == Precision::Double;
                 let Range { lo, hi, flags } = if is_double { wide } else { narrow.widen() };
                 self.slots[result] = RangeTile::splat(Range::between(lo, hi).with(flags));
-            }
-            PlanOp::Length(array, _) | PlanOp::Entry(array) => {
-                self.slots[result] = self.read(step, array, instruction)?;
             }
             _ => self.slots[result] = self.general(instruction),
         });

@@ -220,6 +220,7 @@ impl Boxes {
         // The residuals need rounding to nearest, and subnormal numbers.
         in_default_mode(|| {
             check_order(inputs, width)?;
+            self.tape.plan.check_arrays::<T>(&self.sources)?;
             let uniforms = &self.uniform_ranges(params);
             let few = match count % LANES {
                 _ if self.goes_singly => count,

@@ -53,7 +53,7 @@ const COLUMNS_PER_WALK: usize = 16;
 /// ```
 #[derive(Debug)]
 pub struct Batch<T> {
-    program: Compiled,
+    pub(crate) program: Compiled,
     isa: Isa,
     counts: Counts,
     setup: Option<Interpreter<T>>,
