@@ -20,6 +20,12 @@ paths! {
     Failures,
     HostCalls,
     Tables,
+    HostArrays,
+    Loops,
+    /// A loop that the lanes of a vector leave one by one.
+    MaskedLoops,
+    /// A batch whose loops call the host, which takes its points one by one.
+    Pointwise,
     /// In float, work on parameters alone that is done in double.
     DoubleSetup,
     FastMath,

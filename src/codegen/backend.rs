@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::frame::Frame;
-use super::ir::{Block, MachineStep, Port, Shape, Var};
+use super::ir::{Block, MachineStep, Port, Shape, Table, Var};
 use super::registers::{Memory, RegOrMem, Registers};
 use super::select::{Selector, VarOrConstant};
 use crate::lower::Site;
@@ -111,6 +111,8 @@ pub(super) trait Encoder: Sized {
 
     fn copy(&mut self, to: u8, from: u8, shape: Shape);
     fn load(&mut self, to: u8, from: Memory, shape: Shape);
+    /// Fills each lane with the number at an address.
+    fn load_from(&mut self, to: u8, address: usize, shape: Shape);
     /// Stores a register at an offset in the frame.
     fn spill(&mut self, offset: usize, from: u8, shape: Shape);
     /// With `streams`, past the caches.
@@ -120,7 +122,8 @@ pub(super) trait Encoder: Sized {
     fn join(registers: &mut Registers<Self>, lanes: u8, operation: &MachineStep<Self::Inst>);
     fn upper_half(registers: &mut Registers<Self>, lanes: u8, operation: &MachineStep<Self::Inst>);
     /// Given the position, two variables to work in, and the result.
-    fn look_up(registers: &mut Registers<Self>, shape: Shape, table: usize, vars: [Var; 4]);
+    fn look_up(registers: &mut Registers<Self>, shape: Shape, table: Table, vars: [Var; 4]);
+    fn offset(registers: &mut Registers<Self>, operation: &MachineStep<Self::Inst>);
     /// It keeps every other register.
     fn patch(registers: &mut Registers<Self>, call: ColdCall);
     /// The buffer is at the start of the frame, and no vector register holds a value.

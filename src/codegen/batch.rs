@@ -11,11 +11,12 @@ use once_cell::race::OnceBox;
 
 use super::exchange::Exchange;
 use super::memory::Code;
+use super::unroll::may_defer;
 use super::x86::{BatchFunction, batch_code};
 use crate::base::paths::Path;
 use crate::base::scratch::with_scratch;
 use crate::base::target::Target;
-use crate::lower::{DagOp, LoweredTape};
+use crate::lower::LoweredTape;
 
 /// Cold calls in this many bytes of each column cost about as much as compiling again.
 const WORTH_COMPILING: usize = 32 << 10;
@@ -25,6 +26,8 @@ const STRETCH: usize = 512 << 10;
 #[derive(Debug)]
 pub(crate) struct NativeBatch {
     code: Code,
+    /// Whether it returns early because a point ends the call, and never because it bailed out.
+    may_stop: bool,
     successor: Option<Box<Successor>>,
 }
 
@@ -53,9 +56,8 @@ impl Successor {
     fn compile(&self) -> Option<Code> {
         crate::base::fpenv::in_default_mode(|| {
             let settled = self.tape.with_later_paths();
-            // With look-ups the fast loop cannot bail out, and so needs the later paths too.
-            let looks_up = settled.steps.iter().any(|step| matches!(step.op, DagOp::Lookup(_)));
-            let tapes = [if looks_up { &settled } else { &self.tape }, &settled];
+            // A fast loop that cannot bail out needs the later paths too.
+            let tapes = [if may_defer(&settled) { &self.tape } else { &settled }, &settled];
             batch_code(tapes, self.target, self.streams).ok().map(|made| made.0)
         })
     }
@@ -77,9 +79,11 @@ impl NativeBatch {
         });
         // Tests lower the threshold to this.
         successor.as_ref().inspect(|it| it.note_cold_run(0));
-        Some(Self { code, successor })
+        Some(Self { code, may_stop: tape.may_stop, successor })
     }
 
+    /// Returns the point that it has come to, which is the end unless one before it ends the call.
+    ///
     /// # Safety
     /// `T` is the tape's precision, and the CPU has the instruction set. There is a column with
     /// these points for each input and output, and a number for each parameter. If the code
@@ -91,7 +95,7 @@ impl NativeBatch {
         inputs: &[*const T],
         params: *const T,
         outputs: &[*mut T],
-    ) {
+    ) -> usize {
         let (mut done, end) = (points.start * size_of::<T>(), points.end * size_of::<T>());
         while done < end {
             let (code, watch) = match self.successor.as_deref().map(|it| (it, it.code.get())) {
@@ -119,6 +123,10 @@ impl NativeBatch {
                     }
                 },
             );
+            if self.may_stop && done < stop {
+                return done / size_of::<T>();
+            }
         }
+        points.end
     }
 }

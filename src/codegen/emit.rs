@@ -2,7 +2,8 @@
 
 use super::backend::{ColdCall, Control, Counter, Encoder, Label, Relation, Section};
 use super::ir::{Action, Block, MachineStep, NEVER, Var};
-use super::registers::{Memory, RegOrMem, Registers, Snapshot};
+use super::liveness::Liveness;
+use super::registers::{Memory, OpenLoop, RegOrMem, Registers, Snapshot};
 use super::verify::{self, Event};
 
 /// What a block is in its function.
@@ -16,18 +17,31 @@ pub(super) enum Role {
     FastLoop { bail_out: Label, is_pipeline: bool, streams: bool },
 }
 
-/// Appends `block` to the main section. Returns the allocator as the last operation leaves it.
+pub(super) struct Emitted {
+    /// A bit for each register that was used.
+    pub touched: u64,
+    #[cfg_attr(not(test), expect(dead_code, reason = "the verifier's tests spoil them"))]
+    pub events: Vec<Event>,
+}
+
+/// Appends `block` to the main section.
 pub(super) fn emit_block<'a, E: Encoder>(
     block: &'a Block<E::Inst>,
     role: Role,
     code: &'a mut E,
-) -> Registers<'a, E> {
-    let (next_uses, first_uses) = block.next_uses();
+) -> Emitted {
+    let Liveness { next_uses: all_next_uses, first_uses, loops } = block.liveness();
     let mut registers = Registers::new(block, &first_uses, role == Role::Direct, code);
-    let mut guards = Vec::new();
-    for (operation, next_uses) in block.operations.iter().zip(&next_uses) {
+    let (mut guards, mut loops, mut open) = (Vec::new(), loops.iter(), Vec::new());
+    for (operation, next_uses) in block.operations.iter().zip(&all_next_uses) {
         registers.begin(operation.operands(), next_uses);
-        registers.emit(operation, role, &mut guards);
+        match operation.action {
+            Action::LoopHead => {
+                open.extend(loops.next().map(|uses| registers.enter_loop(uses, &all_next_uses)))
+            }
+            Action::EndLoop => registers.end_loop(open.pop().expect("loops are balanced")),
+            _ => registers.emit(operation, role, &mut guards, open.last_mut()),
+        }
         registers.end(operation.operands());
         // A host call's result may go unused.
         if next_uses[4] == NEVER {
@@ -36,7 +50,7 @@ pub(super) fn emit_block<'a, E: Encoder>(
         registers.now += 1;
     }
     verify::allocated(block, &registers.events);
-    registers
+    Emitted { touched: registers.touched, events: registers.events }
 }
 
 impl<E: Encoder> Registers<'_, E> {
@@ -46,20 +60,40 @@ impl<E: Encoder> Registers<'_, E> {
         operation: &MachineStep<E::Inst>,
         role: Role,
         guards: &mut Vec<(Label, Snapshot)>,
+        innermost_loop: Option<&mut OpenLoop>,
     ) {
         let (shape, operands) = (operation.shape, operation.operands());
         let result = operation.result.unwrap_or_default();
         match operation.action {
             Action::Native(op) => E::native(self, op, operation),
             Action::Copy => {
-                let from = self.fetch(operands[0]);
-                let to = self.result(operation, &[RegOrMem::Register(from)]);
-                self.code.copy(to, from, shape);
+                let to = self.overwritable(operands[0], shape, result);
+                self.executes(&[RegOrMem::Register(to)], Some(to));
             }
             Action::Join(lanes) => E::join(self, lanes, operation),
             Action::UpperHalf(lanes) => E::upper_half(self, lanes, operation),
             Action::Lookup { table, index, mask } => {
                 E::look_up(self, shape, table, [operands[0], index, mask, result])
+            }
+            Action::Load(address) => {
+                let to = self.result(operation, &[]);
+                self.code.load_from(to, address, shape);
+            }
+            Action::Offset => E::offset(self, operation),
+            Action::ExitUnless => {
+                let mask = self.sole_operand(operands[0]);
+                self.exit_unless(innermost_loop.expect("a loop is open"), mask, shape);
+            }
+            Action::Assign(_) => {
+                self.assign_cell(innermost_loop.expect("a loop is open"), operands[0])
+            }
+            Action::LoopHead | Action::EndLoop => unreachable!("the caller keeps the loops"),
+            Action::StopIf => {
+                let (mask, stop) = (self.sole_operand(operands[0]), self.code.new_label());
+                self.code.branch_on_lanes(mask, shape, false, false, stop);
+                // The fast loop keeps its end an iteration short.
+                let ahead = if role == Role::Plain { shape.bytes() } else { 0 };
+                self.out_of_line(stop, |it| it.code.control(Control::LimitEnd(ahead)));
             }
             Action::Patch(kernel) => {
                 let in_range = self.fetch(operands[3]);

@@ -89,11 +89,20 @@ pub(super) struct VarInfo {
     pub home: Option<Home>,
 }
 
+/// What a look-up reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Table {
+    /// It starts at this address, and the operand is a number.
+    Fixed(usize),
+    /// A host's array, whose start is kept at this address. The operand is an integer.
+    Bound { start: usize, lanes_differ: bool },
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action<I> {
     /// One of the back end's own instructions.
     Native(I),
-    /// Of an input or a parameter that is an output.
+    /// Of an input or a parameter that is an output, or of a cell's first value.
     Copy,
     /// A vector of this many lanes, from its lower and upper halves.
     Join(u8),
@@ -101,19 +110,40 @@ pub(super) enum Action<I> {
     UpperHalf(u8),
     /// With this kernel's cold path.
     Patch(Kernel),
-    /// From the table at this address, with two variables to work in.
-    Lookup { table: usize, index: Var, mask: Var },
+    /// With two variables to work in.
+    Lookup {
+        table: Table,
+        index: Var,
+        mask: Var,
+    },
+    /// The number at this address.
+    Load(usize),
+    /// As [`DagOp::Offset`].
+    Offset,
     /// Puts the operand at this position in the buffer that all host calls share, with which a
     /// frame starts.
-    Argument { site: u32, position: u32 },
+    Argument {
+        site: u32,
+        position: u32,
+    },
     /// The call at this site.
     Host(u32),
     /// The number at this position in that buffer.
-    Result { site: u32, position: u32 },
+    Result {
+        site: u32,
+        position: u32,
+    },
     /// As [`DagOp::Guard`].
     Guard(bool),
     /// Where the innermost guard skips to.
     EndGuard,
+    /// These four are as on a tape. A cell is the result of a `Copy`.
+    LoopHead,
+    ExitUnless,
+    Assign(Var),
+    EndLoop,
+    /// Makes this iteration of a batch its last, if the operand holds in any lane.
+    StopIf,
     /// Keeps the operand for the next iteration, in the register with this number in its bank.
     Carry(u8),
     /// Leaves the fast loop unless the operand, if there is one, holds in every lane. In a
@@ -187,20 +217,5 @@ impl<I> Block<I> {
     pub fn add_variable(&mut self, variable: VarInfo) -> Var {
         self.variables.push(variable);
         self.variables.len() as Var - 1
-    }
-
-    /// For each operation, where each operand is used next, and in the last place the result.
-    /// Then where each variable is used first.
-    pub fn next_uses(&self) -> (Vec<[u32; 5]>, Vec<u32>) {
-        let mut upcoming = vec![NEVER; self.variables.len()];
-        let mut next_uses = vec![[NEVER; 5]; self.operations.len()];
-        for (at, (operation, next)) in self.operations.iter().zip(&mut next_uses).enumerate().rev()
-        {
-            let operands = operation.operands();
-            next[4] = operation.result.map_or(NEVER, |var| upcoming[var as usize]);
-            operands.iter().zip(next).for_each(|(&var, next)| *next = upcoming[var as usize]);
-            operands.iter().for_each(|&var| upcoming[var as usize] = at as u32);
-        }
-        (next_uses, upcoming)
     }
 }

@@ -18,6 +18,7 @@ mod emit;
 mod exchange;
 mod frame;
 mod ir;
+mod liveness;
 mod loops;
 #[cfg(feature = "jit")]
 pub(crate) mod memory;

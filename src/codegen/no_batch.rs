@@ -17,7 +17,13 @@ impl NativeBatch {
         match *self {}
     }
 
-    pub unsafe fn run<T>(&self, _: Range<usize>, _: &[*const T], _: *const T, _: &[*mut T]) {
+    pub unsafe fn run<T>(
+        &self,
+        _: Range<usize>,
+        _: &[*const T],
+        _: *const T,
+        _: &[*mut T],
+    ) -> usize {
         match *self {}
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn schedule<I: MachineOp>(block: &mut Block<I>) -> f64 {
 fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
     let Target { registers, costs, .. } = block.target;
     let limit = u16::from(registers) - 1;
-    let next_uses = block.next_uses().0;
+    let next_uses = block.liveness().next_uses;
     let mut timings = vec![Timing::default(); block.variables.len()];
     let mut cycles = Vec::with_capacity(block.operations.len());
     cycles.push(Cycle::default());
@@ -118,4 +118,5 @@ fn is_barrier<I: MachineOp>(operation: &MachineStep<I>) -> bool {
     use Action::*;
     let action = operation.action;
     !matches!(action, Native(_) | Copy | Join(_) | UpperHalf(_) | Patch(_) | Lookup { .. })
+        && !matches!(action, Load(_) | Offset)
 }

@@ -5,10 +5,14 @@ use rustc_hash::FxHashMap;
 
 use super::backend::MachineOp;
 use super::deferred::{Checks, OpenGuard};
-use super::ir::{Action, Block, Home, MachineStep, NO_VALUE, Port, Shape, Var, VarInfo, Width};
+use super::ir::{
+    Action, Block, Home, MachineStep, NO_VALUE, Port, Shape, Table, Var, VarInfo, Width,
+};
 use super::verify;
 use crate::base::target::{ExecutionUnit, Target};
-use crate::lower::{DagNode, DagOp, EmittedOp, LoweredTape, Relief, Value};
+use crate::lower::{
+    DagNode, DagOp, EmittedOp, GOES_ON, LoweredTape, Relief, Value, address_of_start,
+};
 use crate::math::Primitive::{self, *};
 
 /// An operand. A constant gets a variable only where an instruction asks for one.
@@ -54,6 +58,7 @@ pub(super) struct Selector<'a, I> {
     pub shape: Shape,
     pub unit: ExecutionUnit,
     copy: u32,
+    lanes_differ: bool,
     pub checks: Checks,
     pub guards: Vec<OpenGuard>,
     /// For the verifier: the values whose checks are put off.
@@ -82,6 +87,7 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
         shape: plain,
         unit: ExecutionUnit::Other,
         copy: 0,
+        lanes_differ: false,
         checks: Checks::default(),
         guards: Vec::new(),
         deferred: Vec::new(),
@@ -91,6 +97,8 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
     let facts = facts(tape, plain).into_iter().zip(signs_for_blends(tape, target));
     for (step, ((shape, differs), is_sign)) in tape.steps.iter().zip(facts) {
         let (op, unit) = (EmittedOp::of(step.op), ExecutionUnit::of(step.op));
+        selector.lanes_differ = differs;
+        let differs = differs && !matches!(step.op, DagOp::Guard(_) | DagOp::ExitUnless);
         for copy in 0..unroll {
             (selector.copy, selector.shape, selector.unit) = (copy, shape, unit);
             let var = if is_sign {
@@ -113,18 +121,16 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
 /// For each step, its shape and whether it differs between the unrolled vectors.
 fn facts(tape: &LoweredTape, plain: Shape) -> Vec<(Shape, bool)> {
     let mut facts: Vec<(Shape, bool)> = Vec::with_capacity(tape.steps.len());
-    for step in &tape.steps {
-        let (mut width, mut differs) = (plain.width, matches!(step.op, DagOp::Input(_)));
-        for (shape, theirs) in step.operands().iter().map(|operand| facts[operand.index()]) {
-            (width, differs) = (width.max(shape.width), differs || theirs);
-        }
+    for (step, differs) in tape.steps.iter().zip(tape.differing()) {
+        let widths = step.operands().iter().map(|operand| facts[operand.index()].0.width);
+        let width = widths.fold(plain.width, Width::max);
         let shape = match step.op {
             DagOp::Join { lanes } | DagOp::Half { lanes, .. } => {
                 Shape::of(lanes.into(), tape.precision)
             }
             _ => Shape { width, ..plain },
         };
-        facts.push((shape, differs && !matches!(step.op, DagOp::Guard(_))));
+        facts.push((shape, differs));
     }
     facts
 }
@@ -195,23 +201,42 @@ impl<I: MachineOp> Selector<'_, I> {
                 }
             }
             EmittedOp::Guard(holds) => {
-                let mut mask = self.operand(a);
-                for copy in 1..self.strategy.unroll {
-                    self.copy = copy;
-                    let next = self.operand(a);
-                    mask = self.apply(if holds { MaskOr } else { MaskAnd }, [mask, next]);
-                }
+                let mask = self.across_copies(if holds { MaskOr } else { MaskAnd }, a);
                 self.open_guard(mask, holds)
             }
             EmittedOp::EndGuard => {
                 self.close_guard();
                 NO_VALUE
             }
+            EmittedOp::Cell { is_mask } => {
+                let first = self.operand(a);
+                self.define(Action::Copy, is_mask, &[first])
+            }
+            EmittedOp::LoopHead => self.perform(Action::LoopHead, None, &[]),
+            EmittedOp::ExitUnless => {
+                let mask = self.across_copies(MaskOr, a);
+                self.perform(Action::ExitUnless, None, &[mask])
+            }
+            EmittedOp::Assign => {
+                let [cell, next] = [a, b].map(|operand| self.operand(operand));
+                self.perform(Action::Assign(cell), None, &[next])
+            }
+            EmittedOp::EndLoop => self.perform(Action::EndLoop, None, &[]),
             EmittedOp::Lookup(table) => {
-                let table = self.tape.externals.tables[table as usize].address();
-                let (index, mask, position) =
-                    (self.variable(false, None), self.variable(true, None), self.operand(a));
-                self.define(Action::Lookup { table, index, mask }, false, &[position])
+                self.look_up(Table::Fixed(self.tape.externals.tables[table as usize].address()), a)
+            }
+            EmittedOp::Field { array, field } => {
+                let array = &self.tape.externals.arrays[array as usize];
+                self.define(Action::Load(field.address(array, self.tape.precision)), false, &[])
+            }
+            EmittedOp::Offset => {
+                let operands = [a, b].map(|operand| self.operand(operand));
+                self.define(Action::Offset, false, &operands)
+            }
+            EmittedOp::Entry(array) => {
+                let array = &self.tape.externals.arrays[array as usize];
+                let start = address_of_start(array, self.tape.precision);
+                self.look_up(Table::Bound { start, lanes_differ: self.lanes_differ }, a)
             }
             EmittedOp::Site { index } => {
                 self.site = index;
@@ -232,6 +257,31 @@ impl<I: MachineOp> Selector<'_, I> {
                 self.define(Action::UpperHalf(lanes), false, &[whole])
             }
         }
+    }
+
+    /// The masks of all the copies, joined by `logic`.
+    fn across_copies(&mut self, logic: Primitive, mask: Value) -> Var {
+        let mut all = self.operand(mask);
+        for copy in 1..if self.lanes_differ { self.strategy.unroll } else { 1 } {
+            self.copy = copy;
+            let next = self.operand(mask);
+            all = self.apply(logic, [all, next]);
+        }
+        all
+    }
+
+    fn look_up(&mut self, table: Table, position: Value) -> Var {
+        let (index, mask) = (self.variable(false, None), self.variable(true, None));
+        let position = self.operand(position);
+        self.define(Action::Lookup { table, index, mask }, false, &[position])
+    }
+
+    /// The lanes in which a first output reports a failure that ends the call.
+    fn ends_call(&mut self, output: Var) -> Var {
+        let nan = self.tape.precision.encode(f64::NAN);
+        let [low, high] = [nan, nan | u64::from(GOES_ON)].map(|bits| self.constant(bits, false));
+        let bounds = [self.apply(IntLess, [low, output]), self.apply(IntLess, [output, high])];
+        self.apply(MaskAnd, bounds)
     }
 
     /// Spreads a `share` of some operations evenly, so that both kinds of unit have work all along.
@@ -280,6 +330,11 @@ impl<I: MachineOp> Selector<'_, I> {
                 stores.push((Port { index, copy, is_late: false }, var));
             }
         }
+        let mut stops = None;
+        for &(_, output) in stores.iter().filter(|it| self.tape.may_stop && it.0.index == 0) {
+            let own = self.ends_call(output);
+            stops = Some(stops.map_or(own, |all| self.apply(MaskOr, [all, own])));
+        }
         if self.strategy.defers {
             let in_range = self.take_checks();
             self.perform(Action::BailOutUnless, None, in_range.as_slice());
@@ -290,6 +345,7 @@ impl<I: MachineOp> Selector<'_, I> {
         if self.strategy.defers {
             self.perform(Action::EndGuard, None, &[]);
         }
+        stops.inspect(|&mask| _ = self.perform(Action::StopIf, None, &[mask]));
     }
 
     fn term(&self, value: Value) -> VarOrConstant {

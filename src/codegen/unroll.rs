@@ -24,6 +24,11 @@ pub(super) struct Unrolled<I> {
     pub is_pipeline: bool,
 }
 
+/// Neither a look-up nor a loop may see what a main path makes of a lane that it did not settle.
+pub(super) fn may_defer(tape: &LoweredTape) -> bool {
+    !tape.has(|op| op.gathers() || op == DagOp::LoopHead)
+}
+
 /// `None` where it would be no faster than the `fallback` body, whose schedule has this `slack`.
 pub(super) fn unrolled<I: MachineOp>(
     tape: &LoweredTape,
@@ -32,16 +37,21 @@ pub(super) fn unrolled<I: MachineOp>(
 ) -> Option<Unrolled<I>> {
     let (target, length) = (fallback.target, fallback.operations.len());
     let (shape, registers) = (Shape::full(target, tape.precision), usize::from(target.registers));
-    // A look-up must never see what a main path makes of a lane that it did not settle.
-    let defers = !tape.has(|op| matches!(op, DagOp::Lookup(_)));
+    let defers = may_defer(tape);
     let relief = if defers { Relief::of(tape, target) } else { Relief::NONE };
     let spares_divider = relief.hoisted >= 0.1
         || relief.refined > 0.0
         || defers && tape.has(|op| op == DagOp::Reciprocal);
-    let branches = tape.has(|op| matches!(op, DagOp::Guard(_)));
+    let branches = tape.has(|op| matches!(op, DagOp::Guard(_) | DagOp::LoopHead));
     // A chain of a math kernel needs about four registers, and a branch keeps a mask for each vector.
     let most = if branches { 4 } else { registers / 4 };
     let wanted = wanted_vectors(slack, length).max(if relief.refined > 0.0 { 2 } else { 1 });
+    let wanted = if tape.has_loops() {
+        std::env::var("UNROLL").map_or(4, |it| it.parse().unwrap())
+    } else {
+        wanted
+    };
+    let most = if tape.has_loops() { 8 } else { most };
     let unroll = wanted.min(most).min(MAX_UNROLLED / length.max(1));
     if length > MAX_UNROLLED || unroll == 1 && !spares_divider {
         return None;

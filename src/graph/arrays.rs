@@ -32,8 +32,8 @@ impl std::panic::RefUnwindSafe for HostArray {}
 pub(crate) struct View<T> {
     /// The address of the first entry, exposed.
     pub start: usize,
-    /// In entries.
-    pub strides: [i32; MAX_RANK],
+    /// In entries. Each is the bits of an integer.
+    pub strides: [T; MAX_RANK],
     /// NaN unless an array of this precision is bound.
     pub lengths: [T; MAX_RANK],
     /// The greatest index that may be read. It is rounded down, which a length need not be.
@@ -46,8 +46,8 @@ impl<T: Real> View<T> {
             Precision::Float => (&raw const NOTHING.0).expose_provenance(),
             Precision::Double => (&raw const NOTHING.1).expose_provenance(),
         };
-        let [lengths, lasts] = [f64::NAN, 0.0].map(|it| [T::narrow(it); MAX_RANK]);
-        Self { start, strides: [0; MAX_RANK], lengths, lasts }
+        let [lengths, zeros] = [f64::NAN, 0.0].map(|it| [T::narrow(it); MAX_RANK]);
+        Self { start, strides: zeros, lengths, lasts: zeros }
     }
 
     fn of(start: usize, lengths: &[usize], strides: &[isize]) -> Self {
@@ -59,7 +59,7 @@ impl<T: Real> View<T> {
                 let last = T::narrow((length - 1) as f64);
                 let excess = u64::from(last.widen() >= length as f64);
                 view.lasts[axis] = T::with_bits(last.bits() - excess);
-                view.strides[axis] = strides[axis] as i32;
+                view.strides[axis] = T::with_bits(strides[axis] as u64);
             }
         }
         if is_empty { view } else { Self { start, ..view } }
@@ -70,11 +70,19 @@ impl<T: Real> View<T> {
     pub fn at(&self, indices: [f64; MAX_RANK]) -> T {
         let offset = |axis: usize| {
             let index = (indices[axis] as u32).min(self.lasts[axis].widen() as u32);
-            index as isize * self.strides[axis] as isize
+            index as i32 * self.strides[axis].bits() as i32
         };
+        // SAFETY: the indices are within the lengths.
+        unsafe { self.at_offset(offset(0) + offset(1)) }
+    }
+
+    /// # Safety
+    /// `offset` is the sum of each axis's stride times an index up to its last.
+    #[inline(always)]
+    pub unsafe fn at_offset(&self, offset: i32) -> T {
         let start = std::ptr::with_exposed_provenance::<T>(self.start);
         // SAFETY: whoever bound the array vouched for each entry within its lengths.
-        unsafe { start.offset(offset(0) + offset(1)).read() }
+        unsafe { start.offset(offset as isize).read() }
     }
 }
 

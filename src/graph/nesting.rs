@@ -11,7 +11,8 @@ const OUTSIDE: u32 = u32::MAX;
 /// ends it. That node lies in the loop around it, and the node that begins a loop lies within it.
 #[derive(Debug, Default)]
 pub(crate) struct Nesting {
-    /// Both are empty without loops.
+    /// All are empty without loops.
+    ends: Vec<u32>,
     loops: Vec<u32>,
     depths: Vec<u32>,
 }
@@ -58,7 +59,7 @@ impl Nesting {
         for at in (0..count).rev().filter(|&at| within[at] != OUTSIDE) {
             depths[at] = depths[within[at] as usize] + 1;
         }
-        Self { loops: within, depths }
+        Self { ends: loops.iter().map(|it| it.1).collect(), loops: within, depths }
     }
 
     pub fn has_loops(&self) -> bool {
@@ -68,6 +69,14 @@ impl Nesting {
     /// The end of the innermost loop that holds `node`.
     pub fn around(&self, node: u32) -> Option<u32> {
         self.loops.get(node as usize).copied().filter(|&end| end != OUTSIDE)
+    }
+
+    pub fn deepest(&self) -> u32 {
+        self.depths.iter().copied().max().unwrap_or(0)
+    }
+
+    pub fn is_end(&self, node: u32) -> bool {
+        self.ends.binary_search(&node).is_ok()
     }
 
     /// How many loops hold `node`.

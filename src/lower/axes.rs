@@ -52,8 +52,8 @@ pub(super) fn split(
         let operands = || node.operands().iter().map(|operand| operand.index());
         let own = match node.op {
             DagOp::Input(index) => inputs[index as usize],
-            // The host sees every point.
-            DagOp::Site { .. } => all,
+            // The host sees every point, and a loop stays whole.
+            DagOp::Site { .. } | DagOp::Loop { .. } => all,
             _ => operands().fold(0, |union, at| union | axes[at]),
         };
         let alike = operands().filter(|&at| axes[at] == own);

@@ -10,12 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::dag::Value;
 use super::effects::{MAX_SHARING_BRANCHES, too_many_branches};
-use super::scopes::{Instance, LazyNode, Scope, Scopes};
+use super::scopes::{Copies, Instance, LazyNode, Scope, Scopes};
 use crate::base::error::{Result, Span};
 use crate::front::FORMULAS;
 use crate::front::resolve::Known;
 use crate::graph::builtins::{Body, Builtin};
-use crate::graph::{Graph, GraphBuilder, NodeId, Op, Operator, Output};
+use crate::graph::{Graph, GraphBuilder, Nesting, NodeId, Op, Operator, Output};
 use crate::math::Primitive;
 use crate::passes::copy::{copy_with, renamed};
 
@@ -49,9 +49,11 @@ fn laziness(op: &Op) -> Option<Primitive> {
     }
 }
 
-fn lazy_node(graph: &Graph, at: Value) -> LazyNode<'_, NodeId> {
+/// No impure call is within a loop, so a whole loop counts as one node that needs all it reads.
+fn lazy_node<'a>(graph: &'a Graph, nesting: &Nesting, at: Value) -> LazyNode<'a, NodeId> {
     let node = &graph.nodes()[at.index()];
-    LazyNode { operands: graph.operands(node), lazy: laziness(&node.op), is_leaf: false }
+    let lazy = laziness(&node.op).filter(|_| nesting.depth(at.0) == 0);
+    LazyNode { operands: graph.operands(node), lazy, is_leaf: false }
 }
 
 impl CallOrder {
@@ -66,11 +68,16 @@ impl CallOrder {
             let inherits = graph.operands(node).iter().any(|it| reaches_call[it.index()]);
             reaches_call.push(inherits || is_impure(&node.op));
         }
-        let copies = |at: Value| reaches_call[at.index()].then_some(MAX_SHARING_BRANCHES);
+        let nesting = Nesting::of_graph(graph, &graph.reached_from(graph.roots()));
+        let copies = |at: Value| match reaches_call[at.index()] && !nesting.is_end(at.0) {
+            true => Copies::AtMost(MAX_SHARING_BRANCHES),
+            false => Copies::One,
+        };
         let roots = graph.roots().into_iter().map(Value::from);
-        let scopes = Scopes::of_graph(reaches_call.len(), |at| lazy_node(graph, at), roots, copies);
+        let node = |at| lazy_node(graph, &nesting, at);
+        let scopes = Scopes::of_graph(reaches_call.len(), node, roots, copies, &Nesting::default());
         let mut scopes = scopes.ok_or_else(too_many_branches)?;
-        let tasks = tasks(graph, &mut scopes);
+        let tasks = tasks(graph, &nesting, &mut scopes);
 
         let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
         let bits = [builder.add(Op::Number(0.0), &[])?, builder.add(Op::Number(1.0), &[])?];
@@ -153,13 +160,13 @@ struct Task {
 }
 
 /// One for each instance, and then one for each scope but the root.
-fn tasks(graph: &Graph, scopes: &mut Scopes) -> Vec<Task> {
+fn tasks(graph: &Graph, nesting: &Nesting, scopes: &mut Scopes) -> Vec<Task> {
     let count = scopes.instances.len();
     let entry = |scope: Scope| (scope != Scope::ROOT).then(|| count + scope.index() - 1);
     let mut tasks = Vec::with_capacity(count + scopes.tree.count());
     for at in 0..count {
         let Instance { value, scope } = scopes.instances[at];
-        let (id, node) = (NodeId(value.0), lazy_node(graph, value));
+        let (id, node) = (NodeId(value.0), lazy_node(graph, nesting, value));
         let needs = node.operands.iter().enumerate().map(|(position, &operand)| {
             let inner = node.branch(position, scope).map_or(scope, |it| scopes.tree.open(it));
             scopes.instance(operand.into(), inner)

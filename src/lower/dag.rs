@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::externals::Externals;
+use super::externals::{Externals, Field};
 use crate::base::target::Costs;
 use crate::math::{Kernel, Precision, Primitive};
 
@@ -48,6 +48,26 @@ pub(crate) enum DagOp {
     /// The entry of this table at a number that is within it. It is always guarded in a branch,
     /// so that it never sees garbage.
     Lookup(u32),
+    /// Of this host's array, as it is bound when the program runs.
+    Field { array: u32, field: Field },
+    /// Of an index within its axis, and that axis's stride: their product, as an integer.
+    Offset,
+    /// The entry of this host's array at a sum of offsets. It is guarded as a `Lookup` is.
+    Entry(u32),
+    /// Begins a loop. It `varies` if anything in it does, so that it is hoisted whole or not at all.
+    /// This and the next five are never on a tape.
+    Loop { index: u32, varies: bool },
+    /// Of a loop and a first value: what it carries in this slot as a turn begins.
+    Carried(u32),
+    /// Of the `Next` before it or the loop, a carried value, and what replaces that.
+    Next,
+    /// Of a mask, the last `Next` or the loop, and the loop: takes turns while the mask holds.
+    /// `budget` makes it stop past this many.
+    Repeat(u64),
+    /// Of a `Repeat`: what it carried in this slot at the end.
+    Final(u32),
+    /// Of a `Repeat`: whether it has run out of turns. `budget` replaces it.
+    Spent,
     /// Starts the chain of a host call's arguments. If it `follows` another call, its operand is
     /// the last result of that.
     Site { index: u32, varies: bool, follows: bool },
@@ -67,7 +87,21 @@ pub(crate) enum DagOp {
     Guard(bool),
     /// Where the innermost guard skips to.
     EndGuard,
+    /// A copy of its operand, which `Assign` may replace. Unless it `differs`, all its lanes are
+    /// equal. This and the next four are only on a tape.
+    Cell { differs: bool, is_mask: bool },
+    /// Where a turn begins. Only cells take values out of a loop.
+    LoopHead,
+    /// Skips past the loop's end unless some lane of the mask holds. Each loop has one.
+    ExitUnless,
+    /// Gives a cell the second operand, which is none of this loop's cells. These end a turn.
+    Assign,
+    /// Goes back to the head.
+    EndLoop,
 }
+
+/// About how many additions a loop is worth beside the work of one turn.
+const WORK_OF_A_LOOP: usize = 256;
 
 impl DagOp {
     pub fn arity(self) -> usize {
@@ -76,6 +110,10 @@ impl DagOp {
             Self::Call(_) | Self::Join { .. } => 2,
             Self::Argument(_) | Self::Host(_) | Self::Result(_) => 2,
             Self::Site { follows, .. } => follows.into(),
+            Self::Offset | Self::Carried(_) | Self::Assign => 2,
+            Self::Next | Self::Repeat(_) => 3,
+            Self::Entry(_) | Self::Final(_) | Self::Spent => 1,
+            Self::Cell { .. } | Self::ExitUnless => 1,
             Self::Patch(_) => 4,
             Self::Quotient { .. } => 3,
             Self::Guard(_) | Self::Half { .. } | Self::Reciprocal | Self::Lookup(_) => 1,
@@ -92,6 +130,13 @@ impl DagOp {
     pub fn has_value(self) -> bool {
         use DagOp::*;
         !matches!(self, Site { .. } | Argument(_) | Host(_) | Guard(_) | EndGuard)
+            && !matches!(self, Loop { .. } | Next | Repeat(_))
+            && !matches!(self, LoopHead | ExitUnless | Assign | EndLoop)
+    }
+
+    /// Whether it reads memory at a place that its operand gives.
+    pub fn gathers(self) -> bool {
+        matches!(self, Self::Lookup(_) | Self::Entry(_))
     }
 
     pub fn is_part_of_host_call(self) -> bool {
@@ -103,7 +148,9 @@ impl DagOp {
         match self {
             Self::Host(_) => costs.host_call,
             Self::Call(_) => costs.kernel,
-            Self::Lookup(_) | Self::Primitive(Primitive::Div | Primitive::Sqrt) => costs.division,
+            Self::Repeat(_) => WORK_OF_A_LOOP,
+            Self::Lookup(_) | Self::Entry(_) => costs.division,
+            Self::Primitive(Primitive::Div | Primitive::Sqrt) => costs.division,
             _ => usize::from(!self.is_leaf()),
         }
     }
@@ -111,7 +158,7 @@ impl DagOp {
     pub fn gives_mask(self) -> bool {
         match self {
             Self::Primitive(primitive) | Self::Lazy(primitive) => primitive.gives_mask(),
-            _ => matches!(self, Self::Truth(_)),
+            _ => matches!(self, Self::Truth(_) | Self::Spent | Self::Cell { is_mask: true, .. }),
         }
     }
 
@@ -212,7 +259,7 @@ impl Dag {
         self.nodes.iter().any(|node| is(node.op))
     }
 
-    /// Whether the value depends on an input, or is a vector, which cannot be hoisted either.
+    /// Whether the value depends on an input, or on something else that cannot be hoisted.
     pub fn varies(&self, value: Value) -> bool {
         self.varies[value.index()]
     }
@@ -224,8 +271,9 @@ impl Dag {
         let entry =
             known.entry(hash(node), |at| nodes[at.index()] == node, |at| hash(nodes[at.index()]));
         let add = || {
-            use DagOp::{Input, Join, Site};
-            let starts = matches!(node.op, Input(_) | Join { .. } | Site { varies: true, .. });
+            use DagOp::{Field, Input, Join, Loop, Site};
+            let starts = matches!(node.op, Input(_) | Join { .. } | Field { .. })
+                || matches!(node.op, Site { varies: true, .. } | Loop { varies: true, .. });
             varies.push(starts || node.data().iter().any(|operand| varies[operand.index()]));
             nodes.push(node);
             Value(nodes.len() as u32 - 1)

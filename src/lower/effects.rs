@@ -2,15 +2,16 @@
 //!
 //! After this, no other pass has to care. Each call has the one before it as an operand, so none is
 //! dropped, moved or repeated. What it gives where its mask is false goes only to branches that are
-//! not taken.
+//! not taken. A loop with calls carries the last of them from turn to turn.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
+use super::loops::EFFECT_SLOT;
 use super::order::{Execution, Orderer};
-use super::scopes::Scopes;
+use super::scopes::{Copies, Scopes};
 use crate::base::error::{Error, Result, Status};
 use crate::base::target::Costs;
 use crate::math::Primitive::*;
@@ -57,12 +58,20 @@ impl Dag {
     pub(super) fn push_relinked(&mut self, node: DagNode) -> Value {
         match node.op {
             DagOp::Site { index, varies, .. } => self.start_call(index, varies),
-            DagOp::Result(_) => {
+            DagOp::Result(_) | DagOp::Final(EFFECT_SLOT) => {
                 let result = self.intern(node);
                 *self.last_effect.insert(result)
             }
+            DagOp::Carried(EFFECT_SLOT) => self.carry_effect(node.args[0]),
             _ => self.push(node),
         }
+    }
+
+    /// Makes the calls that follow a part of the loop that has this `beginning`.
+    fn carry_effect(&mut self, beginning: Value) -> Value {
+        let first = self.last_effect.unwrap_or_else(|| self.number(0.0));
+        let carried = self.add(DagOp::Carried(EFFECT_SLOT), &[beginning, first]);
+        *self.last_effect.insert(carried)
     }
 
     /// One result of a `Host` node, read after `previous`. The one after the last is the status.
@@ -81,7 +90,10 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         let inherits = node.operands().iter().any(|operand| reaches_call[operand.index()]);
         reaches_call.push(inherits || matches!(node.op, DagOp::Host(_)));
     }
-    let copies = |value: Value| reaches_call[value.index()].then_some(MAX_SHARING_BRANCHES);
+    let copies = |value: Value| match reaches_call[value.index()] {
+        true => Copies::AtMost(MAX_SHARING_BRANCHES),
+        false => Copies::One,
+    };
     let scopes = Scopes::analyse(old, copies).ok_or_else(too_many_branches)?;
     let tape = Orderer::new(old, &scopes, Execution::AsWritten, Costs::DEFAULT).by_output();
 
@@ -90,6 +102,16 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
     let mut values: Vec<Value> = Vec::with_capacity(tape.steps.len());
     let mut impure: FxHashMap<u32, Vec<Value>> = FxHashMap::default();
     let mut results: FxHashMap<Value, (usize, Vec<Value>)> = FxHashMap::default();
+    let is_call = |&at: &usize| matches!(tape.steps[at].op, DagOp::Host(_));
+    let calls: Vec<usize> = (0..tape.steps.len()).filter(is_call).collect();
+    let calls_before = |step: Value| calls.partition_point(|&call| call < step.index());
+    let ends = tape.steps.iter().zip((0..).map(Value));
+    let ends = ends.filter(|(step, _)| matches!(step.op, DagOp::Repeat(_)));
+    // By the step that begins each loop with calls, the effect that it carries.
+    let mut effects: FxHashMap<Value, Value> = ends
+        .filter(|&(step, end)| calls_before(step.args[2]) < calls_before(end))
+        .map(|(step, _)| (step.args[2], Value::default()))
+        .collect();
     for (step, at) in tape.steps.iter().zip((0..).map(Value)) {
         let node = step.map(|operand| values[operand.index()]);
         let here = active[active.len() - 1];
@@ -111,6 +133,17 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
             DagOp::Result(position) => {
                 let (argument_count, results) = &results[&step.args[0]];
                 value = results[position as usize - argument_count];
+            }
+            DagOp::Loop { .. } if let Some(effect) = effects.get_mut(&at) => {
+                value = dag.push(node);
+                *effect = dag.carry_effect(value);
+            }
+            DagOp::Repeat(_) if let Some(&effect) = effects.get(&step.args[2]) => {
+                let mut whole = dag.loop_of(node);
+                whole.carried.push([effect, dag.last_effect.unwrap_or(effect)]);
+                whole.condition = dag.add(DagOp::Lazy(MaskAnd), &[here, whole.condition]);
+                value = dag.close_loop(whole);
+                dag.last_effect = Some(dag.add(DagOp::Final(EFFECT_SLOT), &[value]));
             }
             _ => value = dag.push(node),
         }

@@ -1,16 +1,18 @@
-//! What a DAG or tape refers to by index: tables, and calls of the host.
+//! What a DAG or tape refers to by index: tables, the host's arrays, and calls of the host.
 
 use std::mem::MaybeUninit;
+use std::ptr::from_ref;
 use std::sync::Arc;
 
 use crate::base::fpenv;
 use crate::base::scratch::with_scratch;
-use crate::graph::{Data, HostFunction};
-use crate::math::Real;
+use crate::graph::{Data, HostArray, HostFunction};
+use crate::math::{Precision, Real};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Externals {
     pub tables: Vec<LookupData>,
+    pub arrays: Vec<Arc<HostArray>>,
     pub sites: Vec<Site>,
 }
 
@@ -19,6 +21,47 @@ impl Externals {
     pub fn buffer_len(&self) -> usize {
         self.sites.iter().map(Site::buffer_len).max().unwrap_or(0)
     }
+}
+
+/// A part of a [`View`](crate::graph::View), for this axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Field {
+    Length(u8),
+    Last(u8),
+    Stride(u8),
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn of<T: Real>(self, array: &HostArray) -> &T {
+        let view = array.view::<T>();
+        match self {
+            Self::Length(axis) => &view.lengths[usize::from(axis)],
+            Self::Last(axis) => &view.lasts[usize::from(axis)],
+            Self::Stride(axis) => &view.strides[usize::from(axis)],
+        }
+    }
+
+    pub fn address(self, array: &HostArray, precision: Precision) -> usize {
+        match precision {
+            Precision::Float => from_ref(self.of::<f32>(array)).expose_provenance(),
+            Precision::Double => from_ref(self.of::<f64>(array)).expose_provenance(),
+        }
+    }
+}
+
+/// Where the address of an array's first entry is kept.
+pub(crate) fn address_of_start(array: &HostArray, precision: Precision) -> usize {
+    match precision {
+        Precision::Float => from_ref(&array.view::<f32>().start).expose_provenance(),
+        Precision::Double => from_ref(&array.view::<f64>().start).expose_provenance(),
+    }
+}
+
+/// What [`DagOp::Offset`](super::DagOp::Offset) computes.
+#[inline(always)]
+pub(crate) fn offset_along<T: Real>(index: T, stride: T) -> T {
+    T::with_bits((index.widen() as i32).wrapping_mul(stride.bits() as i32) as u64)
 }
 
 /// The numbers behind a look-up, in the precision at hand.

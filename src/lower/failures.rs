@@ -1,35 +1,63 @@
-//! Points that fail: a broken `require`, or a host function that says so.
+//! Points that fail: a broken `require`, a host function that says so, a loop that runs out of
+//! turns, or an array that is not bound. The last two end a call on many points.
 //!
 //! Failing is ordinary arithmetic. A value's failure is a code, the least number of a failure on
 //! the way to it. A failed point's outputs are NaNs with that code as their payload, so that raw
 //! kernels need no status, and checked calls read the cause off the first output.
 
 use super::dag::{Dag, DagNode, DagOp};
-use crate::base::error::Span;
+use crate::base::error::{Error, Span, Status};
+use crate::graph::Sources;
 use crate::math::Primitive::*;
 use crate::math::{Lanes, Precision, Real, vectorised};
 
 /// The code of a value that did not fail. All below it fit in the payload of a float NaN.
-pub(super) const NO_FAILURE: u32 = 1 << 21;
+pub(super) const NO_FAILURE: u32 = 1 << 22;
+/// Failures are numbered from 1 to under this. It is added to the code of those that let a call go
+/// on, so that the others come first.
+pub(crate) const GOES_ON: u32 = 1 << 21;
 
-/// What a code stands for. The first has code 1.
+/// What a code stands for.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
+    pub status: Status,
     pub message: String,
     pub span: Span,
 }
 
 impl Failure {
+    /// Its code, if it is at this index.
+    pub(super) fn code(&self, index: usize) -> f64 {
+        (index + 1) as f64 + if self.status == Status::Domain { GOES_ON.into() } else { 0.0 }
+    }
+
+    pub fn error(&self, sources: &Sources) -> Error {
+        let error = Error::new(self.status, &self.message);
+        let error = match self.status {
+            Status::Limit => {
+                error.with_hint("make the loop end, or raise the option max_iterations")
+            }
+            _ => error,
+        };
+        sources.locate(error, self.span)
+    }
+
+    /// Whether a first output reports a failure that ends the call.
+    #[inline(always)]
+    pub fn ends_call<T: Real>(output: T) -> bool {
+        Self::reported_by(output).is_some() && output.bits() & u64::from(GOES_ON) == 0
+    }
+
     /// The index of the failure that the first output of a program that can fail reports.
     #[inline(always)]
     pub fn reported_by<T: Real>(output: T) -> Option<usize> {
         if !output.lane().unordered(output.lane()) {
             return None;
         }
-        (output.bits() as usize % NO_FAILURE as usize).checked_sub(1)
+        (output.bits() as usize % GOES_ON as usize).checked_sub(1)
     }
 
-    /// The position of the first of these outputs that reports a failure.
+    /// The position of the first of these outputs that ends the call, or else that fails.
     pub fn first_among<T: Real>(outputs: &[T]) -> Option<usize> {
         // Without an early exit, this test is vectorised. Other NaNs have no payload.
         let payload = |it: &T| if it.lane().unordered(it.lane()) { it.bits() } else { 0 };
@@ -38,9 +66,11 @@ impl Failure {
             #[inline(always)]
             || outputs.iter().fold(0, |all, output| all | payload(output)),
         );
-        let any_failed = all % u64::from(NO_FAILURE) != 0;
-        any_failed
-            .then(|| outputs.iter().position(|&output| Self::reported_by(output).is_some()))?
+        if all % u64::from(GOES_ON) == 0 {
+            return None;
+        }
+        let ending = outputs.iter().position(|&output| Self::ends_call(output));
+        ending.or_else(|| outputs.iter().position(|&output| Self::reported_by(output).is_some()))
     }
 }
 

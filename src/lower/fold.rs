@@ -6,15 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::effects;
-use super::externals::{LookupData, Site};
-use super::failures::{Failure, NO_FAILURE};
+use super::externals::{Field, LookupData, Site};
+use super::failures::{Failure, GOES_ON, NO_FAILURE};
+use super::loops::Loop;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::front::FORMULAS;
-use crate::graph::{Data, Graph, NodeId, Operator};
+use crate::graph::{Data, Graph, HostArray, NodeId, Op, Operator};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision};
 use crate::passes::Variable;
-use crate::passes::translate::{HostCall, Sink, Traced, translate};
+use crate::passes::translate::{HostCall, Sink, Traced, Turn, translate};
 
 /// The graph in double, and what the DAG no longer says about the text. Branches are still lazy,
 /// and host calls still happen where they are reached.
@@ -36,11 +37,14 @@ impl AsWritten {
     /// The values and failures of `first` go before the code, among the outputs of the DAG.
     pub fn after(graph: &Graph, first: &[NodeId]) -> Result<Self> {
         let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::default());
-        let mut sink = DagSink { dag, failures: Vec::new(), shared: FxHashMap::default() };
+        let (failures, shared, first_values) = Default::default();
+        let mut sink = DagSink { dag, failures, shared, first_values };
+        let unbound = sink.unbound_arrays(graph);
         let values = translate(&mut sink, &FORMULAS, graph, graph.ids());
-        if sink.failures.len() >= NO_FAILURE as usize {
+        if sink.failures.len() >= GOES_ON as usize {
+            let most = GOES_ON - 1;
             let message =
-                format!("the program has more than {} requirements and host calls", NO_FAILURE - 1);
+                format!("the program has more than {most} requirements, loops and host calls");
             return Err(Error::new(Status::Limit, message));
         }
         let mut beyond_float = FxHashMap::default();
@@ -53,7 +57,7 @@ impl AsWritten {
         let outputs: Vec<_> =
             outputs.map(|it| Traced { value: sink.dag.as_a_number(it.value), ..it }).collect();
         let code = (!sink.failures.is_empty()).then(|| {
-            let code = sink.failure_of_all(outputs.iter().map(|output| output.failure));
+            let code = sink.failure_of_all(outputs.iter().map(|it| it.failure).chain([unbound]));
             code.unwrap_or_else(|| sink.constant(NO_FAILURE.into()))
         });
         let first = first.iter().map(|node| values[node.index()]);
@@ -70,9 +74,8 @@ impl AsWritten {
 
     /// The error that this value of an output's code stands for, if any.
     pub fn check(&self, code: f64, graph: &Graph) -> Result<()> {
-        self.failures.get(code as usize - 1).map_or(Ok(()), |failure| {
-            Err(graph.sources.locate(Error::new(Status::Domain, &failure.message), failure.span))
-        })
+        let index = (code as usize % GOES_ON as usize).checked_sub(1);
+        index.map_or(Ok(()), |index| Err(self.failures[index].error(&graph.sources)))
     }
 }
 
@@ -85,30 +88,13 @@ pub(crate) fn float_holds(number: f64) -> bool {
 struct DagSink {
     dag: Dag,
     failures: Vec<Failure>,
-    /// The index of each table, and of the site of each pure function, by address and arity.
+    /// The index of each table and array, and of the site of each pure function, by address and arity.
     shared: FxHashMap<(usize, usize), u32>,
+    /// Of each loop.
+    first_values: Vec<Vec<Value>>,
 }
 
 impl Sink for DagSink {
-    fn begin_loop(&mut self, _: Vec<Self::Value>) -> Self::Value {
-        todo!()
-    }
-    fn carried(&mut self, _: Self::Value, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn repeat(&mut self, _: crate::passes::translate::Turn<Self::Value>) -> Traced<Self::Value> {
-        todo!()
-    }
-    fn final_value(&mut self, _: Self::Value, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn length(&mut self, _: &Arc<crate::graph::HostArray>, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn entry(&mut self, _: &Arc<crate::graph::HostArray>, _: &[Self::Value]) -> Self::Value {
-        todo!()
-    }
-
     type Value = Value;
 
     fn variable(&mut self, variable: Variable) -> Value {
@@ -159,13 +145,84 @@ impl Sink for DagSink {
             tables.push(LookupData::Double(data.clone()));
             tables.len() as u32 - 1
         });
-        let (index, first) = (self.dag.as_a_number(index), self.dag.number(0.0));
         let last = self.dag.number((data.values.len() - 1) as f64);
-        // A comparison rather than a maximum, which would trap on NaN.
-        let is_past_first = self.dag.apply(Less, &[first, index]);
-        let index = self.dag.apply(Select, &[is_past_first, index, first]);
-        let index = self.dag.apply(MinUnchecked, &[index, last]);
+        let index = self.clamped(index, last);
         self.numeric(DagOp::Lookup(table), &[index])
+    }
+
+    fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> Value {
+        let array = self.index_of(array);
+        self.dag.leaf(DagOp::Field { array, field: Field::Length(axis as u8) })
+    }
+
+    fn entry(&mut self, array: &Arc<HostArray>, indices: &[Value]) -> Value {
+        let (array, mut offset) = (self.index_of(array), self.dag.number(0.0));
+        for (axis, &index) in (0..).zip(indices) {
+            let [last, stride] = [Field::Last(axis), Field::Stride(axis)]
+                .map(|field| self.dag.leaf(DagOp::Field { array, field }));
+            let index = self.clamped(index, last);
+            let along = self.dag.add(DagOp::Offset, &[index, stride]);
+            offset = self.dag.apply(IntAdd, &[along, offset]);
+        }
+        self.dag.add(DagOp::Entry(array), &[offset])
+    }
+
+    fn begin_loop(&mut self, mut first_values: Vec<Value>) -> Value {
+        first_values.iter_mut().for_each(|it| *it = self.dag.as_a_number(*it));
+        self.first_values.push(first_values);
+        self.dag.leaf(DagOp::Loop { index: self.first_values.len() as u32 - 1, varies: false })
+    }
+
+    fn carried(&mut self, beginning: Value, slot: usize) -> Value {
+        let DagOp::Loop { index, .. } = self.dag.node(beginning).op else {
+            unreachable!("it came from `begin_loop`")
+        };
+        let first = self.first_values[index as usize][slot];
+        self.dag.add(DagOp::Carried(slot as u32), &[beginning, first])
+    }
+
+    /// A loop carries its failure too, and takes no turn once it has one.
+    fn repeat(&mut self, turn: Turn<Value>) -> Traced<Value> {
+        let Turn { beginning: Traced { value: beginning, mut failure }, max_turns, .. } = turn;
+        let mut condition = Traced { value: self.mask(turn.condition.value), ..turn.condition };
+        // What was there before the loop is the same in each turn.
+        let fixed = condition.failure.take_if(|&mut code| code < beginning);
+        failure = self.failure_of_all([failure, fixed]);
+        let pair = |(slot, next): (usize, &Traced<Value>)| {
+            [self.carried(beginning, slot), self.dag.as_a_number(next.value)]
+        };
+        let mut carried: Vec<_> = turn.next.iter().enumerate().map(pair).collect();
+        let mut in_turn = self.failure_of_all(turn.next.iter().map(|next| next.failure));
+        let (fine, mut goes_on) = (self.dag.number(NO_FAILURE.into()), condition.value);
+        if let Some(code) = condition.failure {
+            // One more turn, which changes nothing else, takes that failure out.
+            in_turn = self.failure_of_choice(condition, [in_turn, None]);
+            carried.iter_mut().for_each(|[now, next]| *next = self.choose(goes_on, [*next, *now]));
+            let has_failed = self.dag.apply(Less, &[code, fine]);
+            goes_on = self.connect(Operator::Or, [goes_on, has_failed]);
+        }
+        let slot = carried.len() as u32;
+        if let Some(next) = in_turn {
+            let now = self.dag.add(DagOp::Carried(slot), &[beginning, failure.unwrap_or(fine)]);
+            carried.push([now, next]);
+            failure = Some(now);
+        }
+        if let Some(code) = failure {
+            let is_fine = self.dag.apply(Equal, &[code, fine]);
+            goes_on = self.connect(Operator::And, [is_fine, goes_on]);
+        }
+        let end = self.dag.close_loop(Loop { beginning, condition: goes_on, carried, max_turns });
+        if in_turn.is_some() {
+            failure = Some(self.dag.add(DagOp::Final(slot), &[end]));
+        }
+        let message = format!("the loops of one point took more than {max_turns} turns");
+        let code = self.new_code(Status::Limit, message, turn.span);
+        let spent = Traced { value: self.dag.add(DagOp::Spent, &[end]), failure };
+        Traced { value: end, failure: self.failure_of_choice(spent, [Some(code), None]) }
+    }
+
+    fn final_value(&mut self, end: Value, slot: usize) -> Value {
+        self.dag.add(DagOp::Final(slot as u32), &[end])
     }
 
     fn call_host(&mut self, call: HostCall<Value>) -> Traced<Value> {
@@ -182,7 +239,8 @@ impl Sink for DagSink {
             true => *self.shared.entry(key).or_insert_with(new_site),
             false => new_site(),
         };
-        let code = self.new_code(format!("host function '{}' failed", function.name), span);
+        let message = format!("host function '{}' failed", function.name);
+        let code = self.new_code(Status::Domain, message, span);
         let (everywhere, zero) = (self.dag.leaf(DagOp::Truth(true)), self.dag.number(0.0));
         let call = self.dag.call_host(site, &arguments, everywhere);
         let status = self.result(call, result_count);
@@ -195,7 +253,7 @@ impl Sink for DagSink {
     }
 
     fn broken(&mut self, message: &str, span: Span) -> Value {
-        self.new_code(format!("requirement failed: {message}"), span)
+        self.new_code(Status::Domain, format!("requirement failed: {message}"), span)
     }
 
     fn first_failure(&mut self, a: Value, b: Value) -> Value {
@@ -223,9 +281,45 @@ impl Sink for DagSink {
 
 impl DagSink {
     /// The code of a new way to fail.
-    fn new_code(&mut self, message: String, span: Span) -> Value {
-        self.failures.push(Failure { message, span });
-        self.dag.number(self.failures.len() as f64)
+    fn new_code(&mut self, status: Status, message: String, span: Span) -> Value {
+        let index = self.failures.len();
+        self.dag.number(self.failures.push_mut(Failure { status, message, span }).code(index))
+    }
+
+    /// The failure of a program that reads an array which is not bound.
+    fn unbound_arrays(&mut self, graph: &Graph) -> Option<Value> {
+        let reads = |node: &crate::graph::Node| matches!(node.op, Op::Length(..) | Op::Entry(_));
+        graph.nodes().iter().find(|node| reads(node))?;
+        let mut failure = None;
+        for node in graph.reached_from(graph.roots()).into_iter().map(|id| graph.node(id)) {
+            if let Op::Length(array, _) | Op::Entry(array) = &node.op
+                && !self.shared.contains_key(&(Arc::as_ptr(array).addr(), 0))
+            {
+                let code =
+                    self.new_code(Status::InvalidArgument, array.unbound_message(), node.span);
+                let length = self.length(array, 0);
+                let value = self.dag.apply(Unordered, &[length; 2]);
+                failure = self.failure_of_choice(Traced { value, failure }, [Some(code), None]);
+            }
+        }
+        failure
+    }
+
+    fn index_of(&mut self, array: &Arc<HostArray>) -> u32 {
+        let arrays = &mut Arc::make_mut(&mut self.dag.externals).arrays;
+        *self.shared.entry((Arc::as_ptr(array).addr(), 0)).or_insert_with(|| {
+            arrays.push(array.clone());
+            arrays.len() as u32 - 1
+        })
+    }
+
+    /// `index` within 0 and `last`, and 0 for NaN.
+    fn clamped(&mut self, index: Value, last: Value) -> Value {
+        let (index, first) = (self.dag.as_a_number(index), self.dag.number(0.0));
+        // A comparison rather than a maximum, which would trap on NaN.
+        let is_past_first = self.dag.apply(Less, &[first, index]);
+        let index = self.dag.apply(Select, &[is_past_first, index, first]);
+        self.dag.apply(MinUnchecked, &[index, last])
     }
 
     /// An operation whose operands are all numbers.

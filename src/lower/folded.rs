@@ -10,6 +10,7 @@ use super::effects;
 use super::externals::LookupData;
 use super::failures::Failure;
 use super::fold::AsWritten;
+use super::loops;
 use super::verify::Legal;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::{Graph, Sources};
@@ -36,6 +37,10 @@ impl Folded {
             None => AsWritten::new(graph)?,
         };
         dag.verify_unordered("folding");
+        if dag.has_loops() {
+            dag = loops::confine(&dag);
+            dag.verify_unordered("confining loops");
+        }
         if !dag.externals.sites.is_empty() {
             dag = effects::sequence(&dag)?;
             // What went before the code has put the calls in order, and is no output.

@@ -4,9 +4,11 @@
 //! | --- | --- | --- |
 //! | Put impure host calls in order | `call_order` | all |
 //! | Fold constants in double, share equal work | `fold`, `simplify` | all |
+//! | Let loops run only where they are needed | `loops` | all |
 //! | Turn failures and host calls into data flow | `failures`, `effects` | all |
 //! | Keep work on parameters alone in double, and round the rest | `hoist`, `double_setup`, `folded` | float |
 //! | Rewrite under `fast_math` | `relax` | all |
+//! | Count the turns of loops | `budget` | all |
 //! | Put independent calls in one vector | `pack` | points, with our emitter |
 //! | Inline math kernels, `min` and `max` | `expand`, `record`, `extrema` | code generators |
 //! | Divide by hoisted reciprocals, exactly | `reciprocals` | native batches |
@@ -14,12 +16,13 @@
 //! | Split by the axes that work depends on | `axes` | grids |
 //! | Cut at host calls | `phases` | batches |
 //! | Divide by shared reciprocals, exactly | `reciprocals` | native batches |
-//! | Drop dead code, order, guard lazy branches | `scopes`, `order`, `pressure` | all |
+//! | Drop dead code, order, guard lazy branches, mask loops | `scopes`, `order`, `pressure` | all |
 //! | Inline the kernels' later paths | `special_lanes` | native batches that have met special lanes |
 //!
 //! `verify` checks what each step has made.
 
 mod axes;
+mod budget;
 mod call_order;
 mod comparisons;
 mod dag;
@@ -32,6 +35,7 @@ mod failures;
 mod fold;
 mod folded;
 mod hoist;
+mod loops;
 mod order;
 mod pack;
 mod phases;
@@ -68,8 +72,8 @@ use verify::Legal;
 pub(crate) use axes::{Axes, Part};
 pub(crate) use call_order::CallOrder;
 pub(crate) use dag::{DagNode, DagOp, Value};
-pub(crate) use externals::{Externals, Site, call_host};
-pub(crate) use failures::Failure;
+pub(crate) use externals::{Externals, Field, Site, address_of_start, call_host, offset_along};
+pub(crate) use failures::{Failure, GOES_ON};
 pub(crate) use fold::{AsWritten, float_holds};
 pub(crate) use folded::Folded;
 pub(crate) use order::LoweredTape;
@@ -85,6 +89,10 @@ const EXTREMA_WORTH_MASKING: usize = 64;
 /// A code generator takes some hundred bytes for each operation, counted with the kernels inlined.
 /// Past this many, which make more code than a cache holds, the interpreters serve instead.
 pub(crate) const MAX_GENERATED_OPERATIONS: usize = 1 << 20;
+
+/// Allocating registers takes time for each loop around an operation, so with more than this many
+/// the interpreters serve too.
+const MAX_GENERATED_NESTING: u32 = 32;
 
 /// No kernel becomes more operations than this.
 const LARGEST_KERNEL: usize = 1024;
@@ -111,6 +119,8 @@ pub(crate) enum BatchTapes {
     Whole(LoweredTape),
     /// For one that does.
     Phased { phases: Vec<(Phase, LoweredTape)>, column_count: usize },
+    /// For one that does so in a loop.
+    Pointwise(LoweredTape),
 }
 
 impl BatchTapes {
@@ -154,6 +164,7 @@ impl<'a> Lowered<'a> {
                 setup.verify("hoisting into double", Legal::SETUP);
                 let is_speculative = params == Precision::Float
                     && double_setup::is_speculative(&folded.dag, &uniforms);
+                let setup = if setup.has_loops() { budget::enforce(&setup, None) } else { setup };
                 let setup =
                     Self { dag: Cow::Owned(setup), double_setup, is_speculative, fast_math: false };
                 (dag, double_setup) = (Cow::Owned(body), Some(Box::new(setup)));
@@ -166,6 +177,11 @@ impl<'a> Lowered<'a> {
             dag = Cow::Owned(relax::relax(&dag));
             dag.verify("relaxing", Legal::INTERPRETED);
         }
+        if dag.has_loops() {
+            Path::Loops.taken();
+            dag = Cow::Owned(budget::enforce(&dag, Some(&folded.failures)));
+            dag.verify("counting turns", Legal::INTERPRETED);
+        }
         if !folded.failures.is_empty() {
             Path::Failures.taken();
             dag = Cow::Owned(failures::signal(dag.into_owned()));
@@ -176,6 +192,9 @@ impl<'a> Lowered<'a> {
         }
         if !dag.externals.tables.is_empty() {
             Path::Tables.taken();
+        }
+        if !dag.externals.arrays.is_empty() {
+            Path::HostArrays.taken();
         }
         Ok(Self { dag, double_setup, is_speculative: false, fast_math })
     }
@@ -204,11 +223,17 @@ impl<'a> Lowered<'a> {
 
     /// Whether the interpreters must serve in place of the code generators.
     pub fn is_too_large(&self) -> bool {
-        let is_too_large = self.exceeds(Path::TooLarge.threshold(MAX_GENERATED_OPERATIONS, 0));
+        let is_too_large = self.exceeds(Path::TooLarge.threshold(MAX_GENERATED_OPERATIONS, 0))
+            || self.dag.nesting().deepest() > MAX_GENERATED_NESTING;
         if is_too_large {
             Path::TooLarge.taken();
         }
         is_too_large
+    }
+
+    /// Whether a batch must take its points one by one, with the interpreter.
+    pub fn calls_host_in_loop(&self) -> bool {
+        self.dag.calls_host_in_loop()
     }
 
     pub fn for_interpreter(&self) -> LoweredTape {
@@ -288,7 +313,9 @@ impl<'a> Lowered<'a> {
             |node: &&DagNode| matches!(node.op, DagOp::Primitive(Primitive::Min | Primitive::Max));
         let extrema = self.dag.nodes().iter().filter(is_extremum).count();
         // The caller of speculative code masks traps. Only masked code undoes that for the host.
+        // What is hoisted out of a loop is speculative too.
         let masked = self.is_speculative && self.dag.last_effect.is_some()
+            || self.dag.has_loops()
             || extrema >= Path::MaskedPoint.threshold(EXTREMA_WORTH_MASKING, 0);
         let target = if let PointMath::Packed(target) = math { Some(target) } else { None };
         let (vectors, costs) = (Legal::VECTORS.only_if(target.is_some()), Costs::of(target));
@@ -363,7 +390,13 @@ fn batch_tapes(body: &Dag, input_count: usize, target: Option<Target>) -> BatchT
         shared_order(shared.as_ref().unwrap_or(dag), Execution::Lanes, Costs::of(target), legal)
     };
     if body.last_effect.is_none() {
-        return BatchTapes::Whole(tape(body));
+        // Of the parts of a grid, only the one that gives the outputs has loops.
+        let tape = tape(body);
+        return BatchTapes::Whole(LoweredTape { may_stop: tape.has_loops(), ..tape });
+    }
+    if body.calls_host_in_loop() {
+        Path::Pointwise.taken();
+        return BatchTapes::Pointwise(interpreted_order(body, Legal::INTERPRETED));
     }
     Path::Phases.taken();
     let (phases, column_count) = phases::split(body, input_count);

@@ -133,6 +133,10 @@ fn assign_values(dag: &Dag, calls: &FxHashMap<Value, usize>, last_phase: usize) 
         let phase = calls.get(&Value(at as u32)).copied().unwrap_or(phases[at]);
         node.operands().iter().for_each(|at| phases[at.index()] = phases[at.index()].min(phase));
     }
+    // A loop's results are taken at once, since no column holds a loop.
+    for (value, node) in dag.needed().filter(|(_, node)| matches!(node.op, DagOp::Final(_))) {
+        phases[value.index()] = phases[node.args[0].index()];
+    }
     phases
 }
 

@@ -1,5 +1,7 @@
 //! Chooses among orders by how many values each keeps live.
 
+use std::ops::Range;
+
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::order::{Execution, LoweredTape, Orderer};
 use super::scopes::{Scope, Scopes};
@@ -16,7 +18,7 @@ pub(super) fn order(
     costs: &Costs,
 ) -> LoweredTape {
     let tape = Orderer::new(dag, scopes, execution, costs).by_output();
-    if dag.outputs.len() < 2 || dag.last_effect.is_some() {
+    if dag.outputs.len() < 2 || dag.last_effect.is_some() || dag.has_loops() {
         return tape;
     }
     let live = tape.most_live_values();
@@ -63,11 +65,51 @@ impl LoweredTape {
         ends.max().unwrap_or(0)
     }
 
-    /// For each step, the last that uses its value; `usize::MAX` for an output.
-    pub fn last_uses(&self) -> Vec<usize> {
-        let mut last_uses = vec![0; self.steps.len()];
+    pub fn has_loops(&self) -> bool {
+        self.has(|op| op == DagOp::LoopHead)
+    }
+
+    /// From the head of each loop to its end, in the order of the heads.
+    pub fn loops(&self) -> Vec<Range<usize>> {
+        let (mut loops, mut open) = (Vec::new(), Vec::new());
         for (at, step) in self.steps.iter().enumerate() {
-            step.operands().iter().for_each(|operand| last_uses[operand.index()] = at);
+            match step.op {
+                DagOp::LoopHead => {
+                    open.push(loops.len());
+                    loops.push(at..at);
+                }
+                DagOp::EndLoop => loops[open.pop().expect("loops are balanced")].end = at,
+                _ => {}
+            }
+        }
+        loops
+    }
+
+    /// For each step, whether its lanes may differ from each other.
+    pub fn differing(&self) -> Vec<bool> {
+        let mut differs = Vec::with_capacity(self.steps.len());
+        for step in &self.steps {
+            let starts = matches!(step.op, DagOp::Input(_) | DagOp::Cell { differs: true, .. });
+            differs.push(starts || step.operands().iter().any(|it| differs[it.index()]));
+        }
+        differs
+    }
+
+    /// For each step, the last that uses its value; `usize::MAX` for an output. What a loop takes
+    /// from outside is used until its end.
+    pub fn last_uses(&self) -> Vec<usize> {
+        let (mut last_uses, mut loops) = (vec![0; self.steps.len()], self.loops().into_iter());
+        let mut open: Vec<Range<usize>> = Vec::new();
+        for (at, step) in self.steps.iter().enumerate() {
+            match step.op {
+                DagOp::LoopHead => open.extend(loops.next()),
+                DagOp::EndLoop => drop(open.pop()),
+                _ => {}
+            }
+            for made in step.operands().iter().map(|operand| operand.index()) {
+                let entered = open.get(open.partition_point(|it| it.start < made));
+                last_uses[made] = entered.map_or(at, |it| it.end);
+            }
         }
         self.outputs.iter().for_each(|output| last_uses[output.index()] = usize::MAX);
         last_uses

@@ -37,10 +37,11 @@ fn loads_of(dag: &Dag, costs: &Costs) -> (usize, usize) {
     loads(dag.needed().filter(|entry| dag.varies(entry.0)).map(|entry| entry.1.op), costs)
 }
 
-/// The correction needs a fused multiply-add, and a float division is too quick to gain.
+/// The correction needs a fused multiply-add, and a float division is too quick to gain. A loop
+/// cannot put off its checks.
 fn may_gain(dag: &Dag, target: Target) -> bool {
     let divides = || dag.has(|op| matches!(op, DagOp::Primitive(Div)));
-    target.has_fma && dag.precision == Precision::Double && divides()
+    target.has_fma && dag.precision == Precision::Double && divides() && !dag.has_loops()
 }
 
 /// If the divider is the bottleneck, offers a reciprocal for each divisor that does not vary.

@@ -1,7 +1,7 @@
 //! In which order, and under which conditions, an export computes its terms.
 
 use super::dag::Value;
-use super::scopes::{Instance, LazyNode, MAX_COPIES, Scope, Scopes};
+use super::scopes::{Copies, Instance, LazyNode, MAX_COPIES, Scope, Scopes};
 
 /// A node of the caller's graph. Its operands are earlier items.
 pub(crate) type Item<'a> = LazyNode<'a, u32>;
@@ -38,11 +38,17 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn new(items: &[Item], outputs: &[u32]) -> Self {
-        let analyse = |copies: Option<usize>| {
+        let analyse = |copies: Copies| {
             let roots = outputs.iter().copied().map(Value);
-            Scopes::of_graph(items.len(), |at| items[at.index()], roots, |_| copies)
+            Scopes::of_graph(
+                items.len(),
+                |at| items[at.index()],
+                roots,
+                |_| copies,
+                &Default::default(),
+            )
         };
-        let scopes = analyse(Some(MAX_COPIES)).or_else(|| analyse(None));
+        let scopes = analyse(Copies::AtMost(MAX_COPIES)).or_else(|| analyse(Copies::One));
         let mut scopes = scopes.expect("only repeating an item can fail");
         let regions = vec![GuardedRegion::default(); scopes.tree.count()];
         let mut schedule = Self { steps: Vec::new(), regions, outputs: Vec::new() };

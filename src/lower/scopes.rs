@@ -2,12 +2,16 @@
 //!
 //! A scope is a chain of conditions, so scopes form a tree. A node that branches share is either
 //! computed once in their common ancestor, or, where that could trap, once in each.
+//!
+//! A loop is a scope too, whose condition is the node that ends it, and its body is a branch of
+//! that. It is computed in one place, and what does not change in it is computed outside.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
+use crate::graph::Nesting;
 use crate::math::Primitive;
 
 /// The most scopes that a node is repeated in. It bounds the growth of a tape.
@@ -43,20 +47,39 @@ struct ScopeEntry {
     depth: u32,
     /// A far ancestor, chosen so that any ancestor is a logarithmic number of steps away.
     leap: Scope,
+    /// The innermost loop that holds it or that it is, or else the root, and how many hold it.
+    of_loop: Scope,
+    loop_depth: u32,
+}
+
+/// In how many scopes a node that branches share is computed.
+#[derive(Clone, Copy)]
+pub(super) enum Copies {
+    /// In their common ancestor.
+    One,
+    /// In each. With more than this many, the analysis fails.
+    AtMost(usize),
+    /// In each, or with more than this many, in their common ancestor.
+    Preferably(usize),
 }
 
 /// A node of a [`Dag`], or of any other graph whose operands come before their users.
 #[derive(Clone, Copy)]
 pub(crate) struct LazyNode<'a, Id> {
     pub operands: &'a [Id],
-    /// `Select`, `MaskAnd` or `MaskOr`, if the first operand says which others are needed.
+    /// `Select`, `MaskAnd` or `MaskOr`, if the first operand says which others are needed. The end
+    /// of a loop is a `MaskAnd` of its condition and its body.
     pub lazy: Option<Primitive>,
     pub is_leaf: bool,
 }
 
 impl<'a> LazyNode<'a, Value> {
-    fn of(node: &'a DagNode) -> Self {
-        let lazy = if let DagOp::Lazy(primitive) = node.op { Some(primitive) } else { None };
+    pub(super) fn of(node: &'a DagNode) -> Self {
+        let lazy = match node.op {
+            DagOp::Lazy(primitive) => Some(primitive),
+            DagOp::Repeat(_) => Some(Primitive::MaskAnd),
+            _ => None,
+        };
         Self { operands: node.operands(), lazy, is_leaf: node.op.is_leaf() }
     }
 }
@@ -91,26 +114,26 @@ pub(super) struct Scopes {
 impl Scopes {
     /// Computes each node once, perhaps for a point that does not need it.
     pub fn shared(dag: &Dag) -> Self {
-        Self::analyse(dag, |_| None).expect("only repeating a node can fail")
+        Self::analyse(dag, |_| Copies::One).expect("only repeating a node can fail")
     }
 
     /// Computes a node only for a point that needs it; `None` if that takes too many copies.
     pub fn exact(dag: &Dag) -> Option<Self> {
-        Self::analyse(dag, |_| Some(MAX_COPIES))
+        Self::analyse(dag, |_| Copies::AtMost(MAX_COPIES))
     }
 
-    /// `copies` says how often a node may be repeated, or `None` if it may be shared instead.
-    pub fn analyse(dag: &Dag, copies: impl Fn(Value) -> Option<usize>) -> Option<Self> {
+    pub fn analyse(dag: &Dag, copies: impl Fn(Value) -> Copies) -> Option<Self> {
         let node = |value: Value| LazyNode::of(&dag.nodes()[value.index()]);
-        Self::of_graph(dag.nodes().len(), node, dag.roots(), copies)
+        Self::of_graph(dag.nodes().len(), node, dag.roots(), copies, &dag.nesting())
     }
 
-    /// The same for any graph of `count` nodes.
+    /// The same for any graph of `count` nodes. A loop that `nesting` lacks is ordinary work.
     pub fn of_graph<'a, Id: Copy + Into<Value> + 'a>(
         count: usize,
         node_at: impl Fn(Value) -> LazyNode<'a, Id>,
         roots: impl Iterator<Item = Value>,
-        copies: impl Fn(Value) -> Option<usize>,
+        copies: impl Fn(Value) -> Copies,
+        nesting: &Nesting,
     ) -> Option<Self> {
         let (mut tree, mut instances) = (ScopeTree::new(), Vec::with_capacity(count));
         let mut ranges = vec![0..0; count];
@@ -121,22 +144,29 @@ impl Scopes {
         for at in (0..count).rev() {
             let value = Value(at as u32);
             let node = node_at(value);
-            let first = instances.len();
+            let (first, ends_loop) = (instances.len(), nesting.is_end(value.0));
             if always[at] {
                 instances.push(Instance { value, scope: Scope::ROOT });
             } else if let Some(uses) = sometimes.remove(&value) {
-                let homes = match copies(value) {
-                    Some(most) => Some(tree.cover(uses)).filter(|cover| {
-                        cover.len() <= most && first <= MAX_COPIES * count + SPARE_INSTANCES
-                    })?,
-                    None => vec![tree.enclosing(&uses)],
+                let fits = |cover: &[Scope], most| {
+                    cover.len() <= most && first <= MAX_COPIES * count + SPARE_INSTANCES
+                };
+                let homes = match if ends_loop { Copies::One } else { copies(value) } {
+                    Copies::One => vec![tree.enclosing(&uses)],
+                    Copies::AtMost(most) => Some(tree.cover(uses)).filter(|it| fits(it, most))?,
+                    Copies::Preferably(most) => match tree.cover(uses) {
+                        cover if fits(&cover, most) => cover,
+                        cover => vec![tree.enclosing(&cover)],
+                    },
                 };
                 instances.extend(homes.into_iter().map(|scope| Instance { value, scope }));
             }
             ranges[at] = first as u32..instances.len() as u32;
             for &Instance { scope, .. } in &instances[first..] {
+                let scope = if ends_loop { tree.open_loop(scope, value) } else { scope };
                 for (position, operand) in node.operands.iter().map(|&id| id.into()).enumerate() {
                     let scope = node.branch(position, scope).map_or(scope, |it| tree.open(it));
+                    let scope = tree.outside_loops(scope, nesting.depth(operand.0));
                     if scope == Scope::ROOT || node_at(operand).is_leaf {
                         always[operand.index()] = true;
                     } else {
@@ -148,16 +178,21 @@ impl Scopes {
         Some(Self { tree, instances, ranges })
     }
 
-    /// The scope in which an instance of `node` in `scope` needs its operand at `position`.
+    /// The scope in which an instance of `node` in `scope` needs its operand at `position`. For the
+    /// end of a loop, `scope` is that loop.
     pub fn of_operand(&self, node: &DagNode, position: usize, scope: Scope) -> Scope {
         let branch = LazyNode::of(node).branch(position, scope);
         branch.map_or(scope, |branch| self.tree.by_branch[&branch])
     }
 
+    pub fn instances_of(&self, value: Value) -> &[Instance] {
+        let range = &self.ranges[value.index()];
+        &self.instances[range.start as usize..range.end as usize]
+    }
+
     /// The scope of a node that is computed in just one.
     pub fn only_scope(&self, value: Value) -> Option<Scope> {
-        let range = &self.ranges[value.index()];
-        (range.len() == 1).then(|| self.instances[range.start as usize].scope)
+        if let [only] = self.instances_of(value) { Some(only.scope) } else { None }
     }
 
     /// The index of the instance of `value` that serves `scope`.
@@ -195,9 +230,37 @@ impl ScopeTree {
             let doubles =
                 parent.depth - far.depth == far.depth - self.entries[far.leap.index()].depth;
             let leap = if doubles { far.leap } else { branch.parent };
-            self.entries.push(ScopeEntry { branch, depth: parent.depth + 1, leap });
+            self.entries.push(ScopeEntry { branch, depth: parent.depth + 1, leap, ..parent });
             Scope(self.entries.len() as u32 - 1)
         })
+    }
+
+    fn open_loop(&mut self, parent: Scope, end: Value) -> Scope {
+        let scope = self.open(Branch { parent, condition: end, holds: true });
+        let entry = &mut self.entries[scope.index()];
+        (entry.of_loop, entry.loop_depth) = (scope, entry.loop_depth + 1);
+        scope
+    }
+
+    /// The scope of the loop whose `end` is computed in `parent`.
+    pub fn loop_ended_by(&self, end: Value, parent: Scope) -> Scope {
+        self.by_branch[&Branch { parent, condition: end, holds: true }]
+    }
+
+    /// The innermost loop that holds `scope` or that it is, or else the root.
+    pub fn loop_of(&self, scope: Scope) -> Scope {
+        self.entries[scope.index()].of_loop
+    }
+
+    /// The innermost scope around `scope` that lies in no more than `depth` loops.
+    #[inline]
+    fn outside_loops(&self, mut scope: Scope, depth: u32) -> Scope {
+        let is_within = |scope: Scope| self.entries[scope.index()].loop_depth > depth;
+        while is_within(scope) {
+            let ScopeEntry { branch, leap, .. } = self.entries[scope.index()];
+            scope = if is_within(leap) { leap } else { branch.parent };
+        }
+        scope
     }
 
     fn depth(&self, scope: Scope) -> u32 {

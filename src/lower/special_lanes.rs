@@ -23,18 +23,17 @@ impl LoweredTape {
     pub fn with_later_paths(&self) -> Self {
         Path::LaterPaths.taken();
         let mut inliner = Inliner { tape: Self { steps: Vec::new(), ..self.clone() } };
-        let (mut moved, mut guards) = (Vec::with_capacity(self.steps.len()), Vec::new());
-        for step in &self.steps {
+        let mut moved: Vec<Value> = Vec::with_capacity(self.steps.len());
+        for ((step, active), differs) in
+            self.steps.iter().zip(self.active_lanes()).zip(self.differing())
+        {
             let step = step.map(|operand| moved[operand.index()]);
             let [x, y, value, usual] = step.args;
-            match step.op {
-                DagOp::Guard(holds) => guards.push((x, holds)),
-                DagOp::EndGuard => drop(guards.pop()),
-                _ => {}
-            }
             moved.push(match step.op {
-                DagOp::Patch(kernel) => {
-                    inliner.settle(kernel, 1, [x, y], [value, usual], guards.last().copied())
+                // What is the same in all lanes must stay so, also in those that are idle.
+                DagOp::Patch(kernel) if differs => {
+                    let active = active.map(|(mask, holds)| (moved[mask.index()], holds));
+                    inliner.settle(kernel, 1, [x, y], [value, usual], active)
                 }
                 _ => inliner.push(step),
             });

@@ -2,6 +2,7 @@
 //! an arm for just those, and stops compiling when it is given one more.
 
 use super::dag::DagOp;
+use super::externals::Field;
 use crate::math::{Kernel, Primitive};
 
 /// An enum of these variants of [`DagOp`]. Braces may omit fields.
@@ -34,7 +35,8 @@ view! {
     /// For the interpreters of points and of tiles.
     InterpretedOp: Input {}, Param {}, Constant {}, Truth {}, Primitive(primitive: Primitive),
     Call(kernel: Kernel), Lookup(table: u32), Site {}, Argument(position: u32), Host(site: u32),
-    Result(position: u32), Guard(holds: bool), EndGuard
+    Result(position: u32), Guard(holds: bool), EndGuard, Field { array: u32, field: Field }, Offset, Entry(array: u32),
+    Cell {}, LoopHead, ExitUnless, Assign, EndLoop
 }
 
 view! {
@@ -43,5 +45,6 @@ view! {
     Primitive(primitive: Primitive), Patch(kernel: Kernel), Quotient { varies: bool }, Reciprocal,
     Lookup(table: u32), Site { index: u32 }, Argument(position: u32), Host(site: u32),
     Result(position: u32), Join { lanes: u8 }, Half { lanes: u8, upper: bool }, Guard(holds: bool),
-    EndGuard
+    EndGuard, Field { array: u32, field: Field }, Offset, Entry(array: u32), Cell { is_mask: bool }, LoopHead, ExitUnless,
+    Assign, EndLoop
 }

@@ -97,7 +97,7 @@ impl Compiled {
         self.check(unsafe { *outputs })
     }
 
-    /// Whether a point can fail, by `require` or a host function.
+    /// Whether a point can fail.
     #[inline(always)]
     pub fn can_fail(&self) -> bool {
         !self.0.folded.failures.is_empty()
@@ -115,8 +115,7 @@ impl Compiled {
 
     #[cold]
     fn failure(&self, index: usize) -> Error {
-        let Failure { message, span } = &self.0.folded.failures[index];
-        self.0.graph.sources.locate(Error::new(Status::Domain, message), *span)
+        self.0.folded.failures[index].error(&self.0.graph.sources)
     }
 
     #[inline(always)]

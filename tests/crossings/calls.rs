@@ -4,7 +4,7 @@ use std::fmt;
 
 use fastrand::Rng;
 
-use super::oracle::{Estimate, Expected};
+use super::oracle::{Estimate, Expected, OUT_OF_TURNS};
 use crate::{Array, Arrays, ArraysMut, Batch, Jit, Prepared, Program, Real, Result};
 use crate::{Space, Strided, Summary};
 
@@ -152,6 +152,8 @@ pub struct Outcome {
     left_out: Vec<usize>,
     /// The first point that failed, and its message.
     failure: Option<(usize, String)>,
+    /// Whether that has ended a call on many points, so that no other point need be right.
+    has_stopped: bool,
     /// How many points surely ran.
     pub points_reached: usize,
 }
@@ -243,7 +245,10 @@ pub fn make<T: Real>(
     let rows = outputs.chunks(width).map(|row| row.iter().map(|number| number.widen()).collect());
     let stopped_there = failure.as_ref().is_some_and(|it| it.0 == points_reached);
     assert!(points_reached == count || stopped_there || call == Call::Checked);
-    Ok(Outcome { rows: rows.collect(), summaries, left_out, failure, points_reached })
+    let has_stopped =
+        call > Call::Prepared && failure.as_ref().is_some_and(|it| it.1.starts_with(OUT_OF_TURNS));
+    let points_reached = if has_stopped { 0 } else { points_reached };
+    Ok(Outcome { has_stopped, rows: rows.collect(), summaries, left_out, failure, points_reached })
 }
 
 /// Dense columns that are all aligned alike. The first output may overwrite an input.
@@ -334,6 +339,11 @@ impl Outcome {
             .enumerate()
             .map(|(at, it)| it.as_ref().filter(|_| !self.left_out.contains(&at)));
         let expected: &[_] = &kept.collect::<Vec<_>>();
+        if let Some((at, _)) = self.failure.as_ref().filter(|_| self.has_stopped) {
+            let is_right =
+                expected[*at].is_none_or(|it| it.failures.iter().any(|it| it == OUT_OF_TURNS));
+            return assert!(is_right, "point {at} ran out of turns");
+        }
         for (at, (row, expected)) in self.rows.iter().zip(expected).enumerate() {
             let Some(Expected { outputs, .. }) = expected else { continue };
             let is_right = outputs.iter().zip(row).all(|(estimate, &got)| estimate.admits(got));
@@ -344,7 +354,10 @@ impl Outcome {
             let Some(Expected { failures, .. }) = point else { continue };
             let message = self.failure.as_ref().filter(|_| at == first).map(|failure| &failure.1);
             let is_right = message.map_or(failures.is_empty(), |message| {
-                failures.iter().any(|failure| message.split(',').next() == Some(failure))
+                failures.iter().any(|failure| {
+                    message.split(',').next() == Some(failure)
+                        || failure == OUT_OF_TURNS && message.starts_with(OUT_OF_TURNS)
+                })
             });
             assert!(is_right, "point {at} reported {message:?}, not one of {failures:?}");
         }

@@ -14,7 +14,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::base::paths::{Path, Watch};
-use crate::{Batch, Isa, Program, Real, Status};
+use crate::{Array, Batch, Isa, Program, Real, Status};
 use calls::{Call, Points};
 use oracle::Oracle;
 use pairs::{Feature, Pairs, Setting};
@@ -62,6 +62,15 @@ fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
     let mut watch = Watch::start(lowered.clone());
     let program = Program::compile_with(&formula.source, Some(programs::SIGNATURE), &options);
     let program = program.unwrap_or_else(|error| panic!("{}", error.report()));
+    let (mut entries, size) = (programs::ENTRIES.map(T::narrow), size_of::<T>() as isize);
+    let start = entries.as_mut_ptr();
+    // SAFETY: the entries outlive the calls.
+    unsafe {
+        program.bind_array("q", Array { start, shape: &[6], strides: &[size] }).unwrap();
+        program
+            .bind_array("m", Array { start, shape: &[3, 2], strides: &[size, 3 * size] })
+            .unwrap();
+    }
     if setting.call != Call::Interpreter || size_of::<T>() == 4 {
         watch = Watch::start(lowered);
     }
@@ -78,7 +87,8 @@ fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
     let expected: Vec<_> = points.rows().map(|row| oracle.eval(&row, &points.params)).collect();
     outcome.check(&expected);
     let due = log.take();
-    for (row, expected) in points.rows().zip(&expected).take(outcome.points_reached) {
+    let expected_calls = expected.iter().map(|it| it.as_ref().filter(|it| !it.is_cut_short));
+    for (row, expected) in points.rows().zip(expected_calls).take(outcome.points_reached) {
         let (Some(expected), key) = (expected, programs::key(&row)) else { continue };
         let [mut made, mut due] =
             [&made, &due].map(|log| log.get(&key).cloned().unwrap_or_default());

@@ -3,14 +3,18 @@
 //! Most values must have the engines' very bits. Where the language leaves the rounding open, under
 //! `fast_math` for one, a value carries a bound on its error instead.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
 
-use super::programs::STEEPEST_HOST_FUNCTION;
+use super::programs::{ENTRIES, MAX_TURNS, STEEPEST_HOST_FUNCTION};
 use crate::front::resolve::resolve;
 use crate::graph::builtins::Body;
 use crate::graph::{Constant, Graph, Op, Operator};
 use crate::math::Primitive;
 use crate::{Options, Real};
+
+/// How the message of that failure starts.
+pub const OUT_OF_TURNS: &str = "the loops of one point took more than";
 
 /// What a value depends on. In float, the first two are computed in double.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +32,10 @@ struct Term {
     class: Class,
     /// The first and the last term among the impure calls that it rests on.
     calls: Option<[usize; 2]>,
+    /// The beginnings of the loops that it lies in.
+    loops: BTreeSet<usize>,
+    /// Whether it rests on nothing but constants and parameters, even for its failures.
+    is_fixed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +63,8 @@ pub struct Expected {
     pub failures: Vec<String>,
     /// The place in the text of each impure call, in the order that the oracle made them.
     pub places: Vec<usize>,
+    /// Whether a loop may have been left early, because the point had failed.
+    pub is_cut_short: bool,
 }
 
 pub struct Oracle<T> {
@@ -64,6 +74,8 @@ pub struct Oracle<T> {
     /// Whether a call may have to wait for a later one, which decides whether it runs.
     pub order_is_open: bool,
     fast_math: bool,
+    /// By the beginning of each loop, the class of the outermost loop around it.
+    loop_classes: BTreeMap<usize, Class>,
     precision: PhantomData<T>,
 }
 
@@ -74,8 +86,22 @@ impl<T: Real> Oracle<T> {
             outputs: Vec::new(),
             order_is_open: false,
             fast_math,
+            loop_classes: BTreeMap::new(),
             precision: PhantomData,
         };
+        // A whole nest of loops has one precision, which only its end tells.
+        oracle.add_graph(graph, None);
+        for end in std::mem::take(&mut oracle.terms).iter().rev() {
+            if let Op::Repeat(_) = end.op {
+                let own = if end.class == Class::Uniform && !end.is_fixed {
+                    Class::Open
+                } else {
+                    end.class
+                };
+                let class = end.loops.first().and_then(|outer| oracle.loop_classes.get(outer));
+                oracle.loop_classes.insert(end.operands[0], *class.unwrap_or(&own));
+            }
+        }
         oracle.outputs = oracle.add_graph(graph, None);
         oracle
     }
@@ -120,6 +146,8 @@ impl<T: Real> Oracle<T> {
             Op::Input(_) => Varying,
             Op::Param(_) => Uniform,
             Op::After => classes[1],
+            Op::Length(..) | Op::Entry(_) => Varying,
+            Op::Loop => *self.loop_classes.get(&self.terms.len()).unwrap_or(&widest.max(Uniform)),
             Op::Host(function, _) if !function.pure => Varying,
             // It stays with the points if a condition on them decides whether it runs.
             Op::Host(..) => widest.max(Open),
@@ -140,7 +168,15 @@ impl<T: Real> Oracle<T> {
         {
             self.order_is_open |= inherited.skip(1).flatten().any(|side| side[0] < decisive);
         }
-        self.terms.push(Term { op, operands, class, calls });
+        let mut loops: BTreeSet<_> =
+            operands.iter().flat_map(|&at| self.terms[at].loops.clone()).collect();
+        match op {
+            Op::Loop => drop(loops.insert(self.terms.len())),
+            Op::Repeat(_) => drop(loops.remove(&operands[0])),
+            _ => {}
+        }
+        let is_fixed = class < Open && operands.iter().all(|&at| self.terms[at].is_fixed);
+        self.terms.push(Term { op, operands, class, calls, loops, is_fixed });
         self.terms.len() - 1
     }
 
@@ -157,7 +193,12 @@ impl<T: Real> Oracle<T> {
         if !walk.failures.is_empty() {
             outputs.fill(Estimate::exact(f64::NAN));
         }
-        Some(Expected { outputs, failures: walk.failures, places: walk.places })
+        // Which loops share a budget, and which are left out, depends on what simplifies.
+        let is_out = walk.failures.iter().any(|failure| failure == OUT_OF_TURNS);
+        let is_cut_short = walk.has_looped && !walk.failures.is_empty();
+        let expected =
+            Expected { outputs, failures: walk.failures, places: walk.places, is_cut_short };
+        (is_out || walk.turns <= MAX_TURNS).then_some(expected)
     }
 }
 
@@ -184,12 +225,23 @@ struct Walk<'a, T> {
     values: Vec<Option<Vec<Estimate>>>,
     failures: Vec<String>,
     places: Vec<usize>,
+    turns: u64,
+    has_looped: bool,
 }
 
 impl<'a, T: Real> Walk<'a, T> {
     fn new(oracle: &'a Oracle<T>, variables: [&'a [T]; 2], wants_constant: bool) -> Self {
         let (values, failures, places) = (vec![None; oracle.terms.len()], Vec::new(), Vec::new());
-        Self { oracle, variables, wants_constant, values, failures, places }
+        Self {
+            oracle,
+            variables,
+            wants_constant,
+            values,
+            failures,
+            places,
+            turns: 0,
+            has_looped: false,
+        }
     }
 
     fn term(&mut self, at: usize) -> Option<Estimate> {
@@ -256,7 +308,21 @@ impl<'a, T: Real> Walk<'a, T> {
             }
             Op::After => self.term(operands[0]).and_then(|_| self.term(operands[1]))?,
             Op::Host(..) => return self.call_host(at),
-            Op::Result(index) => {
+            Op::Repeat(_) => return self.repeat(at),
+            Op::Length(array, axis) => {
+                Estimate::exact([[6.0, 1.0], [3.0, 2.0]][array.rank() - 1][*axis as usize])
+            }
+            Op::Entry(array) => {
+                let mut place = 0;
+                for (&index, (length, stride)) in
+                    operands.iter().zip([(6 / array.rank(), 1), (2, 3)])
+                {
+                    let index = self.operand(index, *class).filter(|it| it.error == 0.0)?;
+                    place += (index.value as usize).min(length - 1) * stride;
+                }
+                Estimate::exact(ENTRIES[place])
+            }
+            Op::Result(index) | Op::Carried(index) | Op::Final(index) => {
                 self.term(operands[0])?;
                 self.values[operands[0]].as_ref()?[*index as usize]
             }
@@ -269,6 +335,39 @@ impl<'a, T: Real> Walk<'a, T> {
     /// Whether the value of a constant term's first operand makes no difference to it.
     fn is_idle(&self, at: usize) -> bool {
         self.oracle.terms[self.oracle.terms[at].operands[0]].class != Class::Constant
+    }
+
+    /// What the loop carries at its end, and one more number, since that may be nothing.
+    fn repeat(&mut self, at: usize) -> Option<Vec<Estimate>> {
+        let terms = &self.oracle.terms;
+        let ([beginning, condition, next @ ..], before) = (&terms[at].operands[..], self.turns)
+        else {
+            unreachable!("it ends a loop")
+        };
+        let class = terms[*beginning].class;
+        let all = |walk: &mut Self, operands: &[usize]| {
+            let values = operands.iter().map(|&operand| walk.operand(operand, class));
+            values.chain([Some(Estimate::exact(0.0))]).collect::<Option<Vec<_>>>()
+        };
+        let mut carried = all(self, &terms[*beginning].operands)?;
+        self.has_looped = true;
+        for own in 0.. {
+            for inner in (*beginning..at).filter(|&it| terms[it].loops.contains(beginning)) {
+                self.values[inner] = None;
+            }
+            self.values[*beginning] = Some(carried.clone());
+            if !self.holds(*condition)? {
+                break;
+            } else if own == MAX_TURNS {
+                self.failures.push(OUT_OF_TURNS.into());
+                break;
+            } else if self.turns - before > 4 * MAX_TURNS {
+                return None;
+            }
+            carried = all(self, next)?;
+            self.turns += 1;
+        }
+        Some(carried)
     }
 
     fn call_host(&mut self, at: usize) -> Option<Vec<Estimate>> {

@@ -28,8 +28,34 @@ pub struct Setting {
 }
 
 /// Only a call on one thread and on its own columns streams, and only code that cannot fail,
-/// as a host call can.
-const NEVER_STREAMED: &[Path] = &[Failures, HostCalls, Phases, Threads, CrowdedColumns];
+/// as a host call can, or a loop.
+const NEVER_STREAMED: &[Path] = &[
+    Failures,
+    HostCalls,
+    Phases,
+    Threads,
+    CrowdedColumns,
+    HostArrays,
+    Loops,
+    MaskedLoops,
+    Pointwise,
+];
+/// A loop cannot put off the checks that these need.
+const NEVER_IN_LOOPS: &[Path] = &[SharedReciprocals, HoistedReciprocals, NewtonSteps];
+/// A batch that goes point by point is interpreted.
+const NEVER_POINTWISE: &[Path] = &[
+    ColdPaths,
+    LaterPaths,
+    Extrema,
+    ComparedRoots,
+    JoinedMasks,
+    HoistedReciprocals,
+    SharedReciprocals,
+    NewtonSteps,
+    TooLarge,
+    Phases,
+    MaskedLoops,
+];
 
 impl Setting {
     pub fn draw(rng: &mut Rng, sets: &[Isa]) -> Self {
@@ -49,6 +75,7 @@ impl Setting {
         let is_generated = is_emitted || is_point_code && !is_too_large;
         match path {
             Failures | HostCalls | Tables | Guards | InterleavedOutputs => true,
+            HostArrays | Loops => true,
             FastMath => call != Call::Checked,
             NanScreen => call == Call::Checked,
             DoubleSetup => is_float,
@@ -61,7 +88,7 @@ impl Setting {
             LaterPaths => is_emitted && is_batch,
             Hoisting => is_batch || call == Call::Prepared,
             Axes => matches!(call, Call::Broadcast | Call::Sweep | Call::Reduce),
-            Phases | Threads | CrowdedColumns => is_batch,
+            Phases | Threads | CrowdedColumns | MaskedLoops | Pointwise => is_batch,
             MaskedPoint => is_generated && is_point_code,
             TooLarge => is_too_large && (is_point_code || is_batch && isa != Isa::Portable),
             StreamingStores => is_emitted && call == Call::Columns,
@@ -92,9 +119,11 @@ impl Pairs {
                 pairs.add(&paths.map(Feature::Path).chain(others).collect::<Vec<_>>());
             }
         }
-        for &path in NEVER_STREAMED {
-            let pair = [path.min(StreamingStores), path.max(StreamingStores)];
-            pairs.0.remove(&pair.map(Feature::Path));
+        let apart = [(StreamingStores, NEVER_STREAMED), (Pointwise, NEVER_POINTWISE)];
+        for (one, others) in apart.into_iter().chain([(MaskedLoops, NEVER_IN_LOOPS)]) {
+            for &other in others {
+                pairs.0.remove(&[one.min(other), one.max(other)].map(Feature::Path));
+            }
         }
         pairs
     }

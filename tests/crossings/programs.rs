@@ -9,7 +9,10 @@ use fastrand::Rng;
 use crate::{HostFunction, Interpolation, Options, Outside, Real};
 
 /// `i`, `j` and `k` are a point's place along the three axes.
-pub const SIGNATURE: &str = "i, x, j, y, k, z, w; a, b, c";
+pub const SIGNATURE: &str = "i, x, j, y, k, z, w; a, b, c, q[], m[][2]";
+/// The numbers of `q`, and those of `m`, column by column.
+pub const ENTRIES: [f64; 6] = [0.75, -1.25, 2.0, 0.125, 1.5, -0.5];
+pub const MAX_TURNS: u64 = 300;
 const KEY: &str = "i + 8*j + 64*k";
 
 /// They use their arguments out of order, or only in branches.
@@ -58,6 +61,26 @@ const FEATURES: &[&[&str]] = &[
         "late(next(key, #, @), next(key, -#, @), @)",
         "either(next(key, #, @), two(key, -#, @, @)[0], @)",
         "crossed(next(key, #, @), next(key, -#, @), @)",
+    ],
+    &[
+        "{ s = @; for n in range(2*@) { s = s*0.5 + @/(n + @) }; s }",
+        "{ s = @; for n in range(3*?) { s += sin(n*?)*@ }; s }",
+        "{ u = @; v = @; n = 0; while n < 9 and u < @ { u, v = v + 0.5, u + exp(v); n += 1 }; u + n }",
+        "{ u = @; v = @; for n in range(@) { u, v = v, u }; u - 2*v }",
+        "if($ > 0.01 and $ < 99, { u = $; while u < 5 { u *= 2 }; u }, @)",
+        "{ u = @; while u > 2.47 and u < 2.5 { u *= 1.000001 }; u }",
+        "{ s = @; for n in range(@ + 2) { if s > @ { break }; if n == 1 { continue }; s += log(n + @) }; s }",
+        "{ s = @; for n in range(? + 2) { for o in range(n + @) { s = min(s, @) + o } }; s }",
+        "{ for n in range(@ + 1) { if n > @ { return n*@ }; if @ > 1 { return @ } }; @ }",
+        "{ s = @; for n in range(@ + 1) { s += require(s < 2.4, @, 'r#') }; s }",
+        "{ s = @; while require(s != 1, s, 'r#') < 1.5 and s > -9 { s += 1 }; s }",
+        "{ s = @; for n in range(@) { if s < @ { s += grid(s, n) } else { s = twice(s) } }; s }",
+    ],
+    &[
+        "q[floor(2*@)]",
+        "m[floor(@), floor(@)] + size(m)",
+        "q[1]*@",
+        "sum([r[0]*@ - r[1] for r in m])",
     ],
     &["diff(@, x)", "diff(@*@, z)", "diff(@/@, a)"],
 ];
@@ -190,7 +213,7 @@ pub fn options(log: &Log) -> Options {
     picky.pure = true;
     let twice = function("twice", 1, 1, |x| [2.0 * x[0]; 2]).with_derivative(constant(&[2.0]));
 
-    let mut options = Options::default();
+    let mut options = Options { max_iterations: MAX_TURNS, ..Options::default() };
     for function in [twice, pair, picky, logged("next", 3, 1), logged("two", 4, 2)] {
         options.functions.add(function).unwrap();
     }

@@ -1,12 +1,14 @@
 //! From a tape's steps to Cranelift's instructions.
 
+use std::ops::Range;
+
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value as Ssa, types};
 use cranelift_frontend::FunctionBuilder;
 
 use super::{Definition, has_inline_math};
 use crate::base::fpenv;
-use crate::lower::{DagNode, DagOp, LoweredTape, Value, call_host};
+use crate::lower::{DagNode, DagOp, LoweredTape, Value, address_of_start, call_host};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision, Real};
 
@@ -19,6 +21,13 @@ extern "C" fn missing_instruction<T: Real>(primitive: Primitive, a: T, b: T, c: 
     fpenv::masked(|| primitive.eval(a, b, c))
 }
 
+struct OpenLoop {
+    head: Block,
+    exit: Block,
+    /// The steps that assign its cells.
+    assignments: Range<usize>,
+}
+
 struct IrBuilder<'a, 'b, T> {
     function: &'a mut Definition<'b>,
     tape: &'a LoweredTape,
@@ -26,6 +35,9 @@ struct IrBuilder<'a, 'b, T> {
     last_uses: Vec<usize>,
     /// For each open guard, the block that it skips to, and the steps with a value made under it.
     guards: Vec<(Block, Vec<usize>)>,
+    /// The loops that are still to come, and the head and the exit of each open one.
+    loops: std::vec::IntoIter<Range<usize>>,
+    open_loops: Vec<OpenLoop>,
     /// Whether the host rounds to nearest, and how many guards were open where that was found.
     rounds_to_nearest: Option<(Ssa, usize)>,
     /// The buffer for host calls.
@@ -42,6 +54,8 @@ pub(super) fn translate<T: Real>(function: &mut Definition, tape: &LoweredTape) 
         values: Vec::new(),
         last_uses: tape.last_uses(),
         guards: Vec::new(),
+        loops: tape.loops().into_iter(),
+        open_loops: Vec::new(),
         rounds_to_nearest: None,
         number_type: std::marker::PhantomData,
     };
@@ -87,12 +101,42 @@ impl<T: Real> IrBuilder<'_, '_, T> {
             DagOp::Patch(kernel) => return Some(self.patch(kernel, &operands)),
             DagOp::Lookup(table) => {
                 let index = function.builder.ins().fcvt_to_sint_sat(function.pointer, operands[0]);
-                let size = function.word(size_of::<T>());
-                let offset = function.builder.ins().imul(index, size);
                 let start = function.word(externals.tables[table as usize].address());
-                let entry = function.builder.ins().iadd(start, offset);
-                return Some(function.load(entry, 0));
+                return Some(self.load_at(start, index));
             }
+            DagOp::Field { array, field } => {
+                let address = field.address(&externals.arrays[array as usize], T::PRECISION);
+                let address = function.word(address);
+                return Some(function.load(address, 0));
+            }
+            DagOp::Offset => {
+                let (builder, number) = (&mut function.builder, function.number);
+                let index = builder.ins().fcvt_to_sint_sat(number.as_int(), operands[0]);
+                let stride =
+                    builder.ins().bitcast(number.as_int(), MemFlagsData::new(), operands[1]);
+                let offset = builder.ins().imul(index, stride);
+                return Some(builder.ins().bitcast(number, MemFlagsData::new(), offset));
+            }
+            DagOp::Entry(array) => {
+                let kept = address_of_start(&externals.arrays[array as usize], T::PRECISION);
+                let (kept, integer) = (function.word(kept), function.number.as_int());
+                let (builder, pointer) = (&mut function.builder, function.pointer);
+                let start = builder.ins().load(pointer, MemFlagsData::trusted(), kept, 0);
+                let mut index = builder.ins().bitcast(integer, MemFlagsData::new(), operands[0]);
+                if integer != pointer {
+                    index = builder.ins().sextend(pointer, index);
+                }
+                return Some(self.load_at(start, index));
+            }
+            DagOp::Cell { .. } => return Some(operands[0]),
+            DagOp::LoopHead => self.begin_loop(),
+            DagOp::ExitUnless => {
+                let (body, open) = (function.builder.create_block(), self.open_loops.last());
+                function.builder.ins().brif(operands[0], body, &[], open?.exit, &[]);
+                self.enter(body);
+            }
+            DagOp::Assign => {}
+            DagOp::EndLoop => self.end_loop(),
             DagOp::Argument(position) => {
                 function.store(operands[0], self.buffer, position as usize)
             }
@@ -113,6 +157,41 @@ impl<T: Real> IrBuilder<'_, '_, T> {
             op => debug_assert!(step.data().is_empty(), "{op:?} is not for Cranelift"),
         }
         None
+    }
+
+    fn load_at(&mut self, start: Ssa, index: Ssa) -> Ssa {
+        let size = self.function.word(size_of::<T>());
+        let offset = self.function.builder.ins().imul(index, size);
+        let entry = self.function.builder.ins().iadd(start, offset);
+        self.function.load(entry, 0)
+    }
+
+    /// Each cell becomes a parameter of the head, which is also its value after the loop.
+    fn begin_loop(&mut self) {
+        let (steps, end) = (&self.tape.steps, self.loops.next().expect("each is listed").end);
+        let count = steps[..end].iter().rev().take_while(|step| step.op == DagOp::Assign).count();
+        let (builder, assignments) = (&mut self.function.builder, end - count..end);
+        let (head, exit, mut first) = (builder.create_block(), builder.create_block(), Vec::new());
+        for step in &steps[assignments.clone()] {
+            let cell = self.values[step.args[0].index()].as_mut().expect("a cell has a value");
+            let parameter = builder.append_block_param(head, self.function.number);
+            first.push(std::mem::replace(cell, parameter).into());
+        }
+        builder.ins().jump(head, &first);
+        builder.switch_to_block(head);
+        self.open_loops.push(OpenLoop { head, exit, assignments });
+    }
+
+    fn end_loop(&mut self) {
+        let OpenLoop { head, exit, assignments } = self.open_loops.pop().expect("a loop is open");
+        let steps = self.tape.steps[assignments].iter();
+        let next: Vec<_> =
+            steps.filter_map(|it| self.operand(it.args[1])).map(Into::into).collect();
+        self.function.builder.ins().jump(head, &next);
+        self.function.builder.seal_block(head);
+        self.enter(exit);
+        // It may have been found in the body, which the exit does not follow.
+        self.rounds_to_nearest = None;
     }
 
     /// Passes on the values that outlive a guard, with zeros for them where it skips. Cranelift's

@@ -40,6 +40,8 @@ pub(in crate::codegen) enum Event {
     Spill(FrameSlot, u8),
     /// A spill that only code which skipped the innermost guard makes, as that ends.
     SpillIfSkipped(FrameSlot, u8),
+    /// Where each turn of the loop that begins next finds this cell.
+    Seat(Var, Whereabouts),
     /// Garbage goes to each register that has a bit here.
     Clobber(u64),
     /// The next operation, with a place for each operand.
@@ -56,6 +58,16 @@ struct Slot {
     guard: Option<usize>,
 }
 
+/// A formula's loop, as far as it has come.
+struct Turn {
+    head: usize,
+    at_head: RegisterFile,
+    at_exit: RegisterFile,
+    seats: FxHashMap<Var, Whereabouts>,
+    /// The places that the next turn reads, each with what this one must leave there.
+    owed: Vec<(Whereabouts, Var)>,
+}
+
 struct Simulation<'a, I> {
     block: &'a Block<I>,
     registers: RegisterFile,
@@ -66,6 +78,8 @@ struct Simulation<'a, I> {
     defined_at: Vec<Option<usize>>,
     arrivals: FxHashMap<Var, u8>,
     has_stored: bool,
+    seats: FxHashMap<Var, Whereabouts>,
+    turns: Vec<Turn>,
 }
 
 pub(super) fn check<I: MachineOp>(block: &Block<I>, events: &[Event]) -> Verdict {
@@ -77,6 +91,8 @@ pub(super) fn check<I: MachineOp>(block: &Block<I>, events: &[Event]) -> Verdict
         defined_at: vec![None; block.variables.len()],
         arrivals: FxHashMap::default(),
         has_stored: false,
+        seats: FxHashMap::default(),
+        turns: Vec::new(),
     };
     let mut events = events.iter();
     each_operation(block, |at, operation| {
@@ -86,7 +102,11 @@ pub(super) fn check<I: MachineOp>(block: &Block<I>, events: &[Event]) -> Verdict
                     machine.arrivals.insert(var, register);
                     machine.registers[usize::from(register)] = Some(var);
                 }
-                Event::Fill(to, from) => machine.registers[usize::from(to)] = machine.read(from),
+                Event::Fill(to, from) => machine.registers[usize::from(to)] = machine.take(from),
+                Event::Seat(cell, place) => {
+                    ensure!(machine.read(place) == Some(cell), "{cell} is not in its seat");
+                    machine.seats.insert(cell, place);
+                }
                 Event::Spill(to, from) => {
                     machine.spill(to, machine.registers[usize::from(from)], machine.guards.len())
                 }
@@ -131,6 +151,37 @@ impl<I: MachineOp> Simulation<'_, I> {
         }
     }
 
+    /// Reads for an instruction, which may do so again in the next turn of each open loop.
+    fn take(&mut self, place: Whereabouts) -> Option<Var> {
+        let var = self.read(place)?;
+        if let Whereabouts::Slot(_) = place {
+            let is_older = |turn: &&mut Turn| self.defined_at[var as usize] < Some(turn.head);
+            for turn in self.turns.iter_mut().filter(is_older) {
+                turn.owed.extend((!turn.seats.contains_key(&var)).then_some((place, var)));
+            }
+        }
+        Some(var)
+    }
+
+    fn end_turn(&mut self) -> Verdict {
+        let Turn { at_head, at_exit, seats, owed, .. } =
+            self.turns.pop().ok_or("no loop is open")?;
+        let held =
+            (0..).zip(at_head).filter_map(|(at, var)| Some((Whereabouts::Register(at), var?)));
+        let kept = held.filter(|(place, var)| seats.get(var) != Some(place));
+        for (place, var) in kept.chain(owed) {
+            let found = self.read(place);
+            ensure!(found == Some(var), "the next turn finds {found:?} in place of {var}");
+        }
+        self.registers = at_exit;
+        for (cell, place) in seats {
+            if let Whereabouts::Slot(slot) = place {
+                self.spill(slot, Some(cell), self.guards.len());
+            }
+        }
+        Ok(())
+    }
+
     /// On every way through the first `depth` open guards.
     fn spill(&mut self, FrameSlot { offset, bytes }: FrameSlot, value: Option<Var>, depth: usize) {
         while let Some((&start, slot)) = self.slots.range(..offset + bytes).next_back()
@@ -158,7 +209,7 @@ impl<I: MachineOp> Simulation<'_, I> {
     ) -> Verdict {
         ensure!(reads.len() == operation.operands().len(), "it reads {reads:?}");
         for (&place, &var) in reads.iter().zip(operation.operands()) {
-            let found = self.read(place);
+            let found = self.take(place);
             ensure!(found == Some(var), "{place:?} holds {found:?} in place of {var}");
         }
         ensure!(writes.is_some() == operation.result.is_some(), "it writes {writes:?}");
@@ -169,6 +220,20 @@ impl<I: MachineOp> Simulation<'_, I> {
         match operation.action {
             Action::Host(_) => self.registers = [None; 64],
             Action::Store(_) => self.has_stored = true,
+            Action::LoopHead => {
+                let (seats, [at_head, at_exit]) =
+                    (std::mem::take(&mut self.seats), [self.registers; 2]);
+                self.turns.push(Turn { head: at, at_head, at_exit, seats, owed: Vec::new() });
+            }
+            Action::ExitUnless => {
+                self.turns.last_mut().ok_or("no loop is open")?.at_exit = self.registers
+            }
+            Action::Assign(cell) => {
+                let turn = self.turns.last_mut().ok_or("no loop is open")?;
+                turn.owed
+                    .extend(turn.seats.get(&cell).map(|&seat| (seat, operation.operands()[0])));
+            }
+            Action::EndLoop => self.end_turn()?,
             Action::Guard(_) | Action::BailOutUnless => self.guards.push((at, self.registers)),
             Action::EndGuard => {
                 let (guard, skipping) = self.guards.pop().ok_or("no guard is open")?;

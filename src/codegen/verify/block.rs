@@ -70,7 +70,10 @@ fn guards<I: MachineOp>(block: &Block<I>) -> Verdict {
     // The guard that each variable is made under, by the position of that.
     let (mut open, mut made_under) = (Vec::new(), vec![None; block.variables.len()]);
     each_operation(block, |at, operation| {
-        if matches!(operation.action, Action::Store(_) | Action::BailOutUnless | Action::Carry(_)) {
+        if matches!(
+            operation.action,
+            Action::Store(_) | Action::BailOutUnless | Action::Carry(_) | Action::StopIf
+        ) {
             let is_sure = |&var: &Var| made_under[var as usize].is_none();
             ensure!(operation.operands().iter().all(is_sure), "an operand may have been skipped");
             let by_bail_out =
@@ -79,8 +82,12 @@ fn guards<I: MachineOp>(block: &Block<I>) -> Verdict {
             ensure!(open.iter().all(|it| may_be_guarded && by_bail_out(it)), "it may be skipped");
         }
         match operation.action {
-            Action::Guard(_) | Action::BailOutUnless => open.push(at),
-            Action::EndGuard => ensure!(open.pop().is_some(), "no guard is open"),
+            Action::Guard(_) | Action::BailOutUnless | Action::LoopHead => open.push(at),
+            Action::EndGuard | Action::EndLoop => {
+                let opened = open.pop().ok_or("no guard is open")?;
+                let is_loop = block.operations[opened].action == Action::LoopHead;
+                ensure!(is_loop == (operation.action == Action::EndLoop), "it crosses a loop");
+            }
             _ => {}
         }
         operation.result.inspect(|&var| made_under[var as usize] = open.last().copied());
@@ -121,7 +128,7 @@ fn stores_come_last<I: MachineOp>(block: &Block<I>) -> Verdict {
             Action::EndGuard => return Ok(()),
             Action::BailOutUnless => 1,
             Action::Store(_) => 2,
-            Action::Carry(_) => 3,
+            Action::Carry(_) | Action::StopIf => 3,
             _ => 0,
         };
         ensure!(stage >= reached, "work, the bail-out, stores and carries are out of order");
@@ -194,6 +201,10 @@ fn points<I: MachineOp>(block: &Block<I>) -> Verdict {
                 let is_own = copies & !own.copies == 0 && iterations & !own.iterations == 0;
                 ensure!(is_own, "it stores a value of other points");
                 ensure!(checked || !is_pipeline, "it stores while the pipeline fills");
+            }
+            Action::Assign(cell) => {
+                let own = points[cell as usize].copies;
+                ensure!(own == 0 || copies & !own == 0, "it assigns a value of other points");
             }
             Action::Carry(_) => {
                 ensure!(iterations & !THIS_ITERATION == 0, "it carries a value twice")

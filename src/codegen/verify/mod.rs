@@ -23,7 +23,8 @@
 //!
 //! **After register allocation** ([`allocation`]): symbolic values are followed through registers,
 //! spills, reloads, calls and both ways past each guard. Each instruction finds its operands where
-//! it reads them, and an iteration leaves each carried value where the next expects it.
+//! it reads them, and an iteration leaves each carried value where the next expects it. So
+//! does each turn of a formula's loop.
 
 mod allocation;
 mod block;

@@ -45,7 +45,9 @@ impl<I: MachineOp> Meaning<I> {
             }
             match operation.action {
                 Action::Guard(_) | Action::BailOutUnless => open.extend(opened.next()),
+                Action::LoopHead | Action::ExitUnless => open.extend(opened.next()),
                 Action::EndGuard => _ = open.pop(),
+                Action::EndLoop => open.truncate(open.len().saturating_sub(2)),
                 _ => {}
             }
         }

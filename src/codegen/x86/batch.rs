@@ -8,13 +8,13 @@
 //! | `rcx` | the parameters |
 //! | `r8` | the frame: the caller's scratch memory, aligned to 64 bytes |
 //! | `r9` | the byte offset of this iteration; it is an argument, and the result |
-//! | `r15` | that of the iteration before, in a pipeline |
+//! | `r15` | that of the iteration before, in a pipeline; else the start of a host's array |
 //! | `r10`, `r11`, `rbx`, `rbp`, `r12` to `r14` | the first seven columns in use |
 //! | `rax` | any other column, and the bits of a mask |
 
 use iced_x86::Code::*;
 use iced_x86::MemoryOperand;
-use iced_x86::Register::{R8, R9, RAX, RCX, RDI, RDX, RSI};
+use iced_x86::Register::{R8, R9, R15, RAX, RCX, RDI, RDX, RSI};
 
 use super::assembly::{Assembly, at, emit};
 use super::cold::cold_routine;
@@ -59,7 +59,8 @@ pub(in crate::codegen) fn batch_code(
 ) -> Result<(Code, Option<usize>)> {
     let mut assembly = batch_assembly(tape);
     let held = assembly.ports.held_columns();
-    let saved = held.iter().skip(CALLER_SAVED).map(|held| held.0);
+    let for_arrays = tape.has(|op| matches!(op, DagOp::Entry(_))).then_some(R15);
+    let saved = held.iter().skip(CALLER_SAVED).map(|held| held.0).chain(for_arrays);
     saved.clone().for_each(|register| emit!(assembly, Push_r64, register));
     for &(register, column) in &held {
         emit!(assembly, Mov_r64_rm64, register, entry(column));
@@ -95,7 +96,7 @@ pub(super) fn control(assembly: &mut Assembly, control: Control) {
         }
         Control::LimitEnd(ahead) => {
             compare(ahead, RDI);
-            emit!(assembly, Cmovb_r64_rm64, RDI, RAX);
+            emit!(assembly, Cmovb_r64_rm64, RDI, if ahead > 0 { RAX } else { R9 });
         }
         Control::Add(to, bytes) => emit!(assembly, Add_rm64_imm32, counter(to), bytes as i32),
         Control::Subtract(to, bytes) => emit!(assembly, Sub_rm64_imm32, counter(to), bytes as i32),

@@ -2,13 +2,13 @@
 
 use iced_x86::{Code, Instruction, MemoryOperand, Register};
 
-use super::assembly::{Assembly, AssemblyItem, emit};
+use super::assembly::{Assembly, AssemblyItem, at, emit};
 use super::opcodes::{BLEND, BROADCAST, COPY, LOAD, LOAD_MASK, MASK_BITS, STORE, STREAM};
 use super::select::{Last, PlainForm, X86Op};
 use super::{batch, cold, host, lookup, masked_tail};
 use crate::codegen::backend::{ColdCall, Control, Encoder, Label, Section};
 use crate::codegen::frame::Frame;
-use crate::codegen::ir::{MachineStep, Port, Shape, Var, Width};
+use crate::codegen::ir::{MachineStep, Port, Shape, Table, Var, Width};
 use crate::codegen::registers::{FIRST_MASK, Memory, RegOrMem, Registers};
 use crate::lower::Site;
 use crate::math::{Precision, Primitive};
@@ -99,6 +99,11 @@ impl Encoder for Assembly {
         emit!(self, code, shape.register(to), address);
     }
 
+    fn load_from(&mut self, to: u8, address: usize, shape: Shape) {
+        emit!(self, Code::Mov_r64_imm64, Register::RAX, address as u64);
+        emit!(self, shape.code(&BROADCAST), shape.register(to), at(Register::RAX, 0));
+    }
+
     fn spill(&mut self, offset: usize, from: u8, shape: Shape) {
         let code = if from >= FIRST_MASK { Code::VEX_Kmovw_m16_kr } else { shape.code(&STORE) };
         emit!(self, code, self.in_frame(offset), shape.register(from));
@@ -145,8 +150,12 @@ impl Encoder for Assembly {
         }
     }
 
-    fn look_up(registers: &mut Registers<Self>, shape: Shape, table: usize, vars: [Var; 4]) {
+    fn look_up(registers: &mut Registers<Self>, shape: Shape, table: Table, vars: [Var; 4]) {
         lookup::emit(registers, shape, table, vars);
+    }
+
+    fn offset(registers: &mut Registers<Self>, operation: &MachineStep<X86Op>) {
+        lookup::offset(registers, operation);
     }
 
     fn patch(registers: &mut Registers<Self>, call: ColdCall) {

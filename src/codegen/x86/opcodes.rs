@@ -81,6 +81,18 @@ mod rows {
         [INVALID, INVALID, VEX_Vgatherdpd_ymm_vm32x_ymm, EVEX_Vgatherdpd_zmm_k1_vm32y],
         [INVALID, INVALID, VEX_Vgatherdps_ymm_vm32y_ymm, EVEX_Vgatherdps_zmm_k1_vm32z],
     ];
+    /// At integers as wide as the numbers.
+    pub const GATHER_AT_INTEGERS: Encodings = [
+        [INVALID, INVALID, VEX_Vgatherqpd_ymm_vm64y_ymm, EVEX_Vgatherqpd_zmm_k1_vm64z],
+        GATHER[1],
+    ];
+    pub const WIDEN_INDICES: [Code; 4] = [INVALID, INVALID, VEX_Vpmovzxdq_ymm_xmmm128, EVEX_Vpmovzxdq_zmm_k1z_ymmm256];
+    /// Of the low 32 bits of each lane, with their signs.
+    pub const MULTIPLY_INDICES: Encodings = [
+        [INVALID, INVALID, VEX_Vpmuldq_ymm_ymm_ymmm256, EVEX_Vpmuldq_zmm_k1z_zmm_zmmm512b64],
+        [INVALID, INVALID, VEX_Vpmulld_ymm_ymm_ymmm256, EVEX_Vpmulld_zmm_k1z_zmm_zmmm512b32],
+    ];
+    pub const FIRST_WORD: [Code; 4] = [VEX_Vmovd_rm32_xmm, VEX_Vmovd_rm32_xmm, VEX_Vmovd_rm32_xmm, EVEX_Vmovd_rm32_xmm];
     pub const SQRT: Encodings = [
         [VEX_Vsqrtsd_xmm_xmm_xmmm64, VEX_Vsqrtpd_xmm_xmmm128, VEX_Vsqrtpd_ymm_ymmm256, EVEX_Vsqrtpd_zmm_k1z_zmmm512b64_er],
         [VEX_Vsqrtss_xmm_xmm_xmmm32, VEX_Vsqrtps_xmm_xmmm128, VEX_Vsqrtps_ymm_ymmm256, EVEX_Vsqrtps_zmm_k1z_zmmm512b32_er],

@@ -2,6 +2,7 @@
 
 use super::{Verdict, ensure};
 use crate::lower::dag::{Dag, DagOp};
+use crate::lower::loops::EFFECT_SLOT;
 use crate::lower::order::LoweredTape;
 
 /// Whether the calls and their results form one chain, so that no order of the nodes can mix them.
@@ -25,6 +26,16 @@ pub(super) fn check_chain(dag: &Dag) -> Verdict {
                 ensure(earlier == last, at, node, "does not follow the last result")?;
                 last = Some(value);
             }
+            DagOp::Carried(EFFECT_SLOT) => {
+                ensure(
+                    last.is_none() || earlier == last,
+                    at,
+                    node,
+                    "does not follow the last call",
+                )?;
+                last = Some(value);
+            }
+            DagOp::Final(EFFECT_SLOT) => last = Some(value),
             _ => {}
         }
     }

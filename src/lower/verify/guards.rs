@@ -10,9 +10,9 @@ pub(super) fn check(tape: &LoweredTape, execution: Execution) -> Verdict {
     let mut tree = ScopeTree::new();
     // For each step, the scope outside which its value may be garbage.
     let mut valid_in: Vec<Scope> = Vec::with_capacity(tape.steps.len());
-    let mut open: Vec<(Scope, LaneSet)> = Vec::new();
+    let (mut open, active) = (Vec::new(), tape.active_lanes());
     for (at, &step) in tape.steps.iter().enumerate() {
-        let here = open.last().map_or(Scope::ROOT, |guard| guard.0);
+        let here = open.last().copied().unwrap_or(Scope::ROOT);
         let mut scope = here;
         for (position, operand) in step.operands().iter().enumerate() {
             let mut needs = valid_in[operand.index()];
@@ -25,20 +25,21 @@ pub(super) fn check(tape: &LoweredTape, execution: Execution) -> Verdict {
                 scope = needs;
             }
         }
-        let must_be_sound =
-            !step.op.has_value() || matches!(step.op, DagOp::Lookup(_) | DagOp::Patch(_));
+        let must_be_sound = !step.op.has_value()
+            || step.op.gathers()
+            || matches!(step.op, DagOp::Patch(_) | DagOp::Cell { .. });
         ensure(scope == here || !must_be_sound, at, step, "may be given what a guard skipped")?;
         match step.op {
             DagOp::Guard(holds) => {
                 let whole = (step.args[0], holds);
-                let own = match open.last().filter(|_| execution == Execution::Lanes) {
-                    Some(outer) => narrowing(tape, whole, outer.1),
+                let own = match active[at].filter(|_| execution == Execution::Lanes) {
+                    Some(outer) => narrowing(tape, whole, outer),
                     None => Some(whole),
                 };
                 let Some((condition, holds)) = own else {
                     return ensure(false, at, step, "tests lanes that the outer guard left out");
                 };
-                open.push((tree.open(Branch { parent: here, condition, holds }), whole));
+                open.push(tree.open(Branch { parent: here, condition, holds }));
             }
             DagOp::EndGuard => ensure(open.pop().is_some(), at, step, "ends no guard")?,
             // Its results are read whether it ran or not, and go only to branches not taken.

@@ -8,9 +8,12 @@
 //! | Each operation is one that the next pass, or the engine, takes. | here |
 //! | Each host call has the one before it as an operand. On a tape its steps stay together. | `calls` |
 //! | Guards nest. What a guard may skip reaches only the side of a choice that is then not taken. | `guards` |
+//! | Only a `Final` or a cell takes a value out of a loop. A loop is hoisted whole or not at all. | `loops` |
+//! | On a tape, loops nest with guards, have one exit, and end by assigning their own cells. | `loops` |
 
 mod calls;
 mod guards;
+mod loops;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -45,6 +48,7 @@ impl Legal {
     pub const HOISTED_RECIPROCALS: Self = Self(1 << 6);
     pub const SHARED_RECIPROCALS: Self = Self(1 << 7);
     pub const VECTORS: Self = Self(1 << 8);
+    /// What only a DAG has, and what only a tape has.
     const LAZY: Self = Self(1 << 9);
     const GUARDS: Self = Self(1 << 10);
 
@@ -74,7 +78,10 @@ impl Legal {
             Quotient { varies: true } | Reciprocal => Self::SHARED_RECIPROCALS,
             Join { .. } | Half { .. } => Self::VECTORS,
             Lazy(_) => Self::LAZY,
+            Loop { .. } | Carried(_) | Next | Repeat(_) | Final(_) | Spent => Self::LAZY,
             Guard(_) | EndGuard => Self::GUARDS,
+            Cell { .. } | LoopHead | ExitUnless | Assign | EndLoop => Self::GUARDS,
+            Field { .. } | Offset | Entry(_) => Self::NONE,
             Param(_) | Constant(_) | Truth(_) | Primitive(_) | Lookup(_) => Self::NONE,
         }
     }
@@ -127,6 +134,7 @@ impl Dag {
         types::check_order(self.nodes())?;
         let needed = || self.needed().map(|(value, node)| (value.index(), node));
         types::check(self.nodes(), needed(), &self.outputs, &self.externals)?;
+        loops::check_dag(self)?;
         self.needed().try_for_each(|(value, node)| {
             let legal = if self.varies(value) { varying } else { uniform };
             (legal | Legal::LAZY).admits(value.index(), node)
@@ -153,6 +161,7 @@ impl LoweredTape {
         types::check(&self.steps, steps(), &self.outputs, &self.externals)?;
         steps().try_for_each(|(at, step)| (legal | Legal::GUARDS).admits(at, step))?;
         calls::check(self)?;
+        loops::check_tape(self)?;
         guards::check(self, execution)
     }
 }

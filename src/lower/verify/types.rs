@@ -13,6 +13,9 @@ enum ValueType {
     /// A host call that is being given its arguments.
     Arguments,
     Call,
+    /// The beginning of a loop, or a `Next`.
+    Loop,
+    Repeat,
     Nothing,
 }
 
@@ -87,7 +90,19 @@ fn signature(op: DagOp) -> (&'static [ValueType], ValueType) {
         // Its second operand only puts it in order.
         DagOp::Result(_) => (&[Call], Number),
         DagOp::Guard(_) => (&[Mask], Nothing),
-        DagOp::EndGuard => (&[], Nothing),
+        DagOp::EndGuard | DagOp::LoopHead | DagOp::EndLoop => (&[], Nothing),
+        DagOp::Field { .. } | DagOp::Offset | DagOp::Entry(_) => (&[Number; 2], Number),
+        DagOp::Loop { .. } => (&[], Loop),
+        DagOp::Carried(_) => (&[Loop, Number], Number),
+        DagOp::Next => (&[Loop, Number, Number], Loop),
+        DagOp::Repeat(_) => (&[Mask, Loop, Loop], Repeat),
+        DagOp::Final(_) => (&[Repeat], Number),
+        DagOp::Spent => (&[Repeat], Mask),
+        DagOp::Cell { is_mask: true, .. } => (&[Mask], Mask),
+        DagOp::Cell { is_mask: false, .. } => (&[Number], Number),
+        DagOp::ExitUnless => (&[Mask], Nothing),
+        // `loops` checks that its two are of one kind.
+        DagOp::Assign => (&[], Nothing),
     }
 }
 
@@ -114,6 +129,9 @@ fn check_details(nodes: &[DagNode], at: usize, externals: &Externals) -> Verdict
         }
         DagOp::Half { .. } => (operand(0).op.bits().is_none(), "is half of no vector"),
         DagOp::Lookup(table) => ((table as usize) < externals.tables.len(), "has no table"),
+        DagOp::Field { array, .. } | DagOp::Entry(array) => {
+            ((array as usize) < externals.arrays.len(), "has no array")
+        }
         DagOp::Site { index, .. } | DagOp::Host(index) => {
             ((index as usize) < externals.sites.len(), "has no site")
         }

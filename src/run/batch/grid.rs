@@ -3,12 +3,12 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use once_cell::race::OnceBox;
 
 use super::arrays::{Axis, for_each_row};
-use super::{Batch, Blocks, Columns, Engine, Failed, Strides, strided};
+use super::{Batch, Blocks, Columns, Engine, Failed, Strides, ends_call, foremost, strided};
 use crate::base::error::Result;
 use crate::base::paths::Path;
 use crate::base::threads::{is_worker, spread};
@@ -51,14 +51,12 @@ struct Walk<'a, T> {
     axes: &'a [Axis],
     starts: &'a [*mut T],
     uniforms: &'a [T],
+    /// Whether some point's failure has ended the call.
+    is_over: AtomicBool,
 }
 
 // SAFETY: threads only read the inputs, and each writes the outputs of its own blocks.
 unsafe impl<T: Real> Sync for Walk<'_, T> {}
-
-fn earlier<T>(a: Failed<T>, b: Failed<T>) -> Failed<T> {
-    a.into_iter().chain(b).min_by_key(|failed| failed.0)
-}
 
 fn members(axes: Axes) -> impl Iterator<Item = usize> {
     (0..Axes::BITS as usize).filter(move |axis| axes >> axis & 1 == 1)
@@ -126,12 +124,12 @@ impl<T: Real> Batch<T> {
         self.in_call(params, |uniforms| {
             // SAFETY: the set-up has given this many, or they are the parameters.
             let uniforms = unsafe { std::slice::from_raw_parts(uniforms, self.uniform_count()) };
-            let walk = &Walk { batch: self, parts, axes, starts, uniforms };
+            let walk = &Walk { batch: self, parts, axes, starts, uniforms, is_over: false.into() };
             // SAFETY: each array has all of `axes`, and the blocks part them without overlap.
             let failures = spread(threads, 0..blocks.count(), |tables, block| unsafe {
                 walk.block(&blocks.ranges(block), tables)
             });
-            failures.into_iter().fold(None, earlier)
+            failures.into_iter().fold(None, foremost)
         })
     }
 
@@ -250,6 +248,9 @@ impl<T: Real> Walk<'_, T> {
             });
         let (can_fail, mut failed) = (gives_outputs && self.batch.program.can_fail(), None);
         for_each_row(axes, starts, |first, row| {
+            if self.is_over.load(Ordering::Relaxed) {
+                return;
+            }
             let columns = Columns::split(along.length, &row[..column_count], input_count);
             // SAFETY: each array has this row, and there is room for the uniforms.
             let here = unsafe {
@@ -262,7 +263,8 @@ impl<T: Real> Walk<'_, T> {
                 }
             };
             if let Some((at, output)) = here {
-                failed = earlier(failed, Some((first + at * along.weight, output)));
+                failed = foremost(failed, Some((first + at * along.weight, output)));
+                self.is_over.fetch_or(ends_call(failed), Ordering::Relaxed);
             }
         });
         failed

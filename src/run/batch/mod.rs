@@ -7,6 +7,7 @@ mod fields;
 mod grid;
 pub(crate) mod overlap;
 mod phases;
+mod pointwise;
 mod streaming;
 mod strided;
 mod tiles;
@@ -28,6 +29,7 @@ use crate::lower::{BatchTapes, Failure, Staged};
 use crate::math::Real;
 use grid::Splits;
 use phases::Phases;
+use pointwise::Pointwise;
 use tiles::Tiles;
 
 pub use arrays::Array;
@@ -72,6 +74,7 @@ enum Engine {
     Native(NativeBatch),
     Portable(Tiles),
     Phased(Phases),
+    Pointwise(Pointwise),
 }
 
 impl Engine {
@@ -84,21 +87,25 @@ impl Engine {
         match tapes {
             BatchTapes::Whole(tape) => of_tape(tape),
             BatchTapes::Phased { phases, column_count } => {
+                let has_loops = phases.iter().any(|(_, tape)| tape.has_loops());
                 let phases = phases.into_iter().map(|(phase, tape)| Some((phase, of_tape(tape)?)));
-                Some(Self::Phased(Phases { phases: phases.collect::<Option<_>>()?, column_count }))
+                let phases = phases.collect::<Option<_>>()?;
+                Some(Self::Phased(Phases { phases, column_count, has_loops }))
             }
+            BatchTapes::Pointwise(tape) => Some(Self::Pointwise(Pointwise::new(&tape))),
         }
     }
 
     fn disassemble(&self) -> Option<String> {
         match self {
             Self::Native(code) => Some(code.disassemble()),
-            Self::Portable(_) => None,
+            Self::Portable(_) | Self::Pointwise(_) => None,
             Self::Phased(it) => it.phases.iter().map(|(_, code)| code.disassemble()).collect(),
         }
     }
 
-    /// With `can_fail`, it looks for a failure in the first output.
+    /// With `can_fail`, it looks for a failure in the first output. After one that ends the call,
+    /// the points that are left get NaN.
     ///
     /// # Safety
     /// It was lowered for `T`. The columns are its own, dense, and not empty.
@@ -111,12 +118,17 @@ impl Engine {
     ) -> Failed<T> {
         let Columns { count, inputs, outputs } = columns;
         // SAFETY: each engine asks only what this function does: its columns, of `count` numbers.
-        unsafe {
+        let done = unsafe {
             match self {
                 Self::Native(code) => code.run(0..count, inputs, uniforms, outputs),
                 Self::Portable(tiles) => tiles.run(columns, uniforms),
                 Self::Phased(phases) => phases.run(columns, uniforms),
+                Self::Pointwise(points) => points.run(columns, uniforms),
             }
+        };
+        for &column in outputs.iter().filter(|_| done < count) {
+            // SAFETY: the column has `count` numbers.
+            (done..count).for_each(|at| unsafe { column.add(at).write(T::narrow(f64::NAN)) });
         }
         // SAFETY: the column has just been filled.
         let first = can_fail.then(|| unsafe { std::slice::from_raw_parts(outputs[0], count) })?;
@@ -190,13 +202,22 @@ pub(crate) fn columns<N>(inputs: &[&[N]], outputs: &mut [&mut [N]]) -> Result<St
 /// The index of the first point that failed, and its first output.
 type Failed<T> = Option<(usize, T)>;
 
+fn ends_call<T: Real>(failed: Failed<T>) -> bool {
+    failed.is_some_and(|(_, output)| Failure::ends_call(output))
+}
+
+/// The one to report: that which ends the call, or else the earlier.
+fn foremost<T: Real>(a: Failed<T>, b: Failed<T>) -> Failed<T> {
+    a.into_iter().chain(b).min_by_key(|&failed| (!ends_call(Some(failed)), failed.0))
+}
+
 impl<T: Real> Batch<T> {
     pub(crate) fn of(program: &Compiled) -> Result<Self> {
         let isa = program.options().max_isa.usable()?;
         program.lower::<T, _>(|lowered| {
             let counts = program.counts();
-            let isa =
-                if isa != Isa::Portable && lowered.is_too_large() { Isa::Portable } else { isa };
+            let is_interpreted = || lowered.calls_host_in_loop() || lowered.is_too_large();
+            let isa = if isa != Isa::Portable && is_interpreted() { Isa::Portable } else { isa };
             let attempt = |isa: Isa| {
                 let Staged { setup, body } = lowered.for_batch(counts.inputs, isa.target());
                 Some((isa, setup, Engine::new(body, isa.target())?))

@@ -2,11 +2,13 @@
 
 use super::{Columns, Engine};
 use crate::base::fpenv;
-use crate::lower::{ColumnCall, Phase};
+use crate::lower::{ColumnCall, Failure, Phase};
 use crate::math::Real;
 
 /// Large enough to hide the cost of a call into Python, and small enough for the second-level cache.
 const TILE: usize = 1024;
+/// A loop that runs out of turns is only noticed after its tile.
+const TILE_WITH_LOOPS: usize = 64;
 /// The most memory that the temporary columns take, unless that is under 16 points each.
 const MAX_TEMPORARY_BYTES: usize = 1 << 20;
 
@@ -14,17 +16,21 @@ const MAX_TEMPORARY_BYTES: usize = 1 << 20;
 pub(super) struct Phases {
     pub phases: Vec<(Phase, Engine)>,
     pub column_count: usize,
+    pub has_loops: bool,
 }
 
 impl Phases {
+    /// Returns how many points it has done.
+    ///
     /// # Safety
     /// As for [`Engine::run`].
     #[inline(never)]
-    pub unsafe fn run<T: Real>(&self, columns: Columns<T>, uniforms: *const T) {
+    pub unsafe fn run<T: Real>(&self, columns: Columns<T>, uniforms: *const T) -> usize {
         let Columns { count, inputs, outputs } = columns;
         let temporary_count = self.column_count - inputs.len() - outputs.len();
+        let most = if self.has_loops { TILE_WITH_LOOPS } else { TILE };
         let tile =
-            (MAX_TEMPORARY_BYTES / size_of::<T>() / temporary_count).clamp(16, TILE).min(count);
+            (MAX_TEMPORARY_BYTES / size_of::<T>() / temporary_count).clamp(16, most).min(count);
         let mut temporary = vec![T::default(); temporary_count * tile];
         let temporary = temporary.as_mut_ptr();
         let (mut sources, mut targets, mut scratch) = (Vec::new(), Vec::new(), Scratch::default());
@@ -47,7 +53,13 @@ impl Phases {
                     phase.calls.iter().for_each(|call| scratch.call(call, points, column));
                 }
             }
+            // SAFETY: the last phase has written these points.
+            let ends_call = |at| Failure::ends_call(unsafe { outputs[0].add(at).read() });
+            if self.has_loops && (first..first + points).any(ends_call) {
+                return first + points;
+            }
         }
+        count
     }
 }
 

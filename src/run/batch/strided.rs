@@ -4,7 +4,7 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::{Columns, Failed, Strides, fields};
+use super::{Columns, Failed, Strides, ends_call, fields, foremost};
 use crate::base::paths::Path;
 use crate::base::scratch::{SMALL_FRAME_LINES, with_scratch};
 use crate::math::Real;
@@ -103,7 +103,10 @@ pub(super) unsafe fn in_tiles<T: Real>(
                             )
                         };
                         if let Some((at, output)) = here {
-                            failed.get_or_insert((tile.first + at, output));
+                            failed = foremost(failed, Some((tile.first + at, output)));
+                            if ends_call(failed) {
+                                break;
+                            }
                         }
                         tile.first += step;
                     }

@@ -8,7 +8,7 @@ use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 use super::Columns;
 use crate::base::scratch::{MAX_FRAME_BYTES, with_scratch};
-use crate::lower::LoweredTape;
+use crate::lower::{Failure, LoweredTape, offset_along};
 use crate::math::{Kernel, Real, vectorised};
 use crate::run::interpreter::bytecode::{Bytecode, Opcode, SlotOp};
 
@@ -18,12 +18,18 @@ const MIN_CHUNKS: usize = 4;
 /// With more values live than this, a tile is one chunk, to bound the memory.
 const MANY_TILES: usize = 1 << 16;
 
+/// A tile whose loops take more turns than this is run again a chunk at a time, so that an endless
+/// loop is found out soon.
+const TURNS_OF_A_TILE: u64 = 1 << 18;
+
 type Chunk<T> = [T; CHUNK];
 
 #[derive(Debug)]
 pub(super) struct Tiles {
     code: Bytecode<Infallible>,
     arch: pulp::Arch,
+    /// Whether its first output may report a failure that ends the call.
+    may_stop: bool,
 }
 
 /// One chunk for each constant and parameter, then a tile of chunks for each other slot.
@@ -57,9 +63,11 @@ impl<'a, T: Real> Slots<'a, T> {
 
 impl Tiles {
     pub fn new(tape: &LoweredTape) -> Self {
-        Self { code: Bytecode::new(tape, None), arch: pulp::Arch::new() }
+        Self { code: Bytecode::new(tape, None), arch: pulp::Arch::new(), may_stop: tape.may_stop }
     }
 
+    /// Returns how many points it has done, which is all unless one of them may end the call.
+    ///
     /// # Safety
     /// There is a column of `count` numbers for each input and output, and a number for each
     /// parameter. An output may be one of the inputs.
@@ -67,7 +75,7 @@ impl Tiles {
         &self,
         Columns { count, inputs, outputs }: Columns<T>,
         params: *const T,
-    ) {
+    ) -> usize {
         let code = &self.code;
         let uniform_count = code.constants.len() + code.params.len();
         let tile_count = code.slot_count - uniform_count;
@@ -83,8 +91,10 @@ impl Tiles {
             // SAFETY: every chunk was just written.
             let chunks = Cell::from_mut(unsafe { room.assume_init_mut() }).as_slice_of_cells();
 
-            for start in (0..count).step_by(tile_chunks * CHUNK) {
-                let points = (count - start).min(tile_chunks * CHUNK);
+            let (mut start, mut slow_until) = (0, 0);
+            while start < count {
+                let chunk_count = if start < slow_until { 1 } else { tile_chunks };
+                let points = (count - start).min(chunk_count * CHUNK);
                 let slots =
                     Slots { chunks, uniform_count, tile_chunks, filled: points.div_ceil(CHUNK) };
                 for (&index, slot) in code.inputs.iter().zip(uniform_count as u32..) {
@@ -93,22 +103,35 @@ impl Tiles {
                         unsafe { from_raw_parts(inputs[index as usize].add(start), points) };
                     load(column, slots.view(slot).0);
                 }
-                vectorised(
+                let turns = if points > CHUNK { TURNS_OF_A_TILE } else { u64::MAX };
+                let is_done = vectorised(
                     self.arch,
                     #[inline(always)]
-                    || self.execute(&slots),
+                    || self.execute(&slots, turns),
                 );
+                if !is_done {
+                    slow_until = start + points;
+                    continue;
+                }
                 for (&column, &slot) in outputs.iter().zip(&code.outputs) {
                     // SAFETY: the range is within the column, and no other reference to it is live.
                     let column = unsafe { from_raw_parts_mut(column.add(start), points) };
                     store(slots.read(slot), column);
                 }
+                start += points;
+                let ends_call =
+                    |at| slots.read(code.outputs[0])(at).into_iter().any(Failure::ends_call);
+                if self.may_stop && (0..slots.filled).any(ends_call) {
+                    break;
+                }
             }
-        });
+            start
+        })
     }
 
+    /// Returns whether its loops have ended within so many `turns`.
     #[inline(always)]
-    fn execute<T: Real>(&self, slots: &Slots<T>) {
+    fn execute<T: Real>(&self, slots: &Slots<T>, mut turns: u64) -> bool {
         let mut instructions = self.code.instructions.iter();
         while let Some(&SlotOp { opcode, result, operands, .. }) = instructions.next() {
             let a = slots.read(operands[0]);
@@ -133,6 +156,31 @@ impl Tiles {
                         chunk.set(a(at).map(|index| T::narrow(table.at(index.widen()))));
                     }
                 }
+                Opcode::Field(field) => {
+                    let number = *field.of(&self.code.externals.arrays[operands[2] as usize]);
+                    slots.view(result).0.iter().for_each(|chunk| chunk.set([number; CHUNK]));
+                }
+                Opcode::Offset => {
+                    let strides = slots.read(operands[1]);
+                    for (at, chunk) in slots.view(result).0.iter().enumerate() {
+                        let stride = strides(at)[0];
+                        chunk.set(a(at).map(|index| offset_along(index, stride)));
+                    }
+                }
+                Opcode::Entry => {
+                    let view = self.code.externals.arrays[operands[2] as usize].view::<T>();
+                    for (at, chunk) in slots.view(result).0.iter().enumerate() {
+                        // SAFETY: lowering has kept each offset within the array.
+                        chunk.set(a(at).map(|it| unsafe { view.at_offset(it.bits() as i32) }));
+                    }
+                }
+                Opcode::LoopHead => {}
+                Opcode::EndLoop if turns == 0 => return false,
+                Opcode::EndLoop => {
+                    let all = &self.code.instructions;
+                    instructions = all[all.len() - instructions.len() - result as usize..].iter();
+                    turns -= 1;
+                }
                 Opcode::Guard(holds) => {
                     let takes = |at| {
                         a(at).iter().fold(false, |any, lane| any | ((lane.bits() != 0) == holds))
@@ -143,6 +191,7 @@ impl Tiles {
                 }
             }
         }
+        true
     }
 }
 

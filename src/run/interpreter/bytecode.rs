@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::lower::{DagOp, Externals, InterpretedOp as View, LoweredTape};
+use rustc_hash::FxHashMap;
+
+use crate::lower::{DagOp, Externals, Field, InterpretedOp as View, LoweredTape};
 use crate::math::{Kernel, Primitive};
 
 /// `H` has no values for an engine that never calls the host.
@@ -12,10 +14,18 @@ pub(in crate::run) enum Opcode<H = ()> {
     Call(Kernel),
     /// In the table that the last operand numbers.
     Lookup,
+    /// These two are of the host's array that the last operand numbers.
+    Field(Field),
+    Entry,
+    Offset,
     /// At the site that the last operand numbers, with the buffer that starts at the first.
     Host(H),
     /// Skips as many instructions as `result` says, unless the first operand has this truth value.
     Guard(bool),
+    /// Does nothing.
+    LoopHead,
+    /// Goes back by as many instructions as `result` says, to the head.
+    EndLoop,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +68,8 @@ impl<H: Copy> Bytecode<H> {
         let mut last_use = tape.last_uses();
 
         let (mut free, mut open_guards, mut previous) = (Vec::new(), Vec::new(), usize::MAX);
+        // The open loops, and by the end of a loop, the slots that are free after it.
+        let (mut heads, mut kept) = (Vec::new(), FxHashMap::<usize, Vec<u32>>::default());
         for (at, step) in tape.steps.iter().enumerate() {
             let mut operands = [0; 3];
             for (slot, operand) in operands.iter_mut().zip(step.operands()) {
@@ -95,11 +107,37 @@ impl<H: Copy> Bytecode<H> {
                     code.instructions[guard].result = (code.instructions.len() - guard - 1) as u32;
                     continue;
                 }
+                View::Field { array, field } => (Opcode::Field(field), [0, 0, array]),
+                View::Offset => (Opcode::Offset, operands),
+                View::Entry(array) => (Opcode::Entry, [operands[0], 0, array]),
+                View::Cell {} => copy(operands[0]),
+                View::LoopHead => {
+                    heads.push(code.instructions.len());
+                    (Opcode::LoopHead, operands)
+                }
+                View::ExitUnless => {
+                    open_guards.push(code.instructions.len());
+                    (Opcode::Guard(true), operands)
+                }
+                View::Assign => {
+                    slots[at] = operands[0];
+                    copy(operands[1])
+                }
+                View::EndLoop => {
+                    let (exit, head) = open_guards.pop().zip(heads.pop()).expect("a loop is open");
+                    code.instructions[exit].result = (code.instructions.len() - exit) as u32;
+                    slots[at] = (code.instructions.len() - head) as u32;
+                    free.extend(kept.remove(&at).into_iter().flatten());
+                    (Opcode::EndLoop, operands)
+                }
                 View::Input {} | View::Param {} | View::Site {} => continue,
                 View::Constant {} | View::Truth {} => continue,
             };
             if step.op.has_value() {
                 slots[at] = free.pop().unwrap_or_else(|| code.new_slot());
+                if tape.steps.get(last_use[at]).is_some_and(|it| it.op == DagOp::EndLoop) {
+                    kept.entry(last_use[at]).or_default().push(slots[at]);
+                }
             }
             let result = slots[at];
             code.instructions.push(SlotOp { opcode, result, operands, used_only_by_next: false });

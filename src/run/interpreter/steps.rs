@@ -3,7 +3,7 @@
 //! So each kind of step has a jump of its own to be predicted. The latest result goes along in a
 //! register, which saves the ten or so cycles of a trip through its slot.
 
-use crate::lower::{Externals, call_host};
+use crate::lower::{Externals, Field, call_host, offset_along};
 use crate::math::{Kernel, Primitive, Real};
 
 /// What a run reads from: the starts of each [`Area`].
@@ -40,9 +40,10 @@ pub(super) type Run<T> = unsafe fn(step: Cursor<T>, &Areas<T>, last: T) -> Curso
 pub(super) struct Handler<T> {
     pub run: Run<T>,
     pub operands: [AreaSlot; 3],
-    /// The slot of the result, or how many steps a guard skips.
+    /// The slot of the result, or how many steps a guard skips or a loop goes back.
     pub result: u32,
     pub kernel: Kernel,
+    pub field: Field,
 }
 
 impl<T: Real> Areas<'_, T> {
@@ -175,6 +176,25 @@ pub(super) fn look_up<T: Real>() -> Run<T> {
     })
 }
 
+/// Of the host's array that the last operand numbers.
+pub(super) fn field<T: Real>() -> Run<T> {
+    computing!(|step, frame, _, _at| {
+        *step.field.of(&frame.externals.arrays[step.operands[2].index as usize])
+    })
+}
+
+pub(super) fn offset<T: Real>() -> Run<T> {
+    computing!(|step, frame, _, at| offset_along(at(0), at(1)))
+}
+
+/// Of the host's array that the last operand numbers. Lowering has kept the offset within it.
+pub(super) fn entry<T: Real>() -> Run<T> {
+    computing!(|step, frame, _, at| {
+        let array = &frame.externals.arrays[step.operands[2].index as usize];
+        array.view::<T>().at_offset(at(0).bits() as i32)
+    })
+}
+
 /// At the site that the last operand numbers, with the buffer that starts at the first.
 pub(super) unsafe fn host<T: Real>(step: Cursor<T>, frame: &Areas<T>, _: T) -> Cursor<T> {
     // SAFETY: the step and the areas are one interpreter's, whose buffer has room for any site.
@@ -198,6 +218,11 @@ pub(super) unsafe fn guard<T: Real, const HOLDS: bool>(
         }
         ((*step.add(1)).run)(step.add(1), frame, last)
     }
+}
+
+pub(super) unsafe fn end_loop<T>(step: Cursor<T>, _: &Areas<T>, _: T) -> Cursor<T> {
+    // SAFETY: the step is one of an interpreter's, as is the head of its loop.
+    unsafe { step.sub((*step).result as usize) }
 }
 
 pub(super) fn pause<T>(step: Cursor<T>, _: &Areas<T>, _: T) -> Cursor<T> {

@@ -3,6 +3,7 @@
 
 use super::bytecode::{Bytecode, Opcode, SlotOp};
 use super::steps::{self, Area, AreaSlot, Arithmetic, Fusion, Handler, Run, arithmetic_of};
+use crate::lower::Field;
 use crate::math::{Kernel, Primitive, Real};
 
 /// The most steps that call each other before one returns.
@@ -14,6 +15,8 @@ struct Threader<'a, T> {
     /// The slot whose value is in the register. After a skip that may be any, but what was skipped
     /// is garbage anyway.
     last: Option<u32>,
+    /// The first step of each open loop.
+    heads: Vec<usize>,
 }
 
 /// The steps, and where the outputs are after them. With `owns_params`, no output can lie over the
@@ -23,7 +26,8 @@ pub(super) fn thread<T: Real>(
     owns_params: bool,
 ) -> (Vec<Handler<T>>, Vec<AreaSlot>) {
     let capacity = code.instructions.len() + 2;
-    let mut threader = Threader { code, steps: Vec::with_capacity(capacity), last: None };
+    let steps = Vec::with_capacity(capacity);
+    let mut threader = Threader { code, steps, last: None, heads: Vec::new() };
     // For each open guard, the instruction that it skips to, and its step.
     let (mut guards, mut at) = (Vec::<(usize, usize)>::new(), 0);
     loop {
@@ -88,7 +92,7 @@ impl<T: Real> Threader<'_, T> {
         let (operands, kernel) = (std::array::from_fn(operand), Kernel::Sin);
         self.last = result;
         let result = result.map_or(0, |slot| self.operand(slot).index);
-        self.steps.push_mut(Handler { run, operands, result, kernel })
+        self.steps.push_mut(Handler { run, operands, result, kernel, field: Field::Length(0) })
     }
 
     /// Returns how many instructions it took, if the first is arithmetic.
@@ -117,6 +121,19 @@ impl<T: Real> Threader<'_, T> {
             Opcode::Primitive(it) => (steps::primitive(it, on_last), it.arity(), Some(result)),
             Opcode::Call(_) => (steps::call(on_last), 2, Some(result)),
             Opcode::Lookup => (steps::look_up(), 1, Some(result)),
+            Opcode::Field(_) => (steps::field(), 0, Some(result)),
+            Opcode::Offset => (steps::offset(), 2, Some(result)),
+            Opcode::Entry => (steps::entry(), 1, Some(result)),
+            Opcode::LoopHead => {
+                self.heads.push(self.steps.len());
+                self.last = None;
+                return 1;
+            }
+            Opcode::EndLoop => {
+                let back = self.steps.len() - self.heads.pop().expect("a loop is open");
+                self.push(steps::end_loop, &[], None).result = back as u32;
+                return 1;
+            }
             Opcode::Host(()) => (steps::host, 1, None),
             Opcode::Guard(true) => (steps::guard::<T, true>, 1, None),
             Opcode::Guard(false) => (steps::guard::<T, false>, 1, None),
@@ -124,7 +141,10 @@ impl<T: Real> Threader<'_, T> {
         let step = self.push(run, &operands[..arity], result);
         match opcode {
             Opcode::Call(kernel) => step.kernel = kernel,
-            Opcode::Lookup | Opcode::Host(()) => step.operands[2].index = operands[2],
+            Opcode::Field(field) => (step.field, step.operands[2].index) = (field, operands[2]),
+            Opcode::Lookup | Opcode::Entry | Opcode::Host(()) => {
+                step.operands[2].index = operands[2]
+            }
             _ => {}
         }
         1

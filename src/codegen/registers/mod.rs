@@ -1,9 +1,13 @@
 //! Register allocation, in one pass: when registers run out, the value needed last gives way.
 
+mod loops;
+
 use super::backend::Encoder;
 use super::ir::{Block, Home, MachineStep, NEVER, Port, Shape, Var, VarInfo};
 use super::verify::{Event, FrameSlot, Whereabouts};
 use crate::lower::VERIFIES;
+
+pub(super) use loops::OpenLoop;
 
 /// Vector registers are numbered from 0, and mask registers from this.
 pub(super) const FIRST_MASK: u8 = 32;
@@ -35,6 +39,10 @@ struct VarState {
     register: Option<u8>,
     slot: Option<usize>,
     next_use: u32,
+    /// The seat of the cell that it will replace.
+    wish: Option<u8>,
+    /// Whether it is a cell of an open loop, whose slot may be wanted again.
+    keeps_slot: bool,
 }
 
 /// The registers that hold values at a guard, and whether each value has a slot then.
@@ -55,6 +63,9 @@ pub(super) struct Registers<'a, E: Encoder> {
     occupied: u64,
     /// Those that the operation at hand reads.
     pinned: u64,
+    /// Those of the innermost loop's cells, and those among them that have their next value.
+    seats: u64,
+    filled: u64,
 }
 
 impl<'a, E: Encoder> Registers<'a, E> {
@@ -64,8 +75,14 @@ impl<'a, E: Encoder> Registers<'a, E> {
         inputs_in_registers: bool,
         code: &'a mut E,
     ) -> Self {
-        let state =
-            |(&variable, &next_use)| VarState { variable, register: None, slot: None, next_use };
+        let state = |(&variable, &next_use)| VarState {
+            variable,
+            register: None,
+            slot: None,
+            next_use,
+            wish: None,
+            keeps_slot: false,
+        };
         let is_constant = |it: &&VarInfo| matches!(it.home, Some(Home::Constant(_)));
         let mut registers = Self {
             code,
@@ -77,6 +94,8 @@ impl<'a, E: Encoder> Registers<'a, E> {
             holders: [0; 64],
             occupied: 0,
             pinned: 0,
+            seats: 0,
+            filled: 0,
             constant_count: block.variables.iter().filter(is_constant).count(),
         };
         for (var, variable) in (0..).zip(&block.variables) {
@@ -115,10 +134,15 @@ impl<'a, E: Encoder> Registers<'a, E> {
         for &var in operands {
             if self.is_dead(var) {
                 self.vacate(var);
-                let VarState { slot, variable, .. } = &mut self.states[var as usize];
-                slot.take().inspect(|&slot| self.code.frame().release_slot(variable.shape, slot));
+                self.release_slot(var);
             }
         }
+    }
+
+    fn release_slot(&mut self, var: Var) {
+        let VarState { slot, variable, keeps_slot, .. } = &mut self.states[var as usize];
+        let slot = slot.take().filter(|_| !*keeps_slot);
+        slot.inspect(|&slot| self.code.frame().release_slot(variable.shape, slot));
     }
 
     /// The register of `var`, which is loaded if need be.
@@ -137,13 +161,15 @@ impl<'a, E: Encoder> Registers<'a, E> {
 
     /// [`Registers::take`], from the registers that have a bit in `bank`.
     pub fn take_among(&mut self, bank: u64, var: Var) -> u8 {
+        let (bank, wish) = (bank & !self.filled, self.states[var as usize].wish);
         let number = match bank & !self.occupied {
             0 => {
                 let victim = self.least_wanted(bank);
                 self.evict(victim);
                 victim
             }
-            free => free.trailing_zeros() as u8,
+            free if let Some(seat) = wish.filter(|seat| free >> seat & 1 == 1) => seat,
+            free => numbers(free & !self.seats).next().unwrap_or(free.trailing_zeros() as u8),
         };
         self.assign(var, number);
         self.pinned |= 1 << number;
@@ -341,13 +367,18 @@ impl<'a, E: Encoder> Registers<'a, E> {
     }
 
     fn evict(&mut self, number: u8) {
+        self.save(number);
+        self.vacate(self.holder(number));
+    }
+
+    /// Sees to it that what a register holds is in memory too.
+    fn save(&mut self, number: u8) {
         let var = self.holder(number);
         if !self.is_in_memory(var) {
             let state = &mut self.states[var as usize];
             state.slot = Some(self.code.frame().take_slot(state.variable.shape));
             self.spill(number, var, Event::Spill);
         }
-        self.vacate(var);
     }
 
     fn assign(&mut self, var: Var, number: u8) {

@@ -1,5 +1,7 @@
 //! From a DAG to a tape: an order with few live values, and guards around the lazy parts.
 
+mod loops;
+
 use std::sync::Arc;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
@@ -10,13 +12,15 @@ use crate::base::target::Costs;
 use crate::math::Precision;
 use crate::math::Primitive::{self, Div, MaskAnd, MaskAndNot, MaskNot, MaskOr, Sqrt};
 
-/// Straight-line code with forward skips. A step's value is its index.
+/// Straight-line code with forward skips and loops. A step's value is its index.
 #[derive(Clone, Debug)]
 pub(crate) struct LoweredTape {
     pub precision: Precision,
     pub steps: Vec<DagNode>,
     pub outputs: Vec<Value>,
     pub externals: Arc<Externals>,
+    /// Whether a batch should stop after a first output that reports a failure which ends the call.
+    pub may_stop: bool,
     /// For a tape in float, the work on parameters alone. It is in double, and its outputs, rounded,
     /// stand in for the parameters.
     pub double_setup: Option<Box<LoweredTape>>,
@@ -61,9 +65,10 @@ pub(super) struct Orderer<'a> {
     steps: Vec<DagNode>,
     next: Vec<u32>,
     pending: Vec<StepChain>,
-    active: Vec<Option<LaneSet>>,
+    active: Vec<Option<Option<LaneSet>>>,
     /// The step of each instance.
     made: Vec<Option<Value>>,
+    loops: loops::Progress,
 }
 
 /// The Sethi-Ullman number of each node: how many values are live at once while it is computed,
@@ -94,6 +99,7 @@ impl<'a> Orderer<'a> {
             pending: vec![StepChain::EMPTY; scopes.tree.count()],
             active: vec![None; scopes.tree.count()],
             made: vec![None; scopes.instances.len()],
+            loops: loops::Progress::new(dag, execution),
         }
     }
 
@@ -140,8 +146,13 @@ impl<'a> Orderer<'a> {
         while let Some(&instance) = stack.last() {
             let Instance { value, scope } = scopes.instances[instance];
             let node = &dag.nodes()[value.index()];
-            let is_lazy = matches!(node.op, DagOp::Lazy(_));
-            let in_order = matches!(node.op, DagOp::Lazy(_) | DagOp::Argument(_) | DagOp::Host(_))
+            let is_lazy = matches!(node.op, DagOp::Lazy(_) | DagOp::Repeat(_));
+            let scope = match node.op {
+                DagOp::Repeat(_) => scopes.tree.loop_ended_by(value, scope),
+                _ => scope,
+            };
+            let in_order = is_lazy
+                || matches!(node.op, DagOp::Argument(_) | DagOp::Host(_) | DagOp::Next)
                 || self.execution == Execution::AsWritten;
             let (mut operands, mut missing) = ([Value::default(); 4], None);
             for (position, &operand) in node.operands().iter().enumerate() {
@@ -162,14 +173,22 @@ impl<'a> Orderer<'a> {
             }
             stack.pop();
             if self.made[instance].is_none() {
-                self.made[instance] = Some(self.make(*node, operands, scope));
+                self.made[instance] = Some(self.make(value, operands, scope));
             }
         }
     }
 
-    fn make(&mut self, node: DagNode, mut operands: [Value; 4], scope: Scope) -> Value {
+    fn make(&mut self, value: Value, mut operands: [Value; 4], scope: Scope) -> Value {
+        let node = self.dag.node(value);
         let mut op = node.op;
         match op {
+            DagOp::Loop { .. }
+            | DagOp::Carried(_)
+            | DagOp::Next
+            | DagOp::Repeat(_)
+            | DagOp::Final(_) => {
+                return self.make_part_of_loop(value, operands, scope);
+            }
             DagOp::Lazy(primitive) => {
                 for position in 1..primitive.arity() {
                     self.take_in(self.scopes.of_operand(&node, position, scope));
@@ -185,8 +204,11 @@ impl<'a> Orderer<'a> {
                 return call;
             }
             // Lanes outside the branch may hold anything, and must not go down the cold path.
-            DagOp::Patch(_) if self.execution == Execution::Lanes && scope != Scope::ROOT => {
-                let (mask, holds) = self.active_lanes(scope);
+            DagOp::Patch(_)
+                if self.execution == Execution::Lanes
+                    && self.loops.differs(value)
+                    && let Some((mask, holds)) = self.active_lanes(scope) =>
+            {
                 let idle = if holds { self.logic(scope, MaskNot, &[mask]) } else { mask };
                 operands[3] = self.logic(scope, MaskOr, &[operands[3], idle]);
             }
@@ -221,6 +243,8 @@ impl<'a> Orderer<'a> {
         let traps = self.execution == Execution::Trapping;
         match op {
             DagOp::Call(_) | DagOp::Patch(_) | DagOp::Lookup(_) => self.worth_guarding(),
+            DagOp::Entry(_) | DagOp::Loop { .. } | DagOp::LoopHead => self.worth_guarding(),
+            DagOp::Offset if traps => self.worth_guarding(),
             DagOp::Primitive(primitive) if traps && primitive.may_trap() => self.worth_guarding(),
             DagOp::Primitive(Div | Sqrt) | DagOp::Quotient { .. } => self.costs.division,
             _ => 1,
@@ -244,7 +268,7 @@ impl<'a> Orderer<'a> {
         if run.cost >= self.worth_guarding() {
             Path::Guards.taken();
             let (mask, holds) = match self.execution {
-                Execution::Lanes => self.active_lanes(scope),
+                Execution::Lanes => self.active_lanes(scope).expect("a branch has a condition"),
                 _ => self.own_condition(scope),
             };
             self.append(parent, DagNode::new(DagOp::Guard(holds), &[mask]));
@@ -261,25 +285,30 @@ impl<'a> Orderer<'a> {
         (step.expect("a condition comes before its branches"), branch.holds)
     }
 
-    /// The lanes for which a scope's condition and those of all its ancestors hold.
-    fn active_lanes(&mut self, scope: Scope) -> LaneSet {
+    /// The lanes for which a scope's condition and those of all its ancestors hold, unless all do.
+    fn active_lanes(&mut self, scope: Scope) -> Option<LaneSet> {
         let outwards =
             std::iter::successors(Some(scope), |&at| Some(self.scopes.tree.branch(at).parent));
         let unknown = |&at: &Scope| at != Scope::ROOT && self.active[at.index()].is_none();
         let chain: Vec<Scope> = outwards.take_while(unknown).collect();
         for &inner in chain.iter().rev() {
             let parent = self.scopes.tree.branch(inner).parent;
+            let outer = self.active[parent.index()].flatten();
+            if let Some(lanes) = self.lanes_in_loop(inner, outer) {
+                self.active[inner.index()] = Some(lanes);
+                continue;
+            }
             let own = self.own_condition(inner);
-            self.active[inner.index()] = Some(match (self.active[parent.index()], own) {
+            self.active[inner.index()] = Some(Some(match (outer, own) {
                 (None, _) => own,
                 (Some((a, true)), (b, true)) => (self.logic(parent, MaskAnd, &[a, b]), true),
                 (Some((a, false)), (b, false)) => (self.logic(parent, MaskOr, &[a, b]), false),
                 (Some((a, true)), (b, false)) | (Some((b, false)), (a, true)) => {
                     (self.logic(parent, MaskAndNot, &[a, b]), true)
                 }
-            });
+            }));
         }
-        self.active[scope.index()].expect("the chain ends at this scope")
+        self.active[scope.index()].flatten()
     }
 
     fn finish(self) -> LoweredTape {
@@ -303,6 +332,6 @@ impl<'a> Orderer<'a> {
             }
         }
         let (precision, externals) = (self.dag.precision, self.dag.externals.clone());
-        LoweredTape { precision, outputs, steps, externals, double_setup: None }
+        LoweredTape { precision, outputs, steps, externals, may_stop: false, double_setup: None }
     }
 }

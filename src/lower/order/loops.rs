@@ -1,0 +1,194 @@
+//! Puts a loop on a tape. What it carries lies in cells.
+//!
+//! Where the lanes of a vector may leave at different turns, one more cell has the mask of those
+//! that are still in the loop. The others compute on, and only what is wanted afterwards is kept
+//! from changing in them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Execution, LaneSet, LoweredTape, Orderer, StepChain};
+use crate::base::paths::Path;
+use crate::lower::dag::{Dag, DagNode, DagOp, Value};
+use crate::lower::scopes::Scope;
+use crate::math::Primitive::{And, MaskNot, Select};
+
+/// What an [`Orderer`] knows of the loops.
+#[derive(Default)]
+pub(super) struct Progress {
+    /// As [`Dag::differing`] says, for vector code with loops.
+    differing: Vec<bool>,
+    /// The end and the slot of each value that is wanted after its loop.
+    wanted: FxHashSet<(Value, u32)>,
+    /// The step of each of those, and of each beginning and carried value.
+    finals: FxHashMap<(Value, u32), Value>,
+    made: FxHashMap<Value, Value>,
+    /// For each loop, its cells so far, each with the step of its next value.
+    turns: FxHashMap<Scope, Vec<(Value, [Value; 2])>>,
+}
+
+impl Progress {
+    pub fn new(dag: &Dag, execution: Execution) -> Self {
+        if execution != Execution::Lanes || !dag.has_loops() {
+            return Self::default();
+        }
+        let wanted = dag.needed().filter_map(|(_, node)| match node.op {
+            DagOp::Final(slot) => Some((node.args[0], slot)),
+            _ => None,
+        });
+        Self { differing: dag.differing(), wanted: wanted.collect(), ..Self::default() }
+    }
+
+    pub fn differs(&self, value: Value) -> bool {
+        self.differing.get(value.index()).is_none_or(|&differs| differs)
+    }
+}
+
+impl Orderer<'_> {
+    /// For the end of a loop, `scope` is that loop.
+    pub(super) fn make_part_of_loop(
+        &mut self,
+        value: Value,
+        operands: [Value; 4],
+        scope: Scope,
+    ) -> Value {
+        let (node, within) = (self.dag.node(value), self.scopes.tree.loop_of(scope));
+        let outside = self.scopes.tree.branch(within).parent;
+        let (as_written, step) =
+            (self.execution == Execution::AsWritten, DagNode { args: operands, ..node });
+        if let Some(&made) = self.loops.made.get(&value) {
+            return made;
+        }
+        let made = match node.op {
+            DagOp::Loop { .. } | DagOp::Carried(_) if as_written => self.append(within, step),
+            DagOp::Repeat(_) if as_written => {
+                self.take_whole(within, outside);
+                self.take_whole(self.scopes.of_operand(&node, 1, within), outside);
+                return self.append(outside, step);
+            }
+            _ if as_written => return self.append(scope, step),
+            DagOp::Carried(_) => self.cell(outside, operands[1], self.loops.differs(value)),
+            DagOp::Next => {
+                let turn = self.loops.turns.entry(within).or_default();
+                turn.push((node.args[1], [operands[1], operands[2]]));
+                Value::default()
+            }
+            DagOp::Repeat(_) => self.close(value, operands[0], within),
+            DagOp::Final(slot) => self.loops.finals[&(node.args[0], slot)],
+            _ => Value::default(),
+        };
+        *self.loops.made.entry(value).or_insert(made)
+    }
+
+    fn cell(&mut self, scope: Scope, first: Value, differs: bool) -> Value {
+        let is_mask = self.steps[first.index()].op.gives_mask();
+        self.append(scope, DagNode::new(DagOp::Cell { differs, is_mask }, &[first]))
+    }
+
+    fn take_whole(&mut self, scope: Scope, into: Scope) {
+        let run = std::mem::replace(&mut self.pending[scope.index()], StepChain::EMPTY);
+        if run.cost > 0 {
+            self.link(into, run);
+        }
+    }
+
+    /// Whether lanes may leave the loop that is this scope at different turns.
+    fn is_masked(&self, within: Scope) -> bool {
+        let end = self.dag.node(self.scopes.tree.branch(within).condition);
+        self.execution == Execution::Lanes && self.loops.differs(end.args[0])
+    }
+
+    /// The active lanes of a loop, or of a body that all of them take.
+    pub(super) fn lanes_in_loop(
+        &mut self,
+        scope: Scope,
+        outer: Option<LaneSet>,
+    ) -> Option<Option<LaneSet>> {
+        let (branch, within) = (self.scopes.tree.branch(scope), self.scopes.tree.loop_of(scope));
+        if within == Scope::ROOT {
+            return None;
+        }
+        let end = self.dag.node(self.scopes.tree.branch(within).condition);
+        if !self.is_masked(within) {
+            let is_whole = scope == within || scope == self.scopes.of_operand(&end, 1, within);
+            return is_whole.then_some(outer);
+        }
+        (scope == within).then(|| {
+            let first = match outer {
+                Some((mask, true)) => mask,
+                Some((mask, false)) => self.logic(branch.parent, MaskNot, &[mask]),
+                None => self.append(branch.parent, DagNode::new(DagOp::Truth(true), &[])),
+            };
+            Some((self.cell(branch.parent, first, true), true))
+        })
+    }
+
+    /// Writes the loop, whose steps are all pending, to the scope around it.
+    fn close(&mut self, end: Value, mut condition: Value, within: Scope) -> Value {
+        let outside = self.scopes.tree.branch(within).parent;
+        let body = self.scopes.of_operand(&self.dag.node(end), 1, within);
+        let (is_masked, mut assignments, mut mask) = (self.is_masked(within), Vec::new(), None);
+        if is_masked {
+            Path::MaskedLoops.taken();
+            let [now, next] =
+                [within, body].map(|it| self.active_lanes(it).expect("it is masked").0);
+            (mask, condition) = (Some([now, next]), next);
+        }
+        let turn = self.loops.turns.remove(&within).unwrap_or_default();
+        let cells: FxHashSet<Value> = turn.iter().map(|&(_, [cell, _])| cell).collect();
+        for (carried, [mut cell, mut next]) in turn {
+            let DagOp::Carried(slot) = self.dag.node(carried).op else { unreachable!() };
+            if cells.contains(&next) {
+                next = self.logic(body, And, &[next, next]);
+            }
+            if is_masked && self.loops.wanted.contains(&(end, slot)) {
+                if !self.loops.differs(carried) {
+                    assignments.push([cell, next]);
+                    cell = self.cell(outside, self.steps[cell.index()].args[0], true);
+                }
+                next = self.logic(body, Select, &[condition, next, cell]);
+            }
+            assignments.push([cell, next]);
+            self.loops.finals.insert((end, slot), cell);
+        }
+        self.append(outside, DagNode::new(DagOp::LoopHead, &[]));
+        self.take_whole(within, outside);
+        self.append(outside, DagNode::new(DagOp::ExitUnless, &[condition]));
+        self.take_whole(body, outside);
+        for assignment in assignments.into_iter().chain(mask) {
+            self.append(outside, DagNode::new(DagOp::Assign, &assignment));
+        }
+        self.append(outside, DagNode::new(DagOp::EndLoop, &[]))
+    }
+}
+
+impl LoweredTape {
+    /// For each step of vector code, the lanes that the guards and loops around it have left active.
+    pub(in crate::lower) fn active_lanes(&self) -> Vec<Option<LaneSet>> {
+        let mut loops = self.loops().into_iter();
+        // The mask is the last thing that a turn assigns.
+        let mut next_mask = || {
+            let DagNode { op, args: [cell, ..] } = self.steps[loops.next()?.end - 1];
+            (op == DagOp::Assign && self.steps[cell.index()].op.gives_mask()).then_some(cell)
+        };
+        let (mut open, mut masked) = (Vec::<Option<LaneSet>>::new(), Vec::new());
+        let follow = |step: &DagNode| {
+            let here = open.last().copied().flatten();
+            match step.op {
+                DagOp::Guard(holds) => open.push(Some((step.args[0], holds))),
+                DagOp::LoopHead => {
+                    let cell = next_mask();
+                    masked.push(cell.is_some());
+                    open.push(cell.map(|cell| (cell, true)).or(here));
+                }
+                DagOp::ExitUnless if masked.pop() == Some(true) => {
+                    open.pop();
+                    open.push(Some((step.args[0], true)));
+                }
+                DagOp::EndGuard | DagOp::EndLoop => drop(open.pop()),
+                _ => {}
+            }
+            here
+        };
+        self.steps.iter().map(follow).collect()
+    }
+}
