@@ -87,6 +87,7 @@ impl Nesting {
 }
 
 /// For each node, those that have it as an operand.
+#[derive(Debug)]
 pub(crate) struct Users {
     starts: Vec<u32>,
     users: Vec<u32>,

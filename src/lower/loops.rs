@@ -18,7 +18,7 @@ pub(super) const EFFECT_SLOT: u32 = u32::MAX - 1;
 const MAX_BRANCHES: usize = 64;
 const MAX_CONDITIONS: usize = 16;
 
-pub(super) struct Loop {
+pub(crate) struct Loop {
     pub beginning: Value,
     pub condition: Value,
     /// Each carried value, and what replaces it.

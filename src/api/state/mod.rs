@@ -1,5 +1,8 @@
 //! One point that changes a little at a time.
 
+mod cells;
+mod loops;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,13 +11,17 @@ use super::Program;
 use super::symbolic::undefined;
 use crate::base::error::{Error, Result, Status, shorten};
 use crate::base::fpenv;
-use crate::lower::{AsWritten, DagNode, DagOp, Value};
+use crate::graph::Users;
+use crate::lower::{AsWritten, DagNode, DagOp, Value, offset_along};
 use crate::math::Primitive::{self, MaskAnd, Select};
+use cells::Cells;
+use loops::{StateLoop, Turns};
 
 /// Values for a program's inputs and parameters, and what has been computed from them.
 ///
 /// An output computes only what it needs, and that stays until a value that it depends on changes.
-/// That includes the results of host functions, pure or not. A clone has values of its own.
+/// That includes the results of host functions, pure or not. What rests on a host's array is
+/// computed at each request. A clone has values of its own.
 ///
 /// ```
 /// let program = hotexpr::Program::compile("area = w*h; cost = price*area", Some("w, h; price -> area, cost"))?;
@@ -27,9 +34,8 @@ use crate::math::Primitive::{self, MaskAnd, Select};
 #[derive(Clone, Debug)]
 pub struct State {
     shared: Arc<StateCode>,
-    /// A mask is a number with all its bits set, or none.
-    values: Vec<f64>,
-    is_valid: Vec<bool>,
+    cells: Cells,
+    turns: Turns,
     /// The buffer of each host call that has run.
     calls: FxHashMap<Value, Vec<f64>>,
     pending: Vec<Value>,
@@ -39,10 +45,11 @@ pub struct State {
 struct StateCode {
     program: Program,
     code: AsWritten,
-    /// Every operand with its user, sorted.
-    uses: Vec<(Value, Value)>,
-    /// Where each node's uses start, then the end.
-    first_use: Vec<u32>,
+    users: Users,
+    /// By their ends.
+    loops: FxHashMap<Value, StateLoop>,
+    /// The nodes that read the host's arrays.
+    reads: Vec<Value>,
     /// The node of each input and then each parameter, unless nothing reads it.
     leaves: Vec<Option<Value>>,
     variables: FxHashMap<String, usize>,
@@ -63,25 +70,31 @@ impl State {
         let code = fpenv::in_default_mode(|| AsWritten::new(program.graph()))?;
         let (nodes, counts) = (code.dag.nodes(), program.counts());
         let (mut uses, mut leaves) = (Vec::new(), vec![None; counts.inputs + counts.params]);
+        let (mut loops, mut reads) = (FxHashMap::default(), Vec::new());
         for (node, value) in nodes.iter().zip((0..).map(Value)) {
-            uses.extend(node.operands().iter().map(|&operand| (operand, value)));
+            uses.extend(node.operands().iter().map(|&operand| (operand.0, value.0)));
             match node.op {
                 DagOp::Input(index) => leaves[index as usize] = Some(value),
                 DagOp::Param(index) => leaves[counts.inputs + index as usize] = Some(value),
+                DagOp::Field { .. } | DagOp::Entry(_) => reads.push(value),
+                DagOp::Repeat(_) => {
+                    let own = StateLoop::new(&code, *node);
+                    uses.extend(own.carried.iter().chain(&own.next).map(|it| (it.0, value.0)));
+                    loops.insert(value, own);
+                }
                 _ => {}
             }
         }
-        uses.sort_unstable();
-        let first_use = (0..=nodes.len()).map(|at| uses.partition_point(|it| it.0.index() < at));
         let mut state = Self {
-            values: vec![0.0; nodes.len()],
-            is_valid: vec![false; nodes.len()],
+            cells: Cells::new(nodes.len()),
+            turns: Turns::default(),
             calls: FxHashMap::default(),
             pending: Vec::new(),
             shared: Arc::new(StateCode {
                 program: program.clone(),
-                first_use: first_use.map(|at| at as u32).collect(),
-                uses,
+                users: Users::new(nodes.len(), uses.iter().copied()),
+                loops,
+                reads,
                 leaves,
                 variables: by_name(program.graph().variables()),
                 outputs: by_name(program.outputs()),
@@ -107,18 +120,9 @@ impl State {
 
     /// [`State::set`] by position among the inputs and then the parameters.
     pub fn set_at(&mut self, index: usize, value: f64) -> Result<()> {
-        let Self { shared, values, is_valid, pending, .. } = self;
-        let Some(leaf) = item(&shared.leaves, index)? else { return Ok(()) };
-        if values[leaf.index()].to_bits() != value.to_bits() {
-            pending.clear();
-            pending.push(leaf);
-            while let Some(changed) = pending.pop() {
-                let [start, end] = [0, 1].map(|at| shared.first_use[changed.index() + at] as usize);
-                let users = shared.uses[start..end].iter().map(|entry| entry.1);
-                pending.extend(users.filter(|user| std::mem::take(&mut is_valid[user.index()])));
-            }
+        if let Some(leaf) = item(&self.shared.leaves, index)? {
+            self.cells.set(leaf, value, cells::UNKNOWN, &self.shared.users);
         }
-        (values[leaf.index()], is_valid[leaf.index()]) = (value, true);
         Ok(())
     }
 
@@ -131,6 +135,8 @@ impl State {
     /// [`State::get`] by position.
     pub fn get_at(&mut self, index: usize) -> Result<f64> {
         let output = item(&self.shared.code.outputs, index)?;
+        self.shared.reads.iter().for_each(|&read| self.cells.forget(read, &self.shared.users));
+        self.forget_turns();
         if let Some(code) = output.failure {
             let code = self.value(code)?;
             self.shared.code.check(code, self.shared.program.graph())?;
@@ -139,10 +145,10 @@ impl State {
     }
 
     fn value(&mut self, value: Value) -> Result<f64> {
-        if !self.is_valid[value.index()] {
+        if self.cells.lacks(value) {
             fpenv::masked(|| self.compute(value))?;
         }
-        Ok(self.values[value.index()])
+        Ok(self.cells.values[value.index()])
     }
 
     fn compute(&mut self, output: Value) -> Result<()> {
@@ -150,11 +156,15 @@ impl State {
         self.pending.push(output);
         while let Some(&value) = self.pending.last() {
             let node = self.shared.code.dag.nodes()[value.index()];
-            match self.missing_operand(node) {
+            let missing = match node.op {
+                DagOp::Repeat(_) => self.resume(value),
+                _ => self.missing_operand(node),
+            };
+            match missing {
                 Some(operand) => self.pending.push(operand),
                 None => {
-                    self.values[value.index()] = self.evaluate(value, node)?;
-                    self.is_valid[value.index()] = true;
+                    let number = self.evaluate(value, node)?;
+                    self.cells.keep(value, number);
                     self.pending.pop();
                 }
             }
@@ -165,8 +175,8 @@ impl State {
     /// The first operand that is needed and not known.
     fn missing_operand(&self, node: DagNode) -> Option<Value> {
         let [first, second, third, _] = node.args;
-        let is_missing = |operand: &Value| !self.is_valid[operand.index()];
-        let holds = self.values[first.index()].to_bits() != 0;
+        let is_missing = |&operand: &Value| self.cells.lacks(operand);
+        let holds = self.cells.values[first.index()].to_bits() != 0;
         match node.op {
             DagOp::Lazy(_) if is_missing(&first) => Some(first),
             DagOp::Lazy(Select) => Some(if holds { second } else { third }).filter(is_missing),
@@ -178,8 +188,8 @@ impl State {
     }
 
     fn evaluate(&mut self, value: Value, node: DagNode) -> Result<f64> {
-        let StateCode { program, code, .. } = &*self.shared;
-        let [a, b, c, _] = node.args.map(|operand| self.values[operand.index()]);
+        let (StateCode { program, code, loops, .. }, values) = (&*self.shared, &self.cells.values);
+        let [a, b, c, _] = node.args.map(|operand| values[operand.index()]);
         Ok(match node.op {
             DagOp::Input(index) => return Err(unset(program.inputs().nth(index as usize))),
             DagOp::Param(index) => return Err(unset(program.params().nth(index as usize))),
@@ -189,11 +199,26 @@ impl State {
             }
             DagOp::Call(kernel) => kernel.eval(a, b),
             DagOp::Lookup(table) => code.dag.externals.tables[table as usize].at(a),
+            DagOp::Field { array, field } => match &code.dag.externals.arrays[array as usize] {
+                array if array.view::<f64>().lengths[0].is_nan() => {
+                    return Err(Error::new(Status::InvalidArgument, array.unbound_message()));
+                }
+                array => *field.of(array),
+            },
+            DagOp::Offset => offset_along(a, b),
+            DagOp::Entry(array) => {
+                let view = code.dag.externals.arrays[array as usize].view();
+                // SAFETY: the offset is within the array, whose fields were read for this request.
+                unsafe { view.at_offset(a.to_bits() as i32) }
+            }
+            DagOp::Repeat(_) => values[value.index()],
+            DagOp::Spent => a,
+            DagOp::Final(slot) => values[loops[&node.args[0]].carried[slot as usize].index()],
             DagOp::Host(_) => {
                 let (site, arguments) = code.call(node);
                 let buffer = self.calls.entry(value).or_default();
                 buffer.clear();
-                buffer.extend(arguments.iter().map(|argument| self.values[argument.index()]));
+                buffer.extend(arguments.iter().map(|argument| values[argument.index()]));
                 buffer.resize(site.buffer_len() - 1, 0.0);
                 let failed = fpenv::as_host(|| site.invoke(buffer));
                 buffer.push(f64::from_bits(failed.into()));
