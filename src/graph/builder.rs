@@ -64,6 +64,14 @@ impl GraphBuilder {
         Ok(NodeId(graph.nodes.len() as u32 - 1))
     }
 
+    /// Gives a node other operands, which lie before it too. A loop learns late what it carries.
+    pub fn set_operands(&mut self, id: NodeId, operands: &[NodeId]) {
+        let node = &mut self.graph.nodes[id.index()];
+        (node.first_operand, node.operand_count) =
+            (self.graph.operands.len() as u32, operands.len() as u32);
+        self.graph.operands.extend_from_slice(operands);
+    }
+
     /// A node that came from no text.
     pub fn add(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
         self.push(op, operands, Span::NOWHERE)

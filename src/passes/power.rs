@@ -1,7 +1,7 @@
 //! What the language makes of a power with a constant exponent.
 
 /// The largest whole exponent that becomes multiplications.
-const MAX_MULTIPLIED_EXPONENT: f64 = 32.0;
+pub(crate) const MAX_MULTIPLIED_EXPONENT: f64 = 32.0;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Power {

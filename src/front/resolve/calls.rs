@@ -145,18 +145,19 @@ fn wrong_arity(name: &str, entries: &[&Builtin], got: usize) -> Error {
 fn not_found(scope: &NameScope, options: &Options, symbol: Symbol, name: &str) -> Error {
     let (shown, lower_case) = (shorten(name), name.to_ascii_lowercase());
     let functions = scope.function_names().chain(provided(options));
-    let hint =
-        if let Binding::Input(_, Some(_)) | Binding::Param(_, Some(_)) = scope.binding(symbol) {
-            format!("'{shown}' is an array: its first element is {shown}[0]")
-        } else if scope.binding(symbol) != Binding::Unbound || constant(name).is_some() {
-            format!("'{shown}' is a value, not a function: to multiply, write {shown}*(...)")
-        } else if let Some(advice) = foreign(&lower_case) {
-            advice.into()
-        } else if let Some(meant) = closest(&lower_case, functions) {
-            suggest(&lower_case, meant)
-        } else {
-            format!("nothing defines it; to multiply a variable, write {shown}*(...)")
-        };
+    let hint = if let Binding::Input(_, Some(_)) | Binding::Param(_, Some(_)) | Binding::Hosted(_) =
+        scope.binding(symbol)
+    {
+        format!("'{shown}' is an array: its first element is {shown}[0]")
+    } else if scope.binding(symbol) != Binding::Unbound || constant(name).is_some() {
+        format!("'{shown}' is a value, not a function: to multiply, write {shown}*(...)")
+    } else if let Some(advice) = foreign(&lower_case) {
+        advice.into()
+    } else if let Some(meant) = closest(&lower_case, functions) {
+        suggest(&lower_case, meant)
+    } else {
+        format!("nothing defines it; to multiply a variable, write {shown}*(...)")
+    };
     no_function(name).with_hint(hint)
 }
 
@@ -176,6 +177,8 @@ fn foreign(name: &str) -> Option<&'static str> {
         "aint" | "fix" => "write trunc(x)",
         "length" => "languages disagree on it: write norm(u) or size(u)",
         "enumerate" => "write for i, v in zip(range(size(u)), u)",
+        "mat2" | "mat3" | "mat4" => "a matrix is an array of its rows, as in [[a, b], [c, d]]",
+        "determinant" => "write det(A)",
         "sqr" => "languages disagree on it: write x^2 or sqrt(x)",
         "lg" => "languages disagree on its base: write log10(x) or log2(x)",
         "frac" => "write fract(x) for x - floor(x), or x - trunc(x)",

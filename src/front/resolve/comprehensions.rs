@@ -1,70 +1,147 @@
-//! The steps of a comprehension. Its loops are unrolled by jumping back in the script.
+//! The steps of a comprehension. A loop that is written out jumps back in the script for each turn.
+//!
+//! One that stays a loop, or a filter that varies, needs the reducer that follows. Its elements go
+//! straight into that, and the reducer's own step is left out.
 
-use super::emit::{Datum, Elements};
+use super::attempts::{Checkpoint, Plan};
+use super::counters::Dependence;
+use super::emit::Datum;
 use super::expand::Expander;
+use super::reducers::{Before, Filters, Reduction};
+use super::truth::Truth;
 use crate::base::error::{Result, Span};
-use crate::graph::{NodeId, Operator};
+use crate::front::syntax::Locals;
+use crate::graph::{Node, NodeId, Op};
 
-pub(super) struct Comprehension {
+/// A reducer's loop is written out up to this many turns, while its nest stays within the second
+/// number. Loops of fewer than the third gain too little to stay loops.
+const SHORT: usize = 256;
+const SHORT_NEST: usize = 1 << 14;
+const LEAST_LOOPED: usize = 8;
+
+pub(super) struct Comprehension<'a> {
+    start: Checkpoint<'a>,
     /// The step after it.
     end: u32,
-    /// How many loops and locals were there before it.
-    outer_loops: usize,
+    /// How many clauses and locals were there before it.
+    outer_clauses: usize,
     outer_locals: usize,
-    elements: Vec<NodeId>,
-    /// For each element, what the filters that are known only at run time ask of it.
-    conditions: Vec<Option<NodeId>>,
-    /// The same for the turn at hand.
-    condition: Option<NodeId>,
-    /// The last such filter.
-    filter: Span,
+    /// Its elements, until there is a reduction.
+    elements: Vec<Datum>,
+    /// With the reducer's place.
+    reduction: Option<(Reduction, Span)>,
+    /// Whether the reduction only guesses the shape of the elements.
+    guesses_shape: bool,
+    /// For the turn at hand.
+    filters: Filters,
 }
 
-pub(super) struct Loop {
-    rows: Elements,
-    width: u32,
-    /// The first element of the next row.
-    next: u32,
+/// A `for` that is under way.
+pub(super) struct Clause {
+    turns: Turns,
+    names: Locals,
     /// The step after its `For`.
     body: u32,
     outer_locals: usize,
-    outer_condition: Option<NodeId>,
+    outer_filters: Filters,
+    outer_turns: usize,
+}
+
+enum Turns {
+    WrittenOut {
+        array: Datum,
+        next: usize,
+        count: usize,
+    },
+    /// `attempt` has its depth, its length, and the count of nodes before it.
+    Loop {
+        before: Before,
+        attempt: Option<(u32, NodeId, usize)>,
+    },
 }
 
 const INSIDE: &str = "a clause lies in a comprehension";
 
-impl Expander<'_> {
+impl<'a> Expander<'a> {
+    fn current(&mut self) -> &mut Comprehension<'a> {
+        self.comprehensions.last_mut().expect(INSIDE)
+    }
+
     pub fn begin_comprehension(&mut self, clauses: u32, end: u32) {
         self.comprehensions.push(Comprehension {
+            start: self.checkpoint(None),
             end,
-            outer_loops: self.loops.len(),
+            outer_clauses: self.clauses.len(),
             outer_locals: self.locals.len(),
             elements: Vec::new(),
-            conditions: Vec::new(),
-            condition: None,
-            filter: Span::default(),
+            reduction: None,
+            guesses_shape: false,
+            filters: Filters::NONE,
         });
         self.frame.next_step = clauses;
     }
 
-    pub fn begin_loop(&mut self, names: u32) -> Result<()> {
-        let (rows, width) = match self.pop() {
-            Datum::Unknown => return Ok(()),
-            Datum::Rows(rows, width) => (rows, width),
-            other => (self.emit.as_array(other)?, 1),
-        };
-        if width != names {
-            let hint = "give a name for each array: for a in u, or for a, b in zip(u, v)";
-            let (expected, found) = (format!("{width} after 'for'"), format!("{names} names"));
-            return Err(self.emit.wrong_type(&expected, &found, hint));
-        }
+    pub fn begin_clause(&mut self, names: Locals) -> Result<()> {
+        let array = self.pop();
+        self.check_names(array, names)?;
         if self.frame.only_checks {
             return Ok(());
         }
-        let outer_condition = self.comprehensions.last().expect(INSIDE).condition;
+        let outer_turns = self.written_turns;
+        let end = self.current().end;
+        let has_reducer = array.sequence().is_none() || self.reducer_at(end)?.is_some();
+        let is_short = |count: usize| {
+            let is_short_nest = count.saturating_mul(outer_turns) <= SHORT_NEST;
+            !has_reducer || count < LEAST_LOOPED || count <= SHORT && is_short_nest
+        };
+        let plan = self.plan(array, is_short)?;
         let (body, outer_locals) = (self.frame.next_step, self.locals.len());
-        self.loops.push(Loop { rows, width, next: 0, body, outer_locals, outer_condition });
-        if rows.len == 0 { self.skip_turn() } else { self.next_turn() }
+        let outer_filters = self.current().filters;
+        let clause =
+            |turns| Clause { turns, names, body, outer_locals, outer_filters, outer_turns };
+        if let Plan::WrittenOut(count) = plan {
+            self.clauses.push(clause(Turns::WrittenOut { array, next: 0, count }));
+            self.written_turns = outer_turns.saturating_mul(count);
+            return if count == 0 { self.skip_turn() } else { self.next_turn() };
+        }
+        let length = self.emit.length(array)?;
+        if !self.start_reduction()? {
+            self.emit.want_constant(length)?;
+            return Err(self.emit.mismatch("array of a fixed length", self.emit.columns(array)[0]));
+        }
+        let attempt = matches!(plan, Plan::Attempt).then(|| {
+            let start = self.current().start.clone();
+            (self.attempt(start), length, self.emit.builder.graph().nodes().len())
+        });
+        let current = self.comprehensions.last_mut().expect(INSIDE);
+        let (reduction, _) = current.reduction.as_mut().expect("it has started");
+        if reduction.shape.is_none() {
+            let site = (current.start.frame.unit.offset, current.end);
+            reduction.shape = Some(self.element_shapes.get(&site).cloned().unwrap_or_default());
+            current.guesses_shape = true;
+        }
+        let depth = attempt.map(|it| it.0);
+        let (items, before) = reduction.open(&mut self.emit, array, outer_filters, depth)?;
+        current.filters = Filters::NONE;
+        self.clauses.push(clause(Turns::Loop { before, attempt }));
+        self.bind_items(items, names)
+    }
+
+    /// Passes the elements so far to the reducer that follows, and says whether one does.
+    fn start_reduction(&mut self) -> Result<bool> {
+        if self.current().reduction.is_some() {
+            return Ok(true);
+        }
+        let end = self.current().end;
+        let Some((reducer, span)) = self.reducer_at(end)? else { return Ok(false) };
+        let (mut reduction, here) = (Reduction::new(reducer), self.emit.span);
+        self.emit.span = span;
+        for element in std::mem::take(&mut self.current().elements) {
+            reduction.take(&mut self.emit, element, Filters::NONE)?;
+        }
+        self.emit.span = here;
+        self.current().reduction = Some((reduction, span));
+        Ok(true)
     }
 
     pub fn filter(&mut self) -> Result<()> {
@@ -72,28 +149,44 @@ impl Expander<'_> {
             Datum::Unknown => return Ok(()),
             other => self.emit.scalar(other)?,
         };
-        match self.emit.constant(test)? {
-            _ if self.frame.only_checks => {}
-            Some(0.0) => self.skip_turn()?,
-            Some(_) => {}
-            None => {
-                let current = self.comprehensions.last_mut().expect(INSIDE);
-                current.filter = self.emit.span;
-                current.condition = Some(match current.condition {
-                    Some(earlier) => self.emit.apply(Operator::And, &[earlier, test])?,
-                    None => test,
-                });
-            }
+        let truth = self.emit.truth(test)?;
+        match truth {
+            _ if self.frame.only_checks => return Ok(()),
+            Truth::No => return self.skip_turn(),
+            Truth::Yes => return Ok(()),
+            Truth::When(_) => {}
         }
+        if !self.start_reduction()? {
+            self.emit.want_constant(test)?;
+            let hint = "only a reducer takes such a filter, as in sum([v for v in u if v > 0])";
+            return Err(self.emit.wrong_type("a constant filter", "one that varies", hint));
+        }
+        let Filters { is_there, counts } =
+            &mut self.comprehensions.last_mut().expect(INSIDE).filters;
+        let earlier = if self.emit.is_counted(test) { is_there } else { counts };
+        *earlier = self.emit.both(*earlier, truth)?;
         Ok(())
     }
 
     pub fn take_element(&mut self) -> Result<()> {
         let value = self.pop();
         let current = self.comprehensions.last_mut().expect(INSIDE);
-        if !matches!(value, Datum::Unknown) {
-            current.elements.push(self.emit.scalar(value)?);
-            current.conditions.push(current.condition);
+        match &mut current.reduction {
+            _ if matches!(value, Datum::Unknown) => {}
+            None => current.elements.push(value),
+            Some((reduction, span)) => {
+                if std::mem::take(&mut current.guesses_shape)
+                    && !reduction.fits(&self.emit, value)?
+                {
+                    let (site, start) =
+                        ((self.frame.unit.offset, current.end), current.start.clone());
+                    self.element_shapes.insert(site, self.emit.shape(value)?);
+                    self.go_back(start);
+                    return Ok(());
+                }
+                self.emit.span = *span;
+                reduction.take(&mut self.emit, value, current.filters)?;
+            }
         }
         self.next_turn()
     }
@@ -105,44 +198,63 @@ impl Expander<'_> {
     }
 
     fn next_turn(&mut self) -> Result<()> {
-        let current = self.comprehensions.last_mut().expect(INSIDE);
-        while let Some(innermost) = self.loops[current.outer_loops..].last_mut() {
-            if innermost.next == innermost.rows.len {
-                self.loops.pop();
-                continue;
+        while self.clauses.len() > self.current().outer_clauses {
+            let clause = self.clauses.last_mut().expect(INSIDE);
+            let Clause { names, body, outer_locals, outer_filters, outer_turns, .. } = *clause;
+            if let Turns::WrittenOut { array, next, count } = &mut clause.turns
+                && next < count
+            {
+                let (array, at) = (*array, std::mem::replace(next, *next + 1));
+                self.locals.truncate(outer_locals);
+                (self.current().filters, self.frame.next_step) = (outer_filters, body);
+                let items = self.items_at(array, at)?;
+                return self.bind_items(items, names);
             }
-            let row = innermost.next as usize..(innermost.next + innermost.width) as usize;
-            self.emit.spend(row.len())?;
-            self.locals.truncate(innermost.outer_locals);
-            self.locals.extend(row.map(|at| Datum::Scalar(self.emit.element(innermost.rows, at))));
-            innermost.next += innermost.width;
-            current.condition = innermost.outer_condition;
-            self.frame.next_step = innermost.body;
-            return Ok(());
+            self.written_turns = outer_turns;
+            if let Some(Clause { turns: Turns::Loop { before, attempt }, .. }) = self.clauses.pop()
+            {
+                self.end_loop(before, attempt)?;
+            }
         }
         let finished = self.comprehensions.pop().expect(INSIDE);
         self.locals.truncate(finished.outer_locals);
         self.frame.next_step = finished.end;
-        let value = self.gather(&finished)?;
+        let value = match finished.reduction {
+            _ if self.frame.only_checks => Datum::Unknown,
+            None => self.emit.stack(&finished.elements)?,
+            Some((reduction, span)) => {
+                (self.emit.span, self.frame.next_step) = (span, finished.end + 1);
+                reduction.finish(&mut self.emit)?
+            }
+        };
         self.stack.push(value);
         Ok(())
     }
 
-    fn gather(&mut self, finished: &Comprehension) -> Result<Datum> {
-        if self.frame.only_checks {
-            return Ok(Datum::Unknown);
+    fn end_loop(&mut self, before: Before, attempt: Option<(u32, NodeId, usize)>) -> Result<()> {
+        let current = self.comprehensions.last_mut().expect(INSIDE);
+        let (reduction, _) = current.reduction.as_mut().expect("a loop has one");
+        let end = self.emit.builder.graph().nodes().len();
+        let dependence = reduction.close(&mut self.emit, before)?;
+        self.effects += 1;
+        let Some((depth, length, start)) = attempt else {
+            self.emit.take_on(end, dependence);
+            return Ok(());
+        };
+        // A constant result is worth more than a short program: it is folded, and may be an index.
+        let turns = self.emit.constant(length)?.unwrap_or_default() * self.written_turns as f64;
+        let graph = self.emit.builder.graph();
+        let is_operation =
+            |node: &&Node| !matches!(node.op, Op::Number(_) | Op::Loop | Op::Carried(_));
+        // The counter's step and its two tests are not written out.
+        let operations =
+            || graph.nodes()[start..end].iter().filter(is_operation).count() as f64 - 3.0;
+        if dependence <= Dependence::Attempt(depth)
+            && turns * operations() <= self.emit.max_operations as f64
+        {
+            return Err(self.emit.give_up(depth));
         }
-        if finished.conditions.iter().all(Option::is_none) {
-            return self.emit.array(&finished.elements).map(Datum::Array);
-        }
-        if !self.is_at_reducer()? {
-            self.emit.span = finished.filter;
-            let hint = "only a reducer takes such a filter, as in sum([v for v in u if v > 0])";
-            return Err(self.emit.wrong_type("a constant filter", "one that varies", hint));
-        }
-        let always = self.emit.number(1.0)?;
-        let pairs = finished.conditions.iter().zip(&finished.elements);
-        let pairs = pairs.flat_map(|(condition, &element)| [condition.unwrap_or(always), element]);
-        self.emit.array(&pairs.collect::<Vec<_>>()).map(Datum::Filtered)
+        self.attempts.pop();
+        Ok(())
     }
 }

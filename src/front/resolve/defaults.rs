@@ -2,6 +2,7 @@
 
 use super::resolve;
 use super::scope::scalar_names;
+use super::shapes::volume;
 use crate::base::error::{Error, Result, Status};
 use crate::front::FORMULAS;
 use crate::front::options::Options;
@@ -20,12 +21,13 @@ pub(super) fn evaluate(signature: &Signature, options: &Options, graph: &mut Gra
         let formula = formula.map_err(|error| refuse(error.status(), error.message()))?;
         let values: Option<Vec<f64>> = fold(&formula, &FORMULAS).into_iter().collect();
         let values = values.ok_or_else(|| refuse(Status::TypeMismatch, "the default varies"))?;
-        let length = param.length.unwrap_or(1);
+        let shape = param.shape().unwrap_or_default();
+        let length = volume(&shape);
         if values.len() != 1 && values.len() != length {
             let message = format!("type mismatch: {} defaults for {length} numbers", values.len());
             return Err(refuse(Status::TypeMismatch, &message));
         }
-        let names = scalar_names(param.name.span.of(signature.text), param.length);
+        let names = scalar_names(param.name.span.of(signature.text), &shape);
         graph.defaults.extend(names.zip(values.into_iter().cycle()));
     }
     Ok(())

@@ -3,11 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::counters::Facts;
+use super::derivatives::Naming;
 use super::known::Known;
+use super::loops::OpenLoop;
+use super::sequences::{Sequence, Source};
+use super::shapes::describe;
 use super::tables::{InterpKey, KnotTable};
 use crate::base::error::{Error, Result, Span, Status};
+use crate::front::options::Options;
 use crate::graph::builtins::{self, Body, Builtin};
 use crate::graph::{Data, GraphBuilder, NodeId, Op, Operator, Sources};
 
@@ -18,18 +24,37 @@ pub(super) struct Elements {
     pub len: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+impl Elements {
+    /// One of its runs of `len` numbers.
+    pub fn part(self, at: usize, len: usize) -> Self {
+        Self { start: self.start + (at * len) as u32, len: len as u32 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Datum {
     Scalar(NodeId),
     Array(Elements),
-    /// Pairs of a condition and an element, on their way to a reducer.
-    Filtered(Elements),
-    /// What `zip` gives a loop: rows of this width, one after another.
-    Rows(Elements, u32),
+    /// An array of arrays, row by row, with the index of its shape.
+    Nested(Elements, u32),
+    /// An array that is not written out, by its index.
+    Sequence(u32),
+    /// What `zip` gives a loop, by its index.
+    Zip(u32),
+    /// The last of the expander's places.
+    Place,
+    /// What a local holds where some path has given it no value.
+    Unassigned,
     /// A message, with its quotes.
     Text(Span),
     /// Of any shape: what depends on the variables of a function or loop that is only checked.
     Unknown,
+}
+
+impl Datum {
+    pub fn sequence(&self) -> Option<u32> {
+        if let Self::Sequence(id) = *self { Some(id) } else { None }
+    }
 }
 
 /// The work allowed for each operation of the limit. A step of a script is one unit, and the other
@@ -50,8 +75,28 @@ pub(super) struct Emitter {
     pub data: FxHashMap<Elements, Option<Arc<Data>>>,
     pub tables: FxHashMap<InterpKey, Rc<KnotTable>>,
     pub max_operations: usize,
+    pub max_iterations: u64,
+    pub is_complex: bool,
     elements: Vec<NodeId>,
-    known: Known,
+    pub shapes: Vec<Vec<usize>>,
+    pub sequences: Vec<Sequence>,
+    pub zips: Vec<Vec<Datum>>,
+    pub known: Known,
+    /// By node, as far as they have been asked for.
+    pub facts: Vec<Facts>,
+    /// Outermost first.
+    pub open_loops: Vec<OpenLoop>,
+    /// What each counter that may be an index stays below.
+    pub counter_ends: FxHashMap<NodeId, NodeId>,
+    /// The depth of the attempt that the error under way gives up.
+    pub given_up: Option<u32>,
+    /// The nodes that a name has for itself, with where and how that name is bound.
+    pub named: FxHashMap<NodeId, (u32, Naming)>,
+    /// Whether there have been such nodes, or loops.
+    pub needs_tidying: bool,
+    /// For `tidy`: the nodes that have another's value, and those whose value counts for nothing.
+    pub aliases: FxHashMap<NodeId, NodeId>,
+    pub tokens: FxHashSet<NodeId>,
     work_left: usize,
 }
 
@@ -83,7 +128,8 @@ pub(super) fn hidden_work(op: &Op) -> usize {
 
 impl Emitter {
     /// The text's own `steps` are free: the parser has bounded them.
-    pub fn new(sources: Sources, steps: usize, max_operations: usize) -> Self {
+    pub fn new(sources: Sources, steps: usize, options: &Options) -> Self {
+        let Options { max_operations, max_iterations, .. } = *options;
         let mut builder = GraphBuilder::new(sources, max_operations);
         builder.reserve(steps);
         let work = max_operations.saturating_mul(WORK_PER_OPERATION);
@@ -94,8 +140,21 @@ impl Emitter {
             data: FxHashMap::default(),
             tables: FxHashMap::default(),
             max_operations,
+            max_iterations,
+            is_complex: options.complex,
             elements: Vec::new(),
+            shapes: Vec::new(),
+            sequences: Vec::new(),
+            zips: Vec::new(),
             known: Known::default(),
+            facts: Vec::new(),
+            open_loops: Vec::new(),
+            counter_ends: FxHashMap::default(),
+            given_up: None,
+            named: FxHashMap::default(),
+            needs_tidying: false,
+            aliases: FxHashMap::default(),
+            tokens: FxHashSet::default(),
             // Nodes and elements are numbered in 32 bits.
             work_left: work.min(u32::MAX as usize / 2),
         }
@@ -184,7 +243,7 @@ impl Emitter {
     /// The numbers of a scalar or an array.
     pub fn flatten(&mut self, value: Datum) -> Result<Vec<NodeId>> {
         match value {
-            Datum::Array(array) => self.elements(array),
+            Datum::Array(array) | Datum::Nested(array, _) => self.elements(array),
             _ => Ok(vec![self.scalar(value)?]),
         }
     }
@@ -218,12 +277,15 @@ impl Emitter {
         }
     }
 
-    /// Runs `each` on scalars, or on the elements of equally long arrays in turn.
+    /// Runs `each` on scalars, or on the numbers of arrays of one shape in turn.
     pub fn broadcast(
         &mut self,
         values: &[Datum],
         mut each: impl FnMut(&mut Self, &[NodeId]) -> Result<NodeId>,
     ) -> Result<Datum> {
+        if let Some(&nested) = values.iter().find(|value| matches!(value, Datum::Nested(..))) {
+            return self.broadcast_nested(values, nested, &mut each);
+        }
         let mut length = None;
         for &value in values {
             match value {
@@ -261,6 +323,37 @@ impl Emitter {
         self.pay_for_visits().map(|()| value)
     }
 
+    /// The same for a number that has to be whole. `what` is its name in an error.
+    pub fn whole_if_constant(&mut self, node: NodeId, what: &str) -> Result<Option<f64>> {
+        match self.constant(node)? {
+            Some(value) if value.fract() != 0.0 => {
+                let message = format!("the {what} {value:?} is not a whole number");
+                Err(self.refuse(Status::Domain, message, "round it, as in floor(n/2)"))
+            }
+            value => Ok(value),
+        }
+    }
+
+    pub fn whole_constant(&mut self, node: NodeId, what: &str, hint: &str) -> Result<f64> {
+        self.want_constant(node)?;
+        let value = self.whole_if_constant(node, what)?;
+        value.ok_or_else(|| self.wrong_type(&format!("constant {what}"), "one that varies", hint))
+    }
+
+    /// The values of an array whose elements are all constant, even to a derivative.
+    pub fn constants(&mut self, array: Elements) -> Result<Option<Vec<f64>>> {
+        let mut values = Vec::new();
+        for node in self.elements(array)? {
+            self.want_constant(node)?;
+            match self.constant(node)? {
+                Some(_) if self.needs_tidying && self.facts(node).is_varied => return Ok(None),
+                Some(value) => values.push(value),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(values))
+    }
+
     /// One node for all those that are written the same.
     pub fn original(&mut self, node: NodeId) -> Result<NodeId> {
         let original = self.known.original(self.builder.graph(), node);
@@ -272,22 +365,41 @@ impl Emitter {
         self.spend(visits * VISIT_WORK)
     }
 
+    /// What a message calls `value`.
+    #[cold]
+    pub fn describe(&self, value: Datum) -> String {
+        match value {
+            Datum::Array(array) => describe(&[array.len as usize]),
+            Datum::Nested(_, shape) => describe(&self.shapes[shape as usize]),
+            Datum::Sequence(_) => "array whose length varies".into(),
+            Datum::Zip(_) => "zip".into(),
+            Datum::Text(_) => "text".into(),
+            _ => "number".into(),
+        }
+    }
+
     #[cold]
     pub fn mismatch(&self, expected: &str, found: Datum) -> Error {
-        let (found, hint) = match found {
-            Datum::Array(Elements { len, .. }) if expected == "number" => {
-                (format!("array of {len}"), "take an element, as in u[0]; arrays do not nest")
+        let hint = match found {
+            Datum::Array(_) | Datum::Nested(..) if expected == "number" => {
+                "take an element, as in u[0]"
             }
-            Datum::Array(Elements { len, .. }) => {
-                (format!("array of {len}"), "arrays that go together must be equally long")
+            Datum::Array(_) => "arrays that go together must be equally long, and nest alike",
+            Datum::Nested(..) => "take a row, as in A[0]; arrays that go together have one shape",
+            Datum::Sequence(id) => {
+                let Sequence { length, source } = &self.sequences[id as usize];
+                let length = &self.builder.graph().node(*length).op;
+                if matches!(length, Op::Number(_)) && !matches!(source, Source::Host(..)) {
+                    return self.over_budget();
+                }
+                "without a constant length, an array takes an index, a block's 'for', or a reducer \
+                 right around its loop, as in sum([f(v) for v in q])"
             }
-            Datum::Rows(..) => ("zip".into(), "zip stands only in a loop: for a, b in zip(u, v)"),
-            Datum::Text(_) => {
-                ("text".into(), "only the last arguments of require and interp are text")
-            }
-            _ => ("number".into(), "an array is [a, b, c], range(n), or u[3] in the signature"),
+            Datum::Zip(_) => "zip stands only in a loop: for a, b in zip(u, v)",
+            Datum::Text(_) => "only the last arguments of require and interp are text",
+            _ => "an array is [a, b, c], range(n), or u[3] in the signature",
         };
-        self.wrong_type(expected, &found, hint)
+        self.wrong_type(expected, &self.describe(found), hint)
     }
 
     #[cold]

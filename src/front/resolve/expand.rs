@@ -6,13 +6,19 @@
 //! Steps that this never reaches, in a function without calls or a loop without turns, run once at
 //! the end with [`Datum::Unknown`] for their variables, to find their mistakes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arrays;
+use super::attempts::{Checkpoint, Site};
+use super::blocks::{Change, Construct, Flow};
 use super::calls::Callee;
-use super::comprehensions::{Comprehension, Loop};
+use super::comprehensions::{Clause, Comprehension};
+use super::derivatives::Naming;
 use super::emit::{Datum, Emitter, builtin};
+use super::locals::{Local, Place};
+use super::matrices;
 use super::scope::{Binding, NameScope, constant, imaginary_unit};
+use super::shapes::volume;
+use super::truth::Truth;
 use super::units::{ModuleCache, Unit};
 use crate::base::error::{Result, Span, Status};
 use crate::front::options::Options;
@@ -26,7 +32,11 @@ pub(super) struct StatementFrame<'a> {
     pub statement: u32,
     pub next_step: u32,
     pub end_step: u32,
-    first_local: u32,
+    pub first_local: u32,
+    /// How many of the open loops it lies outside of: a definition is the same in every turn.
+    pub outer_loops: u32,
+    /// The expander's count of effects as it began.
+    pub outer_effects: u32,
     /// The call or use that it is expanded for.
     pub cause: Span,
     pub only_checks: bool,
@@ -46,12 +56,14 @@ pub(super) struct Progress {
     /// Never set for a function.
     pub value: Option<Datum>,
     pub is_active: bool,
-    has_begun: bool,
+    pub has_begun: bool,
     pub is_checked: bool,
     /// Whether it, or a function that it calls, has an impure host call.
     pub is_impure: bool,
     /// The same for `require`.
     pub requires: bool,
+    /// The same for all that a block computes whether it is used or not.
+    pub has_effects: bool,
 }
 
 pub(super) struct Expander<'a> {
@@ -66,9 +78,28 @@ pub(super) struct Expander<'a> {
     pub memos: Vec<Memo<'a>>,
     pub progress: Vec<Progress>,
     pub stack: Vec<Datum>,
-    pub locals: Vec<Datum>,
-    pub loops: Vec<Loop>,
-    pub comprehensions: Vec<Comprehension>,
+    /// The positions in the stack of the values that are to be spread.
+    pub spread: Vec<usize>,
+    pub locals: Vec<Local>,
+    /// The earlier values of the locals that have changed, in order.
+    pub trail: Vec<Change>,
+    pub places: Vec<Place>,
+    pub constructs: Vec<Construct<'a>>,
+    pub flow: Flow,
+    /// How many loops, requirements and calls of the host there have been, and how many before the
+    /// block's statement at hand.
+    pub effects: u32,
+    pub settled_effects: u32,
+    pub clauses: Vec<Clause>,
+    pub comprehensions: Vec<Comprehension<'a>>,
+    /// The product of the counts of the loops that are being written out.
+    pub written_turns: usize,
+    /// Outermost first.
+    pub attempts: Vec<(Site, Checkpoint<'a>)>,
+    /// The loops whose attempts have failed.
+    pub written_out: FxHashSet<Site>,
+    /// The shape that the elements of a reducer's loop last had, if they were arrays.
+    pub element_shapes: FxHashMap<Site, Vec<usize>>,
     /// The value of each pure call so far, by its function and arguments.
     pub calls: FxHashMap<Vec<u32>, Datum>,
     /// The keys of the calls under way.
@@ -84,7 +115,7 @@ impl<'a> Expander<'a> {
         let sources = Sources::single(scope.text.clone());
         Self {
             options,
-            emit: Emitter::new(sources, scope.script.steps.len(), options.max_operations),
+            emit: Emitter::new(sources, scope.script.steps.len(), options),
             formula: unit,
             units: Vec::new(),
             module_cache,
@@ -94,6 +125,8 @@ impl<'a> Expander<'a> {
                 next_step: 0,
                 end_step: 0,
                 first_local: 0,
+                outer_loops: 0,
+                outer_effects: 0,
                 cause: Span::NOWHERE,
                 only_checks: false,
             },
@@ -102,8 +135,19 @@ impl<'a> Expander<'a> {
             progress: vec![Progress::default(); scope.script.statements.len()],
             stack: Vec::with_capacity(16),
             locals: Vec::new(),
-            loops: Vec::new(),
+            spread: Vec::new(),
+            trail: Vec::new(),
+            places: Vec::new(),
+            constructs: Vec::new(),
+            flow: Flow::default(),
+            effects: 0,
+            settled_effects: 0,
+            clauses: Vec::new(),
             comprehensions: Vec::new(),
+            written_turns: 1,
+            attempts: Vec::new(),
+            written_out: FxHashSet::default(),
+            element_shapes: FxHashMap::default(),
             calls: FxHashMap::default(),
             keys: Vec::new(),
             remainder: None,
@@ -132,9 +176,14 @@ impl<'a> Expander<'a> {
             while self.frame.next_step < self.frame.end_step {
                 let step = self.frame.unit.scope.script.steps[self.frame.next_step as usize];
                 self.frame.next_step += 1;
-                self.step(step).map_err(|error| self.trace(error))?;
+                if let Err(error) = self.step(step) {
+                    self.recover(error)?;
+                }
             }
-            self.finish().map_err(|error| self.trace(error))?;
+            if let Err(error) = self.finish() {
+                self.recover(error)?;
+                continue;
+            }
             let Some(resumed) = self.waiting.pop() else { break };
             let finished = std::mem::replace(&mut self.frame, resumed);
             if finished.unit.statement(finished.statement).params.is_some() {
@@ -151,7 +200,9 @@ impl<'a> Expander<'a> {
     }
 
     fn start(&mut self, unit: Unit<'a>, statement: u32, only_checks: bool) {
-        let &Statement { first_step: next_step, end_step, .. } = unit.statement(statement);
+        let &Statement { first_step: next_step, end_step, params, .. } = unit.statement(statement);
+        let outer_loops =
+            params.map_or(self.emit.open_loops.len() as u32, |_| self.frame.outer_loops);
         let (first_local, cause) = (self.locals.len() as u32, self.emit.span);
         self.frame = StatementFrame {
             unit,
@@ -159,6 +210,8 @@ impl<'a> Expander<'a> {
             next_step,
             end_step,
             first_local,
+            outer_loops,
+            outer_effects: self.effects,
             cause,
             only_checks,
         };
@@ -178,9 +231,15 @@ impl<'a> Expander<'a> {
         let StatementFrame { unit, statement, first_local, only_checks, .. } = self.frame;
         self.locals.truncate(first_local as usize);
         self.progress().is_active = false;
-        let value = self.pop();
-        if let Datum::Rows(..) | Datum::Text(_) = value {
+        self.progress().has_effects |= self.effects != self.frame.outer_effects;
+        let mut value = self.pop();
+        if let Datum::Zip(_) | Datum::Text(_) = value {
             return Err(self.emit.mismatch("number or array", value));
+        }
+        if let Some(name) = unit.statement(statement).variable()
+            && unit.scope.is_varied(name.symbol)
+        {
+            value = self.emit.set_apart(value, unit.place(name.span).start, Naming::Defined)?;
         }
         self.stack.push(if only_checks { Datum::Unknown } else { value });
         if only_checks {
@@ -206,9 +265,8 @@ impl<'a> Expander<'a> {
             StackEffect::Number(value) => self.stack.push(Datum::Scalar(self.emit.number(value)?)),
             StackEffect::Text => self.stack.push(Datum::Text(self.emit.span)),
             StackEffect::Variable(symbol) => self.variable(symbol, span)?,
-            StackEffect::Local(_) if self.frame.only_checks => self.stack.push(Datum::Unknown),
             StackEffect::Local(slot) => {
-                self.stack.push(self.locals[(self.frame.first_local + slot) as usize]);
+                self.stack.push(self.assigned(self.local(slot), self.emit.span)?)
             }
             StackEffect::Operator(operator) => {
                 self.apply(Op::Operator(operator), operator.arity())?
@@ -218,19 +276,129 @@ impl<'a> Expander<'a> {
                 self.apply(fmod, 2)?;
             }
             StackEffect::Call { function, arguments } => {
-                let callee = self.callee(function, span, arguments)?;
-                self.call(callee, arguments as usize)?;
+                if let Some(count) = self.spread_out(arguments)? {
+                    let callee = self.callee(function, span, count as u32)?;
+                    self.call(callee, count)?;
+                }
             }
-            StackEffect::Nothing => {}
-            StackEffect::Array(count) => self.replace(count as usize, arrays::list)?,
-            StackEffect::Index => self.replace(2, arrays::index)?,
+            StackEffect::Product => self.replace(2, matrices::product)?,
+            StackEffect::Spread => self.spread.push(self.stack.len() - 1),
+            StackEffect::Nothing | StackEffect::Varied => {}
+            StackEffect::Array(count) => {
+                if let Some(count) = self.spread_out(count)? {
+                    self.replace(count, Emitter::stack)?;
+                }
+            }
+            StackEffect::Index => self.index()?,
+            StackEffect::Row => {
+                if let Some(Datum::Array(_)) = self.stack.last() {
+                    let hint = "only the last index may be an array; write [A[i, j] for i in u]";
+                    return Err(self.emit.wrong_type("number", "array", hint));
+                }
+                self.index()?;
+            }
+            StackEffect::Swizzle => {
+                let indices = self.emit.swizzle(self.emit.span)?;
+                self.stack.push(indices);
+                self.index()?;
+            }
             StackEffect::Begin { clauses, end } => self.begin_comprehension(clauses, end),
-            StackEffect::For(names) => self.begin_loop(names.count)?,
+            StackEffect::For(names) => self.begin_clause(names)?,
             StackEffect::Filter => self.filter()?,
             StackEffect::Repeat(element) => self.frame.next_step = element,
             StackEffect::Yield => self.take_element()?,
+            StackEffect::Block { end, .. } => self.frame.next_step = end + 1,
+            StackEffect::Unassigned => self.stack.push(Datum::Unassigned),
+            StackEffect::Copy(slot) => self.stack.push(self.local(slot)),
+            StackEffect::VariableIfAny(symbol) if self.has_value(symbol, span) => {
+                self.variable(symbol, span)?
+            }
+            StackEffect::VariableIfAny(_) => self.stack.push(Datum::Unassigned),
+            StackEffect::Enter(block) => self.enter_block(block)?,
+            StackEffect::EndBlock { after } => self.end_block(after)?,
+            _ if self.frame.only_checks => self.check_statement(action)?,
+            _ => self.statement_step(action)?,
         }
         Ok(())
+    }
+
+    fn statement_step(&mut self, action: StackEffect) -> Result<()> {
+        let loops = &self.frame.unit.scope.script.loops;
+        match action {
+            StackEffect::Place(slot) => {
+                self.begin_place(slot);
+                Ok(())
+            }
+            StackEffect::Assign { targets, values, operator } => {
+                self.assign(targets as usize, values as usize, operator)
+            }
+            StackEffect::Discard => self.discard(),
+            StackEffect::If { otherwise } => self.begin_if(otherwise),
+            StackEffect::Else { end } => self.begin_else(end),
+            StackEffect::EndIf => self.end_if(),
+            StackEffect::While(index) => self.begin_while(&loops[index as usize]),
+            StackEffect::Test => self.test(),
+            StackEffect::ForEach(index) => self.begin_for(&loops[index as usize]),
+            StackEffect::EndTurn => self.end_turn(),
+            StackEffect::Break => self.break_loop(),
+            StackEffect::Continue => self.leave(Truth::No, None),
+            StackEffect::Return => {
+                let value = self.pop();
+                if value.sequence().is_none() {
+                    self.emit.shape(value)?;
+                }
+                self.leave(Truth::Yes, Some(value))
+            }
+            _ => unreachable!("{action:?} is no step of a statement"),
+        }
+    }
+
+    /// The same while checking, which goes through every statement once.
+    fn check_statement(&mut self, action: StackEffect) -> Result<()> {
+        match action {
+            StackEffect::Place(_) => self.stack.push(Datum::Unknown),
+            StackEffect::Assign { targets, values, .. } => {
+                self.stack.truncate(self.stack.len() - (targets + values) as usize);
+            }
+            StackEffect::If { .. } | StackEffect::Test => match self.pop() {
+                Datum::Unknown => {}
+                condition => _ = self.emit.scalar(condition)?,
+            },
+            StackEffect::ForEach(index) => {
+                let array = self.pop();
+                self.check_names(array, self.frame.unit.scope.script.loops[index as usize].names)?;
+            }
+            StackEffect::Discard | StackEffect::Return => _ = self.pop(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn index(&mut self) -> Result<()> {
+        if let [.., Datum::Place, index] = self.stack[..] {
+            self.stack.pop();
+            self.places.last_mut().expect("it is on the stack").path.push(index);
+            return Ok(());
+        }
+        self.replace(2, |emit, values| emit.index(values[0], values[1]))
+    }
+
+    /// Whether a block's copy of this name has a value to start with.
+    fn has_value(&self, symbol: Symbol, span: Span) -> bool {
+        let (unit, library) = (self.frame.unit, &self.options.library);
+        match unit.scope.binding(symbol) {
+            Binding::Definition(statement) => {
+                !self.progress[(unit.first_statement + statement) as usize].is_active
+            }
+            Binding::Unbound => {
+                let name = span.of(&unit.scope.text);
+                let modules = &library.modules()[..unit.modules as usize];
+                constant(name).is_some()
+                    || unit.sees_host && library.constant(name).is_some()
+                    || modules.iter().any(|module| module.variable(name).is_some())
+            }
+            _ => true,
+        }
     }
 
     fn variable(&mut self, symbol: Symbol, span: Span) -> Result<()> {
@@ -242,8 +410,9 @@ impl<'a> Expander<'a> {
         }
         let value = match unit.scope.binding(symbol) {
             Binding::Definition(statement) => return self.definition(unit, statement),
-            Binding::Input(first, length) => self.declared(Op::Input, first, length)?,
-            Binding::Param(first, length) => self.declared(Op::Param, first, length)?,
+            Binding::Input(first, shape) => self.declared(Op::Input, first, shape)?,
+            Binding::Param(first, shape) => self.declared(Op::Param, first, shape)?,
+            Binding::Hosted(index) => self.emit.hosted(&unit.scope.arrays[index as usize], None)?,
             Binding::Unbound => {
                 let (name, library) = (span.of(&unit.scope.text), &self.options.library);
                 let hosts = library.constant(name).filter(|_| unit.sees_host);
@@ -263,18 +432,21 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn declared(&mut self, op: fn(u32) -> Op, first: u32, length: Option<u32>) -> Result<Datum> {
-        let leaf =
-            |emit: &mut Emitter, at| emit.builder.push(op(first + at as u32), &[], emit.span);
-        match length {
-            Some(length) => self.emit.tabulate(length as usize, leaf),
-            None => leaf(&mut self.emit, 0).map(Datum::Scalar),
-        }
+    fn declared(&mut self, op: fn(u32) -> Op, first: u32, shape: Option<u32>) -> Result<Datum> {
+        let mut leaf =
+            |at: usize| self.emit.builder.push(op(first + at as u32), &[], self.emit.span);
+        let Some(shape) = shape else { return leaf(0).map(Datum::Scalar) };
+        let shape = &self.frame.unit.scope.shapes[shape as usize];
+        let leaves = (0..volume(shape)).map(leaf).collect::<Result<Vec<_>>>()?;
+        self.emit.shaped(&leaves, shape)
     }
 
     fn definition(&mut self, unit: Unit<'a>, statement: u32) -> Result<()> {
         match self.progress[(unit.first_statement + statement) as usize] {
-            Progress { value: Some(value), .. } => self.stack.push(value),
+            Progress { value: Some(value), has_effects, .. } => {
+                self.effects += u32::from(has_effects);
+                self.stack.push(value);
+            }
             Progress { is_active: true, .. } => return Err(self.cycle(statement)),
             _ => self.enter(unit, statement, false),
         }
@@ -289,13 +461,11 @@ impl<'a> Expander<'a> {
         for (at, operand) in operands[..count].iter_mut().enumerate() {
             let Datum::Scalar(node) = self.stack[first + at] else {
                 self.refuse_numbered_parameters(count)?;
-                return self.replace(count, |emit, values| {
-                    emit.broadcast(values, |emit, row| emit.node(op.clone(), row))
-                });
+                return self.replace(count, |emit, values| emit.each(&op, values));
             };
             *operand = node;
         }
-        self.stack[first] = Datum::Scalar(self.emit.node(op, &operands[..count])?);
+        self.stack[first] = Datum::Scalar(self.emit.operation(op, &operands[..count])?);
         self.stack.truncate(first + 1);
         Ok(())
     }
@@ -309,9 +479,10 @@ impl<'a> Expander<'a> {
         let first = self.stack.len() - count;
         let values = &self.stack[first..];
         let is_unknown = values.iter().any(|value| matches!(value, Datum::Unknown));
+        let loops = self.emit.tokens.len();
         let value =
             match if is_unknown { Ok(Datum::Unknown) } else { expansion(&mut self.emit, values) } {
-                // A filter may be what keeps an index in range.
+                // A filter or an `if` may be what keeps an index in range.
                 Err(error) if error.status() == Status::Domain && self.is_checking_loop() => {
                     // Placing the error read the text up to it.
                     self.emit.spend(self.emit.span.start as usize / 8)?;
@@ -319,12 +490,13 @@ impl<'a> Expander<'a> {
                 }
                 value => value?,
             };
+        self.effects += u32::from(self.emit.tokens.len() > loops);
         self.stack.truncate(first);
         self.stack.push(value);
         Ok(())
     }
 
     fn is_checking_loop(&self) -> bool {
-        self.frame.only_checks && !self.comprehensions.is_empty()
+        self.frame.only_checks && !(self.comprehensions.is_empty() && self.constructs.is_empty())
     }
 }

@@ -2,11 +2,12 @@
 
 use super::calls::Callee;
 use super::emit::{Datum, operation};
-use super::expand::{Expander, StatementFrame};
-use super::intrinsics::{IntrinsicBody, call_host};
+use super::expand::Expander;
+use super::intrinsics::{Intrinsic, IntrinsicBody, call_host};
 use super::misreadings::refuse_point;
+use super::reducers::Reducer;
 use super::units::Unit;
-use crate::base::error::Result;
+use crate::base::error::{Result, Span, Status};
 use crate::front::syntax::{StackEffect, Step};
 use crate::graph::builtins::modules;
 
@@ -20,6 +21,11 @@ impl<'a> Expander<'a> {
                 let op = operation(entry);
                 self.refuse_numbered_parameters(count)?;
                 self.replace(count, |emit, values| {
+                    if values.iter().any(|value| value.sequence().is_some()) {
+                        return values[1..]
+                            .iter()
+                            .try_fold(values[0], |a, &b| emit.each(&op, &[a, b]));
+                    }
                     emit.broadcast(values, |emit, row| Ok(emit.chain(&op, row)?.unwrap_or(row[0])))
                 })
             }
@@ -30,12 +36,26 @@ impl<'a> Expander<'a> {
                 }
                 self.apply(operation(entry), count)
             }
+            Callee::Intrinsic(Intrinsic { body: IntrinsicBody::Range, .. })
+                if self.is_at_loop() =>
+            {
+                self.replace(count, |emit, bounds| emit.range(bounds, true))
+            }
             Callee::Intrinsic(entry) => {
-                self.progress().requires |= matches!(entry.body, IntrinsicBody::Requirement);
+                let requires = matches!(entry.body, IntrinsicBody::Requirement);
+                self.progress().requires |= requires;
+                self.effects += u32::from(requires);
                 self.replace(count, |emit, values| entry.expand(emit, values))
             }
             Callee::Host(function) => {
+                if !function.pure && self.emit.open_loops.len() > self.frame.outer_loops as usize {
+                    let message =
+                        format!("'{}' is not pure, so a loop cannot call it", function.name);
+                    let hint = "call it outside the loop, or give the loop a constant count";
+                    return Err(self.emit.refuse(Status::UnsupportedOperation, message, hint));
+                }
                 self.progress().is_impure |= !function.pure;
+                self.effects += 1;
                 self.replace(count, |emit, values| call_host(emit, function, values))
             }
             Callee::Table(table) => {
@@ -72,10 +92,11 @@ impl<'a> Expander<'a> {
         if let Some(value) = known {
             self.stack.truncate(first);
             self.stack.push(value);
+            self.effects += u32::from(progress.has_effects);
             self.inherit(unit, statement);
         } else {
             self.enter(unit, statement, self.frame.only_checks);
-            self.locals.extend(self.stack.drain(first..));
+            self.bind_arguments(unit.statement(statement).params.unwrap_or_default())?;
         }
         Ok(())
     }
@@ -85,12 +106,21 @@ impl<'a> Expander<'a> {
         self.emit.spend(CALL_WORK)?;
         let mut key = vec![function];
         for &argument in &self.stack[first..] {
-            let Datum::Array(array) = argument else {
-                key.push(self.emit.original(self.emit.scalar(argument)?)?.0);
-                continue;
+            // No node has so high a number as these marks.
+            let array = match argument {
+                Datum::Array(array) | Datum::Nested(array, _) => array,
+                Datum::Sequence(id) => {
+                    key.extend([u32::MAX, id]);
+                    continue;
+                }
+                _ => {
+                    key.push(self.emit.original(self.emit.scalar(argument)?)?.0);
+                    continue;
+                }
             };
-            // No node has so high a number.
-            key.push(!array.len);
+            let shape = self.emit.shape(argument)?;
+            key.push(u32::MAX - shape.len() as u32);
+            key.extend(shape.iter().map(|&length| length as u32));
             for element in self.emit.elements(array)? {
                 key.push(self.emit.original(element)?.0);
             }
@@ -98,16 +128,52 @@ impl<'a> Expander<'a> {
         Ok(key)
     }
 
-    /// Whether the next step is a reducer's call with one argument.
-    pub fn is_at_reducer(&mut self) -> Result<bool> {
-        let StatementFrame { unit, next_step, end_step, .. } = self.frame;
-        let rest = &unit.scope.script.steps[next_step as usize..end_step as usize];
-        let [Step { action: StackEffect::Call { function, arguments: 1 }, span }, ..] = *rest
+    /// The step at this index of the statement at hand, if that is so long.
+    fn step_at(&self, index: u32) -> Option<Step> {
+        (index < self.frame.end_step).then(|| self.frame.unit.scope.script.steps[index as usize])
+    }
+
+    fn is_at_loop(&self) -> bool {
+        let next = self.step_at(self.frame.next_step).map(|step| step.action);
+        matches!(next, Some(StackEffect::For(_) | StackEffect::ForEach(_)))
+    }
+
+    /// The reducer that the step at `index` calls with one argument, if it does, and its place.
+    pub fn reducer_at(&mut self, index: u32) -> Result<Option<(Reducer, Span)>> {
+        let Some(Step { action: StackEffect::Call { function, arguments: 1 }, span }) =
+            self.step_at(index)
         else {
-            return Ok(false);
+            return Ok(None);
         };
-        let Callee::Intrinsic(entry) = self.callee(function, span, 1)? else { return Ok(false) };
-        Ok(matches!(entry.body, IntrinsicBody::Reducer(_)))
+        Ok(match self.callee(function, span, 1)? {
+            Callee::Intrinsic(&Intrinsic { body: IntrinsicBody::Reducer(reducer), .. }) => {
+                Some((reducer, self.frame.unit.place(span)))
+            }
+            _ => None,
+        })
+    }
+
+    /// Puts the rows in place of each of the top `count` values that has a `*` before it, and gives
+    /// the new count. That is not known if such a value is not.
+    #[inline]
+    pub fn spread_out(&mut self, count: u32) -> Result<Option<usize>> {
+        let first = self.stack.len() - count as usize;
+        if self.spread.last().is_none_or(|&at| at < first) {
+            return Ok(Some(count as usize));
+        }
+        let marks = self.spread.split_off(self.spread.partition_point(|&at| at < first));
+        for (at, value) in (first..).zip(self.stack.split_off(first)) {
+            match marks.binary_search(&at) {
+                Ok(_) if value == Datum::Unknown => {
+                    self.stack.truncate(first);
+                    self.stack.push(value);
+                    return Ok(None);
+                }
+                Ok(_) => self.stack.extend(self.emit.rows(value)?),
+                Err(_) => self.stack.push(value),
+            }
+        }
+        Ok(Some(self.stack.len() - first))
     }
 
     /// Passes the effects of a function on to its caller.

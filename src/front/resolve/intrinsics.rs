@@ -4,21 +4,15 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::calls::check_arity;
-use super::emit::{Datum, Emitter, hidden_work};
+use super::derivatives::{diff, grad};
+use super::emit::{Datum, Emitter};
 use super::procedural::{fbm, of_keys, weighted_choice};
 use super::reducers::Reducer::{self, *};
-use super::{arrays, tables};
+use super::{arrays, indexing, matrices, sequences, tables};
 use crate::base::error::Result;
-use crate::front::FORMULAS;
 use crate::graph::Operator::{Add, And, GreaterEqual, LessEqual, Mul, Or};
-use crate::graph::{HostFunction, NodeId, Op};
-use crate::passes;
-use crate::passes::Variable;
-use IntrinsicBody::Requirement;
-
-/// The work of setting up a derivative, and of each node that it visits, in steps.
-const DERIVE_WORK: usize = 100;
-const NODE_WORK: usize = 20;
+use crate::graph::{HostFunction, Op};
+use IntrinsicBody::{Range, Requirement};
 
 const REQUIRE: &str = "condition, value, \"message\"";
 
@@ -38,6 +32,8 @@ pub(super) enum IntrinsicBody {
     Function(Expansion),
     /// `require`, which must not stand where nothing uses it.
     Requirement,
+    /// `range`, which a loop need not have written out.
+    Range,
     Reducer(Reducer),
 }
 
@@ -58,15 +54,23 @@ pub(super) static INTRINSICS: &[Intrinsic] = &[
     function(&["diff"], "f, x", 2..=2, diff),
     function(&["grad"], "f, u", 2..=2, grad),
     Intrinsic { names: &["require"], params: REQUIRE, arity: 3..=3, body: Requirement },
-    function(&["range"], "start, end, step", 1..=3, arrays::range),
-    function(&["zip"], "u, v", 1..=usize::MAX, arrays::zip),
-    function(&["choose"], "i, u", 2..=2, arrays::choose),
+    Intrinsic { names: &["range"], params: "start, end, step", arity: 1..=3, body: Range },
+    function(&["zip"], "u, v", 1..=usize::MAX, sequences::zip),
+    function(&["choose"], "i, u", 2..=2, indexing::choose),
     function(&["sort"], "u", 1..=1, arrays::sort),
     function(&["reverse"], "u", 1..=1, arrays::reverse),
     function(&["dot"], "u, v", 2..=2, arrays::dot),
     function(&["cross"], "u, v", 2..=2, arrays::cross),
     function(&["norm"], "u", 1..=1, arrays::norm),
     function(&["normalize"], "u", 1..=1, arrays::normalize),
+    function(&["vec2"], "x, y", 1..=usize::MAX, arrays::vector::<2>),
+    function(&["vec3"], "x, y, z", 1..=usize::MAX, arrays::vector::<3>),
+    function(&["vec4"], "x, y, z, w", 1..=usize::MAX, arrays::vector::<4>),
+    function(&["transpose"], "A", 1..=1, matrices::transpose),
+    function(&["trace"], "A", 1..=1, matrices::trace),
+    function(&["outer"], "u, v", 2..=2, matrices::outer),
+    function(&["det"], "A", 1..=1, matrices::det),
+    function(&["inverse"], "A", 1..=1, matrices::inverse),
     function(&["interp"], "x, knots, values", 3..=5, tables::interp),
     // With two arguments, these two are built-ins.
     function(&["hash"], "a, ...", 1..=usize::MAX, |emit, keys| of_keys(emit, "hash", keys)),
@@ -95,7 +99,8 @@ impl Intrinsic {
         match self.body {
             IntrinsicBody::Function(expansion) => expansion(emit, arguments),
             Requirement => require(emit, arguments),
-            IntrinsicBody::Reducer(reducer) => reducer.expand(emit, arguments).map(Datum::Scalar),
+            Range => emit.range(arguments, false),
+            IntrinsicBody::Reducer(reducer) => reducer.expand(emit, arguments),
         }
     }
 }
@@ -105,41 +110,6 @@ fn require(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
     let message = Arc::new(message.replace(char::is_control, " "));
     emit.spend(message.len() / 8)?;
     emit.broadcast(&arguments[..2], |emit, pair| emit.node(Op::Require(message.clone()), pair))
-}
-
-fn diff(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
-    if let Datum::Array(_) = arguments[1] {
-        return Err(emit.wrong_type("an input or parameter", "array", "write grad(f, u)"));
-    }
-    let functions = emit.flatten(arguments[0])?;
-    let derivatives = derive(emit, &functions, &[emit.scalar(arguments[1])?])?;
-    match arguments[0] {
-        Datum::Scalar(_) => Ok(Datum::Scalar(derivatives[0])),
-        _ => emit.array(&derivatives).map(Datum::Array),
-    }
-}
-
-fn grad(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
-    let function = emit.scalar(arguments[0])?;
-    let variables = emit.elements(emit.as_array(arguments[1])?)?;
-    let derivatives = derive(emit, &[function], &variables)?;
-    emit.array(&derivatives).map(Datum::Array)
-}
-
-fn derive(emit: &mut Emitter, functions: &[NodeId], variables: &[NodeId]) -> Result<Vec<NodeId>> {
-    let graph = emit.builder.graph();
-    let variables = variables.iter().map(|&node| Variable::of(&graph.node(node).op));
-    let Some(variables) = variables.collect::<Option<Vec<_>>>() else {
-        let hint = "differentiate by a name of the signature, as in diff(sin(2*x), x)";
-        return Err(emit.wrong_type("an input or parameter", "another value", hint));
-    };
-    // A derivative that is zero makes no operations, but takes as long to find.
-    let reached = graph.reached_from(functions.iter().copied());
-    let visits = reached.len() + functions.len() * variables.len();
-    let rules: usize = reached.iter().map(|&id| hidden_work(&graph.node(id).op)).sum();
-    emit.spend(DERIVE_WORK + visits * NODE_WORK + 2 * rules)?;
-    passes::derive(&mut emit.builder, &FORMULAS, functions, &variables)
-        .map_err(|error| if error.place().is_some() { error } else { emit.locate(error) })
 }
 
 /// An array among the arguments stands for its elements.

@@ -60,6 +60,12 @@ impl Known {
         self.originals[root.index()].unwrap_or(root)
     }
 
+    /// Makes a new node differ from all that are written the same.
+    pub fn set_apart(&mut self, node: NodeId) {
+        self.originals.resize(self.originals.len().max(node.index() + 1), None);
+        self.originals[node.index()] = Some(node);
+    }
+
     fn key(&self, graph: &Graph, node: &Node) -> Option<NodeKey> {
         let (kind, detail) = match &node.op {
             Op::Number(value) if node.span.end - node.span.start > EXACT_DIGITS => {
@@ -72,6 +78,8 @@ impl Known {
             Op::Lookup(data) => (5, Arc::as_ptr(data).addr() as u64),
             Op::Host(function, _) if function.pure => (6, Arc::as_ptr(function).addr() as u64),
             Op::Result(index) => (7, (*index).into()),
+            Op::Length(array, axis) => (8 + *axis as u8, Arc::as_ptr(array).addr() as u64),
+            Op::Entry(array) => (10, Arc::as_ptr(array).addr() as u64),
             _ => return None,
         };
         let mut operands = [NodeId(u32::MAX); 3];

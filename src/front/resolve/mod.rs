@@ -2,26 +2,39 @@
 //! functions and arrays into scalars, and picks the outputs. Nothing is folded.
 
 mod arrays;
+mod attempts;
+mod blocks;
 mod calls;
 mod comprehensions;
+mod counters;
 mod defaults;
+mod derivatives;
 mod emit;
 mod expand;
 mod faults;
 mod functions;
+mod indexing;
 mod intrinsics;
 mod known;
 mod library;
+mod locals;
+mod loops;
+mod matrices;
 mod misreadings;
 mod outline;
 mod outputs;
 mod procedural;
 mod reducers;
 mod scope;
+mod sequences;
+mod shapes;
 mod spelling;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tidy;
+mod truth;
+mod turns;
 mod units;
 
 use crate::base::error::{Error, Result, Status};
@@ -52,9 +65,10 @@ pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) 
     let module_cache = ModuleCache::default();
     let mut expander = Expander::new(&scope, options, &module_cache);
     expander.run()?;
-    let outputs = outputs::select(&scope, &declared, &mut expander)?;
-    let builder = expander.emit.builder;
+    let mut outputs = outputs::select(&scope, &declared, &mut expander)?;
+    let builder = tidy::tidy(expander.emit, &mut outputs)?;
     let mut graph = builder.finish(scope.inputs, scope.params, outputs);
+    graph.arrays = scope.arrays;
     defaults::evaluate(&declared, options, &mut graph)?;
     Ok(graph)
 }

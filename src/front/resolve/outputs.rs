@@ -3,6 +3,7 @@
 use super::emit::{Datum, Emitter};
 use super::expand::Expander;
 use super::scope::{Binding, NameScope, given_twice, name_work, scalar_names, undefined_variable};
+use super::shapes::describe;
 use super::spelling::{closest, suggest};
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::syntax::{self, Name, Outputs, Signature};
@@ -23,9 +24,9 @@ pub(super) fn select(
     let mut outputs = Vec::new();
     // Each statement's value and requirement are taken from `progress` when it becomes an output.
     if let Outputs::Named(names) = &signature.outputs {
-        for &declared in names {
+        for declared in names {
             use syntax::NamedOutput::{AnyShape, Array, Number};
-            let (Number(name) | Array(name, _) | AnyShape(name)) = declared;
+            let (Number(name) | Array(name, _) | AnyShape(name)) = *declared;
             let Binding::Definition(index) = scope.binding(name.symbol) else {
                 return Err(undefined_output(scope, name, signature));
             };
@@ -34,12 +35,10 @@ pub(super) fn select(
             emit.span = statements[index as usize].first_token;
             let spelling = name.span.of(signature.text);
             match (declared, value) {
-                (Array(_, length), _) => {
-                    emit.sized(value, length.try_into().unwrap_or(u32::MAX))?;
-                }
+                (Array(_, shape), _) => emit.expect_shape(value, shape)?,
                 // The host of a raw kernel has room for one number.
-                (Number(_), Datum::Array(array)) if array.len != 1 => {
-                    return Err(not_one_number(spelling, array.len, emit));
+                (Number(_), Datum::Array(array) | Datum::Nested(array, _)) if array.len != 1 => {
+                    return Err(not_one_number(spelling, &emit.shape(value)?, emit));
                 }
                 _ => {}
             }
@@ -77,24 +76,26 @@ pub(super) fn select(
 }
 
 fn append(outputs: &mut Vec<Output>, name: &str, value: Datum, emit: &mut Emitter) -> Result<()> {
-    let Datum::Array(array) = value else {
+    let (Datum::Array(array) | Datum::Nested(array, _)) = value else {
         outputs.push(Output { name: name.into(), node: emit.scalar(value)? });
         return Ok(());
     };
     emit.spend(name_work(name, array.len as usize).saturating_mul(OUTPUT_WORK))?;
-    let names = scalar_names(name, Some(array.len as usize));
+    let shape = emit.shape(value)?;
+    let names = scalar_names(name, &shape);
     outputs.extend(names.zip(emit.elements(array)?).map(|(name, node)| Output { name, node }));
     Ok(())
 }
 
 #[cold]
-fn not_one_number(name: &str, length: u32, emit: &Emitter) -> Error {
+fn not_one_number(name: &str, shape: &[usize], emit: &Emitter) -> Error {
+    let lengths = String::from_iter(shape.iter().map(|length| format!("[{length}]")));
     let name = shorten(name);
     let hint = format!(
-        "a bare name after '->' in the signature is one number: write {name}[{length}] there, \
+        "a bare name after '->' in the signature is one number: write {name}{lengths} there, \
          or {name}[] for any length"
     );
-    emit.wrong_type(&format!("number for '{name}'"), &format!("array of {length}"), &hint)
+    emit.wrong_type(&format!("number for '{name}'"), &describe(shape), &hint)
 }
 
 #[cold]

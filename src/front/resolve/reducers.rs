@@ -1,11 +1,14 @@
-//! Functions from many numbers to one. All work from left to right.
+//! Functions from many numbers to one. All work from left to right, along the first axis.
 
+use super::counters::Dependence;
 use super::emit::{Datum, Emitter, builtin};
+use super::shapes::volume;
+use super::truth::Truth::{self, No, When, Yes};
 use crate::base::error::Result;
 use crate::graph::Operator::{self, *};
 use crate::graph::{NodeId, Op};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reducer {
     Size,
     Mean,
@@ -13,96 +16,291 @@ pub(super) enum Reducer {
     Fold(Operator, f64),
     /// The same with a built-in of two arguments.
     Extremum(&'static str, f64),
-    /// See [`ReducedTerms::position`].
+    /// The position, among the values that count, of the first that no other beats; of the first
+    /// NaN if there is one. A value does not beat the best so far if this operator holds.
     Position(Operator),
 }
 
+pub(super) const SUM: Reducer = Reducer::Fold(Add, 0.0);
+
 impl Reducer {
-    pub fn expand(self, emit: &mut Emitter, arguments: &[Datum]) -> Result<NodeId> {
-        // A loop may ask for this on every turn, so it must not cost a copy.
-        if let (Self::Size, [Datum::Array(array)]) = (self, arguments) {
-            return emit.number(array.len.into());
+    pub fn expand(self, emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
+        let mut reduction = Reduction::new(self);
+        match *arguments {
+            // A loop may ask for this on every turn, so it must not cost a copy.
+            [array] if self == Self::Size && !matches!(array, Datum::Scalar(_) | Datum::Zip(_)) => {
+                return emit.length(array).map(Datum::Scalar);
+            }
+            [array @ Datum::Sequence(_)] => reduction.take_sequence(emit, array)?,
+            [array @ (Datum::Array(_) | Datum::Nested(..))] => {
+                reduction.shape = Some(emit.shape(array)?.split_off(1));
+                for row in emit.rows(array)? {
+                    reduction.take(emit, row, Filters::NONE)?;
+                }
+            }
+            _ => {
+                for node in emit.scalars(arguments)? {
+                    reduction.take(emit, Datum::Scalar(node), Filters::NONE)?;
+                }
+            }
         }
-        let terms = ReducedTerms::new(emit, arguments)?;
+        reduction.finish(emit)
+    }
+
+    /// The operation that combines two values, and what stands in for one that does not count.
+    fn combination(self) -> Option<(Op, f64)> {
         match self {
-            Self::Size => terms.count(emit),
-            Self::Mean => {
-                let fraction = [terms.combine(emit, Op::Operator(Add), 0.0)?, terms.count(emit)?];
-                emit.apply(Div, &fraction)
-            }
-            Self::Fold(operator, neutral) => {
-                let result = terms.combine(emit, Op::Operator(operator), neutral)?;
-                // One value has met no operator to make it 1 or 0.
-                let is_raw = matches!(operator, And | Or) && terms.values.len() == 1;
-                if is_raw { emit.apply_number(NotEqual, result, 0.0) } else { Ok(result) }
-            }
-            Self::Extremum(name, neutral) => terms.combine(emit, builtin(name, 2), neutral),
-            Self::Position(no_better) => terms.position(emit, no_better),
+            Self::Mean => SUM.combination(),
+            Self::Fold(operator, neutral) => Some((Op::Operator(operator), neutral)),
+            Self::Extremum(name, neutral) => Some((builtin(name, 2), neutral)),
+            Self::Size | Self::Position(_) => None,
         }
     }
 }
 
-/// The numbers that a reducer is given.
-struct ReducedTerms {
-    values: Vec<NodeId>,
-    /// Under a filter that is known only at run time: whether each value counts.
-    kept: Option<Vec<NodeId>>,
+/// What the filters that are not constant ask of an element.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Filters {
+    /// Those that would be constant without loops. They leave no trace of what they drop.
+    pub is_there: Truth,
+    /// The others. A sum has 0 for what they drop, which matters beside -0.
+    pub counts: Truth,
 }
 
-impl ReducedTerms {
-    fn new(emit: &mut Emitter, arguments: &[Datum]) -> Result<Self> {
-        Ok(match *arguments {
-            [Datum::Array(array)] => Self { values: emit.elements(array)?, kept: None },
-            [Datum::Filtered(pairs)] => {
-                let pairs = emit.elements(pairs)?;
-                let (kept, values) = pairs.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
-                Self { values, kept: Some(kept) }
+impl Filters {
+    pub const NONE: Self = Self { is_there: Yes, counts: Yes };
+}
+
+/// A reducer part of the way through its elements.
+pub(super) struct Reduction {
+    reducer: Reducer,
+    combination: Option<(Op, f64)>,
+    /// That of each element, once it is known.
+    pub shape: Option<Vec<usize>>,
+    /// For each number of an element: the result so far. Positions follow the best values.
+    results: Option<Vec<NodeId>>,
+    /// How many elements have counted: a part that varies, and one that is known.
+    count: (Option<NodeId>, f64),
+    has_any: Truth,
+    /// Whether the results are the first element, untouched by any operator.
+    is_raw: bool,
+}
+
+/// What a [`Reduction`] needs to end a loop.
+pub(super) struct Before {
+    firsts: Vec<NodeId>,
+    has_any: Truth,
+    is_entered: Truth,
+    goes_on: Truth,
+    filters: Filters,
+}
+
+impl Reduction {
+    pub fn new(reducer: Reducer) -> Self {
+        let (combination, count) = (reducer.combination(), (None, 0.0));
+        Self { reducer, combination, shape: None, results: None, count, has_any: No, is_raw: false }
+    }
+
+    /// Whether `element` can follow those so far.
+    pub fn fits(&self, emit: &Emitter, element: Datum) -> Result<bool> {
+        let Some(shape) = &self.shape else { return Ok(true) };
+        Ok(self.reducer == Reducer::Size || *shape == emit.shape(element)?)
+    }
+
+    pub fn take(&mut self, emit: &mut Emitter, element: Datum, filters: Filters) -> Result<()> {
+        if !self.fits(emit, element)? {
+            return Err(emit.ragged(self.shape.as_deref().unwrap_or_default(), element));
+        }
+        let counts = match self.reducer {
+            Reducer::Fold(..) | Reducer::Extremum(..) => Yes,
+            _ => emit.both(filters.is_there, filters.counts)?,
+        };
+        if self.reducer != Reducer::Size {
+            self.shape = Some(emit.shape(element)?);
+            let values = emit.flatten(element)?;
+            match self.reducer {
+                Reducer::Position(no_better) => self.compare(emit, values, no_better, counts)?,
+                _ => self.combine(emit, values, filters)?,
             }
-            _ => Self { values: emit.scalars(arguments)?, kept: None },
+        }
+        self.has_any = emit.either(self.has_any, filters.is_there)?;
+        if counts == Yes {
+            self.count.1 += 1.0;
+            return Ok(());
+        }
+        let (one, zero) = (emit.number(1.0)?, emit.number(0.0)?);
+        let terms =
+            Vec::from_iter(self.count.0.into_iter().chain([emit.pick_by(counts, one, zero)?]));
+        self.count.0 = emit.chain(&Op::Operator(Add), &terms)?;
+        Ok(())
+    }
+
+    fn combine(
+        &mut self,
+        emit: &mut Emitter,
+        mut values: Vec<NodeId>,
+        filters: Filters,
+    ) -> Result<()> {
+        let (op, neutral) = self.combination.clone().expect("the caller has looked");
+        if filters.counts != Yes {
+            let neutral = emit.number(neutral)?;
+            for value in &mut values {
+                *value = emit.pick_by(filters.counts, *value, neutral)?;
+            }
+        }
+        self.is_raw = self.results.is_none() && filters.is_there == Yes;
+        if !self.is_raw {
+            for (value, earlier) in values.iter_mut().zip(self.take_results(emit)?) {
+                let combined = emit.node(op.clone(), &[earlier, *value])?;
+                *value = emit.pick_by(filters.is_there, combined, earlier)?;
+            }
+        }
+        self.results = Some(values);
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        emit: &mut Emitter,
+        values: Vec<NodeId>,
+        no_better: Operator,
+        counts: Truth,
+    ) -> Result<()> {
+        let (count, width) = (self.count(emit)?, values.len());
+        if self.results.is_none() && counts == Yes {
+            self.results = Some([values, vec![count; width]].concat());
+            return Ok(());
+        }
+        let has_best = if self.count.1 > 0.0 { Yes } else { When(count) };
+        let mut results = self.take_results(emit)?;
+        for (at, value) in values.into_iter().enumerate() {
+            let best = results[at];
+            let reasons =
+                [emit.apply(no_better, &[value, best])?, emit.apply(NotEqual, &[best; 2])?];
+            let stays = When(emit.apply(Or, &reasons)?);
+            let stays = emit.both(has_best, stays)?;
+            let stays = emit.pick_truth(counts, stays, Yes)?;
+            results[at] = emit.pick_by(stays, best, value)?;
+            results[width + at] = emit.pick_by(stays, results[width + at], count)?;
+        }
+        self.results = Some(results);
+        Ok(())
+    }
+
+    /// The results so far, or those that the first element will replace to the bit.
+    fn take_results(&mut self, emit: &mut Emitter) -> Result<Vec<NodeId>> {
+        if let Some(results) = self.results.take() {
+            return Ok(results);
+        }
+        let width = volume(self.shape.get_or_insert_default());
+        emit.spend(width)?;
+        Ok(match (self.reducer, &self.combination) {
+            (Reducer::Size, _) => Vec::new(),
+            (_, Some((Op::Operator(Add), _))) => vec![emit.number(-0.0)?; width],
+            (_, Some((_, neutral))) => vec![emit.number(*neutral)?; width],
+            _ => [vec![emit.number(0.0)?; width], vec![emit.number(f64::NAN)?; width]].concat(),
         })
     }
 
-    /// Combines the values with `op`, under which `neutral` changes nothing.
-    fn combine(&self, emit: &mut Emitter, op: Op, neutral: f64) -> Result<NodeId> {
-        let mut values = self.values.clone();
-        if let Some(kept) = &self.kept {
-            let neutral = emit.number(neutral)?;
-            for (value, &kept) in values.iter_mut().zip(kept) {
-                *value = emit.apply(If, &[kept, *value, neutral])?;
-            }
-        }
-        emit.chain(&op, &values)?.map_or_else(|| emit.number(neutral), Ok)
-    }
-
     fn count(&self, emit: &mut Emitter) -> Result<NodeId> {
-        let Some(kept) = self.kept.clone() else { return emit.number(self.values.len() as f64) };
-        let values = vec![emit.number(1.0)?; kept.len()];
-        Self { values, kept: Some(kept) }.combine(emit, Op::Operator(Add), 0.0)
+        match self.count {
+            (Some(varying), 0.0) => Ok(varying),
+            (Some(varying), known) => emit.apply_number(Add, varying, known),
+            (None, known) => emit.number(known),
+        }
     }
 
-    /// The position, among the values that count, of the first that no other beats; of the first
-    /// NaN if there is one. A value does not beat the best so far if `no_better` holds.
-    fn position(&self, emit: &mut Emitter, no_better: Operator) -> Result<NodeId> {
-        let Some(&first) = self.values.first() else { return emit.number(f64::NAN) };
-        let (zero, one) = (emit.number(0.0)?, emit.number(1.0)?);
-        let (mut best, mut position, mut count) = (first, zero, one);
-        if self.kept.is_some() {
-            (best, position, count) = (zero, emit.number(f64::NAN)?, zero);
+    fn state(&mut self, emit: &mut Emitter) -> Result<Vec<NodeId>> {
+        Ok([self.take_results(emit)?, vec![self.count(emit)?, emit.truth_node(self.has_any)?]]
+            .concat())
+    }
+
+    fn set_state(&mut self, mut state: Vec<NodeId>) {
+        let (has_any, count) = (state.pop(), state.pop());
+        self.has_any = has_any.map_or(No, When);
+        (self.results, self.count, self.is_raw) = (Some(state), (count, 0.0), false);
+    }
+
+    /// Begins a loop that runs only where `filters` hold, and gives the items of its turn.
+    pub fn open(
+        &mut self,
+        emit: &mut Emitter,
+        array: Datum,
+        filters: Filters,
+        attempt: Option<u32>,
+    ) -> Result<(Vec<Datum>, Before)> {
+        let (firsts, has_any) = (self.state(emit)?, self.has_any);
+        let turn = emit.open_over(array, &firsts, attempt)?;
+        for (&carried, &first) in turn.carried.iter().zip(&firsts) {
+            emit.facts_mut(carried).dependence = emit.facts(first).dependence;
         }
-        for (at, &value) in self.values.iter().enumerate().skip(usize::from(self.kept.is_none())) {
-            let reasons =
-                [emit.apply(no_better, &[value, best])?, emit.apply(NotEqual, &[best; 2])?];
-            let mut stays = emit.apply(Or, &reasons)?;
-            let mut step = one;
-            if let Some(kept) = &self.kept {
-                let has_best = emit.apply(And, &[count, stays])?;
-                stays = emit.apply(If, &[kept[at], has_best, one])?;
-                step = emit.apply(NotEqual, &[kept[at], zero])?;
-            }
-            best = emit.apply(If, &[stays, best, value])?;
-            position = emit.apply(If, &[stays, position, count])?;
-            count = emit.apply(Add, &[count, step])?;
+        self.set_state(turn.carried);
+        let runs = emit.both(filters.is_there, filters.counts)?;
+        let is_entered = emit.both(runs, turn.is_entered)?;
+        let goes_on = emit.both(runs, turn.goes_on)?;
+        Ok((turn.item, Before { firsts, has_any, is_entered, goes_on, filters }))
+    }
+
+    /// Ends that loop, and says what its results depend on.
+    pub fn close(&mut self, emit: &mut Emitter, before: Before) -> Result<Dependence> {
+        let Before { firsts, has_any, is_entered, goes_on, filters } = before;
+        let always_takes = self.has_any == Yes;
+        let next = self.state(emit)?;
+        let condition = emit.truth_node(goes_on)?;
+        let sources = firsts.iter().chain(&next).chain([&condition]);
+        let dependence =
+            sources.map(|&it| emit.facts(it).dependence).fold(Dependence::Nothing, Ord::max);
+        let (finals, _) = emit.close_loop(goes_on, &next, None)?;
+        self.set_state(finals);
+        if always_takes {
+            self.has_any = emit.either(has_any, is_entered)?;
         }
-        Ok(position)
+        if self.reducer == SUM && filters.counts != Yes {
+            let is_skipped = emit.negated(filters.counts)?;
+            let is_there = emit.both(filters.is_there, is_skipped)?;
+            let zeros = vec![emit.number(0.0)?; volume(self.shape.get_or_insert_default())];
+            self.combine(emit, zeros, Filters { is_there, counts: Yes })?;
+        }
+        Ok(dependence)
+    }
+
+    fn take_sequence(&mut self, emit: &mut Emitter, array: Datum) -> Result<()> {
+        let (length, zero) = (emit.length(array)?, emit.number(0.0)?);
+        emit.want_constant(length)?;
+        if let Some(count) = emit.constant(length)? {
+            emit.check_turns(count)?;
+        }
+        let first = emit.items(array, zero)?[0];
+        self.shape = Some(emit.shape(first)?);
+        let (item, before) = self.open(emit, array, Filters::NONE, None)?;
+        self.take(emit, item[0], Filters::NONE)?;
+        self.close(emit, before).map(drop)
+    }
+
+    pub fn finish(mut self, emit: &mut Emitter) -> Result<Datum> {
+        if self.reducer == Reducer::Size {
+            return self.count(emit).map(Datum::Scalar);
+        }
+        let mut results = self.take_results(emit)?;
+        if let Reducer::Position(_) = self.reducer {
+            results.drain(..results.len() / 2);
+        }
+        for result in &mut results {
+            *result = match self.reducer {
+                Reducer::Mean => {
+                    let count = self.count(emit)?;
+                    emit.apply(Div, &[*result, count])?
+                }
+                Reducer::Fold(Add, _) if self.has_any != Yes => {
+                    let zero = emit.number(0.0)?;
+                    emit.pick_by(self.has_any, *result, zero)?
+                }
+                Reducer::Fold(And | Or, _) if self.is_raw => {
+                    emit.apply_number(NotEqual, *result, 0.0)?
+                }
+                _ => *result,
+            };
+        }
+        emit.shaped(&results, &self.shape.unwrap_or_default())
     }
 }

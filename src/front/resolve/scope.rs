@@ -6,21 +6,24 @@ use rustc_hash::FxHashMap;
 
 use super::intrinsics;
 use super::library::Library;
+use super::shapes::volume;
 use super::spelling::{canonical, closest, listed, natural_order, suggest};
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::options::Options;
 use crate::front::syntax::{
     Declaration, Interner, LEAST_SIZE_LIMIT, Name, Script, Signature, StackEffect, Symbol,
 };
-use crate::graph::{Constant, Op, builtins};
+use crate::graph::{Constant, HostArray, Op, builtins};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Binding {
     /// A constant, or a mistake.
     Unbound,
-    /// The index of its first number, and its length if it is an array.
+    /// The index of its first number, and that of its shape if it is an array.
     Input(u32, Option<u32>),
     Param(u32, Option<u32>),
+    /// The index of one of the host's arrays.
+    Hosted(u32),
     /// The index of the statement that defines it.
     Definition(u32),
 }
@@ -29,6 +32,10 @@ pub(super) enum Binding {
 struct BoundName {
     binding: Binding,
     first_use: Option<Span>,
+    /// Whether a block may start a local with it.
+    is_copied: bool,
+    /// Whether a derivative is taken by it.
+    is_varied: bool,
 }
 
 const CONSTANTS: &[(&[&str], Op)] = &[
@@ -50,10 +57,13 @@ pub(super) fn imaginary_unit(name: &str, options: &Options) -> Option<Op> {
 }
 
 /// The names of the numbers of a scalar or an array: `x`, or `u[0]`, `u[1]` and so on.
-pub(super) fn scalar_names(name: &str, length: Option<usize>) -> impl Iterator<Item = String> {
-    (0..length.unwrap_or(1)).map(move |at| match length {
-        Some(_) if !name.is_empty() => format!("{name}[{at}]"),
-        _ => name.to_owned(),
+pub(super) fn scalar_names(name: &str, shape: &[usize]) -> impl Iterator<Item = String> {
+    (0..volume(shape)).map(move |at| {
+        let mut text = name.to_owned();
+        for axis in (0..shape.len()).filter(|_| !name.is_empty()) {
+            text += &format!("[{}]", at / volume(&shape[axis + 1..]) % shape[axis]);
+        }
+        text
     })
 }
 
@@ -69,6 +79,9 @@ pub(super) struct NameScope {
     pub script: Script,
     pub inputs: Vec<String>,
     pub params: Vec<String>,
+    pub arrays: Vec<Arc<HostArray>>,
+    /// Those of the arrays among the inputs and parameters.
+    pub shapes: Vec<Vec<usize>>,
     /// By symbol.
     variables: Vec<BoundName>,
     /// The statement that defines each function, by its name in lower case.
@@ -83,15 +96,38 @@ impl NameScope {
         signature: Option<&Signature>,
         options: &Options,
     ) -> Result<Self> {
-        let unbound = BoundName { binding: Binding::Unbound, first_use: None };
+        let unbound = BoundName {
+            binding: Binding::Unbound,
+            first_use: None,
+            is_copied: false,
+            is_varied: false,
+        };
         let mut variables = vec![unbound; names.symbols().len()];
-        for step in &script.steps {
-            if let StackEffect::Variable(symbol) = step.action {
-                variables[symbol.index()].first_use.get_or_insert(step.span);
+        for (at, step) in script.steps.iter().enumerate() {
+            match step.action {
+                StackEffect::Variable(symbol) => {
+                    _ = variables[symbol.index()].first_use.get_or_insert(step.span)
+                }
+                StackEffect::VariableIfAny(symbol) => variables[symbol.index()].is_copied = true,
+                StackEffect::Varied
+                    if let StackEffect::Variable(symbol) = script.steps[at - 1].action =>
+                {
+                    variables[symbol.index()].is_varied = true;
+                }
+                _ => {}
             }
         }
         let (text, functions) = (text.into(), FxHashMap::default());
-        let mut scope = Self { text, script, inputs: vec![], params: vec![], variables, functions };
+        let mut scope = Self {
+            text,
+            script,
+            inputs: vec![],
+            params: vec![],
+            arrays: vec![],
+            shapes: vec![],
+            variables,
+            functions,
+        };
         if let Some(signature) = signature {
             let limit = options.max_operations.clamp(LEAST_SIZE_LIMIT, u32::MAX as usize / 4);
             scope.inputs = scope.declare(&signature.inputs, Binding::Input, signature, limit)?;
@@ -118,7 +154,12 @@ impl NameScope {
     }
 
     pub fn is_used(&self, symbol: Symbol) -> bool {
-        self.variables[symbol.index()].first_use.is_some()
+        let name = &self.variables[symbol.index()];
+        name.first_use.is_some() || name.is_copied
+    }
+
+    pub fn is_varied(&self, symbol: Symbol) -> bool {
+        self.variables[symbol.index()].is_varied
     }
 
     /// The statement that defines the function `name`.
@@ -141,7 +182,10 @@ impl NameScope {
     /// The inputs and parameters, an array as one name.
     fn declared(&self) -> impl Iterator<Item = &str> {
         let names = self.inputs.iter().chain(&self.params);
-        names.map(|name| name.trim_end_matches("[0]")).filter(|name| !name.ends_with(']'))
+        names
+            .map(|name| name.trim_end_matches("[0]"))
+            .filter(|name| !name.ends_with(']'))
+            .chain(self.arrays.iter().map(|array| &*array.name))
     }
 
     fn declare(
@@ -153,19 +197,31 @@ impl NameScope {
     ) -> Result<Vec<String>> {
         let mut spellings = Vec::with_capacity(list.len());
         let mut size: usize = 0;
-        for &Declaration { name, length, .. } in list {
+        for declaration @ &Declaration { name, .. } in list {
             if self.binding(name.symbol) != Binding::Unbound {
                 return Err(given_twice(name, signature));
             }
             let spelling = name.span.of(signature.text);
-            size = size.saturating_add(name_work(spelling, length.unwrap_or(0)));
+            let lengths =
+                Vec::from_iter(declaration.lengths.iter().map(|it| it.unwrap_or(1).max(1)));
+            if !lengths.is_empty() {
+                size = size.saturating_add(name_work(spelling, volume(&lengths)));
+            }
             if size > limit {
                 let error = Error::too_many(limit, "elements").at(name.span, signature.text);
                 return Err(error.in_signature());
             }
-            self.variables[name.symbol.index()].binding =
-                binding(spellings.len() as u32, length.map(|length| length as u32));
-            spellings.extend(scalar_names(spelling, length));
+            let bound = &mut self.variables[name.symbol.index()].binding;
+            let Some(shape) = declaration.shape() else {
+                *bound = Binding::Hosted(self.arrays.len() as u32);
+                self.arrays
+                    .push(Arc::new(HostArray::new(spelling.into(), declaration.lengths.clone())));
+                continue;
+            };
+            let shape_index = (!shape.is_empty()).then_some(self.shapes.len() as u32);
+            *bound = binding(spellings.len() as u32, shape_index);
+            spellings.extend(scalar_names(spelling, &shape));
+            self.shapes.extend(shape_index.map(|_| shape));
         }
         Ok(spellings)
     }
@@ -183,7 +239,9 @@ impl NameScope {
         let (role, hint) = match earlier {
             Binding::Unbound => return Ok(()),
             Binding::Input(..) => ("is an input, so it cannot be defined", DECLARED.into()),
-            Binding::Param(..) => ("is a parameter, so it cannot be defined", DECLARED.into()),
+            Binding::Param(..) | Binding::Hosted(_) => {
+                ("is a parameter, so it cannot be defined", DECLARED.into())
+            }
             Binding::Definition(first) => {
                 let line = self.script.statements[first as usize].first_token.line(&self.text);
                 let advice = match is_function {
@@ -199,7 +257,7 @@ impl NameScope {
 
     fn declare_free_names(&mut self, names: &Interner, options: &Options) -> Result<()> {
         let is_free = |&symbol: &Symbol| {
-            self.is_used(symbol)
+            self.variables[symbol.index()].first_use.is_some()
                 && self.binding(symbol) == Binding::Unbound
                 && constant(names.spelling(symbol)).is_none()
                 && imaginary_unit(names.spelling(symbol), options).is_none()

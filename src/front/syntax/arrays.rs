@@ -2,7 +2,7 @@
 
 use super::lexer::TokenKind;
 use super::parser::{Level, Parser, Pending};
-use super::{Locals, StackEffect};
+use super::{Locals, StackEffect, Step};
 use crate::base::error::{Result, Span};
 
 impl Parser<'_, '_> {
@@ -34,8 +34,8 @@ impl Parser<'_, '_> {
                     *end = after;
                 }
             }
-            Some(_) => return Err(self.unfinished()),
-            None => return Err(self.lexer.missing_operator()),
+            Some((open, _)) if !open.is_statement() => return Err(self.unfinished()),
+            _ => return Err(self.lexer.missing_operator()),
         }
         self.pending.pop();
         self.depth -= 1;
@@ -53,6 +53,11 @@ impl Parser<'_, '_> {
         self.reduce(Level::Choice);
         let begin = match self.pending.last() {
             Some(&(Pending::List { begin, commas: 0 }, bracket)) if is_loop => {
+                if let Some(&Step { action: StackEffect::Spread, span }) = self.script.steps.last()
+                {
+                    let hint = "write [v for row in A for v in row]";
+                    return Err(self.lexer.refuse(span, "a loop's element cannot be spread", hint));
+                }
                 self.emit(StackEffect::Yield, bracket);
                 let clauses = self.script.steps.len() as u32;
                 self.script.steps[begin as usize].action = StackEffect::Begin { clauses, end: 0 };
@@ -65,7 +70,8 @@ impl Parser<'_, '_> {
             _ => return Ok(false),
         };
         self.lexer.advance();
-        let names = is_loop.then(|| self.loop_names()).transpose()?;
+        let hint = "write a loop as in [x^k for k in range(5)]";
+        let names = is_loop.then(|| self.loop_names(hint)).transpose()?;
         self.pending.pop();
         self.pending.push((Pending::Clause { begin, names }, word));
         self.operations += 1;
@@ -73,7 +79,7 @@ impl Parser<'_, '_> {
     }
 
     /// Reads `a, b in` or `(a, b) in`.
-    fn loop_names(&mut self) -> Result<Locals> {
+    pub fn loop_names(&mut self, hint: &str) -> Result<Locals> {
         let bracketed = self.skip(TokenKind::Open);
         let names = self.local_names()?;
         if names.count == 0
@@ -82,7 +88,6 @@ impl Parser<'_, '_> {
         {
             let found = self.lexer.describe(self.lexer.current);
             let message = format!("expected a name and 'in' after 'for', found {found}");
-            let hint = "write a loop as in [x^k for k in range(5)]";
             return Err(self.lexer.refuse_here(message, hint));
         }
         self.lexer.advance();

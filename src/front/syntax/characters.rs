@@ -84,12 +84,12 @@ fn advice(c: char) -> Option<&'static str> {
         '¬' | '~' => "write 'not' or '!' to negate a condition",
         '⌊' | '⌋' => "write floor(x)",
         '⌈' | '⌉' => "write ceil(x)",
-        '{' | '}' | '⟨' | '⟩' | '【' | '】' => "only round brackets group: write '(' and ')'",
+        '⟨' | '⟩' | '【' | '】' => "only round brackets group: write '(' and ')'",
         '"' | '\'' | '`' | '´' | '‘'..='‟' | '′' | '″' | '«' | '»' => QUOTES,
         '\\' => {
             "'\\' only continues a line, as its last character; for LaTeX's \\sin x write sin(x)"
         }
-        '$' | '@' => "write a name without a sign before it; it holds letters, digits and '_'",
+        '$' => "write a name without a sign before it; it holds letters, digits and '_'",
         '.' => "a decimal point needs a digit beside it",
         '、' => "write ','",
         '\u{37e}' => "this is a Greek question mark: write ';'",

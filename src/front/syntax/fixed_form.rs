@@ -155,7 +155,7 @@ impl<'a> Marked<'a> {
         let is_alone = spelling.len() == self.mark.len_utf8();
         let can_be_mark = match own {
             // These come in pairs.
-            Open | Close | OpenSquare | CloseSquare => false,
+            Open | Close | OpenSquare | CloseSquare | OpenBrace | CloseBrace => false,
             Question | Colon => false,
             Name if !is_alone => hides_name(),
             Name => before.is_full || before.is_value() || !self.touches(),
@@ -216,7 +216,8 @@ fn is_code(text: &str) -> bool {
     tokens(text).all(|(kind, spelling)| match (std::mem::replace(&mut before, kind), kind) {
         (Name | Number | Close, Name | Number) => false,
         (Binary(Mul | Div | Pow), Binary(Sub)) => true,
-        (Binary(_), Binary(_)) | (_, Colon | Assign | Text) => false,
+        (Binary(_), Binary(_)) | (_, Colon | Assign | Text | At) => false,
+        (_, OpenBrace | CloseBrace) => false,
         // The point of a number that is cut.
         _ => kind != Stray || spelling == ".",
     })

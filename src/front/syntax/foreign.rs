@@ -2,7 +2,9 @@
 
 const COMMENT: &str = "a comment starts with '#' and runs to the end of the line";
 const NOT_EQUAL: &str = "write '!=' for 'is not equal to'";
-const UPDATE: &str = "a name is defined once and never changes: give the new value a new name";
+const UPDATE: &str = "give the new value a new name; only a statement in a block changes one, \
+                      as in { a = 1; a += x; a }";
+const NO_UPDATE: &str = "a block has only +=, -=, *= and /=: write a = a^2 or a = a % 2";
 const NO_DOT: &str = "leave out the dot";
 const NO_SHIFT: &str = "shifts are functions: write shl(a, n) or shr(a, n)";
 
@@ -27,6 +29,8 @@ const SIGNS: &[(&str, &str)] = &[
     ("+=", UPDATE),
     ("-=", UPDATE),
     ("*=", UPDATE),
+    ("^=", NO_UPDATE),
+    ("%=", NO_UPDATE),
     ("<<", NO_SHIFT),
     (">>", NO_SHIFT),
     ("^^", "write '^' for a power, or !a != !b for an exclusive or"),
@@ -66,13 +70,23 @@ pub(super) fn word(word: &str) -> Option<&'static str> {
         "and" | "or" | "not" => {
             "'and', 'or' and 'not' are in lower case; 'not' comes before its value"
         }
-        "if" | "then" | "else" | "elif" => "write a choice as if(c, a, b) or c ? a : b",
-        "for" => "a loop stands alone in square brackets, as in sum([x^k for k in range(5)])",
+        "if" | "then" | "else" | "elif" => {
+            "write a choice as if(c, a, b) or c ? a : b; a statement if c { } else if c { } \
+             starts its line in a block"
+        }
+        "for" => {
+            "a loop stands alone in square brackets, as in sum([x^k for k in range(5)]), or in a \
+             block, as in { s = 0; for k in range(5) { s += x^k }; s }"
+        }
+        "while" | "do" | "loop" => {
+            "a loop is a statement of a block, as in { while x > 1 { x /= 2 }; x }"
+        }
         "mod" => "write fmod(a, b) for the sign of a, or modulo(a, b) for the sign of b",
         "div" => "write trunc(a/b) or floor(a/b)",
         "xor" => "write !a != !b for an exclusive or",
-        "return" => "leave out 'return': a bare expression is an output",
-        "let" | "var" | "const" | "auto" | "double" | "float" | "real" | "int" | "def" => {
+        "return" => "leave out 'return', or start a block's statement with it",
+        "let" | "var" | "const" | "auto" | "double" | "float" | "real" | "int" | "def" | "bool"
+        | "vec2" | "vec3" | "vec4" | "mat2" | "mat3" | "mat4" => {
             "a definition needs no keyword or type: write name = value"
         }
         _ => return None,

@@ -12,6 +12,7 @@ pub(super) enum TokenKind {
     /// The sign of an operator with two operands. `+` and `-` may also stand before one.
     Binary(Operator),
     Percent,
+    At,
     Bang,
     Question,
     Colon,
@@ -23,6 +24,8 @@ pub(super) enum TokenKind {
     Close,
     OpenSquare,
     CloseSquare,
+    OpenBrace,
+    CloseBrace,
     /// Words in quotes, on one line.
     Text,
     /// One character that is no part of the language.
@@ -104,6 +107,33 @@ impl<'a> Lexer<'a> {
     /// Whether the current token is the name `word`.
     pub fn at_word(&self, word: &str) -> bool {
         self.current.kind == TokenKind::Name && self.spelling(self.current) == word
+    }
+
+    /// Whether the current token is past the end of a block's statement.
+    pub fn at_statement_end(&self) -> bool {
+        use TokenKind::{CloseBrace, End, Semicolon};
+        self.current.starts_line || matches!(self.current.kind, Semicolon | CloseBrace | End)
+    }
+
+    pub fn next_assigns(&self) -> bool {
+        self.next.kind == TokenKind::Assign
+    }
+
+    /// Whether the next token starts a value on the same line, and is no sign.
+    pub fn next_starts_value(&self) -> bool {
+        use TokenKind::{Bang, Name, Number, Open};
+        !self.next.starts_line && matches!(self.next.kind, Name | Number | Open | Bang)
+    }
+
+    /// Whether the current token is the dot of the likes of `p.zyx`.
+    pub fn at_swizzle(&self) -> bool {
+        let Self { previous, current, next, .. } = *self;
+        let letters = self.spelling(next);
+        self.spelling(current) == "."
+            && previous.kind != TokenKind::Number
+            && (previous.span.end, current.span.end) == (current.span.start, next.span.start)
+            && (1..=4).contains(&letters.len())
+            && letters.bytes().all(|letter| b"xyzw".contains(&letter))
     }
 
     /// Skips blanks and comments, and says whether they held a line break.
@@ -212,6 +242,9 @@ fn sign(c: char) -> TokenKind {
         ')' => TokenKind::Close,
         '[' => TokenKind::OpenSquare,
         ']' => TokenKind::CloseSquare,
+        '{' => TokenKind::OpenBrace,
+        '}' => TokenKind::CloseBrace,
+        '@' => TokenKind::At,
         _ => TokenKind::Stray,
     }
 }

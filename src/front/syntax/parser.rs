@@ -1,11 +1,16 @@
 //! Tokens to statements, by operator precedence over an explicit stack.
 
+use super::blocks::{Body, Header, OpenBlock};
 use super::fixed_form::refuse_marks;
 use super::lexer::{Lexer, Token, TokenKind, number_value};
 use super::locals::Binder;
+use super::simple_statements::Part;
 use super::{Interner, LEAST_SIZE_LIMIT, Locals, Script, StackEffect, Step, Symbol};
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::Operator;
+
+/// How deep in brackets a name may lie for `grad` to vary it.
+const LISTS_AROUND_VARIED: usize = 4;
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +32,8 @@ pub(super) enum Level {
 pub(super) enum Pending {
     Operator(Operator, Level),
     Remainder,
+    Product,
+    Spread,
     /// A `?` before its `:`.
     Question,
     Group {
@@ -48,6 +55,9 @@ pub(super) enum Pending {
         names: Option<Locals>,
     },
     Index,
+    Body(Body),
+    Header(Header),
+    Statement(Part),
 }
 
 pub(super) struct Parser<'a, 'n> {
@@ -56,7 +66,9 @@ pub(super) struct Parser<'a, 'n> {
     pub script: Script,
     pub binder: Binder,
     pub pending: Vec<(Pending, Span)>,
-    /// How many brackets and `?` are open. While any is, a line break is a blank.
+    pub blocks: Vec<OpenBlock>,
+    /// How many brackets and `?` are open in the innermost block. While any is, a line break is a
+    /// blank.
     pub depth: usize,
     /// How many operations the steps so far will make, at the least.
     pub operations: usize,
@@ -93,6 +105,7 @@ fn statements<'a>(
         script: Script { steps, ..Script::default() },
         binder: Binder::default(),
         pending: Vec::with_capacity(16),
+        blocks: Vec::new(),
         depth: 0,
         operations: 0,
         max_operations,
@@ -122,6 +135,13 @@ impl Parser<'_, '_> {
                 }
                 TokenKind::Open => self.open(Pending::Group { after_not: false }, span),
                 TokenKind::OpenSquare => self.open_list(),
+                TokenKind::OpenBrace => {
+                    self.open_block();
+                    if self.next_statement()? {
+                        return Ok(());
+                    }
+                }
+                TokenKind::Binary(Operator::Mul) if self.at_item() => self.begin(Pending::Spread),
                 TokenKind::CloseSquare if self.ends_list_early() => return Ok(()),
                 TokenKind::Text if self.at_message() => {
                     self.emit(StackEffect::Text, span);
@@ -133,6 +153,23 @@ impl Parser<'_, '_> {
                 _ => return Err(self.lexer.missing_operand()),
             }
         }
+    }
+
+    /// Whether the current token starts an argument, or an element of a list.
+    fn at_item(&self) -> bool {
+        matches!(self.pending.last(), Some((Pending::Call { .. } | Pending::List { .. }, _)))
+            && self.lexer.previous.kind != TokenKind::Binary(Operator::Add)
+    }
+
+    /// Whether a name here is what `diff` or `grad` varies, or one of a list of those.
+    #[inline]
+    fn at_varied_name(&self) -> bool {
+        let is_list = |it: &Pending| {
+            matches!(it, Pending::List { .. } | Pending::Spread | Pending::Group { .. })
+        };
+        let mut around = self.pending.iter().rev().take(LISTS_AROUND_VARIED + 1);
+        matches!(around.find(|it| !is_list(&it.0)), Some((Pending::Call { commas: 1, .. }, name))
+            if ["diff", "grad"].iter().any(|it| it.eq_ignore_ascii_case(name.of(self.lexer.text))))
     }
 
     /// Whether the current token is a whole argument of a function that takes text.
@@ -159,6 +196,9 @@ impl Parser<'_, '_> {
         let after = self.lexer.current;
         if after.kind != TokenKind::Open || self.may_start_statement(after) {
             self.emit(StackEffect::Variable(symbol), span);
+            if self.at_varied_name() {
+                self.emit(StackEffect::Varied, span);
+            }
             return true;
         }
         if self.lexer.next.kind == TokenKind::Close {
@@ -212,8 +252,8 @@ impl Parser<'_, '_> {
                 self.emit(StackEffect::Call { function, arguments: commas + 1 }, span);
                 false
             }
-            Some(_) => return Err(self.unfinished()),
-            None => return Err(self.lexer.missing_operator()),
+            Some((open, _)) if !open.is_statement() => return Err(self.unfinished()),
+            _ => return Err(self.lexer.missing_operator()),
         };
         self.pending.pop();
         self.depth -= 1;
@@ -240,6 +280,9 @@ impl Parser<'_, '_> {
             }
             TokenKind::Colon | TokenKind::Comma => {
                 self.reduce(Level::Choice);
+                if matches!(self.pending.last(), Some((Pending::Group { .. }, _))) {
+                    self.turn_into_call();
+                }
                 match (kind, self.pending.last_mut()) {
                     (TokenKind::Colon, Some((pending @ Pending::Question, _))) => {
                         *pending = Pending::Operator(Operator::If, Level::Choice);
@@ -254,10 +297,15 @@ impl Parser<'_, '_> {
                         self.operations += 1;
                         *commas += 1;
                     }
-                    (TokenKind::Colon | TokenKind::Comma, Some((Pending::Index, _))) => {
-                        let hint = "an array has one index; for a slice, write u[range(a, b)]";
+                    (TokenKind::Comma, Some(&mut (Pending::Index, bracket))) => {
+                        self.emit(StackEffect::Row, bracket);
+                        self.operations += 1;
+                    }
+                    (_, Some((Pending::Index, _))) => {
+                        let hint = "for a slice, write u[range(a, b)]";
                         return Err(self.lexer.refuse(span, "expected ']' after the index", hint));
                     }
+                    (_, Some((open, _))) if open.is_statement() => return Ok(false),
                     (_, Some((Pending::Question, _))) => return Err(self.unfinished()),
                     _ => return Err(self.lexer.missing_operator()),
                 }
@@ -279,6 +327,7 @@ impl Parser<'_, '_> {
         let operator = match token.kind {
             TokenKind::Binary(operator) => operator,
             TokenKind::Percent => return Some(Pending::Remainder),
+            TokenKind::At => return Some(Pending::Product),
             TokenKind::Name if self.may_start_statement(token) && self.lexer.at_definition() => {
                 return None;
             }
@@ -329,6 +378,8 @@ impl Parser<'_, '_> {
         while let Some((pending, span)) = self.pending.pop_if(|top| top.0.level() >= Some(level)) {
             let action = match pending {
                 Pending::Operator(operator, _) => StackEffect::Operator(operator),
+                Pending::Product => StackEffect::Product,
+                Pending::Spread => StackEffect::Spread,
                 _ => StackEffect::Remainder,
             };
             self.emit(action, span);
@@ -386,11 +437,16 @@ impl Parser<'_, '_> {
 }
 
 impl Pending {
+    pub fn is_statement(self) -> bool {
+        matches!(self, Self::Header(_) | Self::Statement(_))
+    }
+
     /// `None` for what only a closing sign ends.
     fn level(self) -> Option<Level> {
         match self {
             Self::Operator(_, level) => Some(level),
-            Self::Remainder => Some(Level::Product),
+            Self::Remainder | Self::Product => Some(Level::Product),
+            Self::Spread => Some(Level::Choice),
             _ => None,
         }
     }

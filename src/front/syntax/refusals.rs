@@ -74,12 +74,15 @@ impl Lexer<'_> {
             }
             (Percent, _) => "'%' is a remainder: write 0.05 for 5%, and '#' before a comment",
             (_, Percent) => "a comment starts with '#'",
+            (_, At) => "'@' is the product of matrices; a name has no sign before it",
             _ if self.spelling(current) == "|" => "'|' means 'or': write abs(x) for |x|",
             (Semicolon, Assign) => "a definition is name = value, with no leading '='",
             (_, Assign) if current.starts_line => "keep '=' on the line of the name it defines",
             (Comma, _) | (Open, Comma) => "add the argument, or remove the comma",
             (Open, Close) => "put a value between the brackets, or remove them",
-            (_, End | Semicolon | Close | CloseSquare) => "a value is missing, or a sign is extra",
+            (_, End | Semicolon | Close | CloseSquare | CloseBrace) => {
+                "a value is missing, or a sign is extra"
+            }
             _ => "a value is a number, a name, a call or an expression in brackets",
         };
         if current.kind == End {
@@ -100,11 +103,16 @@ impl Lexer<'_> {
         let touches = previous.span.end == current.span.start;
         let hint = match current.kind {
             Stray if here == "." && touches && next.kind == Name => {
-                "a name holds no '.': write sin(x) for np.sin(x), and p_x for p.x"
+                "only up to four of the letters xyzw follow a '.'; write sin(x) for np.sin(x)"
             }
             Stray => return self.stray(),
             Text => QUOTES,
             CloseSquare => "it closes nothing: remove it, or add the missing '['",
+            CloseBrace => "it closes nothing: remove it, or add the missing '{'",
+            OpenBrace => {
+                "a block is a value, as in f(x) = { ... }; 'if', 'while' and 'for' take braces \
+                 only within a block"
+            }
             Assign if previous.kind == Name && previous.starts_line => {
                 "the previous line is unfinished, so this is no definition; '==' compares"
             }

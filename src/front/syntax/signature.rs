@@ -3,7 +3,7 @@
 use super::lexer::{Lexer, TokenKind, number_value};
 use super::{Interner, Name};
 use crate::base::error::{Error, Result, Span};
-use crate::graph::Operator;
+use crate::graph::{MAX_RANK, Operator};
 
 /// A parsed signature. Its spans point into its own text, not into the formula.
 #[derive(Debug, Default)]
@@ -24,24 +24,35 @@ pub(crate) enum Outputs {
 }
 
 /// A definition that the signature names after `->`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(crate) enum NamedOutput {
     /// `d`
     Number(Name),
-    /// `d[3]`
-    Array(Name, usize),
+    /// `d[3]` or `d[3][3]`
+    Array(Name, Vec<usize>),
     /// `d[]`
     AnyShape(Name),
 }
 
-/// `name`, `name[length]`, and for a parameter perhaps `= default`.
-#[derive(Clone, Copy, Debug)]
+/// A name, any number of `[length]`, and for a parameter perhaps `= default`.
+#[derive(Debug)]
 pub(crate) struct Declaration {
     pub name: Name,
-    pub length: Option<usize>,
+    /// `None` is `[]`, which makes it an array of the host's.
+    pub lengths: Vec<Option<usize>>,
     /// The text of a formula.
     pub default: Option<Span>,
 }
+
+impl Declaration {
+    /// Its lengths, unless it is an array of the host's.
+    pub fn shape(&self) -> Option<Vec<usize>> {
+        self.lengths.iter().copied().collect()
+    }
+}
+
+/// How deep arrays nest.
+pub(crate) const MAX_AXES: usize = 8;
 
 const FORM: &str = "a signature is 'inputs; parameters -> outputs', as in 'x, y; a, b -> d'";
 
@@ -113,12 +124,15 @@ fn list<'a, T>(
     Ok(list)
 }
 
-fn declaration(lexer: &mut Lexer, name: Name, takes_default: bool) -> Result<Declaration> {
-    let length =
-        (lexer.current.kind == TokenKind::OpenSquare).then(|| length(lexer)).transpose()?;
-    let has_default = takes_default && lexer.current.kind == TokenKind::Assign;
+fn declaration(lexer: &mut Lexer, name: Name, is_param: bool) -> Result<Declaration> {
+    let lengths = lengths(lexer, is_param)?;
+    let has_default = is_param && lexer.current.kind == TokenKind::Assign;
+    if has_default && lengths.contains(&None) {
+        let hint = "the host binds it; for a default, give the length, as in p[2] = [1, 2]";
+        return Err(lexer.refuse_here("the host's own array takes no default", hint));
+    }
     let default = has_default.then(|| default(lexer)).transpose()?;
-    Ok(Declaration { name, length, default })
+    Ok(Declaration { name, lengths, default })
 }
 
 fn output(lexer: &mut Lexer, name: Name) -> Result<NamedOutput> {
@@ -128,9 +142,32 @@ fn output(lexer: &mut Lexer, name: Name) -> Result<NamedOutput> {
             lexer.advance();
             NamedOutput::AnyShape(name)
         }
-        (TokenKind::OpenSquare, _) => NamedOutput::Array(name, length(lexer)?),
+        (TokenKind::OpenSquare, _) => {
+            NamedOutput::Array(name, lengths(lexer, false)?.into_iter().flatten().collect())
+        }
         _ => NamedOutput::Number(name),
     })
+}
+
+/// Reads the likes of `[3][3]`, or nothing.
+fn lengths(lexer: &mut Lexer, may_vary: bool) -> Result<Vec<Option<usize>>> {
+    let mut lengths = Vec::new();
+    while lexer.current.kind == TokenKind::OpenSquare {
+        let bracket = lexer.current.span;
+        if may_vary && lexer.next.kind == TokenKind::CloseSquare {
+            lexer.advance();
+            lexer.advance();
+            lengths.push(None);
+        } else {
+            lengths.push(Some(length(lexer)?));
+        }
+        let most = if lengths.contains(&None) { MAX_RANK } else { MAX_AXES };
+        if lengths.len() > most {
+            let message = format!("this array can have at most {most} axes");
+            return Err(lexer.refuse(bracket, message, "join two axes, as in q[i][3*j + k]"));
+        }
+    }
+    Ok(lengths)
 }
 
 /// Reads `[3]`.
@@ -144,7 +181,8 @@ fn length(lexer: &mut Lexer) -> Result<usize> {
             Ok(value as usize)
         }
         _ => {
-            let hint = "write a whole number in the brackets, as in u[3]; arrays do not nest";
+            let hint = "write a whole number in the brackets, as in u[3] or A[3][3]; only a \
+                        parameter may be the host's own array, as in 'x; q[]'";
             Err(lexer.refuse(bracket.span, "expected a length after '['", hint))
         }
     }

@@ -26,25 +26,45 @@ impl Parser<'_, '_> {
             }
         }
         let first_step = self.script.steps.len() as u32;
+        let mut has_value = false;
         loop {
-            self.operand()?;
+            if !has_value {
+                self.operand()?;
+            }
             loop {
                 match self.lexer.current.kind {
                     TokenKind::Close => self.close_bracket()?,
                     TokenKind::CloseSquare => self.close_square()?,
+                    TokenKind::Stray if self.lexer.at_swizzle() => {
+                        self.lexer.advance();
+                        let letters = self.lexer.advance().span;
+                        self.emit(StackEffect::Swizzle, letters);
+                        self.operations += 1;
+                        self.check_size()?;
+                    }
                     _ => break,
                 }
             }
-            if !self.infix()? {
-                break;
-            }
+            has_value = if self.blocks.is_empty() {
+                if !self.infix()? {
+                    break;
+                }
+                false
+            } else {
+                (self.at_end_of_target() || !self.infix()?) && self.after_expression()?
+            };
         }
         self.end_statement(target.is_some())?;
         let end_step = self.script.steps.len() as u32;
         let statement = Statement { target, params, first_token, first_step, end_step };
         self.script.statements.push(statement);
         if self.script.locals.len() > locals_before {
-            self.binder.bind(&mut self.script, &statement, self.names, self.lexer.text)?;
+            let (texts, limit) = ((&*self.names, self.lexer.text), self.size_limit());
+            self.binder.bind(&mut self.script, &statement, texts, limit)?;
+            if self.binder.carried > limit {
+                let error = Error::too_many(limit, "values that loops carry");
+                return Err(error.at(first_token, self.lexer.text));
+            }
         }
         Ok(())
     }
@@ -72,7 +92,7 @@ impl Parser<'_, '_> {
         self.reduce(Level::Choice);
         if self.depth == 0 && (at_separator || token.starts_line) {
             Ok(())
-        } else if at_separator || (token.starts_line && self.lexer.at_definition()) {
+        } else if (self.depth > 0 && self.at_separator()) || self.at_next_definition() {
             Err(self.unfinished())
         } else if token.kind == TokenKind::Assign && follows_call && !has_target {
             let hint = "define a function as in f(a, b) = a*b; '==' compares";
@@ -80,6 +100,15 @@ impl Parser<'_, '_> {
         } else {
             Err(self.lexer.missing_operator())
         }
+    }
+
+    pub fn at_separator(&self) -> bool {
+        use TokenKind::{CloseBrace, End, Semicolon};
+        matches!(self.lexer.current.kind, End | Semicolon | CloseBrace)
+    }
+
+    pub fn at_next_definition(&self) -> bool {
+        self.lexer.current.starts_line && self.lexer.at_definition()
     }
 
     fn size_limit(&self) -> usize {

@@ -1,0 +1,163 @@
+//! Whether a loop over an array is written out.
+//!
+//! A long loop with a constant count is an attempt: it is expanded as a loop, and if its body turns
+//! out to need a constant, or fails in any other way, the expander goes back and writes it out.
+
+use super::blocks::Flow;
+use super::emit::Datum;
+use super::expand::{Expander, StatementFrame};
+use super::sequences::Source;
+use crate::base::error::{Error, Result, Status};
+use crate::graph::NodeId;
+
+/// Float counts up to this one by one.
+const EXACT_IN_FLOAT: f64 = (1 << 24) as f64;
+
+/// A step of one of the program's texts.
+pub(super) type Site = (u32, u32);
+
+pub(super) enum Plan {
+    WrittenOut(usize),
+    Attempt,
+    Loop,
+}
+
+/// The state of the expander before a step.
+#[derive(Clone)]
+pub(super) struct Checkpoint<'a> {
+    pub frame: StatementFrame<'a>,
+    /// What the step takes from the stack.
+    operand: Option<Datum>,
+    flow: Flow,
+    effects: [u32; 2],
+    written_turns: usize,
+    lengths: [usize; 12],
+}
+
+impl<'a> Expander<'a> {
+    /// The step at hand.
+    pub fn site(&self) -> Site {
+        (self.frame.unit.offset, self.frame.next_step - 1)
+    }
+
+    /// What to do with the loop over `array` at the step at hand. `is_short` judges its count.
+    pub fn plan(&mut self, array: Datum, is_short: impl FnOnce(usize) -> bool) -> Result<Plan> {
+        let first = self.emit.columns(array)[0];
+        if first.sequence().is_none() {
+            return self.emit.row_count(first).map(Plan::WrittenOut);
+        }
+        let length = self.emit.length(array)?;
+        let Some(count) = self.emit.constant(length)? else { return Ok(Plan::Loop) };
+        let is_exact = match self.emit.source(array) {
+            Some(&Source::Range([start, end, _])) => self.is_exact(start)? && self.is_exact(end)?,
+            _ => true,
+        };
+        if count > self.emit.max_operations as f64 {
+            self.emit.check_turns(count).map(|()| Plan::Loop)
+        } else if is_short(count as usize) || !is_exact || self.written_out.contains(&self.site()) {
+            Ok(Plan::WrittenOut(count as usize))
+        } else {
+            self.emit.check_turns(count).map(|()| Plan::Attempt)
+        }
+    }
+
+    fn is_exact(&mut self, bound: NodeId) -> Result<bool> {
+        Ok(self.emit.constant(bound)?.is_some_and(|it| it.abs() <= EXACT_IN_FLOAT))
+    }
+
+    /// What a loop that is written out has for one turn.
+    pub fn items_at(&mut self, array: Datum, at: usize) -> Result<Vec<Datum>> {
+        let columns = self.emit.columns(array);
+        self.emit.spend(columns.len())?;
+        if columns[0].sequence().is_none() {
+            return columns.into_iter().map(|column| self.emit.row(column, at)).collect();
+        }
+        let index = self.emit.number(at as f64)?;
+        self.emit.items(array, index)
+    }
+
+    /// The state before the step at hand, which has done nothing but take `operand`.
+    pub fn checkpoint(&self, operand: Option<Datum>) -> Checkpoint<'a> {
+        Checkpoint {
+            frame: StatementFrame { next_step: self.frame.next_step - 1, ..self.frame },
+            operand,
+            flow: self.flow.clone(),
+            effects: [self.effects, self.settled_effects],
+            written_turns: self.written_turns,
+            lengths: [
+                self.waiting.len(),
+                self.stack.len(),
+                self.locals.len(),
+                self.trail.len(),
+                self.clauses.len(),
+                self.comprehensions.len(),
+                self.constructs.len(),
+                self.keys.len(),
+                self.places.len(),
+                self.spread.len(),
+                self.attempts.len(),
+                self.emit.open_loops.len(),
+            ],
+        }
+    }
+
+    /// Notes an attempt at the step at hand, and gives its depth.
+    pub fn attempt(&mut self, checkpoint: Checkpoint<'a>) -> u32 {
+        self.attempts.push((self.site(), checkpoint));
+        self.attempts.len() as u32 - 1
+    }
+
+    /// Gives up an attempt that may be the cause of `error`, if there is one.
+    #[cold]
+    pub fn recover(&mut self, error: Error) -> Result<()> {
+        let innermost =
+            self.attempts.len().checked_sub(1).filter(|_| error.status() != Status::Limit);
+        let Some(depth) = self.emit.given_up.take().map(|depth| depth as usize).or(innermost)
+        else {
+            return Err(self.trace(error));
+        };
+        // Placing the error read the text up to it.
+        self.emit.spend(error.place().map_or(0, |place| place.offset / 8))?;
+        let (site, checkpoint) = self.attempts[depth].clone();
+        self.written_out.insert(site);
+        self.go_back(checkpoint);
+        Ok(())
+    }
+
+    pub fn go_back(&mut self, checkpoint: Checkpoint<'a>) {
+        let [
+            waiting,
+            stack,
+            locals,
+            trail,
+            clauses,
+            comprehensions,
+            constructs,
+            keys,
+            places,
+            spread,
+            attempts,
+            loops,
+        ] = checkpoint.lengths;
+        while self.waiting.len() > waiting {
+            let progress = self.progress();
+            (progress.is_active, progress.has_begun, progress.is_checked) = (false, false, false);
+            self.frame = self.waiting.pop().expect("there are more");
+        }
+        self.frame = checkpoint.frame;
+        self.stack.truncate(stack);
+        self.stack.extend(checkpoint.operand);
+        self.locals.truncate(locals);
+        self.undo(trail);
+        self.clauses.truncate(clauses);
+        self.comprehensions.truncate(comprehensions);
+        self.constructs.truncate(constructs);
+        self.keys.truncate(keys);
+        self.places.truncate(places);
+        self.spread.truncate(spread);
+        self.attempts.truncate(attempts);
+        self.emit.open_loops.truncate(loops);
+        [self.effects, self.settled_effects] = checkpoint.effects;
+        (self.flow, self.written_turns) = (checkpoint.flow, checkpoint.written_turns);
+    }
+}

@@ -1,0 +1,183 @@
+//! What would be constant if the loops around it were written out.
+//!
+//! A loop must give the bits of its written-out form. So where a constant means something of its
+//! own, as an exponent does, such a value gets that meaning at run time, or else the loop is given
+//! up and written out after all.
+
+use super::emit::Emitter;
+use crate::base::error::{Error, Result, Status};
+use crate::graph::Operator::*;
+use crate::graph::builtins::IMAGINARY_UNIT;
+use crate::graph::{Constant, NodeId, Op};
+use crate::passes::power::MAX_MULTIPLIED_EXPONENT;
+
+/// The most that a value depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Dependence {
+    Nothing,
+    /// The counter of a loop that can still be written out, by its depth among those.
+    Attempt(u32),
+    /// The counter of another loop.
+    Counter,
+    Anything,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    pub dependence: Dependence,
+    /// Unless it is NaN or infinite.
+    pub is_whole: bool,
+    /// Whether it depends on a name that a derivative is taken by.
+    pub is_varied: bool,
+}
+
+impl Emitter {
+    /// Worked out on demand, so a formula that never asks pays nothing.
+    pub fn facts(&mut self, node: NodeId) -> Facts {
+        let graph = self.builder.graph();
+        for id in (self.facts.len() as u32..=node.0).map(NodeId) {
+            let operands = graph.operands_of(id).iter().map(|it| self.facts[it.index()]);
+            let op = &graph.node(id).op;
+            let own = match op {
+                Op::Call(builtin) if std::ptr::eq(*builtin, &IMAGINARY_UNIT) => {
+                    Dependence::Anything
+                }
+                Op::Number(_) | Op::Constant(_) | Op::Operator(_) | Op::Call(_) | Op::Lookup(_) => {
+                    Dependence::Nothing
+                }
+                _ => Dependence::Anything,
+            };
+            let facts = Facts {
+                dependence: operands.clone().map(|it| it.dependence).fold(own, Ord::max),
+                is_whole: match op {
+                    Op::Number(value) => value.fract() == 0.0,
+                    Op::Length(..) => true,
+                    Op::Operator(Add | Sub | Mul | Neg) => operands.clone().all(|it| it.is_whole),
+                    _ => false,
+                },
+                is_varied: operands.clone().any(|it| it.is_varied),
+            };
+            self.facts.push(facts);
+        }
+        self.facts[node.index()]
+    }
+
+    /// For a node that nothing uses yet.
+    pub fn facts_mut(&mut self, node: NodeId) -> &mut Facts {
+        self.facts(node);
+        &mut self.facts[node.index()]
+    }
+
+    /// Says what the last values of loops, among the nodes from `first` on, depend on.
+    pub fn take_on(&mut self, first: usize, dependence: Dependence) {
+        self.facts.truncate(first);
+        for id in (first as u32..self.builder.graph().nodes().len() as u32).map(NodeId) {
+            if matches!(self.builder.graph().node(id).op, Op::Final(_))
+                && matches!(dependence, Dependence::Attempt(_))
+            {
+                self.facts_mut(id).dependence = dependence;
+            }
+        }
+    }
+
+    /// Whether only the counters of loops keep `node` from being constant.
+    pub fn is_counted(&mut self, node: NodeId) -> bool {
+        self.needs_tidying
+            && matches!(self.facts(node).dependence, Dependence::Attempt(_) | Dependence::Counter)
+    }
+
+    /// Gives up a loop if that brings `node` nearer to being constant.
+    pub fn want_constant(&mut self, node: NodeId) -> Result<()> {
+        if self.needs_tidying
+            && let Dependence::Attempt(depth) = self.facts(node).dependence
+        {
+            return Err(self.give_up(depth));
+        }
+        Ok(())
+    }
+
+    /// An error that only makes the expander go back to the start of this attempt.
+    pub fn give_up(&mut self, depth: u32) -> Error {
+        self.given_up = Some(depth);
+        Error::new(Status::Internal, "a loop is to be written out")
+    }
+
+    /// What `index` stays below, if it is a counter that is whole and not negative.
+    pub fn counter_end(&self, index: NodeId) -> Option<NodeId> {
+        self.counter_ends.get(&index).copied()
+    }
+
+    /// Whether `index` is sure to point into an array of this length.
+    pub fn is_below(&mut self, index: NodeId, length: NodeId) -> Result<bool> {
+        let Some(end) = self.counter_end(index) else { return Ok(false) };
+        let numbers = self.constant(end)?.zip(self.constant(length)?);
+        Ok(self.original(end)? == self.original(length)? || numbers.is_some_and(|it| it.0 <= it.1))
+    }
+
+    /// The node for an operator or a built-in that the user wrote.
+    #[inline(always)]
+    pub fn operation(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
+        match op {
+            Op::Operator(Pow) if self.is_counted(operands[1]) => {
+                self.power(operands[0], operands[1])
+            }
+            _ => self.node(op, operands),
+        }
+    }
+
+    /// On each turn, what the language makes of a power with that turn's exponent as a constant.
+    fn power(&mut self, base: NodeId, exponent: NodeId) -> Result<NodeId> {
+        let mut general = self.apply(Pow, &[base, exponent])?;
+        if matches!(self.builder.graph().node(base).op, Op::Constant(Constant::E)) {
+            return Ok(general);
+        }
+        let mut whole = match self.constant(base)? {
+            Some(-1.0) if !self.facts(base).is_varied => self.alternating_sign(exponent)?,
+            _ => self.multiplied_out(base, exponent, general)?,
+        };
+        if !self.facts(exponent).is_whole {
+            let (is_half, root) =
+                (self.apply_number(Equal, exponent, 0.5)?, self.apply_number(Pow, base, 0.5)?);
+            general = self.apply(If, &[is_half, root, general])?;
+            let is_whole = self.is_whole(exponent)?;
+            whole = self.apply(If, &[is_whole, whole, general])?;
+        }
+        Ok(whole)
+    }
+
+    fn is_whole(&mut self, node: NodeId) -> Result<NodeId> {
+        let floor = self.call("floor", &[node])?;
+        self.apply(Equal, &[node, floor])
+    }
+
+    fn alternating_sign(&mut self, exponent: NodeId) -> Result<NodeId> {
+        let half = self.apply_number(Mul, exponent, 0.5)?;
+        let choice = [self.is_whole(half)?, self.number(1.0)?, self.number(-1.0)?];
+        self.apply(If, &choice)
+    }
+
+    /// The steps of [`crate::math::multiply_out`], for a whole exponent.
+    fn multiplied_out(
+        &mut self,
+        base: NodeId,
+        exponent: NodeId,
+        general: NodeId,
+    ) -> Result<NodeId> {
+        let (size, one) = (self.call("abs", &[exponent])?, self.number(1.0)?);
+        let (mut rest, mut product) = (size, one);
+        for bit in (0..=(MAX_MULTIPLIED_EXPONENT as u32).ilog2()).rev().map(|at| f64::from(1 << at))
+        {
+            let has_bit = self.apply_number(GreaterEqual, rest, bit)?;
+            let lowered = self.apply_number(Sub, rest, bit)?;
+            rest = self.apply(If, &[has_bit, lowered, rest])?;
+            let square = self.apply(Mul, &[product, product])?;
+            let factor = self.apply(If, &[has_bit, base, one])?;
+            product = self.apply(Mul, &[square, factor])?;
+        }
+        let (is_negative, reciprocal) =
+            (self.apply_number(Less, exponent, 0.0)?, self.apply(Div, &[one, product])?);
+        let product = self.apply(If, &[is_negative, reciprocal, product])?;
+        let is_small = self.apply_number(LessEqual, size, MAX_MULTIPLIED_EXPONENT)?;
+        self.apply(If, &[is_small, product, general])
+    }
+}

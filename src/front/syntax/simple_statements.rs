@@ -1,0 +1,150 @@
+//! The parser's part for a block's assignments, values and calls.
+
+use super::blocks::Body;
+use super::lexer::TokenKind;
+use super::parser::{Parser, Pending};
+use super::{Name, StackEffect, Step};
+use crate::base::error::{Error, Result, Span, Status};
+use crate::graph::Operator::{self, Add, Div, Mul, Sub};
+
+/// Which part of a statement an expression is.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Part {
+    /// What a sign after it may show to be a target, after this many others.
+    Target {
+        first_step: u32,
+        earlier: u32,
+    },
+    /// What is assigned.
+    Value {
+        targets: u32,
+        earlier: u32,
+        operator: Option<Operator>,
+    },
+    Expression,
+    Return,
+}
+
+impl Parser<'_, '_> {
+    /// Whether a statement so far is one value without operators, and now assigns to it.
+    pub fn at_end_of_target(&self) -> bool {
+        matches!(self.pending.last(), Some((Pending::Statement(Part::Target { .. }), _)))
+            && (matches!(self.lexer.current.kind, TokenKind::Assign | TokenKind::Comma)
+                || self.update().is_some())
+    }
+
+    /// The operator of the `+=` or `++` that starts here, or of one of their kin.
+    fn update(&self) -> Option<Operator> {
+        let (current, next) = (self.lexer.current, self.lexer.next);
+        let TokenKind::Binary(operator @ (Add | Sub | Mul | Div)) = current.kind else {
+            return None;
+        };
+        if current.span.end != next.span.start {
+            return None;
+        }
+        if next.kind == current.kind && matches!(operator, Add | Sub) && !current.starts_line {
+            let mut ahead = self.lexer.clone();
+            ahead.advance();
+            ahead.advance();
+            return ahead.at_statement_end().then_some(operator);
+        }
+        (next.kind == TokenKind::Assign).then_some(operator)
+    }
+
+    /// Makes a place of the value before the sign, and goes on as [`Parser::next_statement`] does.
+    pub fn end_target(&mut self) -> Result<bool> {
+        let Some((Pending::Statement(Part::Target { first_step, earlier }), start)) =
+            self.pending.pop()
+        else {
+            unreachable!("the caller has looked");
+        };
+        let (operator, sign) = (self.update(), self.lexer.current);
+        let symbol = match self.script.steps[first_step as usize] {
+            Step { action: StackEffect::Variable(symbol), span } if span == start => symbol,
+            _ if sign.kind == TokenKind::Comma => return Err(self.lexer.missing_operator()),
+            _ => {
+                let hint = "assign to a name, u[i] or p.x; define a function outside the block; \
+                            '==' compares";
+                return Err(self.lexer.refuse_here("this cannot be assigned to", hint));
+            }
+        };
+        let is_read = operator.is_some() || self.next_step() > first_step + 1;
+        self.script.steps[first_step as usize].action = StackEffect::Target { symbol, is_read };
+        self.block().assigned.push(Name { symbol, span: start });
+        self.operations += 1;
+        self.lexer.advance();
+        let targets = earlier + 1;
+        if sign.kind == TokenKind::Comma {
+            let part = Part::Target { first_step: self.next_step(), earlier: targets };
+            self.pending.push((Pending::Statement(part), self.lexer.current.span));
+            return Ok(false);
+        }
+        if operator.is_some() && targets > 1 {
+            let message = "an update has one target";
+            return Err(self.lexer.refuse(sign.span, message, "write a, b = a + 1, b + 1"));
+        }
+        if operator.is_some() && self.lexer.advance().kind != TokenKind::Assign {
+            self.emit(StackEffect::Number(1.0), sign.span);
+            self.emit(StackEffect::Assign { targets, values: 1, operator }, sign.span);
+            return self.next_statement();
+        }
+        let part = Part::Value { targets, earlier: 0, operator };
+        self.pending.push((Pending::Statement(part), sign.span));
+        Ok(false)
+    }
+
+    /// Ends the expression that began at `span`, and goes on as [`Parser::next_statement`] does.
+    pub fn end_part(&mut self, part: Part, span: Span) -> Result<bool> {
+        self.pending.pop();
+        if let Part::Value { targets, earlier, operator } = part
+            && self.lexer.current.kind == TokenKind::Comma
+            && targets > 1
+        {
+            self.lexer.advance();
+            let part = Part::Value { targets, earlier: earlier + 1, operator };
+            self.pending.push((Pending::Statement(part), span));
+            return Ok(false);
+        }
+        self.expect_statement_end()?;
+        while self.lexer.current.kind == TokenKind::Semicolon {
+            self.lexer.advance();
+        }
+        let is_last = matches!(self.pending.last(), Some((Pending::Body(Body::Block), _)))
+            && matches!(self.lexer.current.kind, TokenKind::CloseBrace | TokenKind::End);
+        let is_call = |step: &Step| matches!(step.action, StackEffect::Call { .. });
+        let action = match part {
+            Part::Value { targets, earlier, operator } => {
+                let values = earlier + 1;
+                if values != targets && values != 1 {
+                    let message = format!("{values} values for {targets} targets");
+                    return Err(self.lexer.refuse(span, message, "write a, b = b, a"));
+                }
+                StackEffect::Assign { targets, values, operator }
+            }
+            Part::Target { earlier: 1.., .. } => {
+                let hint = "assign as in a, b = b, a; several values are an array, as in [a, b]";
+                return Err(self.lexer.refuse(span, "expected '=' after the targets", hint));
+            }
+            _ if is_last || matches!(part, Part::Return) => {
+                self.block().has_value = true;
+                StackEffect::Return
+            }
+            _ if self.script.steps.last().is_some_and(is_call) => StackEffect::Discard,
+            _ => return Err(unused_value().at(span, self.lexer.text)),
+        };
+        self.emit(action, span);
+        self.next_statement()
+    }
+
+    pub fn expect_statement_end(&self) -> Result<()> {
+        if self.lexer.at_statement_end() { Ok(()) } else { Err(self.lexer.missing_operator()) }
+    }
+}
+
+/// The error for a statement that does nothing.
+#[cold]
+pub(crate) fn unused_value() -> Error {
+    let hint = "assign it, or write 'return' before it: only a block's last statement is its \
+                value, and a function changes nothing outside itself";
+    Error::new(Status::Syntax, "this value is not used").with_hint(hint)
+}
