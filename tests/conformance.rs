@@ -107,4 +107,4 @@ macro_rules! groups {
     };
 }
 
-groups!(core arrays calculus math checked singular misread);
+groups!(core arrays calculus math checked singular misread blocks vectors);
