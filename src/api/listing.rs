@@ -7,7 +7,7 @@ use super::Program;
 use crate::base::error::Result;
 use crate::graph::builtin_with;
 use crate::graph::builtins::Body;
-use crate::lower::{DagOp, LoweredTape};
+use crate::lower::{DagOp, Field, LoweredTape};
 use crate::math::Primitive;
 
 /// What a program computes in double, after folding constants and sharing equal work.
@@ -32,16 +32,17 @@ pub struct Instruction {
     pub op: String,
     /// Earlier instructions.
     pub operands: Vec<usize>,
-    /// Which input, parameter, table, argument or result it is about; otherwise 0.
+    /// Which input, parameter, table, axis, argument or result it is about; otherwise 0.
     pub index: usize,
     /// The value of a `constant`; otherwise 0.
     pub value: f64,
-    /// The name of an input, a parameter or a host's function; otherwise empty.
+    /// The name of an input, a parameter, or a host's function or array; otherwise empty.
     pub name: String,
 }
 
 /// The steps that compute nothing.
-const BOOKKEEPING: &str = "input param constant guard guard_not end_guard site argument result";
+const BOOKKEEPING: &str = "input param constant guard guard_not end_guard site argument result \
+                           length last_index stride cell loop exit_unless assign end_loop";
 
 impl Program {
     /// The instructions that evaluate the program.
@@ -71,6 +72,11 @@ impl Program {
             DagOp::Param(i) => (index, name) = (i, &graph.params[i as usize]),
             DagOp::Lookup(i) | DagOp::Argument(i) | DagOp::Result(i) => index = i,
             DagOp::Host(site) => name = &tape.externals.sites[site as usize].function.name,
+            DagOp::Entry(array) => name = &tape.externals.arrays[array as usize].name,
+            DagOp::Field { array, field } => {
+                let (Field::Length(axis) | Field::Last(axis) | Field::Stride(axis)) = field;
+                (index, name) = (axis.into(), &tape.externals.arrays[array as usize].name);
+            }
             DagOp::Call(kernel) => operands.truncate(kernel.arity()),
             _ => {}
         }
@@ -95,6 +101,16 @@ fn public_name(op: DagOp) -> &'static str {
         DagOp::Guard(true) => "guard",
         DagOp::Guard(false) => "guard_not",
         DagOp::EndGuard => "end_guard",
+        DagOp::Field { field: Field::Length(_), .. } => "length",
+        DagOp::Field { field: Field::Last(_), .. } => "last_index",
+        DagOp::Field { field: Field::Stride(_), .. } => "stride",
+        DagOp::Offset => "offset",
+        DagOp::Entry(_) => "entry",
+        DagOp::Cell { .. } => "cell",
+        DagOp::LoopHead => "loop",
+        DagOp::ExitUnless => "exit_unless",
+        DagOp::Assign => "assign",
+        DagOp::EndLoop => "end_loop",
         _ => unreachable!("{op:?} is on no interpreter's tape"),
     }
 }
@@ -135,6 +151,7 @@ impl fmt::Display for Tape {
             match &**op {
                 "constant" => write!(out, " {value:?}")?,
                 "lookup" | "argument" | "result" => write!(out, " {index}")?,
+                "length" | "last_index" | "stride" => write!(out, " {name} {index}")?,
                 _ if !name.is_empty() => write!(out, " {name}")?,
                 _ => {}
             }

@@ -12,8 +12,8 @@ use crate::graph::{Constant, Graph, Node, Op, Operator};
 struct Drawing {
     /// Id, label: an input or parameter, a constant, an operation and an output.
     nodes: [&'static str; 4],
-    /// From, to, label: an edge without a label, and one with.
-    edges: [&'static str; 2],
+    /// From, to, label: an edge without a label, one with, and the way back of a loop.
+    edges: [&'static str; 3],
     escape: fn(char, &mut String),
 }
 
@@ -24,7 +24,7 @@ const DOT: Drawing = Drawing {
         "$0 [label=\"$1\"];",
         "$0 [label=\"$1\", shape=box, peripheries=2];",
     ],
-    edges: ["$0 -> $1;", "$0 -> $1 [label=\"$2\"];"],
+    edges: ["$0 -> $1;", "$0 -> $1 [label=\"$2\"];", "$0 -> $1 [style=dashed, constraint=false];"],
     escape: |c, text| match c {
         '"' | '\\' => text.extend(['\\', c]),
         '&' => text.push_str("&amp;"),
@@ -34,7 +34,7 @@ const DOT: Drawing = Drawing {
 
 const MERMAID: Drawing = Drawing {
     nodes: ["$0[\"$1\"]", "$0(\"$1\")", "$0([\"$1\"])", "$0[[\"$1\"]]"],
-    edges: ["$0 --> $1", "$0 -->|$2| $1"],
+    edges: ["$0 --> $1", "$0 -->|$2| $1", "$0 -.-> $1"],
     // Labels are read as Markdown and HTML, so every sign goes by its number.
     escape: |c, text| match c {
         _ if c.is_ascii_punctuation() => _ = write!(text, "#{};", c as u32),
@@ -65,15 +65,24 @@ impl Drawing {
         for (index, node) in needed(graph) {
             let (id, operands) = (format!("n{index}"), graph.operands(node));
             let shape = match node.op {
-                Op::Input(_) | Op::Param(_) => 0,
+                Op::Input(_) | Op::Param(_) | Op::Length(..) => 0,
                 Op::Number(_) | Op::Constant(_) => 1,
                 _ => 2,
             };
             line(self.nodes[shape], &[&id, &self.escaped(&label(graph, node))]);
             let commutes = matches!(node.op, Op::Operator(Operator::Add | Operator::Mul));
-            let edge = self.edges[usize::from(operands.len() > 1 && !commutes)];
             for (position, operand) in operands.iter().enumerate() {
-                line(edge, &[&format!("n{}", operand.0), &id, &(position + 1).to_string()]);
+                let (edge, label) = match (&node.op, position) {
+                    (Op::Loop, _) => (1, format!("first {}", position + 1)),
+                    (Op::Repeat(_), 0) => {
+                        line(self.edges[2], &[&id, &format!("n{}", operand.0)]);
+                        continue;
+                    }
+                    (Op::Repeat(_), 1) => (1, "while".into()),
+                    (Op::Repeat(_), _) => (1, format!("next {}", position - 1)),
+                    _ => (usize::from(operands.len() > 1 && !commutes), (position + 1).to_string()),
+                };
+                line(self.edges[edge], &[&format!("n{}", operand.0), &id, &label]);
             }
         }
         for (index, output) in graph.outputs.iter().enumerate() {
@@ -88,12 +97,6 @@ impl Drawing {
 
 fn label(graph: &Graph, node: &Node) -> String {
     match node.op {
-        Op::Loop
-        | Op::Carried(_)
-        | Op::Repeat(_)
-        | Op::Final(_)
-        | Op::Length(..)
-        | Op::Entry(_) => todo!(),
         Op::Input(index) => shorten(&graph.inputs[index as usize]).into(),
         Op::Param(index) => shorten(&graph.params[index as usize]).into(),
         Op::Number(value) => shorten(&digits(value, graph.sources.text(node.span))).into(),
@@ -107,5 +110,12 @@ fn label(graph: &Graph, node: &Node) -> String {
         Op::Result(index) => format!("[{index}]"),
         Op::Require(ref message) => format!("require: {}", shorten(message)),
         Op::After => "after".into(),
+        Op::Loop => "loop".into(),
+        Op::Carried(index) => format!("carried {}", index + 1),
+        Op::Repeat(_) => "repeat".into(),
+        Op::Final(index) => format!("final {}", index + 1),
+        Op::Length(ref array, 0) => format!("size({})", shorten(&array.name)),
+        Op::Length(ref array, _) => format!("size({}[])", shorten(&array.name)),
+        Op::Entry(ref array) => format!("{}{}", shorten(&array.name), "[]".repeat(array.rank())),
     }
 }

@@ -1,10 +1,11 @@
 //! A program as definitions and outputs: a formula, or LaTeX.
 
-use super::layout::{Typesetter, Typography};
+use super::layout::{Typesetter, Typography, indent};
 use super::names::{Identifiers, element};
 use super::numbers::digits;
+use super::outline::{Line, Site};
 use super::targets::{Formula, Latex};
-use super::terms::Need;
+use super::terms::{Need, Precedence};
 use super::verbatim::{Notation, copy};
 use crate::base::error::Result;
 use crate::front::options::Options;
@@ -19,10 +20,16 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     for name in graph.variables() {
         names.take(element(name).map_or(name, |(array, _)| array));
     }
+    graph.arrays.iter().for_each(|array| _ = names.take(&array.name));
     let definitions = output_definitions(graph, &mut names);
     let symbols = Formula::symbols(graph, &names, options)?;
-    let (terms, outputs) = copy(graph, Formula, symbols, &mut names);
-    let style = Typography { max_width: usize::MAX, brackets_signs: false, ..Typography::CODE };
+    let (terms, outputs) = copy(graph, Formula, symbols, &mut names)?;
+    let style = Typography {
+        max_width: usize::MAX,
+        brackets_signs: false,
+        names_loops: true,
+        ..Typography::CODE
+    };
     let layout = Typesetter::new(&terms, &outputs, style, || names.numbered("t"));
 
     let mut statements = Vec::new();
@@ -32,8 +39,7 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
             statements.push(format!("{name} = [{}]", entries.collect::<Vec<_>>().join(", ")));
         }
     }
-    let parts = layout.definitions();
-    statements.extend(parts.map(|(step, name)| format!("{name} = {}", layout.expression(step))));
+    statements.extend(definitions_and_loops(&layout));
     let mut values = layout.outputs();
     for (name, length) in definitions.unwrap_or_default() {
         let value = values.by_ref().take(length.unwrap_or(1)).collect::<Vec<_>>().join(", ");
@@ -42,6 +48,58 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     }
     statements.extend(values);
     Ok(statements.join(";\n"))
+}
+
+/// The variables of a loop, and their first or next values, each as a list.
+fn lists(layout: &Typesetter, site: &Site, values: &[usize]) -> [String; 2] {
+    let values = Vec::from_iter(values.iter().map(|&step| layout.value(step)));
+    [layout.terms.loops[site.id].variables.join(", "), values.join(", ")]
+}
+
+/// A loop is a block whose value is what it carries. Its test is a block too, if it has names.
+fn definitions_and_loops(layout: &Typesetter) -> Vec<String> {
+    let (mut statements, mut statement, mut depth) = (Vec::new(), Vec::new(), 0);
+    let (mut lines, sites) =
+        (layout.outline.lines.iter().copied().peekable(), &layout.outline.sites);
+    while let Some(line) = lines.next() {
+        let mut write = |depth, text: String| statement.push(indent("  ", depth) + &text);
+        match line {
+            Line::Step(step) => {
+                write(depth, format!("{} = {};", layout.value(step), layout.expression(step)));
+            }
+            Line::Begin(at) => {
+                let [variables, values] = lists(layout, &sites[at], &sites[at].first_values);
+                write(depth, format!("{} = {{", layout.value(sites[at].end)));
+                write(depth + 1, format!("{variables} = {values};"));
+                let head = match lines.next_if_eq(&Line::Test(at)) {
+                    Some(_) => format!("while {} {{", layout.value(sites[at].condition)),
+                    None => "while ({".into(),
+                };
+                write(depth + 1, head);
+                depth += 2;
+            }
+            Line::Test(at) => {
+                // In brackets, a variable that is called `return` starts no statement.
+                write(depth, format!("({})", layout.value(sites[at].condition)));
+                write(depth - 1, "}) {".into());
+            }
+            Line::FirstKnown(_) => {}
+            Line::End(at) => {
+                let [variables, values] = lists(layout, &sites[at], &sites[at].next_values);
+                let is_one = sites[at].next_values.len() == 1;
+                write(depth, format!("{variables} = {values}"));
+                write(depth - 1, "};".into());
+                write(depth - 1, if is_one { variables } else { format!("[{variables}]") });
+                depth -= 2;
+                write(depth, "};".into());
+            }
+        }
+        if depth == 0 && !statement.is_empty() {
+            statements.push(statement.join("\n").trim_end_matches(';').into());
+            statement.clear();
+        }
+    }
+    statements
 }
 
 /// An entry of a table, in words that no name can hide.
@@ -76,7 +134,7 @@ fn output_definitions<'a>(
     definitions.iter().all(|&(name, _)| is_name(name) && names.take(name)).then_some(definitions)
 }
 
-pub(super) fn latex(graph: &Graph, name: &str) -> String {
+pub(super) fn latex(graph: &Graph, name: &str) -> Result<String> {
     let mut names = Identifiers::default();
     let symbols = Latex::symbols(graph, &mut names);
     let output_names =
@@ -86,16 +144,19 @@ pub(super) fn latex(graph: &Graph, name: &str) -> String {
             own => Latex::symbol(own, &mut names),
         });
     let output_names: Vec<String> = output_names.collect();
-    let (terms, outputs) = copy(graph, Latex, symbols, &mut names);
+    let (terms, outputs) = copy(graph, Latex, symbols, &mut names)?;
     let style =
         Typography { brackets: Latex::CALL, max_width: MAX_LATEX_WIDTH, ..Typography::CODE };
     let layout = Typesetter::new(&terms, &outputs, style, || {
         names.next("t", |count| format!("t_{{{count}}}"))
     });
 
+    if !layout.outline.sites.is_empty() {
+        return Ok(algorithm(&layout, output_names));
+    }
     let parts = layout.definitions().map(|(step, name)| (name.to_owned(), layout.expression(step)));
     let mut lines: Vec<_> = parts.chain(output_names.into_iter().zip(layout.outputs())).collect();
-    match &lines[..] {
+    Ok(match &lines[..] {
         [_] if graph.outputs[0].name.is_empty() => lines.remove(0).1,
         [(name, value)] => format!("{name} = {value}"),
         _ => {
@@ -103,5 +164,50 @@ pub(super) fn latex(graph: &Graph, name: &str) -> String {
                 lines.iter().map(|(name, value)| format!("{name} &= {value}")).collect();
             format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", lines.join(" \\\\\n"))
         }
+    })
+}
+
+/// A program with loops, as a paper would list it.
+fn algorithm(layout: &Typesetter, output_names: Vec<String>) -> String {
+    let (mut rows, mut depth) = (Vec::new(), 0);
+    let mut write = |depth, text: String| rows.push(format!("&{}{text}", indent(r"\quad ", depth)));
+    let (mut lines, sites) =
+        (layout.outline.lines.iter().copied().peekable(), &layout.outline.sites);
+    let assignment = |at: usize, values: &[usize]| {
+        let values = Vec::from_iter(values.iter().map(|&it| layout.operand(it, Precedence::Or)));
+        let variables = &layout.terms.loops[sites[at].id].variables;
+        format!(r"{} \gets {}", variables.join(", "), values.join(r",\ "))
+    };
+    while let Some(line) = lines.next() {
+        match line {
+            Line::Step(step) => {
+                write(depth, format!("{} = {}", layout.value(step), layout.expression(step)));
+            }
+            Line::Begin(at) => {
+                write(depth, assignment(at, &sites[at].first_values));
+                let head = match lines.next_if_eq(&Line::Test(at)) {
+                    Some(_) => format!(r"\textbf{{while }} {}", layout.value(sites[at].condition)),
+                    None => r"\textbf{repeat}".into(),
+                };
+                write(depth, head);
+                depth += 1;
+            }
+            Line::Test(at) => {
+                write(
+                    depth,
+                    format!(r"\textbf{{stop unless }} {}", layout.value(sites[at].condition)),
+                );
+            }
+            Line::FirstKnown(_) => {}
+            Line::End(at) => {
+                write(depth, assignment(at, &sites[at].next_values));
+                depth -= 1;
+                write(depth, r"\textbf{end}".into());
+            }
+        }
     }
+    for (name, value) in output_names.into_iter().zip(layout.outputs()) {
+        write(0, format!("{name} = {value}"));
+    }
+    format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", rows.join(" \\\\\n"))
 }

@@ -17,8 +17,8 @@ pub(super) struct Language {
     pub prefers_float: bool,
     /// The type of a number; empty in a precision that the language lacks.
     pub real: &'static str,
-    /// The type of a condition, and false.
-    pub truth: [&'static str; 2],
+    /// The type of a condition, false and true.
+    pub truth: [&'static str; 3],
     /// Digits.
     pub number: &'static str,
     /// What starts the exponent of a float, where that makes it a float.
@@ -34,11 +34,15 @@ pub(super) struct Language {
     pub formulas: &'static [&'static [(&'static str, &'static str)]],
     pub words: Words,
     pub statements: Statements,
+    pub loops: Loops,
     pub tables: Tables,
+    /// `None` if an argument's length cannot vary.
+    pub arrays: Option<Arrays>,
     pub signature: Heading,
 }
 
 /// Built-ins that are called in the same way. In the texts, `@` is the function's name there.
+#[derive(Clone, Copy)]
 pub(super) struct CallStyle {
     /// `ours`, or `ours=theirs`, with spaces between.
     pub names: &'static str,
@@ -101,6 +105,34 @@ pub(super) struct Statements {
     pub continuation: Option<&'static str>,
 }
 
+pub(super) struct Loops {
+    /// Condition.
+    pub head: &'static str,
+    /// The head of a loop that only [`Loops::leave`] ends.
+    pub endless: &'static str,
+    /// Condition.
+    pub leave: &'static str,
+    pub end: &'static str,
+    /// The type that counts turns.
+    pub counter: &'static str,
+    /// Digits: a number of that type.
+    pub count: &'static str,
+    /// A greater budget is cut to this.
+    pub max_count: u64,
+}
+
+/// How the host's arrays are passed. The functions `entry1` and `entry2` read them: `$0` is the
+/// array, with its lengths if those are passed, and the indices follow.
+pub(super) struct Arrays {
+    /// Name, lengths: the argument, with one axis and with two.
+    pub argument: [&'static str; 2],
+    /// Name: the argument for a length, unless an array knows its own.
+    pub length_argument: Option<&'static str>,
+    /// That argument, or else the array: the length of the only axis, of the first of two and of
+    /// the second, as a number.
+    pub lengths: [&'static str; 3],
+}
+
 pub(super) struct Tables {
     /// Name, count.
     pub open: &'static str,
@@ -113,7 +145,8 @@ pub(super) struct Tables {
 }
 
 pub(super) struct Heading {
-    /// The whole text, with `{head}`, `{tail}`, `{helpers}`, `{tables}` and `{body}`.
+    /// The whole text, with `{head}`, `{tail}`, `{helpers}`, `{tables}`, `{body}`, and `{readers}`
+    /// for the helpers that read the host's arrays.
     pub frame: &'static str,
     /// Arguments, result: the head and tail of a function of arrays.
     pub procedure: [&'static str; 2],
@@ -123,6 +156,8 @@ pub(super) struct Heading {
     pub arguments: [&'static str; 3],
     /// What stands for no arguments.
     pub no_arguments: &'static str,
+    /// What `{qualifier}` stands for, before a helper.
+    pub qualifier: &'static str,
     /// Whether the outputs are returned. Their text in `arguments` is then a statement.
     pub returns_outputs: bool,
     pub omits_empty_arrays: bool,
@@ -152,8 +187,8 @@ impl Dialect {
         }
         dialect.name = dialect.variable(name, &mut names);
         // Helpers are named after the function, so that two exports can share a file.
-        for group in *functions {
-            if let Some((_, rest)) = group.call.split_once("{name}") {
+        for text in functions.iter().flat_map(|group| [group.call, group.helper]) {
+            for rest in text.split("{name}").skip(1) {
                 names.take(&format!("{}{}", dialect.stem(), rest.split('(').next().unwrap_or("")));
             }
         }
@@ -197,6 +232,7 @@ impl Dialect {
             text.extend(choices.split('|').nth(usize::from(self.float)));
             text += rest;
         }
+        let text = text.replace("{qualifier}", self.language.signature.qualifier);
         text.replace("{name}_", &format!("{}_", self.stem())).replace("{name}", &self.name)
     }
 

@@ -1,12 +1,21 @@
 //! The one printer of expressions: which terms get a name, and where brackets go.
 
+use super::loops::Part;
+use super::outline::{Line, Outline};
 use super::terms::{Fragment, Need, Precedence, Template, TermId, TermNode, Terms};
+use crate::graph::Nesting;
 use crate::lower::{Item, Schedule};
 
 /// About how long a made-up name is.
 const NAME_WIDTH: usize = 6;
 /// A longer name or number is written only once, so that the text stays linear in size.
 const MAX_REPEATED_WIDTH: usize = 64;
+/// For the same reason, and to leave room in a line of Fortran, deeper blocks are not set in further.
+const MAX_INDENTS: usize = 10;
+
+pub(super) fn indent(unit: &str, depth: usize) -> String {
+    unit.repeat(depth.min(MAX_INDENTS))
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Typography {
@@ -17,17 +26,27 @@ pub(super) struct Typography {
     pub short_circuits: bool,
     /// Whether to write `a*(-b)`. Fortran needs that, and `--` is an operator in others.
     pub brackets_signs: bool,
+    /// Whether a loop is a value, which gets a name.
+    pub names_loops: bool,
 }
 
 impl Typography {
-    pub const CODE: Self =
-        Self { brackets: ["(", ")"], max_width: 80, short_circuits: true, brackets_signs: true };
+    pub const CODE: Self = Self {
+        brackets: ["(", ")"],
+        max_width: 80,
+        short_circuits: true,
+        brackets_signs: true,
+        names_loops: false,
+    };
 }
 
 pub(super) struct Typesetter<'a> {
-    terms: &'a Terms,
+    pub terms: &'a Terms,
+    pub nesting: Nesting,
     style: Typography,
     pub schedule: Schedule,
+    /// Of the steps, it has only those with a name.
+    pub outline: Outline,
     /// By step.
     names: Vec<Option<String>>,
 }
@@ -42,13 +61,26 @@ impl<'a> Typesetter<'a> {
         let items = (0..).zip(&terms.terms).map(|(id, TermNode { operands, .. })| Item {
             operands,
             lazy: terms.pattern(id).lazy,
-            is_leaf: operands.is_empty(),
+            is_leaf: terms.is_leaf(id),
         });
-        let schedule = Schedule::new(&items.collect::<Vec<_>>(), outputs);
-        let mut layout = Self { terms, style, schedule, names: Vec::new() };
+        let nesting = terms.nesting();
+        let schedule = Schedule::new(&items.collect::<Vec<_>>(), outputs, &nesting);
+        let outline = Outline::new(terms, &schedule, &nesting);
+        let names = vec![None; schedule.steps.len()];
+        let mut layout = Self { terms, nesting, style, schedule, outline, names };
         let mut named = layout.shared_or_long();
         layout.name_conditions(&mut named);
-        layout.names = named.into_iter().map(|named| named.then(&mut new_name)).collect();
+        let Outline { lines, sites, .. } = &mut layout.outline;
+        lines.retain(|&line| !matches!(line, Line::Step(step) if !named[step]));
+        for &line in &*lines {
+            match line {
+                Line::Step(step) => layout.names[step] = Some(new_name()),
+                Line::Begin(at) if style.names_loops => {
+                    layout.names[sites[at].end] = Some(new_name())
+                }
+                _ => {}
+            }
+        }
         layout
     }
 
@@ -68,6 +100,32 @@ impl<'a> Typesetter<'a> {
     /// The name of a step, or its expression if it has none.
     pub fn value(&self, step: usize) -> String {
         self.names[step].clone().unwrap_or_else(|| self.expression(step))
+    }
+
+    /// [`Typesetter::value`], in brackets if it binds more loosely than `least`.
+    pub fn operand(&self, step: usize, least: Precedence) -> String {
+        let [opening, closing] = self.style.brackets;
+        match self.names[step].is_none() && self.pattern(step).level < least {
+            true => format!("{opening}{}{closing}", self.expression(step)),
+            false => self.value(step),
+        }
+    }
+
+    /// The steps that are written out in the [`Typesetter::value`] of `step`.
+    pub fn written_in(&self, step: usize) -> impl Iterator<Item = usize> {
+        let mut pending = vec![step];
+        std::iter::from_fn(move || {
+            let step = std::iter::from_fn(|| pending.pop()).find(|&it| self.names[it].is_none())?;
+            if !self.is_atom(step) {
+                pending.extend(self.schedule.steps[step].operands.iter().map(|&it| it as usize));
+            }
+            Some(step)
+        })
+    }
+
+    /// Whether its text has no operand.
+    fn is_atom(&self, step: usize) -> bool {
+        self.schedule.steps[step].operands.is_empty() || self.pattern(step).part.is_some()
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = String> {
@@ -122,10 +180,22 @@ impl<'a> Typesetter<'a> {
             uses[used as usize] = uses[used as usize].saturating_add(1);
         }
         let (mut named, mut widths) = (vec![false; steps.len()], vec![0; steps.len()]);
+        let blocks = &self.outline.blocks;
         for (at, step) in steps.iter().enumerate() {
             let pattern = self.pattern(at);
             let parts = step.operands.iter().map(|&operand| operand as usize);
-            let parts = parts.enumerate().filter(|&(_, part)| !steps[part].operands.is_empty());
+            let parts = parts.enumerate().filter(|&(_, part)| !self.is_atom(part));
+            // What is computed outside a loop must not be written in it.
+            let outside = parts.clone().filter(|&(_, part)| blocks[part] != blocks[at]);
+            outside.for_each(|(_, part)| named[part] = true);
+            if let Some((id, part)) = pattern.part {
+                if part == Part::Start {
+                    let count = self.terms.loops[id].variables.len();
+                    parts.filter(|&(at, _)| at >= count).for_each(|(_, part)| named[part] = true);
+                }
+                (named[at], widths[at]) = (part == Part::End, self.width(at, &named, &widths));
+                continue;
+            }
             if pattern.lazy.is_some() && !self.style.short_circuits {
                 // Only a statement can be skipped.
                 let branches = parts.clone().filter(|&(position, _)| position > 0);
@@ -153,7 +223,8 @@ impl<'a> Typesetter<'a> {
             let &Fragment::Operand(index, least) = piece else { return piece.text().len() };
             let operand = self.schedule.steps[step].operands[index] as usize;
             let Template { level, pieces, .. } = self.pattern(operand);
-            let may_be_bracketed = *level < least || pieces[0].text().starts_with('-');
+            let may_be_bracketed =
+                *level < least || pieces.first().is_some_and(|it| it.text().starts_with('-'));
             match named[operand] {
                 true => NAME_WIDTH,
                 false => widths[operand] + usize::from(may_be_bracketed) * both_brackets,
@@ -162,13 +233,16 @@ impl<'a> Typesetter<'a> {
         self.pattern(step).pieces.iter().map(width).sum()
     }
 
-    /// Names the conditions under which named steps are computed.
+    /// Names the conditions under which named steps and loops are computed.
     fn name_conditions(&self, named: &mut [bool]) {
         let Schedule { steps, regions, .. } = &self.schedule;
         let mut seen = vec![false; regions.len()];
         for (at, step) in steps.iter().enumerate() {
             let mut region = step.region;
-            while named[at] && region != 0 && !std::mem::replace(&mut seen[region], true) {
+            while named[at]
+                && self.outline.is_branch[region]
+                && !std::mem::replace(&mut seen[region], true)
+            {
                 named[regions[region].condition] = true;
                 region = regions[region].parent;
             }

@@ -2,12 +2,13 @@
 //!
 //! | Step | Module |
 //! | --- | --- |
-//! | The graph to `terms`, each spelled by a table in `targets` | `verbatim`, or `translate` for code |
-//! | Order the terms, name some, and write expressions | `layout` |
-//! | Put statements around them | `equations`, or `function` for code |
+//! | The graph to `terms`, each spelled by a table in `targets` | `verbatim`, or `translate` for code; `loops` |
+//! | Order the terms, name some, and write expressions | `outline` and `layout` |
+//! | Put statements around them | `equations`, or `function` and `body` for code |
 //!
 //! `diagram` draws the graph itself.
 
+mod body;
 mod diagram;
 mod equations;
 mod fallbacks;
@@ -15,8 +16,10 @@ mod function;
 mod interface;
 mod language;
 mod layout;
+mod loops;
 mod names;
 mod numbers;
+mod outline;
 mod targets;
 mod terms;
 mod translate;
@@ -104,7 +107,7 @@ pub(crate) fn export(
     let (graph, name) = (program.graph(), if name.is_empty() { "f" } else { name });
     fpenv::in_default_mode(|| match choice("target", target, TARGETS)? {
         Destination::Formula => equations::formula(graph, program.options()),
-        Destination::Latex => Ok(equations::latex(&general_form(graph, &FORMULAS)?, name)),
+        Destination::Latex => equations::latex(&general_form(graph, &FORMULAS)?, name),
         Destination::Dot => Ok(diagram::dot(graph, name)),
         Destination::Mermaid => Ok(diagram::mermaid(graph)),
         Destination::Code(language) => {

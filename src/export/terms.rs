@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::loops::{Loop, LoopId, Part};
 use crate::graph::{Data, Operator};
 use crate::math::Primitive;
 
@@ -96,6 +97,8 @@ pub(super) enum Need {
     /// The place of a variable among the inputs, then the parameters.
     Variable(usize),
     Table(String, Arc<Data>),
+    /// The arguments that are read for one of the host's arrays, and the helper that reads them.
+    Array(Vec<usize>, String),
 }
 
 #[derive(Default)]
@@ -108,6 +111,7 @@ pub(super) struct Template {
     /// Whether it may only stand in a definition of its own.
     pub always_named: bool,
     pub need: Option<Need>,
+    pub part: Option<(LoopId, Part)>,
 }
 
 impl Template {
@@ -147,6 +151,8 @@ pub(super) enum Key {
     Shared(usize, usize),
     /// The index of a node that is never merged with another.
     Unique(usize),
+    /// The index of a term that is part of a loop.
+    Part(usize),
 }
 
 pub(super) type TermId = u32;
@@ -161,6 +167,7 @@ pub(super) struct TermNode {
 #[derive(Default)]
 pub(super) struct Terms {
     pub terms: Vec<TermNode>,
+    pub loops: Vec<Loop>,
     patterns: Vec<Template>,
     known_patterns: FxHashMap<Key, u32>,
     known_terms: FxHashMap<TermNode, TermId>,

@@ -2,6 +2,7 @@
 
 use super::dag::Value;
 use super::scopes::{Copies, Instance, LazyNode, MAX_COPIES, Scope, Scopes};
+use crate::graph::Nesting;
 
 /// A node of the caller's graph. Its operands are earlier items.
 pub(crate) type Item<'a> = LazyNode<'a, u32>;
@@ -37,18 +38,26 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(items: &[Item], outputs: &[u32]) -> Self {
-        let analyse = |copies: Copies| {
+    /// Loops are lazy items like any other, so each runs only where it is needed. `nesting` says
+    /// which items lie in one.
+    pub fn new(items: &[Item], outputs: &[u32], nesting: &Nesting) -> Self {
+        let analyse = |copies: &dyn Fn(Value) -> Copies| {
             let roots = outputs.iter().copied().map(Value);
             Scopes::of_graph(
                 items.len(),
                 |at| items[at.index()],
                 roots,
-                |_| copies,
-                &Default::default(),
+                copies,
+                &Nesting::default(),
             )
         };
-        let scopes = analyse(Copies::AtMost(MAX_COPIES)).or_else(|| analyse(Copies::One));
+        // Work that many branches share should not make every loop run ahead of its branch. Work
+        // in a loop has no place outside it, so it cannot be shared among copies of that loop.
+        let exactly = |item: Value| match nesting.has_loops() && nesting.depth(item.0) == 0 {
+            true => Copies::Preferably(MAX_COPIES),
+            false => Copies::AtMost(MAX_COPIES),
+        };
+        let scopes = analyse(&exactly).or_else(|| analyse(&|_| Copies::One));
         let mut scopes = scopes.expect("only repeating an item can fail");
         let regions = vec![GuardedRegion::default(); scopes.tree.count()];
         let mut schedule = Self { steps: Vec::new(), regions, outputs: Vec::new() };

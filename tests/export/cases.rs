@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use hotexpr::Program;
+use hotexpr::{Options, Program};
 
-use super::compile;
+use super::{compile, compile_with};
 use crate::common::generator::{Formula, value};
 use crate::common::{Number, corpus};
 
@@ -56,6 +56,7 @@ pub struct Case {
     pub name: String,
     pub program: Program,
     pub signature: String,
+    pub options: Options,
     /// The inputs, then the parameters.
     pub points: Vec<Vec<f64>>,
     /// In units of the precision's epsilon; 0 asks for the same bits.
@@ -64,7 +65,11 @@ pub struct Case {
 
 impl Case {
     pub fn new(source: &str, signature: &str, tolerance: f64) -> Self {
-        let program = compile(source, signature);
+        Self::with_options(source, signature, tolerance, Options::default())
+    }
+
+    pub fn with_options(source: &str, signature: &str, tolerance: f64, options: Options) -> Self {
+        let program = compile_with(source, signature, &options);
         let count = program.inputs().len() + program.params().len();
         let mut rng = fastrand::Rng::with_seed(7);
         // Every pair of special values, for the first two variables.
@@ -78,6 +83,7 @@ impl Case {
             name: source.chars().take(200).collect(),
             program,
             signature: signature.into(),
+            options,
             points,
             tolerance,
         }
@@ -89,7 +95,8 @@ impl Case {
             return self.program.clone();
         }
         let signature = self.signature.replace(';', ",");
-        compile(&self.program.export("formula", "").unwrap(), signature.trim_start_matches(','))
+        let text = self.program.export("formula", "").unwrap();
+        compile_with(&text, signature.trim_start_matches(','), &self.options)
     }
 
     pub fn expected<T: Number>(program: &Program, point: &[f64]) -> Vec<f64> {
@@ -209,6 +216,7 @@ pub fn from_corpus(folder: &str) -> Vec<Case> {
             name: entry.name,
             program,
             signature: entry.signature,
+            options: Options::default(),
             points,
             tolerance: 1e-11 / f64::EPSILON,
         }

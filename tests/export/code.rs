@@ -4,7 +4,7 @@ use hotexpr::Status;
 
 use super::cases::{self, Case};
 use super::runners::{Exported, GCC, GFORTRAN};
-use super::{Folder, compile, options};
+use super::{Folder, compile, loops, options};
 
 /// What no target has.
 const RARE: &str = "polygamma hash rehash randn bitand bitor bitxor";
@@ -20,6 +20,11 @@ fn suite() -> Vec<Case> {
         cases::large(600),
     ];
     parts.into_iter().flatten().collect()
+}
+
+/// For the targets that are only compiled.
+fn suite_and_loops() -> Vec<Case> {
+    suite().into_iter().chain(loops::cases(10)).collect()
 }
 
 fn run_suite(target: &str) {
@@ -69,8 +74,9 @@ fn other_languages_on_the_corpus_odes() {
 
 #[test]
 fn glsl_compiles() {
-    let float = suite();
-    let double: Vec<Case> = cases::operators().into_iter().chain(cases::awkward_names()).collect();
+    let float = suite_and_loops();
+    let double = [cases::operators(), cases::awkward_names(), loops::cases(0)];
+    let double: Vec<Case> = double.into_iter().flatten().collect();
     for (version, precision, cases, lacking) in [
         ("330", "float", &float, NOT_IN_GLSL),
         ("300 es\nprecision highp float;", "float", &float, NOT_IN_GLSL),
@@ -88,6 +94,12 @@ fn glsl_compiles() {
 #[ignore = "needs Mesa"]
 fn glsl() {
     run_glsl("run", cases::operators().into_iter().chain(cases::functions()).collect());
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn glsl_loops() {
+    run_glsl("loops", loops::cases(0));
 }
 
 #[test]
@@ -110,22 +122,23 @@ fn run_glsl(test: &str, mut cases: Vec<Case>) {
 #[ignore = "needs nvcc"]
 fn cuda_compiles() {
     for precision in ["double", "float"] {
-        let cases = suite();
+        let cases = suite_and_loops();
         let Exported { folder, texts, .. } =
             Exported::new("suite", "cuda", precision, &cases, RARE);
         folder.write("all.cu", texts.concat());
-        // Some cases divide by a literal zero, which is warning 39.
-        let flags = "-arch=sm_80 -Werror all-warnings -diag-suppress 39 -rdc=true -G -ptx";
-        folder.run(&format!("\"$EXPORT_TOOLS\"/cuda/bin/nvcc {flags} all.cu"));
+        folder.run(&format!("{NVCC} all.cu"));
     }
 }
 
+/// Some cases divide by a literal zero, which is warning 39.
+pub const NVCC: &str = "\"$EXPORT_TOOLS\"/cuda/bin/nvcc -arch=sm_80 -Werror all-warnings \
+                        -diag-suppress 39 -rdc=true -G -ptx";
 pub const STANC: &str = "\"$EXPORT_TOOLS\"/stan/bin/cmdstan/bin/stanc";
 
 #[test]
 #[ignore = "needs stanc"]
 fn stan_compiles() {
-    let (cases, lacking) = (suite(), format!("{RARE} jn yn"));
+    let (cases, lacking) = (suite_and_loops(), format!("{RARE} jn yn"));
     let Exported { folder, texts, .. } = Exported::new("suite", "stan", "double", &cases, &lacking);
     folder.write("all.stan", format!("functions {{\n{}}}\n", texts.concat()));
     folder.run(&format!("{STANC} all.stan"));

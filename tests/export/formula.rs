@@ -3,19 +3,19 @@
 use hotexpr::{HostFunction, Options, Program, Status};
 
 use super::cases::{self, Case};
-use super::compile;
+use super::{compile, compile_with, loops};
 use crate::common::bits;
 
 fn check(case: &Case) {
     let text = case.program.export("formula", "").unwrap();
-    let again = compile(&text, &case.signature);
+    let again = compile_with(&text, &case.signature, &case.options);
     assert!(again.outputs().eq(case.program.outputs()), "{text}");
     // These two compile to more than the graph had.
     if !text.contains("choose") && !text.contains("always holds") {
         assert_eq!(again.export("formula", "").unwrap(), text);
     }
     // The outputs are the same if the signature does not name them.
-    let unnamed = compile(&text, case.signature.split("->").next().unwrap());
+    let unnamed = compile_with(&text, case.signature.split("->").next().unwrap(), &case.options);
     assert!(!case.points.is_empty(), "{text}");
     for point in &case.points {
         let outputs = |program: &Program| -> Vec<u64> {
@@ -38,6 +38,11 @@ fn round_trips() {
     parts.iter().flatten().for_each(check);
     check(&Case::new("a = x*y; b = a + 1; c = a", "x, y -> b, a, c", 0.0));
     check(&Case::new("1e-320*x; 1.7976931348623157e308*x; 1e-999 + x", "x", 0.0));
+}
+
+#[test]
+fn loops_round_trip() {
+    loops::cases(100).iter().for_each(check);
 }
 
 #[needs_corpus::needs_corpus]

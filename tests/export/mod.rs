@@ -2,20 +2,27 @@
 //! `./dev exports` installs.
 #![cfg(target_os = "linux")]
 
+mod arrays;
 mod cases;
 mod code;
 mod forms;
 mod formula;
+mod loops;
 mod pictures;
 mod runners;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hotexpr::{ExportOptions, Program};
+use hotexpr::{ExportOptions, Options, Program};
 
 fn compile(source: &str, signature: &str) -> Program {
-    Program::compile(source, Some(signature)).unwrap_or_else(|error| panic!("{}", error.report()))
+    compile_with(source, signature, &Options::default())
+}
+
+fn compile_with(source: &str, signature: &str, options: &Options) -> Program {
+    let program = Program::compile_with(source, Some(signature), options);
+    program.unwrap_or_else(|error| panic!("{}", error.report()))
 }
 
 fn options(settings: &[(&str, &str)]) -> ExportOptions {

@@ -3,7 +3,7 @@
 use hotexpr::Program;
 
 use super::cases::{self, Case};
-use super::{Folder, compile};
+use super::{Folder, compile, loops};
 
 const MESSAGE: &str = r#"<b>"5%"</b> &lt; $x_1^2$ {#} \end{x} `*/` ~ ]] | \N\"#;
 
@@ -12,7 +12,10 @@ fn sample() -> Program {
 }
 
 fn suite() -> Vec<Case> {
-    [cases::operators(), cases::functions(), cases::large(300)].into_iter().flatten().collect()
+    let arrays = vec![Case::new("sum(q_1) + m[x, 1]*size(m)", "x; q_1[], m[][]", 0.0)];
+    let parts =
+        [cases::operators(), cases::functions(), cases::large(300), loops::cases(3), arrays];
+    parts.into_iter().flatten().collect()
 }
 
 #[test]
@@ -38,6 +41,20 @@ fn graphviz_draws_the_graph() {
     let cases = suite().into_iter().chain(cases::awkward_names());
     let all: String = cases.map(|case| case.program.export("dot", "\"\\").unwrap()).collect();
     folder.write("all.dot", all).run("nop all.dot");
+}
+
+#[test]
+fn a_loop_is_drawn_as_a_cycle() {
+    let program = compile("{ v = x; while v < size(q) { v *= q[v] }; v }", "x; q[]");
+    let svg = Folder::new("dot_loop")
+        .write("f.dot", program.export("dot", "f").unwrap())
+        .run("dot -Tsvg f.dot");
+    for label in
+        ["loop", "first 1", "carried 1", "while", "next 1", "repeat", "final 1", "size(q)", "q[]"]
+    {
+        assert!(svg.contains(&format!(">{label}</text>")), "{label}: {svg}");
+    }
+    assert_eq!(svg.matches("stroke-dasharray").count(), 1);
 }
 
 #[test]
@@ -78,8 +95,8 @@ fn latex_compiles() {
 #[ignore = "needs Mermaid"]
 fn mermaid_parses() {
     let folder = Folder::new("mermaid");
-    let programs =
-        [sample()].into_iter().chain(cases::operators().into_iter().map(|case| case.program));
+    let cases = cases::operators().into_iter().chain(loops::cases(0).into_iter().take(5));
+    let programs = [sample()].into_iter().chain(cases.map(|case| case.program));
     for (at, program) in programs.enumerate() {
         folder.write(&format!("{at:02}.mmd"), program.export("mermaid", "").unwrap());
     }

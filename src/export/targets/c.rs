@@ -22,6 +22,28 @@ const MATH: CallStyle = calls(
 const IS_NAN: CallStyle = calls("isnan($0)", "isnan");
 const LOOKUP: CallStyle = calls("$0[(int)($1)]", "lookup");
 
+const ENTRY1: &str = "\
+{qualifier}«double|float» {name}_entry1(const «double|float» *q, int size, «double|float» i) {
+    if (size < 1) return «(double)|»NAN;
+    return q[i > 0 ? i < («double|float»)size ? (int)i : size - 1 : 0];
+}
+
+";
+const ENTRY2: &str = "\
+{qualifier}«double|float» {name}_entry2(const «double|float» *q, int rows, int columns, \
+«double|float» i, «double|float» j) {
+    if (rows < 1 || columns < 1) return «(double)|»NAN;
+    const int row = i > 0 ? i < («double|float»)rows ? (int)i : rows - 1 : 0;
+    const int column = j > 0 ? j < («double|float»)columns ? (int)j : columns - 1 : 0;
+    return q[row*columns + column];
+}
+
+";
+const ENTRIES: [CallStyle; 2] = [
+    CallStyle { names: "entry1", call: "{name}_entry1($*)", helper: ENTRY1 },
+    CallStyle { names: "entry2", call: "{name}_entry2($*)", helper: ENTRY2 },
+];
+
 /// The keywords of C and of C++, which may include the text too.
 pub(super) const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case \
     catch char char8_t char16_t char32_t class co_await co_return co_yield compl concept const \
@@ -65,6 +87,16 @@ pub(super) const STATEMENTS: Statements = Statements {
     continuation: None,
 };
 
+pub(super) const LOOPS: Loops = Loops {
+    head: "while ($0) {",
+    endless: "for (;;) {",
+    leave: "if ($0) break;",
+    end: "}",
+    counter: "long long",
+    count: "$0",
+    max_count: i64::MAX as u64,
+};
+
 pub(super) const TABLES: Tables = Tables {
     open: "    static const «double|float» $0[$1] = {\n",
     row: "        $0",
@@ -74,11 +106,12 @@ pub(super) const TABLES: Tables = Tables {
 };
 
 pub(super) const SIGNATURE: Heading = Heading {
-    frame: "#include <math.h>\n\n{helpers}{head} {\n{tables}{body}{tail}}\n",
+    frame: "#include <math.h>\n\n{helpers}{readers}{head} {\n{tables}{body}{tail}}\n",
     procedure: ["void {name}($0)", ""],
     function: ["«double|float» {name}($0)", "    return $1;\n"],
     arguments: ["const «double|float» *$0", "«double|float» *$0", "«double|float» $0"],
     no_arguments: "void",
+    qualifier: "static ",
     returns_outputs: false,
     omits_empty_arrays: false,
 };
@@ -87,7 +120,7 @@ pub(super) const C: Language = Language {
     title: "C",
     prefers_float: false,
     real: "«double|float»",
-    truth: ["int", "0"],
+    truth: ["int", "0", "1"],
     number: "$0«|f»",
     float_exponent: None,
     specials: [["«(double)|»NAN", ""], ["HUGE_VAL«|F»", ""], ["-HUGE_VAL«|F»", ""]],
@@ -97,6 +130,8 @@ pub(super) const C: Language = Language {
         MATH,
         IS_NAN,
         LOOKUP,
+        ENTRIES[0],
+        ENTRIES[1],
         // POSIX has these, but <math.h> hides them under -std=c99.
         CallStyle {
             names: "j0 j1 y0 y1",
@@ -112,17 +147,25 @@ pub(super) const C: Language = Language {
     formulas: &[WHOLE_ORDERS],
     words: WORDS,
     statements: STATEMENTS,
+    loops: LOOPS,
     tables: TABLES,
+    arrays: Some(Arrays {
+        argument: ["const «double|float» *$0"; 2],
+        length_argument: Some("int $0"),
+        lengths: ["(«double|float»)$0"; 3],
+    }),
     signature: SIGNATURE,
 };
 
 pub(super) const CUDA: Language = Language {
     title: "CUDA",
-    truth: ["bool", "false"],
+    truth: ["bool", "false", "true"],
     functions: &[
         MATH,
         IS_NAN,
         LOOKUP,
+        ENTRIES[0],
+        ENTRIES[1],
         calls("@«|f»($0)", "exp10 erfinv j0 j1 y0 y1"),
         calls("@«|f»((int)($0), $1)", "jn yn"),
     ],
@@ -140,6 +183,7 @@ pub(super) const CUDA: Language = Language {
     signature: Heading {
         procedure: ["__device__ void {name}($0)", ""],
         function: ["__device__ «double|float» {name}($0)", "    return $1;\n"],
+        qualifier: "static __device__ ",
         ..SIGNATURE
     },
     ..C

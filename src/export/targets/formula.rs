@@ -26,7 +26,8 @@ impl Formula {
         let free =
             |spellings: &&[&'static str]| Some((spellings[0], *spellings.iter().find(is_free)?));
         let variables = graph.variables().map(String::from).collect();
-        Ok(Symbols { variables, constants: SPELLINGS.iter().filter_map(free).collect() })
+        let arrays = graph.arrays.iter().map(|it| (it.name.clone(), it.name.clone())).collect();
+        Ok(Symbols { variables, arrays, constants: SPELLINGS.iter().filter_map(free).collect() })
     }
 }
 
@@ -67,6 +68,7 @@ impl Notation for Formula {
     const FUNCTIONS: &'static [(&'static str, Spelling)] =
         &[("fmod", ("$0 % $1", Precedence::Product, &[Precedence::Product, Precedence::Prefix]))];
     const CALL: [&'static str; 2] = ["(", ")"];
+    const LOOPS_ARE_VALUES: bool = true;
 
     fn function(&self, name: &str) -> String {
         name.into()
@@ -78,6 +80,14 @@ impl Notation for Formula {
 
     fn table(&self, _: &Data, names: &mut Identifiers) -> String {
         names.numbered("table")
+    }
+
+    fn carried(&self, names: &mut Identifiers) -> String {
+        names.numbered("v")
+    }
+
+    fn length(&self, name: &str, axis: usize) -> String {
+        format!("size({name}{})", "[0]".repeat(axis))
     }
 
     fn message(&self, message: &str) -> String {

@@ -14,11 +14,26 @@ const FROM_C: &str = "    interface
     end interface
 ";
 
+/// An array with one axis is read as a single column.
+const ENTRY: &str = "contains
+    pure real(wp) function hx_entry(q, rows, columns, i, j)
+        integer, intent(in) :: rows, columns
+        real(wp), intent(in) :: q(rows, columns), i, j
+        integer :: row, column
+        row = merge(rows, 1, i > 0)
+        column = merge(columns, 1, j > 0)
+        if (i > 0 .and. i < real(rows, wp)) row = int(i) + 1
+        if (j > 0 .and. j < real(columns, wp)) column = int(j) + 1
+        hx_entry = transfer(«4095*2_c_int64_t**51|511*2**22», 1.0_wp)
+        if (rows > 0 .and. columns > 0) hx_entry = q(row, column)
+    end function
+";
+
 pub(super) const FORTRAN: Language = Language {
     title: "Fortran",
     prefers_float: false,
     real: "real(wp)",
-    truth: ["logical", ".false."],
+    truth: ["logical", ".false.", ".true."],
     number: "$0_wp",
     float_exponent: None,
     // By their bits: using ieee_arithmetic makes each call save the floating-point state.
@@ -54,6 +69,8 @@ pub(super) const FORTRAN: Language = Language {
         calls("$0**$1", "pow"),
         calls("@(int($0), $1)", "jn=bessel_jn yn=bessel_yn"),
         calls("$0(int($1) + 1)", "lookup"),
+        CallStyle { names: "entry1", call: "hx_entry($0, 1, $1, 0.0_wp)", helper: ENTRY },
+        CallStyle { names: "entry2", call: "hx_entry($*)", helper: ENTRY },
         CallStyle {
             names: "exp2 expm1 log2 log1p cbrt fma floor ceil rint fmod",
             call: "c_@($*)",
@@ -82,6 +99,20 @@ pub(super) const FORTRAN: Language = Language {
         ignore: "associate (unused => $0); end associate",
         continuation: Some(" &"),
     },
+    loops: Loops {
+        head: "do while ($0)",
+        endless: "do",
+        leave: "if ($0) exit",
+        end: "end do",
+        counter: "integer(c_int64_t)",
+        count: "$0_c_int64_t",
+        max_count: i64::MAX as u64,
+    },
+    arrays: Some(Arrays {
+        argument: ["real(wp), intent(in) :: $0($1)"; 2],
+        length_argument: Some("integer, intent(in) :: $0"),
+        lengths: ["real($0, wp)"; 3],
+    }),
     tables: Tables {
         open: "    real(wp) :: $0($1)\n",
         row: "    data $1($2:$3) /$0/",
@@ -91,9 +122,9 @@ pub(super) const FORTRAN: Language = Language {
     },
     signature: Heading {
         frame: "{head}
-    use, intrinsic :: iso_c_binding, only: wp => c_«double|float»«, c_int64_t|»
+    use, intrinsic :: iso_c_binding, only: wp => c_«double|float», c_int64_t
     implicit none
-{helpers}{tables}{body}{tail}
+{helpers}{tables}{body}{readers}{tail}
 ",
         procedure: ["subroutine {name}($0)", "end subroutine {name}"],
         function: ["function {name}($0) result($1)", "end function {name}"],
@@ -103,6 +134,7 @@ pub(super) const FORTRAN: Language = Language {
             "real(wp), intent(in) :: $0",
         ],
         no_arguments: "",
+        qualifier: "",
         returns_outputs: false,
         omits_empty_arrays: false,
     },

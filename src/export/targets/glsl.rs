@@ -34,7 +34,7 @@ const FORMULAS: &[(&str, &str)] = &[
 pub(super) const GLSL: Language = Language {
     title: "GLSL« in double|»",
     prefers_float: true,
-    truth: ["bool", "false"],
+    truth: ["bool", "false", "true"],
     number: "$0«lf|»",
     specials: [
         ["«double(|»uintBitsToFloat(0x7fc00000u)«)|»", ""],
@@ -70,6 +70,8 @@ pub(super) const GLSL: Language = Language {
         ..PLAIN_WORDS
     },
     statements: Statements { define: "$0 $1 = $2;", ignore: "", ..c::STATEMENTS },
+    loops: Loops { counter: "int", max_count: i32::MAX as u64, ..c::LOOPS },
+    arrays: None,
     tables: Tables {
         open: "const «double|float» $0[$1] = «double|float»[](\n",
         row: "    $0",

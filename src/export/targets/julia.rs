@@ -11,10 +11,19 @@ const ANGLES: &[(&str, &str)] = &[
     ("tan", "tan(if(isinf(x), nan, x))"),
 ];
 
+const ENTRY: &str = "\
+function {name}_entry(q, indices...)
+    isempty(q) && return NaN«|32»
+    place(axis, i) = first(axis) + (i > 0 ? (i < length(axis) ? floor(Int, i) : length(axis) - 1) : 0)
+    return «float|Float32»(q[map(place, axes(q), indices)...])
+end
+
+";
+
 pub(super) const JULIA: Language = Language {
     title: "Julia",
     real: "«Float64|Float32»",
-    truth: ["Bool", "false"],
+    truth: ["Bool", "false", "true"],
     number: "$0",
     float_exponent: Some("f"),
     specials: [["NaN«|32»", ""], ["Inf«|32»", ""], ["-Inf«|32»", ""]],
@@ -37,6 +46,7 @@ pub(super) const JULIA: Language = Language {
             "jn yn",
         ),
         calls("$0[Int($1) + 1]", "lookup"),
+        CallStyle { names: "entry1 entry2", call: "{name}_entry($*)", helper: ENTRY },
     ],
     formulas: &[ANGLES, REAL_DOMAINS, CHECKED_DOMAINS, WHOLE_ORDERS],
     words: Words {
@@ -44,7 +54,7 @@ pub(super) const JULIA: Language = Language {
             "abstract baremodule begin break catch cglobal const continue do else elseif end \
             export false finally for function global if import in isa let local macro module mutable \
             primitive public quote return struct true try type using where while nothing float NaN \
-            NaN32 Inf Inf32 eval include Main Core",
+            NaN32 Inf Inf32 eval include Main Core size isempty first length map axes",
         ],
         function_mark: "!",
         ..PLAIN_WORDS
@@ -61,6 +71,22 @@ pub(super) const JULIA: Language = Language {
         ignore: "",
         ..c::STATEMENTS
     },
+    loops: Loops {
+        head: "while $0",
+        endless: "while true",
+        leave: "if $0; break; end",
+        end: "end",
+        ..c::LOOPS
+    },
+    arrays: Some(Arrays {
+        argument: ["$0"; 2],
+        length_argument: None,
+        lengths: [
+            "«Float64|Float32»(size($0, 1))",
+            "«Float64|Float32»(size($0, 1))",
+            "«Float64|Float32»(size($0, 2))",
+        ],
+    }),
     tables: Tables {
         open: "const $0 = [\n",
         row: "    $0",
@@ -69,7 +95,7 @@ pub(super) const JULIA: Language = Language {
         specials: None,
     },
     signature: Heading {
-        frame: "{tables}{head}\n{body}{tail}\nend\n",
+        frame: "{tables}{readers}{head}\n{body}{tail}\nend\n",
         procedure: ["function {name}($0)", "    return nothing"],
         function: ["function {name}($0)", "    return $1"],
         arguments: ["$0", "$0", "$0"],

@@ -18,8 +18,10 @@ pub(in crate::export) struct Latex;
 impl Latex {
     pub fn symbols(graph: &Graph, names: &mut Identifiers) -> Symbols {
         let variables = graph.variables().map(|name| Self::symbol(name, names)).collect();
+        let arrays = graph.arrays.iter().map(|it| (it.name.clone(), Self::symbol(&it.name, names)));
+        let arrays = arrays.collect();
         let constants = CONSTANTS.into_iter().filter(|entry| !names.is_taken(entry.1)).collect();
-        Symbols { variables, constants }
+        Symbols { variables, arrays, constants }
     }
 
     /// A name as mathematics writes it, or letter for letter if another name looks the same.
@@ -108,6 +110,7 @@ impl Notation for Latex {
         ("yn", enclosed(r"Y_{$0}\left($1\right)")),
     ];
     const CALL: [&'static str; 2] = [r"\left(", r"\right)"];
+    const LOOPS_ARE_VALUES: bool = false;
 
     fn function(&self, name: &str) -> String {
         match name {
@@ -139,6 +142,14 @@ impl Notation for Latex {
 
     fn table(&self, data: &Data, _: &mut Identifiers) -> String {
         format!(r"\text{{{}}}", text(&data.name))
+    }
+
+    fn carried(&self, names: &mut Identifiers) -> String {
+        names.next("v", |count| format!("v_{{{count}}}"))
+    }
+
+    fn length(&self, name: &str, axis: usize) -> String {
+        format!(r"\operatorname{{size}}\left({name}{}\right)", "[0]".repeat(axis))
     }
 
     fn message(&self, message: &str) -> String {

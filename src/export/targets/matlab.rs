@@ -48,6 +48,23 @@ function value = hx_@(n, x)
 end
 ";
 
+/// The indices are made doubles, because a single cannot count every entry. `max` ignores NaN.
+const ENTRY1: &str = "
+function value = hx_entry1(q, i)
+    value = NaN;
+    if ~isempty(q), value = q(min(max(floor(double(i)), 0) + 1, numel(q))); end
+    value = «double|single»(value);
+end
+";
+const ENTRY2: &str = "
+function value = hx_entry2(q, i, j)
+    at = min(max(floor(double([i, j])), 0) + 1, size(q));
+    value = NaN;
+    if ~isempty(q), value = q(at(1), at(2)); end
+    value = «double|single»(value);
+end
+";
+
 const FORMULAS: &[(&str, &str)] = &[
     ("gamma", "gamma(if(x < 0 and x == floor(x), nan, x))"),
     (
@@ -66,7 +83,7 @@ const FORMULAS: &[(&str, &str)] = &[
 pub(super) const MATLAB: Language = Language {
     title: "MATLAB",
     real: "«double|single»",
-    truth: ["logical", "false"],
+    truth: ["logical", "false", "true"],
     number: "«$0|single($0)»",
     specials: [["«NaN|single(NaN)»", ""], ["«Inf|single(Inf)»", ""], ["-«Inf|single(Inf)»", ""]],
     operators: &[
@@ -86,6 +103,8 @@ pub(super) const MATLAB: Language = Language {
         calls("nthroot($0, 3)", "cbrt"),
         CallStyle { names: "jn=besselj yn=bessely", call: "hx_@($*)", helper: BESSEL },
         calls("$0(1 + ($1))", "lookup"),
+        CallStyle { names: "entry1", call: "hx_entry1($*)", helper: ENTRY1 },
+        CallStyle { names: "entry2", call: "hx_entry2($*)", helper: ENTRY2 },
         CallStyle { names: "if", call: "hx_if($*)", helper: IF },
         CallStyle { names: "fmod", call: "hx_fmod($*)", helper: FMOD },
         CallStyle { names: "fma", call: "hx_fma($*)", helper: FMA },
@@ -97,7 +116,8 @@ pub(super) const MATLAB: Language = Language {
             switch try until while unwind_protect unwind_protect_cleanup NaN Inf false true double \
             single zeros real hx_besselj hx_bessely isfinite varargin varargout nargin nargout end_try_catch \
             end_unwind_protect endarguments endclassdef endenumeration endevents endfor endfunction \
-            endif endmethods endparfor endproperties endspmd endswitch endwhile"],
+            endif endmethods endparfor endproperties endspmd endswitch endwhile \
+            size numel isempty min max"],
         ..PLAIN_WORDS
     },
     statements: Statements {
@@ -113,6 +133,22 @@ pub(super) const MATLAB: Language = Language {
         ignore: "",
         continuation: None,
     },
+    loops: Loops {
+        head: "while $0",
+        endless: "while true",
+        leave: "if $0, break; end",
+        end: "end",
+        ..c::LOOPS
+    },
+    arrays: Some(Arrays {
+        argument: ["$0"; 2],
+        length_argument: None,
+        lengths: [
+            "«|single(»numel($0)«|)»",
+            "«|single(»size($0, 1)«|)»",
+            "«|single(»size($0, 2)«|)»",
+        ],
+    }),
     tables: Tables {
         open: "    $0 = [ ...\n",
         row: "        $0",
@@ -121,11 +157,12 @@ pub(super) const MATLAB: Language = Language {
         specials: None,
     },
     signature: Heading {
-        frame: "{head}\n{tables}{body}end\n{helpers}",
+        frame: "{head}\n{tables}{body}end\n{helpers}{readers}",
         procedure: ["function $1 = {name}($0)", ""],
         function: ["function $1 = {name}($0)", ""],
         arguments: ["$0", "$0 = zeros($1, 1«|, 'single'»);", "$0"],
         no_arguments: "",
+        qualifier: "",
         returns_outputs: true,
         omits_empty_arrays: false,
     },

@@ -18,6 +18,30 @@ real {name}_entry(array[] real entries, real at) {
 
 ";
 
+/// The same for one axis of the host's array, which may be empty.
+const ENTRIES: &str = "\
+int {name}_place(int count, real at) {
+    int low = 1;
+    int high = at > 0 ? count : 1;
+    while (low < high) {
+        int middle = low + (high - low) %/% 2;
+        if (at < middle) high = middle; else low = middle + 1;
+    }
+    return low;
+}
+
+real {name}_entry1(vector q, real i) {
+    if (rows(q) == 0) return not_a_number();
+    return q[{name}_place(rows(q), i)];
+}
+
+real {name}_entry2(matrix q, real i, real j) {
+    if (rows(q) == 0 || cols(q) == 0) return not_a_number();
+    return q[{name}_place(rows(q), i), {name}_place(cols(q), j)];
+}
+
+";
+
 /// Stan throws at the poles, and its Bessel functions throw at NaN.
 const FORMULAS: &[(&str, &str)] = &[
     (
@@ -44,6 +68,8 @@ pub(super) const STAN: Language = Language {
         calls("bessel_first_kind(@, $0)", "j0=0 j1=1"),
         calls("bessel_second_kind(@, $0)", "y0=0 y1=1"),
         CallStyle { names: "lookup", call: "{name}_entry($*)", helper: LOOKUP },
+        CallStyle { names: "entry1", call: "{name}_entry1($*)", helper: ENTRIES },
+        CallStyle { names: "entry2", call: "{name}_entry2($*)", helper: ENTRIES },
     ],
     formulas: &[FORMULAS, CHECKED_DOMAINS],
     words: Words {
@@ -56,20 +82,27 @@ pub(super) const STAN: Language = Language {
              functions model data parameters quantities transformed generated lower upper offset \
              multiplier print reject fatal_error profile jacobian truncate get_lp \
              increment_log_prob size pi e sqrt2 not_a_number positive_infinity negative_infinity \
-             machine_precision",
+             machine_precision rows cols",
         ],
         prefixes: "STAN_",
         suffixes: "_lpdf _lpmf _lupdf _lupmf _lcdf _lccdf _cdf _rng _lp _log _jacobian",
         ..PLAIN_WORDS
     },
     statements: Statements { define: "$0 $1 = $2;", first_index: 1, ignore: "", ..c::STATEMENTS },
+    loops: Loops { endless: "while (1) {", counter: "int", max_count: i32::MAX as u64, ..c::LOOPS },
+    arrays: Some(Arrays {
+        argument: ["vector $0", "matrix $0"],
+        length_argument: None,
+        lengths: ["(1.0*rows($0))", "(1.0*rows($0))", "(1.0*cols($0))"],
+    }),
     tables: Tables { open: "    array[$1] real $0 = {\n", ..c::TABLES },
     signature: Heading {
-        frame: "{helpers}{head} {\n{tables}{body}{tail}}\n",
+        frame: "{helpers}{readers}{head} {\n{tables}{body}{tail}}\n",
         procedure: ["vector {name}($0)", "    return $1;\n"],
         function: ["real {name}($0)", "    return $1;\n"],
         arguments: ["vector $0", "vector[$1] $0;", "real $0"],
         no_arguments: "",
+        qualifier: "",
         returns_outputs: true,
         omits_empty_arrays: true,
     },

@@ -10,19 +10,20 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fallbacks::{POLYGAMMAS, TABLE_INDEX};
+use super::interface::{Interface, PassedArray};
 use super::lacking;
 use super::language::Dialect;
 use super::names::Identifiers;
 use super::terms::Precedence::{Atom, Power};
-use super::terms::{Key, Need, Template, TermId, Terms, operand_list};
+use super::terms::{Key, Need, Template, TermId, Terms, fill, operand_list};
 use crate::base::error::{Error, Result, Span, shorten};
 use crate::front::FORMULAS;
 use crate::graph::builtins::{Body, Builtin};
-use crate::graph::{Data, Graph, Node, NodeId, Op, Operator, builtin_with};
+use crate::graph::{Data, Graph, HostArray, Node, NodeId, Op, Operator, builtin_with};
 use crate::math::{Kernel, Primitive};
 use crate::passes::Variable;
 use crate::passes::constants::Folder;
-use crate::passes::translate::{self, HostCall, Sink, Traced, inline};
+use crate::passes::translate::{self, HostCall, Sink, Traced, Turn, inline};
 
 /// The first term, which is 0 and false.
 const ZERO: TermId = 0;
@@ -31,7 +32,10 @@ const ZERO: TermId = 0;
 struct TermSink<'a> {
     graph: &'a Graph,
     dialect: &'a Dialect,
-    variables: &'a [String],
+    interface: &'a Interface,
+    /// Then work goes on after a failure, so that a loop's failure and its values are needed in the
+    /// same branches, and it is written once.
+    has_loops: bool,
     names: &'a mut Identifiers,
     terms: Terms,
     constants: FxHashMap<TermId, f64>,
@@ -45,18 +49,21 @@ struct TermSink<'a> {
     refusal: Option<Error>,
 }
 
-/// The terms, and those of the outputs. `variables` names the inputs, then the parameters.
+/// The terms, and those of the outputs.
 pub(super) fn translate(
     graph: &Graph,
     dialect: &Dialect,
-    variables: &[String],
+    interface: &Interface,
     names: &mut Identifiers,
 ) -> Result<(Terms, Vec<TermId>)> {
     let (terms, constants, unsigned, expanding, node, refusal) = Default::default();
+    let needed = graph.reached_from(graph.roots());
+    let has_loops = needed.iter().any(|&id| matches!(graph.node(id).op, Op::Loop));
     let mut sink = TermSink {
         graph,
         dialect,
-        variables,
+        interface,
+        has_loops,
         names,
         terms,
         constants,
@@ -66,35 +73,17 @@ pub(super) fn translate(
         refusal,
     };
     sink.constant(0.0);
-    let values =
-        translate::translate(&mut sink, &FORMULAS, graph, graph.reached_from(graph.roots()));
+    let values = translate::translate(&mut sink, &FORMULAS, graph, needed);
     let outputs = graph.outputs.iter().map(|output| values[output.node.index()]);
     let fails = sink.failure_of_all(outputs.clone().map(|output| output.failure)).unwrap_or(ZERO);
     let nan = sink.constant(f64::NAN);
-    let outputs = outputs.map(|output| sink.choose(fails, [nan, output.value])).collect();
+    let unless_failed =
+        |output: Traced<TermId>| sink.select(fails, [nan, output.value], !has_loops);
+    let outputs = outputs.map(unless_failed).collect();
     sink.refusal.map_or(Ok((sink.terms, outputs)), Err)
 }
 
 impl Sink for TermSink<'_> {
-    fn begin_loop(&mut self, _: Vec<Self::Value>) -> Self::Value {
-        todo!()
-    }
-    fn carried(&mut self, _: Self::Value, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn repeat(&mut self, _: crate::passes::translate::Turn<Self::Value>) -> Traced<Self::Value> {
-        todo!()
-    }
-    fn final_value(&mut self, _: Self::Value, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn length(&mut self, _: &Arc<crate::graph::HostArray>, _: usize) -> Self::Value {
-        todo!()
-    }
-    fn entry(&mut self, _: &Arc<crate::graph::HostArray>, _: &[Self::Value]) -> Self::Value {
-        todo!()
-    }
-
     type Value = TermId;
 
     fn begin(&mut self, node: NodeId) {
@@ -103,7 +92,7 @@ impl Sink for TermSink<'_> {
 
     fn variable(&mut self, variable: Variable) -> TermId {
         let slot = variable.position(self.graph) as usize;
-        let (name, need) = (&self.variables[slot], Some(Need::Variable(slot)));
+        let (name, need) = (&self.interface.variables[slot], Some(Need::Variable(slot)));
         let pattern = || Template { need, ..Template::text(name.clone(), Atom) };
         self.terms.add(Key::Variable(slot), &[], pattern)
     }
@@ -137,23 +126,11 @@ impl Sink for TermSink<'_> {
     }
 
     fn choose(&mut self, condition: TermId, sides: [TermId; 2]) -> TermId {
-        let (condition, [yes, no]) = (self.truth(condition), sides.map(|side| self.number(side)));
-        match self.known(condition) {
-            Some(0.0) => no,
-            None if yes != no => self.operator(Operator::If, &[condition, yes, no]),
-            _ => yes,
-        }
+        self.select(condition, sides, true)
     }
 
     fn connect(&mut self, logic: Operator, operands: [TermId; 2]) -> TermId {
-        let [a, b] = operands.map(|operand| self.truth(operand));
-        let decides = |term| self.known(term).map(|it| (it != 0.0) == (logic == Operator::Or));
-        match (decides(a), decides(b)) {
-            (Some(true), _) | (None, Some(false)) => a,
-            (Some(false), _) | (None, Some(true)) => b,
-            _ if a == b => a,
-            _ => self.operator(logic, &[a, b]),
-        }
+        self.logic(logic, operands, true)
     }
 
     fn look_up(&mut self, data: &Arc<Data>, at: TermId) -> TermId {
@@ -176,9 +153,68 @@ impl Sink for TermSink<'_> {
         refused
     }
 
-    /// The outputs become NaN at the end, so the value needs no test of its own.
-    fn require(&mut self, [_, value]: [TermId; 2], _: &Arc<String>) -> TermId {
-        value
+    /// The first variable says whether the loop has failed.
+    fn begin_loop(&mut self, first_values: Vec<TermId>) -> TermId {
+        let mut variables = vec![self.names.numbered("failed")];
+        variables.extend(first_values.iter().map(|_| self.names.numbered("v")));
+        let mut values = vec![self.condition(ZERO)];
+        values.extend(first_values.into_iter().map(|value| self.number(value)));
+        self.terms.begin_loop(variables, values)
+    }
+
+    fn carried(&mut self, clock: TermId, index: usize) -> TermId {
+        self.terms.loop_variable(clock, index + 1, false)
+    }
+
+    fn repeat(&mut self, turn: Turn<TermId>) -> Traced<TermId> {
+        let Turn { beginning, condition, next, max_turns, span } = turn;
+        // A test that fails begins a turn, which then fails.
+        let goes_on = self.first_failure(condition.failure.unwrap_or(ZERO), condition.value);
+        let fails = self.failure_of_all([&condition].into_iter().chain(&next).map(|it| it.failure));
+        let mut operands = vec![self.condition(goes_on), self.condition(fails.unwrap_or(ZERO))];
+        operands.extend(next.iter().map(|next| self.number(next.value)));
+        let end = self.terms.end_loop(beginning.value, operands, (max_turns, span), true);
+        let failed = self.terms.loop_variable(end, 0, true);
+        Traced { value: end, failure: self.failure_of_all([beginning.failure, Some(failed)]) }
+    }
+
+    fn final_value(&mut self, end: TermId, index: usize) -> TermId {
+        self.terms.loop_variable(end, index + 1, false)
+    }
+
+    fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> TermId {
+        let Some(PassedArray { lengths, .. }) = self.interface.arrays.get(&array.name) else {
+            return self.refuse_array(array);
+        };
+        let (text, read) = lengths[axis].clone();
+        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), axis), &[], || Template {
+            need: Some(Need::Array(read, String::new())),
+            ..Template::text(text, Atom)
+        })
+    }
+
+    fn entry(&mut self, array: &Arc<HostArray>, indices: &[TermId]) -> TermId {
+        let Some(PassedArray { whole, .. }) = self.interface.arrays.get(&array.name) else {
+            return self.refuse_array(array);
+        };
+        let indices = Vec::from_iter(indices.iter().map(|&index| self.number(index)));
+        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), array.rank()), &indices, || {
+            let reader = self.dialect.native(&format!("entry{}", array.rank()));
+            let [call, helper] = reader.expect("a language that takes arrays reads them");
+            let call = call.replace("$*", &operand_list(indices.len() + 1));
+            let call = fill(&call, &[&whole.0, "$0", "$1"]);
+            let need = Some(Need::Array(whole.1.clone(), helper));
+            Template { need, ..Template::new((&call, Atom, &[])) }
+        })
+    }
+
+    /// The outputs become NaN at the end, so the value needs a test only to skip its work.
+    fn require(&mut self, [condition, value]: [TermId; 2], _: &Arc<String>) -> TermId {
+        if !self.has_loops || self.terms.is_leaf(value) {
+            return value;
+        }
+        let nan = self.constant(f64::NAN);
+        self.choose(condition, [value, nan])
     }
 
     fn broken(&mut self, _: &str, _: Span) -> TermId {
@@ -186,7 +222,7 @@ impl Sink for TermSink<'_> {
     }
 
     fn first_failure(&mut self, first: TermId, second: TermId) -> TermId {
-        self.connect(Operator::Or, [first, second])
+        self.logic(Operator::Or, [first, second], !self.has_loops)
     }
 
     fn failure_of_choice(
@@ -195,16 +231,13 @@ impl Sink for TermSink<'_> {
         [yes, no]: [Option<TermId>; 2],
     ) -> Option<TermId> {
         // Where the second side always fails, as that of a requirement does, the first needs no test.
-        if no.and_then(|no| self.known(no)) == Some(1.0) {
+        if no.and_then(|no| self.known(no)) == Some(1.0) && !self.has_loops {
             let broken = self.strict(Operator::Not, &[condition.value]);
             return self.failure_of_all([condition.failure, Some(broken), yes]);
         }
         let holds = self.truth(condition.value);
         let yes = yes.map(|fails| self.connect(Operator::And, [holds, fails]));
-        let no = no.map(|fails| {
-            let is_taken = self.strict(Operator::Not, &[holds]);
-            self.connect(Operator::And, [is_taken, fails])
-        });
+        let no = no.map(|fails| self.unless(holds, fails));
         self.failure_of_all([condition.failure, yes, no])
     }
 }
@@ -233,6 +266,10 @@ impl TermSink<'_> {
             self.graph.sources.locate(error, node.span)
         });
         ZERO
+    }
+
+    fn refuse_array(&mut self, array: &HostArray) -> TermId {
+        self.refuse(&format!("argument of varying length, such as '{}'", shorten(&array.name)))
     }
 
     fn call(&mut self, builtin: &'static Builtin, operands: &[TermId]) -> TermId {

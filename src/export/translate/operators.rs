@@ -1,8 +1,9 @@
 //! Numbers and operators as terms, with conditions kept apart from numbers.
 
 use super::{TermSink, ZERO};
-use crate::export::terms::{Key, Need, Precedence, Template, TermId, spell};
+use crate::export::terms::{Key, Need, Precedence, Template, TermId, fill, spell};
 use crate::graph::Operator;
+use crate::math::Primitive;
 use crate::passes::translate::Sink;
 
 impl TermSink<'_> {
@@ -41,9 +42,68 @@ impl TermSink<'_> {
         !self.expanding.is_empty() && self.unsigned.contains(&term)
     }
 
-    pub(super) fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
+    pub(super) fn select(
+        &mut self,
+        condition: TermId,
+        sides: [TermId; 2],
+        is_lazy: bool,
+    ) -> TermId {
+        let (condition, [yes, no]) = (self.truth(condition), sides.map(|side| self.number(side)));
+        match self.known(condition) {
+            Some(0.0) => no,
+            None if yes != no => self.applied(Operator::If, &[condition, yes, no], is_lazy),
+            _ => yes,
+        }
+    }
+
+    /// `And` or `Or`.
+    pub(super) fn logic(
+        &mut self,
+        logic: Operator,
+        operands: [TermId; 2],
+        is_lazy: bool,
+    ) -> TermId {
+        let [a, b] = operands.map(|operand| self.truth(operand));
+        let decides = |term| self.known(term).map(|it| (it != 0.0) == (logic == Operator::Or));
+        match (decides(a), decides(b)) {
+            (Some(true), _) | (None, Some(false)) => a,
+            (Some(false), _) | (None, Some(true)) => b,
+            _ if a == b => a,
+            _ => self.applied(logic, &[a, b], is_lazy),
+        }
+    }
+
+    /// `!first && second`, where `second` lies in the same branch as the last side of a choice by
+    /// `first`. Both are truths.
+    pub(super) fn unless(&mut self, first: TermId, second: TermId) -> TermId {
+        if self.known(first).or(self.known(second)).is_some() {
+            let opposite = self.strict(Operator::Not, &[first]);
+            return self.connect(Operator::And, [opposite, second]);
+        }
+        self.terms.add(Key::Function("unless", 2), &[first, second], || {
+            let [(and, level, sides), (not, _, negated)] =
+                [Operator::And, Operator::Not].map(|it| spell(it, self.dialect.language.operators));
+            let pattern = Template::new((&fill(and, &[not, "$1"]), level, &[negated[0], sides[1]]));
+            Template { gives_truth: true, lazy: Some(Primitive::MaskOr), ..pattern }
+        })
+    }
+
+    /// A term that gives true or false, even if it is constant.
+    pub(super) fn condition(&mut self, term: TermId) -> TermId {
+        let Some(known) = self.known(term) else { return self.truth(term) };
+        let word = self.dialect.language.truth[1 + usize::from(known != 0.0)];
+        let pattern =
+            Template { gives_truth: true, ..Template::text(word.into(), Precedence::Atom) };
+        self.terms.add(Key::Function(word, 0), &[], || pattern)
+    }
+
+    fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
+        self.applied(operator, operands, true)
+    }
+
+    fn applied(&mut self, operator: Operator, operands: &[TermId], is_lazy: bool) -> TermId {
         // The formulas of a language's table compute their operands anyway.
-        let lazy = operator.laziness().filter(|_| self.expanding.is_empty());
+        let lazy = operator.laziness().filter(|_| is_lazy && self.expanding.is_empty());
         self.terms.add(Key::Operator(operator, lazy.is_some()), operands, || {
             let spelling = spell(operator, self.dialect.language.operators);
             let need = self.dialect.native("if").filter(|_| operator == Operator::If);

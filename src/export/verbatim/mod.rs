@@ -1,14 +1,19 @@
 //! The graph as terms that say just what it says, for a formula or for LaTeX.
 
+mod loops;
+
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::names::Identifiers;
-use super::needed;
 use super::numbers::digits;
 use super::terms::{
     Fragment, Key, Precedence, Spelling, Template, TermId, Terms, operand_list, spell,
 };
-use crate::graph::{Constant, Data, Graph, Op, Operator};
+use crate::base::error::Result;
+use crate::graph::{Constant, Data, Graph, HostArray, Nesting, NodeId, Op, Operator};
+use loops::Passes;
 
 /// How a notation writes the parts of a graph.
 pub(super) trait Notation: Copy {
@@ -17,10 +22,16 @@ pub(super) trait Notation: Copy {
     const FUNCTIONS: &[(&str, Spelling)];
     /// What goes before and after the arguments of a call.
     const CALL: [&str; 2];
+    /// Whether a loop gives its variables as an array. If not, they keep their values after it.
+    const LOOPS_ARE_VALUES: bool;
 
     fn function(&self, name: &str) -> String;
     fn number(&self, digits: String) -> Template;
     fn table(&self, data: &Data, names: &mut Identifiers) -> String;
+    /// A new name for what a loop carries.
+    fn carried(&self, names: &mut Identifiers) -> String;
+    /// The length of an axis of the host's array, which is called `name` here.
+    fn length(&self, name: &str, axis: usize) -> String;
     /// The last argument of `require`.
     fn message(&self, message: &str) -> String;
 }
@@ -29,6 +40,8 @@ pub(super) trait Notation: Copy {
 pub(super) struct Symbols {
     /// The inputs, then the parameters.
     pub variables: Vec<String>,
+    /// Each of the host's arrays, by its own name.
+    pub arrays: FxHashMap<String, String>,
     /// The spelling of each constant, unless a variable hides it.
     pub constants: Vec<(&'static str, &'static str)>,
 }
@@ -39,6 +52,8 @@ struct Copier<'a, N> {
     graph: &'a Graph,
     names: &'a mut Identifiers,
     terms: Terms,
+    /// The latest copy of each node.
+    copies: Vec<TermId>,
 }
 
 /// The terms, and those of the outputs.
@@ -47,28 +62,54 @@ pub(super) fn copy<N: Notation>(
     notation: N,
     symbols: Symbols,
     names: &mut Identifiers,
-) -> (Terms, Vec<TermId>) {
-    let mut copier = Copier { notation, symbols, graph, names, terms: Terms::default() };
-    let mut terms = vec![0; graph.nodes().len()];
-    for (index, node) in needed(graph) {
-        let operands: Vec<_> = graph.operands(node).iter().map(|id| terms[id.index()]).collect();
-        terms[index] = copier.node(index, &operands);
+) -> Result<(Terms, Vec<TermId>)> {
+    let (terms, copies) = (Terms::default(), vec![0; graph.nodes().len()]);
+    let mut copier = Copier { notation, symbols, graph, names, terms, copies };
+    let needed = graph.reached_from(graph.roots());
+    let mut passes = Passes::new(Nesting::of_graph(graph, &needed), graph.nodes().len());
+    for id in needed {
+        match graph.node(id).op {
+            _ if passes.nesting.depth(id.0) > 0 => {}
+            Op::Repeat(_) => copier.copy_loop(id, &mut passes)?,
+            _ => copier.copies[id.index()] = copier.node(id),
+        }
     }
-    (copier.terms, graph.outputs.iter().map(|output| terms[output.node.index()]).collect())
+    let outputs = graph.outputs.iter().map(|output| copier.copies[output.node.index()]).collect();
+    Ok((copier.terms, outputs))
 }
 
 impl<N: Notation> Copier<'_, N> {
-    fn node(&mut self, index: usize, operands: &[TermId]) -> TermId {
-        let (graph, notation) = (self.graph, self.notation);
-        let node = &graph.nodes()[index];
-        let first_op = || &graph.nodes()[graph.operands(node)[0].index()].op;
+    /// The nodes whose copies make that of `id`.
+    fn needs_of(&self, id: NodeId) -> Vec<NodeId> {
+        self.graph.operands_of(id).to_vec()
+    }
+
+    fn node(&mut self, id: NodeId) -> TermId {
+        let (graph, notation, index) = (self.graph, self.notation, id.index());
+        let node = graph.node(id);
+        let operands = Vec::from_iter(self.needs_of(id).iter().map(|it| self.copies[it.index()]));
+        let (operands, first_op) = (&operands[..], || &graph.node(graph.operands(node)[0]).op);
         match node.op {
-            Op::Loop
-            | Op::Carried(_)
-            | Op::Repeat(_)
-            | Op::Final(_)
-            | Op::Length(..)
-            | Op::Entry(_) => todo!(),
+            Op::Loop => {
+                let variables = operands.iter().map(|_| notation.carried(self.names)).collect();
+                self.terms.begin_loop(variables, operands.into())
+            }
+            Op::Repeat(_) => unreachable!("a loop is copied whole"),
+            Op::Final(_) if N::LOOPS_ARE_VALUES && self.carries_one(operands[0]) => operands[0],
+            Op::Final(result) if N::LOOPS_ARE_VALUES => self.element(operands[0], result),
+            Op::Carried(at) | Op::Final(at) => {
+                self.terms.loop_variable(operands[0], at as usize, false)
+            }
+            Op::Length(ref array, axis) => self.length(array, axis as usize),
+            Op::Entry(ref array) => {
+                let mut indices = operands.to_vec();
+                for (axis, index) in indices.iter_mut().enumerate() {
+                    let counts = [self.length(array, axis), self.number(1.0, "")];
+                    let last = self.operator(Operator::Sub, &counts);
+                    *index = self.clamped(*index, last);
+                }
+                self.entry(array, &indices)
+            }
             Op::Input(index) => self.variable(index as usize),
             Op::Param(index) => self.variable(graph.inputs.len() + index as usize),
             Op::Number(value) => self.number(value, graph.sources.text(node.span)),
@@ -96,10 +137,7 @@ impl<N: Notation> Copier<'_, N> {
                 self.terms.add(key, operands, || Template { always_named, ..call() })
             }
             Op::Result(_) if matches!(first_op(), Op::Host(_, 1)) => operands[0],
-            Op::Result(result) => {
-                let (key, text) = (Key::Function("[]", result as usize), format!("$0[{result}]"));
-                self.terms.add(key, operands, || Template::new((&text, Precedence::Atom, &[])))
-            }
+            Op::Result(result) => self.element(operands[0], result),
             Op::Require(ref message) => {
                 self.require(Arc::as_ptr(message).addr(), message, operands)
             }
@@ -111,6 +149,32 @@ impl<N: Notation> Copier<'_, N> {
                 self.require(0, "always holds", &[always, operands[1]])
             }
         }
+    }
+
+    fn carries_one(&self, end: TermId) -> bool {
+        self.terms.loops[self.terms.loop_of(end)].variables.len() == 1
+    }
+
+    fn element(&mut self, array: TermId, index: u32) -> TermId {
+        let (key, text) = (Key::Function("[]", index as usize), format!("$0[{index}]"));
+        self.terms.add(key, &[array], || Template::new((&text, Precedence::Atom, &[])))
+    }
+
+    fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> TermId {
+        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), axis), &[], || {
+            let text = self.notation.length(&self.symbols.arrays[&array.name], axis);
+            Template::text(text, Precedence::Atom)
+        })
+    }
+
+    /// It is NaN unless each index is whole and in range.
+    fn entry(&mut self, array: &Arc<HostArray>, indices: &[TermId]) -> TermId {
+        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), array.rank()), indices, || {
+            let list = format!("[{}]", operand_list(indices.len()));
+            let mut entry = Template::new((&list, Precedence::Atom, &[]));
+            entry.pieces.insert(0, Fragment::Text(self.symbols.arrays[&array.name].clone()));
+            entry
+        })
     }
 
     fn variable(&mut self, slot: usize) -> TermId {
@@ -170,10 +234,14 @@ impl<N: Notation> Copier<'_, N> {
 
     fn lookup(&mut self, data: &Arc<Data>, at: TermId) -> TermId {
         let table = self.terms.table(data, || self.notation.table(data, self.names));
-        let [first, last] = [0, data.values.len() - 1].map(|index| self.number(index as f64, ""));
-        let whole = self.function("floor", &[at]);
-        let above = self.function("fmax", &[whole, first]);
-        let index = self.function("min", &[above, last]);
+        let last = self.number((data.values.len() - 1) as f64, "");
+        let index = self.clamped(at, last);
         self.function("choose", &[index, table])
+    }
+
+    fn clamped(&mut self, index: TermId, last: TermId) -> TermId {
+        let (whole, first) = (self.function("floor", &[index]), self.number(0.0, ""));
+        let above = self.function("fmax", &[whole, first]);
+        self.function("min", &[above, last])
     }
 }

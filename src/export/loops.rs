@@ -1,0 +1,176 @@
+//! Loops as terms. The body is a branch of the loop, which is a branch of what is around it, so
+//! scheduling treats a loop as it does any other work.
+
+use rustc_hash::FxHashSet;
+
+use super::terms::{Key, Precedence, Template, TermId, Terms};
+use crate::base::error::Span;
+use crate::graph::Nesting;
+use crate::math::Primitive;
+
+/// A term that is written as statements, or as one of their variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    /// What all that changes in the loop depends on.
+    Clock,
+    /// As a turn begins if its operand is the clock, or after the loop if it is the end.
+    Variable(usize),
+    /// Of the first values, and then of other work to do before the loop.
+    Start,
+    /// Of the condition, the next values and the clock.
+    Turn,
+    /// Of the start and the turn.
+    End,
+}
+
+/// An index into [`Terms::loops`].
+pub(super) type LoopId = usize;
+
+#[derive(Default)]
+pub(super) struct Loop {
+    /// The name of each thing that it carries.
+    pub variables: Vec<String>,
+    pub max_turns: u64,
+    pub span: Span,
+    first_values: Vec<TermId>,
+    clock: TermId,
+    /// Its start, turn and end, once it is closed.
+    parts: [TermId; 3],
+}
+
+impl Loop {
+    pub fn end(&self) -> TermId {
+        self.parts[2]
+    }
+}
+
+impl Terms {
+    /// Returns the clock.
+    pub fn begin_loop(&mut self, variables: Vec<String>, first_values: Vec<TermId>) -> TermId {
+        let clock = self.add_part(self.loops.len(), Part::Clock, &[], Template::default());
+        self.loops.push(Loop { variables, first_values, clock, ..Loop::default() });
+        clock
+    }
+
+    /// The loop that `term` is a part of.
+    pub fn loop_of(&self, term: TermId) -> LoopId {
+        self.pattern(term).part.expect("the term belongs to a loop").0
+    }
+
+    /// `of` is a clock or an end.
+    pub fn loop_variable(&mut self, of: TermId, index: usize, gives_truth: bool) -> TermId {
+        let id = self.loop_of(of);
+        let name = Template::text(self.loops[id].variables[index].clone(), Precedence::Atom);
+        self.add_part(id, Part::Variable(index), &[of], Template { gives_truth, ..name })
+    }
+
+    /// `turn` is the condition and the next values. Returns the end.
+    pub fn end_loop(
+        &mut self,
+        clock: TermId,
+        mut turn: Vec<TermId>,
+        (max_turns, span): (u64, Span),
+        is_lazy: bool,
+    ) -> TermId {
+        let id = self.loop_of(clock);
+        let lazy =
+            || Template { lazy: is_lazy.then_some(Primitive::MaskAnd), ..Template::default() };
+        let first_values = std::mem::take(&mut self.loops[id].first_values);
+        let start = self.add_part(id, Part::Start, &first_values, Template::default());
+        turn.push(clock);
+        let turn = self.add_part(id, Part::Turn, &turn, lazy());
+        let end = self.add_part(id, Part::End, &[start, turn], lazy());
+        let whole = &mut self.loops[id];
+        (whole.max_turns, whole.span, whole.parts) = (max_turns, span, [start, turn, end]);
+        end
+    }
+
+    fn add_part(&mut self, id: LoopId, part: Part, operands: &[TermId], own: Template) -> TermId {
+        self.add(Key::Part(self.terms.len()), operands, || Template {
+            part: Some((id, part)),
+            ..own
+        })
+    }
+
+    fn operands(&self, term: TermId) -> &[TermId] {
+        &self.terms[term as usize].operands
+    }
+
+    /// Whether there is nothing to compute for it: a name, a number, or what a loop carries.
+    pub fn is_leaf(&self, term: TermId) -> bool {
+        match (self.pattern(term).part, self.operands(term)) {
+            (Some((id, Part::Variable(_))), &[of]) => of == self.loops[id].clock,
+            (_, operands) => operands.is_empty(),
+        }
+    }
+
+    pub fn nesting(&self) -> Nesting {
+        let mut loops = Vec::from_iter(self.loops.iter().map(|it| (it.clock, it.end())));
+        loops.sort_by_key(|&(_, end)| end);
+        let uses = (0..).zip(&self.terms);
+        let uses = uses.flat_map(|(user, node)| node.operands.iter().map(move |&it| (it, user)));
+        // A term that nothing uses has no path to the end of its loop, which does no harm.
+        Nesting::new(self.terms.len(), uses, &loops)
+    }
+
+    /// Removes the variables that `outputs` do not need, of which compilers would warn.
+    pub fn drop_idle_variables(&mut self, outputs: &[TermId]) {
+        if self.loops.is_empty() {
+            return;
+        }
+        let (mut seen, mut needed) = (vec![false; self.terms.len()], FxHashSet::default());
+        let mut pending = outputs.to_vec();
+        while let Some(term) = pending.pop() {
+            if std::mem::replace(&mut seen[term as usize], true) {
+                continue;
+            }
+            if let Some((id, Part::Variable(index))) = self.pattern(term).part {
+                let [start, turn, _] = self.loops[id].parts.map(|part| self.operands(part));
+                pending.extend([start[index], turn[0], turn[index + 1]]);
+                needed.insert((id, index));
+            } else {
+                pending.extend(self.operands(term));
+            }
+        }
+        for (id, Loop { variables, parts: [start, turn, _], .. }) in
+            self.loops.iter_mut().enumerate()
+        {
+            let count = variables.len();
+            let is_kept = |index: usize| index >= count || needed.contains(&(id, index));
+            for (part, offset) in [(*start, 0), (*turn, 1)] {
+                let operands = &mut self.terms[part as usize].operands;
+                let kept =
+                    (0..).zip(&*operands).filter(|&(at, _)| at < offset || is_kept(at - offset));
+                *operands = kept.map(|(_, &operand)| operand).collect();
+            }
+            let kept = (0..).zip(std::mem::take(variables)).filter(|&(index, _)| is_kept(index));
+            *variables = kept.map(|(_, name)| name).collect();
+        }
+    }
+
+    /// Moves ahead of each loop what every turn needs and no turn changes. What only a branch
+    /// needs stays in that branch.
+    pub fn hoist(&mut self, nesting: &Nesting) {
+        let mut loops = Vec::from_iter(self.loops.iter().map(|it| it.parts));
+        loops.sort_by_key(|&[.., end]| end);
+        let mut last_visits = vec![None; self.terms.len()];
+        for [start, turn, end] in loops {
+            let (mut before, mut pending) =
+                (self.operands(start).to_vec(), self.operands(turn).to_vec());
+            while let Some(term) = pending.pop() {
+                if self.is_leaf(term) || last_visits[term as usize].replace(end) == Some(end) {
+                    continue;
+                }
+                match self.operands(term) {
+                    operands if let Some((_, Part::Start)) = self.pattern(term).part => {
+                        pending.extend(operands)
+                    }
+                    _ if nesting.depth(term) <= nesting.depth(end) => before.push(term),
+                    [first, ..] if self.pattern(term).lazy.is_some() => pending.push(*first),
+                    operands => pending.extend(operands),
+                }
+            }
+            self.terms[start as usize].operands = before.into();
+        }
+    }
+}
