@@ -1,9 +1,10 @@
 //! A program as definitions and outputs: a formula, or LaTeX.
 
+use super::blocks;
 use super::layout::{Typesetter, Typography, indent};
 use super::names::{Identifiers, element};
 use super::numbers::digits;
-use super::outline::{Line, Site};
+use super::outline::Line;
 use super::targets::{Formula, Latex};
 use super::terms::{Need, Precedence};
 use super::verbatim::{Notation, copy};
@@ -39,7 +40,7 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
             statements.push(format!("{name} = [{}]", entries.collect::<Vec<_>>().join(", ")));
         }
     }
-    statements.extend(definitions_and_loops(&layout));
+    statements.extend(blocks::definitions(&layout));
     let mut values = layout.outputs();
     for (name, length) in definitions.unwrap_or_default() {
         let value = values.by_ref().take(length.unwrap_or(1)).collect::<Vec<_>>().join(", ");
@@ -48,58 +49,6 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     }
     statements.extend(values);
     Ok(statements.join(";\n"))
-}
-
-/// The variables of a loop, and their first or next values, each as a list.
-fn lists(layout: &Typesetter, site: &Site, values: &[usize]) -> [String; 2] {
-    let values = Vec::from_iter(values.iter().map(|&step| layout.value(step)));
-    [layout.terms.loops[site.id].variables.join(", "), values.join(", ")]
-}
-
-/// A loop is a block whose value is what it carries. Its test is a block too, if it has names.
-fn definitions_and_loops(layout: &Typesetter) -> Vec<String> {
-    let (mut statements, mut statement, mut depth) = (Vec::new(), Vec::new(), 0);
-    let (mut lines, sites) =
-        (layout.outline.lines.iter().copied().peekable(), &layout.outline.sites);
-    while let Some(line) = lines.next() {
-        let mut write = |depth, text: String| statement.push(indent("  ", depth) + &text);
-        match line {
-            Line::Step(step) => {
-                write(depth, format!("{} = {};", layout.value(step), layout.expression(step)));
-            }
-            Line::Begin(at) => {
-                let [variables, values] = lists(layout, &sites[at], &sites[at].first_values);
-                write(depth, format!("{} = {{", layout.value(sites[at].end)));
-                write(depth + 1, format!("{variables} = {values};"));
-                let head = match lines.next_if_eq(&Line::Test(at)) {
-                    Some(_) => format!("while {} {{", layout.value(sites[at].condition)),
-                    None => "while ({".into(),
-                };
-                write(depth + 1, head);
-                depth += 2;
-            }
-            Line::Test(at) => {
-                // In brackets, a variable that is called `return` starts no statement.
-                write(depth, format!("({})", layout.value(sites[at].condition)));
-                write(depth - 1, "}) {".into());
-            }
-            Line::FirstKnown(_) => {}
-            Line::End(at) => {
-                let [variables, values] = lists(layout, &sites[at], &sites[at].next_values);
-                let is_one = sites[at].next_values.len() == 1;
-                write(depth, format!("{variables} = {values}"));
-                write(depth - 1, "};".into());
-                write(depth - 1, if is_one { variables } else { format!("[{variables}]") });
-                depth -= 2;
-                write(depth, "};".into());
-            }
-        }
-        if depth == 0 && !statement.is_empty() {
-            statements.push(statement.join("\n").trim_end_matches(';').into());
-            statement.clear();
-        }
-    }
-    statements
 }
 
 /// An entry of a table, in words that no name can hide.

@@ -4,10 +4,11 @@
 //! | --- | --- |
 //! | The graph to `terms`, each spelled by a table in `targets` | `verbatim`, or `translate` for code; `loops` |
 //! | Order the terms, name some, and write expressions | `outline` and `layout` |
-//! | Put statements around them | `equations`, or `function` and `body` for code |
+//! | Put statements around them | `equations` and `blocks`, or `function` and `body` for code |
 //!
 //! `diagram` draws the graph itself.
 
+mod blocks;
 mod body;
 mod diagram;
 mod equations;

@@ -110,6 +110,9 @@ pub(super) struct Template {
     pub lazy: Option<Primitive>,
     /// Whether it may only stand in a definition of its own.
     pub always_named: bool,
+    /// In a notation: whether it can fail by itself, and whether it may reach only its first operand.
+    pub can_fail: bool,
+    pub may_skip: bool,
     pub need: Option<Need>,
     pub part: Option<(LoopId, Part)>,
 }

@@ -7,8 +7,8 @@ use super::runners::{GCC, GFORTRAN, JULIA, OCTAVE};
 use super::{Folder, compile, options};
 use crate::common::bits;
 
-const SOURCE: &str = "q[x]; p[x][y]; m[x, y]; size(q) + 10*size(m); sum(q); p[x][2]
-    { s = 0; for row in p { s += dot(row, [1, 2, 4]) }; s }
+const SOURCE: &str = "q[x]; p[x][y]; m[x, y]; size(q) + 10*size(m); sum(q); p[x][2] + q[1]
+    { s = 0; for row in p { s += dot(row, [1, 2, 4]) }; s } + sum([sum(r) for r in m])
     diff(sum([v*x*x for v in q]), x)";
 const SIGNATURE: &str = "x, y; q[], p[][3], m[][], idle[]";
 const OUTPUTS: usize = 8;
@@ -23,13 +23,13 @@ fn program() -> Program {
 
 /// At each count of rows, `q[i]` is 10*i + 1, and `p[i][j]` and `m[i][j]` are 10*i + j + 1.
 fn expected<T: crate::common::Number>(program: &Program) -> Vec<u64> {
-    let index = |text: &str| match text.parse().unwrap() {
+    let index = |text: &str| match text.parse::<f64>().unwrap() {
         1e30 => f64::INFINITY,
         -1e30 => f64::NAN,
         number => number,
     };
     let indices = Vec::from_iter(INDICES.split(", ").map(|text| T::of(index(text))));
-    let mut numbers = Vec::from_iter((1..=40).map(|number| T::of(number.into())));
+    let mut numbers = Vec::from_iter((1..=40).map(|number| T::of(f64::from(number))));
     let (start, size) = (numbers.as_mut_ptr(), size_of::<T>() as isize);
     let mut all = Vec::new();
     for rows in ROWS {
@@ -41,7 +41,7 @@ fn expected<T: crate::common::Number>(program: &Program) -> Vec<u64> {
         for point in indices.iter().flat_map(|&x| indices.iter().map(move |&y| [x, y])) {
             let mut outputs = [T::default(); OUTPUTS];
             program.eval(&point, &[], &mut outputs).unwrap();
-            all.extend(outputs.map(|output| bits(output.into())));
+            all.extend(outputs.map(bits));
         }
     }
     all
@@ -55,10 +55,8 @@ fn check(target: &str, files: [&str; 2], driver: &str, command: &str) {
         let driver = driver.replace("INDICES", INDICES).replace("REAL", precision);
         let printed = folder.write(files[0], text).write(files[1], driver).run(command);
         let got = printed.split_whitespace().map(|word| word.parse::<f64>().unwrap());
-        let (got, known): (Vec<u64>, _) = match precision {
-            "float" => {
-                (got.map(|it| bits((it as f32).into())).collect(), expected::<f32>(&program))
-            }
+        let (got, known): (Vec<u64>, Vec<u64>) = match precision {
+            "float" => (got.map(|it| bits(it as f32)).collect(), expected::<f32>(&program)),
             _ => (got.map(bits).collect(), expected::<f64>(&program)),
         };
         assert_eq!(got.len(), known.len());
@@ -146,10 +144,12 @@ fn in_a_formula() {
     let text = program.export("formula", "").unwrap();
     let again = compile(&text, SIGNATURE);
     assert!(expected::<f64>(&again) == expected::<f64>(&program), "{text}");
-    assert_eq!(
-        compile("q[x] + m[y, 1]", SIGNATURE).export("formula", "").unwrap(),
-        "q[x] + m[y, 1]"
-    );
+    let plain = "q[x] + m[y, 1] + p[x, 2]*size(m[0])";
+    assert_eq!(compile(plain, SIGNATURE).export("formula", "").unwrap(), plain);
+    assert!(!text.contains("fmax"), "{text}");
+    // A formula would refuse this as a constant index.
+    let bound = compile("q[k]", "; k, q[]").bind("k", &[-0.5]).unwrap();
+    assert!(Program::compile(&bound.export("formula", "").unwrap(), Some("; q[]")).is_ok());
 }
 
 #[test]

@@ -10,8 +10,8 @@ fn check(case: &Case) {
     let text = case.program.export("formula", "").unwrap();
     let again = compile_with(&text, &case.signature, &case.options);
     assert!(again.outputs().eq(case.program.outputs()), "{text}");
-    // These two compile to more than the graph had.
-    if !text.contains("choose") && !text.contains("always holds") {
+    // These can compile to more than the graph had.
+    if !["choose", "always holds", "while"].iter().any(|word| text.contains(word)) {
         assert_eq!(again.export("formula", "").unwrap(), text);
     }
     // The outputs are the same if the signature does not name them.

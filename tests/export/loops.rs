@@ -30,6 +30,8 @@ const EXACT: &[&str] = &[
     "{ v = require(x != 1, x, 'a'); while require(v != 2, v < 9, 'b') { v += require(y, 1, 'c') }; v }",
     "{ s = 0; for k in range(x) { s += k > 1 ? require(y > 0, y, 'late') : 1 }; s }",
     "{ s = 0; for k in range(x) { t = require(k < y, k, 'twice'); s += k > 2 ? t*t : 1 }; s }",
+    "late(t, k) = k > 2 ? t*t : 1; sum([late(require(k < y, k, 'lazy'), k) for k in range(x)])",
+    "late(t, k) = k > 0 ? t*t : 1; { a, b = 0, 1; for k in range(x) { a, b = b, a + late(halve(y/k), k) }; a }",
     // At infinity, these fail unless the loop is skipped.
     "x < 50 ? halve(x) : y > 50 ? 0 : halve(y); x > 50 or halve(x) > 3",
     "h = halve(x); x < 1 ? h : 0; y > 0 and x < 50 ? h + 1 : 2; halve(1/y)",

@@ -71,7 +71,7 @@ impl<N: Notation> Copier<'_, N> {
                 }
                 Task::Visit(node) => {
                     tasks.push(Task::Copy(node));
-                    tasks.extend(visits(&self.needs_of(node)));
+                    tasks.extend(visits(self.needs_of(node)));
                     continue;
                 }
                 Task::Copy(node) => (node, self.node(node)),

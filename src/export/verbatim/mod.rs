@@ -1,5 +1,6 @@
 //! The graph as terms that say just what it says, for a formula or for LaTeX.
 
+mod arrays;
 mod loops;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use super::terms::{
 };
 use crate::base::error::Result;
 use crate::graph::{Constant, Data, Graph, HostArray, Nesting, NodeId, Op, Operator};
+use arrays::{Index, Read, find_reads};
 use loops::Passes;
 
 /// How a notation writes the parts of a graph.
@@ -54,6 +56,7 @@ struct Copier<'a, N> {
     terms: Terms,
     /// The latest copy of each node.
     copies: Vec<TermId>,
+    reads: FxHashMap<NodeId, Read>,
 }
 
 /// The terms, and those of the outputs.
@@ -64,8 +67,9 @@ pub(super) fn copy<N: Notation>(
     names: &mut Identifiers,
 ) -> Result<(Terms, Vec<TermId>)> {
     let (terms, copies) = (Terms::default(), vec![0; graph.nodes().len()]);
-    let mut copier = Copier { notation, symbols, graph, names, terms, copies };
     let needed = graph.reached_from(graph.roots());
+    let reads = find_reads(graph, &needed);
+    let mut copier = Copier { notation, symbols, graph, names, terms, copies, reads };
     let mut passes = Passes::new(Nesting::of_graph(graph, &needed), graph.nodes().len());
     for id in needed {
         match graph.node(id).op {
@@ -78,15 +82,15 @@ pub(super) fn copy<N: Notation>(
     Ok((copier.terms, outputs))
 }
 
-impl<N: Notation> Copier<'_, N> {
+impl<'a, N: Notation> Copier<'a, N> {
     /// The nodes whose copies make that of `id`.
-    fn needs_of(&self, id: NodeId) -> Vec<NodeId> {
-        self.graph.operands_of(id).to_vec()
+    fn needs_of(&self, id: NodeId) -> &'a [NodeId] {
+        self.graph.operands_of(self.reads.get(&id).map_or(id, |read| read.entry))
     }
 
     fn node(&mut self, id: NodeId) -> TermId {
         let (graph, notation, index) = (self.graph, self.notation, id.index());
-        let node = graph.node(id);
+        let node = graph.node(self.reads.get(&id).map_or(id, |read| read.entry));
         let operands = Vec::from_iter(self.needs_of(id).iter().map(|it| self.copies[it.index()]));
         let (operands, first_op) = (&operands[..], || &graph.node(graph.operands(node)[0]).op);
         match node.op {
@@ -104,9 +108,15 @@ impl<N: Notation> Copier<'_, N> {
             Op::Entry(ref array) => {
                 let mut indices = operands.to_vec();
                 for (axis, index) in indices.iter_mut().enumerate() {
-                    let counts = [self.length(array, axis), self.number(1.0, "")];
-                    let last = self.operator(Operator::Sub, &counts);
-                    *index = self.clamped(*index, last);
+                    match self.reads[&id].indices[axis] {
+                        Index::AsItIs => {}
+                        Index::Floor => *index = self.function("floor", &[*index]),
+                        Index::Clamp => {
+                            let counts = [self.length(array, axis), self.number(1.0, "")];
+                            let last = self.operator(Operator::Sub, &counts);
+                            *index = self.clamped(*index, last);
+                        }
+                    }
                 }
                 self.entry(array, &indices)
             }
@@ -124,6 +134,11 @@ impl<N: Notation> Copier<'_, N> {
                 self.function("exp", &operands[1..])
             }
             Op::Operator(operator) => self.operator(operator, operands),
+            Op::Call(builtin) if builtin.is_lazy => {
+                let call = || Self::call(notation.function(builtin.name()), operands.len(), "");
+                let key = Key::Function(builtin.name(), operands.len());
+                self.terms.add(key, operands, || Template { may_skip: true, ..call() })
+            }
             Op::Call(builtin) => self.function(builtin.name(), operands),
             Op::Lookup(ref data) => self.lookup(data, operands[0]),
             Op::Host(ref function, results) => {
@@ -134,7 +149,11 @@ impl<N: Notation> Copier<'_, N> {
                 // A call without operands would pass for a name, and be written at each use.
                 let always_named = results > 1 || operands.is_empty() && !function.pure;
                 let call = || Self::call(notation.function(&function.name), operands.len(), "");
-                self.terms.add(key, operands, || Template { always_named, ..call() })
+                self.terms.add(key, operands, || Template {
+                    always_named,
+                    can_fail: true,
+                    ..call()
+                })
             }
             Op::Result(_) if matches!(first_op(), Op::Host(_, 1)) => operands[0],
             Op::Result(result) => self.element(operands[0], result),
@@ -204,7 +223,8 @@ impl<N: Notation> Copier<'_, N> {
     }
 
     fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
-        let pattern = || Template::new(spell(operator, N::OPERATORS));
+        let may_skip = operator.laziness().is_some();
+        let pattern = || Template { may_skip, ..Template::new(spell(operator, N::OPERATORS)) };
         self.terms.add(Key::Operator(operator, false), operands, pattern)
     }
 
@@ -225,10 +245,12 @@ impl<N: Notation> Copier<'_, N> {
         call
     }
 
+    /// `address` is that of the message, or 0 for a requirement that always holds.
     fn require(&mut self, address: usize, message: &str, operands: &[TermId]) -> TermId {
         self.terms.add(Key::Shared(address, 2), operands, || {
             let message = format!(", {}", self.notation.message(message));
-            Self::call(self.notation.function("require"), 2, &message)
+            let call = Self::call(self.notation.function("require"), 2, &message);
+            Template { can_fail: address != 0, may_skip: address != 0, ..call }
         })
     }
 

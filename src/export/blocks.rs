@@ -1,0 +1,127 @@
+//! The definitions of a formula, and its loops, each as a block whose value is what it carries.
+//!
+//! A block reaches each of its statements. So work that can fail, and that a turn may not need,
+//! gets its name from a comprehension instead: `[c ? t*t : 0 for t in [require(...)]][0]`. So does
+//! the work of a test, which has no statements.
+
+use super::layout::{Typesetter, indent};
+use super::loops::Part;
+use super::outline::{Line, Site};
+
+struct Writer<'a> {
+    layout: &'a Typesetter<'a>,
+    /// For each step, whether a statement for it could make a point fail that otherwise would not.
+    must_wait: Vec<bool>,
+    /// For each open loop, its site, and whether a comprehension is open in it.
+    open: Vec<(&'a Site, bool)>,
+    lines: Vec<String>,
+}
+
+pub(super) fn definitions(layout: &Typesetter) -> Vec<String> {
+    let mut writer =
+        Writer { layout, must_wait: must_wait(layout), open: Vec::new(), lines: Vec::new() };
+    let (mut definitions, sites) = (Vec::new(), &layout.outline.sites);
+    let mut lines = layout.outline.lines.iter().copied().peekable();
+    while let Some(line) = lines.next() {
+        match line {
+            Line::Step(step) => {
+                let text = writer.opening(step) + &layout.expression(step) + writer.closing();
+                writer.write(0, text);
+            }
+            Line::Begin(at) => {
+                writer.begin(&sites[at], lines.next_if_eq(&Line::Test(at)).is_some())
+            }
+            Line::Test(_) => {
+                writer.write(-1, "][0] {".into());
+                writer.open.last_mut().expect("the loop has begun").1 = false;
+            }
+            Line::FirstKnown(_) => {}
+            Line::End(at) => writer.end(&sites[at]),
+        }
+        if writer.open.is_empty() {
+            definitions.push(std::mem::take(&mut writer.lines).join("\n"));
+        }
+    }
+    definitions
+}
+
+fn must_wait(layout: &Typesetter) -> Vec<bool> {
+    let (steps, blocks) = (&layout.schedule.steps, &layout.outline.blocks);
+    let operands = |step: usize| steps[step].operands.iter().map(|&operand| operand as usize);
+    let part = |step: usize| layout.pattern(step).part.map(|(_, part)| part);
+    let mut can_fail = Vec::with_capacity(steps.len());
+    for step in 0..steps.len() {
+        let by_itself = layout.pattern(step).can_fail || part(step) == Some(Part::End);
+        can_fail.push(by_itself || operands(step).any(|operand| can_fail[operand]));
+    }
+    let mut is_reached = vec![false; steps.len()];
+    for step in (0..steps.len()).rev() {
+        if is_reached[step] || part(step) == Some(Part::Turn) {
+            let sure =
+                operands(step).take(if layout.pattern(step).may_skip { 1 } else { usize::MAX });
+            sure.filter(|&it| blocks[it] == blocks[step]).for_each(|it| is_reached[it] = true);
+        }
+    }
+    (0..steps.len()).map(|step| can_fail[step] && !is_reached[step]).collect()
+}
+
+impl<'a> Writer<'a> {
+    /// `offset` counts indents from that of the innermost body.
+    fn write(&mut self, offset: isize, text: String) {
+        self.lines.push(indent("  ", (2 * self.open.len()).saturating_add_signed(offset)) + &text);
+    }
+
+    fn variables(&self, site: &Site) -> String {
+        self.layout.terms.loops[site.id].variables.join(", ")
+    }
+
+    fn values(&self, steps: &[usize]) -> String {
+        Vec::from_iter(steps.iter().map(|&step| self.layout.value(step))).join(", ")
+    }
+
+    /// What goes before the value of a step to give it its name.
+    fn opening(&mut self, step: usize) -> String {
+        if let Some((site, is_open @ false)) = self.open.last_mut()
+            && self.must_wait[step]
+        {
+            *is_open = true;
+            let site = *site;
+            let next = as_one(site, self.values(&site.next_values));
+            self.write(0, format!("{} = [{next}", self.variables(site)));
+        }
+        match self.open.last() {
+            Some((_, true)) => format!("for {} in [", self.layout.value(step)),
+            _ => format!("{} = ", self.layout.value(step)),
+        }
+    }
+
+    fn closing(&self) -> &'static str {
+        self.open.last().map_or("", |&(_, is_open)| if is_open { "]" } else { ";" })
+    }
+
+    /// With `is_plain`, the test has no named work.
+    fn begin(&mut self, site: &'a Site, is_plain: bool) {
+        let (opening, test) = (self.opening(site.end), self.layout.value(site.condition));
+        self.write(0, opening + "{");
+        self.write(1, format!("{} = {};", self.variables(site), self.values(&site.first_values)));
+        self.write(1, if is_plain { format!("while {test} {{") } else { format!("while [{test}") });
+        self.open.push((site, !is_plain));
+    }
+
+    fn end(&mut self, site: &Site) {
+        let assignment = match self.open.last() {
+            Some((_, true)) => "][0]".into(),
+            _ => format!("{} = {}", self.variables(site), self.values(&site.next_values)),
+        };
+        self.write(0, assignment);
+        self.open.pop();
+        self.write(1, "};".into());
+        self.write(1, as_one(site, self.variables(site)));
+        self.write(0, format!("}}{}", self.closing()));
+    }
+}
+
+/// A list with an item for each variable, as one value.
+fn as_one(site: &Site, list: String) -> String {
+    if site.next_values.len() == 1 { list } else { format!("[{list}]") }
+}
