@@ -72,7 +72,7 @@ fn random_statements(rng: &mut Rng, depth: usize, is_in_loop: bool) -> String {
         let mut inner = |is_in_loop| random_statements(&mut rng.fork(), depth + 1, is_in_loop);
         match kind {
             0..=2 if depth < 3 => {
-                format!("for k{depth} in range(abs({value}) % 4) {{ {} }}", inner(true))
+                format!("for k{depth} in range(abs({value} + x) % 4) {{ {} }}", inner(true))
             }
             3 if depth < 3 => {
                 format!(
