@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::named_builder::{NamedBuilder, declarations};
 use crate::api::Program;
@@ -27,6 +27,8 @@ pub(crate) struct Assembler {
     output_names: Option<Vec<String>>,
     /// Each function called so far, by its call's text, and where that lies among our texts.
     calls: FxHashMap<String, (Graph, u32)>,
+    /// What was handed out. Other nodes may be no values, or have one only within a loop.
+    handles: FxHashSet<Handle>,
 }
 
 impl Assembler {
@@ -45,7 +47,13 @@ impl Assembler {
             Err(_) => Some(declared(outputs)?.inputs).filter(|names| !names.is_empty()),
         };
         let number = ASSEMBLERS.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1;
-        Ok(Self { number, draft, output_names, calls: FxHashMap::default() })
+        Ok(Self {
+            number,
+            draft,
+            output_names,
+            calls: FxHashMap::default(),
+            handles: FxHashSet::default(),
+        })
     }
 
     pub fn number(&mut self, value: f64) -> Result<Handle> {
@@ -103,17 +111,15 @@ impl Assembler {
         draft.finish(order.into_iter(), &outputs)
     }
 
-    fn handle(&self, node: NodeId) -> Handle {
-        u64::from(self.number) << 32 | u64::from(node.0)
+    fn handle(&mut self, node: NodeId) -> Handle {
+        let handle = u64::from(self.number) << 32 | u64::from(node.0);
+        self.handles.insert(handle);
+        handle
     }
 
     fn nodes(&self, handles: &[Handle]) -> Result<Vec<NodeId>> {
-        let nodes = self.draft.builder.graph().nodes();
-        let node = |&handle: &Handle| {
-            let node = NodeId(handle as u32);
-            let is_value = nodes.get(node.index()).is_some_and(|it| !matches!(it.op, Op::Host(..)));
-            (is_value && self.handle(node) == handle).then_some(node).ok_or_else(foreign)
-        };
+        let node =
+            |handle| self.handles.get(handle).map(|&it| NodeId(it as u32)).ok_or_else(foreign);
         handles.iter().map(node).collect()
     }
 

@@ -8,9 +8,10 @@ use super::names;
 use super::pattern::{Layout, Pattern};
 use crate::api::Program;
 use crate::base::error::{Result, within_limit};
+use crate::graph::{Graph, NodeId, NodeMap, Op};
 use crate::passes::Variable;
 
-/// A set of variables: one of them, by its column, or the union of two earlier sets.
+/// A set of variables: one of them, by its column, or the union of two other sets.
 type Set = u32;
 
 #[derive(Default)]
@@ -36,6 +37,40 @@ impl Sets {
             self.columns + self.unions.len() as u32 - 1
         })
     }
+
+    /// The set of each node that reads any of `columns`, or may by way of a loop.
+    fn of_nodes(&mut self, graph: &Graph, columns: &FxHashMap<Variable, Set>) -> Vec<Option<Set>> {
+        let mut read: Vec<Option<Set>> = Vec::with_capacity(graph.nodes().len());
+        // Each value of a loop has a set from the beginning, which the end fills.
+        let mut first_sets = NodeMap::<Set>::default();
+        for (id, node) in graph.ids().zip(graph.nodes()) {
+            let (operands, of) = (graph.operands(node), |id: &NodeId| read[id.index()]);
+            let set = match node.op {
+                Op::Loop => {
+                    first_sets.insert(id, self.columns + self.unions.len() as u32);
+                    for first in operands {
+                        let own = self.columns + self.unions.len() as u32;
+                        self.unions.push([of(first).unwrap_or(own), own]);
+                    }
+                    None
+                }
+                Op::Repeat(_) => {
+                    first_sets.insert(id, first_sets[&operands[0]]);
+                    for (own, next) in (first_sets[&id]..).zip(&operands[2..]) {
+                        let turn = [&operands[1], next].into_iter().filter_map(of);
+                        let turn = turn.reduce(|a, b| self.union(a, b)).unwrap_or(own);
+                        self.unions[(own - self.columns) as usize][1] = turn;
+                    }
+                    None
+                }
+                Op::Carried(at) | Op::Final(at) => Some(first_sets[&operands[0]] + at),
+                _ if let Some(variable) = Variable::of(&node.op) => columns.get(&variable).copied(),
+                _ => operands.iter().filter_map(of).reduce(|a, b| self.union(a, b)),
+            };
+            read.push(set);
+        }
+        read
+    }
 }
 
 impl Program {
@@ -47,15 +82,12 @@ impl Program {
         let variables = names::variables(graph, names)?;
         let columns: FxHashMap<Variable, Set> = variables.iter().copied().zip(0..).collect();
         let mut sets = Sets { columns: variables.len() as u32, ..Sets::default() };
-        let mut read: Vec<Option<Set>> = Vec::with_capacity(graph.nodes().len());
-        for node in graph.nodes() {
-            let own = Variable::of(&node.op).and_then(|variable| columns.get(&variable).copied());
-            let operands = graph.operands(node).iter().filter_map(|operand| read[operand.index()]);
-            read.push(operands.reduce(|a, b| sets.union(a, b)).or(own));
-        }
+        let read = sets.of_nodes(graph, &columns);
 
         // One walk serves 64 outputs, a bit for each.
         let mut entries = Vec::new();
+        // The last block that came to each set, and with which outputs. Loops lead round in circles.
+        let mut visits = vec![(0, 0); sets.columns as usize + sets.unions.len()];
         for (block, outputs) in graph.outputs.chunks(64).enumerate() {
             let roots = outputs.iter().zip(0..);
             let mut pending: BinaryHeap<(Set, u64)> =
@@ -65,7 +97,11 @@ impl Program {
                     readers |= more;
                     pending.pop();
                 }
+                let visit = &mut visits[set as usize];
+                let earlier = if visit.0 == block { visit.1 } else { 0 };
+                (*visit, readers) = ((block, earlier | readers), readers & !earlier);
                 match sets.parts(set) {
+                    _ if readers == 0 => {}
                     Some(parts) => pending.extend(parts.map(|part| (part, readers))),
                     None => {
                         let bits = (0..64).filter(|bit| readers >> bit & 1 == 1);

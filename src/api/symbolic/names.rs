@@ -20,8 +20,9 @@ pub(super) fn positions<'a>(
     let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (position, name) in known.clone().enumerate() {
         by_name.entry(name).or_default().push(position);
-        if stem(name) != name {
-            by_name.entry(stem(name)).or_default().push(position);
+        // An array's name, or a row's, means all its elements.
+        for (end, _) in name.match_indices('[') {
+            by_name.entry(&name[..end]).or_default().push(position);
         }
     }
     let (mut found, mut taken) = (Vec::new(), FxHashSet::default());
@@ -57,6 +58,13 @@ pub(crate) fn undefined<'a>(name: &str, known: impl Iterator<Item = &'a str>) ->
 pub(super) fn variables(graph: &Graph, list: Option<&str>) -> Result<Vec<Variable>> {
     let inputs = graph.inputs.len() as u32;
     let Some(list) = list else { return Ok((0..inputs).map(Variable::Input).collect()) };
+    let named: FxHashSet<_> = list.split([',', ';']).map(|name| stem(name).trim()).collect();
+    if let Some(array) = graph.arrays.iter().find(|array| named.contains(&*array.name)) {
+        let message = format!("type mismatch: '{}' is the host's array", shorten(&array.name));
+        return Err(Error::new(Status::TypeMismatch, message).with_hint(
+            "only inputs and parameters of a fixed length, such as q[3], can be listed",
+        ));
+    }
     let known = graph.variables();
     let variable = |position: usize| match (position as u32).checked_sub(inputs) {
         Some(index) => Variable::Param(index),
@@ -77,7 +85,8 @@ pub(super) fn some_variables(graph: &Graph, list: Option<&str>) -> Result<Vec<Va
 
 /// `names` with `suffix` after each stem, and underscores until none is a name of `graph`.
 pub(super) fn fresh(graph: &Graph, names: &[String], suffix: &str) -> Vec<String> {
-    let mut taken: FxHashSet<String> = graph.variables().map(|name| stem(name).into()).collect();
+    let known = graph.variables().chain(graph.arrays.iter().map(|array| &*array.name));
+    let mut taken: FxHashSet<String> = known.map(|name| stem(name).into()).collect();
     let mut stems = FxHashMap::default();
     let fresh = names.iter().map(|name| {
         let new_stem = stems.entry(stem(name)).or_insert_with(|| {
@@ -100,6 +109,6 @@ pub(super) fn of_derivative(function: &str, by: &[&str]) -> String {
     let order = if by.len() > 1 { by.len().to_string() } else { String::new() };
     let mut name = format!("d{order}{function}");
     by.iter().for_each(|variable| name.extend(["_d", variable]));
-    name.retain(|c| c != '[' && c != ']');
-    name
+    // `A[1][11]` and `A[11][1]` must stay apart.
+    name.replace("][", "_").replace(['[', ']'], "")
 }

@@ -40,14 +40,14 @@ pub(super) fn add_limits(
     {
         return Ok(());
     }
-    for &length in groups {
+    for (at, &length) in groups.iter().enumerate() {
         let group = rows.split_off_mut(..length).expect("the groups are of these rows");
         if groups.len() > 1 {
             // Groups may have much in common, which each of them visits.
             let entries = group.iter().flat_map(|row| &row.entries).map(|entry| entry.1);
             algebra.count_steps(algebra.graph().reached_from(entries).len())?;
         }
-        add_to_group(algebra, plan, group, roots.clone(), has_sides)?;
+        add_to_group(algebra, plan, group, roots.clone(), has_sides, at > 0)?;
     }
     Ok(())
 }
@@ -58,12 +58,14 @@ fn add_to_group(
     rows: &mut [Row],
     mut roots: Option<FxHashSet<u64>>,
     has_sides: bool,
+    are_carried: bool,
 ) -> Result<()> {
     let is_higher = roots.is_none();
     let entries: Vec<_> = rows.iter().flat_map(|row| &row.entries).map(|entry| entry.1).collect();
     let entries = with_cleared_roots(algebra, &entries, &plan.stand_ins, &mut roots)?;
     let mut forms = marks::general_forms(algebra, &entries, Exceptions::Keep)?.0.into_iter();
     let mut sites = Sites::new(algebra, roots);
+    sites.are_carried = are_carried && has_sides;
     let (mut singular, mut squared_sides) = (Vec::new(), 0);
     for row in rows {
         let function = row.value;

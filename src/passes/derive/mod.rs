@@ -157,7 +157,7 @@ pub(crate) fn derive_rows_beside(
 }
 
 /// The rows of functions without loops. `groups` are the lengths of the runs of them that are
-/// computed together, and so may share a test for singular points.
+/// computed together, and so may share a test for singular points. Loops carry all but the first.
 fn sweep_rows(algebra: &mut Algebra, functions: &[NodeId], groups: &[usize]) -> Result<Vec<Row>> {
     let (limit, seeds) = (algebra.max_operations(), algebra.seeds);
     let (forms, is_higher) = marks::general_forms(algebra, functions, Exceptions::Drop)?;

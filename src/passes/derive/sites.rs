@@ -26,7 +26,8 @@ pub(super) enum SiteKind {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct SingularSite {
     pub kind: SiteKind,
-    /// Whether a side's argument can touch 0 without crossing it, so that `abs` has no kink there.
+    /// Whether the mean of its sides may be wrong, as where the argument touches 0 without crossing
+    /// it, so that `abs` has no kink there.
     pub touches: bool,
     /// Equal for sites that are one.
     key: u64,
@@ -119,12 +120,19 @@ pub(super) struct Sites {
     roots: Option<FxHashSet<u64>>,
     /// The nodes from here on are made for the series, and are no sites.
     end: usize,
+    /// Whether the entries go into a loop, where later turns may square a mean of two sides.
+    pub are_carried: bool,
     known: NodeMap<Dependence>,
 }
 
 impl Sites {
     pub fn new(algebra: &Algebra, roots: Option<FxHashSet<u64>>) -> Self {
-        Self { roots, end: algebra.graph().nodes().len(), known: NodeMap::default() }
+        Self {
+            roots,
+            end: algebra.graph().nodes().len(),
+            are_carried: false,
+            known: NodeMap::default(),
+        }
     }
 
     pub fn of(&mut self, algebra: &mut Algebra, root: NodeId) -> Dependence {
@@ -148,7 +156,8 @@ impl Sites {
         }
         if let Some(operand) = side_of(algebra.graph(), node) {
             let Facts { key, contact, .. } = algebra.facts(operand);
-            return Some(SingularSite { kind: SiteKind::Side, touches: contact > 1, key });
+            let touches = contact > 1 || self.are_carried;
+            return Some(SingularSite { kind: SiteKind::Side, touches, key });
         }
         let is_hypot = algebra.growth(node) == Growth::Length;
         if !is_hypot && steep_at(algebra, node).is_none() {
