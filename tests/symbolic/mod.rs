@@ -3,6 +3,7 @@
 mod builder;
 mod calculus;
 mod inspect;
+mod loops;
 mod oracle;
 mod rules;
 #[cfg(not(without_mpfr))]

@@ -44,6 +44,12 @@ impl Formula {
         Self { text, value: Rc::new(move |point| function((self.value)(point))) }
     }
 
+    fn then_in_loop(self, function: Unary) -> Self {
+        let turn = function.0.replace('#', "(v)");
+        let text = format!("{{ v = {}; for k in range(two - 1) {{ v = {turn} }}; v }}", self.text);
+        Self { text, ..self.then(function) }
+    }
+
     fn with(self, (text, function): Binary, other: Self) -> Self {
         let [a, b] = [&self, &other].map(|operand| format!("({})", operand.text));
         let value = move |point: &_| function((self.value)(point), (other.value)(point));
@@ -151,18 +157,21 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
-fn random_formula(rng: &mut Rng, depth: usize) -> Formula {
+/// `with_loops` passes some operands through a loop, which hides from a derivative what they are.
+fn random_formula(rng: &mut Rng, depth: usize, with_loops: bool) -> Formula {
     if depth == 0 {
         return variable(usize::from(rng.u8(..4) == 0));
     }
-    let operand = random_formula(rng, depth - 1);
-    match rng.u8(..10) {
-        0..3 => operand.then(pick(rng, ROOTS)),
-        3 => operand.then(pick(rng, POLES)),
-        4..7 => operand.then(pick(rng, SMOOTH)),
+    let operand = random_formula(rng, depth - 1, with_loops);
+    let (kind, is_looped) = (rng.u8(..10), with_loops && rng.bool());
+    let apply = if is_looped { Formula::then_in_loop } else { Formula::then };
+    match kind {
+        0..3 => apply(operand, pick(rng, ROOTS)),
+        3 => apply(operand, pick(rng, POLES)),
+        4..7 => apply(operand, pick(rng, SMOOTH)),
         _ => {
             let (join, depth) = (pick(rng, JOINS), rng.usize(..depth));
-            operand.with(join, random_formula(rng, depth))
+            operand.with(join, random_formula(rng, depth, with_loops))
         }
     }
 }
@@ -273,16 +282,25 @@ type Slack = fn(&[f64]) -> f64;
 const ABSOLUTE: Slack = |_| 1.0;
 const RELATIVE: Slack = |derivatives| derivatives[0].abs();
 
-#[test]
-fn compositions_at_singular_points() {
+fn compositions(with_loops: bool) -> Tally {
     let count = std::env::var("HOTEXPR_SEEDS").map_or(300, |count| count.parse().unwrap());
     let mut tally = Tally::default();
     for seed in 0..count {
         let rng = &mut Rng::with_seed(seed);
-        let formula = random_formula(rng, 2 + seed as usize % 3);
+        let formula = random_formula(rng, 2 + seed as usize % 3, with_loops);
         tally.check(&formula, &[[0.0, 0.0], [0.0, 0.5], [0.5, 0.0]], 3, ABSOLUTE);
     }
-    tally.assert_true(0.7);
+    tally
+}
+
+#[test]
+fn compositions_at_singular_points() {
+    compositions(false).assert_true(0.7);
+}
+
+#[test]
+fn compositions_through_loops() {
+    compositions(true).assert_true(0.6);
 }
 
 #[test]
@@ -483,7 +501,11 @@ fn terms_that_underflow_or_overflow() {
 
 #[test]
 fn large_factors_of_slopes_that_underflow() {
-    let falling: [Unary; 7] = [
+    let falling: [Unary; 9] = [
+        ("1/# + 2/(# + 3)", |u| u.clone().recip() + 2_u32 / (u + 3_u32)),
+        ("#^-2 - rsqrt(1 + #) - 1/#", |u| {
+            u.clone().pow(-2) - (u.clone() + 1_u32).recip_sqrt() - u.recip()
+        }),
         ("1/#", Float::recip),
         ("recip#", Float::recip),
         ("#^-2", |u| u.pow(-2)),
@@ -514,12 +536,37 @@ fn growing_factors_of_logarithms_and_roots() {
     let cases: [(&str, Curvature); 2] =
         [("x*log(x)", f64::recip), ("x*x^0.25", |x| 0.3125 * x.powf(-0.75))];
     for (text, curvature) in cases {
-        let hessian = compile(text, SIGNATURE).hessian(None).unwrap();
+        let function = compile(text, SIGNATURE);
+        let [hessian, hyper_dual] =
+            [function.hessian(None), function.hyper_dual()].map(Result::unwrap);
         for ((epsilon, _, output), x) in PRECISIONS.into_iter().zip([1e200, 1e24]) {
             let got = output(&hessian, &[x, 1.0], 0);
-            assert!((got / curvature(x) - 1.0).abs() < 100.0 * epsilon, "{text} gave {got:e}");
+            let mixed = output(&hyper_dual, &[x, 1.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0], 3);
+            for got in [got, mixed] {
+                assert!((got / curvature(x) - 1.0).abs() < 100.0 * epsilon, "{text} gave {got:e}");
+            }
         }
     }
+}
+
+#[test]
+fn fractions_that_have_saturated() {
+    fn share(a: Float, c: Float) -> Float {
+        a.clone() / (a + c)
+    }
+    let tiny = 2_f64.powi(-30);
+    let cases: [(Binary, _); 6] = [
+        (("#/(2^-30 + #)", |x, _| share(x, exact(1.0) >> 30)), [0.5, 1.0]),
+        (("@*#/(# + two)", |x, y| y * share(x, exact(2.0))), [1e9, 3.0]),
+        (
+            ("#^four/(2^-120 + #^four)", |x, _| share(x.pow(4), exact(1.0) >> 120)),
+            [128.0 * tiny, 1.0],
+        ),
+        (("exp(-#)/(1 + exp(-#))", |x, _| share((-x).exp(), exact(1.0))), [-50.0, 1.0]),
+        (("exp(-#)/(1 + exp(-#))", |x, _| share((-x).exp(), exact(1.0))), [50.0, 1.0]),
+        (("log(1 + exp#)", |x, _| x.exp().ln_1p()), [50.0, 1.0]),
+    ];
+    assert_resolved(&cases, 2, |_| 0.0);
 }
 
 /// Float must agree with double, in which these sizes are far from the ends of the range.

@@ -42,6 +42,20 @@ fn gradients_stay_linear() {
 }
 
 #[test]
+fn derivatives_of_nested_loops_stay_linear() {
+    const N: usize = 2000;
+    on_small_stack(|| {
+        let heads = joined(N, "", |i| format!("for k{i} in range(n) {{ s += sqrt(x*y); "));
+        let nested = format!("{{ s = 0; {heads}{}; s }}", "}".repeat(N));
+        let chain = joined(N, "; ", |_| "for k in range(n) { s += sqrt(x*y) }".into());
+        for source in [nested, format!("{{ s = 0; {chain}; s }}")] {
+            let slopes = limited(&source, 250 * N).jacobian(Some("x, y")).unwrap();
+            assert_eq!(eval(&slopes, &[1.0, 1.0, 4.0]), [N as f64, N as f64 / 4.0]);
+        }
+    });
+}
+
+#[test]
 fn shared_definitions_are_differentiated_once() {
     let doubling = joined(60, "\n", |i| format!("a{} = a{i} + a{i}", i + 1));
     let program = limited(&format!("a0 = x*y\n{doubling}"), 1000);

@@ -40,6 +40,10 @@ impl Term {
         if self.rate.is_some() { self } else { Self { node: None, rate: self.node, ..self } }
     }
 
+    pub fn rate(self) -> Option<NodeId> {
+        self.rate
+    }
+
     pub fn is_zero(self) -> bool {
         self.scale == 0.0
     }

@@ -30,7 +30,7 @@ const MAX_TERMS: usize = 64;
 #[derive(Default)]
 pub(super) struct Guards {
     motion: Motion,
-    has_speeds: bool,
+    pub has_speeds: bool,
     /// Whether any node so far can have an infinite slope.
     has_steep: bool,
     /// Whether the functions are derivatives with singular points, which `limits` takes over.

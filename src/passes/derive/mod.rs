@@ -197,7 +197,9 @@ fn sweep_rows(algebra: &mut Algebra, functions: &[NodeId], groups: &[usize]) -> 
             }
         }
         fans.push(Fan { edges: first..edges.len() as u32, divisor });
-        if vertex.forward {
+        if vertex.forward
+            && !(vertex.can_wait && sweeper.would_spend_rate(index, guards.has_speeds))
+        {
             sweeper.replace_edges(index, &plan)?;
         }
     }
@@ -254,6 +256,30 @@ struct Sweeper<'a, 'b> {
 }
 
 impl Sweeper<'_, '_> {
+    /// Whether the slope of `vertex` is a sum that cannot keep its terms' rates for last, and so
+    /// may underflow before a large factor comes. A speed may be 0, and then its term is no help.
+    fn would_spend_rate(&self, vertex: usize, has_speeds: bool) -> bool {
+        let edges = |vertex: usize| {
+            let Range { start, end } = self.fans[vertex].edges;
+            &self.edges[start as usize..end as usize]
+        };
+        if self.fans[vertex].divisor.is_some() {
+            return false;
+        }
+        let mut rates = Vec::new();
+        for &(target, _) in edges(vertex) {
+            let EdgeEnd::Vertex(operand) = target else { continue };
+            match edges(operand as usize) {
+                [(EdgeEnd::Column(_), slope)] => rates.push(slope.factor.rate()),
+                [] => {}
+                // It has waited too.
+                _ => return true,
+            }
+        }
+        rates.retain(|rate| has_speeds || rate.is_some());
+        rates.iter().any(|&rate| rate != rates[0])
+    }
+
     /// Gives the latest vertex edges straight to the columns.
     fn replace_edges(&mut self, vertex: usize, plan: &SweepPlan) -> Result<()> {
         let gradient = match self.fans[vertex].divisor.take() {

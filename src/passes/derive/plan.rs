@@ -42,6 +42,8 @@ pub(super) struct Vertex {
     pub needed: bool,
     /// Whether its gradient is formed ahead of its users'.
     pub forward: bool,
+    /// Whether its one slope could as well be formed after a factor that its users give it.
+    pub can_wait: bool,
     /// Whether its gradient serves several sweeps.
     pub is_shared: bool,
     /// Whether it reaches a requirement.
@@ -62,6 +64,8 @@ struct Arrivals {
     route: Option<(u32, u32)>,
     by_several_routes: bool,
     through_pole: bool,
+    /// Whether a product lies ahead, with only sums between.
+    is_scaled: bool,
     /// Whether some route has a condition.
     in_branch: bool,
     /// Whether some route can turn an infinity here into a finite value.
@@ -162,6 +166,13 @@ impl SweepPlan {
                 || (few && (own.through_pole || branches || divides || scales))
                 || (by_several_routes && (cheaper || (few && in_branch)));
             (self.vertices[index].needed, self.vertices[index].forward) = (true, forward);
+            let operator = algebra.operator(node).filter(|_| !has_stand_in);
+            let is_sum = matches!(operator, Some(Operator::Add | Operator::Sub | Operator::Neg));
+            let is_product = matches!(operator, Some(Operator::Mul | Operator::Div));
+            self.vertices[index].can_wait = (is_sum || is_product)
+                && columns == 1
+                && own.is_scaled
+                && !(by_several_routes || own.through_pole);
             let (keeps_infinity, keeps_zero) = passes_on(algebra, node);
             self.vertices[index].zero_is_pole = !own.absorbs_zero;
             self.vertices[index].is_shared = by_several_routes;
@@ -174,6 +185,8 @@ impl SweepPlan {
                 operand.add(rows, if link.flow == Flow::Branch { branch } else { route });
                 operand.in_branch |= link.flow == Flow::Branch || (in_branch && !forward);
                 operand.through_pole |= link.flow == Flow::Pole;
+                operand.is_scaled |= is_sum && own.is_scaled
+                    || is_product && divisor != Some(link.position as usize);
                 if has_stand_in {
                     (operand.absorbs_infinity, operand.absorbs_zero) = (true, true);
                 } else if divisor == Some(link.position as usize) {

@@ -31,7 +31,11 @@ pub(super) fn walk(
     let (mut reciprocals, kinks) = (NodeMap::default(), Kinks::among(algebra, &reached));
     for node in reached {
         let first = algebra.graph().nodes().len() as u32;
-        if let Some(stand_in) = stand_in(algebra, &mut reciprocals, &kinks, node)? {
+        let found = match stand_in(algebra, &mut reciprocals, &kinks, node)? {
+            None => by_complement(algebra, &mut stand_ins, node)?,
+            found => found,
+        };
+        if let Some(stand_in) = found {
             nodes.extend((first..=stand_in.0).map(NodeId));
             stand_ins.insert(node, stand_in);
         }
@@ -56,6 +60,56 @@ fn stand_in(
         Some(Pow) => by_size_of_base(algebra, node),
         _ if let Some(tie) = kinks.stand_in(algebra, node)? => Ok(Some(tie)),
         _ => with_sides(algebra, node),
+    }
+}
+
+/// `v*a/(a + c)` for a fixed `c`, in which `a/(a + c)` takes its slope from `-c/(a + c)`. Its own is
+/// a difference that has no digits left where `a` is large.
+fn by_complement(
+    algebra: &mut Algebra,
+    stand_ins: &mut NodeMap<NodeId>,
+    node: NodeId,
+) -> Result<Option<NodeId>> {
+    let Some([dividend, divisor]) = as_fraction(algebra, node) else { return Ok(None) };
+    let is_bound = marks::is_domain_bound(algebra.graph(), algebra.graph().node(divisor));
+    let sum = if is_bound { algebra.operand(divisor, 0) } else { divisor };
+    if algebra.operator(sum) != Some(Add) {
+        return Ok(None);
+    }
+    let [mut term, mut fixed] = [0, 1].map(|position| algebra.operand(sum, position));
+    if algebra.facts(fixed).moves {
+        std::mem::swap(&mut term, &mut fixed);
+    }
+    if algebra.facts(fixed).moves || !algebra.facts(term).moves {
+        return Ok(None);
+    }
+    let key = algebra.facts(term).key;
+    let factor = if algebra.facts(dividend).key == key {
+        None
+    } else if algebra.operator(dividend) == Some(Mul)
+        && let Some(at) = (0..2).find(|&at| algebra.operand_facts(dividend, at).key == key)
+    {
+        Some(algebra.operand(dividend, 1 - at))
+    } else {
+        return Ok(None);
+    };
+    let complement = algebra.operate(Div, &[fixed, divisor])?;
+    let complement = algebra.operate(Neg, &[complement])?;
+    let Some(factor) = factor else { return Ok(Some(complement)) };
+    let share = algebra.operate(Div, &[term, divisor])?;
+    stand_ins.insert(share, complement);
+    algebra.operate(Mul, &[factor, share]).map(Some)
+}
+
+/// The `a` and `b` of `a/b`, or of `a*(1/b)`, which is how a derivative has it.
+fn as_fraction(algebra: &Algebra, node: NodeId) -> Option<[NodeId; 2]> {
+    let &[a, b] = algebra.graph().operands_of(node) else { return None };
+    match (algebra.operator(node)?, algebra.operator(b)) {
+        (Div, _) => Some([a, b]),
+        (Mul, Some(Div)) if marks::literal(algebra.graph(), algebra.operand(b, 0)) == Some(1.0) => {
+            Some([a, algebra.operand(b, 1)])
+        }
+        _ => None,
     }
 }
 
