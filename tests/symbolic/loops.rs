@@ -1,7 +1,9 @@
 //! Derivatives and transforms of programs with loops, and with the host's arrays.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use fastrand::Rng;
-use hotexpr::{Array, Builder, Layout, Options, Program, Status};
+use hotexpr::{Array, Builder, HostFunction, Layout, Options, Program, Status};
 
 use super::{assert_refused, compile, eval, try_eval};
 use crate::common::Engines;
@@ -211,6 +213,37 @@ fn requirements_in_loops_are_kept() {
         assert_eq!(eval(&program, &[2.0, 3.0]), [value]);
         assert!(try_eval(&program, &[3.0, 3.0]).unwrap_err().message().contains("too large"));
     }
+}
+
+#[test]
+fn host_functions_in_and_after_loops() {
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let square = |name, is_pure| {
+        let mut function = HostFunction::new(name, 1..=1, move |arguments, results| {
+            CALLS.fetch_add(usize::from(!is_pure), Ordering::Relaxed);
+            results[0] = arguments[0] * arguments[0];
+            true
+        });
+        function.pure = is_pure;
+        function
+    };
+    let slope = |arguments: &[f64], partials: &mut [f64]| {
+        partials[0] = 2.0 * arguments[0];
+        true
+    };
+    let mut options = Options::default();
+    options.functions.add(square("known", true).with_derivative(slope)).unwrap();
+    options.functions.add(square("logged", false).with_derivative(slope)).unwrap();
+    options.functions.add(square("opaque", true)).unwrap();
+    let compile = |text: &str| Program::compile_with(text, Some("x; n"), &options);
+    // `b` only ends the loop, and so needs no derivative.
+    let turns =
+        "a = x; b = x; for k in range(n) { if b > 99 { break }; a = known(a); b = opaque(b) }";
+    let program = compile(&format!("f = logged({{ {turns}; a }}); f; diff(f*x, x)")).unwrap();
+    assert_eq!(eval(&program, &[2.0, 2.0]), [256.0, 2304.0]);
+    assert_eq!(CALLS.load(Ordering::Relaxed), 1);
+    let refused = compile(&format!("diff({{ {turns}; b }}, x)"));
+    assert_refused(refused, Status::UnsupportedOperation, "'opaque' has no derivative");
 }
 
 #[test]

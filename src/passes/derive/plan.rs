@@ -64,7 +64,7 @@ struct Arrivals {
     route: Option<(u32, u32)>,
     by_several_routes: bool,
     through_pole: bool,
-    /// Whether a product lies ahead, with only sums between.
+    /// Whether a factor that may be large lies ahead, with only sums between.
     is_scaled: bool,
     /// Whether some route has a condition.
     in_branch: bool,
@@ -185,8 +185,13 @@ impl SweepPlan {
                 operand.add(rows, if link.flow == Flow::Branch { branch } else { route });
                 operand.in_branch |= link.flow == Flow::Branch || (in_branch && !forward);
                 operand.through_pole |= link.flow == Flow::Pole;
-                operand.is_scaled |= is_sum && own.is_scaled
-                    || is_product && divisor != Some(link.position as usize);
+                operand.is_scaled |= match operator {
+                    Some(Operator::Mul) => {
+                        !algebra.operand_facts(node, 1 - link.position as usize).falls
+                    }
+                    Some(Operator::Div) => !algebra.operand_facts(node, 1).moves,
+                    _ => is_sum && own.is_scaled,
+                };
                 if has_stand_in {
                     (operand.absorbs_infinity, operand.absorbs_zero) = (true, true);
                 } else if divisor == Some(link.position as usize) {

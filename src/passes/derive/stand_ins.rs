@@ -104,11 +104,14 @@ fn by_complement(
 /// The `a` and `b` of `a/b`, or of `a*(1/b)`, which is how a derivative has it.
 fn as_fraction(algebra: &Algebra, node: NodeId) -> Option<[NodeId; 2]> {
     let &[a, b] = algebra.graph().operands_of(node) else { return None };
-    match (algebra.operator(node)?, algebra.operator(b)) {
-        (Div, _) => Some([a, b]),
-        (Mul, Some(Div)) if marks::literal(algebra.graph(), algebra.operand(b, 0)) == Some(1.0) => {
-            Some([a, algebra.operand(b, 1)])
-        }
+    let over = |dividend, factor| {
+        let is_reciprocal = algebra.operator(factor) == Some(Div)
+            && marks::literal(algebra.graph(), algebra.operand(factor, 0)) == Some(1.0);
+        is_reciprocal.then(|| [dividend, algebra.operand(factor, 1)])
+    };
+    match algebra.operator(node)? {
+        Div => Some([a, b]),
+        Mul => over(a, b).or_else(|| over(b, a)),
         _ => None,
     }
 }
