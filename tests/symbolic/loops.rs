@@ -218,7 +218,7 @@ fn requirements_in_loops_are_kept() {
 #[test]
 fn host_functions_in_and_after_loops() {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
-    let square = |name, is_pure| {
+    let square = |name, is_pure: bool| {
         let mut function = HostFunction::new(name, 1..=1, move |arguments, results| {
             CALLS.fetch_add(usize::from(!is_pure), Ordering::Relaxed);
             results[0] = arguments[0] * arguments[0];

@@ -501,11 +501,7 @@ fn terms_that_underflow_or_overflow() {
 
 #[test]
 fn large_factors_of_slopes_that_underflow() {
-    let falling: [Unary; 9] = [
-        ("1/# + 2/(# + 3)", |u| u.clone().recip() + 2_u32 / (u + 3_u32)),
-        ("#^-2 - rsqrt(1 + #) - 1/#", |u| {
-            u.clone().pow(-2) - (u.clone() + 1_u32).recip_sqrt() - u.recip()
-        }),
+    let falling: [Unary; 7] = [
         ("1/#", Float::recip),
         ("recip#", Float::recip),
         ("#^-2", |u| u.pow(-2)),
@@ -528,6 +524,29 @@ fn large_factors_of_slopes_that_underflow() {
         }
     }
     tally.assert_true(0.9);
+}
+
+#[test]
+fn large_factors_of_sums_whose_slopes_underflow() {
+    let sums: [Unary; 2] = [
+        ("1/# + 2/(# + 3)", |u| u.clone().recip() + 2_u32 / (u + 3_u32)),
+        ("#^-2 - rsqrt(1 + #) - 1/#", |u| {
+            u.clone().pow(-2) - (u.clone() + 1_u32).recip_sqrt() - u.recip()
+        }),
+    ];
+    let scalings: [Unary; 3] = [
+        ("2^60*#", |f| f << 60),
+        ("#/2^-60", |f| f << 60),
+        ("-2^30*(1/2^99 - #)*2^30", |f| (f - (exact(1.0) >> 99)) << 60),
+    ];
+    let points = [24, 40, 56, 72, 300, 400, 530].map(|it| [1.25 * 2_f64.powi(it), 1.0]);
+    let mut tally = Tally::default();
+    for sum in sums {
+        for scaling in scalings {
+            tally.check(&variable(0).then(sum).then(scaling), &points, 2, |_| 0.0);
+        }
+    }
+    tally.assert_true(1.0);
 }
 
 #[test]
