@@ -9,7 +9,7 @@ use super::names::{stem, undefined};
 use crate::api::Program;
 use crate::base::error::{Error, Result, invalid, shorten};
 use crate::front::options::Options;
-use crate::front::resolve::{resolve, undefined_variable};
+use crate::front::resolve::{Outline, resolve, undefined_variable};
 use crate::graph::{Graph, GraphBuilder, HostArray, NodeId, Op, Output, Sources};
 use crate::passes::Variable;
 use crate::passes::copy::{copy, nodes_of, renamed};
@@ -158,27 +158,26 @@ impl NamedBuilder {
 
     /// The `count` outputs of a text over our variables. Its errors carry `label`.
     pub fn parse(&mut self, text: &str, count: usize, label: Option<&str>) -> Result<Vec<Output>> {
+        let mut free = Vec::new();
         if self.open {
-            // A text that indexes one of our arrays fails here, and is judged below.
-            let free = resolve(text, None, &self.options).map(|graph| graph.inputs);
-            for name in free.unwrap_or_default() {
-                if self.declaration(&name).is_none() && !self.arrays.contains_key(&name) {
-                    self.declare(&name, false)?;
-                }
-            }
+            // A text without an outline is judged below.
+            free = Outline::new(text, &self.options).map_or(free, |outline| outline.variables);
+            free.retain(|name| self.declaration(name).is_none() && !self.arrays.contains_key(name));
         }
         let words = text.split(|c| !unicode_ident::is_xid_continue(c));
         let stems = self.declared.iter().map(|known| stem(&known.name));
         let stems = stems.chain(self.arrays.keys().map(String::as_str));
         // Declaring only what the text mentions keeps many short texts quick. An error wants all.
-        let graph = self.resolve_over(text, words, count).or_else(|_| {
-            self.resolve_over(text, stems, count).map_err(|error| self.blame(text, error, label))
+        let graph = self.resolve_over(text, words, &free, count).or_else(|_| {
+            self.resolve_over(text, stems, &free, count)
+                .map_err(|error| self.blame(text, error, label))
         })?;
+        free.iter().try_for_each(|name| self.declare(name, false))?;
         self.import(&graph, label, &FxHashMap::default())
     }
 
     fn blame(&self, text: &str, mut error: Error, label: Option<&str>) -> Error {
-        // A fault that kept the free names from being found is the one to report.
+        // The signature is ours, so an error should not speak of one.
         if self.open && self.lengths.is_empty() && self.arrays.is_empty() {
             error = resolve(text, None, &self.options).err().unwrap_or(error);
         }
@@ -189,10 +188,11 @@ impl NamedBuilder {
         &self,
         text: &str,
         stems: impl Iterator<Item = &'a str>,
+        free: &[String],
         count: usize,
     ) -> Result<Graph> {
         let mut seen = FxHashSet::default();
-        let (mut inputs, mut arrays) = (Vec::new(), Vec::new());
+        let (mut inputs, mut arrays) = (free.to_vec(), Vec::new());
         for stem in stems.filter(|&stem| seen.insert(stem)) {
             inputs.extend(self.declaration(stem));
             arrays.extend(self.arrays.get(stem).map(|(_, array)| array.declaration()));
