@@ -207,7 +207,8 @@ impl<'a> Writer<'a, '_> {
             if !regions[at].holds {
                 guard = self.apply(Operator::Not, &[&guard]);
             }
-            if let Some(outer) = &self.guards[regions[at].parent] {
+            if let Some(outer) = self.guards[regions[at].parent].as_ref().filter(|it| **it != guard)
+            {
                 let both = self.apply(Operator::And, &[outer, &guard]);
                 guard = self.names.numbered("branch");
                 self.code.define(self.language.truth[0], &guard, &both);
@@ -274,7 +275,9 @@ impl<'a> Writer<'a, '_> {
     fn end(&mut self, at: usize) {
         let (layout, sites) = (self.layout, &self.layout.outline.sites);
         let (site, Language { real, loops, statements, .. }) = (&sites[at], self.language);
-        let pairs = Vec::from_iter(self.variables(site).iter().zip(&site.next_values).skip(1));
+        // A counter is the first, and the one that others read most.
+        let pairs =
+            Vec::from_iter(self.variables(site).iter().zip(&site.next_values).skip(1).rev());
         let mut last_readers = FxHashMap::default();
         for (position, (_, next)) in pairs.iter().enumerate() {
             for step in layout.written_in(**next) {

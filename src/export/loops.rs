@@ -17,7 +17,9 @@ pub(super) enum Part {
     Variable(usize),
     /// Of the first values, and then of other work to do before the loop.
     Start,
-    /// Of the condition, the next values and the clock.
+    /// Of the next values and the clock.
+    Body,
+    /// Of the condition and the body.
     Turn,
     /// Of the start and the turn.
     End,
@@ -34,13 +36,13 @@ pub(super) struct Loop {
     pub span: Span,
     first_values: Vec<TermId>,
     clock: TermId,
-    /// Its start, turn and end, once it is closed.
-    parts: [TermId; 3],
+    /// Its start, condition, body and end, once it is closed.
+    parts: [TermId; 4],
 }
 
 impl Loop {
     pub fn end(&self) -> TermId {
-        self.parts[2]
+        self.parts[3]
     }
 }
 
@@ -78,10 +80,13 @@ impl Terms {
         let first_values = std::mem::take(&mut self.loops[id].first_values);
         let start = self.add_part(id, Part::Start, &first_values, Template::default());
         turn.push(clock);
-        let turn = self.add_part(id, Part::Turn, &turn, lazy());
+        let (condition, body) =
+            (turn[0], self.add_part(id, Part::Body, &turn[1..], Template::default()));
+        let turn = self.add_part(id, Part::Turn, &[condition, body], lazy());
         let end = self.add_part(id, Part::End, &[start, turn], lazy());
         let whole = &mut self.loops[id];
-        (whole.max_turns, whole.span, whole.parts) = (max_turns, span, [start, turn, end]);
+        (whole.max_turns, whole.span, whole.parts) =
+            (max_turns, span, [start, condition, body, end]);
         end
     }
 
@@ -125,22 +130,25 @@ impl Terms {
                 continue;
             }
             if let Some((id, Part::Variable(index))) = self.pattern(term).part {
-                let [start, turn, _] = self.loops[id].parts.map(|part| self.operands(part));
-                pending.extend([start[index], turn[0], turn[index + 1]]);
+                let [start, condition, body, _] = self.loops[id].parts;
+                pending.extend([
+                    condition,
+                    self.operands(start)[index],
+                    self.operands(body)[index],
+                ]);
                 needed.insert((id, index));
             } else {
                 pending.extend(self.operands(term));
             }
         }
-        for (id, Loop { variables, parts: [start, turn, _], .. }) in
+        for (id, Loop { variables, parts: [start, _, body, _], .. }) in
             self.loops.iter_mut().enumerate()
         {
             let count = variables.len();
             let is_kept = |index: usize| index >= count || needed.contains(&(id, index));
-            for (part, offset) in [(*start, 0), (*turn, 1)] {
+            for part in [*start, *body] {
                 let operands = &mut self.terms[part as usize].operands;
-                let kept =
-                    (0..).zip(&*operands).filter(|&(at, _)| at < offset || is_kept(at - offset));
+                let kept = (0..).zip(&*operands).filter(|&(index, _)| is_kept(index));
                 *operands = kept.map(|(_, &operand)| operand).collect();
             }
             let kept = (0..).zip(std::mem::take(variables)).filter(|&(index, _)| is_kept(index));
@@ -154,9 +162,8 @@ impl Terms {
         let mut loops = Vec::from_iter(self.loops.iter().map(|it| it.parts));
         loops.sort_by_key(|&[.., end]| end);
         let mut last_visits = vec![None; self.terms.len()];
-        for [start, turn, end] in loops {
-            let (mut before, mut pending) =
-                (self.operands(start).to_vec(), self.operands(turn).to_vec());
+        for [start, condition, body, end] in loops {
+            let (mut before, mut pending) = (self.operands(start).to_vec(), vec![body, condition]);
             while let Some(term) = pending.pop() {
                 if self.is_leaf(term) || last_visits[term as usize].replace(end) == Some(end) {
                     continue;

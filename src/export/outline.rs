@@ -81,13 +81,12 @@ impl Outline {
             match step.map(|step| (step, part(step))) {
                 Some((end, Some((id, Part::End)))) => {
                     let [start, turn] = [0, 1].map(|at| steps[end].operands[at] as usize);
-                    let values = |step: usize, first: usize| {
-                        let operands =
-                            &steps[step].operands[first..][..terms.loops[id].variables.len()];
+                    let [condition, body] = [0, 1].map(|at| steps[turn].operands[at] as usize);
+                    let [first_values, next_values] = [start, body].map(|step| {
+                        let operands = &steps[step].operands[..terms.loops[id].variables.len()];
                         Vec::from_iter(operands.iter().map(|&operand| operand as usize))
-                    };
-                    let (first_values, next_values) = (values(start, 0), values(turn, 1));
-                    let (condition, index) = (steps[turn].operands[0] as usize, sites.len());
+                    });
+                    let index = sites.len();
                     let awaiting = vec![
                         (next_values[0], Line::FirstKnown(index)),
                         (condition, Line::Test(index)),

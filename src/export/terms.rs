@@ -199,6 +199,12 @@ impl Terms {
         })
     }
 
+    /// The operands of `term`, if it has the pattern of this key.
+    pub fn operands_if(&self, term: TermId, key: Key) -> Option<&[TermId]> {
+        let TermNode { pattern, operands } = &self.terms[term as usize];
+        (self.known_patterns.get(&key) == Some(pattern)).then_some(operands)
+    }
+
     pub fn pattern(&self, term: TermId) -> &Template {
         &self.patterns[self.terms[term as usize].pattern as usize]
     }

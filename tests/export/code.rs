@@ -99,7 +99,10 @@ fn glsl() {
 #[test]
 #[ignore = "needs Mesa"]
 fn glsl_loops() {
-    run_glsl("loops", loops::cases(0));
+    let mut cases = loops::cases(10);
+    // Mesa runs out of memory compiling the deepest nest.
+    cases.retain(|case| !case.name.contains("k5"));
+    run_glsl("loops", cases);
 }
 
 #[test]

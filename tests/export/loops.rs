@@ -147,7 +147,7 @@ fn fortran() {
 #[ignore = "needs Octave"]
 fn matlab() {
     let mut cases = cases(10);
-    // Octave takes a millisecond for each turn.
+    // Octave is slow at each turn.
     cases
         .iter_mut()
         .for_each(|case| case.points = case.points.iter().step_by(7).cloned().collect());
@@ -176,6 +176,11 @@ fn are_written_as_one_would() {
     let c =
         compile(&format!("{HALVE} x > 0 ? 1 : require(y, halve(y), '')"), "x, y").export("c", "f");
     assert_eq!(c.unwrap().matches("while").count(), 1);
+    let c = compile(
+        "sum([sum([sum([x*k for k in range(j)]) for j in range(i)]) for i in range(y)])",
+        "x, y",
+    );
+    assert_eq!(c.export("c", "f").unwrap().matches("while").count(), 3);
 }
 
 /// With no budget to end them, these loops would keep the test from ending.

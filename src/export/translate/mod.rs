@@ -169,7 +169,8 @@ impl Sink for TermSink<'_> {
     fn repeat(&mut self, turn: Turn<TermId>) -> Traced<TermId> {
         let Turn { beginning, condition, next, max_turns, span } = turn;
         // A test that fails begins a turn, which then fails.
-        let goes_on = self.first_failure(condition.failure.unwrap_or(ZERO), condition.value);
+        let either = [condition.failure.unwrap_or(ZERO), condition.value];
+        let goes_on = self.logic(Operator::Or, either, false);
         let fails = self.failure_of_all([&condition].into_iter().chain(&next).map(|it| it.failure));
         let mut operands = vec![self.condition(goes_on), self.condition(fails.unwrap_or(ZERO))];
         operands.extend(next.iter().map(|next| self.number(next.value)));
@@ -222,7 +223,12 @@ impl Sink for TermSink<'_> {
     }
 
     fn first_failure(&mut self, first: TermId, second: TermId) -> TermId {
-        self.logic(Operator::Or, [first, second], !self.has_loops)
+        match self.has_loops {
+            false => self.connect(Operator::Or, [first, second]),
+            true if self.implies(second, first, 0) => first,
+            true if self.implies(first, second, 0) => second,
+            true => self.logic(Operator::Or, [first, second], false),
+        }
     }
 
     fn failure_of_choice(

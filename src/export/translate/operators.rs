@@ -6,7 +6,24 @@ use crate::graph::Operator;
 use crate::math::Primitive;
 use crate::passes::translate::Sink;
 
+/// How far [`TermSink::implies`] looks into two conditions.
+const MAX_COMPARED_DEPTH: usize = 5;
+const UNLESS: Key = Key::Function("unless", 2);
+
 impl TermSink<'_> {
+    /// Whether one failure plainly entails another. Each use of a loop repeats its failure.
+    pub(super) fn implies(&self, a: TermId, b: TermId, depth: usize) -> bool {
+        let implies = |a, b| depth < MAX_COMPARED_DEPTH && self.implies(a, b, depth + 1);
+        let either = |term| self.terms.operands_if(term, Key::Operator(Operator::Or, false));
+        let mut both = [Key::Operator(Operator::And, true), UNLESS].into_iter();
+        a == b
+            || either(a).is_some_and(|sides| sides.iter().all(|&side| implies(side, b)))
+            || both
+                .find_map(|key| self.terms.operands_if(a, key))
+                .is_some_and(|it| implies(it[1], b))
+            || either(b).is_some_and(|sides| sides.iter().any(|&side| implies(a, side)))
+    }
+
     /// A strict operator, of which some operand is not constant.
     pub(super) fn simplified(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
         let (a, b) = (operands[0], operands[operands.len() - 1]);
@@ -80,7 +97,7 @@ impl TermSink<'_> {
             let opposite = self.strict(Operator::Not, &[first]);
             return self.connect(Operator::And, [opposite, second]);
         }
-        self.terms.add(Key::Function("unless", 2), &[first, second], || {
+        self.terms.add(UNLESS, &[first, second], || {
             let [(and, level, sides), (not, _, negated)] =
                 [Operator::And, Operator::Not].map(|it| spell(it, self.dialect.language.operators));
             let pattern = Template::new((&fill(and, &[not, "$1"]), level, &[negated[0], sides[1]]));
