@@ -6,7 +6,11 @@
 //! `column` and a text that the report `mentions`.
 
 use crate::common::{Engines, bits};
+use hotexpr::{Options, Program, Status};
 use serde_json::Value;
+
+/// A budget that every point of every engine can use up in no time.
+const FEW_TURNS: u64 = 100_000;
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| value.as_str().unwrap().parse().unwrap())
@@ -32,15 +36,30 @@ fn check_error(case: &Value, error: &hotexpr::Error) {
 }
 
 fn check(case: &Value) {
-    let mut engines =
-        match Engines::<f64>::new(case["source"].as_str().unwrap(), case["signature"].as_str()) {
-            Ok(engines) => engines,
-            Err(error) => return check_error(case, &error),
-        };
-    // Enough points to reach every lane of a main loop and a tail.
-    let points = vec![numbers(&case["inputs"]); 75];
+    let (inputs, params) = (numbers(&case["inputs"]), numbers(&case["params"]));
+    let compile = |options: &Options, is_hurried: bool| {
+        let mut options = options.clone();
+        if is_hurried {
+            options.max_iterations = FEW_TURNS;
+        }
+        Program::compile_with(
+            case["source"].as_str().unwrap(),
+            case["signature"].as_str(),
+            &options,
+        )
+    };
+    let is_endless = case["error"] == "LIMIT" && !inputs.is_empty();
+    let mut engines = match Engines::<f64>::of(|options| compile(options, is_endless)) {
+        Ok(engines) => engines,
+        Err(error) => return check_error(case, &error),
+    };
+    let is_long = compile(&Options::default(), true)
+        .and_then(|it| it.eval(&inputs, &params, &mut vec![0.0; it.outputs().len()]))
+        .is_err_and(|error| error.status() == Status::Limit);
+    // Enough points to reach every lane of a main loop and a tail, if there is time for that.
+    let points = vec![inputs; if is_long && !is_endless { 1 } else { 75 }];
     if case["error"].is_string() {
-        for (name, _, status) in engines.run_each(&points, &numbers(&case["params"])) {
+        for (name, _, status) in engines.run_each(&points, &params) {
             check_error(
                 case,
                 &status.err().unwrap_or_else(|| panic!("no error on {name}: {case}")),
@@ -49,7 +68,7 @@ fn check(case: &Value) {
         return;
     }
     let expected = case["expect"].as_array().unwrap();
-    for row in engines.eval(&points, &numbers(&case["params"]), &case.to_string()) {
+    for row in engines.eval(&points, &params, &case.to_string()) {
         assert_eq!(row.len(), expected.len(), "{case}");
         for (&got, expected) in row.iter().zip(expected) {
             let either_zero = expected.as_f64() == Some(0.0) && got == 0.0;
@@ -65,7 +84,7 @@ fn check(case: &Value) {
 /// As one point, and as a batch.
 fn check_checked(case: &Value) {
     let source = case["source"].as_str().unwrap();
-    let program = hotexpr::Program::compile(source, case["signature"].as_str()).unwrap();
+    let program = Program::compile(source, case["signature"].as_str()).unwrap();
     let (inputs, mut value, mut column) = (numbers(&case["inputs"]), [0.0], [0.0; 75]);
     let columns: Vec<_> = inputs.iter().map(|&input| [input; 75]).collect();
     let columns: Vec<_> = columns.iter().map(|column| &column[..]).collect();

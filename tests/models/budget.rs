@@ -23,6 +23,11 @@ fn deep_programs() {
             (tower(60, "@(a*1) + @(a*1)"), 2_f64.powi(60)),
             (tower(60, "@([a, 2][0] - 0) + @(a - 0)"), 2_f64.powi(60)),
             (format!("{}x{}", "sum([".repeat(N), " for k in [1]])".repeat(N)), 1.0),
+            (format!("{}x{}", "{ a = 1; a*".repeat(N), "}".repeat(N)), 1.0),
+            (format!("{{ {}x += 1{}; x }}", "if x > 0 {".repeat(N), "}".repeat(N)), 2.0),
+            (format!("{{ {} x }}", "if x < 0 { return 0 }".repeat(N)), 1.0),
+            (format!("{{ {}x += 1{}; x }}", "while x < 2 {".repeat(N), "}".repeat(N)), 2.0),
+            (format!("{}x{}", "sum([".repeat(N), " for k in range(x)])".repeat(N)), 1.0),
             (format!("[x{}][0]", " for x in [x]".repeat(N)), 1.0),
             (format!("{}x{}", "[".repeat(N), "][0]".repeat(N)), 1.0),
             (

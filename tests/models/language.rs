@@ -3,7 +3,7 @@
 use hotexpr::Status::{self, *};
 use hotexpr::{Options, Prepared, Program};
 
-use super::{assert_same, refusal, rows};
+use super::{assert_same, check_mistakes, refusal, rows};
 
 const NAN: f64 = f64::NAN;
 const INF: f64 = f64::INFINITY;
@@ -76,9 +76,8 @@ fn sorting() {
 fn mistakes() {
     let cases: &[(&str, Status, usize, &str)] = &[
         ("if(0, u + [1, 2], 1)", TypeMismatch, 9, "expected array of 3, found array of 2"),
-        ("[u, 1]", TypeMismatch, 1, "expected number, found array of 3"),
-        ("[u for k in u]", TypeMismatch, 1, "do not nest"),
-        ("u[x]", TypeMismatch, 2, "choose"),
+        ("[1, u]", TypeMismatch, 1, "expected number, found array of 3"),
+        ("[range(k) for k in range(3)]", TypeMismatch, 1, "one shape"),
         ("range(x)", TypeMismatch, 1, "constant"),
         ("[k for k in x]", TypeMismatch, 4, "expected array, found number"),
         ("[a for a, b in u]", TypeMismatch, 4, "zip"),
@@ -131,13 +130,7 @@ fn mistakes() {
         ("c = require(x > 0, 1, 'a'); x", Syntax, 1, "never be checked"),
         ("f(a) = require(a, a, 'a'); y = f(x); c = f(x); y", Syntax, 38, "never be checked"),
     ];
-    for &(source, status, column, mention) in cases {
-        let error = refusal(source, SIGNATURE, &Options::default());
-        let report = error.report();
-        assert_eq!((error.status(), error.place().unwrap().column), (status, column), "{report}");
-        let hint = report.split_once("\nhint: ").expect(&report).1;
-        assert!(error.message().contains(mention) || hint.contains(mention), "{mention}: {report}");
-    }
+    check_mistakes(SIGNATURE, cases);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Whole models: functions, arrays, modules, tables and procedural values, on every engine.
 
+mod blocks;
 mod budget;
 #[cfg(not(without_mpfr))]
 mod distributions;
@@ -7,11 +8,13 @@ mod language;
 mod library;
 mod misread;
 mod procedural;
+mod random_blocks;
 mod tables;
+mod vectors;
 mod written_out;
 
 use crate::common::{Engines, Number, Rows, bits, transposed};
-use hotexpr::{Batch, Error, Options, Program};
+use hotexpr::{Batch, Error, Options, Program, Status};
 
 /// The engines of a program under the options that `set_up` changes.
 fn engines_with<T: Number>(
@@ -59,4 +62,22 @@ fn assert_close(got: f64, expected: f64, tolerance: f64, context: &str) {
 
 fn refusal(source: &str, signature: &str, options: &Options) -> Error {
     Program::compile_with(source, Some(signature), options).expect_err(source)
+}
+
+/// Each case is a source, the status and column of its error, and a part of the message or hint.
+fn check_mistakes(signature: &str, cases: &[(&str, Status, usize, &str)]) {
+    let fault = |&(source, status, column, mention): &(&str, Status, usize, &str)| {
+        let Err(error) = Program::compile(source, Some(signature)) else {
+            return Some(format!("{source} is accepted\n"));
+        };
+        let report = error.report();
+        let is_mentioned =
+            |(_, hint): (_, &str)| error.message().contains(mention) || hint.contains(mention);
+        let is_right = (error.status(), error.place().map(|it| it.column))
+            == (status, Some(column))
+            && report.split_once("\nhint: ").is_some_and(is_mentioned);
+        (!is_right).then(|| format!("not {status:?} at {column} with {mention:?}: {report}\n"))
+    };
+    let faults = String::from_iter(cases.iter().filter_map(fault));
+    assert!(faults.is_empty(), "{faults}");
 }

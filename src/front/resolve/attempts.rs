@@ -1,7 +1,7 @@
 //! Whether a loop over an array is written out.
 //!
 //! A long loop with a constant count is an attempt: it is expanded as a loop, and if its body turns
-//! out to need a constant, or fails in any other way, the expander goes back and writes it out.
+//! out to need a constant, or fails in a way that one may cure, the expander goes back and writes it out.
 
 use super::blocks::Flow;
 use super::emit::Datum;
@@ -72,6 +72,11 @@ impl<'a> Expander<'a> {
         if columns[0].sequence().is_none() {
             return columns.into_iter().map(|column| self.emit.row(column, at)).collect();
         }
+        if let Some(&Source::Range([start, _, step])) = self.emit.source(array)
+            && let Some((start, step)) = self.emit.constant(start)?.zip(self.emit.constant(step)?)
+        {
+            return Ok(vec![Datum::Scalar(self.emit.number(start + at as f64 * step)?)]);
+        }
         let index = self.emit.number(at as f64)?;
         self.emit.items(array, index)
     }
@@ -110,8 +115,10 @@ impl<'a> Expander<'a> {
     /// Gives up an attempt that may be the cause of `error`, if there is one.
     #[cold]
     pub fn recover(&mut self, error: Error) -> Result<()> {
-        let innermost =
-            self.attempts.len().checked_sub(1).filter(|_| error.status() != Status::Limit);
+        use Status::{Domain, TypeMismatch, UnsupportedOperation, WrongArity};
+        let may_help =
+            matches!(error.status(), Domain | TypeMismatch | UnsupportedOperation | WrongArity);
+        let innermost = self.attempts.len().checked_sub(1).filter(|_| may_help);
         let Some(depth) = self.emit.given_up.take().map(|depth| depth as usize).or(innermost)
         else {
             return Err(self.trace(error));

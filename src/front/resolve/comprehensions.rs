@@ -11,13 +11,15 @@ use super::reducers::{Before, Filters, Reduction};
 use super::truth::Truth;
 use crate::base::error::{Result, Span};
 use crate::front::syntax::Locals;
-use crate::graph::{Node, NodeId, Op};
+use crate::graph::Op;
 
 /// A reducer's loop is written out up to this many turns, while its nest stays within the second
 /// number. Loops of fewer than the third gain too little to stay loops.
 const SHORT: usize = 256;
 const SHORT_NEST: usize = 1 << 14;
 const LEAST_LOOPED: usize = 8;
+/// The work of a turn that is written out, besides its body.
+const TURN_WORK: usize = 4;
 
 pub(super) struct Comprehension<'a> {
     start: Checkpoint<'a>,
@@ -48,16 +50,16 @@ pub(super) struct Clause {
 }
 
 enum Turns {
-    WrittenOut {
-        array: Datum,
-        next: usize,
-        count: usize,
-    },
-    /// `attempt` has its depth, its length, and the count of nodes before it.
-    Loop {
-        before: Before,
-        attempt: Option<(u32, NodeId, usize)>,
-    },
+    WrittenOut { array: Datum, next: usize, count: usize },
+    Loop { before: Before, attempt: Option<Attempt> },
+}
+
+/// With the count of nodes, and the work that was left, as its body began.
+struct Attempt {
+    depth: u32,
+    turns: f64,
+    nodes: usize,
+    work_left: usize,
 }
 
 const INSIDE: &str = "a clause lies in a comprehension";
@@ -109,9 +111,9 @@ impl<'a> Expander<'a> {
             self.emit.want_constant(length)?;
             return Err(self.emit.mismatch("array of a fixed length", self.emit.columns(array)[0]));
         }
-        let attempt = matches!(plan, Plan::Attempt).then(|| {
+        let depth = matches!(plan, Plan::Attempt).then(|| {
             let start = self.current().start.clone();
-            (self.attempt(start), length, self.emit.builder.graph().nodes().len())
+            self.attempt(start)
         });
         let current = self.comprehensions.last_mut().expect(INSIDE);
         let (reduction, _) = current.reduction.as_mut().expect("it has started");
@@ -120,9 +122,11 @@ impl<'a> Expander<'a> {
             reduction.shape = Some(self.element_shapes.get(&site).cloned().unwrap_or_default());
             current.guesses_shape = true;
         }
-        let depth = attempt.map(|it| it.0);
         let (items, before) = reduction.open(&mut self.emit, array, outer_filters, depth)?;
         current.filters = Filters::NONE;
+        let (nodes, work_left) = (self.emit.builder.graph().nodes().len(), self.emit.work_left());
+        let attempt = depth.zip(self.emit.constant(length)?);
+        let attempt = attempt.map(|(depth, turns)| Attempt { depth, turns, nodes, work_left });
         self.clauses.push(clause(Turns::Loop { before, attempt }));
         self.bind_items(items, names)
     }
@@ -231,28 +235,25 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn end_loop(&mut self, before: Before, attempt: Option<(u32, NodeId, usize)>) -> Result<()> {
+    fn end_loop(&mut self, before: Before, attempt: Option<Attempt>) -> Result<()> {
         let current = self.comprehensions.last_mut().expect(INSIDE);
         let (reduction, _) = current.reduction.as_mut().expect("a loop has one");
-        let end = self.emit.builder.graph().nodes().len();
+        let (end, work_at_end) = (self.emit.builder.graph().nodes().len(), self.emit.work_left());
         let dependence = reduction.close(&mut self.emit, before)?;
         self.effects += 1;
-        let Some((depth, length, start)) = attempt else {
+        let Some(Attempt { depth, turns, nodes, work_left }) = attempt else {
             self.emit.take_on(end, dependence);
             return Ok(());
         };
         // A constant result is worth more than a short program: it is folded, and may be an index.
-        let turns = self.emit.constant(length)?.unwrap_or_default() * self.written_turns as f64;
-        let graph = self.emit.builder.graph();
-        let is_operation =
-            |node: &&Node| !matches!(node.op, Op::Number(_) | Op::Loop | Op::Carried(_));
-        // The counter's step and its two tests are not written out.
-        let operations =
-            || graph.nodes()[start..end].iter().filter(is_operation).count() as f64 - 3.0;
-        if dependence <= Dependence::Attempt(depth)
-            && turns * operations() <= self.emit.max_operations as f64
-        {
-            return Err(self.emit.give_up(depth));
+        if dependence <= Dependence::Attempt(depth) {
+            let body = &self.emit.builder.graph().nodes()[nodes..end];
+            let operations = body.iter().filter(|node| !matches!(node.op, Op::Number(_))).count();
+            if turns * operations as f64 <= self.emit.max_operations as f64
+                && turns * (work_left - work_at_end + TURN_WORK) as f64 <= work_at_end as f64
+            {
+                return Err(self.emit.give_up(depth));
+            }
         }
         self.attempts.pop();
         Ok(())

@@ -88,6 +88,8 @@ pub(super) struct Emitter {
     pub open_loops: Vec<OpenLoop>,
     /// What each counter that may be an index stays below.
     pub counter_ends: FxHashMap<NodeId, NodeId>,
+    /// The count of turns of each attempt, by its depth.
+    pub attempted_turns: Vec<f64>,
     /// The depth of the attempt that the error under way gives up.
     pub given_up: Option<u32>,
     /// The nodes that a name has for itself, with where and how that name is bound.
@@ -150,6 +152,7 @@ impl Emitter {
             facts: Vec::new(),
             open_loops: Vec::new(),
             counter_ends: FxHashMap::default(),
+            attempted_turns: Vec::new(),
             given_up: None,
             named: FxHashMap::default(),
             needs_tidying: false,
@@ -164,6 +167,10 @@ impl Emitter {
     pub fn spend(&mut self, work: usize) -> Result<()> {
         self.work_left = self.work_left.checked_sub(work).ok_or_else(|| self.over_budget())?;
         Ok(())
+    }
+
+    pub fn work_left(&self) -> usize {
+        self.work_left
     }
 
     #[cold]

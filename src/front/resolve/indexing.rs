@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::counters::Dependence;
 use super::emit::{Datum, Elements, Emitter};
 use super::shapes::volume;
 use crate::base::error::{Result, Span, Status};
@@ -10,8 +11,10 @@ use crate::graph::{Data, Graph, NodeId, Op};
 
 /// From this length on, a look-up or a tree of choices beats a chain of comparisons.
 const LEAST_LOOKED_UP: usize = 4;
-/// Past this length, a loop is better written out than made to choose on every turn.
+/// Past this length, a loop is better written out than made to choose on every turn, unless it
+/// has far more turns than there are elements.
 const MOST_CHOSEN_IN_LOOP: usize = 8;
+const MOST_TURNS_PER_ELEMENT: usize = 256;
 
 /// A part of an array that may be assigned to: where its numbers lie, if the condition holds.
 type Candidate = (Option<NodeId>, Vec<usize>);
@@ -75,7 +78,14 @@ impl Emitter {
     }
 
     fn prefer_constant(&mut self, index: NodeId, length: usize) -> Result<()> {
-        if length > MOST_CHOSEN_IN_LOOP { self.want_constant(index) } else { Ok(()) }
+        if length > MOST_CHOSEN_IN_LOOP
+            && self.is_counted(index)
+            && let Dependence::Attempt(depth) = self.facts(index).dependence
+            && self.attempted_turns[depth as usize] <= (length * MOST_TURNS_PER_ELEMENT) as f64
+        {
+            return Err(self.give_up(depth));
+        }
+        Ok(())
     }
 
     /// The row at an index that may vary; NaN if there is none.
@@ -144,6 +154,9 @@ impl Emitter {
             return Ok(None);
         }
         if !self.data.contains_key(&array) {
+            if self.elements(array)?.into_iter().any(|node| self.is_counted(node)) {
+                return Ok(None);
+            }
             // What folds to NaN may be a number in a complex program.
             let values = self.constants(array)?.filter(|all| !all.iter().any(|it| it.is_nan()));
             let formula = if values.is_some() { self.formula_of(array)? } else { None };

@@ -91,6 +91,12 @@ impl Emitter {
             Some(range) => range,
             None => ([self.number(0.0)?, self.length(array)?, self.number(1.0)?], 1.0),
         };
+        if let Some(depth) = attempt {
+            let length = self.length(array)?;
+            let turns = self.constant(length)?;
+            self.attempted_turns.truncate(depth as usize);
+            self.attempted_turns.extend(turns);
+        }
         let mut carried = self.open_loop(&[&[start], firsts].concat())?;
         let count = carried.remove(0);
         let (first, last) = (self.facts(start), self.facts(end));

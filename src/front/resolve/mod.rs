@@ -1,5 +1,5 @@
 //! Text and a signature to a [`Graph`]: binds every name, checks every statement, expands
-//! functions and arrays into scalars, and picks the outputs. Nothing is folded.
+//! functions and arrays into scalars and blocks into choices and loops, and picks the outputs. Nothing is folded.
 
 mod arrays;
 mod attempts;

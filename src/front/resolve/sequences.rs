@@ -124,15 +124,11 @@ impl Emitter {
     }
 
     fn range_item(&mut self, start: NodeId, step: NodeId, index: NodeId) -> Result<Datum> {
-        let (first, stride) = (self.constant(start)?, self.constant(step)?);
-        let item = match (first, stride, &self.builder.graph().node(index).op) {
-            (Some(first), Some(stride), &Op::Number(at)) => self.number(first + at * stride)?,
-            (Some(0.0), Some(1.0), _) => index,
-            _ => {
-                let offset = self.apply(Mul, &[index, step])?;
-                self.apply(Add, &[start, offset])?
-            }
-        };
+        let mut item = index;
+        if (self.constant(start)?, self.constant(step)?) != (Some(0.0), Some(1.0)) {
+            let offset = self.apply(Mul, &[index, step])?;
+            item = self.apply(Add, &[start, offset])?;
+        }
         Ok(Datum::Scalar(item))
     }
 

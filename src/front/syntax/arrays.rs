@@ -82,6 +82,9 @@ impl Parser<'_, '_> {
     pub fn loop_names(&mut self, hint: &str) -> Result<Locals> {
         let bracketed = self.skip(TokenKind::Open);
         let names = self.local_names()?;
+        if bracketed && self.lexer.at_word("in") {
+            return Err(self.lexer.refuse_here("round brackets cannot hold a whole 'for'", hint));
+        }
         if names.count == 0
             || (bracketed && !self.skip(TokenKind::Close))
             || !self.lexer.at_word("in")

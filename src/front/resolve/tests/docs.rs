@@ -22,7 +22,7 @@ fn examples_have_one_output() {
         REFERENCE.split("```").filter_map(|part| part.strip_prefix("formula")).collect();
     assert!(!examples.is_empty());
     for example in examples {
-        assert_eq!(graph(example, Some("x, y")).outputs.len(), 1, "{example}");
+        assert_eq!(graph(example, Some("x, y; charges[][3]")).outputs.len(), 1, "{example}");
     }
 }
 
@@ -36,7 +36,7 @@ fn precedence_table() {
 #[test]
 fn table_of_arrays() {
     let values = |source| format!("{:?}", fold(&graph(source, None), &FORMULAS));
-    for (example, gives) in table("| Example |") {
+    for (example, gives) in [table("| Example |"), table("| Matrices |")].concat() {
         assert_eq!(values(example), values(gives), "{example}");
     }
 }

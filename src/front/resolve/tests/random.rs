@@ -46,7 +46,7 @@ fn printed_trees_parse_back() {
 
 fn soup(rng: &mut Rng) -> String {
     const PIECES: &str = "x y α μ µ e d not or and sin max if f 1 2. .5 1e 0x _ ( ( ) ) [ ] , , ; + - * / % ^ \
-                          < > = = ! & | ? : . # \\ -> − · ² ≤ （ \u{feff} \u{200d} \u{2028} \u{a0} \r \n \n";
+                          { { } } @ while for in else break return .x < > = = ! & | ? : . # \\ -> − · ² ≤ （ \u{feff} \u{200d} \u{2028} \u{a0} \r \n \n";
     let length = rng.usize(..10);
     if rng.u8(..8) == 0 {
         let bytes: Vec<_> = (0..length).map(|_| rng.u8(..)).collect();

@@ -147,7 +147,7 @@ fn characters() {
             ("x⋅y", 1, 2, "'*'"),
             ("“x”", 1, 1, "quotes"),
             ("sin（x）", 1, 4, "write '('"),
-            ("{x}", 1, 1, "round brackets"),
+            ("⟨x⟩", 1, 1, "round brackets"),
             ("x\u{200b} + 1", 1, 2, "zero-width space"),
             ("x\u{200d}y", 1, 2, "U+200D"),
             ("x\u{fe0f}", 1, 2, "invisible"),
