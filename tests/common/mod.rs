@@ -3,6 +3,7 @@
 
 pub mod corpus;
 pub mod generator;
+pub mod loops;
 
 use hotexpr::{Batch, Isa, Options, Prepared, Program, Real, Result};
 

@@ -94,7 +94,7 @@ fn compare<T: Number>(
 }
 
 /// [`compare`], and again after enough harmless NaNs for the batch to come to expect them.
-fn compare_with_nans<T: Number>(
+pub fn compare_with_nans<T: Number>(
     program: &Program,
     points: &[Vec<T>],
     params: &[T],

@@ -130,7 +130,12 @@ fn sample<T: Number>(interval: Interval<T>, rng: &mut Rng) -> T {
 }
 
 /// Checks sampled points of each box, and that a batch gives what single calls do.
-fn check<T: Number>(program: &Program, boxes: &[Vec<Interval<T>>], params: &[T], context: &str) {
+pub fn check<T: Number>(
+    program: &Program,
+    boxes: &[Vec<Interval<T>>],
+    params: &[T],
+    context: &str,
+) {
     let (width, rng) = (program.outputs().len(), &mut Rng::with_seed(1));
     let mut ranges = vec![Interval::default(); boxes.len() * width];
     let mut maybe_nan = vec![false; ranges.len()];

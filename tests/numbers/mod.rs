@@ -5,6 +5,8 @@ mod complex;
 mod duals;
 mod float_params;
 mod intervals;
+mod loop_intervals;
+mod loops;
 #[cfg(not(without_mpfr))]
 mod precise;
 mod tightness;

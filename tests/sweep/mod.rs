@@ -2,6 +2,7 @@
 
 mod grids;
 mod layouts;
+mod loops;
 mod reductions;
 mod shapes;
 mod spaces;
