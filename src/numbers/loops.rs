@@ -6,10 +6,11 @@ use crate::graph::Sources;
 /// The operands of a [`PlanOp::Repeat`](super::plan::PlanOp::Repeat), as steps or as slots.
 #[derive(Clone, Debug)]
 pub(super) struct Loop {
-    /// What each method below gives, in their order, and then the step that begins the loop.
+    /// Those of `first`, `condition`, `next`, `exit`, `leaving`, `carried` and `beginning`.
     pub operands: Vec<u32>,
     /// How many values it carries.
     pub width: usize,
+    pub exit_len: usize,
     pub max_turns: u64,
     pub span: Span,
 }
@@ -18,12 +19,18 @@ impl Loop {
     /// A loop that ends at once, until [`Loop::close`].
     pub fn open(beginning: u32, first: &[u32], carried: &[u32]) -> Self {
         let operands = [first, &[beginning], carried, carried, carried, &[beginning]].concat();
-        Self { operands, width: first.len(), max_turns: 0, span: Span::NOWHERE }
+        Self { operands, width: first.len(), exit_len: 0, max_turns: 0, span: Span::NOWHERE }
     }
 
     pub fn close(&mut self, condition: u32, next: impl Iterator<Item = u32>) {
         let turn = self.operands[self.width..].iter_mut();
         turn.zip([condition].into_iter().chain(next)).for_each(|(place, step)| *place = step);
+    }
+
+    /// Makes `next` the values of just the points that do not take `exit`.
+    pub fn part(&mut self, next: &[u32], exit: &[u32]) {
+        self.operands.splice(self.width + 1..2 * self.width + 1, next.iter().chain(exit).copied());
+        self.exit_len = exit.len();
     }
 
     #[inline(always)]
@@ -41,26 +48,38 @@ impl Loop {
         &self.operands[self.width + 1..][..self.width]
     }
 
+    /// Empty but for intervals: whether a point stays, whether it stops, and its values if it stops.
+    pub fn exit(&self) -> &[u32] {
+        &self.onward()[self.width..]
+    }
+
+    /// All that is needed where the condition holds.
+    #[inline(always)]
+    pub fn onward(&self) -> &[u32] {
+        &self.operands[self.width + 1..][..self.width + self.exit_len]
+    }
+
     /// The carried values where the condition is false, which intervals can narrow.
     #[inline(always)]
     pub fn leaving(&self) -> &[u32] {
-        &self.operands[2 * self.width + 1..][..self.width]
+        &self.operands[2 * self.width + 1 + self.exit_len..][..self.width]
     }
 
     /// When the loop has ended, these hold its final values.
     #[inline(always)]
     pub fn carried(&self) -> &[u32] {
-        &self.operands[3 * self.width + 1..][..self.width]
+        &self.operands[3 * self.width + 1 + self.exit_len..][..self.width]
     }
 
     pub fn beginning(&self) -> u32 {
-        self.operands[4 * self.width + 1]
+        self.operands[self.operands.len() - 1]
     }
 
     /// Whether the condition holds where the operand at `place` is needed, if that depends on it.
     pub fn side_of(&self, place: usize) -> Option<bool> {
         let after_condition = place.checked_sub(self.width + 1)?;
-        (after_condition < 2 * self.width).then_some(after_condition < self.width)
+        let onward = self.onward().len();
+        (after_condition < onward + self.width).then_some(after_condition < onward)
     }
 }
 

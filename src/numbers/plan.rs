@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::interval::{self, Range};
+use super::interval::{self, Exit, Range};
 use super::literal::Literal;
 use super::loops::Loop;
 use crate::base::error::{Error, Result, Span, Status};
@@ -62,6 +62,14 @@ pub(super) enum PlanOp {
     Bound(interval::Bound),
 }
 
+impl PlanOp {
+    /// Whether its first operand says which of the others are needed.
+    #[inline(always)]
+    pub fn is_lazy(self) -> bool {
+        matches!(self, Self::Branch(_) | Self::Require | Self::Bound(interval::Bound::Given))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PlanStep {
     pub code: PlanOp,
@@ -109,6 +117,8 @@ pub(super) struct Plan {
     pub tables: Vec<Arc<Data>>,
     pub sites: Vec<CallSite>,
     pub loops: Vec<Loop>,
+    /// The branches that an [`Exit`] goes around.
+    pub bypassed: FxHashSet<NodeId>,
     pub arrays: Vec<Arc<HostArray>>,
     /// Those that the outputs may read, each with the first place that does.
     pub reads: Vec<(Arc<HostArray>, Span)>,
@@ -145,7 +155,7 @@ impl Plan {
     /// The operands that a step always needs, and the sides that it may need.
     pub fn eager_and_lazy(&self, step: usize) -> (&[u32], &[u32]) {
         match self.steps[step].code {
-            PlanOp::Branch(_) | PlanOp::Require | PlanOp::Final => self.operands(step).split_at(1),
+            code if code.is_lazy() || code == PlanOp::Final => self.operands(step).split_at(1),
             PlanOp::Repeat(index) => self.operands(step).split_at(self.loops[index as usize].width),
             _ => (self.operands(step), &[]),
         }
@@ -351,6 +361,11 @@ impl Sink for Planner<'_> {
         let repeated = &mut self.plan.loops[index];
         repeated.close(turn.condition.value, turn.next.iter().map(|next| next.value));
         (repeated.max_turns, repeated.span) = (turn.max_turns, turn.span);
+        if self.style == Style::Intervals
+            && let Some(exit) = Exit::of(&self.plan, &self.plan.loops[index])
+        {
+            self.part_at_exit(index, exit);
+        }
         let value = self.push(PlanOp::Repeat(index as u32), &[]);
         Traced { value, failure: Some(value) }
     }
@@ -384,6 +399,21 @@ impl Sink for Planner<'_> {
 impl Planner<'_> {
     fn step(&self, index: u32) -> &PlanStep {
         &self.plan.steps[index as usize]
+    }
+
+    fn part_at_exit(&mut self, index: usize, mut exit: Exit) {
+        let stops = self.plan.loops[index].next()[exit.position];
+        let stays = self.not(stops);
+        exit.staying[exit.position] = self.constant(0.0);
+        let [staying, stopping] =
+            [(stays, exit.staying), (stops, exit.stopping)].map(|(case, all)| {
+                let given =
+                    |value| self.push(PlanOp::Bound(interval::Bound::Given), &[case, value]);
+                Vec::from_iter(all.into_iter().map(given))
+            });
+        self.plan.loops[index].part(&staying, &[&[stays, stops], &stopping[..]].concat());
+        let Plan { steps, bypassed, .. } = &mut self.plan;
+        bypassed.extend(exit.bypassed.into_iter().map(|step| steps[step as usize].node));
     }
 
     fn push_literal(&mut self, literal: Literal) -> u32 {

@@ -160,7 +160,7 @@ impl SlotTape {
                     let own = &plan.loops[index as usize];
                     self.loops[index as usize].result = self.instructions[step].result;
                     raise(&mut needs, &[own.condition()], step as u32, Need::Always);
-                    raise(&mut needs, own.next(), step as u32, Need::ToGoOn);
+                    raise(&mut needs, own.onward(), step as u32, Need::ToGoOn);
                 }
                 _ => {}
             }
@@ -200,7 +200,7 @@ impl SlotTape {
         while let Some(step) = walk.pending.pop().or_else(|| always.next()) {
             let instruction = &self.instructions[step as usize];
             match instruction.code {
-                PlanOp::Branch(_) | PlanOp::Require if !walk.reached.is_empty() => {
+                code if code.is_lazy() && !walk.reached.is_empty() => {
                     let wanted = machine.truth(instruction.operands[0]);
                     let sides = self.plan.operands(step as usize)[1..].iter().zip(wanted);
                     walk.pending.push(step);
@@ -245,7 +245,7 @@ impl SlotTape {
             None => {
                 let [goes_on, leaves] = *running.wanted.insert(machine.test(repeated)?);
                 if leaves || !goes_on || !std::mem::replace(&mut running.is_warm, true) {
-                    let next = steps.next().iter().filter(|_| goes_on);
+                    let next = steps.onward().iter().filter(|_| goes_on);
                     self.gather(next.chain(steps.leaving().iter().filter(|_| leaves)), walk);
                     return Ok(());
                 }

@@ -39,8 +39,9 @@ impl LoopFacts {
         let (mut pending, mut max_turns) = (Vec::new(), u64::MAX);
         for step in tape.live() {
             if let PlanOp::Repeat(index) = plan.steps[step].code {
-                pending.push(plan.loops[index as usize].condition());
-                max_turns = max_turns.min(plan.loops[index as usize].max_turns);
+                let own = &plan.loops[index as usize];
+                pending.extend(own.exit().first().into_iter().chain([&own.condition()]));
+                max_turns = max_turns.min(own.max_turns);
             }
         }
         let mut steers = vec![false; if pending.is_empty() { 0 } else { plan.steps.len() }];
@@ -144,7 +145,7 @@ impl<'a, T: Real, const N: usize> BoxLoops<'a, T, N> {
                 progress.stage == Stage::Exact && !(goes_on && leaves) && !progress.has_left;
             self.work[lane] += if is_sure { size } else { DOUBT * size };
             progress.may_fail |= condition.has(FAILURE);
-            progress.truth = [goes_on && progress.stage != Stage::Narrowing(0), leaves];
+            progress.truth = [goes_on, leaves];
             wanted = [0, 1].map(|side| wanted[side] | progress.truth[side]);
         }
         wanted
@@ -182,26 +183,41 @@ impl<'a, T: Real, const N: usize> BoxLoops<'a, T, N> {
         slots: &[RangeTile<T, N>],
         lane: usize,
     ) -> bool {
-        let Progress { stage, truth: [goes_on, leaves], has_left, .. } = run.lanes[lane];
-        let mut flags = if goes_on { failures(repeated.slots.next(), slots, lane) } else { 0 };
-        flags |=
-            flag(goes_on && run.turn >= repeated.slots.max_turns && stage == Stage::Exact, FAILURE);
-        let next_stage = match goes_on && flags & FAILS == 0 {
-            true => self.next_stage(run, repeated, slots, lane),
-            false => Stage::Done,
-        };
-        let is_unbounded = goes_on && next_stage != Stage::Exact;
-        // Ranges that are still changing stand for turns that the last ones will hold too.
-        let counts = leaves && (stage == Stage::Exact || next_stage == Stage::Done);
-        if counts {
-            for (left, &slot) in run.left.iter_mut().zip(repeated.slots.leaving()) {
-                let range = slots[slot as usize].get(lane);
-                left.set(lane, if has_left { left.get(lane).hull(range) } else { range });
-            }
+        let (Progress { stage, truth: [mut stays, leaves], .. }, own) =
+            (run.lanes[lane], &repeated.slots);
+        let (mut may_fail, mut stops, mut stopping) = (false, false, &[][..]);
+        if stays && stage == Stage::Exact {
+            self.turns[lane] += 1;
+            (stays, may_fail) = (run.turn < own.max_turns, run.turn >= own.max_turns);
         }
+        let mut survives = |needed: &[u32]| {
+            let flags = failures(needed, slots, lane);
+            may_fail |= flags != 0;
+            flags & FAILS == 0
+        };
+        if let (true, [stay, stop, values @ ..]) = (stays, own.exit()) {
+            let may = |&case: &u32| slots[case as usize].get(lane).truth()[0];
+            let is_reached = survives(&[*stop]);
+            (stays, stops) = (is_reached && may(stay), is_reached && may(stop) && survives(values));
+            stopping = values;
+        }
+        stays = stays && survives(own.next());
+        let next_stage =
+            if stays { self.next_stage(run, repeated, slots, lane) } else { Stage::Done };
         let progress = &mut run.lanes[lane];
-        (progress.stage, progress.has_left) = (next_stage, has_left || counts);
-        progress.may_fail |= flags != 0 || is_unbounded;
+        progress.stage = next_stage;
+        progress.may_fail |= may_fail || stays && next_stage != Stage::Exact;
+        // Ranges that are still changing stand for turns that the last ones will hold too.
+        let counts = stage == Stage::Exact || next_stage == Stage::Done;
+        for (_, values) in
+            [(leaves, own.leaving()), (stops, stopping)].iter().filter(|it| it.0 && counts)
+        {
+            for (left, &slot) in run.left.iter_mut().zip(*values) {
+                let range = slots[slot as usize].get(lane).without(FAILURE);
+                left.set(lane, if progress.has_left { left.get(lane).hull(range) } else { range });
+            }
+            progress.has_left = true;
+        }
         next_stage != Stage::Done
     }
 
@@ -220,7 +236,6 @@ impl<'a, T: Real, const N: usize> BoxLoops<'a, T, N> {
         let rounds_left = match run.lanes[lane].stage {
             Stage::Exact if stays => return Stage::Done,
             Stage::Exact => {
-                self.turns[lane] += 1;
                 // If all that the condition rests on has only grown, it will never be false.
                 let steps = self.plan.loops[repeated.index].carried().iter();
                 let mut steering =
@@ -241,6 +256,7 @@ impl<'a, T: Real, const N: usize> BoxLoops<'a, T, N> {
                 return Stage::Widening(round + 1);
             }
             Stage::Widening(_) => NARROWING_ROUNDS,
+            Stage::Narrowing(0) => return Stage::Done,
             Stage::Narrowing(rounds) => rounds - 1,
             Stage::Done => unreachable!("it does not go on"),
         };

@@ -52,6 +52,7 @@ pub(in crate::numbers) fn rule<T: Real>(
         PlanOp::After | PlanOp::Final => b.with(a.flags & FAILURE),
         PlanOp::Bound(Bound::AtMost(is_sure)) => b.at_most(a, is_sure),
         PlanOp::Bound(Bound::AtLeast(is_sure)) => b.at_least(a, is_sure),
+        PlanOp::Bound(Bound::Given) => b,
         PlanOp::Bound(Bound::Within) => {
             let limits = a.without(NAN);
             b.at_least(limits, false).at_most(limits, false)

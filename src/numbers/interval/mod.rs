@@ -3,6 +3,7 @@
 
 mod curve;
 mod entries;
+mod exits;
 mod forms;
 mod functions;
 mod loops;
@@ -24,6 +25,7 @@ use crate::graph::builtins::Body;
 use crate::graph::{Graph, NodeId, Op, Operator, Sources};
 use crate::math::{Primitive, Real};
 use crate::run::{Counts, Params};
+pub(super) use exits::Exit;
 use loops::LoopFacts;
 use machine::BoxRun;
 pub(super) use range::Range;
@@ -135,7 +137,9 @@ impl Boxes {
                     let hint = "the host can give its function an interval form";
                     return Err(lacks(graph, node.span, &function.name, "interval").with_hint(hint));
                 }
-                (PlanOp::Branch(_), Op::Operator(Operator::If)) => true,
+                (PlanOp::Branch(_), Op::Operator(Operator::If)) => {
+                    !tape.plan.bypassed.contains(&step.node)
+                }
                 (PlanOp::Primitive(Primitive::Min | Primitive::Max), Op::Call(builtin)) => {
                     matches!(builtin.body, Body::Primitive(_))
                 }

@@ -4,7 +4,7 @@ use super::super::plan::{Plan, PlanOp};
 use crate::math::Primitive::{Equal, Less, LessEqual, NotEqual};
 
 /// How many scopes, facts or parts of a condition are looked at, which keeps the work linear.
-const REACH: usize = 8;
+pub(super) const REACH: usize = 8;
 const EVERYWHERE: u32 = 0;
 const NOWHERE: u32 = u32::MAX;
 
@@ -49,7 +49,7 @@ impl BranchSides {
                 continue;
             }
             let condition = match step.code {
-                PlanOp::Branch(_) | PlanOp::Require => Some(step.operands[0]),
+                code if code.is_lazy() => Some(step.operands[0]),
                 PlanOp::Repeat(index) => Some(plan.loops[index as usize].condition()),
                 _ => None,
             };
@@ -112,33 +112,44 @@ impl BranchSides {
     /// Adds the scope in which `condition` has this truth.
     fn open(&mut self, plan: &Plan, parent: u32, condition: u32, holds: bool) {
         let mut last_fact = self.scopes[parent as usize].last_fact;
-        let truth = |step: u32| {
-            let range = plan.steps[step as usize].enclosed.filter(|range| range.is_point());
-            range.map(|range| range.lo != 0.0)
-        };
-        let mut pending = vec![(condition, holds)];
-        for _ in 0..2 * REACH {
-            let Some((step, holds)) = pending.pop() else { break };
+        for (step, holds) in implied(plan, condition, holds) {
             let step = &plan.steps[step as usize];
-            let [a, b, c] = step.operands;
-            match step.code {
-                PlanOp::Primitive(Less | LessEqual) => {
-                    let [small, large] = if holds { [a, b] } else { [b, a] };
-                    self.facts.push(Fact { small, large, is_sure: holds, previous: last_fact });
-                    last_fact = Some(self.facts.len() as u32 - 1);
-                }
-                // These are what `not`, `and` and `or` have become.
-                PlanOp::Primitive(Equal) if truth(b) == Some(false) => pending.push((a, !holds)),
-                PlanOp::Primitive(NotEqual) if truth(b) == Some(false) => pending.push((a, holds)),
-                PlanOp::Branch(_) if truth(c) == Some(!holds) => {
-                    pending.extend([(a, true), (b, holds)]);
-                }
-                PlanOp::Branch(_) if truth(b) == Some(!holds) => {
-                    pending.extend([(a, false), (c, holds)]);
-                }
-                _ => {}
+            if let (PlanOp::Primitive(Less | LessEqual), [a, b, _]) = (step.code, step.operands) {
+                let [small, large] = if holds { [a, b] } else { [b, a] };
+                self.facts.push(Fact { small, large, is_sure: holds, previous: last_fact });
+                last_fact = Some(self.facts.len() as u32 - 1);
             }
         }
         self.scopes.push(BranchSide { parent, last_fact });
     }
+}
+
+/// The truth of a step that is one number.
+pub(super) fn fixed_truth(plan: &Plan, step: u32) -> Option<bool> {
+    let range = plan.steps[step as usize].enclosed.filter(|range| range.is_point());
+    range.map(|range| range.lo != 0.0)
+}
+
+/// `condition` with its truth, and those of its parts that must then have been reached, with theirs.
+pub(super) fn implied(plan: &Plan, condition: u32, holds: bool) -> Vec<(u32, bool)> {
+    let truth = |step: u32| fixed_truth(plan, step);
+    let (mut pending, mut found) = (vec![(condition, holds)], Vec::new());
+    while let Some((step, holds)) = pending.pop().filter(|_| found.len() < 2 * REACH) {
+        found.push((step, holds));
+        let step = &plan.steps[step as usize];
+        let [a, b, c] = step.operands;
+        // These are what `not`, `and` and `or` have become.
+        match step.code {
+            PlanOp::Primitive(Equal) if truth(b) == Some(false) => pending.push((a, !holds)),
+            PlanOp::Primitive(NotEqual) if truth(b) == Some(false) => pending.push((a, holds)),
+            PlanOp::Branch(_) if truth(c) == Some(!holds) => {
+                pending.extend([(a, true), (b, holds)])
+            }
+            PlanOp::Branch(_) if truth(b) == Some(!holds) => {
+                pending.extend([(a, false), (c, holds)])
+            }
+            _ => {}
+        }
+    }
+    found
 }

@@ -24,6 +24,8 @@ pub(in crate::numbers) enum Bound {
     AtLeast(bool),
     /// The second operand, which lies in the range of the first.
     Within,
+    /// Lazy: the second operand, which counts only for the points where the first holds.
+    Given,
     /// No value, but the range of this form of the operands.
     Form(u8),
     /// The same for the interpolation of this table.
@@ -39,7 +41,7 @@ pub(super) fn tighten(mut plan: Plan, graph: &Graph, keeps_values: bool) -> Plan
         let found = finder.find(node, |a, b| is_same(&plan, step(a), step(b)));
         forms.extend(found.map(|found| (step(node), found)));
     }
-    let branches = |step: &PlanStep| matches!(step.code, PlanOp::Branch(_) | PlanOp::Require);
+    let branches = |step: &PlanStep| step.code.is_lazy();
     if forms.is_empty() && plan.loops.is_empty() && !plan.steps.iter().any(branches) {
         return plan;
     }
