@@ -73,7 +73,7 @@ pub fn with_written_out(
         write!(written, "\na{next} = if(go{next}, {a}, a{turn})").unwrap();
         write!(written, "\nb{next} = if(go{next}, {b}, b{turn})").unwrap();
         write!(written, "\nk{next} = if(go{next}, k{turn} + 1, k{turn})").unwrap();
-        write!(reached, "; a{turn} < 0; b{turn} < 0").unwrap();
+        write!(reached, "; a{turn} == 0; b{turn} == 0").unwrap();
     }
     [looped, format!("{written}\na{turns}; b{turns}; k{turns}{reached}")]
 }

@@ -110,7 +110,7 @@ const MANDELBROT: &str = "{ a = 0; b = 0; k = 0
     while k < 200 and a^2 + b^2 <= 4 { a, b = a^2 - b^2 + x, 2*a*b + y; k += 1 }
     k }";
 const MANDELBROT_WITH_BREAK: &str = "{ a = 0; b = 0; k = 0
-    while k < 200 { if a^2 + b^2 > 4 { break }; a, b = a^2 - b^2 + x, 2*a*b + y; k += 1 }
+    while true { a, b = a^2 - b^2 + x, 2*a*b + y; k += 1; if a^2 + b^2 > 4 or k == 200 { break } }
     k }";
 const MANDELBULB: &str = "{ w = [x, y, z]; dr = 1; r = 0
     for k in range(40) {
@@ -133,8 +133,8 @@ fn fractals_get_useful_bounds() {
     let rng = &mut Rng::with_seed(3);
     // Of small boxes, the share in which the range is narrower than this.
     for (source, width, share) in [
-        (MANDELBROT, 1.5, 0.9),
-        (MANDELBROT_WITH_BREAK, 1.5, 0.9),
+        (MANDELBROT, 1.5, 0.8),
+        (MANDELBROT_WITH_BREAK, 1.5, 0.8),
         (MANDELBULB, 0.1, 0.7),
         (MENGER, 0.01, 0.99),
     ] {

@@ -1,7 +1,11 @@
 //! Loops and the host's arrays in checked, complex and double-double numbers.
 
+use std::sync::{Arc, Mutex};
+
 use fastrand::Rng;
-use hotexpr::{DoubleDouble, HostFunction, Interval, Options, Program, Result, Status};
+use hotexpr::{
+    DoubleDouble, Evaluator, HostFunction, Interval, Operation, Options, Program, Result, Status,
+};
 
 use super::checked::compare_with_nans;
 use crate::common::generator::value;
@@ -29,8 +33,8 @@ fn a_fault_is_found_in_its_turn() {
     let required = "{ v = x; for k in range(n) { v = require(v > 0, v - 1, \"left\") }; v }";
     for (source, x, good_turns, message, column, mentions) in [
         (roots, 25.0, 4.0, "domain error: sqrt(-1)", 34, "turn 5"),
-        (growth, 1e50, 2.0, "overflow: 1e250 * 1e100", 35, ""),
-        (late, 1e50, 2.0, "domain error: inf - inf", 47, "overflow: 1e250 * 1e100"),
+        (growth, 3e50, 2.0, "overflow: 3e250 * 1e100", 35, ""),
+        (late, 3e50, 2.0, "domain error: inf - inf", 47, "overflow: 3e250 * 1e100"),
         (fixed, 0.0, 0.0, "division by zero: 1 / 0", 36, "turn 1"),
         (hidden, 3.0, 3.0, "division by zero: 1 / 0", 36, "turn 4"),
         (required, 2.0, 2.0, "requirement failed: left", 34, ""),
@@ -163,6 +167,55 @@ fn a_loop_calls_the_host_only_in_the_turns_that_reach_it() {
     let error = checked(&program, &[2.0], &[5.0]).unwrap_err();
     assert_eq!(error.message(), "host function 'root' failed");
     compare_with_nans(&program, &[vec![9.0_f32], vec![2.0]], &[5.0], source);
+}
+
+#[test]
+fn calls_with_effects_stand_before_and_after_a_loop() {
+    let log = Arc::new(Mutex::new(Vec::new()));
+    let written = log.clone();
+    let note = HostFunction::new("note", 1..=1, move |x, y| {
+        written.lock().unwrap().push(x[0]);
+        y[0] = x[0];
+        true
+    });
+    let mut options = Options::default();
+    options.functions.add(note).unwrap();
+    let source = "step = note(x); note({ s = 0; while s < 10 { s += step }; s })";
+    let program = Program::compile_with(source, Some("x"), &options).unwrap();
+    assert_eq!(checked(&program, &[3.0], &[]).unwrap(), [12.0]);
+    assert_eq!(*log.lock().unwrap(), [3.0, 12.0]);
+}
+
+#[test]
+fn a_type_of_the_users_runs_loops() {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Whole(i128);
+
+    impl hotexpr::Number for Whole {
+        const NAME: &str = "whole";
+
+        fn from_f64(value: f64) -> Self {
+            Self(value as i128)
+        }
+
+        fn to_f64(self) -> f64 {
+            self.0 as f64
+        }
+
+        fn operation(name: &str) -> Option<Operation<Self>> {
+            Some(match name {
+                "+" => |x| Self(x[0].0 + x[1].0),
+                "<" => |x| Self((x[0].0 < x[1].0).into()),
+                _ => return None,
+            })
+        }
+    }
+
+    let fibonacci = "{ a = 0; b = 1; for k in range(n) { a, b = b, a + b }; a }";
+    let evaluator = Evaluator::new(&Program::compile(fibonacci, Some("n")).unwrap()).unwrap();
+    let mut value = [Whole(0)];
+    evaluator.eval(&[Whole(100)], &[], &mut value).unwrap();
+    assert_eq!(value, [Whole(354_224_848_179_261_915_075)]);
 }
 
 #[test]

@@ -234,7 +234,6 @@ impl<'a, T: Real, const N: usize> BoxLoops<'a, T, N> {
         let (stays, is_in_haste) =
             (pairs().all(|(now, next)| holds(now, next)), self.work[lane] > EXACT_WORK);
         let rounds_left = match run.lanes[lane].stage {
-            Stage::Exact if stays => return Stage::Done,
             Stage::Exact => {
                 // If all that the condition rests on has only grown, it will never be false.
                 let steps = self.plan.loops[repeated.index].carried().iter();
@@ -242,6 +241,9 @@ impl<'a, T: Real, const N: usize> BoxLoops<'a, T, N> {
                     pairs().zip(steps).filter(|it| self.facts.steers[*it.1 as usize]);
                 if !is_in_haste && !steering.all(|((now, next), _)| holds(next, now)) {
                     return Stage::Exact;
+                }
+                if stays {
+                    return Stage::Done;
                 }
                 run.start.resize(self.staged.len(), RangeTile::splat(Range::default()));
                 let starts = run.start.iter_mut().zip(&self.staged);
