@@ -62,8 +62,8 @@ public:
   }
 
   /// Makes `name` a function that interpolates: `table("f", {xs, ys}, values)`. In `values` the
-  /// last argument changes fastest. `interpolation` is "nearest", "linear" or "cubic", and `outside`
-  /// is "nan", "clamp", "extrapolate" or "periodic".
+  /// last argument changes fastest. `interpolation` is "previous", "nearest", "linear", "cubic" or
+  /// "monotone", and `outside` is "nan", "clamp", "extrapolate" or "periodic".
   Options &table(std::string_view name, const std::vector<std::vector<double>> &knots,
                  Span<const double> values, std::string_view interpolation = "linear",
                  std::string_view outside = "nan") {

@@ -45,8 +45,9 @@ pub unsafe extern "C" fn hx_options_add_module(
 /// knots, one argument after another. In `values` the last argument changes fastest, as in
 /// `values[i][j]`. All are copied.
 ///
-/// `interpolation` is "nearest", "linear" (or NULL), or for one argument "cubic". `outside` says
-/// what lies beyond the knots: "nan" (or NULL), "clamp", "extrapolate" or "periodic".
+/// `interpolation` is "previous", "nearest", "linear" (or NULL), "cubic" for one or two arguments,
+/// or "monotone" for one. `outside` says what lies beyond the knots: "nan" (or NULL), "clamp",
+/// "extrapolate" or "periodic".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_options_set_table(
     options: Option<&mut hx_options>,

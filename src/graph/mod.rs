@@ -124,11 +124,22 @@ impl Data {
 pub(crate) struct Curve {
     /// For each argument.
     pub knots: Vec<Vec<f64>>,
-    /// Half a spline's second derivative at each knot; empty for any other table.
-    pub curvatures: Vec<f64>,
-    pub is_stepped: bool,
+    pub pieces: Pieces,
     pub extrapolates: bool,
     pub is_periodic: bool,
+}
+
+/// What a table is between its knots.
+#[derive(Debug)]
+pub(crate) enum Pieces {
+    Previous,
+    Nearest,
+    Linear,
+    /// Cubics that stay between their ends, with this slope at each knot.
+    Monotone(Vec<f64>),
+    /// Half the second derivative at each knot, by the first argument. With two arguments, the same
+    /// by the second follows, and then that of the first of these.
+    Spline(Vec<Vec<f64>>),
 }
 
 /// What a node computes.

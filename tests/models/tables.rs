@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use hotexpr::Interpolation::{self, *};
 use hotexpr::Outside::{self, *};
-use hotexpr::{Options, Status};
+use hotexpr::{Options, Program, Status};
 
 use super::{assert_close, assert_same, engines_with, refusal, rows};
 use crate::common::{Number, Rows};
@@ -65,6 +65,7 @@ impl Case {
         let weight = (x - axis[cell]) / (axis[cell + 1] - axis[cell]);
         match self.interpolation {
             Nearest if !x.is_nan() => slice(cell + usize::from(weight >= 0.5)),
+            Previous if !x.is_nan() => slice(cell + usize::from(x >= axis[cell + 1])),
             _ => slice(cell) * (1.0 - weight) + slice(cell + 1) * weight,
         }
     }
@@ -81,8 +82,8 @@ impl Case {
 }
 
 #[test]
-fn nearest_and_linear_tables() {
-    for seed in 0..84 {
+fn stepped_and_linear_tables() {
+    for seed in 0..112 {
         let rng = &mut Rng::with_seed(seed as u64);
         let dimensions = [1, 1, 1, 2, 3][seed % 5];
         let axis = |at| {
@@ -91,7 +92,7 @@ fn nearest_and_linear_tables() {
         };
         let knots: Vec<_> = (0..dimensions).map(axis).collect();
         let values = (0..knots.iter().map(Vec::len).product()).map(|_| rng.f64() - 0.5).collect();
-        let interpolation = [Linear, Linear, Nearest][seed % 3];
+        let interpolation = if seed < 84 { [Linear, Linear, Nearest][seed % 3] } else { Previous };
         let case = Case {
             knots,
             values,
@@ -159,6 +160,82 @@ fn cubic_tables() {
     }
 }
 
+/// Along any line of one argument it is the spline of one argument through its values at the knots,
+/// also beyond the ends. With the values at the knots, that leaves one function.
+#[test]
+fn cubic_tables_of_two_arguments() {
+    for seed in 0..16 {
+        let rng = &mut Rng::with_seed(seed as u64);
+        let axes = vec![knots(rng, seed, [2, 5, 6][seed % 3]), knots(rng, seed + 3, 4)];
+        let (outside, width) = ([Nan, Clamp, Extrapolate, Periodic][seed % 4], axes[1].len());
+        let values = Vec::from_iter((0..axes[0].len() * width).map(|_| rng.f64()));
+        let case = Case { knots: axes.clone(), values, interpolation: Cubic, outside };
+        case.is_exact_at_knots::<f64>();
+        case.is_exact_at_knots::<f32>();
+        let line = |axis: usize, values: Vec<f64>, x: f64| {
+            let (mut options, mut found) = (Options::default(), [0.0; 2]);
+            options.set_table("t", &[&axes[axis]], &values, Cubic, outside).ok()?;
+            let program = Program::compile_with("t(x); diff(t(x), x)", Some("x"), &options);
+            program.unwrap().eval(&[x], &[], &mut found).ok().map(|()| found)
+        };
+        let mut around =
+            |it: &Vec<f64>| it[0] + (it[it.len() - 1] - it[0]) * (1.4 * rng.f64() - 0.2);
+        let points: Rows<f64> = (0..12).map(|_| axes.iter().map(&mut around).collect()).collect();
+        for (got, point) in case.eval("t(@); grad(t(@), [@])", &points).iter().zip(&points) {
+            let rows = case.values.chunks(width).map(|row| line(1, row.into(), point[1]).unwrap());
+            let (values, slopes) = rows.map(|[value, slope]| (value, slope)).unzip();
+            let [[value, by_x], [by_y, _]] =
+                [values, slopes].map(|it| line(0, it, point[0]).unwrap_or([NAN; 2]));
+            for (&got, expected) in got.iter().zip([value, by_x, by_y]) {
+                let tolerance = 1e-9 * (1.0 + expected.abs());
+                assert_close(got, expected, tolerance, &format!("{seed} at {point:?}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cubic_table_of_two_arguments_works_in_float_on_any_scale() {
+    let at_scale = |scale: f64| {
+        let axis = Vec::from([0., 1., 2., 4.].map(|knot| knot * scale));
+        let values = (0..16).map(|at| f64::from(at * at % 7)).collect();
+        let case = Case { knots: vec![axis; 2], values, interpolation: Cubic, outside: Nan };
+        case.eval::<f32>("t(@)", &[vec![(0.75 * scale) as f32, (2.5 * scale) as f32]])
+    };
+    assert_eq!([at_scale(2_f64.powi(70)), at_scale(2_f64.powi(-70))], [at_scale(1.), at_scale(1.)]);
+}
+
+#[test]
+fn monotone_tables() {
+    for seed in 0..28 {
+        let rng = &mut Rng::with_seed(seed as u64);
+        let axis = knots(rng, seed, [2, 3, 17][seed % 3]);
+        let values = axis.iter().map(|_| f64::from(rng.i8(-2..4)).powi(3)).collect();
+        let outside = [Nan, Clamp, Extrapolate, Periodic][seed % 4];
+        let case = Case { knots: vec![axis.clone()], values, interpolation: Monotone, outside };
+        case.is_exact_at_knots::<f64>();
+        case.is_exact_at_knots::<f32>();
+        let shares = [0., 1e-9, 0.2, 0.49, 0.51, 0.8, 1. - 1e-9];
+        let across = |it: &[f64]| shares.map(|share| vec![it[0] + share * (it[1] - it[0])]);
+        let points: Rows<f64> = axis.windows(2).flat_map(across).collect();
+        let rows = case.eval("t(x); diff(t(x), x)", &points);
+        for (at, rows) in rows.chunks(shares.len()).enumerate() {
+            let (rise, context) = (case.values[at + 1] - case.values[at], format!("{seed}, {at}"));
+            for pair in rows.windows(2) {
+                assert!(
+                    (pair[1][0] - pair[0][0]) * rise >= 0. && pair[1][1] * rise >= 0.,
+                    "{context}"
+                );
+                assert!(rise != 0. || pair[1] == [case.values[at], 0.], "{context}");
+            }
+            assert_close(rows[shares.len() - 1][0], case.values[at + 1], 1e-6, &context);
+        }
+        for pair in rows[shares.len() - 1..].chunks(shares.len()).filter(|it| it.len() > 1) {
+            assert_close(pair[0][1], pair[1][1], 1e-3, &format!("{seed}: the slope jumps"));
+        }
+    }
+}
+
 #[test]
 fn derivatives_of_linear_tables() {
     let mut case = Case {
@@ -218,6 +295,7 @@ fn tables_in_the_text() {
         ),
         ("interp(x/4, [0, 1, 2], [0, 1, 0], 'nan', 'cubic')", &[0.6875]),
         ("interp(x, [0, 3], [7, 8], 'nearest')", &[8.]),
+        ("interp([x, 3, 9], [0, 1, 3], [7, 8, 9], 'previous', 'clamp')", &[8., 9., 9.]),
         ("f = interp(x, [0, 1, 5], [1, a, 7]); f; grad(f, [x, a])", &[4., 1., 0.75]),
     ];
     for (source, expected) in cases {
@@ -249,7 +327,9 @@ fn bad_tables() {
     assert!(fault(&[&[0., NAN, 1.]], &[0.; 3], Nearest).contains("finite knots"));
     assert!(fault(&[unit], &[0., f64::INFINITY], Linear).contains("finite values"));
     assert!(fault(&[unit], &[0., NAN], Cubic).contains("finite values"));
-    assert!(fault(&[unit, unit], &[0.; 4], Cubic).contains("one argument"));
+    assert!(fault(&[unit], &[0., NAN], Monotone).contains("finite values"));
+    assert!(fault(&[unit; 3], &[0.; 8], Cubic).contains("one or two arguments"));
+    assert!(fault(&[unit, unit], &[0.; 4], Monotone).contains("one argument"));
     options.set_table("t", &[unit], unit, Linear, Nan).unwrap();
     assert_eq!(refusal("t(1, 2)", "", &options).status(), Status::WrongArity);
 }

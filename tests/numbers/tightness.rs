@@ -116,6 +116,11 @@ const CASES: &[(&str, f64)] = &[
     // With values that vary, a small box around the middle of an interval counts as both halves.
     ("interp(x, [-9, 0, 1, 7], [a, b, c, 0], \"clamp\")", 250.0),
     ("u = range(-600, 600)/50; interp(x, u, sin(u), \"cubic\", \"clamp\")", USUAL),
+    ("interp(x, [-9, 0, 1, 7], [2, -1, 3, 0], \"previous\", \"clamp\")", USUAL),
+    ("interp(x, [-9, 0, 1, 7], [2, -1, 3, 4], \"monotone\", \"extrapolate\")", USUAL),
+    ("interp(x, [0, 1, 2.5, 3], [2, 3, -1, 2], \"monotone\", \"periodic\")", USUAL),
+    ("sheet(x, y)", 2.0),
+    ("bent(x, y)", 6.0),
     ("interp(x, [1, 2, 2.5], [1, 3, 2], \"periodic\")", USUAL),
     ("interp(positive, 2^range(-9, 9), range(18)^2, \"extrapolate\")", USUAL),
     ("interp(if(x > 0, x, modulo(x - 1, 3) + 1), [0, 20], [0, 5], \"extrapolate\")", 2.0),
@@ -174,6 +179,11 @@ fn options() -> Options {
     options.set_table("plane", &[&knots, &knots], &values, linear, Outside::Clamp).unwrap();
     options
         .set_table("space", &[&uneven[..]; 3], &values[..125], linear, Outside::Extrapolate)
+        .unwrap();
+    let cubic = Interpolation::Cubic;
+    options.set_table("sheet", &[&knots, &knots], &values, cubic, Outside::Clamp).unwrap();
+    options
+        .set_table("bent", &[&uneven[..]; 2], &values[..25], cubic, Outside::Extrapolate)
         .unwrap();
     options
 }
@@ -304,4 +314,13 @@ fn blends_and_noise_are_tight_where_they_change_branch() {
             assert!(lo >= -1.0 && hi <= 1.0, "{source}: {lo} {hi}");
         }
     }
+}
+
+/// The least value lies just past the first knot, far below the chord from the box's end.
+#[test]
+fn a_spline_is_enclosed_from_beyond_its_end() {
+    let source = "interp(x, [0, 1, 2], [0, 1, 6.04], 'cubic', 'extrapolate')";
+    let (program, mut range) = (Program::compile(source, None).unwrap(), [Interval::default()]);
+    program.eval_interval(&[Interval { lo: -1000.0, hi: 0.99 }], &[], &mut range).unwrap();
+    assert!(range[0].lo <= 0.0 && range[0].lo > -0.5, "{range:?}");
 }

@@ -131,8 +131,8 @@ contains
   end subroutine
 
   !> Makes `name` a function that interpolates `values`, which has an axis for each list of knots.
-  !> `interpolation` is 'nearest', 'linear' (the default) or 'cubic', and `outside` is 'nan' (the
-  !> default), 'clamp', 'extrapolate' or 'periodic'.
+  !> `interpolation` is 'previous', 'nearest', 'linear' (the default), 'cubic' or 'monotone', and
+  !> `outside` is 'nan' (the default), 'clamp', 'extrapolate' or 'periodic'.
   subroutine set_table_1(self, name, x, values, interpolation, outside, error)
     class(hx_options), intent(inout) :: self
     character(*), intent(in) :: name
@@ -154,8 +154,8 @@ contains
   end subroutine
 
   !> Makes `name` a function that interpolates `values`, which has an axis for each list of knots.
-  !> `interpolation` is 'nearest', 'linear' (the default) or 'cubic', and `outside` is 'nan' (the
-  !> default), 'clamp', 'extrapolate' or 'periodic'.
+  !> `interpolation` is 'previous', 'nearest', 'linear' (the default), 'cubic' or 'monotone', and
+  !> `outside` is 'nan' (the default), 'clamp', 'extrapolate' or 'periodic'.
   subroutine set_table_2(self, name, x, y, values, interpolation, outside, error)
     class(hx_options), intent(inout) :: self
     character(*), intent(in) :: name
@@ -177,8 +177,8 @@ contains
   end subroutine
 
   !> Makes `name` a function that interpolates `values`, which has an axis for each list of knots.
-  !> `interpolation` is 'nearest', 'linear' (the default) or 'cubic', and `outside` is 'nan' (the
-  !> default), 'clamp', 'extrapolate' or 'periodic'.
+  !> `interpolation` is 'previous', 'nearest', 'linear' (the default), 'cubic' or 'monotone', and
+  !> `outside` is 'nan' (the default), 'clamp', 'extrapolate' or 'periodic'.
   subroutine set_table_3(self, name, x, y, z, values, interpolation, outside, error)
     class(hx_options), intent(inout) :: self
     character(*), intent(in) :: name

@@ -20,7 +20,7 @@ class Table:
     def __init__(
         self,
         *arrays: ArrayLike,
-        interpolation: Literal["nearest", "linear", "cubic"] = "linear",
+        interpolation: Literal["previous", "nearest", "linear", "cubic", "monotone"] = "linear",
         outside: Literal["nan", "clamp", "extrapolate", "periodic"] = "nan",
     ) -> None:
         copies = [np.array(real_array("table", each), np.double, order="C") for each in arrays]

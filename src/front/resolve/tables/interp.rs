@@ -9,8 +9,8 @@ use crate::front::resolve::emit::{Datum, Elements, Emitter};
 /// The work of building a table, in steps for each knot.
 const KNOT_WORK: usize = 32;
 
-const OPTIONS: &str = "interp takes one of \"nearest\", \"linear\" and \"cubic\", \
-                       and one of \"nan\", \"clamp\", \"extrapolate\" and \"periodic\"";
+const OPTIONS: &str = "interp takes one of \"previous\", \"nearest\", \"linear\", \"cubic\" and \
+                       \"monotone\", and one of \"nan\", \"clamp\", \"extrapolate\" and \"periodic\"";
 
 pub(in crate::front::resolve) type InterpKey = (Elements, Elements, Interpolation, Outside);
 
@@ -44,7 +44,7 @@ fn build(emit: &mut Emitter, key: InterpKey) -> Result<KnotTable> {
     };
     let table = match emit.constants(values)? {
         Some(values) => KnotTable::new("interp", &[&knots], &values, interpolation, outside),
-        None if interpolation == Interpolation::Cubic => {
+        None if matches!(interpolation, Interpolation::Cubic | Interpolation::Monotone) => {
             let hint = "only nearest and linear interpolation take values that vary";
             return Err(emit.wrong_type("constant values", "one that varies", hint));
         }

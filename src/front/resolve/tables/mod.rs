@@ -2,8 +2,11 @@
 //! it, and derivatives need no rule for it.
 
 mod axis;
+mod bicubic;
+mod blend;
 mod interp;
 mod modes;
+mod monotone;
 mod spline;
 
 use std::sync::Arc;
@@ -13,6 +16,8 @@ use crate::base::error::{Error, Result, Status, shorten};
 use crate::graph::Operator::{Add, And, Equal, GreaterEqual, If, LessEqual, Mul, Sub};
 use crate::graph::{Curve, Data, NodeId};
 use axis::{KnotAxis, Location};
+use bicubic::Bicubic;
+use blend::Blend;
 
 pub(super) use interp::{InterpKey, interp};
 pub use modes::{Interpolation, Outside};
@@ -42,19 +47,6 @@ enum Values {
     Stored(Arc<Data>),
     /// Of `interp`, where they vary.
     Computed(Elements),
-}
-
-#[derive(Debug)]
-enum Blend {
-    /// The axes hold the points half way between the knots.
-    Nearest,
-    /// One dimension: the slope of each interval.
-    Line(Arc<Data>),
-    /// One dimension: the coefficients of the offset's first and second power at each knot, and
-    /// of its third in each interval, those beyond the ends included.
-    Cubic([Arc<Data>; 3]),
-    /// For each dimension, one over the width of each interval: one number if all are alike.
-    Corners(Vec<Arc<Data>>),
 }
 
 fn data(name: &str, values: Vec<f64>) -> Arc<Data> {
@@ -96,72 +88,55 @@ impl Dimension {
         Ok(Self { axis: KnotAxis::new(name, searched), first, last, count: knots.len() })
     }
 
-    /// The number to look for in place of `x`.
     fn confine(&self, emit: &mut Emitter, x: NodeId, outside: Outside) -> Result<NodeId> {
-        match outside {
-            Outside::Extrapolate => return Ok(x),
-            Outside::Clamp => return emit.clamp(x, self.first, self.last),
-            Outside::Nan | Outside::Periodic => {}
-        }
-        let bounds = [
-            emit.apply_number(GreaterEqual, x, self.first)?,
-            emit.apply_number(LessEqual, x, self.last)?,
-        ];
-        let is_inside = emit.apply(And, &bounds)?;
-        if outside == Outside::Nan {
-            // A factor, so that the derivative is NaN too.
-            let choice = [is_inside, emit.number(1.0)?, emit.number(f64::NAN)?];
-            let factor = emit.apply(If, &choice)?;
-            return emit.apply(Mul, &[x, factor]);
-        }
-        let operands =
-            [emit.apply_number(Sub, x, self.first)?, emit.number(self.last - self.first)?];
-        let phase = emit.call("modulo", &operands)?;
-        let wrapped = emit.apply_number(Add, phase, self.first)?;
-        emit.apply(If, &[is_inside, x, wrapped])
+        let ends = [emit.number(self.first)?, emit.number(self.last)?];
+        confine(emit, x, ends, outside, |emit| emit.number(self.last - self.first))
     }
 }
 
-impl Blend {
-    fn corners(name: &str, knots: &[&[f64]]) -> Self {
-        let reciprocals = knots.iter().map(|knots| {
-            let mut all: Vec<f64> = differences(knots).map(f64::recip).collect();
-            if all.iter().all(|&other| other == all[0]) {
-                all.truncate(1);
-            }
-            data(name, all)
-        });
-        Self::Corners(reciprocals.collect())
+/// The number to look for in place of `x`, on an axis with these ends.
+fn confine(
+    emit: &mut Emitter,
+    x: NodeId,
+    [first, last]: [NodeId; 2],
+    outside: Outside,
+    period: impl FnOnce(&mut Emitter) -> Result<NodeId>,
+) -> Result<NodeId> {
+    match outside {
+        Outside::Extrapolate => return Ok(x),
+        Outside::Clamp => return emit.call("clamp", &[x, first, last]),
+        Outside::Nan | Outside::Periodic => {}
     }
+    let bounds = [emit.apply(GreaterEqual, &[x, first])?, emit.apply(LessEqual, &[x, last])?];
+    let is_inside = emit.apply(And, &bounds)?;
+    if outside == Outside::Nan {
+        // A factor, so that the derivative is NaN too.
+        let choice = [is_inside, emit.number(1.0)?, emit.number(f64::NAN)?];
+        let factor = emit.apply(If, &choice)?;
+        return emit.apply(Mul, &[x, factor]);
+    }
+    let operands = [emit.apply(Sub, &[x, first])?, period(emit)?];
+    let phase = emit.call("modulo", &operands)?;
+    let wrapped = emit.apply(Add, &[phase, first])?;
+    emit.apply(If, &[is_inside, x, wrapped])
+}
 
-    fn curve(
-        name: &str,
-        knots: &[f64],
-        values: &[f64],
-        cubic: bool,
-        periodic: bool,
-    ) -> Result<Self> {
-        let widths: Vec<f64> = differences(knots).collect();
-        let chords: Vec<f64> =
-            differences(values).zip(&widths).map(|(rise, run)| rise / run).collect();
-        // NaN marks a hole in a linear table, but would spread over a whole spline.
-        let is_bad = |x: &f64| x.is_infinite() || cubic && x.is_nan();
-        let checked = |numbers: Vec<f64>| match numbers.iter().any(is_bad) {
-            true => Err(invalid(name, "needs finite values and slopes")),
-            false => Ok(data(name, numbers)),
-        };
-        if !cubic {
-            return checked(chords).map(Self::Line);
-        }
-        let (second, last) = (spline::curvatures(knots, &chords, periodic), widths.len() - 1);
-        let slope_after =
-            |at: usize| chords[at] - widths[at] * (2.0 * second[at] + second[at + 1]) / 3.0;
-        let end_slope = chords[last] + widths[last] * (second[last] + 2.0 * second[last + 1]) / 3.0;
-        let first = (0..=last).map(slope_after).chain([end_slope]).collect();
-        let third = differences(&second).zip(&widths).map(|(change, width)| change / (3.0 * width));
-        let third = [0.0].into_iter().chain(third).chain([0.0]).collect();
-        Ok(Self::Cubic([checked(first)?, checked(second)?, checked(third)?]))
+/// `value`, or NaN if some number of `point` is.
+fn unless_nan(emit: &mut Emitter, point: &[NodeId], value: NodeId) -> Result<NodeId> {
+    let nan = emit.number(f64::NAN)?;
+    point.iter().try_fold(value, |value, &x| {
+        let is_number = emit.apply(Equal, &[x, x])?;
+        emit.apply(If, &[is_number, value, nan])
+    })
+}
+
+/// Linear interpolation among the values at the corners of a cell, the last axis changing fastest.
+fn multilinear(emit: &mut Emitter, mut values: Vec<NodeId>, weights: &[NodeId]) -> Result<NodeId> {
+    for &weight in weights.iter().rev() {
+        let blends = values.chunks(2).map(|pair| emit.call("lerp", &[pair[0], pair[1], weight]));
+        values = blends.collect::<Result<_>>()?;
     }
+    Ok(values[0])
 }
 
 impl KnotTable {
@@ -185,30 +160,24 @@ impl KnotTable {
             let fault = format!("needs {expected} values for its knots, not {got}");
             return Err(refuse(Status::WrongArity, name, &fault));
         }
+        if interpolation == Interpolation::Monotone && expected > MAX_VALUES / 2 {
+            let fault =
+                format!("is too large: it is monotone, with over {} values", MAX_VALUES / 2);
+            return Err(refuse(Status::Limit, name, &fault));
+        }
         let stored = Values::Stored(data(name, values.to_vec()));
         let mut table = Self::over(name, knots, stored, interpolation, outside)?;
-        let is_cubic = interpolation == Interpolation::Cubic;
-        match knots {
-            _ if interpolation == Interpolation::Nearest => {}
-            _ if values.iter().any(|value| value.is_infinite()) => {
-                return Err(invalid(name, "needs finite values to interpolate"));
-            }
-            [knots] => {
-                let is_periodic = outside == Outside::Periodic;
-                table.blend = Blend::curve(name, knots, values, is_cubic, is_periodic)?;
-            }
-            _ if is_cubic => return Err(invalid(name, "can be cubic only with one argument")),
-            _ => {}
+        if !interpolation.is_stepped() && values.iter().any(|value| value.is_infinite()) {
+            return Err(invalid(name, "needs finite values to interpolate"));
         }
-        if let (Values::Stored(stored), blend) = (&mut table.values, &table.blend)
+        let pieces;
+        (table.blend, pieces) = Blend::new(name, knots, values, interpolation, outside)?;
+        if let Values::Stored(stored) = &mut table.values
             && let Some(stored) = Arc::get_mut(stored)
         {
-            let curvatures =
-                if let Blend::Cubic(terms) = blend { &terms[1].values[..] } else { &[] };
             stored.curve = Some(Curve {
                 knots: knots.iter().map(|knots| knots.to_vec()).collect(),
-                curvatures: curvatures.to_vec(),
-                is_stepped: interpolation == Interpolation::Nearest,
+                pieces,
                 extrapolates: outside == Outside::Extrapolate,
                 is_periodic: outside == Outside::Periodic,
             });
@@ -216,7 +185,7 @@ impl KnotTable {
         Ok(table)
     }
 
-    /// The nearest or linear table, which needs to know nothing of its values.
+    /// The stepped or linear table, which needs to know nothing of its values.
     fn over(
         name: &str,
         knots: &[&[f64]],
@@ -226,9 +195,10 @@ impl KnotTable {
     ) -> Result<Self> {
         let dimensions = knots.iter().map(|knots| Dimension::new(name, knots, interpolation));
         let dimensions = dimensions.collect::<Result<_>>()?;
-        let blend = match interpolation {
-            Interpolation::Nearest => Blend::Nearest,
-            _ => Blend::corners(name, knots),
+        let blend = if interpolation.is_stepped() {
+            Blend::Step
+        } else {
+            Blend::corners(name, knots, None)
         };
         Ok(Self { dimensions, outside, values, blend })
     }
@@ -239,7 +209,7 @@ impl KnotTable {
 
     pub fn expand(&self, emit: &mut Emitter, point: &[NodeId]) -> Result<NodeId> {
         let may_be_outside =
-            self.outside == Outside::Extrapolate || matches!(self.blend, Blend::Nearest);
+            self.outside == Outside::Extrapolate || matches!(self.blend, Blend::Step);
         let (mut confined, mut locations) = (Vec::new(), Vec::new());
         for (dimension, &x) in self.dimensions.iter().zip(point) {
             let x = dimension.confine(emit, x, self.outside)?;
@@ -248,14 +218,17 @@ impl KnotTable {
         }
         let Location { anchor, offset, interval, .. } = locations[0];
         let terms = match &self.blend {
-            Blend::Nearest => return self.nearest(emit, &confined, &locations),
-            Blend::Corners(reciprocals) => return self.corners(emit, reciprocals, &locations),
+            Blend::Step => return self.step(emit, &confined, &locations),
+            Blend::Corners(reciprocals, bends) => {
+                return self.corners(emit, reciprocals, bends.as_ref(), &locations);
+            }
             Blend::Line(slopes) => vec![emit.look_up(slopes, interval)?],
-            Blend::Cubic([first, second, third]) => {
+            Blend::Cubic { terms: [first, second, third], is_smooth } => {
                 let after = emit.apply_number(Add, interval, 1.0)?;
+                let side = if *is_smooth { anchor } else { emit.apply(Add, &[anchor, after])? };
                 vec![
                     emit.look_up(third, after)?,
-                    emit.look_up(second, anchor)?,
+                    emit.look_up(second, side)?,
                     emit.look_up(first, anchor)?,
                 ]
             }
@@ -282,22 +255,20 @@ impl KnotTable {
         Ok(flat)
     }
 
-    fn nearest(&self, emit: &mut Emitter, point: &[NodeId], places: &[Location]) -> Result<NodeId> {
+    fn step(&self, emit: &mut Emitter, point: &[NodeId], places: &[Location]) -> Result<NodeId> {
         let indices = self.dimensions.iter().zip(places);
         let indices = indices.map(|(it, at)| emit.clamp(at.interval, 0.0, (it.count - 1) as f64));
         let indices = indices.collect::<Result<Vec<_>>>()?;
         let index = self.flat_index(emit, &indices)?;
-        let (value, nan) = (self.value(emit, index)?, emit.number(f64::NAN)?);
-        point.iter().try_fold(value, |value, &x| {
-            let is_number = emit.apply(Equal, &[x, x])?;
-            emit.apply(If, &[is_number, value, nan])
-        })
+        let value = self.value(emit, index)?;
+        unless_nan(emit, point, value)
     }
 
     fn corners(
         &self,
         emit: &mut Emitter,
         reciprocals: &[Arc<Data>],
+        bends: Option<&Bicubic>,
         locations: &[Location],
     ) -> Result<NodeId> {
         let (mut cells, mut weights) = (Vec::new(), Vec::new());
@@ -314,16 +285,11 @@ impl KnotTable {
         for Dimension { count, .. } in &self.dimensions {
             offsets = offsets.iter().flat_map(|outer| [outer * count, outer * count + 1]).collect();
         }
-        let mut values = Vec::new();
-        for offset in offsets {
-            let index = emit.apply_number(Add, origin, offset as f64)?;
-            values.push(self.value(emit, index)?);
-        }
-        for &weight in weights.iter().rev() {
-            let blends =
-                values.chunks(2).map(|pair| emit.call("lerp", &[pair[0], pair[1], weight]));
-            values = blends.collect::<Result<_>>()?;
-        }
-        Ok(values[0])
+        let places = offsets.iter().map(|&offset| emit.apply_number(Add, origin, offset as f64));
+        let places = places.collect::<Result<Vec<_>>>()?;
+        let values = places.iter().map(|&place| self.value(emit, place)).collect::<Result<_>>()?;
+        let Some(bends) = bends else { return multilinear(emit, values, &weights) };
+        let extrapolates = self.outside == Outside::Extrapolate;
+        bends.expand(emit, (&places, &values), (&cells, &weights), extrapolates)
     }
 }

@@ -12,8 +12,13 @@ pub enum Interpolation {
     /// Linear in each argument.
     #[default]
     Linear,
-    /// The natural cubic spline, or the periodic one. For one argument only.
+    /// The natural cubic spline, or the periodic one. For one or two arguments.
     Cubic,
+    /// The cubic that never leaves the range of the two values beside it, as SciPy's PCHIP. For one
+    /// argument only.
+    Monotone,
+    /// The value at the last knot that is not past the argument.
+    Previous,
 }
 
 /// What a table gives for an argument beyond its knots.
@@ -30,6 +35,12 @@ pub enum Outside {
     Periodic,
 }
 
+impl Interpolation {
+    pub(super) fn is_stepped(self) -> bool {
+        matches!(self, Self::Previous | Self::Nearest)
+    }
+}
+
 fn by_name<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T> {
     let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name));
     found.map(|choice| choice.1).ok_or_else(|| {
@@ -43,7 +54,14 @@ impl FromStr for Interpolation {
 
     fn from_str(name: &str) -> Result<Self> {
         use Interpolation::*;
-        by_name(name, &[("nearest", Nearest), ("linear", Linear), ("cubic", Cubic)])
+        let choices = [
+            ("previous", Previous),
+            ("nearest", Nearest),
+            ("linear", Linear),
+            ("cubic", Cubic),
+            ("monotone", Monotone),
+        ];
+        by_name(name, &choices)
     }
 }
 

@@ -2,7 +2,7 @@
 
 /// Half the second derivative at each knot, given the slope of the chord after each. It is 0 at
 /// both ends, or if `periodic`, what makes the ends join smoothly.
-pub(super) fn curvatures(knots: &[f64], chords: &[f64], periodic: bool) -> Vec<f64> {
+fn curvatures(knots: &[f64], chords: &[f64], periodic: bool) -> Vec<f64> {
     let widths: Vec<f64> = knots.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let natural = solve(&widths, |at| 3.0 * (chords[at] - chords[at - 1]), 0.0);
     if !periodic {
@@ -16,6 +16,20 @@ pub(super) fn curvatures(knots: &[f64], chords: &[f64], periodic: bool) -> Vec<f
         |c: &[f64]| widths[last] * (c[last] + 2.0 * c[0]) + widths[0] * (2.0 * c[0] + c[1]);
     let amount = (3.0 * (chords[0] - chords[last]) - at_join(&natural)) / at_join(&unit);
     natural.iter().zip(&unit).map(|(natural, unit)| natural + amount * unit).collect()
+}
+
+/// [`curvatures`] along each line of `values` whose neighbours lie `stride` apart.
+pub(super) fn along(knots: &[f64], values: &[f64], stride: usize, periodic: bool) -> Vec<f64> {
+    let mut all = vec![0.0; values.len()];
+    let blocks = (0..values.len()).step_by(stride * knots.len());
+    for first in blocks.flat_map(|block| block..block + stride) {
+        let place = |at: usize| first + at * stride;
+        let chord =
+            |at: usize| (values[place(at)] - values[place(at - 1)]) / (knots[at] - knots[at - 1]);
+        let line = curvatures(knots, &Vec::from_iter((1..knots.len()).map(chord)), periodic);
+        line.into_iter().enumerate().for_each(|(at, curvature)| all[place(at)] = curvature);
+    }
+    all
 }
 
 /// The `c` with `ends` at both ends, and between them
