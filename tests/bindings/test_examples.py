@@ -40,6 +40,17 @@ def test_plume(consumers, linkage):
     assert printed.split() == ["mass", "1.000000", "moment", "0.250000"]
 
 
+@linkages
+def test_equation_of_state(consumers, linkage):
+    printed = run(build(consumers, "examples-fortran/eos.f90", linkage), env=FORTRAN_MAIN)
+    gases = [(85, [312.2]), (162, [660, 190])]
+    for line, (attraction, capacity) in zip(printed.splitlines(), gases, strict=True):
+        t, error = (float(line.split()[at]) for at in (-5, -1))
+        heat = t * sum(c * (t / 1000) ** k / (k + 1) for k, c in enumerate(capacity))
+        assert heat - attraction + 7.5657e-16 * t**4 == pytest.approx(1e6, rel=1e-6)
+        assert error < 1e-13
+
+
 def test_mpi(prefix, tmp_path):
     program, source = tmp_path / "integrate", ROOT / "examples-c/mpi/integrate.c"
     run("mpicc", "-std=c99", *WARNINGS.split(), source, *pkg_config(prefix), "-o", program)

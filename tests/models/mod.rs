@@ -4,6 +4,7 @@ mod blocks;
 mod budget;
 #[cfg(not(without_mpfr))]
 mod distributions;
+mod host_tables;
 mod language;
 mod library;
 mod misread;

@@ -296,6 +296,7 @@ fn tables_in_the_text() {
         ("interp(x/4, [0, 1, 2], [0, 1, 0], 'nan', 'cubic')", &[0.6875]),
         ("interp(x, [0, 3], [7, 8], 'nearest')", &[8.]),
         ("interp([x, 3, 9], [0, 1, 3], [7, 8, 9], 'previous', 'clamp')", &[8., 9., 9.]),
+        ("diff(interp(x, [0, 1], [3, 3]), x)", &[NAN]),
         ("f = interp(x, [0, 1, 5], [1, a, 7]); f; grad(f, [x, a])", &[4., 1., 0.75]),
     ];
     for (source, expected) in cases {

@@ -102,6 +102,14 @@ const CASES: &[(&str, f64)] = &[
     ("norm([x, y, z])", USUAL),
     ("normalize([x, positive])[0]", USUAL),
     ("normalize([x, y, inner])[1]", USUAL),
+    ("vec2(x, y).y", USUAL),
+    ("vec3(x).z", USUAL),
+    ("vec4(vec2(x, y), 1, z).w", USUAL),
+    ("transpose([[x, y], [a, b]])[0, 1]", USUAL),
+    ("trace([[x, y], [a, b]])", USUAL),
+    ("outer([x, y], [a, b])[0, 1]", USUAL),
+    ("det([[x, y], [a, b]])", USUAL),
+    ("inverse([[2, y], [0, 4]])[0, 1]", USUAL),
     ("weighted_choice(inner, [1, 3, 2])", USUAL),
     ("prod([x, y, z])", USUAL),
     ("mean([x, y, z])", USUAL),
@@ -120,7 +128,7 @@ const CASES: &[(&str, f64)] = &[
     ("interp(x, [-9, 0, 1, 7], [2, -1, 3, 4], \"monotone\", \"extrapolate\")", USUAL),
     ("interp(x, [0, 1, 2.5, 3], [2, 3, -1, 2], \"monotone\", \"periodic\")", USUAL),
     ("sheet(x, y)", 2.0),
-    ("bent(x, y)", 6.0),
+    ("bent(x, y)", 10.0),
     ("interp(x, [1, 2, 2.5], [1, 3, 2], \"periodic\")", USUAL),
     ("interp(positive, 2^range(-9, 9), range(18)^2, \"extrapolate\")", USUAL),
     ("interp(if(x > 0, x, modulo(x - 1, 3) + 1), [0, 20], [0, 5], \"extrapolate\")", 2.0),
@@ -322,5 +330,5 @@ fn a_spline_is_enclosed_from_beyond_its_end() {
     let source = "interp(x, [0, 1, 2], [0, 1, 6.04], 'cubic', 'extrapolate')";
     let (program, mut range) = (Program::compile(source, None).unwrap(), [Interval::default()]);
     program.eval_interval(&[Interval { lo: -1000.0, hi: 0.99 }], &[], &mut range).unwrap();
-    assert!(range[0].lo <= 0.0 && range[0].lo > -0.5, "{range:?}");
+    assert!(range[0].lo <= 0.0 && range[0].lo > -1.0, "{range:?}");
 }

@@ -140,6 +140,8 @@ contains
     real(c_double), pointer, intent(in) :: array(:)
     type(hx_error), allocatable, intent(out), optional :: error
     integer(word) :: start, first(1), lengths(1), strides(1)
+    real(c_double), pointer :: same(:)
+    type(hx_error), allocatable :: ignored
 
     if (.not. associated(array)) then
       call self%unbind_array(name, error)
@@ -150,6 +152,13 @@ contains
     start = 0
     strides = 0
     if (all(lengths > 0)) then
+      ! For `particles%x`, gfortran 12 passes the particles, which only this shows.
+      same => array(:)
+      if (.not. associated(same, array)) then
+        call self%unbind_array(name, ignored)
+        call refuse('this compiler cannot pass a component of an array: bind a pointer to it', error)
+        return
+      end if
       start = transfer(c_loc(array(first(1))), 0_c_intptr_t)
       if (lengths(1) > 1) &
         strides(1) = transfer(c_loc(array(first(1) + 1)), 0_c_intptr_t) - start
@@ -166,6 +175,8 @@ contains
     logical, intent(in), optional :: transposed
     type(hx_error), allocatable, intent(out), optional :: error
     integer(word) :: start, first(2), lengths(2), strides(2)
+    real(c_double), pointer :: same(:, :)
+    type(hx_error), allocatable :: ignored
 
     if (.not. associated(array)) then
       call self%unbind_array(name, error)
@@ -176,6 +187,13 @@ contains
     start = 0
     strides = 0
     if (all(lengths > 0)) then
+      ! For `particles%x`, gfortran 12 passes the particles, which only this shows.
+      same => array(:, :)
+      if (.not. associated(same, array)) then
+        call self%unbind_array(name, ignored)
+        call refuse('this compiler cannot pass a component of an array: bind a pointer to it', error)
+        return
+      end if
       start = transfer(c_loc(array(first(1), first(2))), 0_c_intptr_t)
       if (lengths(1) > 1) &
         strides(1) = transfer(c_loc(array(first(1) + 1, first(2))), 0_c_intptr_t) - start
@@ -197,6 +215,8 @@ contains
     real(c_float), pointer, intent(in) :: array(:)
     type(hx_error), allocatable, intent(out), optional :: error
     integer(word) :: start, first(1), lengths(1), strides(1)
+    real(c_float), pointer :: same(:)
+    type(hx_error), allocatable :: ignored
 
     if (.not. associated(array)) then
       call self%unbind_array(name, error)
@@ -207,6 +227,13 @@ contains
     start = 0
     strides = 0
     if (all(lengths > 0)) then
+      ! For `particles%x`, gfortran 12 passes the particles, which only this shows.
+      same => array(:)
+      if (.not. associated(same, array)) then
+        call self%unbind_array(name, ignored)
+        call refuse('this compiler cannot pass a component of an array: bind a pointer to it', error)
+        return
+      end if
       start = transfer(c_loc(array(first(1))), 0_c_intptr_t)
       if (lengths(1) > 1) &
         strides(1) = transfer(c_loc(array(first(1) + 1)), 0_c_intptr_t) - start
@@ -223,6 +250,8 @@ contains
     logical, intent(in), optional :: transposed
     type(hx_error), allocatable, intent(out), optional :: error
     integer(word) :: start, first(2), lengths(2), strides(2)
+    real(c_float), pointer :: same(:, :)
+    type(hx_error), allocatable :: ignored
 
     if (.not. associated(array)) then
       call self%unbind_array(name, error)
@@ -233,6 +262,13 @@ contains
     start = 0
     strides = 0
     if (all(lengths > 0)) then
+      ! For `particles%x`, gfortran 12 passes the particles, which only this shows.
+      same => array(:, :)
+      if (.not. associated(same, array)) then
+        call self%unbind_array(name, ignored)
+        call refuse('this compiler cannot pass a component of an array: bind a pointer to it', error)
+        return
+      end if
       start = transfer(c_loc(array(first(1), first(2))), 0_c_intptr_t)
       if (lengths(1) > 1) &
         strides(1) = transfer(c_loc(array(first(1) + 1, first(2))), 0_c_intptr_t) - start

@@ -19,8 +19,8 @@ def low_level_callable(program: Handle, params: Sequence[float]) -> Any:
     if _c.hx_program_output_count(program) != 1:
         check(_c.hx_prepared_call, prepared, (c_double * count)(), count, c_double(), 1)
     # This form is told how many variables SciPy passes, and gives NaN for a wrong count.
-    function: Any = ctypes.cast(
-        _c.hx_prepared_value, CFUNCTYPE(c_double, c_int, POINTER(c_double), c_void_p)
-    )
+    # It is made from the address, since ctypes would tie a cast, and its owner, to the library.
+    address = ctypes.cast(_c.hx_prepared_value, c_void_p).value or 0
+    function: Any = CFUNCTYPE(c_double, c_int, POINTER(c_double), c_void_p)(address)
     function.owner = prepared, program
     return LowLevelCallable(function, c_void_p(prepared.address))

@@ -1,6 +1,5 @@
 //! Values during expansion, and the making of nodes under the budget.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +10,7 @@ use super::known::Known;
 use super::loops::OpenLoop;
 use super::sequences::{Sequence, Source};
 use super::shapes::describe;
-use super::tables::{InterpKey, KnotTable};
+use super::tables::InterpCache;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::front::options::Options;
 use crate::graph::builtins::{self, Body, Builtin};
@@ -73,7 +72,7 @@ pub(super) struct Emitter {
     pub span: Span,
     /// The data made so far from arrays of constants; `None` for other arrays.
     pub data: FxHashMap<Elements, Option<Arc<Data>>>,
-    pub tables: FxHashMap<InterpKey, Rc<KnotTable>>,
+    pub interps: InterpCache,
     pub max_operations: usize,
     pub max_iterations: u64,
     pub is_complex: bool,
@@ -140,7 +139,7 @@ impl Emitter {
             builder,
             span: Span::default(),
             data: FxHashMap::default(),
-            tables: FxHashMap::default(),
+            interps: InterpCache::default(),
             max_operations,
             max_iterations,
             is_complex: options.complex,

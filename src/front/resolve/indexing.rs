@@ -89,7 +89,7 @@ impl Emitter {
     }
 
     /// The row at an index that may vary; NaN if there is none.
-    fn chosen(&mut self, array: Datum, index: NodeId) -> Result<Datum> {
+    pub fn chosen(&mut self, array: Datum, index: NodeId) -> Result<Datum> {
         let Some(data) = self.data_of(array)? else { return self.select_row(array, index) };
         let shape = self.shape(array)?;
         let row = match volume(&shape[1..]) {
@@ -105,12 +105,6 @@ impl Emitter {
         };
         let row = self.shaped(&row, &shape[1..])?;
         self.if_in_range(row, index, shape[0])
-    }
-
-    /// The element at an index that is known only at run time; NaN if there is none.
-    pub fn select(&mut self, array: Elements, index: NodeId) -> Result<NodeId> {
-        let element = self.select_row(Datum::Array(array), index)?;
-        self.scalar(element)
     }
 
     fn select_row(&mut self, array: Datum, index: NodeId) -> Result<Datum> {

@@ -71,7 +71,7 @@ pub(super) static INTRINSICS: &[Intrinsic] = &[
     function(&["outer"], "u, v", 2..=2, matrices::outer),
     function(&["det"], "A", 1..=1, matrices::det),
     function(&["inverse"], "A", 1..=1, matrices::inverse),
-    function(&["interp"], "x, knots, values", 3..=5, tables::interp),
+    function(&["interp"], "x, knots, values", 3..=7, tables::interp),
     // With two arguments, these two are built-ins.
     function(&["hash"], "a, ...", 1..=usize::MAX, |emit, keys| of_keys(emit, "hash", keys)),
     function(&["randn"], "a, ...", 1..=usize::MAX, |emit, keys| of_keys(emit, "randn", keys)),

@@ -124,6 +124,19 @@ impl KnotAxis {
         Self { knots: data(name, knots), scale, search }
     }
 
+    pub fn knot(&self, emit: &mut Emitter, index: NodeId) -> Result<NodeId> {
+        let first = self.knots.values[0];
+        let mut spaced = |operator, number| {
+            let distance = emit.apply_number(operator, index, number)?;
+            if first == 0.0 { Ok(distance) } else { emit.apply_number(Add, distance, first) }
+        };
+        match self.search {
+            KnotSearch::Even(Spacing::Times(step)) => spaced(Mul, step),
+            KnotSearch::Even(Spacing::Over(scale)) => spaced(Div, scale),
+            _ => emit.look_up(&self.knots, index),
+        }
+    }
+
     /// `x` is NaN or between the first knot and the last, unless it `may_be_outside`.
     pub fn locate(&self, emit: &mut Emitter, x: NodeId, may_be_outside: bool) -> Result<Location> {
         let (first, last_index) = (self.knots.values[0], (self.knots.values.len() - 1) as f64);
@@ -153,15 +166,7 @@ impl KnotAxis {
                 if *steps == 0 { anchor } else { emit.clamp(anchor, 0.0, last_index)? }
             }
         };
-        let mut spaced = |operator, number| {
-            let distance = emit.apply_number(operator, anchor, number)?;
-            if first == 0.0 { Ok(distance) } else { emit.apply_number(Add, distance, first) }
-        };
-        let knot = match self.search {
-            KnotSearch::Even(Spacing::Times(step)) => spaced(Mul, step)?,
-            KnotSearch::Even(Spacing::Over(scale)) => spaced(Div, scale)?,
-            _ => emit.look_up(&self.knots, anchor)?,
-        };
+        let knot = self.knot(emit, anchor)?;
         let (offset, is_before) = (emit.apply(Sub, &[x, knot])?, emit.apply(Less, &[x, knot])?);
         Ok(Location { anchor, offset, interval: emit.apply(Sub, &[anchor, is_before])? })
     }

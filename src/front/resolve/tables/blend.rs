@@ -50,7 +50,11 @@ impl Blend {
             (Previous, _) => Ok((Self::Step, Pieces::Previous)),
             (Nearest, _) => Ok((Self::Step, Pieces::Nearest)),
             (Linear, [knots]) => {
-                let slopes = Vec::from_iter(chords(knots, values).iter().map(|it| it.slope));
+                let mut slopes = Vec::from_iter(chords(knots, values).iter().map(|it| it.slope));
+                // A lone 0 would be a constant, and take the NaN outside from the derivative.
+                if slopes == [0.0] {
+                    slopes.push(0.0);
+                }
                 finite(name, slopes.iter().copied().filter(|it| !it.is_nan()).collect())?;
                 Ok((Self::Line(data(name, slopes)), Pieces::Linear))
             }
@@ -67,7 +71,7 @@ impl Blend {
         }
     }
 
-    pub fn corners(name: &str, knots: &[&[f64]], bicubic: Option<Bicubic>) -> Self {
+    fn corners(name: &str, knots: &[&[f64]], bicubic: Option<Bicubic>) -> Self {
         let reciprocals = knots.iter().map(|it| by_interval(name, it, f64::recip));
         Self::Corners(reciprocals.collect(), bicubic)
     }

@@ -8,10 +8,12 @@ mod interp;
 mod modes;
 mod monotone;
 mod spline;
+mod varying;
+mod varying_axis;
 
 use std::sync::Arc;
 
-use super::emit::{Elements, Emitter};
+use super::emit::Emitter;
 use crate::base::error::{Error, Result, Status, shorten};
 use crate::graph::Operator::{Add, And, Equal, GreaterEqual, If, LessEqual, Mul, Sub};
 use crate::graph::{Curve, Data, NodeId};
@@ -19,7 +21,7 @@ use axis::{KnotAxis, Location};
 use bicubic::Bicubic;
 use blend::Blend;
 
-pub(super) use interp::{InterpKey, interp};
+pub(super) use interp::{InterpCache, interp};
 pub use modes::{Interpolation, Outside};
 
 const MAX_DIMENSIONS: usize = 3;
@@ -30,7 +32,7 @@ const MAX_VALUES: usize = i32::MAX as usize;
 pub(super) struct KnotTable {
     dimensions: Vec<Dimension>,
     outside: Outside,
-    values: Values,
+    values: Arc<Data>,
     blend: Blend,
 }
 
@@ -40,13 +42,6 @@ struct Dimension {
     first: f64,
     last: f64,
     count: usize,
-}
-
-#[derive(Debug)]
-enum Values {
-    Stored(Arc<Data>),
-    /// Of `interp`, where they vary.
-    Computed(Elements),
 }
 
 fn data(name: &str, values: Vec<f64>) -> Arc<Data> {
@@ -165,42 +160,20 @@ impl KnotTable {
                 format!("is too large: it is monotone, with over {} values", MAX_VALUES / 2);
             return Err(refuse(Status::Limit, name, &fault));
         }
-        let stored = Values::Stored(data(name, values.to_vec()));
-        let mut table = Self::over(name, knots, stored, interpolation, outside)?;
+        let dimensions = knots.iter().map(|knots| Dimension::new(name, knots, interpolation));
+        let dimensions = dimensions.collect::<Result<_>>()?;
         if !interpolation.is_stepped() && values.iter().any(|value| value.is_infinite()) {
             return Err(invalid(name, "needs finite values to interpolate"));
         }
-        let pieces;
-        (table.blend, pieces) = Blend::new(name, knots, values, interpolation, outside)?;
-        if let Values::Stored(stored) = &mut table.values
-            && let Some(stored) = Arc::get_mut(stored)
-        {
-            stored.curve = Some(Curve {
-                knots: knots.iter().map(|knots| knots.to_vec()).collect(),
-                pieces,
-                extrapolates: outside == Outside::Extrapolate,
-                is_periodic: outside == Outside::Periodic,
-            });
-        }
-        Ok(table)
-    }
-
-    /// The stepped or linear table, which needs to know nothing of its values.
-    fn over(
-        name: &str,
-        knots: &[&[f64]],
-        values: Values,
-        interpolation: Interpolation,
-        outside: Outside,
-    ) -> Result<Self> {
-        let dimensions = knots.iter().map(|knots| Dimension::new(name, knots, interpolation));
-        let dimensions = dimensions.collect::<Result<_>>()?;
-        let blend = if interpolation.is_stepped() {
-            Blend::Step
-        } else {
-            Blend::corners(name, knots, None)
-        };
-        Ok(Self { dimensions, outside, values, blend })
+        let (blend, pieces) = Blend::new(name, knots, values, interpolation, outside)?;
+        let curve = Some(Curve {
+            knots: knots.iter().map(|knots| knots.to_vec()).collect(),
+            pieces,
+            extrapolates: outside == Outside::Extrapolate,
+            is_periodic: outside == Outside::Periodic,
+        });
+        let values = Data { name: name.into(), values: values.to_vec(), formula: None, curve };
+        Ok(Self { dimensions, outside, values: Arc::new(values), blend })
     }
 
     pub fn arity(&self) -> usize {
@@ -233,16 +206,9 @@ impl KnotTable {
                 ]
             }
         };
-        let value = self.value(emit, anchor)?;
+        let value = emit.look_up(&self.values, anchor)?;
         let mut lower = terms[1..].iter().chain([&value]);
         lower.try_fold(terms[0], |sum, &term| emit.call("fma", &[sum, offset, term]))
-    }
-
-    fn value(&self, emit: &mut Emitter, index: NodeId) -> Result<NodeId> {
-        match &self.values {
-            Values::Stored(data) => emit.look_up(data, index),
-            Values::Computed(array) => emit.select(*array, index),
-        }
     }
 
     /// The place among the values of one index for each dimension.
@@ -260,7 +226,7 @@ impl KnotTable {
         let indices = indices.map(|(it, at)| emit.clamp(at.interval, 0.0, (it.count - 1) as f64));
         let indices = indices.collect::<Result<Vec<_>>>()?;
         let index = self.flat_index(emit, &indices)?;
-        let value = self.value(emit, index)?;
+        let value = emit.look_up(&self.values, index)?;
         unless_nan(emit, point, value)
     }
 
@@ -287,7 +253,8 @@ impl KnotTable {
         }
         let places = offsets.iter().map(|&offset| emit.apply_number(Add, origin, offset as f64));
         let places = places.collect::<Result<Vec<_>>>()?;
-        let values = places.iter().map(|&place| self.value(emit, place)).collect::<Result<_>>()?;
+        let values =
+            places.iter().map(|&place| emit.look_up(&self.values, place)).collect::<Result<_>>()?;
         let Some(bends) = bends else { return multilinear(emit, values, &weights) };
         let extrapolates = self.outside == Outside::Extrapolate;
         bends.expand(emit, (&places, &values), (&cells, &weights), extrapolates)
