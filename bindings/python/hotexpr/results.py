@@ -65,7 +65,9 @@ class Results(NamedTuple):
         """One for each name in a list that the library has accepted, such as "x, u, p[2]"."""
         shapes, repeats = array_shapes(known), Counter(known)
         return cls.of_shapes(
-            shapes.get(name, ()) for name in listed(text) for _ in range(repeats[name] or 1)
+            () if repeats[name] else shapes.get(stem(name), ())[name.count("[") :]
+            for name in listed(text)
+            for _ in range(repeats[name] or 1)
         )
 
     @property

@@ -173,6 +173,7 @@ def test_matrices():
         f(many, b, out=np.empty((2, 1, 5), "f")), np.einsum("ijn,jk->ikn", many, b), 1e-6
     )
     assert_array_equal(f.jacobian("B")(a, b), a.reshape(2, 1, 3, 1))
+    assert_array_equal(f.select("C[1]").jacobian("A[1]")(a, b), b.T, strict=True)
     assert_array_equal(f.bind(B=b)(a), a @ b)
     assert_array_equal(f.substitute("B", "A[0]")(a), a @ a[:1].T)
     for wrong in a.T, a.ravel(), [[1, 2, 3], [4, 5]]:
