@@ -4,6 +4,9 @@ use super::dag::Value;
 use super::scopes::{Copies, Instance, LazyNode, MAX_COPIES, Scope, Scopes};
 use crate::graph::Nesting;
 
+/// Each copy of a loop copies all that is in it.
+const MAX_COPIES_IN_LOOPS: usize = 64;
+
 /// A node of the caller's graph. Its operands are earlier items.
 pub(crate) type Item<'a> = LazyNode<'a, u32>;
 
@@ -53,9 +56,10 @@ impl Schedule {
         };
         // Work that many branches share should not make every loop run ahead of its branch. Work
         // in a loop has no place outside it, so it cannot be shared among copies of that loop.
-        let exactly = |item: Value| match nesting.has_loops() && nesting.depth(item.0) == 0 {
-            true => Copies::Preferably(MAX_COPIES),
-            false => Copies::AtMost(MAX_COPIES),
+        let exactly = |item: Value| match nesting.depth(item.0) {
+            _ if !nesting.has_loops() => Copies::AtMost(MAX_COPIES),
+            0 => Copies::Preferably(MAX_COPIES),
+            _ => Copies::AtMost(MAX_COPIES_IN_LOOPS),
         };
         let scopes = analyse(&exactly).or_else(|| analyse(&|_| Copies::One));
         let mut scopes = scopes.expect("only repeating an item can fail");

@@ -188,11 +188,15 @@ fn are_written_as_one_would() {
 fn what_no_branch_needs_neither_runs_nor_traps() {
     let source = "never = { n = 0; while n >= x { n = 1 - n }; n }
         x > 0 ? never : 0; y > 1 and never; require(y, y, '') < 2 or never
-        { s = 0; for k in range(y + 3) { if k > 8 { s += never }; if x != 0 { s += k/x + 1/x } }; s }";
+        { s = 0; for k in range(y + 3) { if k > 8 { s += never }; if x != 0 { s += k/x + 1/x } }; s }
+        { s = 0; for i in range(y + 2) { if i > 1 { break }; if s > 5 { continue }
+            for j in range(y + 2) { if j > 1 { break }; if s > 5 { continue }
+              for k in range(y + 2) { if k > 1 { break }; if k < 2 { continue }
+                while s >= x { s = 1 - s } } } }; s }";
     let program = with_budget(source, "x, y", u64::MAX).program;
     let driver = "#define _GNU_SOURCE\n#include <fenv.h>\nvoid f_(const double *, const double *, double *);\n\
-        int main(void) { double x[] = {0, 1}, y[4]; f_(x, x, y);\n\
-        return fetestexcept(FE_INVALID | FE_DIVBYZERO) || y[2] != 1 || y[3] != 0; }\n";
+        int main(void) { double x[] = {0, 1}, y[5]; f_(x, x, y);\n\
+        return fetestexcept(FE_INVALID | FE_DIVBYZERO) || y[2] != 1 || y[3] != 0 || y[4] != 0; }\n";
     let folder = Folder::new("idle_loops");
     folder.write("main.c", driver).write("f.f90", program.export("fortran", "f").unwrap());
     folder.write("f.c", program.export("c", "f_").unwrap());
