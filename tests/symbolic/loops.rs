@@ -172,6 +172,7 @@ fn derivatives_of_loops_are_those_of_the_loops_written_out() {
                 assert_close(&at_point(&looped, point), &at_point(&plain, point), &context);
             }
             if seed % 16 == at {
+                println!("{context}");
                 let make = |it: &_| way(&Program::compile_with(&texts[0], Some(SIGNATURE), it)?);
                 Engines::<f64>::of(make).unwrap().eval(&points, &COUNTS, &context);
             }
@@ -311,6 +312,8 @@ fn singular_points_within_and_after_loops() {
         "diff(cbrt({ y = 1; for k in range(n) { y *= x }; y }), x)",
         "diff(sign(x)*{ y = 0; for k in range(n) { y += abs(x) }; y }, x)",
         "diff(diff({ y = 1; for k in range(n - 1) { y *= abs(x) }; y }, x), x)",
+        "diff(diff({ y = x; for k in range(n) { y = abs(y) }; y }^2, x), x)",
+        "diff(cbrt({ y = x; for k in range(n) { y = abs(y) }; y }), x)",
     ];
     for text in hidden {
         assert!(eval(&compile(text, "x; n"), &[0.0, 3.0])[0].is_nan(), "{text}");

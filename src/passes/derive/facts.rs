@@ -75,8 +75,8 @@ pub(super) struct Facts {
     pub steep: bool,
     /// Whether it can have a step, a kink or an infinite slope.
     pub rough: bool,
-    /// Whether it may depend on a root that lies out of sight, in a loop.
-    pub hides_root: bool,
+    /// Whether it may depend on a singular site that lies out of sight, in a loop.
+    pub hides_site: bool,
 }
 
 impl Facts {
@@ -113,7 +113,7 @@ impl Facts {
             falls: has(past::FALLS),
             steep: has(past::STEEP),
             rough,
-            hides_root: has(past::ROOT),
+            hides_site: has(past::SITE),
             ..self
         }
     }
@@ -135,7 +135,7 @@ impl Facts {
             falls: self.falls || second.falls,
             steep: self.steep || second.steep,
             rough: self.rough || second.rough,
-            hides_root: self.hides_root || second.hides_root,
+            hides_site: self.hides_site || second.hides_site,
             ..Self::default()
         }
     }

@@ -34,7 +34,8 @@ pub(super) fn add_limits(
 ) -> Result<()> {
     let mut nodes = plan.vertices.iter().map(|vertex| vertex.node);
     // The entries may have squared a slope of `abs` that the functions hold.
-    let has_sides = nodes.clone().any(|node| side_of(algebra.graph(), node).is_some());
+    let has_sides = algebra.seeds.hide_sides
+        || nodes.clone().any(|node| side_of(algebra.graph(), node).is_some());
     if !has_sides
         && roots.as_ref().map_or_else(|| !nodes.any(|it| is_root(algebra, it)), |it| it.is_empty())
     {

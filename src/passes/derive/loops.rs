@@ -8,13 +8,14 @@ use std::collections::BTreeSet;
 
 use super::algebra::Algebra;
 use super::flat::{Cuts, Flat, reached};
-use super::guards::{is_root, steep_at};
-use super::marks::{Exceptions, general_forms};
+use super::guards::steep_at;
+use super::marks::{Exceptions, general_forms, side_of};
 use super::motion::Motion;
 use super::rules::arguments;
 use super::seeds::{LoopValue, Seed, Seeds, past};
 use super::{Row, sweep_rows};
 use crate::base::error::{Result, within_limit};
+use crate::graph::builtins::Growth;
 use crate::graph::{GraphBuilder, NodeId, NodeMap, Users};
 use crate::passes::{Formulas, Variable};
 
@@ -76,15 +77,18 @@ fn add_tangents(
     let mut algebra = Algebra::new(copy, formulas, seeds);
     let flows = Flows::new(&algebra, flat, functions)?;
     let columns = flows.columns(&mut algebra, flat)?;
-    let steep =
-        |&node: &NodeId| is_root(&mut algebra, node) || steep_at(&mut algebra, node).is_some();
-    let roots: Vec<_> = flows.nodes.iter().copied().filter(steep).collect();
+    let is_site = |&node: &NodeId| {
+        matches!(algebra.growth(node), Growth::Length | Growth::Magnitude)
+            || steep_at(&mut algebra, node).is_some()
+    };
+    let sites: Vec<_> = flows.nodes.iter().copied().filter(is_site).collect();
+    seeds.hide_sides = flows.nodes.iter().any(|&node| side_of(copy.graph(), node).is_some());
 
     let mut moving = Vec::new();
     let variable = |copy: &GraphBuilder, leaf| Variable::of(&copy.graph().node(leaf).op);
     for (slot, columns) in columns.into_iter().enumerate() {
-        // Only a root asks whether its operand stands still.
-        let has_motion = !roots.is_empty() && !columns.is_empty();
+        // Only a site asks whether its operand stands still.
+        let has_motion = !sites.is_empty() && !columns.is_empty();
         let owner = flat.slots[slot].owner;
         let motion = has_motion.then(|| flat.add_slot(copy, owner)).transpose()?;
         let tangents = columns.into_iter().map(|column| Ok((column, flat.add_slot(copy, owner)?)));
@@ -98,7 +102,7 @@ fn add_tangents(
         }
         moving.extend((!tangents.is_empty()).then_some(Moving { slot, tangents, motion }));
     }
-    for (leaf, past) in flows.pasts(&mut Algebra::new(copy, formulas, seeds), flat, &roots)? {
+    for (leaf, past) in flows.pasts(&mut Algebra::new(copy, formulas, seeds), flat, &sites)? {
         if let Some(value) = variable(copy, leaf).and_then(|it| seeds.of_loops.get_mut(&it)) {
             value.past = past;
         }
@@ -232,9 +236,9 @@ impl Flows {
         &self,
         algebra: &mut Algebra,
         flat: &Flat,
-        roots: &[NodeId],
+        sites: &[NodeId],
     ) -> Result<Vec<(NodeId, u64)>> {
-        let mut sources = Vec::from_iter(roots.iter().map(|&root| (root, past::ROOT)));
+        let mut sources = Vec::from_iter(sites.iter().map(|&site| (site, past::SITE)));
         for slot in self.nodes.iter().filter_map(|&node| flat.slot_of(node)) {
             let slot = &flat.slots[slot];
             sources.extend(slot.values.map(|it| (slot.leaves[0], algebra.facts(it).as_past())));

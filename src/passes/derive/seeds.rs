@@ -21,8 +21,8 @@ pub(super) mod past {
     pub const INFINITE: u64 = 1 << 3;
     pub const OUTGROWS: u64 = 1 << 4;
     pub const FALLS: u64 = 1 << 5;
-    /// A root, or another function with an infinite derivative where it is finite.
-    pub const ROOT: u64 = 1 << 6;
+    /// A root, an `abs`, or any other function that `sites` would count.
+    pub const SITE: u64 = 1 << 6;
 }
 
 /// A variable that stands for what a loop carries into a turn, or ends with.
@@ -39,6 +39,8 @@ pub(super) struct LoopValue {
 pub(crate) struct Seeds {
     pub(super) of_variables: FxHashMap<Variable, Seed>,
     pub(super) of_loops: FxHashMap<Variable, LoopValue>,
+    /// Whether a value of a loop may hold a slope of `abs`, even one that does not move.
+    pub(super) hide_sides: bool,
 }
 
 impl FromIterator<(Variable, Seed)> for Seeds {

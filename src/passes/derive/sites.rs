@@ -169,7 +169,7 @@ impl Sites {
         let is_expanded = match root {
             Some((_, 3)) => operand.contact == 1,
             _ => (root.is_some() || is_hypot) && (own.contact == 1 || self.roots.is_some()),
-        } && !own.hides_root
+        } && !own.hides_site
             && self.roots.as_ref().is_none_or(|roots| roots.contains(&own.key));
         let key = root.map_or(own.key, |(_, degree)| operand.key ^ u64::from(degree));
         let kind = if is_expanded { SiteKind::Root } else { SiteKind::Other };
