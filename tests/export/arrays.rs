@@ -7,9 +7,10 @@ use super::runners::{GCC, GFORTRAN, JULIA, OCTAVE};
 use super::{Folder, compile, options};
 use crate::common::bits;
 
-const SOURCE: &str = "q[x]; p[x][y]; m[x, y]; size(q) + 10*size(m); sum(q); p[x][2] + q[1]
+const SOURCE: &str = "q[x]; p[x][y]; m[x, y]; size(q) + 10*size(m) + tables; sum(q); p[x][2] + q[1]
     { s = 0; for row in p { s += dot(row, [1, 2, 4]) }; s } + sum([sum(r) for r in m])
-    diff(sum([v*x*x for v in q]), x)";
+    diff(sum([v*x*x for v in q]), x)
+    tables = size(q) > 1 ? interp(9*x, q, q*2, 'clamp') + interp(x, y, [0, 8], [0, 2], m, 'clamp') : 0";
 const SIGNATURE: &str = "x, y; q[], p[][3], m[][], idle[]";
 const OUTPUTS: usize = 8;
 /// Each pair of these is a point. The drivers write 1e30 for infinity and -1e30 for NaN.
@@ -146,7 +147,8 @@ fn in_a_formula() {
     assert!(expected::<f64>(&again) == expected::<f64>(&program), "{text}");
     let plain = "q[x] + m[y, 1] + p[x, 2]*size(m[0])";
     assert_eq!(compile(plain, SIGNATURE).export("formula", "").unwrap(), plain);
-    assert!(!text.contains("fmax"), "{text}");
+    let sum = compile("sum(q)", SIGNATURE).export("formula", "").unwrap();
+    assert!(sum.contains("q[v1]"), "{sum}");
     // A formula would refuse this as a constant index.
     let bound = compile("q[k]", "; k, q[]").bind("k", &[-0.5]).unwrap();
     assert!(Program::compile(&bound.export("formula", "").unwrap(), Some("; q[]")).is_ok());
