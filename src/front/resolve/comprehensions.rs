@@ -19,7 +19,7 @@ const SHORT: usize = 256;
 const SHORT_NEST: usize = 1 << 14;
 const LEAST_LOOPED: usize = 8;
 /// The work of a turn that is written out, besides its body.
-const TURN_WORK: usize = 4;
+const TURN_WORK: usize = 7;
 
 pub(super) struct Comprehension<'a> {
     start: Checkpoint<'a>,

@@ -73,9 +73,19 @@ pub(super) fn tidy(emit: Emitter, outputs: &mut [Output]) -> Result<GraphBuilder
     let mut needs = Needs { graph, aliases, tokens, nodes, pending, loops };
     needs.spread();
     let mut kept = FxHashMap::default();
-    for (beginning, (_, positions)) in needs.loops {
+    let own_ends = FxHashSet::from_iter(tokens.iter().map(|&token| graph.operands_of(token)[0]));
+    for (beginning, (end, positions)) in needs.loops {
         let mut positions = Vec::from_iter(positions);
         positions.sort_unstable();
+        // The token is not needed where another value takes in the same failures.
+        let next = &graph.operands_of(end)[2..];
+        if let ([0, others @ ..], &[effect, _]) = (&*positions, graph.operands_of(next[0]))
+            && own_ends.contains(&end)
+            && others.iter().any(|&at| ends_alike(graph, effect, next[at as usize]))
+        {
+            needs.nodes[next[0].index()] = false;
+            positions.remove(0);
+        }
         kept.insert(beginning, positions);
     }
 

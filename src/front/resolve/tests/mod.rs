@@ -1,4 +1,5 @@
 mod docs;
+mod loops;
 mod meaning;
 mod random;
 mod refusals;
