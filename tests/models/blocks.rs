@@ -181,6 +181,10 @@ fn statements_fail_where_they_are_reached() {
         ("{ for k in range(100 + x) {}; 1 }", Limit),
         ("f(a) = { while a > 0 {}; a }; { unused = f(x); 1 }", Limit),
         ("{ for k in range(50) { if x <= 0 { continue }; while true {} }; 1 }", Limit),
+        (
+            "{ a = 0; while a < 1 { for k in [1, 2] { if x <= 0 { return 1 }; a = require(0, 1, 'no') } }; a }",
+            Domain,
+        ),
         ("{ require(x <= 0, 1, 'no'); 1 }", Domain),
         ("{ for k in range(50) { if k >= x { break }; t = require(k, 1, 'no') }; 1 }", Domain),
         ("diff({ for k in range(x) { t = require(k, 1, 'no') }; x^2 }, x)", Domain),

@@ -266,7 +266,8 @@ impl<'a> Expander<'a> {
         let Some(exit) = flow.exit else {
             return Ok(Outcome { state, returns: No, value: Datum::Unknown, effect });
         };
-        if exit.returns != Yes {
+        // A loop around this one reaches the locals of the points that return, too.
+        if exit.returns != Yes || self.construct().in_loop.is_some() {
             state = self.emit.join_all(exit.is_taken, exit.state, state)?;
         }
         let returns = self.emit.both(exit.is_taken, exit.returns)?;
