@@ -81,7 +81,7 @@ pub(super) fn tidy(emit: Emitter, outputs: &mut [Output]) -> Result<GraphBuilder
         let next = &graph.operands_of(end)[2..];
         if let ([0, others @ ..], &[effect, _]) = (&*positions, graph.operands_of(next[0]))
             && own_ends.contains(&end)
-            && others.iter().any(|&at| ends_alike(graph, effect, next[at as usize]))
+            && others.iter().any(|&at| fails_with(graph, next[at as usize], effect))
         {
             needs.nodes[next[0].index()] = false;
             positions.remove(0);
@@ -128,6 +128,12 @@ pub(super) fn tidy(emit: Emitter, outputs: &mut [Output]) -> Result<GraphBuilder
     }
     outputs.iter_mut().for_each(|output| output.node = copies[output.node.index()]);
     Ok(builder)
+}
+
+/// Whether `value` plainly fails wherever `effect` does, as it does after `value += effect`.
+fn fails_with(graph: &Graph, value: NodeId, effect: NodeId) -> bool {
+    let is_strict = matches!(graph.node(value).op, Op::Operator(it) if it.laziness().is_none());
+    ends_alike(graph, value, effect) || is_strict && graph.operands_of(value).contains(&effect)
 }
 
 /// Whether both are last values of one loop, and so fail together.
