@@ -48,8 +48,9 @@ pub(crate) enum DagOp {
     /// The entry of this table at a number that is within it. It is always guarded in a branch,
     /// so that it never sees garbage.
     Lookup(u32),
-    /// Of this host's array, as it is bound when the program runs.
-    Field { array: u32, field: Field },
+    /// Of this host's array, as it is bound when the program runs. It `varies` unless what is
+    /// hoisted is computed anew for each call.
+    Field { array: u32, field: Field, varies: bool },
     /// Of an index within its axis, and that axis's stride: their product, as an integer.
     Offset,
     /// The entry of this host's array at a sum of offsets. It is guarded as a `Lookup` is.
@@ -272,7 +273,7 @@ impl Dag {
             known.entry(hash(node), |at| nodes[at.index()] == node, |at| hash(nodes[at.index()]));
         let add = || {
             use DagOp::{Field, Input, Join, Loop, Site};
-            let starts = matches!(node.op, Input(_) | Join { .. } | Field { .. })
+            let starts = matches!(node.op, Input(_) | Join { .. } | Field { varies: true, .. })
                 || matches!(node.op, Site { varies: true, .. } | Loop { varies: true, .. });
             varies.push(starts || node.data().iter().any(|operand| varies[operand.index()]));
             nodes.push(node);

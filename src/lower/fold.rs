@@ -152,14 +152,14 @@ impl Sink for DagSink {
 
     fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> Value {
         let array = self.index_of(array);
-        self.dag.leaf(DagOp::Field { array, field: Field::Length(axis as u8) })
+        self.dag.leaf(DagOp::Field { array, field: Field::Length(axis as u8), varies: true })
     }
 
     fn entry(&mut self, array: &Arc<HostArray>, indices: &[Value]) -> Value {
         let (array, mut offset) = (self.index_of(array), self.dag.number(0.0));
         for (axis, &index) in (0..).zip(indices) {
             let [last, stride] = [Field::Last(axis), Field::Stride(axis)]
-                .map(|field| self.dag.leaf(DagOp::Field { array, field }));
+                .map(|field| self.dag.leaf(DagOp::Field { array, field, varies: true }));
             let index = self.clamped(index, last);
             let along = self.dag.add(DagOp::Offset, &[index, stride]);
             offset = self.dag.apply(IntAdd, &[along, offset]);

@@ -36,7 +36,7 @@ impl Dag {
     }
 
     /// The loop that a `Repeat` ends.
-    pub fn loop_of(&self, end: DagNode) -> Loop {
+    pub(super) fn loop_of(&self, end: DagNode) -> Loop {
         let DagNode { op: DagOp::Repeat(max_turns), args: [condition, mut link, beginning, _] } =
             end
         else {
@@ -52,7 +52,10 @@ impl Dag {
     }
 
     /// Adds the loop's `Repeat`.
-    pub fn close_loop(&mut self, Loop { beginning, condition, carried, max_turns }: Loop) -> Value {
+    pub(super) fn close_loop(
+        &mut self,
+        Loop { beginning, condition, carried, max_turns }: Loop,
+    ) -> Value {
         let link = |link, &[now, next]: &[Value; 2]| self.add(DagOp::Next, &[link, now, next]);
         let last = carried.iter().fold(beginning, link);
         self.add(DagOp::Repeat(max_turns), &[condition, last, beginning])
@@ -104,6 +107,46 @@ impl Dag {
     }
 }
 
+/// How often a value has to be computed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Changes {
+    WithParams,
+    WithArrays,
+    WithPoints,
+}
+
+/// All that is in a nest of loops changes together.
+fn changes(dag: &Dag, nesting: &Nesting) -> Vec<Changes> {
+    let mut changes: Vec<Changes> = Vec::with_capacity(dag.nodes().len());
+    for (at, node) in (0..).zip(dag.nodes()) {
+        let own = match node.op {
+            DagOp::Input(_) | DagOp::Site { varies: true, .. } => Changes::WithPoints,
+            // The calls of a loop are in order with those of the points.
+            DagOp::Host(_) if nesting.depth(at) > 0 => Changes::WithPoints,
+            DagOp::Field { .. } => Changes::WithArrays,
+            _ => Changes::WithParams,
+        };
+        changes.push(node.data().iter().map(|it| changes[it.index()]).fold(own, Changes::max));
+    }
+    for at in (0..changes.len()).rev() {
+        if let Some(end) = nesting.around(at as u32) {
+            changes[at] = changes[end as usize];
+        }
+    }
+    changes
+}
+
+/// Lets the work on the host's arrays alone be hoisted, for an engine that sets up at each call.
+pub(super) fn with_fixed_arrays(old: &Dag) -> Dag {
+    let changes = changes(old, &old.nesting());
+    old.rebuild(old.precision, |dag, value, mut node| {
+        if let DagOp::Field { varies, .. } | DagOp::Loop { varies, .. } = &mut node.op {
+            *varies = changes[value.index()] == Changes::WithPoints;
+        }
+        dag.push(node)
+    })
+}
+
 /// Adds to each loop's condition those under which it is needed, and says which loops vary.
 pub(super) fn confine(old: &Dag) -> Dag {
     let needs = Needs::new(old);
@@ -114,10 +157,10 @@ pub(super) fn confine(old: &Dag) -> Dag {
     for value in order {
         let node = old.node(value).map(|operand| new[operand.index()]);
         new[value.index()] = match node.op {
-            DagOp::Loop { index, .. } => {
-                let varies = needs.nesting.around(value.0).is_some_and(|end| needs.varies(end));
-                dag.leaf(DagOp::Loop { index, varies })
-            }
+            DagOp::Loop { index, .. } => dag.leaf(DagOp::Loop {
+                index,
+                varies: needs.changes[value.index()] > Changes::WithParams,
+            }),
             DagOp::Repeat(_) => {
                 let mut needed = dag.leaf(DagOp::Truth(false));
                 for branches in needs.of(value) {
@@ -145,25 +188,18 @@ struct Needs {
     scopes: Scopes,
     /// For each node, the last end of a loop that it depends on.
     last_loops: Vec<Option<Value>>,
-    /// For the end of each loop, whether it must stay with the work on each point.
-    varying: Vec<bool>,
+    changes: Vec<Changes>,
 }
 
 impl Needs {
     fn new(dag: &Dag) -> Self {
         let (nesting, count) = (dag.nesting(), dag.nodes().len());
-        let (mut last_loops, mut varying) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut last_loops = Vec::with_capacity(count);
         for (value, node) in (0..).map(Value).zip(dag.nodes()) {
-            let operands = || node.operands().iter().map(|operand| operand.index());
-            let inherited = operands().filter_map(|at| last_loops[at]).max();
+            let inherited = node.operands().iter().filter_map(|it| last_loops[it.index()]).max();
             last_loops.push(if nesting.is_end(value.0) { Some(value) } else { inherited });
-            // The calls of a loop are in order with those of the points.
-            let calls = matches!(node.op, DagOp::Host(_)) && nesting.depth(value.0) > 0;
-            varying.push(dag.varies(value) || calls || operands().any(|at| varying[at]));
         }
-        for at in (0..count).rev() {
-            varying[at] |= nesting.around(at as u32).is_some_and(|end| varying[end as usize]);
-        }
+        let changes = changes(dag, &nesting);
         let node = |value: Value| match LazyNode::of(&dag.nodes()[value.index()]) {
             node if nesting.is_end(value.0) => LazyNode { lazy: None, ..node },
             node => node,
@@ -175,11 +211,7 @@ impl Needs {
         };
         let scopes = Scopes::of_graph(count, node, dag.roots(), copies, &Nesting::default());
         let scopes = scopes.expect("no node has to be repeated");
-        Self { nesting, scopes, last_loops, varying }
-    }
-
-    fn varies(&self, node: u32) -> bool {
-        self.varying[node as usize]
+        Self { nesting, scopes, last_loops, changes }
     }
 
     /// The loop is needed only where all the conditions of one of these lists hold.
@@ -205,7 +237,7 @@ impl Needs {
         let outer_loops = std::iter::successors(around(&end.0), around);
         let holds_both = |it| outer_loops.take(MAX_CONDITIONS).any(|outer| outer == it);
         self.last_loops[condition.index()] < Some(end)
-            && (self.varies(end.0) || !self.varies(condition.0))
+            && self.changes[condition.index()] <= self.changes[end.index()]
             && around(&condition.0).is_none_or(holds_both)
     }
 }

@@ -283,14 +283,19 @@ impl<'a> Lowered<'a> {
     }
 
     fn in_lanes(&self, target: Option<Target>) -> Cow<'_, Dag> {
-        let Some(native) = target else { return Cow::Borrowed(&self.dag) };
+        let mut dag = Cow::Borrowed(&*self.dag);
+        if !dag.externals.arrays.is_empty() {
+            dag = Cow::Owned(loops::with_fixed_arrays(&dag));
+            dag.verify("fixing the arrays", Legal::INTERPRETED);
+        }
+        let Some(native) = target else { return dag };
         let mode = Mode {
             fast: self.fast_math,
             scales: native.has_scale,
             blends: native.mask_registers > 0,
             ..Mode::PLAIN
         };
-        let dag = expand(&self.dag, mode, |varies| varies);
+        let dag = expand(&dag, mode, |varies| varies);
         dag.verify_staged("inlining", legal_in_lanes(target), Legal::SETUP);
         let dag = reciprocals::offer_hoisted_reciprocals(dag, native);
         dag.verify_staged("hoisting reciprocals", legal_in_lanes(target), Legal::SETUP);

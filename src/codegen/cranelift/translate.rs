@@ -104,7 +104,7 @@ impl<T: Real> IrBuilder<'_, '_, T> {
                 let start = function.word(externals.tables[table as usize].address());
                 return Some(self.load_at(start, index));
             }
-            DagOp::Field { array, field } => {
+            DagOp::Field { array, field, .. } => {
                 let address = field.address(&externals.arrays[array as usize], T::PRECISION);
                 let address = function.word(address);
                 return Some(function.load(address, 0));
