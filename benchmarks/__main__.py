@@ -21,6 +21,7 @@ TABLES = (
     "memory",
     "derivatives",
     "callbacks",
+    "loops",
     "scaling",
 )
 EXAMPLES = """examples:

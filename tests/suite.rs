@@ -12,6 +12,7 @@ mod fuzzing;
 mod header;
 mod host;
 mod layers;
+mod loops;
 mod models;
 mod numbers;
 mod random_programs;

@@ -7,6 +7,7 @@ use crate::common::{Engines, Number, Rows, bits};
 /// Larger programs only have to compile, since the engines would take too long.
 const MOST_VARIABLES: usize = 24;
 const MAX_OPERATIONS: usize = 2000;
+const MAX_TURNS: u64 = 2000;
 /// A batch repeats the points this often, to reach its pipeline.
 const BATCH_POINTS: usize = 101;
 
@@ -16,7 +17,7 @@ const BATCH_POINTS: usize = 101;
 pub fn check(source: &str, signature: Option<&str>, numbers: &[f64], engines: Option<u8>) -> bool {
     let compile = |options: &Options| {
         let mut options = options.clone();
-        options.max_operations = MAX_OPERATIONS;
+        (options.max_operations, options.max_iterations) = (MAX_OPERATIONS, MAX_TURNS);
         Program::compile_with(source, signature, &options)
     };
     let program = match compile(&Options::default()) {

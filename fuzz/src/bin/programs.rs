@@ -10,7 +10,10 @@ use arbitrary::{Result, Unstructured};
 const FORMS: &str = "@ + @;@ - @;@*@;@/@;-@;@^@;@^2;@^-3;@ % @;@ < @;@ <= @;@ > @;@ >= @;@ == @;\
     @ != @;@ and @;@ or @;!@;@ ? @ : @;@ < @ ? @ : @;@*(@ < @)*(@ > @);sqrt(@) < @;@ <= sqrt(@);\
     f(@, @);require(@, @, 'no');choose(@, [@, @, 2]);choose(@, [1, 5, 2]);norm([@, @]);\
-    sort([@, @, @])[1];argmax([@, @]);sum([v for v in [@, @] if v > @]);diff(@, x)";
+    sort([@, @, @])[1];argmax([@, @]);sum([v for v in [@, @] if v > @]);diff(@, x);\
+    {s = @\n for k in range(@) {s = s*@ + k}\n s};{s = @\n while s < @ {s += @\n if s > @ {break}}\n s};\
+    {s, r = @, @\n for k in range(@) {for n in range(k) {s, r = r, f(s, @)}\n if r < @ {return k}}\n s};\
+    sum([sin(k*@) for k in range(@)]);[@, @, @][floor(@)]";
 const NUMBERS: [f64; 20] = [
     0.0,
     -0.0,

@@ -1,0 +1,204 @@
+//! What the engines owe loops: the budget, no idle turns, and right values under any pressure.
+
+use std::fmt::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fastrand::Rng;
+use hotexpr::{Batch, HostFunction, Isa, Options, Program, Result, Status};
+
+use crate::common::{Engines, Number, capped, instruction_sets};
+
+fn within(turns: u64, source: &str, signature: &str, options: &Options) -> Result<Program> {
+    let mut options = options.clone();
+    options.max_iterations = turns;
+    Program::compile_with(source, Some(signature), &options)
+}
+
+/// Whether the point runs out of turns. Every engine must agree, in both precisions.
+fn runs_out(turns: u64, source: &str, [x, p]: [f64; 2]) -> bool {
+    fn each<T: Number>(turns: u64, source: &str, [x, p]: [f64; 2]) -> Vec<bool> {
+        let mut engines = Engines::<T>::of(|it| within(turns, source, "x; p", it)).unwrap();
+        let runs = engines.run_each(&vec![vec![T::of(x)]; 70], &[T::of(p)]);
+        let is_out = |(name, rows, status): (&str, Vec<Vec<T>>, Result<()>)| {
+            assert_eq!(status.is_err(), rows[0][0].into().is_nan(), "{name}: {source}");
+            status.inspect_err(|error| assert_eq!(error.status(), Status::Limit, "{name}")).is_err()
+        };
+        runs.into_iter().map(is_out).collect()
+    }
+    let verdicts =
+        [each::<f64>(turns, source, [x, p]), each::<f32>(turns, source, [x, p])].concat();
+    assert!(verdicts.iter().all(|&it| it == verdicts[0]), "{verdicts:?}: {source}");
+    verdicts[0]
+}
+
+#[test]
+fn the_budget_counts_every_turn_of_a_point() {
+    let count = "count(n) = { s = 0; while s < n { s += 1 }; s }\n";
+    for (source, turns) in [
+        ("count(x)", 20),
+        ("count(p)*x", 30),
+        ("count(x) + count(x + p)", 70),
+        ("count(count(x) + 1)", 41),
+        ("count(x) + if(x < 0, count(x + p), 1)", 20),
+        ("{ s = 0; for k in range(x) { s += count(k + x) }; s }", 20 + 590),
+        ("{ s = 0; for k in range(x) { if k < 2 { s += count(k + p) } }; s }", 20 + 61),
+    ] {
+        let source = format!("{count}{source}");
+        assert!(!runs_out(turns, &source, [20.0, 30.0]), "{source}");
+        assert!(runs_out(turns - 1, &source, [20.0, 30.0]), "{source}");
+    }
+}
+
+#[test]
+fn a_float_counts_its_turns_past_its_whole_numbers() {
+    let program = within(20_000_000, "{ while x > 0 {}; 1 }", "x", &Options::default()).unwrap();
+    let error = program.eval(&[1f32], &[], &mut [0.0]).unwrap_err();
+    assert_eq!((error.status(), error.place().map(|it| it.column)), (Status::Limit, Some(3)));
+}
+
+/// With no budget, this would never end if a loop ran for a point that does not need it.
+#[test]
+fn a_loop_runs_only_where_it_is_needed() {
+    let grow = "grow(u) = { while u < 8 { u *= 2 }; [u, 3*u] }\n";
+    for (source, at_one) in [
+        ("if(x > 0, grow(x)[0], 0)", 8.0),
+        ("if(x > 0, grow(x)[0], 0) + if(x > 0.5, grow(x)[1], 0)", 32.0),
+        ("r = grow(x); v = if(x > 0, r, [0, 0]); if(sin(x) > 0, v[0], v[1])", 8.0),
+        ("if(p > 0, grow(p)[0]*x, max(x, 0))", 1.0),
+        ("{ s = 0; for k in range(3 + p) { if x > 0 { s += k + grow(x)[0] } }; s }", 17.0),
+        ("{ s = 0; for k in range(2*x) { s += grow(x + k)[0] }; s }", 16.0),
+        ("{ s = 0; for k in range(2*x) { s += k + grow(x)[0] }; s }", 17.0),
+        ("{ if x <= 0 { return 0 }; grow(grow(x)[0]/16)[1] }", 24.0),
+    ] {
+        let source = format!("{grow}{source}");
+        let mut engines = Engines::<f64>::of(|it| within(u64::MAX, &source, "x; p", it)).unwrap();
+        let points = Vec::from_iter((0..77).map(|at| vec![f64::from(at % 3) - 1.0]));
+        for (point, row) in points.iter().zip(engines.eval(&points, &[-1.0], &source)) {
+            assert_eq!(row, [if point[0] > 0.0 { at_one } else { 0.0 }], "{source}");
+        }
+    }
+}
+
+/// Had it gone on, each point would take as long again.
+#[test]
+fn a_batch_stops_at_the_first_point_past_the_budget() {
+    let endless = "{ n = 0; while x > 0 { n += 1 }; require(x != -1, n, 'no') }";
+    let mut inputs = vec![1.0; 1_000_000];
+    inputs[..1001].fill(0.0);
+    inputs[3] = -1.0;
+    for (isa, source) in instruction_sets()
+        .into_iter()
+        .flat_map(|isa| [(isa, endless.to_owned()), (isa, format!("same({endless})"))])
+    {
+        let mut options = capped(isa);
+        let same = HostFunction::new("same", 1..=1, |given, results| {
+            results[0] = given[0];
+            true
+        });
+        options.functions.add(same).unwrap();
+        for threads in [1, 2] {
+            options.threads = threads;
+            let batch = Batch::new(&within(1_000_000, &source, "x", &options).unwrap()).unwrap();
+            let mut outputs = vec![0.0_f64; inputs.len()];
+            let error = batch.eval(&[&inputs], &[], &mut [&mut outputs]).unwrap_err();
+            assert_eq!(error.status(), Status::Limit, "{isa:?}");
+            assert!(
+                threads > 1 || error.point() == Some(1001) && outputs[1001].is_nan(),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pure_host_function_is_called_in_each_turn_that_reaches_it() {
+    let source =
+        "{ s = half(x); for k in range(x) { if k != 1 { s += half(s + k) } }; half(s + 0.5) }";
+    let calls = Arc::new(AtomicUsize::new(0));
+    for isa in instruction_sets() {
+        let (mut options, seen) = (capped(isa), calls.clone());
+        let mut half = HostFunction::new("half", 1..=1, move |given, results| {
+            results[0] = given[0] / 2.0;
+            seen.fetch_add(1, Relaxed) < usize::MAX
+        });
+        half.pure = true;
+        options.functions.add(half).unwrap();
+        let program = Program::compile_with(source, Some("x"), &options).unwrap();
+        let (batch, mut outputs) = (Batch::new(&program).unwrap(), [0.0; 2]);
+        batch.eval(&[&[0.0, 3.0]], &[], &mut [&mut outputs]).unwrap();
+        assert_eq!(
+            (outputs, calls.swap(0, Relaxed), batch.engine()),
+            ([0.25, 2.4375], 6, Isa::Portable)
+        );
+    }
+}
+
+/// Loops within loops, with more carried values and invariants than there are registers.
+#[test]
+fn values_survive_any_pressure_on_the_registers() {
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let (width, depth) = (*rng.choice(&[2, 5, 14, 40]).unwrap(), rng.usize(1..4));
+        let mut source = String::from("{\n");
+        (0..width).for_each(|at| writeln!(source, "c{at} = x*{at} + p; v{at} = x - {at}").unwrap());
+        let steps =
+            Vec::from_iter((0..depth * width).map(|_| [(); 5].map(|()| rng.usize(..width))));
+        for (level, steps) in steps.chunks(width).enumerate() {
+            writeln!(
+                source,
+                "for k{level} in range({}) {{",
+                ["x", "p"][(level + seed as usize) % 2]
+            )
+            .unwrap();
+            for [a, b, c, d, form] in steps {
+                match form % 3 {
+                    0 => writeln!(source, "v{a} = v{b}*0.5 + c{c}"),
+                    1 => writeln!(source, "t = v{a}; v{a} = v{b}; v{b} = t"),
+                    _ => writeln!(source, "if v{a} < v{d} {{ v{b} = sqrt(abs(v{c}/c{d})) }}"),
+                }
+                .unwrap();
+            }
+        }
+        let all = Vec::from_iter((0..width).map(|at| format!("v{at}")));
+        write!(source, "{}\n[{}] }}", "}\n".repeat(depth), all.join(", ")).unwrap();
+
+        fn run(steps: &[&[[usize; 5]]], counts: [f64; 2], c: &[f64], v: &mut [f64]) {
+            let [own, inner @ ..] = steps else { return };
+            for _ in 0..counts[0].ceil() as usize {
+                for &[a, b, third, d, form] in *own {
+                    match form % 3 {
+                        0 => v[a] = v[b] * 0.5 + c[third],
+                        1 => v.swap(a, b),
+                        _ if v[a] < v[d] => v[b] = (v[third] / c[d]).abs().sqrt(),
+                        _ => {}
+                    }
+                }
+                run(inner, [counts[1], counts[0]], c, v);
+            }
+        }
+        let (p, points) = (2.5, Vec::from_iter((0..75).map(|_| vec![4.0 * rng.f64()])));
+        let rows = Engines::new(&source, Some("x; p")).unwrap().eval(&points, &[p], &source);
+        for (x, row) in points.concat().into_iter().zip(rows) {
+            let c = Vec::from_iter((0..width).map(|at| x * at as f64 + p));
+            let mut v = Vec::from_iter((0..width).map(|at| x - at as f64));
+            let counts = if seed % 2 == 0 { [x, p] } else { [p, x] };
+            run(&Vec::from_iter(steps.chunks(width)), counts, &c, &mut v);
+            assert_eq!(row, v, "at {x}: {source}");
+        }
+    }
+}
+
+#[test]
+fn loops_nest_thousands_deep() {
+    for depth in [32, 3000] {
+        let heads =
+            String::from_iter((0..depth).map(|at| format!("for k{at} in range(x) {{ s += 1\n")));
+        let source = format!("{{ s = 0\n{heads}{}\ns }}", "}".repeat(depth));
+        let program = Program::compile(&source, Some("x")).unwrap();
+        let (mut one, mut many) = ([0.0], [0.0; 2]);
+        program.eval(&[1.0], &[], &mut one).unwrap();
+        Batch::new(&program).unwrap().eval(&[&[0.0, 1.0]], &[], &mut [&mut many]).unwrap();
+        assert_eq!((one, many), ([depth as f64], [0.0, depth as f64]));
+    }
+}
