@@ -36,7 +36,7 @@ impl Dag {
     }
 
     /// The loop that a `Repeat` ends.
-    pub(super) fn loop_of(&self, end: DagNode) -> Loop {
+    pub fn loop_of(&self, end: DagNode) -> Loop {
         let DagNode { op: DagOp::Repeat(max_turns), args: [condition, mut link, beginning, _] } =
             end
         else {
@@ -52,7 +52,7 @@ impl Dag {
     }
 
     /// Adds the loop's `Repeat`.
-    pub(super) fn close_loop(
+    pub fn close_loop(
         &mut self,
         Loop { beginning, condition, carried, max_turns }: Loop,
     ) -> Value {

@@ -199,7 +199,7 @@ impl State {
             }
             DagOp::Call(kernel) => kernel.eval(a, b),
             DagOp::Lookup(table) => code.dag.externals.tables[table as usize].at(a),
-            DagOp::Field { array, field } => match &code.dag.externals.arrays[array as usize] {
+            DagOp::Field { array, field, .. } => match &code.dag.externals.arrays[array as usize] {
                 array if array.view::<f64>().lengths[0].is_nan() => {
                     return Err(Error::new(Status::InvalidArgument, array.unbound_message()));
                 }
