@@ -73,7 +73,7 @@ impl Program {
             DagOp::Lookup(i) | DagOp::Argument(i) | DagOp::Result(i) => index = i,
             DagOp::Host(site) => name = &tape.externals.sites[site as usize].function.name,
             DagOp::Entry(array) => name = &tape.externals.arrays[array as usize].name,
-            DagOp::Field { array, field } => {
+            DagOp::Field { array, field, .. } => {
                 let (Field::Length(axis) | Field::Last(axis) | Field::Stride(axis)) = field;
                 (index, name) = (axis.into(), &tape.externals.arrays[array as usize].name);
             }

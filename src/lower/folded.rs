@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::call_order::CallOrder;
+use super::confine::confine;
 use super::dag::Dag;
 use super::effects;
 use super::externals::LookupData;
 use super::failures::Failure;
 use super::fold::AsWritten;
-use super::loops;
 use super::verify::Legal;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::{Graph, Sources};
@@ -38,7 +38,7 @@ impl Folded {
         };
         dag.verify_unordered("folding");
         if dag.has_loops() {
-            dag = loops::confine(&dag);
+            dag = confine(&dag);
             dag.verify_unordered("confining loops");
         }
         if !dag.externals.sites.is_empty() {

@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | Put impure host calls in order | `call_order` | all |
 //! | Fold constants in double, share equal work | `fold`, `simplify` | all |
-//! | Let loops run only where they are needed | `loops` | all |
+//! | Let loops run only where they are needed | `loops`, `confine` | all |
 //! | Turn failures and host calls into data flow | `failures`, `effects` | all |
 //! | Keep work on parameters alone in double, and round the rest | `hoist`, `double_setup`, `folded` | float |
 //! | Rewrite under `fast_math` | `relax` | all |
@@ -25,6 +25,7 @@ mod axes;
 mod budget;
 mod call_order;
 mod comparisons;
+mod confine;
 mod dag;
 mod double_setup;
 mod effects;

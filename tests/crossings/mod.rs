@@ -61,7 +61,11 @@ fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
 
     let mut watch = Watch::start(lowered.clone());
     let program = Program::compile_with(&formula.source, Some(programs::SIGNATURE), &options);
-    let program = program.unwrap_or_else(|error| panic!("{}", error.report()));
+    let program = match program {
+        // A range whose constant end is not finite.
+        Err(error) if error.report().contains("range(") => return tally.refused += 1,
+        program => program.unwrap_or_else(|error| panic!("{}", error.report())),
+    };
     let (mut entries, size) = (programs::ENTRIES.map(T::narrow), size_of::<T>() as isize);
     let start = entries.as_mut_ptr();
     // SAFETY: the entries outlive the calls.

@@ -77,8 +77,8 @@ const FEATURES: &[&[&str]] = &[
         "{ s = @; for n in range(@) { if s < @ { s += grid(s, n) } else { s = twice(s) } }; s }",
     ],
     &[
-        "q[floor(2*@)]",
-        "m[floor(@), floor(@)] + size(m)",
+        "q[floor(2*@ + 0*y)]",
+        "m[floor(@ + 0*a), floor(@ + 0*x)] + size(m)",
         "q[1]*@",
         "sum([r[0]*@ - r[1] for r in m])",
     ],

@@ -1,0 +1,152 @@
+//! Keeps each loop from running where it is not needed.
+//!
+//! Other passes compute work early, or once for several branches, since idle work is harmless. An
+//! idle loop is not: it may never end. So the conditions under which a loop is needed join its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
+
+use rustc_hash::FxHashMap;
+
+use super::dag::{Dag, DagOp, Value};
+use super::loops::{Changes, changes};
+use super::scopes::{Branch, Copies, LazyNode, MAX_COPIES, Scope, Scopes};
+use crate::graph::Nesting;
+use crate::math::Primitive::{MaskAnd, MaskNot, MaskOr};
+
+/// How many branches a loop is told of, and how many conditions of each, the innermost first.
+const MAX_BRANCHES: usize = 64;
+const MAX_CONDITIONS: usize = 16;
+/// The most operations of another loop's condition that are repeated, to see if it takes a turn.
+const MAX_REPEATED: usize = 256;
+
+/// It also says which loops vary.
+pub(super) fn confine(old: &Dag) -> Dag {
+    let needs = Needs::new(old);
+    let mut order: Vec<Value> = old.needed().map(|(value, _)| value).collect();
+    // A condition may have been written after the loop that it confines.
+    order.sort_by_key(|value| needs.last_loops[value.index()]);
+    let (mut dag, mut new) = (old.empty_like(), vec![Value::default(); old.nodes().len()]);
+    for value in order {
+        let mut node = old.node(value).map(|operand| new[operand.index()]);
+        match &mut node.op {
+            DagOp::Loop { varies, .. } => {
+                *varies = needs.changes[value.index()] > Changes::WithParams
+            }
+            DagOp::Repeat(_) => {
+                let needed = needs.mask(&mut dag, &new, value);
+                node.args[0] = dag.add(DagOp::Lazy(MaskAnd), &[needed, node.args[0]]);
+            }
+            _ => {}
+        }
+        new[value.index()] = dag.push(node);
+    }
+    dag.finish_like(old, &new)
+}
+
+struct Needs<'a> {
+    old: &'a Dag,
+    nesting: Nesting,
+    /// As if each loop were a choice, with a copy for each branch.
+    scopes: Scopes,
+    /// For each node, the last end of a loop that it depends on.
+    last_loops: Vec<Option<Value>>,
+    changes: Vec<Changes>,
+    /// The end of a loop, by its condition.
+    ends: FxHashMap<Value, u32>,
+}
+
+impl<'a> Needs<'a> {
+    fn new(old: &'a Dag) -> Self {
+        let (nesting, count) = (old.nesting(), old.nodes().len());
+        let (mut last_loops, mut ends) = (Vec::with_capacity(count), FxHashMap::default());
+        for (value, node) in (0..).map(Value).zip(old.nodes()) {
+            let inherited = node.operands().iter().filter_map(|it| last_loops[it.index()]).max();
+            last_loops.push(if nesting.is_end(value.0) { Some(value) } else { inherited });
+            ends.extend(nesting.is_end(value.0).then_some((node.args[0], value.0)));
+        }
+        let node = |value: Value| LazyNode::of(&old.nodes()[value.index()]);
+        let copies = |value: Value| match old.node(value).op {
+            DagOp::Repeat(_) | DagOp::Final(_) | DagOp::Spent => Copies::Preferably(MAX_BRANCHES),
+            _ if last_loops[value.index()].is_some() => Copies::Preferably(MAX_COPIES),
+            _ => Copies::One,
+        };
+        let scopes = Scopes::of_graph(count, node, old.roots(), copies, &Nesting::default());
+        let scopes = scopes.expect("no node has to be repeated");
+        Self { old, changes: changes(old, &nesting), nesting, scopes, last_loops, ends }
+    }
+
+    /// A mask that holds wherever the loop with this `end` is needed. `new` has what each earlier
+    /// node has become in `dag`.
+    fn mask(&self, dag: &mut Dag, new: &[Value], end: Value) -> Value {
+        let (tree, around) = (&self.scopes.tree, self.nesting.around(end.0));
+        // The loop around it is confined by itself.
+        let outer = around.map_or(&[][..], |it| self.scopes.instances_of(Value(it)));
+        let is_own =
+            |&scope: &Scope| scope != Scope::ROOT && outer.iter().all(|it| it.scope != scope);
+        let mut any = dag.leaf(DagOp::Truth(false));
+        for instance in self.scopes.instances_of(end) {
+            let scopes = successors(Some(instance.scope), |&it| Some(tree.branch(it).parent));
+            let scopes: Vec<Scope> = scopes.take_while(is_own).take(MAX_CONDITIONS).collect();
+            let mut all = dag.leaf(DagOp::Truth(true));
+            for branch in scopes.into_iter().rev().map(|scope| tree.branch(scope)) {
+                let Some(mask) = self.known_before(dag, new, branch, end) else { continue };
+                let mask = if branch.holds { mask } else { dag.apply(MaskNot, &[mask]) };
+                all = dag.add(DagOp::Lazy(MaskAnd), &[all, mask]);
+            }
+            any = dag.add(DagOp::Lazy(MaskOr), &[any, all]);
+        }
+        any
+    }
+
+    /// The branch's condition, if that is known before the loop, and leaves it where it is.
+    fn known_before(
+        &self,
+        dag: &mut Dag,
+        new: &[Value],
+        branch: Branch,
+        end: Value,
+    ) -> Option<Value> {
+        let (condition, around) = (branch.condition, |node: &u32| self.nesting.around(*node));
+        let holds_it =
+            |other| successors(around(&end.0), around).take(MAX_CONDITIONS).any(|it| it == other);
+        let is_outside = |node: u32| around(&node).is_none_or(holds_it);
+        if self.last_loops[condition.index()] >= Some(end)
+            || self.changes[condition.index()] > self.changes[end.index()]
+        {
+            return None;
+        }
+        match self.ends.get(&condition).filter(|_| branch.holds) {
+            Some(&other) if holds_it(other) => None,
+            _ if is_outside(condition.0) => Some(new[condition.index()]),
+            Some(&other) if is_outside(other) => self.at_first_turn(dag, new, condition, other),
+            _ => None,
+        }
+    }
+
+    /// The `condition` of the loop with this `end`, for its first values.
+    fn at_first_turn(
+        &self,
+        dag: &mut Dag,
+        new: &[Value],
+        condition: Value,
+        end: u32,
+    ) -> Option<Value> {
+        let (mut pending, mut within) = (vec![condition], BTreeSet::new());
+        while let Some(value) = pending.pop() {
+            if self.nesting.around(value.0) == Some(end) && within.insert(value) {
+                let node = self.old.node(value);
+                let is_plain = node.op.has_value() || matches!(node.op, DagOp::Loop { .. });
+                (is_plain && within.len() <= MAX_REPEATED).then_some(())?;
+                pending.extend(node.operands());
+            }
+        }
+        let mut first = BTreeMap::new();
+        for value in within {
+            let node = self.old.node(value).map(|it| *first.get(&it).unwrap_or(&new[it.index()]));
+            let is_carried = matches!(node.op, DagOp::Carried(_));
+            first.insert(value, if is_carried { node.args[1] } else { dag.push(node) });
+        }
+        first.get(&condition).copied()
+    }
+}
