@@ -85,7 +85,7 @@ impl<E: Encoder> Registers<'_, E> {
                 self.exit_unless(innermost_loop.expect("a loop is open"), mask, shape);
             }
             Action::Assign(_) => {
-                self.assign_cell(innermost_loop.expect("a loop is open"), operands[0])
+                self.assign_cell(innermost_loop.expect("a loop is open"), operands[0], shape)
             }
             Action::LoopHead | Action::EndLoop => unreachable!("the caller keeps the loops"),
             Action::StopIf => {

@@ -8,17 +8,17 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, DagOp, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use super::loops::{Changes, changes};
 use super::scopes::{Branch, Copies, LazyNode, MAX_COPIES, Scope, Scopes};
 use crate::graph::Nesting;
-use crate::math::Primitive::{MaskAnd, MaskNot, MaskOr};
+use crate::math::Primitive::{Equal, MaskAnd, MaskNot, MaskOr, NotEqual, Select};
 
 /// How many branches a loop is told of, and how many conditions of each, the innermost first.
 const MAX_BRANCHES: usize = 64;
 const MAX_CONDITIONS: usize = 16;
-/// The most operations of another loop's condition that are repeated, to see if it takes a turn.
-const MAX_REPEATED: usize = 256;
+/// The most operations that are repeated for what can be known of one condition.
+const MAX_REPEATED: usize = 128;
 
 /// It also says which loops vary.
 pub(super) fn confine(old: &Dag) -> Dag {
@@ -90,13 +90,63 @@ impl<'a> Needs<'a> {
             let scopes: Vec<Scope> = scopes.take_while(is_own).take(MAX_CONDITIONS).collect();
             let mut all = dag.leaf(DagOp::Truth(true));
             for branch in scopes.into_iter().rev().map(|scope| tree.branch(scope)) {
-                let Some(mask) = self.known_before(dag, new, branch, end) else { continue };
-                let mask = if branch.holds { mask } else { dag.apply(MaskNot, &[mask]) };
+                let mask = self.may_hold(dag, new, branch, end, &mut { MAX_REPEATED });
                 all = dag.add(DagOp::Lazy(MaskAnd), &[all, mask]);
             }
             any = dag.add(DagOp::Lazy(MaskOr), &[any, all]);
         }
         any
+    }
+
+    /// A mask that holds wherever the branch may be taken, by what is known before the loop. After
+    /// a `return`, a condition rests in part on the loop itself. `fuel` bounds the recursion.
+    fn may_hold(
+        &self,
+        dag: &mut Dag,
+        new: &[Value],
+        branch: Branch,
+        end: Value,
+        fuel: &mut usize,
+    ) -> Value {
+        let (Branch { condition, holds, .. }, anywhere) = (branch, dag.leaf(DagOp::Truth(true)));
+        let is_own = self.ends.get(&condition).is_some_and(|&other| self.lies_in(end, other));
+        if is_own && holds || *fuel == 0 {
+            return anywhere;
+        }
+        *fuel -= 1;
+        if let Some(known) = self.known_before(dag, new, branch, end) {
+            let mask = if dag.node(known).op.gives_mask() { known } else { dag.is_nonzero(known) };
+            return if holds { mask } else { dag.apply(MaskNot, &[mask]) };
+        }
+        let mut part = |dag: &mut Dag, condition, holds| {
+            self.may_hold(dag, new, Branch { condition, holds, ..branch }, end, fuel)
+        };
+        let DagNode { op, args: [a, b, c, _] } = self.old.node(condition);
+        let (DagOp::Primitive(primitive) | DagOp::Lazy(primitive)) = op else { return anywhere };
+        let is_zero = self.old.as_number(b) == Some(0.0);
+        match primitive {
+            MaskNot => part(dag, a, !holds),
+            Equal | NotEqual if is_zero => part(dag, a, holds == (primitive == NotEqual)),
+            MaskAnd | MaskOr => {
+                let logic = if holds == (primitive == MaskAnd) { MaskAnd } else { MaskOr };
+                let parts = [part(dag, a, holds), part(dag, b, holds)];
+                dag.add(DagOp::Lazy(logic), &parts)
+            }
+            Select => {
+                let sides = [(true, b), (false, c)].map(|(is_taken, side)| {
+                    let parts = [part(dag, a, is_taken), part(dag, side, holds)];
+                    dag.add(DagOp::Lazy(MaskAnd), &parts)
+                });
+                dag.add(DagOp::Lazy(MaskOr), &sides)
+            }
+            _ => anywhere,
+        }
+    }
+
+    /// Whether the loop with this `end` lies in the one that the `other` ends.
+    fn lies_in(&self, end: Value, other: u32) -> bool {
+        let around = |node: &u32| self.nesting.around(*node);
+        successors(around(&end.0), around).take(MAX_CONDITIONS).any(|it| it == other)
     }
 
     /// The branch's condition, if that is known before the loop, and leaves it where it is.
@@ -107,17 +157,14 @@ impl<'a> Needs<'a> {
         branch: Branch,
         end: Value,
     ) -> Option<Value> {
-        let (condition, around) = (branch.condition, |node: &u32| self.nesting.around(*node));
-        let holds_it =
-            |other| successors(around(&end.0), around).take(MAX_CONDITIONS).any(|it| it == other);
-        let is_outside = |node: u32| around(&node).is_none_or(holds_it);
+        let condition = branch.condition;
+        let is_outside = |node| self.nesting.around(node).is_none_or(|it| self.lies_in(end, it));
         if self.last_loops[condition.index()] >= Some(end)
             || self.changes[condition.index()] > self.changes[end.index()]
         {
             return None;
         }
         match self.ends.get(&condition).filter(|_| branch.holds) {
-            Some(&other) if holds_it(other) => None,
             _ if is_outside(condition.0) => Some(new[condition.index()]),
             Some(&other) if is_outside(other) => self.at_first_turn(dag, new, condition, other),
             _ => None,

@@ -112,7 +112,7 @@ fn statement(rng: &mut Rng, depth: u32) -> String {
     match rng.u8(..12) {
         0 => format!("if {} {{ break }}", term(rng, CONDITIONS, 1)),
         1 => format!("if {} {{ continue }}", term(rng, CONDITIONS, 0)),
-        2 if depth == 0 => format!("if {} {{ return [b, c, a] }}", term(rng, CONDITIONS, 0)),
+        2 => format!("if {} {{ return [b, c, a] }}", term(rng, CONDITIONS, 0)),
         3 if depth == 0 => repetition(rng, 1),
         4 if depth == 0 => format!("if {} {{ {} }}", term(rng, CONDITIONS, 0), repetition(rng, 1)),
         5 => "a, b = b, a".to_owned(),

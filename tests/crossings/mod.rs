@@ -99,7 +99,10 @@ fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
         let mut placed: Vec<_> = expected.places.iter().zip(due).collect();
         placed.sort_unstable();
         due = placed.into_iter().map(|call| call.1).collect();
-        if oracle.order_is_open {
+        if oracle.calls_ahead {
+            made.retain(|call| due.contains(call));
+        }
+        if oracle.order_is_open || oracle.calls_ahead {
             made.sort_unstable();
             due.sort_unstable();
         } else if due.len() > 1 {

@@ -73,6 +73,8 @@ pub struct Oracle<T> {
     outputs: Vec<usize>,
     /// Whether a call may have to wait for a later one, which decides whether it runs.
     pub order_is_open: bool,
+    /// Whether a loop uses an impure call. That is made before the loop, whatever its turns need.
+    pub calls_ahead: bool,
     fast_math: bool,
     /// By the beginning of each loop, the class of the outermost loop around it.
     loop_classes: BTreeMap<usize, Class>,
@@ -85,6 +87,7 @@ impl<T: Real> Oracle<T> {
             terms: Vec::new(),
             outputs: Vec::new(),
             order_is_open: false,
+            calls_ahead: false,
             fast_math,
             loop_classes: BTreeMap::new(),
             precision: PhantomData,
@@ -175,6 +178,7 @@ impl<T: Real> Oracle<T> {
             Op::Repeat(_) => drop(loops.remove(&operands[0])),
             _ => {}
         }
+        self.calls_ahead |= matches!(op, Op::Repeat(_)) && calls.is_some();
         let is_fixed = class < Open && operands.iter().all(|&at| self.terms[at].is_fixed);
         self.terms.push(Term { op, operands, class, calls, loops, is_fixed });
         self.terms.len() - 1

@@ -112,9 +112,8 @@ impl<'a, E: Encoder> Registers<'a, E> {
         }
     }
 
-    /// Puts `next` in the seat of the cell that is assigned now.
-    pub fn assign_cell(&mut self, open: &OpenLoop, next: Var) {
-        let shape = self.shape(next);
+    /// Puts `next` in the seat of the cell that is assigned now, which has this `shape`.
+    pub fn assign_cell(&mut self, open: &OpenLoop, next: Var, shape: Shape) {
         match open.seats[open.uses.end - 1 - self.now as usize] {
             Some(Seat::Register(seat)) => {
                 if self.holding(next) != Some(seat) {
