@@ -202,3 +202,32 @@ fn loops_nest_thousands_deep() {
         assert_eq!((one, many), ([depth as f64], [0.0, depth as f64]));
     }
 }
+
+#[test]
+fn in_float_a_long_reducer_has_the_bits_of_its_terms() {
+    for term in [
+        "sin(x + 0.1*k*k)",
+        "x*(k^20/gamma(k/10))",
+        "sin((2*k + 1)*x)/(2*k + 1)",
+        "p*k*p*1e60*x",
+        "require(x != k/4, x/k^2, 'no')",
+        "sum([x/(k + j*j) for j in range(k % 4)])",
+        "diff(x^2/k^3, x)",
+    ] {
+        let [mut looped, mut flat] = ["range(1, 400)", "[*range(1, 400)]"].map(|range| {
+            let source = format!("sum([{term} for k in {range}])");
+            Engines::<f32>::new(&source, Some("x; p")).unwrap()
+        });
+        let (points, params) = ([vec![0.7], vec![-1.3]], [1e-30]);
+        let rows = looped.eval(&points, &params, term);
+        assert_eq!(rows, flat.eval(&points, &params, term), "{term}");
+        let mut checked = [0.0];
+        looped.program.eval_checked(&points[0], &params, &mut checked).unwrap();
+        assert_eq!(rows[0], checked, "{term}");
+        for (name, _, status) in looped.run_each(&[vec![0.75]], &params) {
+            let message =
+                status.err().map(|error| error.message().starts_with("requirement failed: no"));
+            assert_eq!(message, term.starts_with("require").then_some(true), "{name}: {term}");
+        }
+    }
+}

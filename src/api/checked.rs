@@ -192,15 +192,16 @@ impl Program {
 
     fn new_screen<T: Real>(&self, for_nans: bool) -> Result<Option<Batch<T>>> {
         let is_impure = |node: &Node| matches!(&node.op, Op::Host(function, _) if !function.pure);
-        if self.graph().nodes().iter().any(is_impure) {
+        let graph = self.compiled.in_precision::<T>()?.graph();
+        if graph.nodes().iter().any(is_impure) {
             return Ok(None);
         }
         let mut options = self.options().clone();
         options.fast_math = false;
         let graph = if for_nans {
-            nan_screen(self.graph(), T::PRECISION, options.max_operations)
+            nan_screen(graph, T::PRECISION, options.max_operations)
         } else {
-            screen(self.graph())
+            screen(graph)
         };
         match graph.and_then(|it| Self::from_graph(it, &options)).and_then(|it| Batch::new(&it)) {
             Err(error) if for_nans || error.status() == Status::Limit => Ok(None),

@@ -17,7 +17,8 @@ use crate::run::Params;
 /// What a program makes for each kind of number, at first use.
 #[derive(Debug, Default)]
 pub(super) struct Engines {
-    checker: OnceBox<Checker>,
+    /// The second is for a program that float writes out.
+    checkers: [OnceBox<Checker>; 2],
     pub screens: Screens<f64>,
     pub float_screens: Screens<f32>,
     boxes: OnceBox<Boxes>,
@@ -53,8 +54,9 @@ impl Program {
         self.counts().check(params.between(inputs, outputs))?;
         // This refuses a constant that float cannot hold.
         self.scratch_len::<T>()?;
-        let checker = at_first_use(&self.numbers.checker, || Checker::new(self.graph()))?;
-        checker.eval(self.graph(), inputs, params, outputs)
+        let graph = self.compiled.in_precision::<T>()?.graph();
+        let checker = &self.numbers.checkers[usize::from(!std::ptr::eq(graph, self.graph()))];
+        at_first_use(checker, || Checker::new(graph))?.eval(graph, inputs, params, outputs)
     }
 
     /// Intervals that hold every number that the outputs take while the inputs stay in theirs.

@@ -142,6 +142,14 @@ pub(crate) enum Pieces {
     Spline(Vec<Vec<f64>>),
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Repetition {
+    /// The budget, for the loop's own turns and those of the loops within.
+    pub max_turns: u64,
+    /// Whether the loop stands for a reducer, whose meaning is that of its terms written out.
+    pub is_reducer: bool,
+}
+
 /// What a node computes.
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
@@ -174,9 +182,8 @@ pub(crate) enum Op {
     Carried(u32),
     /// Ends a loop. The operands are its `Loop`, a condition, and the next value of each thing
     /// carried. While the condition holds, the next values replace the carried ones, all at once;
-    /// they are reached only then. The point fails if anything reached fails, or past this many
-    /// turns, with those of the loops within.
-    Repeat(u64),
+    /// they are reached only then. The point fails if anything reached fails, or past its budget.
+    Repeat(Repetition),
     /// What the operand, a `Repeat`, carried at this position when its condition no longer held.
     Final(u32),
     /// The length of one axis of a host's array.

@@ -25,7 +25,7 @@ pub(super) fn confine(old: &Dag) -> Dag {
     let needs = Needs::new(old);
     let mut order: Vec<Value> = old.needed().map(|(value, _)| value).collect();
     // A condition may have been written after the loop that it confines.
-    order.sort_by_key(|value| needs.last_loops[value.index()]);
+    order.sort_by_key(|value| needs.anchors[value.index()]);
     let (mut dag, mut new) = (old.empty_like(), vec![Value::default(); old.nodes().len()]);
     for value in order {
         let mut node = old.node(value).map(|operand| new[operand.index()]);
@@ -49,8 +49,9 @@ struct Needs<'a> {
     nesting: Nesting,
     /// As if each loop were a choice, with a copy for each branch.
     scopes: Scopes,
-    /// For each node, the last end of a loop that it depends on.
-    last_loops: Vec<Option<Value>>,
+    /// For each node, the last that it depends on of those which cannot be moved: the ends of loops,
+    /// and impure calls.
+    anchors: Vec<Option<Value>>,
     changes: Vec<Changes>,
     /// The end of a loop, by its condition.
     ends: FxHashMap<Value, u32>,
@@ -59,21 +60,26 @@ struct Needs<'a> {
 impl<'a> Needs<'a> {
     fn new(old: &'a Dag) -> Self {
         let (nesting, count) = (old.nesting(), old.nodes().len());
-        let (mut last_loops, mut ends) = (Vec::with_capacity(count), FxHashMap::default());
+        let (mut anchors, mut ends) = (Vec::with_capacity(count), FxHashMap::default());
         for (value, node) in (0..).map(Value).zip(old.nodes()) {
-            let inherited = node.operands().iter().filter_map(|it| last_loops[it.index()]).max();
-            last_loops.push(if nesting.is_end(value.0) { Some(value) } else { inherited });
+            let inherited = node.operands().iter().filter_map(|it| anchors[it.index()]).max();
+            let is_impure = matches!(node.op, DagOp::Host(site) if !old.externals.sites[site as usize].function.pure);
+            anchors.push(if nesting.is_end(value.0) || is_impure {
+                Some(value)
+            } else {
+                inherited
+            });
             ends.extend(nesting.is_end(value.0).then_some((node.args[0], value.0)));
         }
         let node = |value: Value| LazyNode::of(&old.nodes()[value.index()]);
         let copies = |value: Value| match old.node(value).op {
             DagOp::Repeat(_) | DagOp::Final(_) | DagOp::Spent => Copies::Preferably(MAX_BRANCHES),
-            _ if last_loops[value.index()].is_some() => Copies::Preferably(MAX_COPIES),
+            _ if anchors[value.index()].is_some() => Copies::Preferably(MAX_COPIES),
             _ => Copies::One,
         };
         let scopes = Scopes::of_graph(count, node, old.roots(), copies, &Nesting::default());
         let scopes = scopes.expect("no node has to be repeated");
-        Self { old, changes: changes(old, &nesting), nesting, scopes, last_loops, ends }
+        Self { old, changes: changes(old, &nesting), nesting, scopes, anchors, ends }
     }
 
     /// A mask that holds wherever the loop with this `end` is needed. `new` has what each earlier
@@ -159,7 +165,7 @@ impl<'a> Needs<'a> {
     ) -> Option<Value> {
         let condition = branch.condition;
         let is_outside = |node| self.nesting.around(node).is_none_or(|it| self.lies_in(end, it));
-        if self.last_loops[condition.index()] >= Some(end)
+        if self.anchors[condition.index()] >= Some(end)
             || self.changes[condition.index()] > self.changes[end.index()]
         {
             return None;

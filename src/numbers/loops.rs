@@ -12,6 +12,7 @@ pub(super) struct Loop {
     pub width: usize,
     pub exit_len: usize,
     pub max_turns: u64,
+    pub is_reducer: bool,
     pub span: Span,
 }
 
@@ -19,7 +20,14 @@ impl Loop {
     /// A loop that ends at once, until [`Loop::close`].
     pub fn open(beginning: u32, first: &[u32], carried: &[u32]) -> Self {
         let operands = [first, &[beginning], carried, carried, carried, &[beginning]].concat();
-        Self { operands, width: first.len(), exit_len: 0, max_turns: 0, span: Span::NOWHERE }
+        Self {
+            operands,
+            width: first.len(),
+            exit_len: 0,
+            max_turns: 0,
+            is_reducer: false,
+            span: Span::NOWHERE,
+        }
     }
 
     pub fn close(&mut self, condition: u32, next: impl Iterator<Item = u32>) {

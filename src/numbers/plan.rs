@@ -360,7 +360,8 @@ impl Sink for Planner<'_> {
         let index = self.plan.loop_of(turn.beginning.value);
         let repeated = &mut self.plan.loops[index];
         repeated.close(turn.condition.value, turn.next.iter().map(|next| next.value));
-        (repeated.max_turns, repeated.span) = (turn.max_turns, turn.span);
+        (repeated.max_turns, repeated.is_reducer, repeated.span) =
+            (turn.max_turns, turn.is_reducer, turn.span);
         if self.style == Style::Intervals
             && let Some(exit) = Exit::of(&self.plan, &self.plan.loops[index])
         {

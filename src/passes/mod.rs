@@ -6,6 +6,7 @@ pub(crate) mod derive;
 mod formulas;
 pub(crate) mod power;
 pub(crate) mod translate;
+pub(crate) mod write_out;
 
 use crate::graph::{Graph, Op};
 

@@ -12,7 +12,9 @@ use super::power::Power;
 use super::{Formulas, Variable};
 use crate::base::error::Span;
 use crate::graph::builtins::{Body, Builtin};
-use crate::graph::{Constant, Data, Graph, HostArray, HostFunction, Node, NodeId, Op, Operator};
+use crate::graph::{
+    Constant, Data, Graph, HostArray, HostFunction, Node, NodeId, Op, Operator, Repetition,
+};
 use crate::math::{Kernel, Primitive, multiply_out};
 
 /// A value, and how it fails if it can.
@@ -42,6 +44,7 @@ pub(crate) struct Turn<V> {
     pub condition: Traced<V>,
     pub next: Vec<Traced<V>>,
     pub max_turns: u64,
+    pub is_reducer: bool,
     pub span: Span,
 }
 
@@ -318,10 +321,17 @@ pub(crate) fn translate_node<S: Sink>(
         Op::Carried(index) => {
             return Traced::infallible(sink.carried(operand(0).value, index as usize));
         }
-        Op::Repeat(max_turns) => {
+        Op::Repeat(Repetition { max_turns, is_reducer }) => {
             let (beginning, condition) = (operand(0), operand(1));
             let next = (2..ids.len()).map(operand).collect();
-            return sink.repeat(Turn { beginning, condition, next, max_turns, span: node.span });
+            return sink.repeat(Turn {
+                beginning,
+                condition,
+                next,
+                max_turns,
+                is_reducer,
+                span: node.span,
+            });
         }
         Op::Final(index) => sink.final_value(operand(0).value, index as usize),
         Op::Length(ref array, axis) => sink.length(array, axis as usize),

@@ -9,10 +9,12 @@ use once_cell::race::OnceBox;
 use super::interpreter::Interpreter;
 use crate::base::error::{Error, Result, Status, check_count};
 use crate::base::fpenv;
+use crate::front::FORMULAS;
 use crate::front::options::Options;
 use crate::graph::Graph;
 use crate::lower::{Failure, Folded, Lowered};
 use crate::math::{Precision, Real};
+use crate::passes::write_out;
 
 /// A program's graph, folded, with an interpreter for it. It is immutable, and cheap to clone.
 #[derive(Clone, Debug)]
@@ -27,6 +29,8 @@ struct Parts {
     double: Interpreter<f64>,
     /// Made at first use. It takes no lock, which a `fork` could leave held.
     float: OnceBox<Interpreter<f32>>,
+    /// What float computes in its place, if some of its loops have to be written out for that.
+    written_out: OnceBox<Option<Compiled>>,
 }
 
 /// How many numbers a program takes and gives.
@@ -61,9 +65,25 @@ impl Compiled {
             let lowered = Lowered::new(&folded, &graph.sources, wide, wide, options.fast_math)?;
             let double = Interpreter::new(&lowered.for_interpreter());
             let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
-            let (options, float) = (options.clone(), OnceBox::new());
-            Ok(Self(Arc::new(Parts { graph, options, folded, counts, double, float })))
+            let (options, float, written_out) = (options.clone(), OnceBox::new(), OnceBox::new());
+            Ok(Self(Arc::new(Parts { graph, options, folded, counts, double, float, written_out })))
         })
+    }
+
+    /// The program that the engines for `T` are made from.
+    pub fn in_precision<T: Real>(&self) -> Result<&Self> {
+        if T::PRECISION == Precision::Double {
+            return Ok(self);
+        }
+        let Parts { graph, options, written_out, .. } = &*self.0;
+        let write_out = || {
+            let graph = write_out::for_float(graph, &FORMULAS, options.max_operations);
+            let program = graph.map(|graph| Self::new(graph, options)).transpose()?;
+            program.as_ref().inspect(|it| _ = it.0.written_out.set(Box::new(None)));
+            Ok(Box::new(program))
+        };
+        let other = written_out.get_or_try_init(|| fpenv::in_default_mode(write_out));
+        other.map(|other| other.as_ref().unwrap_or(self))
     }
 
     /// # Safety
@@ -110,12 +130,14 @@ impl Compiled {
             return Ok(());
         }
         std::hint::cold_path();
-        Failure::reported_by(first_output).map_or(Ok(()), |index| Err(self.failure(index)))
+        Failure::reported_by(first_output).map_or(Ok(()), |index| self.failure::<T>(index))
     }
 
     #[cold]
-    fn failure(&self, index: usize) -> Error {
-        self.0.folded.failures[index].error(&self.0.graph.sources)
+    fn failure<T: Real>(&self, index: usize) -> Result<()> {
+        // Written out, it may have no way left to fail, and then the payload is an input's.
+        let Parts { folded, graph, .. } = &*self.in_precision::<T>()?.0;
+        folded.failures.get(index).map_or(Ok(()), |failure| Err(failure.error(&graph.sources)))
     }
 
     #[inline(always)]
@@ -161,7 +183,7 @@ impl Compiled {
         params: Precision,
         make: impl FnOnce(&Lowered) -> Result<R>,
     ) -> Result<R> {
-        let Parts { graph, options, folded, .. } = &*self.0;
+        let Parts { graph, options, folded, .. } = &*self.in_precision::<T>()?.0;
         fpenv::in_default_mode(|| {
             make(&Lowered::new(folded, &graph.sources, T::PRECISION, params, options.fast_math)?)
         })

@@ -167,7 +167,7 @@ impl Sink for TermSink<'_> {
     }
 
     fn repeat(&mut self, turn: Turn<TermId>) -> Traced<TermId> {
-        let Turn { beginning, condition, next, max_turns, span } = turn;
+        let Turn { beginning, condition, next, max_turns, span, .. } = turn;
         // A test that fails begins a turn, which then fails.
         let either = [condition.failure.unwrap_or(ZERO), condition.value];
         let goes_on = self.logic(Operator::Or, either, false);

@@ -10,7 +10,7 @@ use super::sequences::Source;
 use super::truth::Truth;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::Operator::{Add, Greater, Less};
-use crate::graph::{NodeId, Op};
+use crate::graph::{NodeId, Op, Repetition};
 
 pub(super) struct OpenLoop {
     pub beginning: NodeId,
@@ -145,6 +145,7 @@ impl Emitter {
         condition: Truth,
         next: &[NodeId],
         effect: Option<NodeId>,
+        is_reducer: bool,
     ) -> Result<(Vec<NodeId>, NodeId)> {
         let OpenLoop { beginning, firsts, carried, next_count, span, doubts } =
             self.open_loops.pop().expect("a loop is open");
@@ -155,7 +156,8 @@ impl Emitter {
         self.spend(operands.len())?;
         self.builder.set_operands(beginning, &firsts);
         self.settle_doubts(doubts, beginning, [&firsts, &operands[2..]])?;
-        let end = self.node(Op::Repeat(self.max_iterations), &operands)?;
+        let repetition = Repetition { max_turns: self.max_iterations, is_reducer };
+        let end = self.node(Op::Repeat(repetition), &operands)?;
         let mut finals = Vec::with_capacity(next.len());
         for (at, &value) in (firsts.len() - next.len()..).zip(next) {
             finals.push(if value == carried[at] {

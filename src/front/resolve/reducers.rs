@@ -250,7 +250,7 @@ impl Reduction {
         let sources = firsts.iter().chain(&next).chain([&condition]);
         let dependence =
             sources.map(|&it| emit.facts(it).dependence).fold(Dependence::Nothing, Ord::max);
-        let (finals, _) = emit.close_loop(goes_on, &next, None)?;
+        let (finals, _) = emit.close_loop(goes_on, &next, None, true)?;
         self.set_state(finals);
         if always_takes {
             self.has_any = emit.either(has_any, is_entered)?;

@@ -311,7 +311,7 @@ impl<'a> Expander<'a> {
             self.emit.carry_one_more()?;
             next.push(self.emit.truth_node(returns)?);
         }
-        let (finals, token) = self.emit.close_loop(condition, &next, flow.effect)?;
+        let (finals, token) = self.emit.close_loop(condition, &next, flow.effect, false)?;
         self.attempts.truncate(self.attempts.len() - usize::from(looped.is_attempt));
         self.effects += 1;
         self.take_effects();

@@ -8,6 +8,7 @@ use super::super::plan::PlanOp;
 use super::Lowering;
 use super::arithmetic::{Complex, ComplexEmitter, Component, PLUS_ZERO};
 use crate::base::error::Result;
+use crate::graph::Repetition;
 use crate::graph::{NodeId, Op, Users};
 
 impl Lowering<'_> {
@@ -82,7 +83,8 @@ impl Lowering<'_> {
             [own.beginning(), own.condition()].map(|step| self.values[step as usize]);
         let mut operands = vec![self.emit.parts(beginning)[0], self.emit.truth(condition)];
         operands.extend(self.carried_parts(own.next(), own.carried()));
-        Complex::real(self.emit.push(Op::Repeat(own.max_turns), &operands))
+        let repetition = Repetition { max_turns: own.max_turns, is_reducer: own.is_reducer };
+        Complex::real(self.emit.push(Op::Repeat(repetition), &operands))
     }
 
     /// A carried value, as `op` takes it from the beginning or the end of its loop.

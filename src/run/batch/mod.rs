@@ -213,7 +213,7 @@ fn foremost<T: Real>(a: Failed<T>, b: Failed<T>) -> Failed<T> {
 
 impl<T: Real> Batch<T> {
     pub(crate) fn of(program: &Compiled) -> Result<Self> {
-        let isa = program.options().max_isa.usable()?;
+        let (isa, program) = (program.options().max_isa.usable()?, program.in_precision::<T>()?);
         program.lower::<T, _>(|lowered| {
             let counts = program.counts();
             let is_interpreted = || lowered.calls_host_in_loop() || lowered.is_too_large();

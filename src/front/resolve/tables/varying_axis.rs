@@ -140,7 +140,7 @@ impl VaryingAxis {
         let is_reached = emit.apply(GreaterEqual, &[x, knot])?;
         let next = [emit.apply(If, &[is_reached, middle, low])?, emit.apply(Sub, &[count, half])?];
         let goes_on = Truth::When(emit.apply_number(Greater, count, 1.0)?);
-        Ok(emit.close_loop(goes_on, &next, None)?.0[0])
+        Ok(emit.close_loop(goes_on, &next, None, false)?.0[0])
     }
 
     pub fn cell(&self, emit: &mut Emitter, index: NodeId) -> Result<Cell> {
