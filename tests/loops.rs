@@ -37,6 +37,11 @@ fn the_budget_counts_every_turn_of_a_point() {
     let count = "count(n) = { s = 0; while s < n { s += 1 }; s }\n";
     for (source, turns) in [
         ("count(x)", 20),
+        ("{ s = 0; while s <= 39 and s < x + p { s += 2 }; s }", 20),
+        (
+            "{ s = 0; i = 0; while i < 30 { i += 1; j = 1; while j < 20 { j += 1; s += x } }; s }",
+            600,
+        ),
         ("count(p)*x", 30),
         ("count(x) + count(x + p)", 70),
         ("count(count(x) + 1)", 41),

@@ -214,7 +214,11 @@ impl<I: MachineOp> Selector<'_, I> {
             }
             EmittedOp::LoopHead => self.perform(Action::LoopHead, None, &[]),
             EmittedOp::ExitUnless => {
-                let mask = self.across_copies(MaskOr, a);
+                let mut mask = self.across_copies(MaskOr, a);
+                if self.tape.steps[b.index()].op != DagOp::Truth(true) {
+                    let shared = self.operand(b);
+                    mask = self.apply(MaskAnd, [mask, shared]);
+                }
                 self.perform(Action::ExitUnless, None, &[mask])
             }
             EmittedOp::Assign => {

@@ -5,15 +5,23 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, DagOp, Value};
+use super::dag::{Dag, DagNode, DagOp, Value};
 use super::failures::{Failure, NO_FAILURE};
-use super::loops::TURNS_SLOT;
+use super::loops::{Loop, TURNS_SLOT};
 use crate::base::error::Status;
+use crate::graph::Nesting;
 use crate::math::Primitive::*;
 
 /// With `failures`, the first output is the code, and loops that follow each other share a budget.
 pub(super) fn enforce(old: &Dag, failures: Option<&[Failure]>) -> Dag {
     let nesting = old.nesting();
+    if is_surely_within(old, &nesting) {
+        let never = |dag: &mut Dag, _, node: DagNode| match node.op {
+            DagOp::Spent => dag.leaf(DagOp::Truth(false)),
+            _ => dag.push(node),
+        };
+        return old.rebuild(old.precision, never);
+    }
     // The sum of two counts that are just past this still fits.
     let most = (old.precision.all_bits() >> 2) - 2;
     // By the end of each loop, the turns that the loops within take in one of its own.
@@ -72,4 +80,37 @@ fn sum(dag: &mut Dag, counts: [Value; 2], too_many: Value) -> Value {
     let sum = dag.apply(IntAdd, &counts);
     let fits = dag.apply(IntLess, &[sum, too_many]);
     dag.apply(Select, &[fits, sum, too_many])
+}
+
+/// Whether constant bounds keep all the loops together within each one's budget.
+fn is_surely_within(dag: &Dag, nesting: &Nesting) -> bool {
+    // By the end of a loop, or for the whole program, the most turns of the loops within.
+    let (mut inner, mut budget) = (FxHashMap::<Option<u32>, f64>::default(), u64::MAX);
+    for (end, node) in dag.needed().filter(|(_, node)| matches!(node.op, DagOp::Repeat(_))) {
+        let whole = dag.loop_of(node);
+        let bounds =
+            dag.conjuncts(whole.condition).into_iter().filter_map(|it| most_turns(dag, &whole, it));
+        let each = 1.0 + inner.get(&Some(end.0)).unwrap_or(&0.0);
+        *inner.entry(nesting.around(end.0)).or_default() +=
+            bounds.fold(f64::INFINITY, f64::min) * each;
+        budget = budget.min(whole.max_turns);
+    }
+    inner.get(&None).is_none_or(|&turns| turns <= budget as f64)
+}
+
+/// How often `test` can hold, if it compares a counter with a constant.
+fn most_turns(dag: &Dag, whole: &Loop, test: Value) -> Option<f64> {
+    let DagNode { op: DagOp::Primitive(comparison @ (Less | LessEqual)), args: [counter, end, ..] } =
+        dag.node(test)
+    else {
+        return None;
+    };
+    let &[_, next] = whole.carried.iter().find(|[now, _]| *now == counter)?;
+    // With these, each sum is exact in float too.
+    let small = |value| dag.as_number(value).filter(|it| it.fract() == 0.0 && it.abs() < 1e6);
+    let step =
+        dag.under(Add, next).filter(|&it| it == counter).and(small(dag.node(next).args[1]))?;
+    let length =
+        small(end)? - small(dag.node(counter).args[1])? + f64::from(comparison == LessEqual);
+    (step > 0.0).then(|| (length / step).ceil().max(0.0))
 }

@@ -3,13 +3,12 @@
 //! Other passes compute work early, or once for several branches, since idle work is harmless. An
 //! idle loop is not: it may never end. So the conditions under which a loop is needed join its own.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
-use super::loops::{Changes, changes};
+use super::loops::{Changes, MAX_REPEATED, at_first_turn, changes};
 use super::scopes::{Branch, Copies, LazyNode, MAX_COPIES, Scope, Scopes};
 use crate::graph::Nesting;
 use crate::math::Primitive::{Equal, MaskAnd, MaskNot, MaskOr, NotEqual, Select};
@@ -17,8 +16,6 @@ use crate::math::Primitive::{Equal, MaskAnd, MaskNot, MaskOr, NotEqual, Select};
 /// How many branches a loop is told of, and how many conditions of each, the innermost first.
 const MAX_BRANCHES: usize = 64;
 const MAX_CONDITIONS: usize = 16;
-/// The most operations that are repeated for what can be known of one condition.
-const MAX_REPEATED: usize = 128;
 
 /// It also says which loops vary.
 pub(super) fn confine(old: &Dag) -> Dag {
@@ -172,34 +169,10 @@ impl<'a> Needs<'a> {
         }
         match self.ends.get(&condition).filter(|_| branch.holds) {
             _ if is_outside(condition.0) => Some(new[condition.index()]),
-            Some(&other) if is_outside(other) => self.at_first_turn(dag, new, condition, other),
+            Some(&other) if is_outside(other) => {
+                at_first_turn(self.old, &self.nesting, Value(other), dag, new)
+            }
             _ => None,
         }
-    }
-
-    /// The `condition` of the loop with this `end`, for its first values.
-    fn at_first_turn(
-        &self,
-        dag: &mut Dag,
-        new: &[Value],
-        condition: Value,
-        end: u32,
-    ) -> Option<Value> {
-        let (mut pending, mut within) = (vec![condition], BTreeSet::new());
-        while let Some(value) = pending.pop() {
-            if self.nesting.around(value.0) == Some(end) && within.insert(value) {
-                let node = self.old.node(value);
-                let is_plain = node.op.has_value() || matches!(node.op, DagOp::Loop { .. });
-                (is_plain && within.len() <= MAX_REPEATED).then_some(())?;
-                pending.extend(node.operands());
-            }
-        }
-        let mut first = BTreeMap::new();
-        for value in within {
-            let node = self.old.node(value).map(|it| *first.get(&it).unwrap_or(&new[it.index()]));
-            let is_carried = matches!(node.op, DagOp::Carried(_));
-            first.insert(value, if is_carried { node.args[1] } else { dag.push(node) });
-        }
-        first.get(&condition).copied()
     }
 }

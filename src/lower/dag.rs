@@ -93,7 +93,8 @@ pub(crate) enum DagOp {
     Cell { differs: bool, is_mask: bool },
     /// Where a turn begins. Only cells take values out of a loop.
     LoopHead,
-    /// Skips past the loop's end unless some lane of the mask holds. Each loop has one.
+    /// Skips past the loop's end unless some lane of the first mask holds, and the second, which
+    /// does not differ. Each loop has one.
     ExitUnless,
     /// Gives a cell the second operand, which is none of this loop's cells. These end a turn.
     Assign,
@@ -111,10 +112,10 @@ impl DagOp {
             Self::Call(_) | Self::Join { .. } => 2,
             Self::Argument(_) | Self::Host(_) | Self::Result(_) => 2,
             Self::Site { follows, .. } => follows.into(),
-            Self::Offset | Self::Carried(_) | Self::Assign => 2,
+            Self::Offset | Self::Carried(_) | Self::ExitUnless | Self::Assign => 2,
             Self::Next | Self::Repeat(_) => 3,
             Self::Entry(_) | Self::Final(_) | Self::Spent => 1,
-            Self::Cell { .. } | Self::ExitUnless => 1,
+            Self::Cell { .. } => 1,
             Self::Patch(_) => 4,
             Self::Quotient { .. } => 3,
             Self::Guard(_) | Self::Half { .. } | Self::Reciprocal | Self::Lookup(_) => 1,

@@ -1,13 +1,19 @@
 //! Loops in a DAG: their parts, and what changes in them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
 use crate::graph::{Nesting, Users};
+use crate::math::Primitive::MaskAnd;
 
 /// The slots of a loop's count of turns, and of its last call of the host.
 pub(super) const TURNS_SLOT: u32 = u32::MAX;
 pub(super) const EFFECT_SLOT: u32 = u32::MAX - 1;
+
+/// The most operations that are repeated for what can be known of one condition.
+pub(super) const MAX_REPEATED: usize = 128;
 
 pub(crate) struct Loop {
     pub beginning: Value,
@@ -47,6 +53,21 @@ impl Dag {
         let link = |link, &[now, next]: &[Value; 2]| self.add(DagOp::Next, &[link, now, next]);
         let last = carried.iter().fold(beginning, link);
         self.add(DagOp::Repeat(max_turns), &[condition, last, beginning])
+    }
+
+    /// The masks that must all hold for `mask` to, from left to right. Of very many, some stay joined.
+    pub fn conjuncts(&self, mask: Value) -> Vec<Value> {
+        let (mut pending, mut parts) = (vec![mask], Vec::new());
+        while let Some(part) = pending.pop() {
+            match self.node(part) {
+                DagNode {
+                    op: DagOp::Lazy(MaskAnd) | DagOp::Primitive(MaskAnd),
+                    args: [a, b, ..],
+                } if parts.len() + pending.len() < MAX_REPEATED => pending.extend([b, a]),
+                _ => parts.push(part),
+            }
+        }
+        parts
     }
 
     pub fn nesting(&self) -> Nesting {
@@ -133,4 +154,54 @@ pub(super) fn with_fixed_arrays(old: &Dag) -> Dag {
         }
         dag.push(node)
     })
+}
+
+/// Adds the condition of the loop of `old` with this `end`, for its first values, unless that is long
+/// or holds a loop or a call. `new` has what each node that it takes from outside has become in `dag`.
+pub(super) fn at_first_turn(
+    old: &Dag,
+    nesting: &Nesting,
+    end: Value,
+    dag: &mut Dag,
+    new: &[Value],
+) -> Option<Value> {
+    let condition = old.node(end).args[0];
+    let (mut pending, mut within) = (vec![condition], BTreeSet::new());
+    while let Some(value) = pending.pop() {
+        if nesting.around(value.0) == Some(end.0) && within.insert(value) {
+            let node = old.node(value);
+            let is_plain = node.op.has_value() || matches!(node.op, DagOp::Loop { .. });
+            (is_plain && within.len() <= MAX_REPEATED).then_some(())?;
+            pending.extend(node.operands());
+        }
+    }
+    let mut first = BTreeMap::new();
+    for value in within {
+        let node = old.node(value).map(|it| *first.get(&it).unwrap_or(&new[it.index()]));
+        let is_carried = matches!(node.op, DagOp::Carried(_));
+        first.insert(value, if is_carried { node.args[1] } else { dag.push(node) });
+    }
+    Some(*first.get(&condition).unwrap_or(&new[condition.index()]))
+}
+
+/// For vector code: makes each loop's condition the `MaskAnd` of a part that is the same in all
+/// lanes, which is tested once for all of them, and the rest.
+pub(super) fn with_split_conditions(old: &Dag) -> Dag {
+    let (differs, mut dag) = (old.differing(), old.empty_like());
+    let mut new = vec![Value::default(); old.nodes().len()];
+    for (value, node) in old.needed() {
+        let mut made = node.map(|operand| new[operand.index()]);
+        if matches!(node.op, DagOp::Repeat(_)) {
+            let mut halves = [dag.leaf(DagOp::Truth(true)); 2];
+            for part in old.conjuncts(node.args[0]) {
+                let half = &mut halves[usize::from(differs[part.index()])];
+                *half = dag.add(DagOp::Lazy(MaskAnd), &[*half, new[part.index()]]);
+            }
+            if halves.iter().all(|&half| !dag.node(half).op.is_leaf()) {
+                made.args[0] = dag.intern(DagNode::new(DagOp::Primitive(MaskAnd), &halves));
+            }
+        }
+        new[value.index()] = dag.push(made);
+    }
+    dag.finish_like(old, &new)
 }

@@ -9,6 +9,7 @@
 //! | Keep work on parameters alone in double, and round the rest | `hoist`, `double_setup`, `folded` | float |
 //! | Rewrite under `fast_math` | `relax` | all |
 //! | Count the turns of loops | `budget` | all |
+//! | Keep work that is hoisted out of loops from trapping | `speculation` | points |
 //! | Put independent calls in one vector | `pack` | points, with our emitter |
 //! | Inline math kernels, `min` and `max` | `expand`, `record`, `extrema` | code generators |
 //! | Divide by hoisted reciprocals, exactly | `reciprocals` | native batches |
@@ -49,6 +50,7 @@ mod scopes;
 mod simplify;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
 mod special_lanes;
+mod speculation;
 mod verify;
 mod views;
 
@@ -319,15 +321,18 @@ impl<'a> Lowered<'a> {
             |node: &&DagNode| matches!(node.op, DagOp::Primitive(Primitive::Min | Primitive::Max));
         let extrema = self.dag.nodes().iter().filter(is_extremum).count();
         // The caller of speculative code masks traps. Only masked code undoes that for the host.
-        // What is hoisted out of a loop is speculative too.
+        let has_loops = self.dag.has_loops();
+        let may_test = has_loops && !self.calls_host_in_loop();
+        let tested = may_test.then(|| speculation::behind_first_tests(&self.dag)).flatten();
         let masked = self.is_speculative && self.dag.last_effect.is_some()
-            || self.dag.has_loops()
+            || has_loops && tested.is_none()
             || extrema >= Path::MaskedPoint.threshold(EXTREMA_WORTH_MASKING, 0);
         let target = if let PointMath::Packed(target) = math { Some(target) } else { None };
         let (vectors, costs) = (Legal::VECTORS.only_if(target.is_some()), Costs::of(target));
-        let mut dag = Cow::Borrowed(&*self.dag);
+        let unpacked = tested.as_ref().unwrap_or(&self.dag);
+        let mut dag = Cow::Borrowed(unpacked);
         if let Some(target) = target {
-            dag = pack::pack(&self.dag, target, prepared);
+            dag = pack::pack(unpacked, target, prepared);
             dag.verify_staged("packing", Legal::INTERPRETED | vectors, Legal::SETUP);
         }
         let mode = Mode { point: !masked, fast: self.fast_math, ..Mode::PLAIN };
@@ -335,8 +340,12 @@ impl<'a> Lowered<'a> {
         let kernels = if math == PointMath::Called { Legal::WHOLE_KERNELS } else { Legal::PATCHES };
         let legal = Legal::INPUTS | Legal::HOST_CALLS | kernels | vectors;
         dag.verify_staged("inlining", legal, if prepared { Legal::SETUP } else { legal });
+        let exact_scopes = |body: &Dag| {
+            let scopes = (!masked).then(|| Scopes::exact(body))??;
+            (!has_loops || !speculation::may_trap_idly(body, &scopes)).then_some(scopes)
+        };
         let point_order = |body: &Dag| {
-            let Some(scopes) = (!masked).then(|| Scopes::exact(body)).flatten() else {
+            let Some(scopes) = exact_scopes(body) else {
                 Path::MaskedPoint.taken();
                 let tape = shared_order(body, Execution::Masked, costs, legal);
                 return PointTape { tape, needs_masking: true };
@@ -393,7 +402,10 @@ fn batch_tapes(body: &Dag, input_count: usize, target: Option<Target>) -> BatchT
         let shared = target.and_then(|target| reciprocals::share_reciprocals(dag, target));
         let legal = legal | Legal::SHARED_RECIPROCALS.only_if(shared.is_some());
         shared.iter().for_each(|dag| dag.verify("sharing reciprocals", legal));
-        shared_order(shared.as_ref().unwrap_or(dag), Execution::Lanes, Costs::of(target), legal)
+        let split = dag.has_loops().then(|| loops::with_split_conditions(dag));
+        split.iter().for_each(|dag| dag.verify("splitting conditions", legal));
+        let dag = shared.as_ref().or(split.as_ref()).unwrap_or(dag);
+        shared_order(dag, Execution::Lanes, Costs::of(target), legal)
     };
     if body.last_effect.is_none() {
         // Of the parts of a grid, only the one that gives the outputs has loops.

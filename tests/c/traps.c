@@ -22,6 +22,11 @@ static const struct {
     {"exp(x) + exp(2*x) + 1", -1e300, 0, 1},
     {"(x < 1) + isnan(min(x, a)) + isnan(max(a, x)) + isnan(sin(x))", NAN, 0, 3},
     {"x^a", 0, 1.5, 0},
+    {"{ s = 1; for k in range(x) { s += k/x }; s }", 0, 0, 1},
+    {"{ s = 1; for k in range(x) { s += k*log(x) + 1/a }; s }", 0, 0, 1},
+    {"{ s = 1; for k in range(a) { if k*x > 0 { s += 1/x } }; s }", 0, 3, 1},
+    {"{ s = 1; for k in range(a) { for n in range(k*x) { s += n*(1/x) } }; s }", 0, 3, 1},
+    {"f(u) = { while u < 9 { u += 1 }; u }; if(x > 0, f(1/x), 0) + if(x > 1, f(1/x), 0) + f(x)", 0, 0, 9},
 };
 
 /* Ten guards share each quotient, which is too many to repeat it under each. */

@@ -40,8 +40,6 @@ const NEVER_STREAMED: &[Path] = &[
     MaskedLoops,
     Pointwise,
 ];
-/// A loop cannot put off the checks that these need.
-const NEVER_IN_LOOPS: &[Path] = &[SharedReciprocals, HoistedReciprocals, NewtonSteps];
 /// A batch that goes point by point is interpreted.
 const NEVER_POINTWISE: &[Path] = &[
     ColdPaths,
@@ -119,8 +117,13 @@ impl Pairs {
                 pairs.add(&paths.map(Feature::Path).chain(others).collect::<Vec<_>>());
             }
         }
-        let apart = [(StreamingStores, NEVER_STREAMED), (Pointwise, NEVER_POINTWISE)];
-        for (one, others) in apart.into_iter().chain([(MaskedLoops, NEVER_IN_LOOPS)]) {
+        // A loop cannot put off the checks that a hoisted reciprocal needs.
+        let apart = [
+            (StreamingStores, NEVER_STREAMED),
+            (Pointwise, NEVER_POINTWISE),
+            (MaskedLoops, &[HoistedReciprocals]),
+        ];
+        for (one, others) in apart {
             for &other in others {
                 pairs.0.remove(&[one.min(other), one.max(other)].map(Feature::Path));
             }

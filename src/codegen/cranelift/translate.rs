@@ -132,7 +132,8 @@ impl<T: Real> IrBuilder<'_, '_, T> {
             DagOp::LoopHead => self.begin_loop(),
             DagOp::ExitUnless => {
                 let (body, open) = (function.builder.create_block(), self.open_loops.last());
-                function.builder.ins().brif(operands[0], body, &[], open?.exit, &[]);
+                let goes_on = function.builder.ins().band(operands[0], operands[1]);
+                function.builder.ins().brif(goes_on, body, &[], open?.exit, &[]);
                 self.enter(body);
             }
             DagOp::Assign => {}

@@ -10,7 +10,7 @@ use super::{Execution, LaneSet, LoweredTape, Orderer, StepChain};
 use crate::base::paths::Path;
 use crate::lower::dag::{Dag, DagNode, DagOp, Value};
 use crate::lower::scopes::Scope;
-use crate::math::Primitive::{And, MaskNot, Select};
+use crate::math::Primitive::{And, MaskAnd, MaskNot, Select};
 
 /// What an [`Orderer`] knows of the loops.
 #[derive(Default)]
@@ -19,7 +19,9 @@ pub(super) struct Progress {
     differing: Vec<bool>,
     /// The end and the slot of each value that is wanted after its loop.
     wanted: FxHashSet<(Value, u32)>,
-    /// The step of each of those, and of each beginning and carried value.
+    /// Each condition in two halves, and the step of the half that all lanes share.
+    split: FxHashMap<Value, Option<Value>>,
+    /// The step of each wanted value, and of each beginning and carried value.
     finals: FxHashMap<(Value, u32), Value>,
     made: FxHashMap<Value, Value>,
     /// For each loop, its cells so far, each with the step of its next value.
@@ -35,7 +37,24 @@ impl Progress {
             DagOp::Final(slot) => Some((node.args[0], slot)),
             _ => None,
         });
-        Self { differing: dag.differing(), wanted: wanted.collect(), ..Self::default() }
+        let (differing, uses) = (dag.differing(), dag.use_counts());
+        let is_split = |&condition: &Value| {
+            let DagNode { op, args: [shared, own, ..] } = dag.node(condition);
+            let halves = [shared, own].map(|half| differing[half.index()]);
+            op == DagOp::Primitive(MaskAnd)
+                && halves == [false, true]
+                && uses[condition.index()] == 1
+        };
+        let ends = dag.needed().filter(|(_, node)| matches!(node.op, DagOp::Repeat(_)));
+        let split =
+            ends.map(|(_, end)| end.args[0]).filter(is_split).map(|it| (it, None)).collect();
+        Self { differing, split, wanted: wanted.collect(), ..Self::default() }
+    }
+
+    /// If `value` is a condition in two halves, the one that stands for it among the lanes.
+    pub fn own_half(&mut self, value: Value, [shared, own, ..]: [Value; 4]) -> Option<Value> {
+        *self.split.get_mut(&value)? = Some(shared);
+        Some(own)
     }
 
     pub fn differs(&self, value: Value) -> bool {
@@ -150,9 +169,12 @@ impl Orderer<'_> {
             assignments.push([cell, next]);
             self.loops.finals.insert((end, slot), cell);
         }
+        let shared = self.loops.split.get(&self.dag.node(end).args[0]).copied().flatten();
+        let shared =
+            shared.unwrap_or_else(|| self.append(outside, DagNode::new(DagOp::Truth(true), &[])));
         self.append(outside, DagNode::new(DagOp::LoopHead, &[]));
         self.take_whole(within, outside);
-        self.append(outside, DagNode::new(DagOp::ExitUnless, &[condition]));
+        self.append(outside, DagNode::new(DagOp::ExitUnless, &[condition, shared]));
         self.take_whole(body, outside);
         for assignment in assignments.into_iter().chain(mask) {
             self.append(outside, DagNode::new(DagOp::Assign, &assignment));

@@ -189,6 +189,9 @@ impl<'a> Orderer<'a> {
             | DagOp::Final(_) => {
                 return self.make_part_of_loop(value, operands, scope);
             }
+            DagOp::Primitive(MaskAnd) if let Some(own) = self.loops.own_half(value, operands) => {
+                return own;
+            }
             DagOp::Lazy(primitive) => {
                 for position in 1..primitive.arity() {
                     self.take_in(self.scopes.of_operand(&node, position, scope));

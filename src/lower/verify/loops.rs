@@ -75,7 +75,9 @@ pub(super) fn check_tape(tape: &LoweredTape) -> Verdict {
         heads.push(loops.last().copied());
         let (head, part) = open.pop().unzip();
         let part = match (step.op, part) {
-            (DagOp::ExitUnless, Some(Part::Test)) => Some(Part::Body),
+            (DagOp::ExitUnless, Some(Part::Test)) if !differing[step.args[1].index()] => {
+                Some(Part::Body)
+            }
             (DagOp::Assign, Some(Part::Body | Part::Assignments)) => {
                 let [cell, next] = [0, 1].map(|position| step.args[position].index());
                 let is_mask = tape.steps[next].op.gives_mask();

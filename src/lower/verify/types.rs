@@ -100,7 +100,7 @@ fn signature(op: DagOp) -> (&'static [ValueType], ValueType) {
         DagOp::Spent => (&[Repeat], Mask),
         DagOp::Cell { is_mask: true, .. } => (&[Mask], Mask),
         DagOp::Cell { is_mask: false, .. } => (&[Number], Number),
-        DagOp::ExitUnless => (&[Mask], Nothing),
+        DagOp::ExitUnless => (&[Mask; 2], Nothing),
         // `loops` checks that its two are of one kind.
         DagOp::Assign => (&[], Nothing),
     }

@@ -69,7 +69,8 @@ impl<H: Copy> Bytecode<H> {
 
         let (mut free, mut open_guards, mut previous) = (Vec::new(), Vec::new(), usize::MAX);
         // The open loops, and by the end of a loop, the slots that are free after it.
-        let (mut heads, mut kept) = (Vec::new(), FxHashMap::<usize, Vec<u32>>::default());
+        let (mut heads, mut exits) = (Vec::new(), Vec::new());
+        let mut kept = FxHashMap::<usize, Vec<u32>>::default();
         for (at, step) in tape.steps.iter().enumerate() {
             let mut operands = [0; 3];
             for (slot, operand) in operands.iter_mut().zip(step.operands()) {
@@ -115,8 +116,22 @@ impl<H: Copy> Bytecode<H> {
                     heads.push(code.instructions.len());
                     (Opcode::LoopHead, operands)
                 }
+                // It is a guard for each mask that may be false.
                 View::ExitUnless => {
-                    open_guards.push(code.instructions.len());
+                    let is_split = tape.steps[step.args[1].index()].op != DagOp::Truth(true);
+                    exits.push(
+                        code.instructions.len()
+                            ..code.instructions.len() + 1 + usize::from(is_split),
+                    );
+                    if is_split {
+                        let (opcode, operands) = (Opcode::Guard(true), [operands[1], 0, 0]);
+                        code.instructions.push(SlotOp {
+                            opcode,
+                            result: 0,
+                            operands,
+                            used_only_by_next: false,
+                        });
+                    }
                     (Opcode::Guard(true), operands)
                 }
                 View::Assign => {
@@ -124,8 +139,10 @@ impl<H: Copy> Bytecode<H> {
                     copy(operands[1])
                 }
                 View::EndLoop => {
-                    let (exit, head) = open_guards.pop().zip(heads.pop()).expect("a loop is open");
-                    code.instructions[exit].result = (code.instructions.len() - exit) as u32;
+                    let (exits, head) = exits.pop().zip(heads.pop()).expect("a loop is open");
+                    for exit in exits {
+                        code.instructions[exit].result = (code.instructions.len() - exit) as u32;
+                    }
                     slots[at] = (code.instructions.len() - head) as u32;
                     free.extend(kept.remove(&at).into_iter().flatten());
                     (Opcode::EndLoop, operands)

@@ -1,0 +1,88 @@
+//! For point code with loops, which runs under the host's traps only if it raises no exception that
+//! the formula does not. What is hoisted out of a loop might: the loop may take no turn.
+
+use rustc_hash::FxHashMap;
+
+use super::dag::{Dag, DagOp, Value};
+use super::loops::{TURNS_SLOT, at_first_turn};
+use super::scopes::{Instance, Scope, Scopes};
+use crate::math::Primitive::Select;
+
+/// Puts each loop in a branch that its first turn is taken, where its hoisted work then lies too.
+pub(super) fn behind_first_tests(old: &Dag) -> Option<Dag> {
+    let (nesting, mut dag) = (old.nesting(), old.empty_like());
+    let mut new = vec![Value::default(); old.nodes().len()];
+    // By the end of each loop, that test, and by the end and a slot, the first value there.
+    let (mut tests, mut firsts) = (FxHashMap::default(), FxHashMap::default());
+    for (value, node) in old.needed() {
+        let made = dag.push(node.map(|operand| new[operand.index()]));
+        new[value.index()] = match node.op {
+            DagOp::Repeat(_) => {
+                tests.insert(value, at_first_turn(old, &nesting, value, &mut dag, &new)?);
+                for [now, _] in dag.loop_of(dag.node(made)).carried {
+                    let carried = dag.node(now);
+                    firsts.insert((value, carried.op), carried.args[1]);
+                }
+                made
+            }
+            DagOp::Final(slot) => {
+                let end = node.args[0];
+                dag.add(
+                    DagOp::Lazy(Select),
+                    &[tests[&end], made, firsts[&(end, DagOp::Carried(slot))]],
+                )
+            }
+            _ => made,
+        };
+    }
+    Some(dag.finish_like(old, &new))
+}
+
+/// Whether some work that may trap is placed where a point may not need it. Each loop must be
+/// [behind its first test](behind_first_tests).
+pub(super) fn may_trap_idly(dag: &Dag, scopes: &Scopes) -> bool {
+    // For each instance, whether some user wants it early, and whether another wants it just there.
+    let mut wanted = vec![[false; 2]; scopes.instances.len()];
+    dag.roots().for_each(|root| wanted[scopes.instance(root, Scope::ROOT)][1] = true);
+    // Users come first.
+    scopes.instances.iter().enumerate().any(|(at, &Instance { value, mut scope })| {
+        let (node, [is_early, is_due]) = (dag.node(value), wanted[at]);
+        let mut is_idle = is_early && !is_due;
+        if let DagOp::Repeat(_) = node.op {
+            // It is computed once for all the branches that share it.
+            is_idle = !is_due;
+            scope = scopes.tree.loop_ended_by(value, scope);
+        }
+        for (position, &operand) in node.operands().iter().enumerate() {
+            let used = scopes.of_operand(&node, position, scope);
+            let instance = scopes.instance(operand, used);
+            let home = scopes.instances[instance].scope;
+            let sure = surely_reaching(dag, scopes, used, scopes.tree.loop_of(home));
+            // The budget asks for the turns of a loop in any branch.
+            if is_idle || sure.is_none() || node.op == DagOp::Final(TURNS_SLOT) {
+                wanted[instance][0] = true;
+            } else {
+                wanted[instance][1] |= sure == Some(home);
+            }
+        }
+        is_idle
+            && match node.op {
+                DagOp::Primitive(primitive) => primitive.may_trap(),
+                DagOp::Call(_) | DagOp::Patch(_) | DagOp::Offset | DagOp::Lookup(_) => true,
+                _ => false,
+            }
+    })
+}
+
+/// The scope around `scope` in the loop `within`, if each point in it comes to `scope`.
+fn surely_reaching(dag: &Dag, scopes: &Scopes, mut scope: Scope, within: Scope) -> Option<Scope> {
+    while let own = scopes.tree.loop_of(scope)
+        && own != within
+    {
+        let branch = scopes.tree.branch(own);
+        let body = scopes.of_operand(&dag.node(branch.condition), 1, own);
+        (scope == own || scope == body).then_some(())?;
+        scope = branch.parent;
+    }
+    Some(scope)
+}
