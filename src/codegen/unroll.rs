@@ -46,12 +46,8 @@ pub(super) fn unrolled<I: MachineOp>(
     // A chain of a math kernel needs about four registers, and a branch keeps a mask for each vector.
     let most = if branches { 4 } else { registers / 4 };
     let wanted = wanted_vectors(slack, length).max(if relief.refined > 0.0 { 2 } else { 1 });
-    let wanted = if tape.has_loops() {
-        std::env::var("UNROLL").map_or(4, |it| it.parse().unwrap())
-    } else {
-        wanted
-    };
-    let most = if tape.has_loops() { 8 } else { most };
+    // Each turn of a formula's loop waits for the last, which no schedule shows.
+    let wanted = if tape.has_loops() && length < LONG_BODY { most } else { wanted };
     let unroll = wanted.min(most).min(MAX_UNROLLED / length.max(1));
     if length > MAX_UNROLLED || unroll == 1 && !spares_divider {
         return None;

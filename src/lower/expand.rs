@@ -18,6 +18,7 @@ pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> D
     }
     let old = without_extrema.as_ref().unwrap_or(dag);
     let (roots, uses) = (compared_roots(old), old.use_counts());
+    let is_latency_bound = mode.point && old.has_loops();
     let mut angles = FxHashMap::<Value, usize>::default();
     for (node, _) in old.nodes().iter().zip(&uses).filter(|entry| mode.blends && *entry.1 > 0) {
         if matches!(node.op, DagOp::Call(kernel) if kernel.needs_sine_and_cosine()) {
@@ -39,6 +40,10 @@ pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> D
             }
             DagOp::Primitive(Less | LessEqual) if old_operands().any(|at| roots[at]) => {
                 without_root(dag, node).unwrap_or_else(|| dag.push(node))
+            }
+            // The same value, a cycle sooner in each turn.
+            DagOp::Primitive(Mul) if is_latency_bound && dag.as_number(b) == Some(2.0) => {
+                dag.apply(Add, &[a, a])
             }
             DagOp::Primitive(Mul) if old_operands().any(|at| uses[at] == 1) => {
                 with_joined_masks(dag, [a, b]).unwrap_or_else(|| dag.push(node))
