@@ -110,7 +110,8 @@ def compiled(library: Library, source: str, inputs: str, params: str = "") -> Pr
 def bind(program: Program, name: bytes, numbers: Numbers) -> None:
     shape = (c_size_t * numbers.ndim)(*numbers.shape)
     strides = (c_ssize_t * numbers.ndim)(*numbers.strides)
-    array = HostArray(numbers.ctypes.data, numbers.ndim, *map(ctypes.addressof, (shape, strides)))
+    axes = ctypes.addressof(shape), ctypes.addressof(strides)
+    array = HostArray(numbers.ctypes.data, numbers.ndim, *axes)
     program.library.call("hx_program_bind_array", program.program, name, byref(array), c_size_t(8))
 
 

@@ -236,3 +236,27 @@ fn in_float_a_long_reducer_has_the_bits_of_its_terms() {
         }
     }
 }
+
+#[test]
+fn a_call_that_is_hoisted_out_of_a_loop_keeps_its_conditions() {
+    for source in [
+        "{ s = 0; for k in range(p) { if x > 0 { s += k + picky(x) } }; s }",
+        "{ s = 0; for k in range(p*x) { s += k + picky(x) }; s }",
+    ] {
+        static IDLE_CALLS: AtomicUsize = AtomicUsize::new(0);
+        let make = |options: &Options| {
+            let mut picky = HostFunction::new("picky", 1..=1, |given, results| {
+                IDLE_CALLS.fetch_add((given[0] <= 0.0).into(), Relaxed);
+                results[0] = given[0];
+                true
+            });
+            let mut options = options.clone();
+            picky.pure = true;
+            options.functions.add(picky)?;
+            Program::compile_with(source, Some("x; p"), &options)
+        };
+        let (mut engines, points) = (Engines::of(make).unwrap(), [vec![-1.0], vec![1.0]]);
+        assert_eq!(engines.eval(&points, &[3.0], source), [[0.0], [6.0]]);
+        assert_eq!(IDLE_CALLS.load(Relaxed), 0, "{source}");
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! Other passes compute work early, or once for several branches, since idle work is harmless. An
 //! idle loop is not: it may never end. So the conditions under which a loop is needed join its own.
+//! So they do for a call of the host that is hoisted out of a loop.
 
 use std::iter::successors;
 
@@ -27,12 +28,15 @@ pub(super) fn confine(old: &Dag) -> Dag {
     for value in order {
         let mut node = old.node(value).map(|operand| new[operand.index()]);
         match &mut node.op {
-            DagOp::Loop { varies, .. } => {
-                *varies = needs.changes[value.index()] > Changes::WithParams
-            }
+            DagOp::Loop { varies, .. } => *varies = needs.changes[value.index()] > Changes::Params,
             DagOp::Repeat(_) => {
                 let needed = needs.mask(&mut dag, &new, value);
                 node.args[0] = dag.add(DagOp::Lazy(MaskAnd), &[needed, node.args[0]]);
+            }
+            DagOp::Host(_)
+                if is_pure_call(old, value) && needs.anchors[value.index()] == Some(value) =>
+            {
+                node.args[1] = needs.mask(&mut dag, &new, value);
             }
             _ => {}
         }
@@ -41,13 +45,17 @@ pub(super) fn confine(old: &Dag) -> Dag {
     dag.finish_like(old, &new)
 }
 
+fn is_pure_call(dag: &Dag, value: Value) -> bool {
+    matches!(dag.node(value).op, DagOp::Host(site) if dag.externals.sites[site as usize].function.pure)
+}
+
 struct Needs<'a> {
     old: &'a Dag,
     nesting: Nesting,
     /// As if each loop were a choice, with a copy for each branch.
     scopes: Scopes,
     /// For each node, the last that it depends on of those which cannot be moved: the ends of loops,
-    /// and impure calls.
+    /// impure calls, and the calls that loops use.
     anchors: Vec<Option<Value>>,
     changes: Vec<Changes>,
     /// The end of a loop, by its condition.
@@ -57,15 +65,21 @@ struct Needs<'a> {
 impl<'a> Needs<'a> {
     fn new(old: &'a Dag) -> Self {
         let (nesting, count) = (old.nesting(), old.nodes().len());
+        let mut feeds_loop = vec![false; count];
+        for (at, node) in (0..count as u32).zip(old.nodes()).rev() {
+            for operand in node.operands() {
+                let enters = nesting.depth(at) > nesting.depth(operand.0);
+                feeds_loop[operand.index()] |= enters || feeds_loop[at as usize];
+            }
+        }
         let (mut anchors, mut ends) = (Vec::with_capacity(count), FxHashMap::default());
         for (value, node) in (0..).map(Value).zip(old.nodes()) {
             let inherited = node.operands().iter().filter_map(|it| anchors[it.index()]).max();
-            let is_impure = matches!(node.op, DagOp::Host(site) if !old.externals.sites[site as usize].function.pure);
-            anchors.push(if nesting.is_end(value.0) || is_impure {
-                Some(value)
-            } else {
-                inherited
-            });
+            let is_anchor = match node.op {
+                DagOp::Host(_) => !is_pure_call(old, value) || feeds_loop[value.index()],
+                _ => nesting.is_end(value.0),
+            };
+            anchors.push(if is_anchor { Some(value) } else { inherited });
             ends.extend(nesting.is_end(value.0).then_some((node.args[0], value.0)));
         }
         let node = |value: Value| LazyNode::of(&old.nodes()[value.index()]);
@@ -79,7 +93,7 @@ impl<'a> Needs<'a> {
         Self { old, changes: changes(old, &nesting), nesting, scopes, anchors, ends }
     }
 
-    /// A mask that holds wherever the loop with this `end` is needed. `new` has what each earlier
+    /// A mask that holds wherever the loop or the call with this `end` is needed. `new` has what each earlier
     /// node has become in `dag`.
     fn mask(&self, dag: &mut Dag, new: &[Value], end: Value) -> Value {
         let (tree, around) = (&self.scopes.tree, self.nesting.around(end.0));

@@ -116,12 +116,12 @@ impl Dag {
     }
 }
 
-/// How often a value has to be computed.
+/// What a value changes with.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Changes {
-    WithParams,
-    WithArrays,
-    WithPoints,
+    Params,
+    Arrays,
+    Points,
 }
 
 /// All that is in a nest of loops changes together.
@@ -129,11 +129,11 @@ pub(super) fn changes(dag: &Dag, nesting: &Nesting) -> Vec<Changes> {
     let mut changes: Vec<Changes> = Vec::with_capacity(dag.nodes().len());
     for (at, node) in (0..).zip(dag.nodes()) {
         let own = match node.op {
-            DagOp::Input(_) | DagOp::Site { varies: true, .. } => Changes::WithPoints,
+            DagOp::Input(_) | DagOp::Site { varies: true, .. } => Changes::Points,
             // The calls of a loop are in order with those of the points.
-            DagOp::Host(_) if nesting.depth(at) > 0 => Changes::WithPoints,
-            DagOp::Field { .. } => Changes::WithArrays,
-            _ => Changes::WithParams,
+            DagOp::Host(_) if nesting.depth(at) > 0 => Changes::Points,
+            DagOp::Field { .. } => Changes::Arrays,
+            _ => Changes::Params,
         };
         changes.push(node.data().iter().map(|it| changes[it.index()]).fold(own, Changes::max));
     }
@@ -150,7 +150,7 @@ pub(super) fn with_fixed_arrays(old: &Dag) -> Dag {
     let changes = changes(old, &old.nesting());
     old.rebuild(old.precision, |dag, value, mut node| {
         if let DagOp::Field { varies, .. } | DagOp::Loop { varies, .. } = &mut node.op {
-            *varies = changes[value.index()] == Changes::WithPoints;
+            *varies = changes[value.index()] == Changes::Points;
         }
         dag.push(node)
     })
