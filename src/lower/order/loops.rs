@@ -24,7 +24,8 @@ pub(super) struct Progress {
     /// The step of each wanted value, and of each beginning and carried value.
     finals: FxHashMap<(Value, u32), Value>,
     made: FxHashMap<Value, Value>,
-    /// For each loop, its cells so far, each with the step of its next value.
+    /// For each loop, its cells, and each carried value with its cell and the step of its next value.
+    cells: FxHashMap<Scope, Vec<Value>>,
     turns: FxHashMap<Scope, Vec<(Value, [Value; 2])>>,
 }
 
@@ -85,7 +86,7 @@ impl Orderer<'_> {
                 return self.append(outside, step);
             }
             _ if as_written => return self.append(scope, step),
-            DagOp::Carried(_) => self.cell(outside, operands[1], self.loops.differs(value)),
+            DagOp::Carried(_) => self.cell(within, operands[1], self.loops.differs(value)),
             DagOp::Next => {
                 let turn = self.loops.turns.entry(within).or_default();
                 turn.push((node.args[1], [operands[1], operands[2]]));
@@ -98,9 +99,11 @@ impl Orderer<'_> {
         *self.loops.made.entry(value).or_insert(made)
     }
 
-    fn cell(&mut self, scope: Scope, first: Value, differs: bool) -> Value {
+    /// It waits for the head of the loop, so that no guard can come between them.
+    fn cell(&mut self, within: Scope, first: Value, differs: bool) -> Value {
         let is_mask = self.steps[first.index()].op.gives_mask();
-        self.append(scope, DagNode::new(DagOp::Cell { differs, is_mask }, &[first]))
+        let cell = self.unplaced(DagNode::new(DagOp::Cell { differs, is_mask }, &[first]));
+        *self.loops.cells.entry(within).or_default().push_mut(cell)
     }
 
     fn take_whole(&mut self, scope: Scope, into: Scope) {
@@ -137,7 +140,7 @@ impl Orderer<'_> {
                 Some((mask, false)) => self.logic(branch.parent, MaskNot, &[mask]),
                 None => self.append(branch.parent, DagNode::new(DagOp::Truth(true), &[])),
             };
-            Some((self.cell(branch.parent, first, true), true))
+            Some((self.cell(within, first, true), true))
         })
     }
 
@@ -162,7 +165,7 @@ impl Orderer<'_> {
             if is_masked && self.loops.wanted.contains(&(end, slot)) {
                 if !self.loops.differs(carried) {
                     assignments.push([cell, next]);
-                    cell = self.cell(outside, self.steps[cell.index()].args[0], true);
+                    cell = self.cell(within, self.steps[cell.index()].args[0], true);
                 }
                 next = self.logic(body, Select, &[condition, next, cell]);
             }
@@ -172,6 +175,9 @@ impl Orderer<'_> {
         let shared = self.loops.split.get(&self.dag.node(end).args[0]).copied().flatten();
         let shared =
             shared.unwrap_or_else(|| self.append(outside, DagNode::new(DagOp::Truth(true), &[])));
+        for cell in self.loops.cells.remove(&within).unwrap_or_default() {
+            self.place(outside, cell);
+        }
         self.append(outside, DagNode::new(DagOp::LoopHead, &[]));
         self.take_whole(within, outside);
         self.append(outside, DagNode::new(DagOp::ExitUnless, &[condition, shared]));

@@ -225,11 +225,20 @@ impl<'a> Orderer<'a> {
     }
 
     fn append(&mut self, scope: Scope, step: DagNode) -> Value {
-        let at = self.steps.len() as u32;
+        let step = self.unplaced(step);
+        self.place(scope, step);
+        step
+    }
+
+    fn unplaced(&mut self, step: DagNode) -> Value {
         self.steps.push(step);
         self.next.push(NONE);
-        self.link(scope, StepChain { first: at, last: at, cost: self.cost(step.op) });
-        Value(at)
+        Value(self.steps.len() as u32 - 1)
+    }
+
+    fn place(&mut self, scope: Scope, Value(at): Value) {
+        let cost = self.cost(self.steps[at as usize].op);
+        self.link(scope, StepChain { first: at, last: at, cost });
     }
 
     /// The cost from which skipping a branch pays for the test.

@@ -72,6 +72,9 @@ pub(super) fn check_tape(tape: &LoweredTape) -> Verdict {
             step,
             "uses a value of a loop that is over",
         )?;
+        let is_cell = |at: usize| matches!(tape.steps[at].op, DagOp::Cell { .. });
+        let is_between = at > 0 && is_cell(at - 1) && !is_cell(at) && step.op != DagOp::LoopHead;
+        ensure(!is_between, at, step, "parts a cell from its loop")?;
         heads.push(loops.last().copied());
         let (head, part) = open.pop().unzip();
         let part = match (step.op, part) {
