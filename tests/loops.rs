@@ -242,6 +242,7 @@ fn a_call_that_is_hoisted_out_of_a_loop_keeps_its_conditions() {
     for source in [
         "{ s = 0; for k in range(p) { if x > 0 { s += k + picky(x) } }; s }",
         "{ s = 0; for k in range(p*x) { s += k + picky(x) }; s }",
+        "if(x > 0, 2*x*sum([k for k in range(picky(p))]), 0)",
     ] {
         static IDLE_CALLS: AtomicUsize = AtomicUsize::new(0);
         let make = |options: &Options| {

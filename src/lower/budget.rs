@@ -1,13 +1,14 @@
 //! Makes each loop count its turns, with those of the loops within, and stop past its budget.
 //!
 //! Counts are integers in the bits of a number, since a float stops counting at 2^24. So this comes
-//! after rounding. Loops on parameters alone run once for many points, and each has its own budget.
+//! after rounding. A loop on parameters and arrays alone may run once for many points, needed or not,
+//! and so has a budget of its own.
 
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::failures::{Failure, NO_FAILURE};
-use super::loops::{Loop, TURNS_SLOT};
+use super::loops::{Changes, Loop, TURNS_SLOT, changes};
 use crate::base::error::Status;
 use crate::graph::Nesting;
 use crate::math::Primitive::*;
@@ -22,6 +23,7 @@ pub(super) fn enforce(old: &Dag, failures: Option<&[Failure]>) -> Dag {
         };
         return old.rebuild(old.precision, never);
     }
+    let changes = changes(old, &nesting);
     // The sum of two counts that are just past this still fits.
     let most = (old.precision.all_bits() >> 2) - 2;
     // By the end of each loop, the turns that the loops within take in one of its own.
@@ -49,7 +51,7 @@ pub(super) fn enforce(old: &Dag, failures: Option<&[Failure]>) -> Dag {
                     inner.insert(outer, so_far.unwrap_or(turns));
                 }
                 // One that has run out fails by itself, where it is needed.
-                None if dag.varies(end) => {
+                None if changes[value.index()] == Changes::Points => {
                     outermost.push((dag.apply(Select, &[has_turns, turns, zero]), budget))
                 }
                 None => {}

@@ -11,6 +11,7 @@ use super::effects;
 use super::externals::LookupData;
 use super::failures::Failure;
 use super::fold::AsWritten;
+use super::loops::{Changes, marked};
 use super::verify::Legal;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::{Graph, Sources};
@@ -43,6 +44,10 @@ impl Folded {
         }
         if !dag.externals.sites.is_empty() {
             dag = effects::sequence(&dag)?;
+            // A call varies now if its branch does, and so does a loop that uses it.
+            if dag.has_loops() {
+                dag = marked(&dag, Changes::Params);
+            }
             // What went before the code has put the calls in order, and is no output.
             dag.outputs.drain(..dag.outputs.len() - graph.outputs.len() - 1);
             dag.verify("sequencing", Legal::INTERPRETED);

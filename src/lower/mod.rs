@@ -66,6 +66,7 @@ use crate::math::{Mode, Precision, Primitive};
 use dag::Dag;
 use expand::expand;
 use hoist::{Hoisted, hoist};
+use loops::Changes;
 use order::Execution;
 use pressure::order;
 use record::recorded_size;
@@ -288,7 +289,7 @@ impl<'a> Lowered<'a> {
     fn in_lanes(&self, target: Option<Target>) -> Cow<'_, Dag> {
         let mut dag = Cow::Borrowed(&*self.dag);
         if !dag.externals.arrays.is_empty() {
-            dag = Cow::Owned(loops::with_fixed_arrays(&dag));
+            dag = Cow::Owned(loops::marked(&dag, Changes::Arrays));
             dag.verify("fixing the arrays", Legal::INTERPRETED);
         }
         let Some(native) = target else { return dag };

@@ -75,6 +75,7 @@ const FEATURES: &[&[&str]] = &[
         "{ s = @; for n in range(@ + 1) { s += require(s < 2.4, @, 'r#') }; s }",
         "{ s = @; while require(s != 1, s, 'r#') < 1.5 and s > -9 { s += 1 }; s }",
         "{ s = @; for n in range(@) { if s < @ { s += grid(s, n) } else { s = twice(s) } }; s }",
+        "if(@ > 0, @*sum([n*? for n in range(twice(?))]), @)",
         "{ s = @; for n in range(@) { if @ > 0 { s += n*twice(@) } }; s }",
     ],
     &[

@@ -4,6 +4,7 @@ mod oracle;
 
 use crate::common::generator::{Formula, value};
 use fastrand::Rng;
+use hotexpr::{Options, Program};
 
 #[test]
 fn conformance_cases() {
@@ -11,7 +12,10 @@ fn conformance_cases() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let (source, signature) = (case["source"].as_str().unwrap(), case["signature"].as_str());
         let ran = oracle::check(source, signature, &[0.5, -2.0, 3.0, 0.0], None);
-        assert!(ran || case["error"].is_string(), "it did not run: {case}");
+        let is_refused =
+            Program::compile_with(source, signature, &oracle::limited(&Options::default()))
+                .is_err_and(|error| error.message().contains("turns"));
+        assert!(ran || is_refused || case["error"].is_string(), "it did not run: {case}");
     }
 }
 

@@ -11,15 +11,17 @@ const MAX_TURNS: u64 = 2000;
 /// A batch repeats the points this often, to reach its pipeline.
 const BATCH_POINTS: usize = 101;
 
+pub fn limited(options: &Options) -> Options {
+    let mut options = options.clone();
+    (options.max_operations, options.max_iterations) = (MAX_OPERATIONS, MAX_TURNS);
+    options
+}
+
 /// `numbers` become the parameters and the points. With `engines`, those that generate code take
 /// part: in double, in float or on the Jacobian, as it is 0, 1 or 2. Returns whether the text made a
 /// program that was small enough to run.
 pub fn check(source: &str, signature: Option<&str>, numbers: &[f64], engines: Option<u8>) -> bool {
-    let compile = |options: &Options| {
-        let mut options = options.clone();
-        (options.max_operations, options.max_iterations) = (MAX_OPERATIONS, MAX_TURNS);
-        Program::compile_with(source, signature, &options)
-    };
+    let compile = |options: &Options| Program::compile_with(source, signature, &limited(options));
     let program = match compile(&Options::default()) {
         Ok(program) => program,
         Err(error) => {
