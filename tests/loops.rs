@@ -261,3 +261,22 @@ fn a_call_that_is_hoisted_out_of_a_loop_keeps_its_conditions() {
         assert_eq!(IDLE_CALLS.load(Relaxed), 0, "{source}");
     }
 }
+
+#[test]
+fn an_impure_call_waits_for_the_branches_around_the_loop_that_uses_it() {
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let source = "{ if x < 5 { return x }; z = 0; if x > 0 { z = seen(7) }; s = seen(8)
+        for k in range(x) { if k > 5 { return s } }; z }";
+    let make = |options: &Options| {
+        let mut options = options.clone();
+        options.functions.add(HostFunction::new("seen", 1..=1, |given, results| {
+            results[0] = given[0];
+            CALLS.fetch_add(1, Relaxed) < usize::MAX
+        }))?;
+        Program::compile_with(source, Some("x"), &options)
+    };
+    let mut engines = Engines::of(make).unwrap();
+    assert_eq!(engines.eval(&[vec![1.0]], &[], source), [[1.0]]);
+    assert_eq!(CALLS.load(Relaxed), 0);
+    assert_eq!(engines.eval(&[vec![5.0], vec![9.0]], &[], source), [[7.0], [8.0]]);
+}

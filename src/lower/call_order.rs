@@ -69,7 +69,12 @@ impl CallOrder {
             reaches_call.push(inherits || is_impure(&node.op));
         }
         let nesting = Nesting::of_graph(graph, &graph.reached_from(graph.roots()));
-        let copies = |at: Value| match reaches_call[at.index()] && !nesting.is_end(at.0) {
+        // A loop is repeated whole.
+        for at in (0..reaches_call.len()).rev() {
+            reaches_call[at] |=
+                nesting.around(at as u32).is_some_and(|end| reaches_call[end as usize]);
+        }
+        let copies = |at: Value| match reaches_call[at.index()] {
             true => Copies::AtMost(MAX_SHARING_BRANCHES),
             false => Copies::One,
         };

@@ -121,7 +121,7 @@ impl Pairs {
         let apart = [
             (StreamingStores, NEVER_STREAMED),
             (Pointwise, NEVER_POINTWISE),
-            (MaskedLoops, &[HoistedReciprocals]),
+            (HoistedReciprocals, &[Loops, MaskedLoops]),
         ];
         for (one, others) in apart {
             for &other in others {

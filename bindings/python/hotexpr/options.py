@@ -58,7 +58,8 @@ class Options:
         if self.max_operations is not None:
             _c.hx_options_set_max_operations(handle, max(self.max_operations, 0))
         if self.max_iterations is not None:
-            _c.hx_options_set_max_iterations(handle, min(max(self.max_iterations, 0), 2**64 - 1))
+            turns = int(min(max(self.max_iterations, 0), 2**64 - 1))
+            _c.hx_options_set_max_iterations(handle, turns)
         for name, value in self.constants.items():
             check(_c.hx_options_set_constant, handle, c_text(name), float(value))
         for name, given in self.functions.items():
