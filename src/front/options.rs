@@ -24,6 +24,8 @@ pub struct Options {
     pub functions: crate::graph::Functions,
     /// Whether the names of complex programs are known.
     pub(crate) complex: bool,
+    /// Whether a block's short `for` stays a loop, as a long one does.
+    pub(crate) keeps_short_loops: bool,
     pub(crate) library: crate::front::resolve::Library,
 }
 
@@ -39,6 +41,7 @@ impl Default for Options {
             threads: 1,
             functions: Default::default(),
             complex: false,
+            keeps_short_loops: false,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use hotexpr::Status::*;
-use hotexpr::{HostFunction, Options, Program};
+use hotexpr::{Batch, HostFunction, Options, Program};
 
 use super::{assert_same, check_mistakes, engines_with, refusal, rows};
 use crate::common::{Number, bits};
@@ -55,6 +55,9 @@ fn text_as_people_type_it() {
             "{\r\n\tif (x > 1)\r\n\t{\r\n\t\ty = 1;\r\n\t}\r\n\telse\r\n\t{\r\n\t\ty = 2;\r\n\t};\r\n\ty;\r\n};",
             &[1.],
         ),
+        ("{ s = 0\n t = 1\n ++s\n s + t }; { s = x\n --s\n --s\n s }", &[2., 0.]),
+        ("{ while x > 0 { --x }; ++u[x]; --u.y\n ++u[2]\n [*u, x] }", &[4., -2., 6., 0.]),
+        ("{ a = x--x; a - -x + --1 }; 1\n--x", &[7., 3.]),
         ("{ k = 0; while (k < 5) { k++ }\n k--\n k }", &[4.]),
         ("{ a = x; if(a > 1, 5, 6) }; { if (x) + 1 > 2 { return 1 } 2 }", &[5., 1.]),
         (
@@ -85,6 +88,10 @@ fn derivatives_by_names() {
         ("{ v = x; while abs(v*v - 9) > 0 { v -= (v*v - 9)/diff(v*v, v) }; v }", &[3.]),
         ("{ s = 0; t = 0; while t < 3 { t += 1; s += diff(t*x^2, x) }; s }", &[24.]),
         ("{ s = 0; y = 1; for k in range(20) { y *= x; s = diff(y, x) }; s }", &[20. * 524288.]),
+        ("p = vec2(x); grad(p.x*p.y^2, p)", &[4., 8.]),
+        ("f(p) = grad(p.x*p.y^2, p); f([x, x]); f([x, 2*x])", &[4., 8., 16., 16.]),
+        ("p = vec2(x); { p.x += 0; grad(p.x*p.y^2, p) }", &[4., 8.]),
+        ("p = [x, u.x, 1]; grad(x*u.x*p.z, p)", &[3., 2., 6.]),
         ("a = x + 1; b = 2*x; grad(a*b, [a, b])", &[4., 3.]),
     ]);
 }
@@ -197,6 +204,81 @@ fn statements_fail_where_they_are_reached() {
     }
 }
 
+/// With a pure function `g` that fails at 0 and halves the rest.
+fn with_halving(options: &mut Options) {
+    let mut halve = HostFunction::new("g", 1..=1, |arguments, results| {
+        results[0] = arguments[0] / 2.0;
+        arguments[0] != 0.0
+    });
+    halve.pure = true;
+    options.functions.add(halve).unwrap();
+    options.max_iterations = 100;
+}
+
+#[test]
+fn a_failed_statement_stops_later_loops() {
+    let failures = |source: &str, x: f64| {
+        let source = source.replace("CHECK", "require(x > 0, 0, 'no')");
+        let source = source.replace("HALVE", "n = x; while n < 9 { n *= 2 }");
+        let mut engines = engines_with::<f64>(&source, "x", with_halving);
+        let runs = engines.run_each(&[vec![x]], &[]).into_iter();
+        let mut all = Vec::from_iter(runs.map(|run| run.2.err().map(|error| error.status())));
+        all.dedup();
+        all
+    };
+    for source in [
+        "{ CHECK; HALVE; n }",
+        "{ CHECK; if x < 5 { x = { HALVE; n } }; x }",
+        "{ if x < 5 { CHECK }; require(x < 7, 0, 'no'); HALVE; n }",
+        "{ for k in range(x + 1) { CHECK }; HALVE; n }",
+        "{ for k in range(x + 1) { t = x + k; require(t, 0, 'no'); while t < 9 { t *= 2 } }; 1 }",
+        "{ for v in [1, x] { while v < 9 { v *= 2 }; CHECK }; 1 }",
+        "{ CHECK; sum([k for k in range(1/x)]) }",
+        "f(x) = { HALVE; n }; { CHECK; a = f(x); a + f(x) }",
+        "{ CHECK; diff({ HALVE; n }, x) }",
+    ] {
+        assert_eq!(
+            [failures(source, 0.0), failures(source, 1.0)],
+            [[Some(Domain)], [None]],
+            "{source}"
+        );
+    }
+    assert_eq!(failures("{ g(x); HALVE; n }", 0.0), failures("g(x)", 0.0));
+    // What is shared must not take a block's failure elsewhere.
+    for source in [
+        "f(x) = { HALVE; n }; (x > 0 ? { CHECK; f(x + 3) } : 0) + f(x + 3)",
+        "d = { n = x + 3; while n < 9 { n *= 2 }; n }; (x > 0 ? { CHECK; d } : 0) + d",
+        "f(x) = { HALVE; n }; h(x) = f(x); (x > 0 ? { CHECK; f(x + 3) + h(x + 3) } : 0) + h(x + 3)",
+        "{ if x > 0 { CHECK } else { x += 3; HALVE }; x }",
+        // The sum takes its turns once, outside the other loop.
+        "{ s = 0; for k in range(x + 30) { require(k >= 0, 0, 'no'); s += sum(range(x + 30)) }; s }",
+    ] {
+        assert_eq!(failures(source, 0.0), [None], "{source}");
+    }
+}
+
+#[test]
+fn a_short_loop_that_leaves_its_turns_may_call_the_host() {
+    let mut options = Options::default();
+    with_halving(&mut options);
+    for (first, calls) in [("x", ["g(x)", "g(s)"]), ("g(x)", ["x/2", "s/2"])] {
+        let [fixed, varying] = calls;
+        let source = format!(
+            "{{ s = {first}; for k in range(16) {{ if s > k {{ s -= 0.7*{fixed} }} else if s < -3 {{ break }}
+               if s > 9 {{ continue }}; s += {varying} }}; s }}"
+        );
+        let points = [0.3, -1.1, 7.7, 50.1].map(|x| vec![x]);
+        let program = Program::compile_with(&source, Some("x"), &options).unwrap();
+        let expected = rows(&format!("g(a) = a/2; {source}"), "x", &points).concat();
+        let (mut by_point, mut by_batch) = ([0.0; 4], [0.0; 4]);
+        for (point, output) in points.iter().zip(by_point.chunks_mut(1)) {
+            program.eval(point, &[], output).unwrap();
+        }
+        Batch::new(&program).unwrap().eval(&[&points.concat()], &[], &mut [&mut by_batch]).unwrap();
+        assert_eq!([by_point, by_batch], [&expected[..]; 2], "{source}");
+    }
+}
+
 #[test]
 fn the_example_shapes_have_an_inside_and_an_outside() {
     let mandelbulb = include_str!("../../examples-c/shapes/mandelbulb.hx");
@@ -263,7 +345,15 @@ fn mistakes() {
             ("{ (x }", Syntax, 3, "add ')'"),
             ("{ if x > 0 { 1 } else { 2 } }", Syntax, 14, "'return'"),
             ("{ sin(x); 1 }", Syntax, 3, "not used"),
-            ("{ while x > 0 { --x }; x }", Syntax, 17, "not used"),
+            ("{ y = ++x; y }", Syntax, 7, "of its own"),
+            ("{ y = x++\n y }", Syntax, 8, "of its own"),
+            ("{ y = x-- + 1; y }", Syntax, 8, "of its own"),
+            ("{ y = 1\n --x*2; y }", Syntax, 2, "of its own"),
+            ("{ y = (1\n ++x); y }", Syntax, 2, "of its own"),
+            ("{ ++sin(x); x }", Syntax, 11, "cannot be assigned"),
+            ("{ --x }", Syntax, 7, "without a value"),
+            ("sum(range(0, 1, 0.25))", Domain, 5, "scale"),
+            ("outer(u, u)*u", TypeMismatch, 12, "A @ u"),
             ("{ if x > 0: return 1 }", Syntax, 11, "braces"),
             ("{ if (x > 0) return 1; 2 }", Syntax, 14, "braces"),
             ("{ if x { x = 1 } else x = 2; x }", Syntax, 23, "braces"),

@@ -141,6 +141,42 @@ fn even_knots_are_hit_exactly() {
 }
 
 #[test]
+fn a_line_keeps_its_slope_around_the_ends() {
+    let mut rng = Rng::with_seed(1);
+    for (mode, count) in [("linear", 2), ("monotone", 2), ("monotone", 5)] {
+        let values = Vec::from_iter((0..count).map(|at| at as f64 / (count - 1) as f64));
+        let around = |_| {
+            let (a, b) = (-rng.f64(), rng.f64());
+            [a.next_down(), a, a.next_up(), b.next_down(), b, b.next_up()].map(|x| vec![x, a, b])
+        };
+        let points = Vec::from_iter((0..40).flat_map(around));
+        let source = format!("diff(interp(x, [a, b], v, '{mode}', 'extrapolate'), x)*(b - a)");
+        for row in eval(&source, "x, a, b; v[]", &[("v", &[count], &values)], &points) {
+            assert_close(row[0], 1.0, 1e-12, &source);
+        }
+    }
+}
+
+#[test]
+fn a_tangent_goes_on_to_infinity() {
+    const INF: f64 = f64::INFINITY;
+    let arrays: &[Given<f64>] = &[("k", &[3], &[0., 1., 3.]), ("v", &[3], &[5., 4., 1.])];
+    for table in [
+        "k, v, 'linear'",
+        "k, v, 'monotone'",
+        "[0, 3], v, 'linear'",
+        "[0, 3], v*v, 'monotone'",
+        "[0, 1, 3], [5, 4, 1], 'linear'",
+        "[0, 1, 3], [5, 4, 1], 'monotone'",
+        "[0, 1, 3], [5, 4, 1], 'cubic'",
+    ] {
+        let source = format!("interp(x, {table}, 'extrapolate')");
+        let got = eval(&source, "x; k[], v[]", arrays, &[vec![-INF], vec![INF]]);
+        assert_same(&got.concat(), &[INF, -INF], &source);
+    }
+}
+
+#[test]
 fn any_array_serves() {
     let (line, sheet) = ([0., 1., 4.], [0., 1., 4., 10., 20., 40.]);
     let arrays: &[Given<f64>] =

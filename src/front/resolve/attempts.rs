@@ -31,7 +31,7 @@ pub(super) struct Checkpoint<'a> {
     flow: Flow,
     effects: [u32; 2],
     written_turns: usize,
-    lengths: [usize; 12],
+    lengths: [usize; 13],
 }
 
 impl<'a> Expander<'a> {
@@ -102,6 +102,7 @@ impl<'a> Expander<'a> {
                 self.spread.len(),
                 self.attempts.len(),
                 self.emit.open_loops.len(),
+                self.gates.depth(),
             ],
         }
     }
@@ -145,6 +146,7 @@ impl<'a> Expander<'a> {
             spread,
             attempts,
             loops,
+            gates,
         ] = checkpoint.lengths;
         while self.waiting.len() > waiting {
             let progress = self.progress();
@@ -164,6 +166,7 @@ impl<'a> Expander<'a> {
         self.spread.truncate(spread);
         self.attempts.truncate(attempts);
         self.emit.open_loops.truncate(loops);
+        self.gates.truncate(gates, self.emit.builder.graph());
         [self.effects, self.settled_effects] = checkpoint.effects;
         (self.flow, self.written_turns) = (checkpoint.flow, checkpoint.written_turns);
     }

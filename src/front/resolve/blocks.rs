@@ -37,6 +37,7 @@ pub(super) struct Exit {
 pub(super) struct Construct<'a> {
     pub kind: Kind<'a>,
     pub outer: Flow,
+    outer_gates: usize,
     /// The step that ends the body at hand.
     pub end: u32,
     /// The index of the innermost loop of the same block.
@@ -151,6 +152,7 @@ impl<'a> Expander<'a> {
         self.constructs.push(Construct {
             kind,
             outer: std::mem::take(&mut self.flow),
+            outer_gates: self.gates.depth(),
             end,
             in_loop,
         });
@@ -162,7 +164,9 @@ impl<'a> Expander<'a> {
 
     /// Ends the innermost construct, and gives the flow of its body.
     pub fn end_construct(&mut self) -> (Kind<'a>, Flow) {
-        let Construct { kind, outer, .. } = self.constructs.pop().expect("it has begun");
+        let Construct { kind, outer, outer_gates, .. } =
+            self.constructs.pop().expect("it has begun");
+        self.gates.truncate(outer_gates, self.emit.builder.graph());
         (kind, std::mem::replace(&mut self.flow, outer))
     }
 
@@ -217,7 +221,16 @@ impl<'a> Expander<'a> {
             }
         }
         let effect = self.emit.chain(&Op::After, &nodes)?;
-        self.flow.append(&mut self.emit, Flow { exit: None, effect })
+        self.extend_flow(Flow { exit: None, effect })
+    }
+
+    fn extend_flow(&mut self, later: Flow) -> Result<()> {
+        let earlier = self.flow.effect;
+        self.flow.append(&mut self.emit, later)?;
+        if let Some(effect) = self.flow.effect.filter(|&it| Some(it) != earlier) {
+            self.gates.add(effect, earlier.is_some(), self.emit.builder.graph());
+        }
+        Ok(())
     }
 
     pub fn discard(&mut self) -> Result<()> {
@@ -245,7 +258,7 @@ impl<'a> Expander<'a> {
 
     /// Ends a statement that did this, and leaves out those that no point reaches.
     pub fn go_on(&mut self, flow: Flow) -> Result<()> {
-        self.flow.append(&mut self.emit, flow)?;
+        self.extend_flow(flow)?;
         if self.flow.is_over() {
             let end = self.construct().end;
             self.skip_to(end);
@@ -277,6 +290,8 @@ impl<'a> Expander<'a> {
             Kind::Choice { condition: Yes, .. } => self.skip_to(end),
             Kind::Choice { condition: When(_), trail, .. } => {
                 let done = (self.take_changes(trail)?, std::mem::take(&mut self.flow));
+                let outer_gates = self.construct().outer_gates;
+                self.gates.truncate(outer_gates, self.emit.builder.graph());
                 if let Kind::Choice { first, .. } = &mut self.construct().kind {
                     *first = Some(done);
                 }

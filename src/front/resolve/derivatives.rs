@@ -40,8 +40,10 @@ impl Emitter {
         if !matches!(value, Datum::Scalar(_) | Datum::Array(_) | Datum::Nested(..)) {
             return Ok(value);
         }
+        let shared = if naming == Naming::Assigned { None } else { Some(self.shared(value)?) };
         self.broadcast(&[value], |emit, node| {
-            if naming != Naming::Assigned && emit.variable(node[0]).is_some() {
+            let stands_alone = shared.as_ref().is_some_and(|it| !it.contains(&node[0]));
+            if stands_alone && emit.variable(node[0]).is_some() {
                 return Ok(node[0]);
             }
             let own = emit.apply_number(Mul, node[0], 1.0)?;
@@ -52,6 +54,19 @@ impl Emitter {
             emit.named.insert(own, (name, naming));
             Ok(own)
         })
+    }
+
+    /// The inputs and parameters among the numbers of `value` that another of them depends on.
+    fn shared(&mut self, value: Datum) -> Result<FxHashSet<NodeId>> {
+        let numbers = self.flatten(value)?.into_iter();
+        let (variables, others): (Vec<_>, Vec<_>) =
+            numbers.partition(|&it| self.variable(it).is_some());
+        if variables.is_empty() {
+            return Ok(FxHashSet::default());
+        }
+        let mut seen = FxHashSet::from_iter(self.needed(&others, |_| false));
+        self.spend(seen.len())?;
+        Ok(variables.into_iter().filter(|&it| !seen.insert(it)).collect())
     }
 
     fn variable(&self, node: NodeId) -> Option<Variable> {

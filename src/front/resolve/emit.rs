@@ -334,7 +334,11 @@ impl Emitter {
         match self.constant(node)? {
             Some(value) if value.fract() != 0.0 => {
                 let message = format!("the {what} {value:?} is not a whole number");
-                Err(self.refuse(Status::Domain, message, "round it, as in floor(n/2)"))
+                let hint = match what {
+                    "step" => "count in whole numbers and scale them, as in 0.25*range(4)",
+                    _ => "round it, as in floor(n/2)",
+                };
+                Err(self.refuse(Status::Domain, message, hint))
             }
             value => Ok(value),
         }

@@ -14,6 +14,7 @@ use super::calls::Callee;
 use super::comprehensions::{Clause, Comprehension};
 use super::derivatives::Naming;
 use super::emit::{Datum, Emitter, builtin};
+use super::gates::{GateId, Gates};
 use super::locals::{Local, Place};
 use super::matrices;
 use super::scope::{Binding, NameScope, constant, imaginary_unit};
@@ -37,6 +38,7 @@ pub(super) struct StatementFrame<'a> {
     pub outer_loops: u32,
     /// The expander's count of effects as it began.
     pub outer_effects: u32,
+    pub outer_gates: usize,
     /// The call or use that it is expanded for.
     pub cause: Span,
     pub only_checks: bool,
@@ -86,6 +88,7 @@ pub(super) struct Expander<'a> {
     pub places: Vec<Place>,
     pub constructs: Vec<Construct<'a>>,
     pub flow: Flow,
+    pub gates: Gates,
     /// How many loops, requirements and calls of the host there have been, and how many before the
     /// block's statement at hand.
     pub effects: u32,
@@ -101,7 +104,7 @@ pub(super) struct Expander<'a> {
     /// The shape that the elements of a reducer's loop last had, if they were arrays.
     pub element_shapes: FxHashMap<Site, Vec<usize>>,
     /// The value of each pure call so far, by its function and arguments.
-    pub calls: FxHashMap<Vec<u32>, Datum>,
+    pub calls: FxHashMap<Vec<u32>, (Datum, Option<GateId>)>,
     /// The keys of the calls under way.
     pub keys: Vec<Vec<u32>>,
     remainder: Option<Op>,
@@ -127,6 +130,7 @@ impl<'a> Expander<'a> {
                 first_local: 0,
                 outer_loops: 0,
                 outer_effects: 0,
+                outer_gates: 0,
                 cause: Span::NOWHERE,
                 only_checks: false,
             },
@@ -140,6 +144,7 @@ impl<'a> Expander<'a> {
             places: Vec::new(),
             constructs: Vec::new(),
             flow: Flow::default(),
+            gates: Gates::default(),
             effects: 0,
             settled_effects: 0,
             clauses: Vec::new(),
@@ -212,9 +217,11 @@ impl<'a> Expander<'a> {
             first_local,
             outer_loops,
             outer_effects: self.effects,
+            outer_gates: self.gates.depth(),
             cause,
             only_checks,
         };
+        self.gates.begin_frame(params.is_some(), self.emit.builder.graph());
         let progress = self.progress();
         progress.is_checked |= only_checks || !progress.has_begun;
         (progress.is_active, progress.has_begun) = (true, true);
@@ -242,13 +249,15 @@ impl<'a> Expander<'a> {
             value = self.emit.set_apart(value, unit.place(name.span).start, Naming::Defined)?;
         }
         self.stack.push(if only_checks { Datum::Unknown } else { value });
+        let gate = self.gates.of_frame(self.frame.outer_gates);
+        self.gates.truncate(self.frame.outer_gates, self.emit.builder.graph());
         if only_checks {
             return Ok(());
         }
         if unit.statement(statement).params.is_none() {
             self.progress().value = Some(value);
         } else if let Some(key) = self.keys.pop().filter(|_| !self.progress().is_impure) {
-            self.calls.insert(key, value);
+            self.calls.insert(key, (value, gate));
         }
         Ok(())
     }

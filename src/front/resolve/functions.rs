@@ -87,7 +87,10 @@ impl<'a> Expander<'a> {
             let key = self.key(index, first)?;
             let known = self.calls.get(&key).copied();
             self.keys.extend(known.is_none().then_some(key));
-            known
+            if let Some((_, Some(gate))) = known {
+                self.gates.share(gate, self.frame.outer_gates);
+            }
+            known.map(|it| it.0)
         };
         if let Some(value) = known {
             self.stack.truncate(first);

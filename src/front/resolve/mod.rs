@@ -13,6 +13,7 @@ mod emit;
 mod expand;
 mod faults;
 mod functions;
+mod gates;
 mod indexing;
 mod intrinsics;
 mod known;
@@ -66,7 +67,7 @@ pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) 
     let mut expander = Expander::new(&scope, options, &module_cache);
     expander.run()?;
     let mut outputs = outputs::select(&scope, &declared, &mut expander)?;
-    let builder = tidy::tidy(expander.emit, &mut outputs)?;
+    let builder = tidy::tidy(expander.emit, &expander.gates, &mut outputs)?;
     let mut graph = builder.finish(scope.inputs, scope.params, outputs);
     graph.arrays = scope.arrays;
     defaults::evaluate(&declared, options, &mut graph)?;

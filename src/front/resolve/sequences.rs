@@ -154,8 +154,8 @@ impl Emitter {
     pub fn range(&mut self, arguments: &[Datum], is_for_loop: bool) -> Result<Datum> {
         let mut bounds = [Some(0.0), Some(0.0), Some(1.0)];
         let (given, first) = (self.scalars(arguments)?, usize::from(arguments.len() == 1));
-        for (bound, &node) in bounds[first..].iter_mut().zip(&given) {
-            *bound = self.whole_if_constant(node, "bound")?;
+        for (at, &node) in (first..).zip(&given) {
+            bounds[at] = self.whole_if_constant(node, if at == 2 { "step" } else { "bound" })?;
         }
         if bounds[2] == Some(0.0) {
             return Err(self.refuse(Status::Domain, NO_STEP, "write range(start, end, step)"));

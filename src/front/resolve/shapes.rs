@@ -119,6 +119,11 @@ impl Emitter {
             flat.push(match value {
                 Datum::Scalar(_) | Datum::Unknown => value,
                 Datum::Nested(elements, _) if self.shape(value)? == shape => Datum::Array(elements),
+                Datum::Array(_) if shape.len() == 2 => {
+                    let hint = "arrays that go together must nest alike; a matrix times a vector \
+                                is A @ u";
+                    return Err(self.wrong_type(&describe(&shape), &self.describe(value), hint));
+                }
                 _ => return Err(self.mismatch(&describe(&shape), value)),
             });
         }

@@ -5,6 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::emit::Emitter;
+use super::gates::Gates;
 use crate::base::error::Result;
 use crate::graph::{Graph, GraphBuilder, NodeId, Op, Output};
 
@@ -63,7 +64,7 @@ impl Needs<'_> {
     }
 }
 
-pub(super) fn tidy(emit: Emitter, outputs: &mut [Output]) -> Result<GraphBuilder> {
+pub(super) fn tidy(emit: Emitter, gates: &Gates, outputs: &mut [Output]) -> Result<GraphBuilder> {
     if !emit.needs_tidying {
         return Ok(emit.builder);
     }
@@ -91,6 +92,7 @@ pub(super) fn tidy(emit: Emitter, outputs: &mut [Output]) -> Result<GraphBuilder
 
     let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
     let mut copies = vec![NodeId(0); graph.nodes().len()];
+    let mut origins = Vec::new();
     for id in graph.ids().filter(|id| needs.nodes[id.index()]) {
         let (node, operands) = (graph.node(id), graph.operands_of(id));
         let copy = |id: &NodeId| copies[id.index()];
@@ -125,9 +127,11 @@ pub(super) fn tidy(emit: Emitter, outputs: &mut [Output]) -> Result<GraphBuilder
             _ => {}
         }
         copies[id.index()] = builder.push(op, &new, node.span)?;
+        origins.resize(builder.graph().nodes().len(), id);
     }
     outputs.iter_mut().for_each(|output| output.node = copies[output.node.index()]);
-    Ok(builder)
+    let copy = |id: NodeId| needs.nodes[id.index()].then(|| copies[id.index()]);
+    gates.apply(builder, &origins, copy, outputs)
 }
 
 /// Whether `value` plainly fails wherever `effect` does, as it does after `value += effect`.

@@ -155,7 +155,8 @@ impl<'a> Expander<'a> {
         self.check_names(array, statement.names)?;
         let (body, outer_turns) = (self.frame.next_step, self.written_turns);
         let is_short = |count: usize| {
-            count <= SHORT
+            !self.options.keeps_short_loops
+                && count <= SHORT
                 && count.saturating_mul(outer_turns) <= SHORT_NEST
                 && count * (statement.end - body) as usize <= SHORT_TEXT
         };
@@ -190,10 +191,14 @@ impl<'a> Expander<'a> {
         self.set_state(statement, state)?;
         let items = self.items_at(written.array, written.next)?;
         self.frame.next_step = written.body;
+        let earlier = written.earlier.effect;
         self.begin_body(
             statement,
             Turns::WrittenOut(WrittenOut { next: written.next + 1, ..written }),
         );
+        if let Some(effect) = earlier {
+            self.gates.add(effect, false, self.emit.builder.graph());
+        }
         self.bind_items(items, statement.names)
     }
 

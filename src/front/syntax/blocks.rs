@@ -121,6 +121,7 @@ impl Parser<'_, '_> {
                 let hint = "write if c { ... } else { ... }, with no ';' before 'else'";
                 return Err(self.lexer.refuse_here("this 'else' follows no 'if'", hint));
             }
+            _ if let Some(operator) = self.prefix_update() => self.begin_prefix_update(operator),
             _ => {
                 let part = Part::Target { first_step: self.next_step(), earlier: 0 };
                 self.pending.push((Pending::Statement(part), token.span));

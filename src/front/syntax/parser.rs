@@ -216,6 +216,7 @@ impl Parser<'_, '_> {
         if current.starts_line && self.lexer.spelling(previous) == "&" {
             return Err(self.lexer.continuation(previous));
         }
+        self.refuse_double_sign(false)?;
         match sign {
             Operator::Sub => self.begin(Pending::Operator(Operator::Neg, Level::Prefix)),
             _ => _ = self.lexer.advance(),
@@ -270,6 +271,12 @@ impl Parser<'_, '_> {
     /// Reads the sign that joins a value to the next one, and says whether there was one.
     pub fn infix(&mut self) -> Result<bool> {
         if let Some(operator) = self.binary_operator() {
+            if !self.blocks.is_empty() {
+                if self.may_start_statement(self.lexer.current) && self.prefix_update().is_some() {
+                    return Ok(false);
+                }
+                self.refuse_double_sign(true)?;
+            }
             return self.binary(operator).map(|()| true);
         }
         let Token { kind, span, .. } = self.lexer.current;

@@ -125,6 +125,17 @@ fn unless_nan(emit: &mut Emitter, point: &[NodeId], value: NodeId) -> Result<Nod
     })
 }
 
+/// A cubic's `value`, but the tangent's where `x` is infinite and the zero terms would give NaN.
+fn with_limits(emit: &mut Emitter, x: NodeId, value: NodeId, slopes: &[f64]) -> Result<NodeId> {
+    let ends = [(f64::NEG_INFINITY, slopes[0]), (f64::INFINITY, slopes[slopes.len() - 1])];
+    ends.into_iter().try_fold(value, |value, (end, slope)| {
+        // The product is for derivatives, and the constant for intervals.
+        let parts = [emit.number(slope)?, x, emit.number(slope * end)?];
+        let choice = [emit.apply_number(Equal, x, end)?, emit.call("fma", &parts)?, value];
+        emit.apply(If, &choice)
+    })
+}
+
 /// Linear interpolation among the values at the corners of a cell, the last axis changing fastest.
 fn multilinear(emit: &mut Emitter, mut values: Vec<NodeId>, weights: &[NodeId]) -> Result<NodeId> {
     for &weight in weights.iter().rev() {
@@ -208,7 +219,14 @@ impl KnotTable {
         };
         let value = emit.look_up(&self.values, anchor)?;
         let mut lower = terms[1..].iter().chain([&value]);
-        lower.try_fold(terms[0], |sum, &term| emit.call("fma", &[sum, offset, term]))
+        let value =
+            lower.try_fold(terms[0], |sum, &term| emit.call("fma", &[sum, offset, term]))?;
+        match &self.blend {
+            Blend::Cubic { terms: [slopes, ..], .. } if self.outside == Outside::Extrapolate => {
+                with_limits(emit, confined[0], value, &slopes.values)
+            }
+            _ => Ok(value),
+        }
     }
 
     /// The place among the values of one index for each dimension.

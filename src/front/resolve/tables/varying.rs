@@ -61,8 +61,19 @@ impl VaryingTable {
                 |outer: &Vec<_>| cell.indices.map(|index| [&outer[..], &[index]].concat());
             corners = corners.iter().flat_map(extended).collect();
         }
-        let values = corners.iter().map(|it| read(emit, self.values, it)).collect::<Result<_>>()?;
-        multilinear(emit, values, &shares)
+        let values = corners.iter().map(|it| read(emit, self.values, it));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let (&[left, right], Outside::Extrapolate) = (&values[..], self.outside) else {
+            return multilinear(emit, values, &shares);
+        };
+        // A blend of the two would take one infinity from another.
+        let rise = emit.apply(Sub, &[right, left])?;
+        let choice = [
+            emit.call("isinf", &shares)?,
+            emit.apply(Mul, &[rise, shares[0]])?,
+            multilinear(emit, values, &shares)?,
+        ];
+        emit.apply(If, &choice)
     }
 
     /// The values at the ends of a cell, and the line between them.
@@ -102,7 +113,13 @@ impl VaryingTable {
     fn monotone(&self, emit: &mut Emitter, x: NodeId, cell: &Cell) -> Result<NodeId> {
         let (values, chord) = self.chord(emit, cell)?;
         let slopes = self.slopes(emit, cell, chord)?;
-        let (share, width) = cell.share(emit, x)?;
+        // One test must decide between the cubic and the tangent, or both may add their slopes.
+        let extrapolates = self.outside == Outside::Extrapolate;
+        let inside = match extrapolates {
+            true => emit.call("clamp", &[x, cell.knots[0], cell.knots[1]])?,
+            false => x,
+        };
+        let (share, width) = cell.share(emit, inside)?;
         let (t, one) = (emit.clamp(share, 0.0, 1.0)?, emit.number(1.0)?);
         // The line between the values, and an arch that gives it the slopes.
         let excess = [
@@ -114,11 +131,10 @@ impl VaryingTable {
         let arch = factors[1..].iter().try_fold(factors[0], |a, &b| emit.apply(Mul, &[a, b]))?;
         let line = emit.call("lerp", &[values[0], values[1], t])?;
         let value = emit.apply(Add, &[line, arch])?;
-        if self.outside != Outside::Extrapolate {
+        if !extrapolates {
             return Ok(value);
         }
         let choice = [emit.apply(Less, &[x, cell.knots[0]])?, slopes[0], slopes[1]];
-        let inside = emit.call("clamp", &[x, cell.knots[0], cell.knots[1]])?;
         let tangent = [emit.apply(If, &choice)?, emit.apply(Sub, &[x, inside])?, value];
         emit.call("fma", &tangent)
     }

@@ -40,3 +40,17 @@ fn a_counter_that_stays_in_range_is_not_tested() {
         assert_eq!(chooses, is_tested, "{source}");
     }
 }
+
+#[test]
+fn a_loop_waits_only_for_what_can_fail_and_varies_no_more_than_it() {
+    let last_loop_carries = |before: &str, count: &str| {
+        let source = format!("{{ s = 0; {before}; for k in range({count}) {{ s += k }}; s }}");
+        let graph = graph(&source, Some("x; a"));
+        let last = graph.nodes().iter().rfind(|node| matches!(node.op, Op::Loop));
+        graph.operands(last.unwrap()).len()
+    };
+    assert_eq!(last_loop_carries("while x > 9 { x /= 2 }", "x"), 2);
+    assert_eq!(last_loop_carries("require(x > 0, 0, 'no')", "a"), 2);
+    assert_eq!(last_loop_carries("require(x > 0, 0, 'no')", "x"), 3);
+    assert_eq!(last_loop_carries("require(a > 0, 0, 'no'); require(x > 0, 0, 'no')", "a"), 3);
+}
