@@ -46,7 +46,7 @@ impl Program {
                 // Each turn that is written out may multiply the branches that share a call. A loop
                 // has no such limit, but it is the last resort, as its calls go point by point.
                 Err(error) if calls_host && error.status() == Status::Limit => {
-                    let looped = Options { keeps_short_loops: true, ..options.clone() };
+                    let looped = Options { spares_branches: true, ..options.clone() };
                     let graph = resolve(source, signature, &looped);
                     graph.and_then(|graph| Self::from_graph(graph, options)).or(Err(error))
                 }

@@ -24,8 +24,9 @@ pub struct Options {
     pub functions: crate::graph::Functions,
     /// Whether the names of complex programs are known.
     pub(crate) complex: bool,
-    /// Whether a block's short `for` stays a loop, as a long one does.
-    pub(crate) keeps_short_loops: bool,
+    /// Whether few branches are to share each host call: a block's short `for` stays a loop, and no
+    /// loop waits for earlier statements.
+    pub(crate) spares_branches: bool,
     pub(crate) library: crate::front::resolve::Library,
 }
 
@@ -41,7 +42,7 @@ impl Default for Options {
             threads: 1,
             functions: Default::default(),
             complex: false,
-            keeps_short_loops: false,
+            spares_branches: false,
         }
     }
 }

@@ -44,6 +44,7 @@ use crate::front::syntax::{Interner, parse, parse_signature};
 use crate::graph::Graph;
 pub(crate) use calls::no_function;
 use expand::Expander;
+use gates::Gates;
 pub(crate) use known::Known;
 use scope::NameScope;
 pub(crate) use spelling::{listed, natural_order};
@@ -67,7 +68,8 @@ pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) 
     let mut expander = Expander::new(&scope, options, &module_cache);
     expander.run()?;
     let mut outputs = outputs::select(&scope, &declared, &mut expander)?;
-    let builder = tidy::tidy(expander.emit, &expander.gates, &mut outputs)?;
+    let gates = if options.spares_branches { Gates::default() } else { expander.gates };
+    let builder = tidy::tidy(expander.emit, &gates, &mut outputs)?;
     let mut graph = builder.finish(scope.inputs, scope.params, outputs);
     graph.arrays = scope.arrays;
     defaults::evaluate(&declared, options, &mut graph)?;

@@ -155,7 +155,7 @@ impl<'a> Expander<'a> {
         self.check_names(array, statement.names)?;
         let (body, outer_turns) = (self.frame.next_step, self.written_turns);
         let is_short = |count: usize| {
-            !self.options.keeps_short_loops
+            !self.options.spares_branches
                 && count <= SHORT
                 && count.saturating_mul(outer_turns) <= SHORT_NEST
                 && count * (statement.end - body) as usize <= SHORT_TEXT
