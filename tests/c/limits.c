@@ -69,7 +69,7 @@ int main(void) {
   refuse("signs", repeated("", "-!-!-!-!-!", 6 * MILLION, "x"), "x");
   refuse("arguments", repeated("max(x", ",x,x,x,x,x", 6 * MILLION, ")"), "x");
   refuse("a long range", strdup("sum(range(1e15)*x)"), "x");
-  refuse("nested loops", strdup("sum([x*i*j*k for i in range(999) for j in range(999) for k in range(999)])"), "x");
+  refuse("nested loops", strdup("sum([x*i*j*k for i in [*range(999)] for j in [*range(999)] for k in [*range(999)]])"), "x");
   refuse("functions that double", repeated("f0(u) = sin(u);", "f%3$d(u) = f%1$d(u + 1) + f%2$d(2*u);", 60, "f60(x)"), "x");
   refuse("derivatives in the text", repeated("d0 = x^x^x;", "d%3$d = diff(d%1$d + 0*%2$d, x);", 60, ""), "x");
   refuse("a long array of inputs", strdup("u[0]"), "u[4000000000]");

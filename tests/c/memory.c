@@ -66,16 +66,16 @@ static void measure(const char *source) {
 
 int main(void) {
   /* Nearly the most that is compiled. */
-  measure("sum([log(x + k) for k in range(19000)])");
-  measure("sum([if(x > k, y/k, a*k) for k in range(140000)])");
+  measure("sum([log(x + k) for k in [*range(19000)]])");
+  measure("sum([if(x > k, y/k, a*k) for k in [*range(140000)]])");
   /* Few calls, which would inline to millions of operations. */
-  measure("sum([hash(x + k, y*k) for k in range(65000)])");
+  measure("sum([hash(x + k, y*k) for k in [*range(65000)]])");
   /* Nearly the most that is accepted. */
-  measure("sum([x*k for k in range(2490000)]) + a*a");
+  measure("sum([x*k for k in [*range(2490000)]]) + a*a");
   measure("u = [x*k for k in range(1200000)]; sum(u/sum(u))");
-  measure("sum([smoothstep(y, k, x) for k in range(350000)])");
+  measure("sum([smoothstep(y, k, x) for k in [*range(350000)]])");
   /* A call counts as the operations of its formula. */
   hx_program *program;
-  CHECK(hx_compile("sum([smoothstep(y, k, x) for k in range(2000000)])", NULL, NULL, &program, NULL) ==
+  CHECK(hx_compile("sum([smoothstep(y, k, x) for k in [*range(2000000)]])", NULL, NULL, &program, NULL) ==
         HX_ERROR_LIMIT);
 }
