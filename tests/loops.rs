@@ -267,7 +267,9 @@ fn an_impure_call_waits_for_the_branches_around_the_loop_that_uses_it() {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
     let source = "{ if x < 5 { return x }; z = 0; if x > 0 { z = seen(7) }; s = seen(8)
         for k in range(x) { if k > 5 { return s } }; z }";
-    let make = |options: &Options| {
+    let shared = "f(s) = { if x { s -= seen(2) }; for k in range(x) { return x }; s*x }
+        x < 5 ? x : f(x)";
+    let make = |source, options: &Options| {
         let mut options = options.clone();
         options.functions.add(HostFunction::new("seen", 1..=1, |given, results| {
             results[0] = given[0];
@@ -275,8 +277,10 @@ fn an_impure_call_waits_for_the_branches_around_the_loop_that_uses_it() {
         }))?;
         Program::compile_with(source, Some("x"), &options)
     };
-    let mut engines = Engines::of(make).unwrap();
+    let [mut engines, mut other] =
+        [source, shared].map(|it| Engines::of(|options| make(it, options)).unwrap());
     assert_eq!(engines.eval(&[vec![1.0]], &[], source), [[1.0]]);
+    assert_eq!(other.eval(&[vec![1.0]], &[], shared), [[1.0]]);
     assert_eq!(CALLS.load(Relaxed), 0);
     assert_eq!(engines.eval(&[vec![5.0], vec![9.0]], &[], source), [[7.0], [8.0]]);
 }

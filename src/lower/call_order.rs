@@ -29,6 +29,8 @@ pub(crate) struct CallOrder {
     pub graph: Graph,
     /// Computing these one after another makes the calls in order. Any point may compute them.
     pub steps: Vec<NodeId>,
+    /// Where each call is made. It is empty without loops, since then the branches say so too.
+    pub masks: FxHashMap<NodeId, Vec<Test>>,
 }
 
 impl From<NodeId> for Value {
@@ -86,7 +88,13 @@ impl CallOrder {
 
         let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
         let bits = [builder.add(Op::Number(0.0), &[])?, builder.add(Op::Number(1.0), &[])?];
-        let mut writer = Writer { builder, bits, turns: Vec::new(), steps: Vec::new() };
+        let mut writer = Writer {
+            builder,
+            bits,
+            turns: Vec::new(),
+            steps: Vec::new(),
+            masks: FxHashMap::default(),
+        };
         // By task: an instance's copy, a call's results, and where a scope holds.
         let mut copies = vec![bits[0]; tasks.len()];
         let mut results: FxHashMap<usize, Vec<NodeId>> = FxHashMap::default();
@@ -119,7 +127,8 @@ impl CallOrder {
         let mut outputs = renamed(&graph.outputs, graph.roots().into_iter().map(copy).collect());
         outputs.extend(writer.turns.into_iter().map(Output::unnamed));
         let graph = writer.builder.finish(graph.inputs.clone(), graph.params.clone(), outputs);
-        Ok(Some(Self { graph, steps: writer.steps }))
+        let masks = if nesting.has_loops() { writer.masks } else { FxHashMap::default() };
+        Ok(Some(Self { graph, steps: writer.steps, masks }))
     }
 }
 
@@ -235,7 +244,7 @@ fn schedule(graph: &Graph, tasks: &[Task]) -> Vec<usize> {
 }
 
 /// A node and a truth value. A list of them, the outermost first, is a mask.
-type Test = (NodeId, bool);
+pub(crate) type Test = (NodeId, bool);
 
 /// Where the turns of a call have made it so far, and what it gave there.
 #[derive(Default)]
@@ -251,6 +260,7 @@ struct Writer {
     bits: [NodeId; 2],
     turns: Vec<NodeId>,
     steps: Vec<NodeId>,
+    masks: FxHashMap<NodeId, Vec<Test>>,
 }
 
 impl Writer {
@@ -283,7 +293,9 @@ impl Writer {
         };
         let not_yet = made.mask.map(|(node, holds)| (node, !holds));
         let called = self.builder.push(Op::After, &[call, zero], span)?;
-        let turn = self.choose(&[not_yet.as_slice(), scope].concat(), called, zero)?;
+        let due = [not_yet.as_slice(), scope].concat();
+        let turn = self.choose(&due, called, zero)?;
+        self.masks.insert(call, due);
         self.turns.push(turn);
         self.steps.push(turn);
         let (mut results, mut so_far) = (Vec::new(), Vec::new());

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::call_order::Test;
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::effects;
 use super::externals::{Field, LookupData, Site};
@@ -15,7 +16,7 @@ use crate::graph::{Data, Graph, HostArray, NodeId, Op, Operator};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision};
 use crate::passes::Variable;
-use crate::passes::translate::{HostCall, Sink, Traced, Turn, translate};
+use crate::passes::translate::{HostCall, Sink, Traced, Turn, translate_node};
 
 /// The graph in double, and what the DAG no longer says about the text. Branches are still lazy,
 /// and host calls still happen where they are reached.
@@ -31,16 +32,31 @@ pub(crate) struct AsWritten {
 
 impl AsWritten {
     pub fn new(graph: &Graph) -> Result<Self> {
-        Self::after(graph, &[])
+        Self::after(graph, &[], &FxHashMap::default())
     }
 
-    /// The values and failures of `first` go before the code, among the outputs of the DAG.
-    pub fn after(graph: &Graph, first: &[NodeId]) -> Result<Self> {
+    /// The values and failures of `first` go before the code, among the outputs of the DAG. A call
+    /// among `masks` is made only there, even if a loop that several branches share uses its result.
+    pub fn after(
+        graph: &Graph,
+        first: &[NodeId],
+        masks: &FxHashMap<NodeId, Vec<Test>>,
+    ) -> Result<Self> {
         let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::default());
-        let (failures, shared, first_values) = Default::default();
-        let mut sink = DagSink { dag, failures, shared, first_values };
+        let (failures, shared, first_values, due) = Default::default();
+        let mut sink = DagSink { dag, failures, shared, first_values, due };
         let unbound = sink.unbound_arrays(graph);
-        let values = translate(&mut sink, &FORMULAS, graph, graph.ids());
+        let mut values: Vec<Traced<Value>> = Vec::with_capacity(graph.nodes().len());
+        for (id, node) in graph.ids().zip(graph.nodes()) {
+            for &(condition, holds) in masks.get(&id).into_iter().flatten() {
+                let condition = values[condition.index()].value;
+                let own = if holds { sink.mask(condition) } else { sink.not(condition) };
+                sink.due =
+                    Some(sink.due.map_or(own, |outer| sink.connect(Operator::And, [outer, own])));
+            }
+            let value = translate_node(&mut sink, &FORMULAS, graph, node, |id| values[id.index()]);
+            values.push(value);
+        }
         if sink.failures.len() >= GOES_ON as usize {
             let most = GOES_ON - 1;
             let message =
@@ -92,6 +108,8 @@ struct DagSink {
     shared: FxHashMap<(usize, usize), u32>,
     /// Of each loop.
     first_values: Vec<Vec<Value>>,
+    /// Where the next call is made, if not wherever it is reached.
+    due: Option<Value>,
 }
 
 impl Sink for DagSink {
@@ -242,7 +260,7 @@ impl Sink for DagSink {
         let message = format!("host function '{}' failed", function.name);
         let code = self.new_code(Status::Domain, message, span);
         let (everywhere, zero) = (self.dag.leaf(DagOp::Truth(true)), self.dag.number(0.0));
-        let call = self.dag.call_host(site, &arguments, everywhere);
+        let call = self.dag.call_host(site, &arguments, self.due.take().unwrap_or(everywhere));
         let status = self.result(call, result_count);
         let failed = Traced::infallible(self.dag.apply(IntLess, &[zero, status]));
         Traced { value: call, failure: self.failure_of_choice(failed, [Some(code), None]) }

@@ -33,7 +33,7 @@ impl Folded {
         let AsWritten { mut dag, failures, beyond_float, .. } = match CallOrder::new(graph)? {
             Some(mut order) => {
                 order.graph.outputs.truncate(graph.outputs.len());
-                AsWritten::after(&order.graph, &order.steps)?
+                AsWritten::after(&order.graph, &order.steps, &order.masks)?
             }
             None => AsWritten::new(graph)?,
         };
