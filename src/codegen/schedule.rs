@@ -116,7 +116,8 @@ fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
 /// Nothing moves past these.
 fn is_barrier<I: MachineOp>(operation: &MachineStep<I>) -> bool {
     use Action::*;
-    let action = operation.action;
-    !matches!(action, Native(_) | Copy | Join(_) | UpperHalf(_) | Patch(_) | Lookup { .. })
-        && !matches!(action, Load(_) | Offset)
+    !matches!(
+        operation.action,
+        Native(_) | Copy | Join(_) | UpperHalf(_) | Patch(_) | Lookup { .. } | Load(_) | Offset
+    )
 }

@@ -26,7 +26,7 @@ pub(super) struct Unrolled<I> {
 
 /// Neither a look-up nor a loop may see what a main path makes of a lane that it did not settle.
 pub(super) fn may_defer(tape: &LoweredTape) -> bool {
-    !tape.has(|op| op.gathers() || op == DagOp::LoopHead)
+    !tape.has(DagOp::gathers) && !tape.has_loops()
 }
 
 /// `None` where it would be no faster than the `fallback` body, whose schedule has this `slack`.

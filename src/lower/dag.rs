@@ -324,11 +324,20 @@ impl Dag {
         precision: Precision,
         mut translate: impl FnMut(&mut Self, Value, DagNode) -> Value,
     ) -> Self {
+        self.rebuild_with(precision, |dag, value, node, _| translate(dag, value, node))
+    }
+
+    /// The same, where `translate` is also told what each earlier node has become.
+    pub fn rebuild_with(
+        &self,
+        precision: Precision,
+        mut translate: impl FnMut(&mut Self, Value, DagNode, &[Value]) -> Value,
+    ) -> Self {
         let mut rebuilt = Self { precision, ..self.empty_like() };
         let mut translated = vec![Value::default(); self.nodes.len()];
         for (value, node) in self.needed() {
             let node = node.map(|operand| translated[operand.index()]);
-            translated[value.index()] = translate(&mut rebuilt, value, node);
+            translated[value.index()] = translate(&mut rebuilt, value, node, &translated);
         }
         rebuilt.finish_like(self, &translated)
     }

@@ -188,21 +188,18 @@ pub(super) fn at_first_turn(
 /// For vector code: makes each loop's condition the `MaskAnd` of a part that is the same in all
 /// lanes, which is tested once for all of them, and the rest.
 pub(super) fn with_split_conditions(old: &Dag) -> Dag {
-    let (differs, mut dag) = (old.differing(), old.empty_like());
-    let mut new = vec![Value::default(); old.nodes().len()];
-    for (value, node) in old.needed() {
-        let mut made = node.map(|operand| new[operand.index()]);
+    let differs = old.differing();
+    old.rebuild_with(old.precision, |dag, value, mut node, new| {
         if matches!(node.op, DagOp::Repeat(_)) {
             let mut halves = [dag.leaf(DagOp::Truth(true)); 2];
-            for part in old.conjuncts(node.args[0]) {
+            for part in old.conjuncts(old.node(value).args[0]) {
                 let half = &mut halves[usize::from(differs[part.index()])];
                 *half = dag.add(DagOp::Lazy(MaskAnd), &[*half, new[part.index()]]);
             }
             if halves.iter().all(|&half| !dag.node(half).op.is_leaf()) {
-                made.args[0] = dag.intern(DagNode::new(DagOp::Primitive(MaskAnd), &halves));
+                node.args[0] = dag.intern(DagNode::new(DagOp::Primitive(MaskAnd), &halves));
             }
         }
-        new[value.index()] = dag.push(made);
-    }
-    dag.finish_like(old, &new)
+        dag.push(node)
+    })
 }

@@ -65,36 +65,6 @@ impl LoweredTape {
         ends.max().unwrap_or(0)
     }
 
-    pub fn has_loops(&self) -> bool {
-        self.has(|op| op == DagOp::LoopHead)
-    }
-
-    /// From the head of each loop to its end, in the order of the heads.
-    pub fn loops(&self) -> Vec<Range<usize>> {
-        let (mut loops, mut open) = (Vec::new(), Vec::new());
-        for (at, step) in self.steps.iter().enumerate() {
-            match step.op {
-                DagOp::LoopHead => {
-                    open.push(loops.len());
-                    loops.push(at..at);
-                }
-                DagOp::EndLoop => loops[open.pop().expect("loops are balanced")].end = at,
-                _ => {}
-            }
-        }
-        loops
-    }
-
-    /// For each step, whether its lanes may differ from each other.
-    pub fn differing(&self) -> Vec<bool> {
-        let mut differs = Vec::with_capacity(self.steps.len());
-        for step in &self.steps {
-            let starts = matches!(step.op, DagOp::Input(_) | DagOp::Cell { differs: true, .. });
-            differs.push(starts || step.operands().iter().any(|it| differs[it.index()]));
-        }
-        differs
-    }
-
     /// For each step, the last that uses its value; `usize::MAX` for an output. What a loop takes
     /// from outside is used until its end.
     pub fn last_uses(&self) -> Vec<usize> {

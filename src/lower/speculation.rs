@@ -3,39 +3,35 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Dag, DagOp, Value};
+use super::dag::{Dag, DagOp};
 use super::loops::{TURNS_SLOT, at_first_turn};
 use super::scopes::{Instance, Scope, Scopes};
 use crate::math::Primitive::Select;
 
 /// Puts each loop in a branch that its first turn is taken, where its hoisted work then lies too.
 pub(super) fn behind_first_tests(old: &Dag) -> Option<Dag> {
-    let (nesting, mut dag) = (old.nesting(), old.empty_like());
-    let mut new = vec![Value::default(); old.nodes().len()];
+    let nesting = old.nesting();
     // By the end of each loop, that test, and by the end and a slot, the first value there.
     let (mut tests, mut firsts) = (FxHashMap::default(), FxHashMap::default());
-    for (value, node) in old.needed() {
-        let made = dag.push(node.map(|operand| new[operand.index()]));
-        new[value.index()] = match node.op {
+    let dag = old.rebuild_with(old.precision, |dag, value, node, new| {
+        let made = dag.push(node);
+        match node.op {
             DagOp::Repeat(_) => {
-                tests.insert(value, at_first_turn(old, &nesting, value, &mut dag, &new)?);
-                for [now, _] in dag.loop_of(dag.node(made)).carried {
+                tests.insert(made, at_first_turn(old, &nesting, value, dag, new));
+                for [now, _] in dag.loop_of(node).carried {
                     let carried = dag.node(now);
-                    firsts.insert((value, carried.op), carried.args[1]);
+                    firsts.insert((made, carried.op), carried.args[1]);
                 }
                 made
             }
-            DagOp::Final(slot) => {
-                let end = node.args[0];
-                dag.add(
-                    DagOp::Lazy(Select),
-                    &[tests[&end], made, firsts[&(end, DagOp::Carried(slot))]],
-                )
+            DagOp::Final(slot) if let Some(test) = tests[&node.args[0]] => {
+                let first = firsts[&(node.args[0], DagOp::Carried(slot))];
+                dag.add(DagOp::Lazy(Select), &[test, made, first])
             }
             _ => made,
-        };
-    }
-    Some(dag.finish_like(old, &new))
+        }
+    });
+    tests.values().all(Option::is_some).then_some(dag)
 }
 
 /// Whether some work that may trap is placed where a point may not need it. Each loop must be

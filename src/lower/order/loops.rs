@@ -4,6 +4,8 @@
 //! that are still in the loop. The others compute on, and only what is wanted afterwards is kept
 //! from changing in them.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Execution, LaneSet, LoweredTape, Orderer, StepChain};
@@ -190,6 +192,36 @@ impl Orderer<'_> {
 }
 
 impl LoweredTape {
+    pub fn has_loops(&self) -> bool {
+        self.has(|op| op == DagOp::LoopHead)
+    }
+
+    /// From the head of each loop to its end, in the order of the heads.
+    pub fn loops(&self) -> Vec<Range<usize>> {
+        let (mut loops, mut open) = (Vec::new(), Vec::new());
+        for (at, step) in self.steps.iter().enumerate() {
+            match step.op {
+                DagOp::LoopHead => {
+                    open.push(loops.len());
+                    loops.push(at..at);
+                }
+                DagOp::EndLoop => loops[open.pop().expect("loops are balanced")].end = at,
+                _ => {}
+            }
+        }
+        loops
+    }
+
+    /// For each step, whether its lanes may differ from each other.
+    pub fn differing(&self) -> Vec<bool> {
+        let mut differs = Vec::with_capacity(self.steps.len());
+        for step in &self.steps {
+            let starts = matches!(step.op, DagOp::Input(_) | DagOp::Cell { differs: true, .. });
+            differs.push(starts || step.operands().iter().any(|it| differs[it.index()]));
+        }
+        differs
+    }
+
     /// For each step of vector code, the lanes that the guards and loops around it have left active.
     pub(in crate::lower) fn active_lanes(&self) -> Vec<Option<LaneSet>> {
         let mut loops = self.loops().into_iter();
