@@ -10,9 +10,11 @@ option(HOTEXPR_JIT "Include the code generators" ON)
 option(HOTEXPR_CRANELIFT "Include Cranelift, for points on CPUs other than x86-64 with AVX2" ON)
 option(HOTEXPR_INSTALL "Add the install rules" ${is_top_level})
 set(HOTEXPR_CARGO_PROFILE release CACHE STRING "Cargo's profile: release or dev")
-set(HOTEXPR_CARGO_TARGET "" CACHE STRING "Rust's target triple, when cross-compiling")
+set(HOTEXPR_CARGO_TARGET "$ENV{CARGO_BUILD_TARGET}" CACHE STRING
+  "Rust's target triple; empty for the one that matches the C compiler")
 set(HOTEXPR_CARGO_TARGET_DIR "$ENV{CARGO_TARGET_DIR}" CACHE PATH
   "Where cargo builds; empty for a folder in the build tree")
+set(HOTEXPR_RUST_ARCHIVE "" CACHE FILEPATH "An archive that cargo has built, to use in place of cargo")
 
 include(GNUInstallDirs)
 include(cmake/cargo.cmake)

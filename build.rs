@@ -12,7 +12,7 @@ fn main() {
     write_float_twins(Path::new(&env::var_os("OUT_DIR").unwrap()));
     // The x86 encoder's tables live as long as the process, so each true unloading by `dlclose`
     // would leak them.
-    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux" || system == "android") {
         println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
     }
 }

@@ -1,4 +1,4 @@
-# Makes hotexpr::hotexpr and hotexpr::static from ${rust_archive}. They show only the header's names.
+# Makes hotexpr::hotexpr and hotexpr::static from ${rust_archives}. They show only the header's names.
 
 set(header "${PROJECT_SOURCE_DIR}/include/hotexpr.h")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
@@ -15,42 +15,49 @@ add_library(hotexpr_static STATIC)
 add_library(hotexpr::hotexpr ALIAS hotexpr)
 add_library(hotexpr::static ALIAS hotexpr_static)
 
+set(empty "${PROJECT_BINARY_DIR}/empty.c")
+file(CONFIGURE OUTPUT "${empty}" CONTENT "typedef int hx_empty;\n")
+
 if(WIN32)
-  set(system_libraries bcrypt dbghelp ntdll userenv ws2_32)
+  set(system_libraries dbghelp kernel32 ntdll userenv ws2_32)
+  add_custom_target(hotexpr_rust DEPENDS ${rust_archives})
   file(CONFIGURE OUTPUT hotexpr.def CONTENT "EXPORTS\n${symbol_lines}\n")
-  file(CONFIGURE OUTPUT empty.c CONTENT "typedef int hx_empty;\n")
-  add_custom_target(hotexpr_rust DEPENDS "${rust_archive}")
-  target_sources(hotexpr PRIVATE "${PROJECT_BINARY_DIR}/empty.c" "${PROJECT_BINARY_DIR}/hotexpr.def")
-  target_link_libraries(hotexpr PRIVATE "${rust_archive}")
-  # The librarian merges the archive in. The name hotexpr.lib is the import library's.
-  target_sources(hotexpr_static PRIVATE "${PROJECT_BINARY_DIR}/empty.c")
-  set_target_properties(hotexpr_static PROPERTIES STATIC_LIBRARY_OPTIONS "${rust_archive}")
+  target_sources(hotexpr PRIVATE cmake/dll.c "${PROJECT_BINARY_DIR}/hotexpr.def")
+  target_link_libraries(hotexpr PRIVATE ${rust_archives})
+  set_target_properties(hotexpr PROPERTIES PREFIX "")
+  # The static library is Rust's archive itself, since GNU ar would nest that, not merge it.
+  target_sources(hotexpr_static PRIVATE "${empty}")
+  set_source_files_properties("${empty}" PROPERTIES OBJECT_DEPENDS "${rust_archives}")
+  add_custom_command(TARGET hotexpr_static POST_BUILD VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E copy ${rust_archives} "$<TARGET_FILE:hotexpr_static>")
 else()
-  # One object, with all else local: Rust's own cbrt or fmod must not replace the host's, and its
-  # runtime must not clash with that of another Rust archive.
-  set(object "${PROJECT_BINARY_DIR}/rust/hotexpr.o")
-  set(symbol_file "${PROJECT_BINARY_DIR}/symbols.txt")
-  file(CONFIGURE OUTPUT "${symbol_file}" CONTENT "${symbol_lines}\n")
-  list(TRANSFORM symbols PREPEND "-u;" OUTPUT_VARIABLE roots)
-  if(APPLE)
-    set(system_libraries "")
-    set(prelink COMMAND "${CMAKE_LINKER}" -r -exported_symbols_list "${symbol_file}" ${roots}
-      "${rust_archive}" -o "${object}")
+  include("${CMAKE_CURRENT_LIST_DIR}/prelink.cmake")
+  # Xcode builds no target that has only objects.
+  target_sources(hotexpr PRIVATE "${object}" "$<$<BOOL:${XCODE}>:${empty}>")
+  target_sources(hotexpr_static PRIVATE "${object}" "$<$<BOOL:${XCODE}>:${empty}>")
+endif()
+
+if(MINGW)
+  target_link_options(hotexpr PRIVATE -static-libgcc LINKER:--gc-sections,--strip-debug)
+elseif(WIN32)
+  target_link_options(hotexpr PRIVATE LINKER:/OPT:REF LINKER:/INCREMENTAL:NO)
+elseif(APPLE)
+  set(system_libraries "")
+  target_link_options(hotexpr PRIVATE LINKER:-dead_strip)
+else()
+  set(system_libraries ${CMAKE_DL_LIBS} m)
+  if(ANDROID)
+    # Newer phones have pages of 16 KiB. Threads are a part of the C library.
+    target_link_options(hotexpr PRIVATE LINKER:-z,max-page-size=16384)
   else()
-    set(system_libraries pthread ${CMAKE_DL_LIBS} m)
-    set(prelink
-      COMMAND "${CMAKE_LINKER}" -r --force-group-allocation --gc-sections ${roots}
-        "${rust_archive}" -o "${object}"
-      COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${symbol_file}" --strip-debug
-        -R .llvmbc -R .llvmcmd "${object}")
-    # build.rs says why it stays in memory.
-    target_link_options(hotexpr PRIVATE LINKER:--gc-sections,--no-undefined,-z,nodelete)
+    list(PREPEND system_libraries pthread)
   endif()
-  add_custom_command(OUTPUT "${object}" ${prelink}
-    DEPENDS "${rust_archive}" "${symbol_file}" COMMENT "Hiding Rust's symbols" VERBATIM)
-  add_custom_target(hotexpr_rust DEPENDS "${object}")
-  target_sources(hotexpr PRIVATE "${object}")
-  target_sources(hotexpr_static PRIVATE "${object}")
+  # build.rs says why it stays in memory.
+  target_link_options(hotexpr PRIVATE LINKER:--gc-sections,--no-undefined,-z,nodelete)
+endif()
+
+# With Microsoft's tools, the name hotexpr.lib is the import library's.
+if(MINGW OR NOT WIN32)
   set_target_properties(hotexpr_static PROPERTIES OUTPUT_NAME hotexpr)
 endif()
 

@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/common.sh
+. scripts/cross.sh
 
 # One boot serves all test programs, so cargo's runner only queues them.
 avx512() {
@@ -22,23 +23,20 @@ nehalem() {
     cargo test --config "target.'cfg(all())'.runner = 'qemu-x86_64 -cpu Nehalem'" "$@"
 }
 
-# Debian's rustc-web has a standard library for arm64, which works where rustup cannot add one.
-aarch64() {
-    need gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libz3-4 libedit2 libxml2
-    unpack target/aarch64/rust rustc-web libstd-rust-web-dev{,:arm64} \
-        'libstd-rust-web-dev>libstd-rust-web-[0-9]'{,'>libllvm'}
-    local rust=$PWD/target/aarch64/rust/usr
-    export RUSTC=$rust/bin/rustc RUSTDOC=$rust/bin/rustdoc
-    export LD_LIBRARY_PATH=$rust/lib/x86_64-linux-gnu
-    export RUSTFLAGS="--cfg without_mpfr"
-    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+cross_test() {
     # Optimising the dependencies would take longer than it saves.
-    cargo test --target aarch64-unknown-linux-gnu --target-dir target/aarch64/build \
+    RUSTFLAGS="--cfg without_mpfr" cargo test --target "$cross_target" --target-dir "$build" \
         --config 'profile.dev.package."*".opt-level = 0' "$@"
 }
 
+cross() {
+    cross_tools "$1"
+    build=$PWD/target/$1/build
+    cross_test "${@:2}"
+}
+
 case ${1:-} in
-avx512 | nehalem | aarch64) "$@" ;;
-*) fail "emulate takes avx512, aarch64 or nehalem, then arguments for cargo test" ;;
+avx512 | nehalem) "$@" ;;
+aarch64 | windows) cross "$@" ;;
+*) fail "emulate takes avx512, nehalem, aarch64 or windows, then arguments for cargo test" ;;
 esac
