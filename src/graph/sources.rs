@@ -43,6 +43,11 @@ impl Sources {
         Ok(offset)
     }
 
+    /// The formula itself; empty for a program that was not made from text.
+    pub fn first(&self) -> Arc<str> {
+        self.0.first().map(|source| source.text.clone()).unwrap_or_default()
+    }
+
     fn find(&self, span: Span) -> Option<(&Source, Span)> {
         let source =
             self.0[..self.0.partition_point(|source| source.start <= span.start)].last()?;

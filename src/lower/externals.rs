@@ -14,6 +14,8 @@ pub(crate) struct Externals {
     pub tables: Vec<LookupData>,
     pub arrays: Vec<Arc<HostArray>>,
     pub sites: Vec<Site>,
+    /// The program's text, by which a profiler names its code.
+    pub formula: Arc<str>,
 }
 
 impl Externals {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::call_order::Test;
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::effects;
-use super::externals::{Field, LookupData, Site};
+use super::externals::{Externals, Field, LookupData, Site};
 use super::failures::{Failure, GOES_ON, NO_FAILURE};
 use super::loops::Loop;
 use crate::base::error::{Error, Result, Span, Status};
@@ -42,7 +42,8 @@ impl AsWritten {
         first: &[NodeId],
         masks: &FxHashMap<NodeId, Vec<Test>>,
     ) -> Result<Self> {
-        let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::default());
+        let externals = Externals { formula: graph.sources.first(), ..Externals::default() };
+        let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::new(externals));
         let (failures, shared, first_values, due) = Default::default();
         let mut sink = DagSink { dag, failures, shared, first_values, due };
         let unbound = sink.unbound_arrays(graph);

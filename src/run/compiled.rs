@@ -58,7 +58,7 @@ impl Counts {
 
 impl Compiled {
     pub fn new(graph: Graph, options: &Options) -> Result<Self> {
-        #[cfg(all(unix, target_arch = "x86_64"))]
+        #[cfg(unix)]
         super::fork::keep_handler();
         fpenv::in_default_mode(|| {
             let (folded, wide) = (Folded::new(&graph)?, Precision::Double);

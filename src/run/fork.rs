@@ -1,4 +1,6 @@
-//! iced-x86 builds its tables at their first use, and pxfm picks code for the CPU, each under a lock.
+//! A child of `fork` must find no lock held. Each `fork` waits for the one on executable memory.
+//!
+//! On x86-64, iced-x86 builds its tables at their first use, and pxfm picks code for the CPU, each under a lock.
 //! A child forked by another thread meanwhile would wait for that lock for ever, so the first
 //! `fork` sees those jobs done before it starts. That takes about 3 ms.
 
@@ -28,7 +30,14 @@ extern "C" fn add_handler() {
     unsafe extern "C" {
         safe fn pthread_atfork(prepare: Handler, parent: Handler, child: Handler) -> i32;
     }
-    pthread_atfork(Some(finish_first_uses), None, None);
+    if cfg!(target_arch = "x86_64") {
+        pthread_atfork(Some(finish_first_uses), None, None);
+    }
+    #[cfg(feature = "jit")]
+    {
+        use crate::codegen::memory::heap::{hold_for_fork, release_after_fork};
+        pthread_atfork(Some(hold_for_fork), Some(release_after_fork), Some(release_after_fork));
+    }
 }
 
 extern "C" fn finish_first_uses() {
@@ -41,7 +50,7 @@ extern "C" fn finish_first_uses() {
             ARGUMENTS.into_iter().for_each(|y| Kernel::run_every_scalar_path(x, y));
         }
     });
-    #[cfg(feature = "jit")]
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
     {
         use iced_x86::{Decoder, DecoderOptions, Encoder, IntelFormatter};
         _ = (Encoder::new(64), Decoder::new(64, &[], DecoderOptions::NONE), IntelFormatter::new());

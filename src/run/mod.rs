@@ -2,7 +2,7 @@
 
 pub(crate) mod batch;
 mod compiled;
-#[cfg(all(unix, target_arch = "x86_64"))]
+#[cfg(unix)]
 mod fork;
 pub(crate) mod interpreter;
 mod params;

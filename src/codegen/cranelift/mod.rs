@@ -1,6 +1,5 @@
 //! Point code for any CPU that Cranelift supports.
 
-mod module;
 mod translate;
 
 use cranelift_codegen::ir::{
@@ -8,13 +7,13 @@ use cranelift_codegen::ir::{
     UserFuncName, Value as Ssa, types,
 };
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_codegen::{Context, isa::CallConv};
+use cranelift_codegen::{CompiledCode, Context, isa::CallConv};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
 use super::Prototype;
 use crate::base::error::Result;
 use crate::base::scratch::MAX_FRAME_BYTES;
-use crate::codegen::memory::{Code, jit_error};
+use crate::codegen::memory::{ALIGNMENT, Code, Stack, jit_error};
 use crate::lower::LoweredTape;
 use crate::math::{Precision, Real};
 use translate::translate;
@@ -67,6 +66,7 @@ fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Res
     let verifier = if cfg!(debug_assertions) { "true" } else { "false" };
     // Lowering has already folded, shared and ordered the work, so the optimiser stays off.
     flags.set("enable_verifier", verifier).map_err(jit_error)?;
+    flags.enable("preserve_frame_pointers").map_err(jit_error)?;
     flags.enable("enable_probestack").map_err(jit_error)?;
     flags.set("probestack_strategy", "inline").map_err(jit_error)?;
     let native = cranelift_native::builder().map_err(jit_error)?;
@@ -93,7 +93,26 @@ fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Res
     let mut function = Definition { builder, form, arguments, pointer, number, convention };
     build(&mut function);
     function.builder.finalize(isa.frontend_config());
-    module::define(isa, &mut context)
+    let compiled = context.compile(&*isa, &mut Default::default());
+    map(compiled.map_err(|error| jit_error(error.inner))?)
+}
+
+fn map(compiled: &CompiledCode) -> Result<Code> {
+    let buffer = &compiled.buffer;
+    // Our calls are by address. Any other is to the host's libm.
+    if !buffer.relocs().is_empty() {
+        return Err(jit_error("this CPU lacks an instruction that the program needs"));
+    }
+    let frame = buffer.frame_layout().ok_or_else(|| jit_error("the frame is unknown"))?;
+    // Cranelift has no `endbr64`, so that goes before its code, which must stay aligned.
+    let landing: &[u8] = cfg_select! {
+        target_arch = "x86_64" => &super::memory::X86_PROLOGUE[..4],
+        _ => &[],
+    };
+    assert!(buffer.alignment as usize <= ALIGNMENT);
+    let entry = landing.len().next_multiple_of(buffer.alignment as usize) - landing.len();
+    let bytes = [&[0; ALIGNMENT][..entry], landing, buffer.data()].concat();
+    Code::new(&bytes, entry, frame.frame_to_fp_offset as usize, Stack::Linked)
 }
 
 fn signature(convention: CallConv, arguments: &[Type], result: Option<Type>) -> Signature {

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::codegen::backend::{Label, Section};
 use crate::codegen::frame::Frame;
 use crate::codegen::ir::Shape;
-use crate::codegen::memory::{Code as Mapped, jit_error};
+use crate::codegen::memory::{Code as Mapped, Stack, X86_PROLOGUE, jit_error};
 
 /// Where the encoder is told that the code starts. All addressing is relative, so any will do.
 const ORIGIN: u64 = 1 << 32;
@@ -98,16 +98,19 @@ impl Assembly {
         })
     }
 
-    pub fn finish(self) -> Result<Mapped> {
+    /// It supplies the prologue. With [`Stack::Linked`], the code starts with `rsp` aligned to 16 bytes,
+    /// and must end with `leave` and `ret`.
+    pub fn finish(self, stack: Stack) -> Result<Mapped> {
         let mut bytes = self.reversed_pool;
         bytes.resize(bytes.len().next_multiple_of(CACHE_LINE), 0);
         bytes.reverse();
         let entry = bytes.len();
         bytes.reserve(8 * self.sections.iter().map(Vec::len).sum::<usize>());
-        let mut encoder = Encoder::new(64);
+        // A leaf needs only the `endbr64`.
+        bytes.extend(&X86_PROLOGUE[..if stack == Stack::Linked { X86_PROLOGUE.len() } else { 4 }]);
+        let (mut encoder, mut end) = (Encoder::new(64), bytes.len());
         encoder.set_buffer(bytes);
 
-        let mut end = entry;
         let (mut labels, mut branches) = (vec![0; self.label_count], Vec::new());
         for item in self.sections.iter().flatten() {
             let address = ORIGIN + (end - entry) as u64;
@@ -133,7 +136,7 @@ impl Assembly {
             let offset = i32::try_from(labels[target.0] as i64 - end as i64).map_err(jit_error)?;
             bytes[end - 4..end].copy_from_slice(&offset.to_le_bytes());
         }
-        Mapped::new(&bytes, entry, self.frame.size())
+        Mapped::new(&bytes, entry, self.frame.size(), stack)
     }
 }
 

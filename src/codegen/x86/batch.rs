@@ -9,7 +9,7 @@
 //! | `r8` | the frame: the caller's scratch memory, aligned to 64 bytes |
 //! | `r9` | the byte offset of this iteration; it is an argument, and the result |
 //! | `r15` | that of the iteration before, in a pipeline; else the start of a host's array |
-//! | `r10`, `r11`, `rbx`, `rbp`, `r12` to `r14` | the first seven columns in use |
+//! | `r10`, `r11`, `rbx`, `r12` to `r14` | the first six columns in use |
 //! | `rax` | any other column, and the bits of a mask |
 
 use iced_x86::Code::*;
@@ -24,7 +24,7 @@ use crate::base::target::Target;
 use crate::codegen::backend::{Control, Relation};
 use crate::codegen::ir::Shape;
 use crate::codegen::loops::emit_loops;
-use crate::codegen::memory::Code;
+use crate::codegen::memory::{Code, Stack};
 use crate::lower::{DagOp, LoweredTape};
 
 /// How many of the columns' registers the caller does not want back.
@@ -69,10 +69,11 @@ pub(in crate::codegen) fn batch_code(
     emit!(assembly, VEX_Vzeroupper);
     emit!(assembly, Mov_r64_rm64, RAX, R9);
     saved.rev().for_each(|register| emit!(assembly, Pop_r64, register));
+    emit!(assembly, Leaveq);
     emit!(assembly, Retnq);
     cold_routine(&mut assembly, target, Shape::full(target, tape.precision));
     let exchange = assembly.cold.map(|cold| cold.1);
-    Ok((assembly.finish()?.keeping(&tape.externals), exchange))
+    Ok((assembly.finish(Stack::Linked)?.keeping(&tape.externals), exchange))
 }
 
 pub(super) fn control(assembly: &mut Assembly, control: Control) {

@@ -4,7 +4,7 @@
 use std::mem::offset_of;
 
 use iced_x86::Code::*;
-use iced_x86::Register::{self, EAX, R8, R9, R10, R11, RAX, RBP, RCX, RDI, RDX, RSI, RSP};
+use iced_x86::Register::{self, EAX, R8, R9, R10, R11, RAX, RBX, RCX, RDI, RDX, RSI, RSP};
 
 use super::assembly::{Assembly, at, emit};
 use super::opcodes::{LOAD, STORE};
@@ -112,8 +112,9 @@ pub(super) fn cold_routine(assembly: &mut Assembly, target: Target, widest: Shap
 
     assembly.section = Section::Cold;
     assembly.bind(routine);
-    VOLATILE.iter().chain(&[RBP]).for_each(|&register| emit!(assembly, Push_r64, register));
-    emit!(assembly, Mov_r64_rm64, RBP, RSP);
+    // `rbp` stays, so to an unwinder this is a part of the function that calls it.
+    VOLATILE.iter().chain(&[RBX]).for_each(|&register| emit!(assembly, Push_r64, register));
+    emit!(assembly, Mov_r64_rm64, RBX, RSP);
     // Less than a page, so it needs no probe.
     emit!(assembly, Sub_rm64_imm32, RSP, (saved.len() * shape.bytes()) as i32);
     emit!(assembly, And_rm64_imm8, RSP, -64);
@@ -123,7 +124,7 @@ pub(super) fn cold_routine(assembly: &mut Assembly, target: Target, widest: Shap
     emit!(assembly, Mov_r64_imm64, RAX, function as u64);
     emit!(assembly, Call_rm64, RAX);
     saved.iter().for_each(|&((it, _, load), offset)| emit!(assembly, load, it, at(RSP, offset)));
-    emit!(assembly, Mov_r64_rm64, RSP, RBP);
-    VOLATILE.iter().chain(&[RBP]).rev().for_each(|&register| emit!(assembly, Pop_r64, register));
+    emit!(assembly, Mov_r64_rm64, RSP, RBX);
+    VOLATILE.iter().chain(&[RBX]).rev().for_each(|&register| emit!(assembly, Pop_r64, register));
     emit!(assembly, Retnq);
 }

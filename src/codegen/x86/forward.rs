@@ -1,7 +1,7 @@
 //! A stub that gives a Rust function and its data the signature of a kernel.
 
 use iced_x86::Code::*;
-use iced_x86::Register::{RAX, RSP, XMM0};
+use iced_x86::Register::{RAX, RBP, RSP, XMM0};
 
 use super::Convention;
 use super::assembly::{Assembly, at, emit};
@@ -9,7 +9,7 @@ use super::opcodes::{LOAD, STORE};
 use crate::base::error::Result;
 use crate::codegen::Prototype;
 use crate::codegen::ir::Shape;
-use crate::codegen::memory::Code;
+use crate::codegen::memory::{Code, Stack};
 use crate::math::Precision;
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
@@ -24,16 +24,16 @@ pub(crate) fn forwarding_code(
     let Prototype::Direct { inputs } = form else {
         emit!(code, Mov_r64_imm64, pointers[3], data as u64);
         emit!(code, Jmp_rm64, RAX);
-        return code.finish();
+        return code.finish(Stack::Untouched);
     };
 
     let [load, store] = [&LOAD, &STORE].map(|row| Shape::of(1, precision).code(row));
     // The inputs and then the output share an array, above the 32 bytes that a Windows callee owns.
     let number = |index: usize| at(RSP, 32 + index * precision.size());
-    let stack = (32 + inputs.max(1) * precision.size()).next_multiple_of(16) + 8;
+    let stack = (32 + inputs.max(1) * precision.size()).next_multiple_of(16);
     let is_windows = convention == Convention::Windows;
     let on_stack = |position: usize| {
-        (is_windows && position >= pointers.len()).then(|| at(RSP, stack + 8 + 8 * position))
+        (is_windows && position >= pointers.len()).then(|| at(RBP, 16 + 8 * position))
     };
     emit!(code, Sub_rm64_imm32, RSP, stack as i32);
     for index in 0..inputs {
@@ -51,9 +51,9 @@ pub(crate) fn forwarding_code(
     emit!(code, Mov_r64_imm64, pointers[3], data as u64);
     emit!(code, Call_rm64, RAX);
     emit!(code, load, XMM0, number(0));
-    emit!(code, Add_rm64_imm32, RSP, stack as i32);
+    emit!(code, Leaveq);
     emit!(code, Retnq);
-    code.finish()
+    code.finish(Stack::Linked)
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::math::{Precision, Real};
 /// How a function calls out. The callee is System V.
 #[derive(Clone)]
 pub(super) struct Outcalls {
-    /// The general registers to keep. Pushing them aligns the stack.
+    /// The general registers to keep. Pushing them leaves the stack aligned.
     pub saved: Vec<Register>,
     /// Whether the host's function is System V too, and the host's floating-point mode in force.
     pub direct: bool,

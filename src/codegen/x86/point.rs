@@ -6,11 +6,12 @@
 //! | Number arguments | `xmm0` to `xmm7` | `xmm0` to `xmm3` by position, then the stack |
 //! | Saved here if used | nothing | `xmm6` to `xmm15` |
 //!
-//! The frame is at `rsp`: the buffer for host calls, spill slots, then saved registers. Only
-//! `rax`, `r10` and `r11` are written among the general registers, and no caller wants them back.
+//! The frame is at `rsp`: the buffer for host calls, spill slots, then saved registers. A function
+//! without one is a leaf, and any other keeps a frame record at `rbp`. Beside that, only `rax`, `r10`
+//! and `r11` are written among the general registers, and no caller wants them back.
 
 use iced_x86::Code::*;
-use iced_x86::Register::{self, EAX, R8, R9, R10, RCX, RDI, RDX, RSI, RSP};
+use iced_x86::Register::{self, EAX, R8, R9, R10, RBP, RCX, RDI, RDX, RSI, RSP};
 
 use super::assembly::{Assembly, at, emit};
 use super::cold::cold_routine;
@@ -25,7 +26,7 @@ use crate::codegen::Prototype;
 use crate::codegen::backend::{Encoder, Section};
 use crate::codegen::emit::{Role, emit_block};
 use crate::codegen::ir::{Shape, Width};
-use crate::codegen::memory::Code;
+use crate::codegen::memory::{Code, Stack};
 use crate::codegen::registers::{Memory, numbers};
 use crate::codegen::schedule::schedule;
 use crate::codegen::select::{Strategy, select};
@@ -45,15 +46,14 @@ impl Convention {
     /// What `extern "C"` means here.
     pub const HOST: Self = if cfg!(windows) { Self::Windows } else { Self::SystemV };
 
-    /// What a System V callee may overwrite and we still need. With a frame on the stack, that is
-    /// aligned and the count is even; without one, odd.
+    /// What a System V callee may overwrite and we still need. The count is even, so that
+    /// pushing them leaves the stack aligned.
     fn kept_across_calls(self, form: Prototype, has_params: bool) -> Vec<Register> {
         match (self, form) {
-            (Self::SystemV, Prototype::Framed) => vec![RDI, RSI, RDX, RCX, RCX],
+            (Self::SystemV, Prototype::Framed) => vec![RDI, RSI, RDX, RCX],
             (Self::SystemV, Prototype::Direct { .. }) => vec![RDI, RDI],
             (Self::SystemV, Prototype::Pointers) if !has_params => vec![RDI, RDX],
             (Self::SystemV, Prototype::Pointers) => vec![RDI, RSI, RDX, RDX],
-            (Self::Windows, Prototype::Framed) => vec![RCX, RDX, R8, R9, R10, RDI, RSI],
             (Self::Windows, _) => vec![RCX, RDX, R8, R9, R10, RDI, RSI, RSI],
         }
     }
@@ -125,9 +125,10 @@ pub(crate) fn point_code(
     let xmm = scalar.packed();
     let saved = numbers(if is_windows { touched & WINDOWS_SAVED_VECTORS } else { 0 });
     let saved: Vec<_> = saved.map(|number| (number, assembly.frame.reserve(16, 16))).collect();
-    // With the return address, this leaves the stack aligned to 16 bytes.
     let size = assembly.frame.size();
-    let stack = if base == RSP && size > 0 { size.next_multiple_of(16) + 8 } else { 0 };
+    // Each call needs a place in the frame.
+    let is_leaf = size == 0;
+    let stack = if base == RSP { size.next_multiple_of(16) } else { 0 };
     if stack > MAX_FRAME_BYTES {
         return Ok(None);
     }
@@ -136,8 +137,8 @@ pub(crate) fn point_code(
     if widest.width == Width::V256 {
         emit!(assembly, VEX_Vzeroupper);
     }
-    if stack > 0 {
-        emit!(assembly, Add_rm64_imm32, RSP, stack as i32);
+    if !is_leaf {
+        emit!(assembly, Leaveq);
     }
     emit!(assembly, Retnq);
 
@@ -156,7 +157,7 @@ pub(crate) fn point_code(
     }
     for position in on_stack.clone() {
         // Each argument has eight bytes above the return address, even one in a register.
-        let argument = at(RSP, stack + 8 + 8 * position);
+        let argument = if is_leaf { at(RSP, 8 + 8 * position) } else { at(RBP, 16 + 8 * position) };
         if position + 1 == on_stack.end {
             emit!(assembly, Mov_r64_rm64, R10, argument);
         } else {
@@ -164,5 +165,6 @@ pub(crate) fn point_code(
         }
     }
     cold_routine(&mut assembly, target, widest);
-    Ok(Some(assembly.finish()?.keeping(&tape.externals)))
+    let code = assembly.finish(if is_leaf { Stack::Untouched } else { Stack::Linked })?;
+    Ok(Some(code.keeping(&tape.externals)))
 }

@@ -2,7 +2,7 @@
 
 use iced_x86::Code::*;
 use iced_x86::MemoryOperand;
-use iced_x86::Register::{self, R9, R10, R11, R12, R13, R14, R15, RAX, RBP, RBX, RDI};
+use iced_x86::Register::{self, R9, R10, R11, R12, R13, R14, R15, RAX, RBX, RDI};
 
 use super::assembly::{Assembly, at, emit};
 use super::host::Outcalls;
@@ -10,7 +10,7 @@ use crate::codegen::backend::Counter;
 use crate::codegen::ir::{Port, Shape};
 use crate::codegen::registers::Memory;
 
-const COLUMN_REGISTERS: [Register; 7] = [R10, R11, RBX, RBP, R12, R13, R14];
+const COLUMN_REGISTERS: [Register; 6] = [R10, R11, RBX, R12, R13, R14];
 
 /// Where a column's address is: the register with its table, and its index there.
 pub(super) type ColumnEntry = (Register, u32);
