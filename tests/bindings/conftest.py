@@ -45,5 +45,6 @@ def python(wheel, tmp_path_factory):
     run(sys.executable, "-m", "venv", "--without-pip", folder)
     interpreter = folder / "bin/python"
     pip = [sys.executable, "-m", "pip", "--python", interpreter, "install", "--no-compile"]
-    run(*pip, "-c", ROOT / "scripts/requirements.txt", f"{wheel}[scipy]", "pytest")
+    wanted = [f"{wheel}[scipy,sympy]", "pytest", "pandas", "xarray"]
+    run(*pip, "-c", ROOT / "scripts/requirements.txt", *wanted)
     return interpreter

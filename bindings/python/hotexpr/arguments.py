@@ -4,6 +4,7 @@ import inspect
 import itertools
 import keyword
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import labels
 from .operands import plain_array, real_array
 
 Shape = tuple[int, ...]
@@ -39,6 +41,10 @@ def array_shapes(names: Sequence[str]) -> dict[str, Shape]:
 
 def _subscript(indices: Iterable[int]) -> str:
     return "".join(f"[{index}]" for index in indices)
+
+
+def declaration(name: str, shape: Shape) -> str:
+    return name + _subscript(shape)
 
 
 def element_names(name: str, shape: Shape) -> list[str]:
@@ -93,6 +99,17 @@ class Arguments:
 
     def bind(self, values: Sequence[Any], named: Mapping[str, Any]) -> tuple[list[Any], Any]:
         """The inputs as given and the parameters in double, in order; and the destination."""
+        bound = self._match(values, named)
+        if labels.are_in_use():
+            given = *zip(self.names, values, strict=False), *named.items()
+            labels.check_aligned((name, value, self._rank(name)) for name, value in given)
+        return bound
+
+    def _rank(self, key: str) -> int:
+        slot = self.slots.get(key, len(self.names))
+        return len(self.shapes.get(self.names[slot] if slot < len(self.names) else key, ()))
+
+    def _match(self, values: Sequence[Any], named: Mapping[str, Any]) -> tuple[list[Any], Any]:
         if not (named or self.params or self.vectors) and len(values) == len(self.names):
             return list(values), None
         if len(values) > len(self.names):
@@ -126,25 +143,40 @@ class Arguments:
 
     def _expected(self) -> str:
         variables = self.variables if self.vectors else variables_of(self.names)
-        listed = (name + _subscript(self.shapes.get(name, ())) for name, _ in variables)
+        listed = (declaration(name, self.shapes.get(name, ())) for name, _ in variables)
         return f"the call takes {', '.join(listed) or 'none'}"
 
-    def for_inspect(self, host_arrays: Iterable[str]) -> inspect.Signature | None:
-        """None if Python cannot spell some name."""
-        parameters: list[inspect.Parameter] = []
-        may_be_left_out = True
-        try:
-            for name, value in zip(self.names[::-1], self.defaults[::-1], strict=True):
-                may_be_left_out &= value is not None
-                default = value if may_be_left_out else inspect.Parameter.empty
-                kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-                parameters.append(inspect.Parameter(spelling(name), kind, default=default))
-            by_name = inspect.Parameter.KEYWORD_ONLY
-            arrays = (inspect.Parameter(spelling(name), by_name) for name in host_arrays)
-            out = inspect.Parameter(self.destination, by_name, default=None)
-            return inspect.Signature([*parameters[::-1], *arrays, out])
-        except ValueError:
+    def for_inspect(self, host_arrays: Iterable[str]) -> inspect.Signature:
+        """A name that Python cannot spell, such as `p[2]`, goes by position, as do earlier ones."""
+        kinds = inspect.Parameter
+        parameters = [kinds(spelling(name), kinds.KEYWORD_ONLY) for name in host_arrays]
+        if self.destination in self.slots:
+            parameters.append(kinds(self.destination, kinds.KEYWORD_ONLY, default=None))
+        taken, backwards = {it.name for it in parameters}, []
+        may_be_left_out = by_name = True
+        for slot, name in reversed(list(enumerate(self.names))):
+            spelled = spelling(name)
+            by_name &= spelled.isidentifier() and self.slots[spelled] == slot
+            if not by_name:
+                spelled = re.sub(r"\W", "_", spelled.replace("]", ""))
+                while spelled in taken:
+                    spelled += "_"
+            taken.add(spelled)
+            may_be_left_out &= self.defaults[slot] is not None
+            default = self.defaults[slot] if may_be_left_out else kinds.empty
+            kind = kinds.POSITIONAL_OR_KEYWORD if by_name else kinds.POSITIONAL_ONLY
+            backwards.append(kinds(spelled, kind, default=default))
+        return inspect.Signature([*backwards[::-1], *parameters])
+
+
+class Inspected:
+    """A `__signature__`, from which `curve_fit` counts parameters. The class itself has none."""
+
+    def __get__(self, program: Any, _: type) -> inspect.Signature | None:
+        if program is None:
             return None
+        arguments: Arguments = program._call_signature.whole
+        return arguments.for_inspect(program.arrays)
 
 
 class Bound(NamedTuple):

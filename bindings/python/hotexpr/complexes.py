@@ -64,7 +64,7 @@ class ComplexEvaluator:
         }
         # The parameters are complex too, so they are bound as inputs.
         names = [written.get(name, name) for name in self.inputs + self.params]
-        self._signature = Signature(names, (), defaults)
+        self._call_signature = Signature(names, (), defaults)
         has_vectors = any("[" in name for name in names[len(self.inputs) :])
         self._first_array = None if has_vectors else len(variables_of(names[: len(self.inputs)]))
         self._param_names = {name.partition("[")[0] for name in names[len(self.inputs) :]}
@@ -75,7 +75,7 @@ class ComplexEvaluator:
         if self._written:
             named = {self._written.get(name, name): value for name, value in named.items()}
         rest, others, arrays = take_arrays(list(self.arrays), given, named, self._first_array)
-        bound = self._signature.bind_plainly(rest, others)
+        bound = self._call_signature.bind_plainly(rest, others)
         if self._written and not bound.by_elements:
             return self._evaluate_vectors(bound, arrays)
         values, split = bound.elements(), len(self.inputs)

@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _c
+from . import _arrays, _c, labels
 from ._calls import Handle, c_text, check, make
 from .arguments import is_sequence, spelling
 from .operands import real_array
 
 Arrays = Mapping[str, Any]
+_MOST_AXES = 2
 
 
 def c_views(arrays: Sequence[NDArray[Any]]) -> Any:
@@ -47,6 +48,7 @@ def take_arrays(
             how = "by name" if first is None else "as a sequence"
             raise TypeError(f"missing the array '{name}': give it {how}")
         arrays[name] = others.pop(key) if key in others else rest.pop(sequences.pop())
+    labels.check_aligned((name, array, _MOST_AXES) for name, array in arrays.items())
     return rest, others, arrays
 
 

@@ -1,14 +1,13 @@
 """A compiled formula."""
 
 import ctypes
-import inspect
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 from . import _arrays, _c, numbers
 from ._calls import c_text, make
-from .arguments import Signature
+from .arguments import Inspected, Signature
 from .complexes import ComplexEvaluator
 from .errors import Error, Status
 from .evaluation import Evaluator, Plan
@@ -16,15 +15,6 @@ from .exporting import export
 from .integrands import low_level_callable
 from .options import Options
 from .symbolic import Recipe, Symbolic
-
-
-class _Inspected:
-    """A program's `__signature__`, from which `curve_fit` counts parameters. The class has none."""
-
-    def __get__(self, program: "Program | None", _: type) -> inspect.Signature | None:
-        if program is None:
-            return None
-        return program._call_signature.whole.for_inspect(program.arrays)
 
 
 class Program(_arrays.Callable, Symbolic):
@@ -37,7 +27,7 @@ class Program(_arrays.Callable, Symbolic):
     array of any length, which is read where it lies if it has the call's precision.
     """
 
-    __signature__ = _Inspected()
+    __signature__ = Inspected()
 
     def __reduce__(self) -> Recipe:
         return self._recipe
@@ -144,6 +134,8 @@ class Program(_arrays.Callable, Symbolic):
 
 class ComplexProgram(ComplexEvaluator):
     """A formula from `compile_complex`. Calling it evaluates over complex arrays."""
+
+    __signature__ = Inspected()
 
     def __reduce__(self) -> Recipe:
         return ComplexProgram, (self.parts,)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _c
+from . import _c, labels
 from ._calls import check, make
 from .program import Program
 from .spaces import Array, Params, Space, c_numbers, c_params
@@ -13,6 +13,8 @@ from .sweeps import twin_suffix
 def prune(program: Program, lower: ArrayLike, upper: ArrayLike, params: Params = ()) -> Program:
     """The program without the sides of `min`, `max` and branches that intervals rule out, for
     these parameters and while the inputs stay between two corners."""
+    labels.check_order("lower", lower, program.inputs)
+    labels.check_order("upper", upper, program.inputs)
     corners = *c_numbers("lower", lower), *c_numbers("upper", upper)
     numbers, arrays = c_params(program, params)
     # The result shares this handle's arrays, so no call may borrow it later.

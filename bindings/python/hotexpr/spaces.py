@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _c
+from . import _c, labels
 from ._calls import Handle, check, make
 from .host_arrays import Arrays
 from .operands import real_array
@@ -50,6 +50,7 @@ def c_numbers(name: str, values: ArrayLike, dtype: Any = np.float64) -> tuple[An
 
 def c_params(program: Program, params: Params) -> tuple[tuple[Any, int], Arrays]:
     """The parameters for C, and the host's arrays among them."""
+    labels.check_order("params", params, program.params)
     values, named = ((), params) if isinstance(params, Mapping) else (params, {})
     values, named, arrays = program._take_arrays(values, named, after_inputs=False)
     return c_numbers("params", program._param_signature.bind(values, named).elements()), arrays
@@ -87,6 +88,7 @@ class Space:
         seed: int = 0,
     ) -> "Space":
         """Points between two corners. A seed other than 0 shifts Halton's and Sobol's."""
+        labels.check_aligned([("lower", lower, 0), ("upper", upper, 0)])
         corners = *c_numbers("lower", lower), *c_numbers("upper", upper)
         numbers = unsigned("count", count), unsigned("seed", seed)
         return cls(_c.hx_space_samples, _choice(sequence, _SEQUENCES), *corners, *numbers)
@@ -105,6 +107,7 @@ class Space:
     @classmethod
     def zip(cls, *spaces: "Space | ArrayLike") -> "Space":
         """The points of equally large spaces, side by side."""
+        labels.check_aligned([("spaces", spaces, 0)])
         return cls._of(_c.hx_space_zip, spaces)
 
     @classmethod

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _c
+from . import _c, labels
 from ._calls import Handle, check, make
 from .host_arrays import c_views
 from .operands import real_array
@@ -86,6 +86,7 @@ def reduce(
         if isinstance(points, Space):
             check(_function(dtype, "reduce"), prepared, points._handle, found, len(found))
         else:
+            labels.check_aligned([("points", list(points), 0)])
             arrays = [real_array("points", array).astype(dtype, copy=False) for array in points]
             views = c_views(arrays), len(arrays)
             check(_function(dtype, "reduce_arrays"), prepared, *views, found, len(found))
@@ -115,6 +116,7 @@ def stream(
         while not len(left):
             if (chunk := next(chunks, None)) is None:
                 return 0
+            labels.check_order("source", chunk, program.inputs)
             left = np.atleast_2d(real_array("source", chunk))
             if left.shape[1:] != (width,):
                 raise TypeError(f"expected rows of {width} numbers, got the shape {left.shape}")

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _c
+from . import _c, labels
 from ._calls import Handle, c_text, check, make
 from .arguments import variables_of
 from .host_arrays import Arrays, ProgramHandle, apart_from, take_arrays
@@ -263,6 +263,7 @@ class Scatter:
         """Output `i` goes to `indices[i]`; with `skip_zeros`, not if it is always zero."""
         *sizes, length = _sizes([*indices, length])
         self._program, self._settings = program._handle, (sizes, length, skip_zeros)
+        self._inputs, self._params = program.inputs, program.params
         self._handles: dict[Handle, Handle] = {}
         with self._program.bound({}, "d") as own:
             self._handle_for(own)
@@ -284,6 +285,8 @@ class Scatter:
             raise TypeError(f"unknown name '{name}': the program has no such array")
         if out.dtype != np.float64 or not (out.flags.forc and out.flags.writeable):
             raise TypeError("out must be a writable, contiguous array of float64")
+        labels.check_order("inputs", inputs, self._inputs)
+        labels.check_order("params", params, self._params)
         start = out.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
         point = (
             item for row in (inputs, params) for item in c_array(ctypes.c_double, np.ravel(row))

@@ -88,6 +88,19 @@ def test_curve_fit_with_two_inputs_one_parameter_or_no_guess():
         assert_allclose(found, [2])
 
 
+def test_every_program_has_a_signature():
+    line = hotexpr.compile("p[0]*x + p[1] + p[2]*x^2 + c", "x; p[3], c = 0").bind({"p[1]": 1})
+    assert str(inspect.signature(line)) == "(x, p_0, p_2, /, c=0.0, *, out=None)"
+    x = np.arange(5.0)
+    found, _ = optimize.curve_fit(line, x, 2 * x + 4 + 3 * x**2)
+    assert_allclose(found, [2, 3, 3])
+    assert str(inspect.signature(hotexpr.compile("lambda + lambda_"))) == (
+        "(lambda__, /, lambda_, *, out=None)"
+    )
+    wave = hotexpr.compile_complex("a*u[0]*q[0]", "u[2]; a = 2, q[]")
+    assert str(inspect.signature(wave)) == "(u, a=2.0, *, q)"
+
+
 def test_derivatives_by_parameters_still_unpack():
     x = np.arange(2.0)
     jacobian = hotexpr.compile("a*x + b", "x; a, b").jacobian("a, b")
