@@ -8,6 +8,7 @@ from ._library import VERSION as __version__
 from .builder import Builder, Expr, compile_each, merge
 from .compiling import compile, compile_complex
 from .errors import Error, Status
+from .from_sympy import lambdify
 from .hosts import HostFunction
 from .numbers import Enclosure
 from .options import Options
@@ -45,6 +46,7 @@ __all__ = [
     "compile_complex",
     "compile_each",
     "constant",
+    "lambdify",
     "merge",
     "outline",
     "part",

@@ -457,9 +457,8 @@ static PyObject *evaluate_call(call *c, PyObject *values, PyObject *named) {
   if (!take_results(c, results))
     returned = Py_NewRef(Py_None);
   else if (run(c, out != NULL) && (out || unwrap(c, results)))
-    returned = c->end - c->results == 1 ? Py_NewRef(PyTuple_GetItem(results, 0))
-               : pack                   ? PyObject_CallFunctionObjArgs(pack, results, NULL)
-                                        : Py_NewRef(results);
+    returned = pack ? PyObject_CallFunctionObjArgs(pack, results, NULL)
+                    : Py_NewRef(c->end - c->results == 1 ? PyTuple_GetItem(results, 0) : results);
   Py_DECREF(results);
   return returned;
 }

@@ -13,7 +13,7 @@ from .arguments import Arguments, Signature
 from .errors import Error, Status, take_error
 from .host_arrays import Arrays, ProgramHandle, apart_from
 from .operands import operands, real_array
-from .results import Columns, Result, Results
+from .results import Result, Results
 
 # These and the plan are tuples, in the order of the enums in _arrays.c.
 Engine = tuple[Any, ...]
@@ -91,7 +91,7 @@ class Evaluator:
                 arguments.slots,
                 (lengths, results.parts) if has_arrays else None,
                 arguments.defaults if is_first_reading else None,
-                Columns if results.are_columns else None,
+                results.pack,
                 engines.lists,
                 engines.new,
                 np.ndarray,

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ class Result(NamedTuple):
 
 
 SCALAR = Result()
+# Makes what a call returns from the tuple of its results.
+Pack = Callable[[Sequence[Any]], Any]
 
 
 class Columns(tuple[Any, ...]):
@@ -46,6 +48,8 @@ class Results(NamedTuple):
     parts: tuple[Result, ...]
     are_columns: bool = False
     """Whether the outputs, when they come one by one, are `Columns`."""
+    nesting: Pack | None = None
+    """For results that do not come in a plain tuple."""
 
     @classmethod
     def scalars(cls, count: int) -> "Results":
@@ -78,8 +82,13 @@ class Results(NamedTuple):
     def has_arrays(self) -> bool:
         return self.parts.count(SCALAR) < len(self.parts)
 
+    @property
+    def pack(self) -> Pack | None:
+        """Without one, a call returns its one result, or else the tuple."""
+        return Columns if self.are_columns and len(self.parts) > 1 else self.nesting
+
     def by_elements(self) -> "Results":
-        return Results((SCALAR,) * self.size, self.are_columns)
+        return Results((SCALAR,) * self.size, self.are_columns) if self.has_arrays else self
 
     def derivative(self, names: "Results", by_params: bool, order: int = 1) -> "Results":
         """One array if the outputs or the names have one. It has an axis for the outputs and one
@@ -107,9 +116,9 @@ class Results(NamedTuple):
                 last = range(len(part.before), len(axes))
                 results.append(np.moveaxis(own, last, range(-len(last), 0))[()])
                 first += part.size
-        if len(results) == 1:
-            return results[0]
-        return Columns(results) if self.are_columns else tuple(results)
+        if self.pack is not None:
+            return self.pack(results)
+        return results[0] if len(results) == 1 else tuple(results)
 
 
 def listed(text: str) -> list[str]:

@@ -1,0 +1,170 @@
+"""Reads the arguments and the results of `lambdify`, and builds the program."""
+
+import itertools
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
+
+from ._sympy_terms import CONSTANTS, Translator, is_truth
+from .arguments import Shape, declaration, element_names, spelling
+from .builder import Builder
+from .errors import Error, Status
+from .options import Options
+from .program import Program
+
+_SEQUENCES: Any = list, tuple, sympy.Tuple, np.ndarray, sympy.MatrixBase, sympy.NDimArray
+
+
+class Built(NamedTuple):
+    program: Program
+    shapes: list[Shape]
+    """Of each result."""
+    results: Any
+    """The lists and tuples that they come in, with `bool` for a truth value, and else None."""
+    nested_arguments: dict[str, Any]
+    """The lists, with None for each leaf, of the arguments that are more than a plain list."""
+
+
+class _Argument(NamedTuple):
+    name: str
+    shape: Shape
+    elements: list[Any]
+    tree: Any = None
+
+
+def build(args: Any, expr: Any, options: Options) -> Built:
+    shapes: list[Shape] = []
+    outputs: list[Any] = []
+    results = _read_results(expr, shapes, outputs)
+    if isinstance(args, str):
+        args = args.replace(",", " ").split()
+    listed = list(args) if isinstance(args, _SEQUENCES) else [args]
+    arguments = [_read_argument(arg, at, outputs) for at, arg in enumerate(listed)]
+    names = _distinct_names([argument.name for argument in arguments])
+    named = list(zip(names, arguments, strict=True))
+
+    builder = Builder(", ".join(declaration(name, it.shape) for name, it in named), options)
+    variables: dict[Any, str] = {}
+    for name, argument in named:
+        own = element_names(name, argument.shape)
+        for element, variable in zip(argument.elements, own, strict=False):
+            if variables.setdefault(element, variable) != variable:
+                message = f"invalid argument: '{element}' is among the arguments twice"
+                raise Error(Status.INVALID_ARGUMENT, message)
+    translator = Translator(builder, variables, options)
+    program = builder.program(*map(translator.translate, outputs))
+    nested = {name: argument.tree for name, argument in named if argument.tree is not None}
+    return Built(program, shapes, results, nested)
+
+
+def _read_results(expr: Any, shapes: list[Shape], outputs: list[Any]) -> Any:
+    if isinstance(expr, list | tuple | sympy.Tuple):
+        branches = [_read_results(branch, shapes, outputs) for branch in expr]
+        return branches if isinstance(expr, list) else tuple(branches)
+    if isinstance(expr, sympy.MatrixExpr) and not isinstance(expr, sympy.MatrixBase):
+        expr = expr.as_explicit()
+    shape = tuple(map(int, expr.shape)) if isinstance(expr, _SEQUENCES) else None
+    if shape is None:
+        elements = [_expression(expr)]
+    else:
+        elements = [_expression(expr[at]) for at in itertools.product(*map(range, shape))]
+    if not elements:
+        raise Error(Status.UNSUPPORTED_OPERATION, "unsupported operation: an empty matrix")
+    shapes.append(shape or ())
+    outputs += elements
+    return bool if all(map(is_truth, elements)) else None
+
+
+def _expression(value: Any) -> Any:
+    if isinstance(value, sympy.Basic):
+        return value
+    if isinstance(value, int | float | complex | np.number) or hasattr(value, "denominator"):
+        return sympy.sympify(value, strict=True)
+    hint = ": for a formula's text, use hotexpr.compile" * isinstance(value, str)
+    raise TypeError(f"expected an expression of SymPy, got {type(value).__name__}{hint}")
+
+
+def _read_argument(arg: Any, position: int, outputs: Sequence[Any]) -> _Argument:
+    if isinstance(arg, _SEQUENCES):
+        elements: list[Any] = []
+        tree = _read_list(arg, elements)
+        is_plain = bool(tree) and all(leaf is None for leaf in tree)
+        shape: Shape = (len(elements),) if elements else ()
+        return _Argument(f"arg{position}", shape, elements, None if is_plain else tree)
+    if not _is_array(arg):
+        variable = _variable(arg)
+        return _Argument(getattr(variable, "name", f"arg{position}"), (), [variable])
+    lengths = getattr(arg, "shape", None) or _used_shape(arg, outputs)
+    if not all(sympy.sympify(length).is_Integer for length in lengths):
+        raise TypeError(f"the shape of '{arg}' must be numbers, not {lengths}")
+    shape = tuple(map(int, lengths))
+    places = itertools.product(*map(range, shape))
+    return _Argument(arg.name, shape, [arg[at if len(at) > 1 else at[0]] for at in places])
+
+
+def _is_array(arg: Any) -> bool:
+    return isinstance(arg, sympy.MatrixSymbol | sympy.IndexedBase | sympy.DeferredVector)
+
+
+def _read_list(arg: Any, elements: list[Any]) -> Any:
+    if isinstance(arg, _SEQUENCES):
+        return [_read_list(item, elements) for item in arg]
+    if _is_array(arg):
+        raise TypeError(f"the array '{arg}' must be an argument by itself, not in a nested list")
+    elements.append(_variable(arg))
+    return None
+
+
+def _variable(arg: Any) -> Any:
+    if isinstance(arg, str):
+        return sympy.Symbol(arg)
+    if not isinstance(arg, sympy.Expr) or arg.is_Number:
+        raise TypeError(f"an argument must be a symbol or a list of them, not {type(arg).__name__}")
+    return arg
+
+
+def _used_shape(array: Any, outputs: Sequence[Any]) -> Shape:
+    """An array without a shape ends at the last element that is used."""
+    places = []
+    for node in _nodes(outputs):
+        if isinstance(node, sympy.Indexed) and node.base == array:
+            if all(index.is_Integer and index >= 0 for index in node.indices):
+                places.append(tuple(map(int, node.indices)))
+        elif isinstance(node, sympy.Symbol) and node.name.startswith(f"{array.name}["):
+            if (index := node.name[len(array.name) + 1 : -1]).isdecimal():
+                places.append((int(index),))
+    return tuple(max(axis) + 1 for axis in zip(*places, strict=False)) or (1,)
+
+
+def _nodes(roots: Sequence[Any]) -> Iterator[Any]:
+    """Each once. SymPy's own walks visit a shared part once for each path to it."""
+    seen, pending = {}, list(roots)
+    while pending:
+        if id(node := pending.pop()) not in seen:
+            seen[id(node)] = node
+            pending += node.args
+            yield node
+
+
+def _distinct_names(wanted: Sequence[str]) -> list[str]:
+    """Names that both Python and a signature can spell. One that is fine as it is comes first."""
+    names = [_identifier(name) for name in wanted]
+    taken = set(CONSTANTS.values())
+    for at in sorted(range(len(names)), key=lambda at: names[at] != wanted[at]):
+        plain = names[at]
+        # SymPy's dummies may all have one name, so the position tells them apart.
+        tries = itertools.chain([plain], (f"{plain}_{at}" + "_" * n for n in itertools.count()))
+        names[at] = next(name for name in tries if spelling(name) not in taken)
+        taken.add(spelling(names[at]))
+    return names
+
+
+def _identifier(name: str) -> str:
+    letters = unicodedata.normalize("NFKC", name)
+    # A formula reads the middle dot as a product.
+    kept = "".join(c if f"_{c}".isidentifier() and c != "\N{MIDDLE DOT}" else " " for c in letters)
+    joined = "_".join(word.strip("_") if " " in kept else word for word in kept.split())
+    return joined if joined.isidentifier() else f"_{joined}"
