@@ -15,6 +15,7 @@ pub(crate) struct Externals {
     pub arrays: Vec<Arc<HostArray>>,
     pub sites: Vec<Site>,
     /// The program's text, by which a profiler names its code.
+    #[cfg_attr(not(all(feature = "jit", target_os = "linux")), allow(dead_code))]
     pub formula: Arc<str>,
 }
 

@@ -5,13 +5,6 @@
 //! `fork` sees those jobs done before it starts. That takes about 3 ms.
 
 use std::hint::black_box;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use crate::math::Kernel;
-
-/// Some of pxfm's locks lie on the way of certain arguments only: 2, negative, small or large.
-/// `tests/c/concurrency.c` checks that these reach them all.
-const ARGUMENTS: [f64; 6] = [0.3, 1.3, 2.0, -1.3, 30.3, 1e30];
 
 /// It runs at loading, since a `fork` that is under way skips any handler that is added later.
 #[used]
@@ -30,9 +23,8 @@ extern "C" fn add_handler() {
     unsafe extern "C" {
         safe fn pthread_atfork(prepare: Handler, parent: Handler, child: Handler) -> i32;
     }
-    if cfg!(target_arch = "x86_64") {
-        pthread_atfork(Some(finish_first_uses), None, None);
-    }
+    #[cfg(target_arch = "x86_64")]
+    pthread_atfork(Some(finish_first_uses), None, None);
     #[cfg(feature = "jit")]
     {
         use crate::codegen::memory::heap::{hold_for_fork, release_after_fork};
@@ -40,7 +32,15 @@ extern "C" fn add_handler() {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
 extern "C" fn finish_first_uses() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use crate::math::Kernel;
+
+    /// Some of pxfm's locks lie on the way of certain arguments only: 2, negative, small or large.
+    /// `tests/c/concurrency.c` checks that these reach them all.
+    const ARGUMENTS: [f64; 6] = [0.3, 1.3, 2.0, -1.3, 30.3, 1e30];
     static FINISHED: AtomicBool = AtomicBool::new(false);
     if FINISHED.load(Ordering::Acquire) {
         return;
@@ -50,7 +50,7 @@ extern "C" fn finish_first_uses() {
             ARGUMENTS.into_iter().for_each(|y| Kernel::run_every_scalar_path(x, y));
         }
     });
-    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    #[cfg(feature = "jit")]
     {
         use iced_x86::{Decoder, DecoderOptions, Encoder, IntelFormatter};
         _ = (Encoder::new(64), Decoder::new(64, &[], DecoderOptions::NONE), IntelFormatter::new());
