@@ -3,16 +3,18 @@
 import sys
 from pathlib import Path
 
-from . import fortran, header, python
+from . import fortran, header, python, reference
 
 ROOT = Path(__file__).resolve().parents[2]
 
 
 def main() -> None:
-    api = header.parse((ROOT / "include/hotexpr.h").read_text())
+    source = (ROOT / "include/hotexpr.h").read_text()
+    api = header.parse(source)
     folder = ROOT / "bindings/fortran"
     files = {folder / "src" / name: text for name, text in fortran.files(api, folder).items()}
     files[ROOT / "bindings/python/hotexpr/_c.py"] = python.module(api)
+    files[ROOT / "docs/c-reference.md"] = reference.page(source)
     stale = [path for path, text in files.items() if not path.exists() or path.read_text() != text]
     if "--check" not in sys.argv:
         for path in stale:
