@@ -9,6 +9,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 WORK = ROOT / "target/bindings"
+# Its blocks build on each other, so test_manual.py follows them in order.
+TUTORIAL = ROOT / "docs/tutorial.md"
 # HOTEXPR_PROFILE=dev is quicker to rebuild.
 CARGO = {
     "HOTEXPR_CARGO_PROFILE": os.environ.get("HOTEXPR_PROFILE", "release"),
@@ -53,13 +55,20 @@ class Example:
     output: str | None
 
 
+def fenced_blocks(page):
+    """Matches with a block's language, the words after that, its text, and its output or None."""
+    fences = r"^```(\S*)([^\n]*)\n(.*?)^```\n(?:\s*^```output\n(.*?)^```\n)?"
+    blocks = re.finditer(fences, page.read_text() + "\n", re.DOTALL | re.MULTILINE)
+    return [block for block in blocks if "fragment" not in block[2]]
+
+
 def doc_examples():
     suffixes = {"c": ".c", "cpp": ".cpp", "fortran": ".f90", "python": ".py"}
-    fences = r"^```(\S*)([^\n]*)\n(.*?)^```\n(?:\s*^```output\n(.*?)^```\n)?"
     (WORK / "docs").mkdir(parents=True, exist_ok=True)
     for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
-        blocks = re.finditer(fences, page.read_text() + "\n", re.DOTALL | re.MULTILINE)
-        blocks = [block for block in blocks if block[1] in suffixes and "fragment" not in block[2]]
+        if page == TUTORIAL:
+            continue
+        blocks = [block for block in fenced_blocks(page) if block[1] in suffixes]
         outputs = sum(block[4] is not None for block in blocks)
         assert outputs == page.read_text().count("```output"), f"{page}: an output is not checked"
         for number, block in enumerate(blocks, 1):
