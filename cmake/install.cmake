@@ -3,14 +3,18 @@
 include(CMakePackageConfigHelpers)
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/hotexpr")
 set(fortran_dir "${CMAKE_INSTALL_DATADIR}/hotexpr/fortran")
+set(doc_dir "${CMAKE_INSTALL_DATADIR}/doc/hotexpr")
 
 install(TARGETS hotexpr hotexpr_static EXPORT hotexpr-targets)
 install(EXPORT hotexpr-targets NAMESPACE hotexpr:: DESTINATION "${config_dir}")
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY bindings/fortran/src DESTINATION "${fortran_dir}")
 install(FILES bindings/fortran/fpm.toml DESTINATION "${fortran_dir}")
-install(FILES LICENSE-APACHE LICENSE-MIT data/sobol/NOTICE
-  DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/hotexpr")
+install(FILES LICENSE-APACHE LICENSE-MIT data/sobol/NOTICE DESTINATION "${doc_dir}")
+# A folder of the crates' licences, which `./dev package` collects.
+if(HOTEXPR_NOTICES)
+  install(DIRECTORY "${HOTEXPR_NOTICES}/" DESTINATION "${doc_dir}/third-party")
+endif()
 
 configure_package_config_file(cmake/hotexpr-config.cmake.in package/hotexpr-config.cmake
   INSTALL_DESTINATION "${config_dir}" PATH_VARS fortran_dir)

@@ -52,6 +52,13 @@ unpack() {
     rm -rf "$work"
 }
 
+# from_conda FOLDER ARGUMENT...: puts packages of conda-forge in FOLDER.
+from_conda() {
+    [[ -d $1/bin ]] && return
+    command -v micromamba >/dev/null || fail "this step needs micromamba, to install ${*:2}"
+    micromamba create -q -y -p "$1" -c conda-forge "${@:2}"
+}
+
 # Installs scripts/requirements.txt in target/venv.
 python_tools() {
     cmp -s scripts/requirements.txt target/venv/requirements.txt && return

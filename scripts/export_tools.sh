@@ -5,18 +5,10 @@ need libmpfr-dev gfortran octave texlive-latex-base \
     libegl-dev libgl-dev libgl1-mesa-dri python3-venv
 export_tools=$PWD/target/export
 
-# from_conda NAME ARGUMENT...
-from_conda() {
-    local folder=$export_tools/$1
-    shift
-    command -v micromamba >/dev/null || fail "this step needs micromamba, to install $*"
-    [[ -d $folder/bin ]] || micromamba create -q -y -p "$folder" -c conda-forge "$@"
-}
-
-from_conda julia 'julia=1.12'
+from_conda "$export_tools/julia" 'julia=1.12'
 # Only the Stan compiler is used, so it needs no C++ toolchain.
-from_conda stan --no-deps 'cmdstan=2.39'
-from_conda cuda --no-deps cuda-{nvcc-tools,nvvm-tools,nvvm-impl}=12.9 \
+from_conda "$export_tools/stan" --no-deps 'cmdstan=2.39'
+from_conda "$export_tools/cuda" --no-deps cuda-{nvcc-tools,nvvm-tools,nvvm-impl}=12.9 \
     cuda-{nvcc-dev,crt-dev,cudart-dev,cccl}_linux-64=12.9
 # The package that makes this link would bring a whole C++ toolchain.
 ln -sfn ../../nvvm "$export_tools/cuda/targets/x86_64-linux/nvvm"
