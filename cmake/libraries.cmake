@@ -19,32 +19,19 @@ set(empty "${PROJECT_BINARY_DIR}/empty.c")
 file(CONFIGURE OUTPUT "${empty}" CONTENT "typedef int hx_empty;\n")
 
 if(WIN32)
-  set(system_libraries dbghelp kernel32 ntdll userenv ws2_32)
-  add_custom_target(hotexpr_rust DEPENDS ${rust_archives})
-  file(CONFIGURE OUTPUT hotexpr.def CONTENT "EXPORTS\n${symbol_lines}\n")
-  target_sources(hotexpr PRIVATE cmake/dll.c "${PROJECT_BINARY_DIR}/hotexpr.def")
-  target_link_libraries(hotexpr PRIVATE ${rust_archives})
-  set_target_properties(hotexpr PROPERTIES PREFIX "")
-  # The static library is Rust's archive itself, since GNU ar would nest that, not merge it.
-  target_sources(hotexpr_static PRIVATE "${empty}")
-  set_source_files_properties("${empty}" PROPERTIES OBJECT_DEPENDS "${rust_archives}")
-  add_custom_command(TARGET hotexpr_static POST_BUILD VERBATIM
-    COMMAND "${CMAKE_COMMAND}" -E copy ${rust_archives} "$<TARGET_FILE:hotexpr_static>")
+  include("${CMAKE_CURRENT_LIST_DIR}/windows.cmake")
 else()
   include("${CMAKE_CURRENT_LIST_DIR}/prelink.cmake")
   # Xcode builds no target that has only objects.
   target_sources(hotexpr PRIVATE "${object}" "$<$<BOOL:${XCODE}>:${empty}>")
   target_sources(hotexpr_static PRIVATE "${object}" "$<$<BOOL:${XCODE}>:${empty}>")
+  set_target_properties(hotexpr_static PROPERTIES OUTPUT_NAME hotexpr)
 endif()
 
-if(MINGW)
-  target_link_options(hotexpr PRIVATE -static-libgcc LINKER:--gc-sections,--strip-debug)
-elseif(WIN32)
-  target_link_options(hotexpr PRIVATE LINKER:/OPT:REF LINKER:/INCREMENTAL:NO)
-elseif(APPLE)
+if(APPLE)
   set(system_libraries "")
   target_link_options(hotexpr PRIVATE LINKER:-dead_strip)
-else()
+elseif(NOT WIN32)
   set(system_libraries ${CMAKE_DL_LIBS} m)
   if(ANDROID)
     # Newer phones have pages of 16 KiB. Threads are a part of the C library.
@@ -54,11 +41,6 @@ else()
   endif()
   # build.rs says why it stays in memory.
   target_link_options(hotexpr PRIVATE LINKER:--gc-sections,--no-undefined,-z,nodelete)
-endif()
-
-# With Microsoft's tools, the name hotexpr.lib is the import library's.
-if(MINGW OR NOT WIN32)
-  set_target_properties(hotexpr_static PROPERTIES OUTPUT_NAME hotexpr)
 endif()
 
 foreach(library hotexpr hotexpr_static)

@@ -2,6 +2,9 @@
 //! on other CPUs. After a deliberate change to a kernel, `HOTEXPR_BLESS=1` rewrites them.
 
 mod common;
+// A cross-build, which has no MPFR, runs these here, and so need not compile the whole suite.
+#[cfg(without_mpfr)]
+mod conformance;
 
 use std::fmt::Write;
 

@@ -20,6 +20,8 @@ mod hyperbolic;
 mod kernel;
 mod lanes;
 mod logarithm;
+#[cfg(all(windows, target_env = "gnu"))]
+mod mingw;
 mod outcome;
 mod pair;
 mod polygamma;

@@ -1,5 +1,6 @@
 /* What the C tests share. */
-#define _GNU_SOURCE
+#include "system.h"
+
 #include <hotexpr.h>
 
 #include <math.h>
@@ -76,6 +77,7 @@ static inline void on_every_engine(const hx_program *program, const double *inpu
   free(columns);
 }
 
+#ifdef __linux__
 /* `before`, then `count` times `item` with its index for the first two %d and the next index for a
    third, then `after`. The caller frees it. */
 static inline char *repeated(const char *before, const char *item, int count, const char *after) {
@@ -104,3 +106,4 @@ static inline long mapped_pages(void) {
   fclose(status);
   return pages;
 }
+#endif

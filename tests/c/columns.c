@@ -1,18 +1,10 @@
 /* Batches touch only their columns, wherever those lie. */
 #include "check.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 enum { MOST = 300 };
 
 /* The end of some memory that an unreadable page follows. */
-static char *before_a_guard_page(void) {
-  const size_t page = (size_t)sysconf(_SC_PAGESIZE), room = 4 * page;
-  char *start = mmap(NULL, room + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  CHECK(start != MAP_FAILED && mprotect(start + room, page, PROT_NONE) == 0);
-  return start + room;
-}
+static char *before_a_guard_page(void) { return guarded_pages(4) + 4 * page_bytes(); }
 
 /* Each output overwrites the input that the other one needs. */
 #define SWAP_IN_PLACE(NAME, T, F)                                              \

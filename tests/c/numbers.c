@@ -77,6 +77,7 @@ static void under_host_modes(void) {
   hx_program_free(program);
 }
 
+#ifndef _WIN32 /* MinGW's complex functions are too inaccurate to judge by. */
 typedef long double complex wide;
 static wide reciprocal(wide z) { return 1 / z; }
 static wide secant(wide z) { return 1 / ccosl(z); }
@@ -108,13 +109,16 @@ static void like_c(const char *source, wide (*oracle)(wide)) {
   }
   hx_batch_free(batch), hx_program_free(program);
 }
+#endif
 
 int main(void) {
   checked(), host_forms(), under_host_modes();
+#ifndef _WIN32
 #define LIKE_C(name) like_c(#name "(z)", c##name##l)
   LIKE_C(sqrt), LIKE_C(exp), LIKE_C(log), LIKE_C(sin), LIKE_C(cos), LIKE_C(tan);
   LIKE_C(sinh), LIKE_C(cosh), LIKE_C(tanh), LIKE_C(asin), LIKE_C(acos), LIKE_C(atan);
   LIKE_C(asinh), LIKE_C(acosh), LIKE_C(atanh);
   like_c("1/z", reciprocal), like_c("sec(z)", secant);
+#endif
   return 0;
 }

@@ -2,8 +2,6 @@
 #include "check.h"
 
 #include <fenv.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { N = 300 };
 static double values[N][N][2], expected[N][N][2];
@@ -49,13 +47,17 @@ int main(void) {
   feenableexcept(FE_DIVBYZERO | FE_INVALID);
   sweep(one, grid, expected);
   CHECK(memcmp(values, expected, sizeof values) == 0);
+#ifdef HAS_FORK
   const pid_t child = fork();
+#endif
   sweep(four, grid, values);
   OK(hx_prepared_reduce(four, grid, &summary, 1, NULL));
   CHECK(memcmp(values, expected, sizeof values) == 0 && summary.max_index == 0);
   CHECK(fegetround() == FE_UPWARD && !fetestexcept(FE_ALL_EXCEPT));
+#ifdef HAS_FORK
   int status = 0;
   CHECK(child == 0 || (waitpid(child, &status, 0) == child && status == 0));
+#endif
 
   hx_prepared_free(one);
   hx_prepared_free(four);

@@ -13,9 +13,8 @@ static const char *const UNTIDY[] = {
 /* All that the library says of a text. The caller frees it. */
 static char *transcript(const char *source) {
   static const char *const targets[] = {"formula", "c", "fortran", "latex"};
-  char *all, *text;
-  size_t size;
-  FILE *stream = open_memstream(&all, &size);
+  enum { ROOM = 1 << 16 };
+  char *all = calloc(ROOM, 1), *text;
   hx_program *program = compile(source, "x; a = 0.5");
   double value, a;
   CHECK(hx_program_param_default(program, 0, &a) && a == 0.5);
@@ -23,7 +22,8 @@ static char *transcript(const char *source) {
   CHECK(value == -0.15 * 2 * 0.25 / 2);
   for (size_t i = 0; i < COUNT(targets); i++) {
     OK(hx_program_export(program, targets[i], "f", &text, NULL));
-    fputs(text, stream);
+    CHECK(strlen(all) + strlen(text) < ROOM);
+    strcat(all, text);
     hx_string_free(text);
   }
   hx_program_free(program);
@@ -35,7 +35,6 @@ static char *transcript(const char *source) {
   CHECK(hx_constant("1,5", &value, NULL) == HX_ERROR_SYNTAX);
   hx_error_free(error);
   hx_program_free(program);
-  fclose(stream);
   return all;
 }
 
@@ -47,7 +46,7 @@ static void expect(const char *source, const char *expected) {
 
 int main(void) {
   char *expected = transcript(CLEAN);
-  CHECK(setlocale(LC_ALL, "de_DE.UTF-8") && *localeconv()->decimal_point == ',');
+  CHECK((setlocale(LC_ALL, "de_DE.UTF-8") || setlocale(LC_ALL, "German_Germany")) && *localeconv()->decimal_point == ',');
   expect(CLEAN, expected);
   for (size_t i = 0; i < COUNT(UNTIDY); i++) expect(UNTIDY[i], expected);
   free(expected);

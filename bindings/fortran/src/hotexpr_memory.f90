@@ -43,6 +43,9 @@ contains
     integer(c_int64_t), intent(in) :: known
     integer(c_int64_t) :: found
 
+    memory = c_null_ptr
+    ! Wine shows the file to a Windows program too, whose `fseek` cannot reach every address.
+    if (bit_size(0_c_long) < bit_size(0_c_intptr_t)) return
     memory = fopen('/proc/self/mem'//c_null_char, 'r'//c_null_char)
     if (can_read(memory, address, found)) then
       if (found == known) return

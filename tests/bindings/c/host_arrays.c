@@ -1,13 +1,12 @@
 /* The host's arrays, on every kind of call. No index may read past one: each lies between two
  * pages that cannot be read. */
-#define _DEFAULT_SOURCE
+#include "../../c/system.h"
+
 #undef NDEBUG
 #include <assert.h>
 #include <hotexpr.h>
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define COUNT(list) (sizeof list / sizeof *list)
 
@@ -182,10 +181,8 @@ static void budget(void) {
 }
 
 int main(void) {
-  page_size = (size_t)sysconf(_SC_PAGESIZE);
-  char *pages = mmap(NULL, 3 * page_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  page = pages + page_size;
-  assert(pages != MAP_FAILED && mprotect(page, page_size, PROT_READ | PROT_WRITE) == 0);
+  page_size = page_bytes();
+  page = guarded_pages(1);
   reads_stay_inside(sizeof(double));
   reads_stay_inside(sizeof(float));
   listing();

@@ -383,5 +383,6 @@ program copies
   call threads(20)
   call every_type()
   call prompt_release()
-  call long_run()
+  ! Only on Linux itself are the private copies that OpenMP abandons found and freed.
+  if (command_argument_count() == 0) call long_run()
 end program
