@@ -45,6 +45,12 @@ def python(wheel, tmp_path_factory):
     run(sys.executable, "-m", "venv", "--without-pip", folder)
     interpreter = folder / "bin/python"
     pip = [sys.executable, "-m", "pip", "--python", interpreter, "install", "--no-compile"]
-    wanted = [f"{wheel}[scipy,sympy]", "pytest", "pandas", "xarray"]
+    wanted = [
+        f"{wheel}[scipy,sympy]",
+        "pytest",
+        "sympy==1.14.0",
+        "pandas==3.1.2",
+        "xarray==2026.9.0",
+    ]
     run(*pip, "-c", ROOT / "scripts/requirements.txt", *wanted)
     return interpreter

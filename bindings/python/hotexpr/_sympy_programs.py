@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
+from sympy.utilities.iterables import iterable
 
 from ._sympy_terms import CONSTANTS, Translator, is_truth
 from .arguments import Shape, declaration, element_names, spelling
@@ -41,7 +42,7 @@ def build(args: Any, expr: Any, options: Options) -> Built:
     results = _read_results(expr, shapes, outputs)
     if isinstance(args, str):
         args = args.replace(",", " ").split()
-    listed = list(args) if isinstance(args, _SEQUENCES) else [args]
+    listed = list(args) if _is_list(args) else [args]
     arguments = [_read_argument(arg, at, outputs) for at, arg in enumerate(listed)]
     names = _distinct_names([argument.name for argument in arguments])
     named = list(zip(names, arguments, strict=True))
@@ -88,7 +89,7 @@ def _expression(value: Any) -> Any:
 
 
 def _read_argument(arg: Any, position: int, outputs: Sequence[Any]) -> _Argument:
-    if isinstance(arg, _SEQUENCES):
+    if _is_list(arg):
         elements: list[Any] = []
         tree = _read_list(arg, elements)
         is_plain = bool(tree) and all(leaf is None for leaf in tree)
@@ -105,12 +106,17 @@ def _read_argument(arg: Any, position: int, outputs: Sequence[Any]) -> _Argument
     return _Argument(arg.name, shape, [arg[at if len(at) > 1 else at[0]] for at in places])
 
 
+def _is_list(arg: Any) -> bool:
+    """A set has no order."""
+    return isinstance(arg, _SEQUENCES) or (iterable(arg) and not isinstance(arg, set | frozenset))
+
+
 def _is_array(arg: Any) -> bool:
     return isinstance(arg, sympy.MatrixSymbol | sympy.IndexedBase | sympy.DeferredVector)
 
 
 def _read_list(arg: Any, elements: list[Any]) -> Any:
-    if isinstance(arg, _SEQUENCES):
+    if _is_list(arg):
         return [_read_list(item, elements) for item in arg]
     if _is_array(arg):
         raise TypeError(f"the array '{arg}' must be an argument by itself, not in a nested list")

@@ -203,6 +203,8 @@ class Translator:
             if len(node.args) > 1:
                 raise _lacking(name, "only the complete integral, of one argument, is built in")
             return "ellipe"
+        if kind is sympy.Derivative and isinstance(node.expr, sympy.re | sympy.im | sympy.sign):
+            raise _lacking(name, "make the symbols with real=True, or use the program's jacobian()")
         if isinstance(node, _UNEVALUATED):
             raise _lacking(name, "call doit() on the expression first")
         if isinstance(node, sympy.Function) and name in self._own_functions:

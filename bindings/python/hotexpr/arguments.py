@@ -100,7 +100,7 @@ class Arguments:
     def bind(self, values: Sequence[Any], named: Mapping[str, Any]) -> tuple[list[Any], Any]:
         """The inputs as given and the parameters in double, in order; and the destination."""
         bound = self._match(values, named)
-        if labels.are_in_use():
+        if labels.may_be_among(values, named.values()):
             given = *zip(self.names, values, strict=False), *named.items()
             labels.check_aligned((name, value, self._rank(name)) for name, value in given)
         return bound

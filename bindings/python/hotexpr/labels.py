@@ -7,8 +7,11 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .errors import Error, Status
 
+_PLAIN = {np.ndarray, np.float64, float, int}
 _ALIGN = "align them first, with a.align(b) in pandas or xarray.broadcast(*xarray.align(a, b))"
 
 
@@ -22,13 +25,14 @@ class _Axis(NamedTuple):
     """An index of pandas, or None."""
 
 
-def are_in_use() -> bool:
-    return "pandas" in sys.modules
+def may_be_among(values: Iterable[Any], more: Iterable[Any] = ()) -> bool:
+    """A quick test, so that other calls pay next to nothing."""
+    return "pandas" in sys.modules and not _PLAIN.issuperset(map(type, (*values, *more)))
 
 
 def check_aligned(given: Iterable[tuple[str, Any, int]]) -> None:
     """Each value comes with its name, and with how many of its first axes are not the points'."""
-    if not are_in_use():
+    if "pandas" not in sys.modules:
         return
     kinds = _labelled_kinds()
     distinct: list[_Axis] = []
@@ -42,7 +46,7 @@ def check_aligned(given: Iterable[tuple[str, Any, int]]) -> None:
 
 def check_order(owner: str, value: Any, names: Sequence[str]) -> None:
     """For a row, or rows, with a number for each of `names`."""
-    if not (are_in_use() and isinstance(value, _labelled_kinds())):
+    if not (may_be_among([value]) and isinstance(value, _labelled_kinds())):
         return
     for axis in _axes(owner, value, 0, _labelled_kinds()):
         if axis.place == -1 and axis.labels is not None and _is_shuffled(axis.labels, names):

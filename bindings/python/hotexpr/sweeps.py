@@ -86,7 +86,7 @@ def reduce(
         if isinstance(points, Space):
             check(_function(dtype, "reduce"), prepared, points._handle, found, len(found))
         else:
-            labels.check_aligned([("points", list(points), 0)])
+            labels.check_aligned([("points", points := list(points), 0)])
             arrays = [real_array("points", array).astype(dtype, copy=False) for array in points]
             views = c_views(arrays), len(arrays)
             check(_function(dtype, "reduce_arrays"), prepared, *views, found, len(found))
