@@ -55,6 +55,8 @@ build_standard_library() {
     echo "dev: building Rust's standard library for $1" >&2
     local work=$cross_folder/std-$1 library=$cross_folder/rust/usr/lib/rustlib/src/rust/library
     mkdir -p "$work/result/lib"
+    # Its shared form would need the target's linker.
+    sed -i 's/^crate-type = .*/crate-type = ["rlib"]/' "$library/std/Cargo.toml"
     # The first flag is the one that Rust's own build uses, so that programs cannot name these crates.
     RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zforce-unstable-if-unmarked --cap-lints=allow" \
         cargo build --quiet --release --target "$1" --target-dir "$work" \
