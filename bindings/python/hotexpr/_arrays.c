@@ -1,6 +1,6 @@
 /* Hands NumPy arrays to the library. Through ctypes, finding each array's address alone would cost
  * more than this whole call. It takes only plain cases, and declines the rest, which evaluation.py
- * converts or refuses. It uses Python's stable ABI, and nothing of NumPy's. */
+ * converts or refuses. It uses Python's stable ABI where there is one, and nothing of NumPy's. */
 #include <Python.h>
 #include <hotexpr.h>
 #include <string.h>
@@ -12,6 +12,14 @@
 #undef Py_RETURN_FALSE
 #undef Py_RETURN_NOTIMPLEMENTED
 #undef Py_RETURN_RICHCOMPARE
+
+/* Without the GIL, another thread could change a list, and free an item, while a statement reads it. */
+#ifdef Py_GIL_DISABLED
+#define WHILE_LOCKED(list, statement) \
+  Py_BEGIN_CRITICAL_SECTION(list); statement; Py_END_CRITICAL_SECTION()
+#else
+#define WHILE_LOCKED(list, statement) statement
+#endif
 
 /* The items of a plan, of its ARRAYS, of one result there, and of an engine. */
 enum { COUNTS, SLOTS, ARRAYS, DEFAULTS, PACK, ENGINES, NEW_ENGINE, NDARRAY, EMPTY, TAKE_ERROR,
@@ -28,7 +36,7 @@ typedef struct {
   Py_ssize_t few_points;              /* the most that point code takes one by one */
 } counts;
 
-static PyObject *plans_name, *convert_name, *dtype_name;
+static PyObject *plans_name, *convert_name, *dtype_name, *pop_name;
 
 /* The C calls in either precision. */
 typedef hx_status (*eval_arrays)(const void *, const hx_array *, size_t, const double *, size_t,
@@ -167,6 +175,13 @@ static bool take_number(PyObject *value, double *number) {
   return *number != -1 || !PyErr_Occurred();
 }
 
+static bool take_items(const slot *s, PyObject *(*item)(PyObject *, Py_ssize_t), double *numbers) {
+  if (Py_SIZE(s->value) != s->elements) return false;
+  for (Py_ssize_t i = 0; i < s->elements; i++)
+    if (!take_number(item(s->value, i), numbers + i)) return false;
+  return true;
+}
+
 /* Takes a number, or for an array of the formula a list or a tuple of them. */
 static bool take_numbers(slot *s, double *numbers) {
   static Py_ssize_t stride = sizeof(double);
@@ -175,13 +190,11 @@ static bool take_numbers(slot *s, double *numbers) {
   s->view.shape = &s->elements;
   s->view.strides = &stride;
   if (!s->before) return take_number(s->value, numbers);
-  bool is_list = PyList_CheckExact(s->value);
-  if (!(is_list || PyTuple_CheckExact(s->value)) || PySequence_Size(s->value) != s->elements)
-    return false;
-  for (Py_ssize_t i = 0; i < s->elements; i++)
-    if (!take_number((is_list ? PyList_GetItem : PyTuple_GetItem)(s->value, i), numbers + i))
-      return false;
-  return true;
+  if (PyTuple_CheckExact(s->value)) return take_items(s, PyTuple_GetItem, numbers);
+  if (!PyList_CheckExact(s->value)) return false;
+  bool taken;
+  WHILE_LOCKED(s->value, taken = take_items(s, PyList_GetItem, numbers));
+  return taken;
 }
 
 /* Takes an array in `precision`, or sets that if it is 0. */
@@ -302,16 +315,32 @@ static bool succeeded(const call *c, hx_status status, hx_error *error) {
   return false;
 }
 
-/* The engines of this kind and of the call's precision, of which there is then at least one. */
+/* The list of the engines of this kind and of the call's precision. */
 static PyObject *engines(const call *c, bool is_point) {
-  bool is_single = c->precision == FLOAT;
-  PyObject *list = PyTuple_GetItem(PyTuple_GetItem(c->plan, ENGINES), 2 * is_point + is_single);
-  if (PyList_Size(list) > 0) return list;
-  PyObject *new_engine = PyTuple_GetItem(c->plan, NEW_ENGINE);
-  PyObject *engine = PyObject_CallFunction(new_engine, "ii", is_point, is_single);
-  bool added = engine && PyList_Append(list, engine) == 0;
+  return PyTuple_GetItem(PyTuple_GetItem(c->plan, ENGINES), 2 * is_point + (c->precision == FLOAT));
+}
+
+static PyObject *new_engine(const call *c, bool is_point) {
+  PyObject *make = PyTuple_GetItem(c->plan, NEW_ENGINE);
+  return PyObject_CallFunction(make, "ii", is_point, c->precision == FLOAT);
+}
+
+/* Borrowed: all calls share a batch, and it stays in its list. */
+static PyObject *batch_engine(const call *c) {
+  PyObject *list = engines(c, false);
+  bool is_new = PyList_Size(list) == 0;
+  PyObject *engine = is_new ? new_engine(c, false) : PySequence_GetItem(list, 0);
+  bool is_kept = engine && (!is_new || PyList_Append(list, engine) == 0);
   Py_XDECREF(engine);
-  return added ? list : NULL;
+  return is_kept ? engine : NULL;
+}
+
+/* One that no other call has. `pop` takes it in one step, as threads without the GIL need. */
+static PyObject *take_point_engine(const call *c) {
+  PyObject *engine = PyObject_CallMethodObjArgs(engines(c, true), pop_name, NULL);
+  if (engine || !PyErr_ExceptionMatches(PyExc_IndexError)) return engine;
+  PyErr_Clear();
+  return new_engine(c, true);
 }
 
 static hx_array *list_elements(const slot *first, const slot *end, hx_array *array) {
@@ -328,14 +357,13 @@ static hx_array *list_elements(const slot *first, const slot *end, hx_array *arr
 }
 
 static bool run_batch(const call *c) {
-  PyObject *list = engines(c, false);
+  PyObject *engine = batch_engine(c);
   hx_array stack[STACK_BYTES / sizeof(hx_array)];
   size_t count = c->input_count + c->output_count;
-  hx_array *inputs = list ? reserve(count * sizeof *stack, stack) : NULL;
+  hx_array *inputs = engine ? reserve(count * sizeof *stack, stack) : NULL;
   if (!inputs) return false;
   hx_array *outputs = list_elements(c->inputs, c->params, inputs);
   list_elements(c->results, c->end, outputs);
-  PyObject *engine = PyList_GetItem(list, 0);
   eval_arrays evaluate = (eval_arrays)(uintptr_t)pointer(engine, EVALUATE);
   const void *batch = pointer(engine, HANDLE);
   hx_error *error;
@@ -381,15 +409,13 @@ static bool call_points(const call *c, PyObject *engine, Py_ssize_t count, char 
 }
 
 static bool run_points(const call *c, Py_ssize_t count) {
-  PyObject *idle = engines(c, true);
-  if (!idle) return false;
-  Py_ssize_t last = PyList_Size(idle) - 1;
-  PyObject *engine = Py_NewRef(PyList_GetItem(idle, last));
+  PyObject *engine = take_point_engine(c);
+  if (!engine) return false;
   double stack[STACK_BYTES / sizeof(double)];
   char *room = reserve((c->input_count + c->output_count) * sizeof(double), stack);
   /* One that fails is not put back, so that a host function of the parameters raises again. */
-  bool done = room && PyList_SetSlice(idle, last, last + 1, NULL) == 0 &&
-              call_points(c, engine, count, room) && PyList_Append(idle, engine) == 0;
+  bool done =
+      room && call_points(c, engine, count, room) && PyList_Append(engines(c, true), engine) == 0;
   release(room, stack);
   Py_DECREF(engine);
   return done;
@@ -561,8 +587,12 @@ PyMODINIT_FUNC PyInit__arrays(void) {
   PyObject *type = PyType_FromSpec(&spec), *module = NULL;
   if (type && (plans_name = PyUnicode_InternFromString("_plans")) &&
       (convert_name = PyUnicode_InternFromString("_convert_and_evaluate")) &&
-      (dtype_name = PyUnicode_InternFromString("dtype")))
+      (dtype_name = PyUnicode_InternFromString("dtype")) &&
+      (pop_name = PyUnicode_InternFromString("pop")))
     module = PyModule_Create(&definition);
+#ifdef Py_GIL_DISABLED
+  if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) != 0) Py_CLEAR(module);
+#endif
   if (module && PyModule_AddObjectRef(module, "Callable", type) != 0) Py_CLEAR(module);
   Py_XDECREF(type);
   return module;

@@ -234,6 +234,7 @@ def test_calls_leak_nothing():
         return tracemalloc.get_traced_memory()[0], sys.getrefcount(y)
 
     tracemalloc.start()
+    calls()  # Free-threaded Python allocates a few kB of its own in the second round.
     before, after = calls(), calls()
     tracemalloc.stop()
     assert after[0] - before[0] < 2000 and after[1] == before[1]
