@@ -50,9 +50,12 @@ bindings() {
 }
 
 aarch64() {
-    cross_test --test checksum
+    cross_test --no-run --lib --test checksum
+    # Each takes one core for about a minute.
+    HOTEXPR_SEEDS=${HOTEXPR_SEEDS:-1000} cross_test --lib crossings:: &
+    cross_test --test checksum || { wait; exit 1; }
+    wait $!
     bindings portable -DHOTEXPR_RUST_ARCHIVE="$CARGO_TARGET_DIR/$cross_target/debug/deps/libhotexpr.a"
-    cross_test --lib crossings::
 }
 
 # Wine runs at the CPU's own speed, so nothing needs optimising.

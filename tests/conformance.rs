@@ -56,6 +56,10 @@ fn check(case: &Value) {
     let is_long = compile(&Options::default(), true)
         .and_then(|it| it.eval(&inputs, &params, &mut vec![0.0; it.outputs().len()]))
         .is_err_and(|error| error.status() == Status::Limit);
+    // A cross-build runs in an emulator, where millions of turns take minutes.
+    if cfg!(without_mpfr) && is_long && !is_endless {
+        return;
+    }
     // Enough points to reach every lane of a main loop and a tail, if there is time for that.
     let points = vec![inputs; if is_long && !is_endless { 1 } else { 75 }];
     if case["error"].is_string() {

@@ -1,5 +1,6 @@
 """What the install holds, and the other ways into a user's build."""
 
+import platform
 import re
 import shutil
 import sys
@@ -29,14 +30,33 @@ def test_versions_agree(prefix, wheel):
     assert wheel.name.startswith(f"hotexpr-{VERSION}-cp311-abi3-")
 
 
-def test_static_beside_libm_and_another_rust_archive(prefix, tmp_path):
+@pytest.fixture(scope="module", params=["gcc", "clang"])
+def archive(request, build, tmp_path_factory):
+    """The static library as GNU's tools make it, or as clang and Debian's old lld do."""
+    if request.param == "gcc":
+        return build / "libhotexpr.a"
+    folder = tmp_path_factory.mktemp("clang")
+    tools = {"CMAKE_C_COMPILER": "clang-19", "CMAKE_LINKER": shutil.which("ld.lld")}
+    configure(ROOT, folder, HOTEXPR_RUST_ARCHIVE=build / "rust/host.a", **tools)
+    run("cmake", "--build", folder)
+    return folder / "libhotexpr.a"
+
+
+def test_static_beside_libm_and_another_rust_archive(archive, tmp_path):
     other, host = tmp_path / "libother.a", tmp_path / "host"
     run("rustc", "--crate-type=staticlib", "-O", "-Clto", HERE / "guests/other.rs", "-o", other)
-    flags = ["-fno-builtin", *pkg_config(prefix, "--cflags"), HERE / "guests/host.c"]
-    ours = prefix / "lib/libhotexpr.a"
+    flags = ["-fno-builtin", "-I", ROOT / "include", HERE / "guests/host.c"]
     # The other archive has a weak fmod of its own, so libm comes before it.
-    run("cc", *flags, ours, "-lm", other, "-lpthread", "-ldl", "-o", host)
+    run("cc", *flags, archive, "-lm", other, "-lpthread", "-ldl", "-o", host)
     run(host)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="CET is Intel's")
+def test_a_host_keeps_its_shadow_stack(archive, tmp_path):
+    """Without the C library's objects, which Debian does not mark."""
+    flags = ["-r", "-nostdlib", "-fcf-protection", "-I", ROOT / "include"]
+    run("cc", *flags, HELLO, archive, "-o", tmp_path / "host.o")
+    assert re.findall("x86 feature: (.*)", run("readelf", "-n", tmp_path / "host.o")) == ["SHSTK"]
 
 
 def test_tarball(build, tmp_path):
@@ -59,7 +79,9 @@ def test_fpm(prefix, tmp_path):
     assert "0.250000" in run(fpm, "run", "--", "app/plume.nml", cwd=tmp_path, env=env)
 
 
-def test_fetched_without_the_jit():
+def test_fetched_without_the_jit(monkeypatch):
+    # As conda-forge does. It moves cargo's output.
+    monkeypatch.setenv("CARGO_BUILD_TARGET", run("rustc", "--print", "host-tuple").strip())
     build = WORK / "embedded"
     cargo = {"HOTEXPR_CARGO_PROFILE": "dev", "HOTEXPR_CARGO_TARGET_DIR": ROOT / "target"}
     configure(HERE / "embedder", build, ROOT=ROOT, HOTEXPR_JIT="OFF", **cargo)

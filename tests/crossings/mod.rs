@@ -158,7 +158,8 @@ fn every_pair_of_features_meets_and_is_right() {
     println!("{cases} cases, {points} points, {undecided} undecided; {pairs}");
     let (unforeseen, missing) = (pairs.missing_from(&possible), possible.missing_from(&pairs));
     assert!(unforeseen.is_empty(), "these pairs were thought unable to meet: {unforeseen:?}");
-    assert!(missing.is_empty(), "these pairs never met: {missing:?}");
+    // Chosen cases, such as the few that an emulator has time for, need not cover every pair.
+    assert!(missing.is_empty() || seeds().is_some(), "these pairs never met: {missing:?}");
     assert!(refused < cases / 20, "{refused} programs were refused");
     assert!(undecided < points / 5, "{undecided} of {points} points were not compared");
     assert!(ordered_calls > cases, "the order of calls was checked at only {ordered_calls} points");
