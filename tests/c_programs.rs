@@ -81,3 +81,5 @@ programs!(
     concurrency,
     text
 );
+#[cfg(feature = "cranelift")]
+programs!(backtraces, pages, perf_map);

@@ -49,6 +49,21 @@ def test_under_valgrind(c_test, name, isa):
     run("valgrind", *checks, c_test(name), env={"HOTEXPR_ISA": isa})
 
 
+@pytest.mark.parametrize("isa", ["avx2", "portable"])
+def test_gdb_sees_through_kernels(c_test, isa):
+    """It stops at the first fault, in a leaf, and at the fifth, in a kernel with a frame."""
+    steps = ["run", "backtrace", "continue", "continue", "continue", "continue", "backtrace"]
+    commands = [word for step in steps for word in ("-ex", step)]
+    printed = run("gdb", "-nx", "-batch", *commands, c_test("backtraces"), env={"HOTEXPR_ISA": isa})
+    frames = "\n".join(re.findall(r"(?m)^#.*", printed))
+    stacks = [re.findall(r" in (\S+) \(", stack) for stack in frames.split("#0")[1:]]
+    assert len(stacks) == 2, printed
+    for names in stacks:
+        assert re.fullmatch("hotexpr_(leaf_)?kernel", names[0]), printed
+        assert "??" not in names and any(name.startswith("traces_in") for name in names), printed
+        assert names[-1] == "main", printed
+
+
 def test_null_for_every_pointer(prefix):
     run(
         sys.executable,

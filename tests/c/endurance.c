@@ -46,6 +46,21 @@ static void live_kernels(void) {
   }
 }
 
+/* More code than the library has room for in its own data. */
+static void live_batches(void) {
+  static hx_batch *batches[LIVE];
+  hx_program *program = compile("(x + 1)*(x + 2)*(x + 3)/(x + 4)", "x");
+  for (int i = 0; i < LIVE; i++) OK(hx_batch_new(program, &batches[i], NULL));
+  hx_program_free(program);
+  CHECK(mapping_count() < DEFAULT_MOST_MAPPINGS / 10);
+  for (int i = 0; i < LIVE; i++) {
+    double x = 0;
+    OK(hx_batch_eval(batches[i], 1, (const double *[]){&x}, 1, NULL, 0, (double *[]){&x}, 1, NULL));
+    CHECK(x == 1.5);
+    hx_batch_free(batches[i]);
+  }
+}
+
 int main(void) {
   rounds(100);
   const long mappings = mapping_count(), pages = mapped_pages();
@@ -55,4 +70,6 @@ int main(void) {
   CHECK(mapping_count() == mappings && mapped_pages() < pages + 100 && mallinfo2().uordblks < bytes + ROUNDS);
   live_kernels();
   CHECK(mapping_count() < mappings + 10);
+  live_batches();
+  CHECK(mapping_count() < mappings + 30);
 }

@@ -15,6 +15,11 @@ int mprotect(void *start, size_t length, int protection) {
   return (int)syscall(SYS_mprotect, start, length, protection);
 }
 
+void *mmap(void *start, size_t length, int protection, int flags, int file, off_t offset) {
+  CHECK((protection & (PROT_WRITE | PROT_EXEC)) != (PROT_WRITE | PROT_EXEC));
+  return (void *)syscall(SYS_mmap, start, length, protection, flags, file, offset);
+}
+
 static void no_mapping_is_writable_and_executable(void) {
   FILE *maps = fopen("/proc/self/maps", "r");
   char line[1024];
@@ -27,7 +32,22 @@ int main(void) {
   no_mapping_is_writable_and_executable();
   hx_batch_free(batch);
 
+  /* So many that they share pages, which a refusal must leave running. */
+  static hx_batch *earlier[300];
+  for (size_t i = 0; i < COUNT(earlier); i++) earlier[i] = compile_batch("x + 1", NULL);
+  no_mapping_is_writable_and_executable();
+  hx_program *small = compile("sin(x)", NULL);
+  hx_jit *unmade;
   refusing = true;
+  CHECK(hx_jit_new(small, &unmade, NULL) == HX_ERROR_JIT_COMPILATION);
+  hx_program_free(small);
+  for (size_t i = 0; i < COUNT(earlier); i++) {
+    double number = 2;
+    OK(hx_batch_eval(earlier[i], 1, (const double *[]){&number}, 1, NULL, 0, (double *[]){&number}, 1, NULL));
+    CHECK(number == 3);
+    hx_batch_free(earlier[i]);
+  }
+
   hx_program *program = compile("sqrt(a)*x + y", "x, y; a");
   double a = 4, x = 3, y = 1, value;
   hx_jit *jit;

@@ -12,12 +12,19 @@ use super::{ALIGNMENT, Function, Stack, rounded_in, rounded_out, system, zones};
 /// Reserved addresses come in multiples of this, and no page is larger.
 pub(super) const CHUNK: usize = 64 << 10;
 
+/// Writing beside other functions takes some microseconds more. So while there are fewer functions than
+/// this, each gets pages of its own, unless pages are large.
+const FEW_FUNCTIONS: usize = 256;
+const SMALL_PAGE: usize = 4096;
+
 static HEAP: Mutex<Heap> =
-    Mutex::new(Heap { lists: [const { FreeList::new() }; 3], is_started: false });
+    Mutex::new(Heap { lists: [const { FreeList::new() }; 3], count: 0, is_started: false });
 
 struct Heap {
     /// The zone for each kind of [`Stack`], then the addresses that the system has reserved.
     lists: [FreeList; 3],
+    /// How many functions there are.
+    count: usize,
     is_started: bool,
 }
 
@@ -55,9 +62,13 @@ impl Heap {
             }
             self.is_started = true;
         }
+        let page = system::page_size();
+        let shares = system::SHARES_PAGES && (page > SMALL_PAGE || self.count >= FEW_FUNCTIONS);
+        let length = length.next_multiple_of(if shares { ALIGNMENT } else { page });
         loop {
             for list in [stack as usize, RESERVED] {
                 if let Some(place) = self.lists[list].take(length) {
+                    self.count += 1;
                     return Ok((list, place));
                 }
             }
@@ -66,14 +77,18 @@ impl Heap {
     }
 
     fn give(&mut self, list: usize, place: Range<usize>) {
+        self.count -= 1;
         let (run, page) = (self.lists[list].give(place.clone()), system::page_size());
         let unused = |unit| {
             let near = rounded_out(&place, unit);
             rounded_in(&(near.start.max(run.start)..near.end.min(run.end)), page)
         };
-        if !unused(page).is_empty() {
+        let pages = unused(page);
+        if !pages.is_empty() {
+            // Writing beside other functions can split a chunk's mapping, or touch its free pages.
+            let pages = if pages == place { pages } else { unused(CHUNK) };
             // SAFETY: these pages are the heap's, and hold no function.
-            unsafe { system::release(unused(CHUNK)) }
+            unsafe { system::release(pages) }
         }
     }
 }
@@ -88,10 +103,8 @@ pub(super) struct Block {
 
 impl Block {
     pub fn new(function: Function) -> io::Result<Self> {
-        let unit = if system::SHARES_PAGES { ALIGNMENT } else { system::page_size() };
         let mut heap = lock();
-        let (list, place) =
-            heap.take(function.bytes.len().next_multiple_of(unit), function.stack)?;
+        let (list, place) = heap.take(function.bytes.len(), function.stack)?;
         // SAFETY: the place is free and long enough, and the lock keeps other writers away.
         let written = unsafe { system::write(place.clone(), function) };
         written.inspect_err(|_| heap.give(list, place.clone()))?;
@@ -114,4 +127,26 @@ impl Drop for Block {
             lock().give(list, self.place.clone());
         }
     }
+}
+
+/// The largest function fits in no zone, and in no region of the usual size.
+#[test]
+fn functions_of_any_size_keep_their_bytes_while_others_come_and_go() {
+    let (mut random, mut live) = (fastrand::Rng::with_seed(1), Vec::new());
+    let check = |(block, bytes): (Block, Vec<u8>)| {
+        // SAFETY: the block holds that many bytes.
+        let mapped: &[u8] = unsafe { std::slice::from_raw_parts(block.start() as _, bytes.len()) };
+        assert!(block.start().is_multiple_of(ALIGNMENT) && mapped == bytes);
+    };
+    for round in 0..2000 {
+        let most = *random.choice(&[100, 100, 5000, 5000, 3 * CHUNK]).unwrap();
+        let mut bytes = vec![0; if round == 1000 { 20 << 20 } else { random.usize(1..most) }];
+        random.fill(&mut bytes);
+        let function = Function { bytes: &bytes, entry: 0, stack: Stack::Untouched };
+        live.push((Block::new(function).unwrap(), bytes));
+        while random.usize(..400) < live.len() {
+            check(live.swap_remove(random.usize(..live.len())));
+        }
+    }
+    live.into_iter().for_each(check);
 }

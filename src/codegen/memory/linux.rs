@@ -1,5 +1,5 @@
 //! Linux and Android. Functions share pages, and other threads may be running those that are there.
-//! So the pages are built aside, made executable, and moved over the old ones in one step.
+//! So such pages are built aside, made executable, and moved over the old ones in one step.
 
 use std::io;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use libc::{MAP_FIXED, MAP_POPULATE, PROT_EXEC, PROT_READ, PROT_WRITE};
 
 use super::heap::CHUNK;
 pub(super) use super::posix::page_size;
-use super::posix::{copy, map, mapped, protect, reserve_as};
+use super::posix::{self, copy, map, mapped, protect, reserve_as};
 use super::{Function, caches, rounded_out};
 
 pub(super) const SHARES_PAGES: bool = true;
@@ -27,7 +27,20 @@ pub(super) fn reserve(length: usize) -> io::Result<Range<usize>> {
 /// # Safety
 /// `place` is reserved, unused and as long as the function. Nobody else writes meanwhile.
 pub(super) unsafe fn write(place: Range<usize>, function: Function) -> io::Result<()> {
-    let mut pages = rounded_out(&place, page_size());
+    // SAFETY: as the caller says.
+    unsafe {
+        match rounded_out(&place, page_size()) {
+            pages if pages == place => posix::write(place, function)?,
+            pages => replace(pages, place, function.bytes)?,
+        }
+    }
+    caches::flush_pipelines();
+    Ok(())
+}
+
+/// # Safety
+/// The same, for a `place` within `pages`.
+unsafe fn replace(mut pages: Range<usize>, place: Range<usize>, bytes: &[u8]) -> io::Result<()> {
     // What is moved stays a mapping of its own, and a process may have only so many. So the function
     // that completes a chunk takes all of that along.
     if place.start / CHUNK != place.end / CHUNK {
@@ -41,7 +54,7 @@ pub(super) unsafe fn write(place: Range<usize>, function: Function) -> io::Resul
         for kept in [pages.start..place.start, place.end..pages.end] {
             copy(std::slice::from_raw_parts(kept.start as _, kept.len()), new(kept.start));
         }
-        copy(function.bytes, new(place.start));
+        copy(bytes, new(place.start));
         let moved = protect(&aside, RIGHTS).and_then(|()| {
             caches::clean(&aside);
             let (from, length, flags) = (aside.start, aside.len(), MOVE_TO_FIXED_PLACE);
@@ -49,7 +62,6 @@ pub(super) unsafe fn write(place: Range<usize>, function: Function) -> io::Resul
         });
         moved.inspect_err(|_| _ = libc::munmap(aside.start as _, aside.len()))?;
     }
-    caches::flush_pipelines();
     Ok(())
 }
 

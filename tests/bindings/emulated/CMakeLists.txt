@@ -15,7 +15,7 @@ add_compile_definitions(HAS_JIT)
 get_filename_component(tests ../.. ABSOLUTE)
 file(GLOB sources ../c/*.c ../cpp/*.cpp ../fortran/*.f90)
 # The others in tests/c look into Linux's own process, which an emulator does not show faithfully.
-foreach(name callbacks columns engines errors modes numbers sweeps symbolic traps)
+foreach(name backtraces callbacks columns engines errors modes numbers pages sweeps symbolic traps)
   list(APPEND sources "${tests}/c/${name}.c")
 endforeach()
 if(WIN32)
