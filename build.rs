@@ -1,4 +1,4 @@
-//! Writes the float twins of the C API, and sets a linker flag.
+//! Writes the float twins of the C API, says whether our emitter is built, and sets a linker flag.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -10,11 +10,27 @@ const MARK: &str = "// In float: ";
 fn main() {
     println!("cargo::rerun-if-changed=src/capi");
     write_float_twins(Path::new(&env::var_os("OUT_DIR").unwrap()));
+    println!("cargo::rustc-check-cfg=cfg(emitter)");
+    if has_emitter() {
+        println!("cargo::rustc-cfg=emitter");
+    }
     // The x86 encoder's tables live as long as the process, so each true unloading by `dlclose`
     // would leak them.
-    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux" || system == "android") {
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux" || system == "android")
+    {
         println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
     }
+}
+
+/// Our code for Arm has no unwind tables for Windows, so Cranelift serves there.
+fn has_emitter() -> bool {
+    let target = |key| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    let is_served = match target("ARCH").as_str() {
+        "x86_64" => true,
+        "aarch64" => target("ENDIAN") == "little" && target("OS") != "windows",
+        _ => false,
+    };
+    is_served && target("POINTER_WIDTH") == "64" && env::var_os("CARGO_FEATURE_JIT").is_some()
 }
 
 /// A function or type in double.

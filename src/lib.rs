@@ -23,8 +23,8 @@
 //! ```
 //!
 //! The C API in `include/hotexpr.h` is a thin layer over these types.
-// Without a code generator, parts of lowering and of the kernels have no caller.
-#![cfg_attr(not(all(feature = "jit", target_arch = "x86_64")), allow(dead_code, unused_imports))]
+// Without our emitter, parts of lowering and of the kernels have no caller.
+#![cfg_attr(not(emitter), allow(dead_code, unused_imports))]
 
 mod api;
 mod base;

@@ -43,7 +43,7 @@ pub struct Jit<T> {
 }
 
 impl<T: Real> Jit<T> {
-    /// Compiles `program`. It fails where the host refuses executable memory.
+    /// Compiles `program`. It fails where the host or [`Isa::NoCode`] refuses executable memory.
     pub fn new(program: &Program) -> Result<Self> {
         Ok(Self::staged(program, false)?.body)
     }
@@ -51,6 +51,10 @@ impl<T: Real> Jit<T> {
     /// With `prepared`, the code takes the set-up's outputs in place of the parameters.
     pub(super) fn staged(program: &Program, prepared: bool) -> Result<Staged<Self>> {
         let isa = program.options().max_isa.usable()?;
+        if isa == Isa::NoCode {
+            let message = "JIT compilation error: the instruction set \"none\" allows no code";
+            return Err(Error::new(Status::JitCompilation, message));
+        }
         let Staged { setup, body: code } =
             Self::generate(program, isa, prepared, Prototype::Pointers)?;
         // SAFETY: the code has the form `Pointers`, and lives as long as the pointer's owner.
@@ -72,7 +76,7 @@ impl<T: Real> Jit<T> {
         compiled.lower_for::<T, _>(params, |lowered| Native::new(lowered, target, prepared, form))
     }
 
-    /// The machine code: in Intel syntax on x86-64, elsewhere in hexadecimal.
+    /// The machine code: as assembly on x86-64 and AArch64, elsewhere in hexadecimal.
     pub fn disassemble(&self) -> String {
         self.code.disassemble()
     }

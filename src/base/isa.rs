@@ -13,36 +13,47 @@ use super::target::{Costs, Target};
 ///
 /// ```
 /// use hotexpr::Isa::*;
-/// assert!(Portable < Avx2 && Avx2 < Avx512 && Avx512 > Portable && Avx2 <= Avx2);
+/// assert!(NoCode < Portable && Portable < Avx2 && Avx2 < Avx512 && Portable < Neon);
+/// assert_eq!(Neon.partial_cmp(&Avx2), None);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isa {
+    /// No memory is made executable, which consoles and some sandboxes forbid. The interpreters
+    /// serve, and a [`Jit`](crate::Jit) is refused.
+    NoCode,
     /// Any CPU: batches are interpreted over tiles, and points are compiled by Cranelift.
     Portable,
     /// x86-64 with AVX2 and FMA.
     Avx2,
     /// x86-64 with AVX-512 F, DQ, BW and VL.
     Avx512,
+    /// AArch64, which always has NEON.
+    Neon,
 }
 
 impl Isa {
-    /// `"portable"`, `"avx2"` or `"avx512"`.
+    const ALL: [Self; 5] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable, Self::NoCode];
+
+    /// `"avx512"`, `"avx2"`, `"neon"`, `"portable"` or `"none"`.
     pub fn name(self) -> &'static str {
         self.c_name().to_str().expect("the names are ASCII")
     }
 
     pub(crate) fn c_name(self) -> &'static std::ffi::CStr {
         match self {
+            Self::NoCode => c"none",
             Self::Portable => c"portable",
             Self::Avx2 => c"avx2",
             Self::Avx512 => c"avx512",
+            Self::Neon => c"neon",
         }
     }
 
     /// What our emitter makes batches for, if it serves this set.
     pub(crate) fn target(self) -> Option<Target> {
         match self {
-            Self::Portable => None,
+            Self::NoCode | Self::Portable => None,
+            Self::Neon => Some(Target::NEON),
             Self::Avx2 => Some(Target::AVX2),
             Self::Avx512 if is_intel() => {
                 Some(Target { costs: Costs::INTEL_AVX512, ..Target::AVX512 })
@@ -59,8 +70,9 @@ impl Isa {
     /// Itself, then each set that it extends.
     fn lineage(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |isa| match isa {
-            Self::Portable => None,
-            Self::Avx2 => Some(Self::Portable),
+            Self::NoCode => None,
+            Self::Portable => Some(Self::NoCode),
+            Self::Avx2 | Self::Neon => Some(Self::Portable),
             Self::Avx512 => Some(Self::Avx2),
         })
     }
@@ -76,7 +88,7 @@ impl Isa {
         };
         // A cap rules out the sets that extend it, and says nothing of another architecture's.
         let is_capped = |isa: &Self| *isa > self || *isa > cap;
-        Ok(supported().lineage().find(|isa| !is_capped(isa)).unwrap_or(Self::Portable))
+        Ok(supported().lineage().find(|isa| !is_capped(isa)).unwrap_or(Self::NoCode))
     }
 }
 
@@ -92,10 +104,9 @@ impl FromStr for Isa {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let mut all = [Self::Portable, Self::Avx2, Self::Avx512].into_iter();
-        all.find(|isa| isa.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let message =
-                format!("unknown instruction set '{name}': expected avx512, avx2 or portable");
+        Self::ALL.into_iter().find(|isa| isa.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            let message = format!("unknown instruction set '{name}': expected one of {names}");
             Error::new(Status::InvalidArgument, message)
         })
     }
@@ -113,7 +124,11 @@ fn is_intel() -> bool {
 
 /// The standard library's detection also asks whether the operating system saves the registers.
 fn supported() -> Isa {
-    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    // Of Apple's systems, only macOS lets an app generate code.
+    if cfg!(all(target_vendor = "apple", not(target_os = "macos"))) {
+        return Isa::NoCode;
+    }
+    #[cfg(all(emitter, target_arch = "x86_64"))]
     {
         use std::arch::is_x86_feature_detected as has;
         if has!("avx2") && has!("fma") {
@@ -121,5 +136,5 @@ fn supported() -> Isa {
             return if wide { Isa::Avx512 } else { Isa::Avx2 };
         }
     }
-    Isa::Portable
+    if cfg!(all(emitter, target_arch = "aarch64")) { Isa::Neon } else { Isa::Portable }
 }

@@ -42,6 +42,7 @@ paths! {
     SharedReciprocals,
     /// Divisions and square roots that leave the divider.
     NewtonSteps,
+    Residents,
     Hoisting,
     /// The split of a grid by its axes.
     Axes,

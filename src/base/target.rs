@@ -16,6 +16,8 @@ pub(crate) struct Target {
     pub has_memory_operands: bool,
     /// Whether a blend reads only the sign bit of its mask.
     pub blends_by_sign: bool,
+    /// Whether it pays to store past the caches. Arm's cores find that out for themselves.
+    pub streams: bool,
     pub costs: &'static Costs,
 }
 
@@ -29,6 +31,7 @@ impl Target {
         has_estimates: false,
         has_memory_operands: true,
         blends_by_sign: true,
+        streams: true,
         costs: Costs::DEFAULT,
     };
     /// `k0` cannot mask, so it does not count.
@@ -39,6 +42,16 @@ impl Target {
         has_scale: true,
         has_estimates: true,
         blends_by_sign: false,
+        ..Self::AVX2
+    };
+    /// The back end keeps one register for itself.
+    pub const NEON: Self = Self {
+        vector_bytes: 16,
+        registers: 31,
+        has_memory_operands: false,
+        blends_by_sign: false,
+        streams: false,
+        costs: Costs::NEOVERSE,
         ..Self::AVX2
     };
 }
@@ -120,6 +133,20 @@ impl Costs {
         issue_width: 2,
         divider: 32,
         newton: 22,
+        ..*Self::DEFAULT
+    };
+
+    /// From LLVM's models of Neoverse V2 and N1, not measured. Any pipe does any arithmetic.
+    pub const NEOVERSE: &Self = &Self {
+        units: [
+            UnitCost { latency: 4, count: 4, occupancy: 1 },
+            UnitCost { latency: 2, count: 4, occupancy: 1 },
+            UnitCost { latency: 15, count: 1, occupancy: 5 },
+            UnitCost { latency: 2, count: 4, occupancy: 1 },
+        ],
+        divider: 16,
+        packed_kernel: 18,
+        vector_guard: 10,
         ..*Self::DEFAULT
     };
 

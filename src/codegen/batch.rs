@@ -9,9 +9,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use once_cell::race::OnceBox;
 
+#[cfg(target_arch = "aarch64")]
+use super::aarch64::{BatchFunction, batch_code};
 use super::exchange::Exchange;
 use super::memory::Code;
 use super::unroll::may_defer;
+#[cfg(target_arch = "x86_64")]
 use super::x86::{BatchFunction, batch_code};
 use crate::base::paths::Path;
 use crate::base::scratch::with_scratch;

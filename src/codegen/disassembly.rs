@@ -22,8 +22,22 @@ pub(super) fn disassemble(code: &[u8]) -> String {
     text
 }
 
+/// An instruction a line, after its offset from the entry and its bits.
+#[cfg(target_arch = "aarch64")]
+pub(super) fn disassemble(code: &[u8]) -> String {
+    use yaxpeax_arch::{Decoder, U8Reader};
+    use yaxpeax_arm::armv8::a64::InstDecoder;
+
+    let line = |(at, bytes): (usize, &[u8; 4])| {
+        let decoded = InstDecoder::default().decode(&mut U8Reader::new(bytes));
+        let text = decoded.map_or_else(|_| "(data)".to_owned(), |it| it.to_string());
+        format!("{:6x}  {:08x}  {text}\n", 4 * at, u32::from_le_bytes(*bytes))
+    };
+    code.as_chunks().0.iter().enumerate().map(line).collect()
+}
+
 /// Bytes in hexadecimal, four a line, after their offset from the entry.
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(super) fn disassemble(code: &[u8]) -> String {
     let line = |(at, word): (usize, &[u8])| {
         let bytes: String = word.iter().map(|byte| format!(" {byte:02x}")).collect();

@@ -1,8 +1,9 @@
-//! The Rust side of a call from generated code to a kernel's cold path.
+//! What passes between generated code and a kernel's cold path, and the Rust side of that call.
 
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, offset_of};
 
-use super::registers::numbers;
+use super::backend::{ColdCall, Encoder};
+use super::registers::{RegOrMem, Registers, numbers};
 use crate::base::fpenv;
 use crate::math::{Kernel, Real};
 
@@ -20,7 +21,35 @@ pub(super) struct Exchange {
 #[repr(C, align(8))]
 pub(super) struct Vector([MaybeUninit<u8>; 64]);
 
+impl<E: Encoder> Registers<'_, E> {
+    /// Stores the value and the arguments of `call` in the exchange at this offset in the frame. The
+    /// value's register is left with garbage.
+    pub fn fill_exchange(&mut self, exchange: usize, call: ColdCall) {
+        let ColdCall { kernel, shape, arguments, value, .. } = call;
+        self.code.spill(exchange + offset_of!(Exchange, value), value, shape);
+        let arguments =
+            arguments[..kernel.arity()].iter().zip((exchange..).step_by(size_of::<Vector>()));
+        for (&argument, place) in arguments.clone() {
+            if let RegOrMem::Register(number) = argument {
+                self.code.spill(place, number, shape);
+            }
+        }
+        // Those in memory go through the value's register, so they come after any that it holds.
+        for (&argument, place) in arguments {
+            if let RegOrMem::Memory(var) = argument {
+                self.load(var, value);
+                self.code.spill(place, value, shape);
+            }
+        }
+    }
+}
+
 impl Exchange {
+    /// The bytes from `lanes` on.
+    pub fn description(call: ColdCall) -> u16 {
+        u16::from_le_bytes([call.shape.lanes() as u8, call.kernel as u8])
+    }
+
     pub fn patch<T: Real>(&mut self) {
         let Self { arguments, value, in_range, lanes, kernel } = self;
         let [x, y] = [0, kernel.arity() - 1].map(|at| arguments[at].0.as_ptr().cast::<T>());

@@ -54,6 +54,10 @@ impl Shape {
         self.bytes() / self.precision.size()
     }
 
+    pub fn by_precision<T>(self, double: T, float: T) -> T {
+        if self.precision == Precision::Double { double } else { float }
+    }
+
     /// That of a whole vector.
     pub fn full(target: Target, precision: Precision) -> Self {
         Self::of(target.vector_bytes / precision.size(), precision)
@@ -153,6 +157,14 @@ pub(super) enum Action<I> {
     Store(Port),
 }
 
+impl<I> Action<I> {
+    /// Whether the operations after it may run more or less often than those before.
+    pub fn is_control_flow(&self) -> bool {
+        matches!(self, Self::Guard(_) | Self::EndGuard)
+            || matches!(self, Self::LoopHead | Self::ExitUnless | Self::EndLoop)
+    }
+}
+
 impl ExecutionUnit {
     pub fn of(op: DagOp) -> Self {
         use crate::math::Primitive::*;
@@ -210,10 +222,22 @@ pub(super) struct Block<I> {
     pub variables: Vec<VarInfo>,
     /// The bytes of each constant vector.
     pub vectors: Vec<Vec<u8>>,
+    /// What stays in the registers after those of `target`, from before the loop to its end.
+    pub residents: Vec<Var>,
     pub operations: Vec<MachineStep<I>>,
 }
 
 impl<I> Block<I> {
+    /// How often each variable is an operand.
+    pub fn reads(&self) -> Vec<u32> {
+        let mut reads = vec![0; self.variables.len()];
+        self.operations
+            .iter()
+            .flat_map(|it| it.operands())
+            .for_each(|&var| reads[var as usize] += 1);
+        reads
+    }
+
     pub fn add_variable(&mut self, variable: VarInfo) -> Var {
         self.variables.push(variable);
         self.variables.len() as Var - 1

@@ -11,14 +11,26 @@ use super::backend::Relation::*;
 use super::backend::{Encoder, Section};
 use super::emit::{Role, emit_block};
 use super::ir::{Block, Shape};
+use super::registers::settle_residents;
 use super::schedule::schedule;
 use super::select::{Strategy, select};
 use super::unroll::{Unrolled, unrolled};
 use crate::base::target::Target;
-use crate::lower::LoweredTape;
+use crate::lower::{DagOp, LoweredTape};
 
 /// How many iterations' worth of points the fallback loop takes after a bail-out.
 const FALLBACK_ITERATIONS: usize = 16;
+
+/// The inputs that `tape` reads and then its outputs, each with its table and its index there.
+pub(super) fn columns<T: std::marker::Copy>(
+    tape: &LoweredTape,
+    inputs: T,
+    outputs: T,
+) -> Vec<(T, u32)> {
+    let input_of = |op| if let DagOp::Input(index) = op { Some((inputs, index)) } else { None };
+    let read = tape.steps.iter().filter_map(|step| input_of(step.op));
+    read.chain((0..tape.outputs.len() as u32).map(|index| (outputs, index))).collect()
+}
 
 /// Each loop has its tape. With `streams`, the fast one prefetches its inputs and stores past the caches.
 pub(super) fn emit_loops<E: Encoder>(
@@ -31,7 +43,7 @@ pub(super) fn emit_loops<E: Encoder>(
     let mut fallback = select(tape, Strategy::plain(target, shape));
     let slack = schedule(&mut fallback);
     if let Some(fast) = unrolled(tape, &fallback, slack) {
-        fast_loop(code, &fast, shape, streams);
+        fast_loop(code, fast, shape, streams);
     }
     if !std::ptr::eq(tape, for_fallback) {
         fallback = select(for_fallback, Strategy::plain(target, shape));
@@ -40,7 +52,7 @@ pub(super) fn emit_loops<E: Encoder>(
     fallback_loop(code, &fallback, shape);
 }
 
-fn fast_loop<E: Encoder>(code: &mut E, fast: &Unrolled<E::Inst>, shape: Shape, streams: bool) {
+fn fast_loop<E: Encoder>(code: &mut E, mut fast: Unrolled<E::Inst>, shape: Shape, streams: bool) {
     let (stride, is_pipeline) = (fast.unroll as usize * shape.bytes(), fast.is_pipeline);
     let [bail_out, left, done] = [(); 3].map(|()| code.new_label());
 
@@ -51,6 +63,7 @@ fn fast_loop<E: Encoder>(code: &mut E, fast: &Unrolled<E::Inst>, shape: Shape, s
         code.control(Save(Late));
         code.control(Copy(Late, Offset));
     }
+    settle_residents(&mut fast.block, code);
     let head = code.loop_head();
     if streams {
         code.control(Prefetch(stride));

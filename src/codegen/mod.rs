@@ -5,8 +5,10 @@
 //! batch's loops around them. In debug builds, `verify` checks each of those steps. None knows an
 //! instruction set: `backend` has what one must supply.
 
+#[cfg(all(emitter, target_arch = "aarch64"))]
+mod aarch64;
 mod backend;
-#[cfg_attr(not(all(feature = "jit", target_arch = "x86_64")), path = "no_batch.rs")]
+#[cfg_attr(not(emitter), path = "no_batch.rs")]
 mod batch;
 #[cfg(feature = "jit")]
 #[cfg_attr(not(feature = "cranelift"), path = "cranelift/absent.rs")]
@@ -27,12 +29,18 @@ mod pipeline;
 mod registers;
 mod schedule;
 mod select;
+#[cfg(all(test, emitter))]
+mod tests;
 mod unroll;
 mod verify;
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
-pub(crate) mod x86;
+#[cfg(all(emitter, target_arch = "x86_64"))]
+mod x86;
 
+#[cfg(all(emitter, target_arch = "aarch64"))]
+pub(crate) use aarch64::{forwarding_code, point_code};
 pub(crate) use batch::NativeBatch;
+#[cfg(all(emitter, target_arch = "x86_64"))]
+pub(crate) use x86::{forwarding_code, point_code};
 
 /// Stores past the caches start at a multiple of this, a cache line.
 pub(crate) const STREAMING_ALIGNMENT: usize = 64;

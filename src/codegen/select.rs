@@ -79,6 +79,7 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
             target,
             externals: tape.externals.clone(),
             vectors: Vec::new(),
+            residents: Vec::new(),
             variables: Vec::with_capacity(size),
             operations: Vec::with_capacity(size),
         },
@@ -261,6 +262,11 @@ impl<I: MachineOp> Selector<'_, I> {
                 self.define(Action::UpperHalf(lanes), false, &[whole])
             }
         }
+    }
+
+    /// Such code runs under the host's traps, and a batch under none.
+    pub fn is_for_point(&self) -> bool {
+        self.strategy.shape.width == Width::Scalar
     }
 
     /// The masks of all the copies, joined by `logic`.

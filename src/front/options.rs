@@ -9,7 +9,7 @@ pub struct Options {
     /// Allows rewrites that change values, and cheaper math kernels. Off by default.
     pub fast_math: bool,
     /// The most capable instruction set that may be used. The CPU and the environment variable
-    /// `HOTEXPR_ISA` may lower it further.
+    /// `HOTEXPR_ISA` may lower it further. One of another architecture sets no limit.
     pub max_isa: Isa,
     /// The longest text accepted, in bytes. 64 MiB by default.
     pub max_text_bytes: usize,

@@ -48,7 +48,7 @@ mod relax;
 mod schedule;
 mod scopes;
 mod simplify;
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+#[cfg(emitter)]
 mod special_lanes;
 mod speculation;
 mod verify;

@@ -42,7 +42,7 @@ pub(crate) use lanes::{Lanes, Precision};
 pub(crate) use outcome::{Mode, Outcome};
 pub(crate) use power::multiply_out;
 pub(crate) use primitive::{Primitive, each_primitive};
-#[cfg(all(test, feature = "jit", target_arch = "x86_64"))]
+#[cfg(all(test, emitter))]
 pub(crate) use run::PANICKING_ARGUMENT;
 pub(crate) use run::vectorised;
 pub use scalar::Real;

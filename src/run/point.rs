@@ -8,9 +8,7 @@ use crate::base::fpenv;
 use crate::base::scratch::{MAX_FRAME_BYTES, with_scratch};
 use crate::base::target::Target;
 use crate::codegen::memory::Code;
-#[cfg(target_arch = "x86_64")]
-use crate::codegen::x86::{self, Convention};
-use crate::codegen::{Prototype, cranelift};
+use crate::codegen::{self, Prototype, cranelift};
 use crate::lower::{Lowered, LoweredTape, PointMath, PointTape, Staged};
 use crate::math::Real;
 use crate::run::PointKernel;
@@ -146,8 +144,8 @@ impl<T: Real> Native<T> {
         let Staged { setup, body: PointTape { tape, needs_masking } } =
             lowered.for_point(prepared, math);
         let generate = |form| match target {
-            #[cfg(target_arch = "x86_64")]
-            Some(target) => x86::point_code(&tape, target, form, Convention::HOST),
+            #[cfg(emitter)]
+            Some(target) => codegen::point_code(&tape, target, form),
             _ => cranelift::point_code::<T>(&tape, form),
         };
         if !needs_masking && let Some(code) = generate(form)? {
@@ -170,8 +168,8 @@ impl<T: Real> Native<T> {
             Inner::Mixed(it) => [run_mixed::<T> as _, from_ref(it).cast()],
         };
         let code = match target {
-            #[cfg(target_arch = "x86_64")]
-            Some(_) => x86::forwarding_code(form, T::PRECISION, Convention::HOST, [run, data]),
+            #[cfg(emitter)]
+            Some(_) => codegen::forwarding_code(form, T::PRECISION, [run, data]),
             _ => cranelift::forwarding_code::<T>(form, run, data),
         };
         Ok(Self { code: code?, inner: Some(inner) })

@@ -55,7 +55,10 @@ pub struct Engines<T> {
 /// The instruction sets that batches can use here.
 pub fn instruction_sets() -> Vec<Isa> {
     let best = Batch::<f64>::new(&Program::compile("1", None).unwrap()).unwrap().engine();
-    [Isa::Portable, Isa::Avx2, Isa::Avx512].into_iter().filter(|&isa| isa <= best).collect()
+    [Isa::Portable, Isa::Avx2, Isa::Avx512, Isa::Neon]
+        .into_iter()
+        .filter(|&isa| isa <= best)
+        .collect()
 }
 
 pub fn capped(isa: Isa) -> Options {

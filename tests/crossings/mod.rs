@@ -35,7 +35,10 @@ struct Tally {
 
 fn instruction_sets() -> Vec<Isa> {
     let best = Batch::<f64>::new(&Program::compile("1", None).unwrap()).unwrap().engine();
-    [Isa::Portable, Isa::Avx2, Isa::Avx512].into_iter().filter(|&isa| isa <= best).collect()
+    [Isa::Portable, Isa::Avx2, Isa::Avx512, Isa::Neon]
+        .into_iter()
+        .filter(|&isa| isa <= best)
+        .collect()
 }
 
 fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {

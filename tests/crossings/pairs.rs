@@ -50,6 +50,7 @@ const NEVER_POINTWISE: &[Path] = &[
     HoistedReciprocals,
     SharedReciprocals,
     NewtonSteps,
+    Residents,
     TooLarge,
     Phases,
     MaskedLoops,
@@ -83,13 +84,14 @@ impl Setting {
             ComparedRoots => is_generated && call != Call::Checked,
             HoistedReciprocals | SharedReciprocals => is_emitted && is_batch && !is_float,
             NewtonSteps => is_emitted && is_batch && !is_float && isa == Isa::Avx512,
+            Residents => is_emitted && is_batch && isa == Isa::Neon,
             LaterPaths => is_emitted && is_batch,
             Hoisting => is_batch || call == Call::Prepared,
             Axes => matches!(call, Call::Broadcast | Call::Sweep | Call::Reduce),
             Phases | Threads | CrowdedColumns | MaskedLoops | Pointwise => is_batch,
             MaskedPoint => is_generated && is_point_code,
             TooLarge => is_too_large && (is_point_code || is_batch && isa != Isa::Portable),
-            StreamingStores => is_emitted && call == Call::Columns,
+            StreamingStores => is_emitted && call == Call::Columns && isa != Isa::Neon,
         }
     }
 }
@@ -117,11 +119,12 @@ impl Pairs {
                 pairs.add(&paths.map(Feature::Path).chain(others).collect::<Vec<_>>());
             }
         }
-        // A loop cannot put off the checks that a hoisted reciprocal needs.
+        // A loop cannot put off the checks that a hoisted reciprocal needs, and has no residents.
         let apart = [
             (StreamingStores, NEVER_STREAMED),
             (Pointwise, NEVER_POINTWISE),
             (HoistedReciprocals, &[Loops, MaskedLoops]),
+            (Residents, &[Loops, MaskedLoops]),
         ];
         for (one, others) in apart {
             for &other in others {

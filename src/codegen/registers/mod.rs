@@ -1,6 +1,7 @@
 //! Register allocation, in one pass: when registers run out, the value needed last gives way.
 
 mod loops;
+mod residents;
 
 use super::backend::Encoder;
 use super::ir::{Block, Home, MachineStep, NEVER, Port, Shape, Var, VarInfo};
@@ -8,6 +9,7 @@ use super::verify::{Event, FrameSlot, Whereabouts};
 use crate::lower::VERIFIES;
 
 pub(super) use loops::OpenLoop;
+pub(super) use residents::settle_residents;
 
 /// Vector registers are numbered from 0, and mask registers from this.
 pub(super) const FIRST_MASK: u8 = 32;
@@ -43,6 +45,7 @@ struct VarState {
     wish: Option<u8>,
     /// Whether it is a cell of an open loop, whose slot may be wanted again.
     keeps_slot: bool,
+    is_resident: bool,
 }
 
 /// The registers that hold values at a guard, and whether each value has a slot then.
@@ -82,6 +85,7 @@ impl<'a, E: Encoder> Registers<'a, E> {
             next_use,
             wish: None,
             keeps_slot: false,
+            is_resident: false,
         };
         let is_constant = |it: &&VarInfo| matches!(it.home, Some(Home::Constant(_)));
         let mut registers = Self {
@@ -108,6 +112,12 @@ impl<'a, E: Encoder> Registers<'a, E> {
             registers.assign(var, number);
             registers.note(|_| Event::Arrive(var, number));
         }
+        // These lie outside the bank, so nothing takes their places.
+        for (number, &var) in (block.target.registers..).zip(&block.residents) {
+            let state = &mut registers.states[var as usize];
+            (state.register, state.is_resident) = (Some(number), true);
+            registers.note(|_| Event::Arrive(var, number));
+        }
         registers
     }
 
@@ -116,7 +126,8 @@ impl<'a, E: Encoder> Registers<'a, E> {
     }
 
     pub fn is_dead(&self, var: Var) -> bool {
-        self.states[var as usize].next_use == NEVER
+        let VarState { next_use, is_resident, .. } = self.states[var as usize];
+        next_use == NEVER && !is_resident
     }
 
     /// Starts an operation, given when each of its operands is needed next.
@@ -236,7 +247,6 @@ impl<'a, E: Encoder> Registers<'a, E> {
     /// Empties every register, as a call does.
     pub fn evict_all(&mut self) {
         numbers(self.occupied).for_each(|number| self.evict(number));
-        self.touched = u64::MAX;
     }
 
     /// A register for the result of an instruction that `reads` the operands there. It may be one

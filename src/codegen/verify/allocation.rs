@@ -121,7 +121,8 @@ pub(super) fn check<I: MachineOp>(block: &Block<I>, events: &[Event]) -> Verdict
         }
     })?;
     ensure!(events.next().is_none(), "code follows the last operation");
-    for (var, origin) in carried(block)? {
+    let residents = block.residents.iter().map(|&var| (var, var));
+    for (var, origin) in carried(block)?.into_iter().chain(residents) {
         let left = machine.arrivals.get(&var).and_then(|&it| machine.registers[usize::from(it)]);
         ensure!(left == Some(origin), "the next iteration finds {left:?} in place of {origin}");
     }

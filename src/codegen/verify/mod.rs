@@ -23,7 +23,7 @@
 //!
 //! **After register allocation** ([`allocation`]): symbolic values are followed through registers,
 //! spills, reloads, calls and both ways past each guard. Each instruction finds its operands where
-//! it reads them, and an iteration leaves each carried value where the next expects it. So
+//! it reads them, and an iteration leaves each carried value and each resident where the next expects it. So
 //! does each turn of a formula's loop.
 
 mod allocation;

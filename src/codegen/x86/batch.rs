@@ -23,7 +23,7 @@ use crate::base::error::Result;
 use crate::base::target::Target;
 use crate::codegen::backend::{Control, Relation};
 use crate::codegen::ir::Shape;
-use crate::codegen::loops::emit_loops;
+use crate::codegen::loops::{columns, emit_loops};
 use crate::codegen::memory::{Code, Stack};
 use crate::lower::{DagOp, LoweredTape};
 
@@ -42,9 +42,7 @@ pub(in crate::codegen) type BatchFunction<T> = unsafe extern "sysv64" fn(
 
 /// The start of a batch function, whose columns are still in their tables.
 pub(in crate::codegen) fn batch_assembly(tape: &LoweredTape) -> Assembly {
-    let input_of = |op| if let DagOp::Input(index) = op { Some((RSI, index)) } else { None };
-    let inputs = tape.steps.iter().filter_map(|step| input_of(step.op));
-    let columns = inputs.chain((0..tape.outputs.len() as u32).map(|index| (RDX, index))).collect();
+    let columns = columns(tape, RSI, RDX);
     let (frame, params, inputs, outputs) = (R8, RCX, RSI, Some(RDX));
     let mut assembly = Assembly::default();
     assembly.ports = Ports { frame, params, inputs, outputs, columns, ..Ports::default() };

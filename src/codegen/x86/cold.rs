@@ -11,9 +11,9 @@ use super::opcodes::{LOAD, STORE};
 use super::rounding::branch_unless_nearest;
 use crate::base::target::Target;
 use crate::codegen::backend::{ColdCall, Encoder, Label, Section};
-use crate::codegen::exchange::{Exchange, Vector};
+use crate::codegen::exchange::Exchange;
 use crate::codegen::ir::Shape;
-use crate::codegen::registers::{FIRST_MASK, Memory, RegOrMem, Registers};
+use crate::codegen::registers::{FIRST_MASK, Memory, Registers};
 use crate::math::Real;
 
 /// The general registers that a System V function may overwrite.
@@ -62,7 +62,7 @@ pub(super) fn emit(registers: &mut Registers<Assembly>, call: ColdCall) {
 
 /// Emits a call that replaces those lanes of the value whose bit in `eax` is clear.
 fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall) {
-    let ColdCall { kernel, shape, arguments, value: target, .. } = call;
+    let ColdCall { kernel, shape, value: target, .. } = call;
     let assembly = &mut *registers.code;
     let first = |it: &mut Assembly| (it.new_label(), it.frame.reserve(size_of::<Exchange>(), 64));
     let (routine, exchange) = assembly.cold.unwrap_or_else(|| first(assembly));
@@ -70,24 +70,10 @@ fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall) {
     let start = registers.code.in_frame(exchange);
     let field = |offset: usize| at(start.base, exchange + offset);
     let value = exchange + offset_of!(Exchange, value);
-    let description = i32::from(u16::from_le_bytes([shape.lanes() as u8, kernel as u8]));
+    let description = i32::from(Exchange::description(call));
     emit!(registers.code, Mov_rm32_r32, field(offset_of!(Exchange, in_range)), EAX);
     emit!(registers.code, Mov_rm32_imm32, field(offset_of!(Exchange, lanes)), description);
-    registers.code.spill(value, target, shape);
-    let arguments =
-        arguments[..kernel.arity()].iter().zip((exchange..).step_by(size_of::<Vector>()));
-    for (&argument, place) in arguments.clone() {
-        if let RegOrMem::Register(number) = argument {
-            registers.code.spill(place, number, shape);
-        }
-    }
-    // Those in memory go through `target`, so they come after any that it holds.
-    for (&argument, place) in arguments {
-        if let RegOrMem::Memory(var) = argument {
-            registers.load(var, target);
-            registers.code.spill(place, target, shape);
-        }
-    }
+    registers.fill_exchange(exchange, call);
     let settled = registers.code.new_label();
     if let (1, Some(tail)) = (shape.lanes(), kernel.tail(shape.precision)) {
         saturate(registers.code, shape, tail, exchange, settled);

@@ -12,21 +12,17 @@ pub(super) fn merge(block: &mut Block<X86Op>) {
         _ => None,
     };
     let is_and = |step: &MachineStep<X86Op>| code_of(step) == Some(step.shape.code(&K_AND));
-    let Block { operations, variables, .. } = block;
-    if !operations.iter().any(is_and) {
+    if !block.operations.iter().any(is_and) {
         return;
     }
-    let mut reads = vec![0_u32; variables.len()];
-    operations.iter().flat_map(MachineStep::operands).for_each(|&var| reads[var as usize] += 1);
+    let (reads, Block { operations, variables, .. }) = (block.reads(), block);
     // The place of each comparison that may move. None leaves or enters a guard or a loop.
     let (mut movable, mut barrier) = (vec![None; variables.len()], 0);
     let mut moved = vec![false; operations.len()];
     for at in 0..operations.len() {
         let step = operations[at];
         let is_comparison = [step.shape.code(&COMPARE), step.shape.int_greater()].map(Some);
-        if matches!(step.action, Action::Guard(_) | Action::EndGuard)
-            || matches!(step.action, Action::LoopHead | Action::ExitUnless | Action::EndLoop)
-        {
+        if step.action.is_control_flow() {
             barrier = at;
         } else if let Some(var) = step.result.filter(|_| is_comparison.contains(&code_of(&step))) {
             movable[var as usize] = (reads[var as usize] == 1).then_some(at);

@@ -21,7 +21,31 @@ mod select;
 mod tests;
 
 pub(super) use batch::{BatchFunction, batch_code};
-pub(crate) use forward::forwarding_code;
-pub(crate) use point::{Convention, point_code};
+use point::Convention;
 #[cfg(test)]
 pub(super) use {batch::batch_assembly, select::X86Op};
+
+use super::Prototype;
+use super::memory::Code;
+use crate::base::error::Result;
+use crate::base::target::Target;
+use crate::lower::LoweredTape;
+use crate::math::Precision;
+
+/// The function, or `None` if its frame is too large for the stack.
+pub(crate) fn point_code(
+    tape: &LoweredTape,
+    target: Target,
+    form: Prototype,
+) -> Result<Option<Code>> {
+    point::point_code(tape, target, form, Convention::HOST)
+}
+
+/// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
+pub(crate) fn forwarding_code(
+    form: Prototype,
+    precision: Precision,
+    target_and_data: [*const (); 2],
+) -> Result<Code> {
+    forward::forwarding_code(form, precision, Convention::HOST, target_and_data)
+}

@@ -5,7 +5,7 @@ use pastey::paste;
 
 use crate::codegen::ir::{Shape, Width};
 use crate::codegen::registers::FIRST_MASK;
-use crate::math::{Precision, Primitive};
+use crate::math::Primitive;
 
 /// Codes for double, then for float, each by [`Width`].
 type Encodings = [[Code; 4]; 2];
@@ -161,10 +161,6 @@ impl Shape {
 
     pub fn code(self, row: &Encodings) -> Code {
         self.by_precision(row[0], row[1])[self.width as usize]
-    }
-
-    pub fn by_precision<T>(self, double: T, float: T) -> T {
-        if self.precision == Precision::Double { double } else { float }
     }
 
     /// The code of a primitive that is one instruction with its operands in the same order.

@@ -115,6 +115,10 @@ pub(crate) fn point_code(
     assembly.ports =
         Ports { frame: base, params, inputs, outputs, columns, outcalls, rounding_probe };
     let mut touched = emit_block(&block, role, &mut assembly).touched;
+    // A System V callee may overwrite any vector register.
+    if tape.has(|op| matches!(op, DagOp::Host(_))) {
+        touched = u64::MAX;
+    }
 
     let is_windows = convention == Convention::Windows;
     let on_stack = match form {

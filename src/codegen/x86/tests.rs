@@ -1,18 +1,16 @@
 //! What the public API cannot reach: point code in the Windows convention, which `extern "win64"`
-//! can call on any system, a cold path that panics, and a target that no CPU is.
+//! can call on any system, and a target that no CPU is.
 
 use std::arch::asm;
 
 use needs_corpus::needs_avx2;
 
-use super::{Convention, point_code};
+use super::point::{Convention, point_code};
 use crate::base::target::{Costs, Target};
 use crate::codegen::memory::Code;
 use crate::codegen::{NativeBatch, Prototype};
 use crate::lower::PointMath;
-use crate::math::PANICKING_ARGUMENT;
-use crate::run::interpreter::Interpreter;
-use crate::{Batch, HostFunction, Isa, Jit, Options, Program};
+use crate::{HostFunction, Options, Program};
 
 const NAMES: [&str; 8] = ["a", "b", "c", "d", "f", "g", "h", "i"];
 const VALUES: [f64; 8] = [0.5, -1e22, 2.0, 3.5, -4.0, 5.0, 6.25, 7.0];
@@ -130,33 +128,4 @@ fn the_passes_keep_to_what_the_target_offers() {
             assert_eq!([columns[0][at], columns[1][at]], expected, "at {x}");
         }
     }
-}
-
-#[test]
-fn a_panic_in_a_cold_path_gives_nan() {
-    for max_isa in [Isa::Portable, Isa::Avx2, Isa::Avx512] {
-        let options = Options { max_isa, ..Options::default() };
-        let program = Program::compile_with("sin(x); x", Some("x"), &options).unwrap();
-        let mut outputs = [0.0; 2];
-        Jit::new(&program).unwrap().call(&[PANICKING_ARGUMENT], &[], &mut outputs).unwrap();
-        assert!(outputs[0].is_nan() && outputs[1] == PANICKING_ARGUMENT, "{max_isa:?}");
-
-        // The portable batch engine is Rust, so a panic unwinds through it.
-        let batch = Batch::new(&program).unwrap();
-        if batch.engine() != Isa::Portable {
-            let [mut sines, mut copies] = [[1.0; 2]; 2];
-            batch.eval(&[&[0.0, PANICKING_ARGUMENT]], &[], &mut [&mut sines, &mut copies]).unwrap();
-            assert!(sines[0] == 0.0 && sines[1].is_nan(), "{max_isa:?}");
-        }
-    }
-}
-
-#[test]
-fn a_panic_in_the_interpreter_behind_a_raw_kernel_gives_nans() {
-    let program = Program::compile("sin(x); x", Some("x")).unwrap();
-    let tape = program.compiled.lower::<f64, _>(|lowered| Ok(lowered.for_interpreter())).unwrap();
-    let (interpreter, mut outputs) = (Interpreter::<f64>::new(&tape), [0.0; 2]);
-    // SAFETY: the program has one input, no parameter and two outputs.
-    unsafe { interpreter.run_raw(&PANICKING_ARGUMENT, std::ptr::null(), outputs.as_mut_ptr()) };
-    assert!(outputs.iter().all(|output| output.is_nan()));
 }

@@ -217,7 +217,7 @@ impl<T: Real> Batch<T> {
         program.lower::<T, _>(|lowered| {
             let counts = program.counts();
             let is_interpreted = || lowered.calls_host_in_loop() || lowered.is_too_large();
-            let isa = if isa != Isa::Portable && is_interpreted() { Isa::Portable } else { isa };
+            let isa = if isa.target().is_none() || is_interpreted() { Isa::Portable } else { isa };
             let attempt = |isa: Isa| {
                 let Staged { setup, body } = lowered.for_batch(counts.inputs, isa.target());
                 Some((isa, setup, Engine::new(body, isa.target())?))
@@ -247,7 +247,7 @@ impl<T: Real> Batch<T> {
         self.counts
     }
 
-    /// The machine code, in Intel syntax. The portable engine has none.
+    /// The machine code, as assembly. The portable engine has none.
     pub fn disassemble(&self) -> Result<String> {
         self.body.disassemble().ok_or_else(|| Error::unsupported("listings of portable batches"))
     }

@@ -34,7 +34,7 @@ impl<T: Real> Batch<T> {
         if head >= count || outputs.len() > MOST_OUTPUTS || !outputs.iter().all(suits) {
             return None;
         }
-        let target = self.isa.target()?;
+        let target = self.isa.target().filter(|target| target.streams)?;
         let make = |lowered: &Lowered| {
             let tape = lowered.for_batch(inputs.len(), Some(target)).body.whole();
             Ok(Box::new(tape.and_then(|tape| NativeBatch::new(&tape, target, true))))

@@ -1,0 +1,88 @@
+//! Where a function finds its constants, frame, inputs, parameters and outputs.
+
+use super::assembly::Assembly;
+use super::general::{Address, Data, Direction, X};
+use crate::codegen::backend::Counter;
+use crate::codegen::ir::{Port, Shape};
+
+const COLUMN_REGISTERS: usize = 10;
+/// An address is the sum of just two registers, so each later copy of an unrolled loop has its
+/// offset in one of these, from `x8` on.
+const COPY_REGISTERS: usize = 6;
+pub(super) const FIRST_TEMPORARY: X = X(8);
+
+/// Where a column's address is: the register with its table, and its index there.
+pub(super) type ColumnEntry = (X, u32);
+
+#[derive(Default)]
+pub(super) struct Ports {
+    pub pool: X,
+    pub frame: X,
+    pub params: X,
+    /// For a point, its numbers; for a batch, the tables of columns.
+    pub inputs: X,
+    /// `None` for the return value.
+    pub outputs: Option<X>,
+    /// A batch's inputs in use, then its outputs. The first few are held in registers.
+    pub columns: Vec<ColumnEntry>,
+    /// Whether the host's floating-point mode is in force.
+    pub is_in_hosts_mode: bool,
+    /// The rounding mode, if that may not be to nearest.
+    pub rounding: Option<X>,
+    /// The copy whose offset each of those registers is known to hold, and whether that is late.
+    pub copies: [Option<(u32, bool)>; COPY_REGISTERS],
+}
+
+impl Ports {
+    pub fn held_columns(&self) -> impl Iterator<Item = (X, ColumnEntry)> {
+        (X::FIRST_KEPT.0..).map(X).zip(self.columns.iter().copied()).take(COLUMN_REGISTERS)
+    }
+
+    pub fn column_register(&self, column: ColumnEntry) -> Option<X> {
+        self.held_columns().find(|held| held.1 == column).map(|held| held.0)
+    }
+}
+
+pub(super) fn entry((table, index): ColumnEntry) -> Address {
+    Address::Offset(table, 8 * index as usize)
+}
+
+pub(super) fn counter(counter: Counter) -> X {
+    match counter {
+        Counter::End => X(0),
+        Counter::Offset => X(5),
+        Counter::Late => X(6),
+    }
+}
+
+impl Assembly {
+    pub(super) fn in_frame(&self, offset: usize) -> Address {
+        Address::Offset(self.ports.frame, offset)
+    }
+
+    /// Finding an input or output may take instructions, and both scratch registers.
+    pub(super) fn port(&mut self, table: X, port: Port, shape: Shape) -> Address {
+        if self.ports.columns.is_empty() {
+            return Address::Offset(table, port.index as usize * shape.precision.size());
+        }
+        let base = self.ports.column_register((table, port.index)).unwrap_or_else(|| {
+            self.access(Direction::Load, Data::General(X::SPARE), entry((table, port.index)));
+            X::SPARE
+        });
+        let first = counter(if port.is_late { Counter::Late } else { Counter::Offset });
+        let Some(later) = (port.copy as usize).checked_sub(1) else {
+            return Address::Sum(base, first);
+        };
+        let (place, copy) = (later % COPY_REGISTERS, (port.copy, port.is_late));
+        let offset = X(FIRST_TEMPORARY.0 + place as u8);
+        if self.ports.copies[place].replace(copy) != Some(copy) {
+            self.add(offset, first, port.copy as usize * shape.bytes());
+        }
+        Address::Sum(base, offset)
+    }
+
+    /// For where the counters change, or other code may come in.
+    pub(super) fn forget_copies(&mut self) {
+        self.ports.copies.fill(None);
+    }
+}
