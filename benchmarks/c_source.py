@@ -18,6 +18,11 @@ PRELUDE = """#define _GNU_SOURCE
 #include <math.h>
 #include <stddef.h>
 #define INLINE static inline __attribute__((always_inline)) double
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
 #ifdef __FAST_MATH__
 #define min fmin
 #define max fmax
@@ -68,7 +73,7 @@ def batch_source(workload: Workload, code: Translation) -> str:
         *load("*in", len(workload.inputs), "inputs[{}]"),
         *load("p", len(workload.params), "params[{}]"),
         *(f"double *out{i} = outputs[{i}];" for i in range(workload.output_count)),
-        "#pragma GCC ivdep",
+        "INDEPENDENT",
         "for (size_t i = 0; i < count; i++) {",
         *load("x", len(workload.inputs), "in{}[i]"),
         *statements(code),

@@ -410,7 +410,7 @@ hx_status hx_batch_eval_strided(const struct hx_batch *batch,
                                 size_t output_count,
                                 struct hx_error **error);
 
-/** "avx512", "avx2" or "portable". */
+/** "avx512", "avx2", "neon" or "portable". */
 HX_API const char *hx_batch_engine(const struct hx_batch *batch);
 
 /** Frees the handle and its code. */
@@ -555,8 +555,9 @@ hx_status hx_options_clone(const struct hx_options *options,
 HX_API void hx_options_set_fast_math(struct hx_options *options, bool enabled);
 
 /**
- * Caps the instruction set at "avx512" (the default), "avx2" or "portable", as the environment
- * variable HOTEXPR_ISA does.
+ * Caps the instruction set at "avx512" (the default), "avx2", "neon" or "portable", as the
+ * environment variable HOTEXPR_ISA does. One of another architecture sets no limit. With "none",
+ * no memory is made executable: the interpreters serve, and `hx_jit_new` fails.
  */
 HX_API
 hx_status hx_options_set_max_isa(struct hx_options *options,
@@ -1644,7 +1645,7 @@ HX_API hx_status hx_tape_text(const struct hx_tape *tape, char **text, struct hx
 /** Frees the handle. */
 HX_API void hx_tape_free(struct hx_tape *tape);
 
-/** The machine code, for `hx_string_free`: in Intel syntax on x86-64, elsewhere in hexadecimal. */
+/** The machine code, for `hx_string_free`: as assembly on x86-64 and AArch64, elsewhere in hexadecimal. */
 HX_API hx_status hx_jit_disassemble(const struct hx_jit *jit, char **text, struct hx_error **error);
 
 /** The same for a batch. The portable engine has no code: HX_ERROR_UNSUPPORTED_OPERATION. */

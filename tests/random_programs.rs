@@ -73,6 +73,7 @@ fn point_code_raises_no_exception_that_c_would_not() {
     const TRAPPED: i32 = if cfg!(target_arch = "x86_64") { 0b1101 } else { 0b111 };
 
     let (mut reference, mut quiet_points) = (Reference::default(), 0);
+    // The second cap leaves our emitter, on Arm too.
     for (seed, isa) in
         seeds().flat_map(|seed| [(seed, hotexpr::Isa::Portable), (seed, hotexpr::Isa::Avx2)])
     {

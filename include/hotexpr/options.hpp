@@ -24,7 +24,7 @@ public:
     return *this;
   }
 
-  /// Caps the instruction set at "avx512", "avx2" or "portable".
+  /// Caps the instruction set at "avx512", "avx2", "neon" or "portable". "none" generates no code.
   Options &max_isa(std::string_view name) {
     detail::check(hx_options_set_max_isa, handle(), detail::terminated(name).c_str());
     return *this;

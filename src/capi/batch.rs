@@ -118,7 +118,7 @@ pub unsafe extern "C" fn hx_batch_eval_strided(
     })
 }
 
-/// "avx512", "avx2" or "portable".
+/// "avx512", "avx2", "neon" or "portable".
 // In float: hx_batch_f32_engine
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_batch_engine(batch: Option<&hx_batch>) -> *const c_char {

@@ -136,7 +136,7 @@ pub extern "C" fn hx_tape_free(tape: Option<Box<hx_tape>>) {
     drop(tape);
 }
 
-/// The machine code, for `hx_string_free`: in Intel syntax on x86-64, elsewhere in hexadecimal.
+/// The machine code, for `hx_string_free`: as assembly on x86-64 and AArch64, elsewhere in hexadecimal.
 // In float: hx_jit_f32_disassemble
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_jit_disassemble(

@@ -40,8 +40,9 @@ pub extern "C" fn hx_options_set_fast_math(options: Option<&mut hx_options>, ena
     }
 }
 
-/// Caps the instruction set at "avx512" (the default), "avx2" or "portable", as the environment
-/// variable HOTEXPR_ISA does.
+/// Caps the instruction set at "avx512" (the default), "avx2", "neon" or "portable", as the
+/// environment variable HOTEXPR_ISA does. One of another architecture sets no limit. With "none",
+/// no memory is made executable: the interpreters serve, and `hx_jit_new` fails.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_options_set_max_isa(
     options: Option<&mut hx_options>,

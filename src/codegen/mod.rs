@@ -4,6 +4,8 @@
 //! `schedule` reorder them, `emit` and `registers` give them real registers, and `loops` puts a
 //! batch's loops around them. In debug builds, `verify` checks each of those steps. None knows an
 //! instruction set: `backend` has what one must supply.
+// NEON has no use for some of what the shared passes offer, such as operands in memory.
+#![cfg_attr(target_arch = "aarch64", allow(dead_code))]
 
 #[cfg(all(emitter, target_arch = "aarch64"))]
 mod aarch64;

@@ -49,7 +49,7 @@ impl Strategy {
 
 pub(super) struct Selector<'a, I> {
     tape: &'a LoweredTape,
-    strategy: Strategy,
+    pub strategy: Strategy,
     pub block: Block<I>,
     /// For each step, its variable in each copy.
     vars: Vec<Var>,
@@ -262,11 +262,6 @@ impl<I: MachineOp> Selector<'_, I> {
                 self.define(Action::UpperHalf(lanes), false, &[whole])
             }
         }
-    }
-
-    /// Such code runs under the host's traps, and a batch under none.
-    pub fn is_for_point(&self) -> bool {
-        self.strategy.shape.width == Width::Scalar
     }
 
     /// The masks of all the copies, joined by `logic`.

@@ -119,12 +119,11 @@ impl Pairs {
                 pairs.add(&paths.map(Feature::Path).chain(others).collect::<Vec<_>>());
             }
         }
-        // A loop cannot put off the checks that a hoisted reciprocal needs, and has no residents.
+        // A loop cannot put off the checks that a hoisted reciprocal needs.
         let apart = [
             (StreamingStores, NEVER_STREAMED),
             (Pointwise, NEVER_POINTWISE),
             (HoistedReciprocals, &[Loops, MaskedLoops]),
-            (Residents, &[Loops, MaskedLoops]),
         ];
         for (one, others) in apart {
             for &other in others {

@@ -66,13 +66,16 @@ fn machine_code() {
     let portable = Program::compile_with("sqrt(x)", None, &capped(Isa::Portable)).unwrap();
     let listing = Batch::<f64>::new(&portable).unwrap().disassemble();
     assert_refused(listing, Status::UnsupportedOperation, "portable");
-    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    #[cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
     for program in [portable, compile("sqrt(x)", "")] {
+        let [scalar, vector] = if cfg!(target_arch = "x86_64") {
+            ["sqrtss", "vsqrtpd"]
+        } else {
+            ["fsqrt s", "fsqrt v"]
+        };
         let listing = hotexpr::Jit::<f32>::new(&program).unwrap().disassemble();
-        assert!(listing.contains("sqrtss") && listing.contains("ret"), "{listing}");
+        assert!(listing.contains(scalar) && listing.contains("ret"), "{listing}");
         let batch = Batch::<f64>::new(&program).unwrap();
-        assert!(
-            batch.engine() == Isa::Portable || batch.disassemble().unwrap().contains("vsqrtpd")
-        );
+        assert!(batch.engine() == Isa::Portable || batch.disassemble().unwrap().contains(vector));
     }
 }

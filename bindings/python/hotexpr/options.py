@@ -18,7 +18,7 @@ class Options:
     fast_math: bool = False
     """Allows rewrites that change values, and math functions within 4 ULP."""
     max_isa: str | None = None
-    """Caps the instruction set at "avx512", "avx2" or "portable"."""
+    """Caps the instruction set at "avx512", "avx2", "neon", "portable" or "none" (no code)."""
     max_text_bytes: int | None = None
     """The longest formula accepted."""
     max_operations: int | None = None

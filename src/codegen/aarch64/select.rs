@@ -132,7 +132,10 @@ impl Selector<'_, NeonOp> {
                 let either = if a == b { a } else { self.plain(Opcode::Fmax, &[a, b]) };
                 self.unequal(either, either)
             }
-            _ if self.is_for_point() => self.quiet_order(op, [a, b], is_known),
+            // Only point code runs under the host's traps.
+            _ if self.strategy.shape.width == Width::Scalar => {
+                self.quiet_order(op, [a, b], is_known)
+            }
             Less => self.plain(Opcode::Fcmgt, &[b, a]),
             _ => self.plain(Opcode::Fcmge, &[b, a]),
         }

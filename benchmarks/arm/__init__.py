@@ -1,0 +1,1 @@
+"""Estimates of the speed of batches on Arm, for want of the hardware."""

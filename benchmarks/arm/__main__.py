@@ -1,0 +1,119 @@
+"""The command line, and the two tables."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import report, workloads
+from ..c_source import EAGER, batch_source
+from ..kernels import RANGES, SLEEF_ACCURACY, TOLERANCES, one_call
+from ..points import COUNT, Number, Points, agree, identical
+from ..syntax import UnsupportedError
+from ..translate import Translation
+from .traces import Trace, cycles, trace
+
+CPUS = {"V2": "neoverse-v2", "N1": "neoverse-n1"}
+KERNEL_POINTS = 1024
+# The points of a formula are about so many over its operations, which bounds the models' work.
+OPERATIONS = 150_000
+MOST_OPERATIONS = 500
+TOLERANCE = 1e-9
+
+Runs = dict[
+    str, tuple[list[Trace], int]
+]  # for each name, the peer's, ours, the portable, and points
+
+
+def sleef_source(name: str, number: Number) -> str:
+    lanes, arity = 2 if number == "double" else 4, len(RANGES[name])
+    function = f"Sleef_{name}{number[0]}{lanes}_{SLEEF_ACCURACY.get(name, 'u10')}advsimd"
+    return f"""#include <stddef.h>
+        typedef {number} vector __attribute__((vector_size(16), aligned(4)));
+        vector {function}({", ".join(["vector"] * arity)});
+        int batch(void *self, size_t count, vector **inputs, size_t input_count, void *params,
+                  size_t param_count, vector **outputs) {{
+          vector *x = inputs[0], *y = inputs[{arity - 1}], *out = outputs[0];
+          for (size_t i = 0; i < count / {lanes}; i++)
+            out[i] = {function}({", ".join(["x[i]", "y[i]"][:arity])});
+          return 0;
+        }}"""
+
+
+def print_table(title: str, peer: str, runs: Runs, tolerance: float) -> bool:
+    """Returns whether the values agreed."""
+    rows, passed = [], True
+    groups = [f"{title}, {cpu}, against {peer}" for cpu in CPUS]
+    groups += [f"{title}, instructions, against the portable engine"]
+    speeds: dict[str, dict[str, float]] = {group: {} for group in groups}
+    for name, ([theirs, ours, portable], count) in runs.items():
+        is_close = agree(ours.results, theirs.results, tolerance)
+        if not is_close or not identical(ours.results, portable.results):
+            report.note(f"FAILED {name}: the values differ.")
+            passed = False
+        costs = [(cycles(ours, cpu), cycles(theirs, cpu)) for cpu in CPUS.values()]
+        costs.append((len(ours.instructions), len(portable.instructions)))
+        rows.append([name])
+        for group, (own, other) in zip(groups, costs, strict=True):
+            speeds[group][name] = other / own
+            rows[-1] += report.figure(own / count), report.ratio(other / own)
+    if rows:
+        header = [cell for cpu in CPUS for cell in (f"{cpu} cycles", f"against {peer}")]
+        report.table([title, *header, "instructions", "against portable"], rows)
+    report.summary(speeds)
+    return passed
+
+
+def plain_runs(libraries: Sequence[Path], chosen: Sequence[workloads.Workload]) -> Runs:
+    runs = {}
+    for workload in chosen:
+        try:
+            code = Translation(workload, EAGER)
+        except UnsupportedError:
+            continue
+        if not code.math_calls and workload.inputs and code.operation_count <= MOST_OPERATIONS:
+            count = min(COUNT, OPERATIONS // (code.operation_count + 1))
+            columns, peer = Points(workload, "double", "columns"), batch_source(workload, code)
+            runs[workload.name] = (
+                trace(libraries, peer, columns, count, ("neon", "portable")),
+                count,
+            )
+    return runs
+
+
+def kernel_runs(libraries: Sequence[Path], names: Sequence[str], number: Number) -> Runs:
+    def run(name: str) -> list[Trace]:
+        columns, peer = Points(one_call(name), number, "columns"), sleef_source(name, number)
+        return trace(libraries, peer, columns, KERNEL_POINTS, ("neon", "portable"))
+
+    return {name: (run(name), KERNEL_POINTS) for name in names}
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench arm",
+        description="Estimates the speed of NEON batches from llvm-mca's models. Nothing is timed.",
+    )
+    add = parser.add_argument
+    add("names", nargs="*", help="math functions, or formulas without any; by default, all")
+    add("--sample", type=int, default=0, metavar="N", help="also draw N formulas from the corpus")
+    add("--seed", type=int, default=1, help="of that sample")
+    add("--library", type=Path, required=True, metavar="PATH", help="libhotexpr.so for aarch64")
+    add("--sleef", type=Path, required=True, metavar="PATH", help="libsleef.so for aarch64")
+    args = parser.parse_intermixed_args()
+    libraries = [args.library.resolve(), args.sleef.resolve()]
+    kernels = [name for name in args.names or RANGES if name in RANGES]
+    formulas = [name for name in args.names if name not in RANGES]
+    named = workloads.select(formulas) if formulas or not args.names else []
+
+    report.note("Estimates, for each point. A ratio is the other's cost over ours.")
+    drawn = plain_runs(libraries, workloads.draw(args.sample, args.seed))
+    passed = print_table("Models", "clang", plain_runs(libraries, named), TOLERANCE)
+    passed &= print_table("Sample", "clang", drawn, TOLERANCE)
+    for number, tolerance in TOLERANCES.items():
+        runs = kernel_runs(libraries, kernels, number)
+        passed &= print_table(f"Kernels in {number}", "SLEEF", runs, tolerance)
+    return passed
+
+
+sys.exit(0 if main() else 1)
