@@ -51,9 +51,15 @@ else()
   target_compile_options(hotexpr_empty PRIVATE $<$<C_COMPILER_ID:GNU,Clang,IntelLLVM>:-fno-lto>)
   set_target_properties(hotexpr_empty PROPERTIES POSITION_INDEPENDENT_CODE ON)
   set(inputs $<TARGET_OBJECTS:hotexpr_empty> ${rust_archives})
+  # Here lld would take the unwind tables for unused too, and no panic could be caught.
+  execute_process(COMMAND "${CMAKE_LINKER}" --version OUTPUT_VARIABLE linker_version)
+  set(pruning --gc-sections)
+  if(linker_version MATCHES "LLD")
+    set(pruning "")
+  endif()
   # Without its groups of sections, the object cannot lose one to a namesake in another archive.
   set(prelink
-    COMMAND "${CMAKE_LINKER}" -r --gc-sections ${marks} ${roots} ${inputs} -o "${object}"
+    COMMAND "${CMAKE_LINKER}" -r ${pruning} ${marks} ${roots} ${inputs} -o "${object}"
     COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${symbol_file}" --strip-debug
       -R .group -R .llvmbc -R .llvmcmd "${object}")
 endif()

@@ -51,6 +51,12 @@ def test_static_beside_libm_and_another_rust_archive(archive, tmp_path):
     run(host)
 
 
+def test_static_keeps_its_unwind_tables(archive, tmp_path):
+    flags = ["-O1", "-I", ROOT / "include", ROOT / "tests/c/backtraces.c"]
+    run("cc", *flags, archive, "-lm", "-lpthread", "-ldl", "-o", tmp_path / "host")
+    run(tmp_path / "host")
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="CET is Intel's")
 def test_a_host_keeps_its_shadow_stack(archive, tmp_path):
     """Without the C library's objects, which Debian does not mark."""
