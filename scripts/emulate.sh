@@ -55,7 +55,7 @@ aarch64() {
     HOTEXPR_SEEDS=${HOTEXPR_SEEDS:-1000} cross_test --lib crossings:: &
     cross_test --test checksum || { wait; exit 1; }
     wait $!
-    bindings portable -DHOTEXPR_RUST_ARCHIVE="$CARGO_TARGET_DIR/$cross_target/debug/deps/libhotexpr.a"
+    bindings "neon;portable" -DHOTEXPR_RUST_ARCHIVE="$CARGO_TARGET_DIR/$cross_target/debug/deps/libhotexpr.a"
 }
 
 # Wine runs at the CPU's own speed, so nothing needs optimising.

@@ -1,4 +1,4 @@
-"""The command line, and the two tables."""
+"""The command line, and the tables."""
 
 import argparse
 import sys
@@ -11,13 +11,16 @@ from ..kernels import RANGES, SLEEF_ACCURACY, TOLERANCES, one_call
 from ..points import COUNT, Number, Points, agree, identical
 from ..syntax import UnsupportedError
 from ..translate import Translation
+from ..workloads import Workload
 from .traces import Trace, cycles, trace
 
 CPUS = {"V2": "neoverse-v2", "N1": "neoverse-n1"}
+ISAS = ("neon", "portable")
 KERNEL_POINTS = 1024
 # The points of a formula are about so many over its operations, which bounds the models' work.
 OPERATIONS = 150_000
-MOST_OPERATIONS = 500
+WORK_OF_MATH = 8
+FEWEST_POINTS = 256
 TOLERANCE = 1e-9
 
 Runs = dict[
@@ -64,27 +67,25 @@ def print_table(title: str, peer: str, runs: Runs, tolerance: float) -> bool:
     return passed
 
 
-def plain_runs(libraries: Sequence[Path], chosen: Sequence[workloads.Workload]) -> Runs:
+def formula_runs(libraries: Sequence[Path], chosen: Sequence[Workload], has_math: bool) -> Runs:
     runs = {}
     for workload in chosen:
         try:
             code = Translation(workload, EAGER)
         except UnsupportedError:
             continue
-        if not code.math_calls and workload.inputs and code.operation_count <= MOST_OPERATIONS:
-            count = min(COUNT, OPERATIONS // (code.operation_count + 1))
+        work = (code.operation_count + 1) * (WORK_OF_MATH if has_math else 1)
+        count = min(COUNT, OPERATIONS // work)
+        if bool(code.math_calls) == has_math and workload.inputs and count >= FEWEST_POINTS:
             columns, peer = Points(workload, "double", "columns"), batch_source(workload, code)
-            runs[workload.name] = (
-                trace(libraries, peer, columns, count, ("neon", "portable")),
-                count,
-            )
+            runs[workload.name] = trace(libraries, peer, columns, count, ISAS), count
     return runs
 
 
 def kernel_runs(libraries: Sequence[Path], names: Sequence[str], number: Number) -> Runs:
     def run(name: str) -> list[Trace]:
         columns, peer = Points(one_call(name), number, "columns"), sleef_source(name, number)
-        return trace(libraries, peer, columns, KERNEL_POINTS, ("neon", "portable"))
+        return trace(libraries, peer, columns, KERNEL_POINTS, ISAS)
 
     return {name: (run(name), KERNEL_POINTS) for name in names}
 
@@ -95,7 +96,7 @@ def main() -> bool:
         description="Estimates the speed of NEON batches from llvm-mca's models. Nothing is timed.",
     )
     add = parser.add_argument
-    add("names", nargs="*", help="math functions, or formulas without any; by default, all")
+    add("names", nargs="*", help="math functions or formulas; by default, all")
     add("--sample", type=int, default=0, metavar="N", help="also draw N formulas from the corpus")
     add("--seed", type=int, default=1, help="of that sample")
     add("--library", type=Path, required=True, metavar="PATH", help="libhotexpr.so for aarch64")
@@ -107,9 +108,9 @@ def main() -> bool:
     named = workloads.select(formulas) if formulas or not args.names else []
 
     report.note("Estimates, for each point. A ratio is the other's cost over ours.")
-    drawn = plain_runs(libraries, workloads.draw(args.sample, args.seed))
-    passed = print_table("Models", "clang", plain_runs(libraries, named), TOLERANCE)
-    passed &= print_table("Sample", "clang", drawn, TOLERANCE)
+    chosen, passed = named + workloads.draw(args.sample, args.seed), True
+    for title, has_math in ("Without math", False), ("With math", True):
+        passed &= print_table(title, "clang", formula_runs(libraries, chosen, has_math), TOLERANCE)
     for number, tolerance in TOLERANCES.items():
         runs = kernel_runs(libraries, kernels, number)
         passed &= print_table(f"Kernels in {number}", "SLEEF", runs, tolerance)

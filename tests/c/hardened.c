@@ -6,17 +6,21 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static bool refusing;
+static bool refusing, forbidding;
+
+static void check_request(int protection) {
+  CHECK(!(protection & PROT_EXEC) || !(forbidding || protection & PROT_WRITE));
+}
 
 /* Stands in for the C library's, as a hardened kernel's policy would. */
 int mprotect(void *start, size_t length, int protection) {
-  CHECK((protection & (PROT_WRITE | PROT_EXEC)) != (PROT_WRITE | PROT_EXEC));
+  check_request(protection);
   if (refusing && protection & PROT_EXEC) return errno = EACCES, -1;
   return (int)syscall(SYS_mprotect, start, length, protection);
 }
 
 void *mmap(void *start, size_t length, int protection, int flags, int file, off_t offset) {
-  CHECK((protection & (PROT_WRITE | PROT_EXEC)) != (PROT_WRITE | PROT_EXEC));
+  check_request(protection);
   return (void *)syscall(SYS_mmap, start, length, protection, flags, file, offset);
 }
 
@@ -27,28 +31,10 @@ static void no_mapping_is_writable_and_executable(void) {
   fclose(maps);
 }
 
-int main(void) {
-  hx_batch *batch = compile_batch("x + 1", NULL);
-  no_mapping_is_writable_and_executable();
-  hx_batch_free(batch);
-
-  /* So many that they share pages, which a refusal must leave running. */
-  static hx_batch *earlier[300];
-  for (size_t i = 0; i < COUNT(earlier); i++) earlier[i] = compile_batch("x + 1", NULL);
-  no_mapping_is_writable_and_executable();
-  hx_program *small = compile("sin(x)", NULL);
-  hx_jit *unmade;
-  refusing = true;
-  CHECK(hx_jit_new(small, &unmade, NULL) == HX_ERROR_JIT_COMPILATION);
-  hx_program_free(small);
-  for (size_t i = 0; i < COUNT(earlier); i++) {
-    double number = 2;
-    OK(hx_batch_eval(earlier[i], 1, (const double *[]){&number}, 1, NULL, 0, (double *[]){&number}, 1, NULL));
-    CHECK(number == 3);
-    hx_batch_free(earlier[i]);
-  }
-
-  hx_program *program = compile("sqrt(a)*x + y", "x, y; a");
+static void all_but_the_jit_works(const hx_options *options) {
+  hx_program *program;
+  hx_batch *batch;
+  OK(hx_compile("sqrt(a)*x + y", "x, y; a", options, &program, NULL));
   double a = 4, x = 3, y = 1, value;
   hx_jit *jit;
   CHECK(hx_jit_new(program, &jit, NULL) == HX_ERROR_JIT_COMPILATION && !jit);
@@ -69,4 +55,45 @@ int main(void) {
   hx_prepared_free(prepared);
   hx_batch_free(batch);
   hx_program_free(program);
+}
+
+/* For systems where even asking for executable memory ends the process. */
+static void none_asks_for_nothing(void) {
+  forbidding = true;
+  hx_options *options = hx_options_new();
+  OK(hx_options_set_max_isa(options, "none", NULL));
+  all_but_the_jit_works(options);
+  hx_options_free(options);
+
+  char *before = strdup(getenv("HOTEXPR_ISA"));
+  setenv("HOTEXPR_ISA", "none", 1);
+  all_but_the_jit_works(NULL);
+  setenv("HOTEXPR_ISA", before, 1);
+  free(before);
+  forbidding = false;
+}
+
+int main(void) {
+  none_asks_for_nothing();
+  hx_batch *batch = compile_batch("x + 1", NULL);
+  no_mapping_is_writable_and_executable();
+  hx_batch_free(batch);
+
+  /* So many that they share pages, which a refusal must leave running. */
+  static hx_batch *earlier[300];
+  for (size_t i = 0; i < COUNT(earlier); i++) earlier[i] = compile_batch("x + 1", NULL);
+  no_mapping_is_writable_and_executable();
+  hx_program *small = compile("sin(x)", NULL);
+  hx_jit *unmade;
+  refusing = true;
+  CHECK(hx_jit_new(small, &unmade, NULL) == HX_ERROR_JIT_COMPILATION);
+  hx_program_free(small);
+  for (size_t i = 0; i < COUNT(earlier); i++) {
+    double number = 2;
+    OK(hx_batch_eval(earlier[i], 1, (const double *[]){&number}, 1, NULL, 0, (double *[]){&number}, 1, NULL));
+    CHECK(number == 3);
+    hx_batch_free(earlier[i]);
+  }
+
+  all_but_the_jit_works(NULL);
 }

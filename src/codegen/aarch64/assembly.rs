@@ -68,6 +68,16 @@ impl Assembly {
         self.sections[self.section as usize].push(item);
     }
 
+    pub(super) fn item_count(&self) -> usize {
+        self.sections[self.section as usize].len()
+    }
+
+    /// Drops the instructions after the first `count` items of this section.
+    pub(super) fn take_back(&mut self, count: usize) {
+        self.sections[self.section as usize].truncate(count);
+        self.forget_copies();
+    }
+
     pub(super) fn push(&mut self, word: u32) {
         self.item(AssemblyItem::Word(word));
     }
@@ -93,7 +103,7 @@ impl Assembly {
     /// Ends the entry section, which has only plain instructions.
     fn find_pool(&mut self) {
         self.section = Section::Entry;
-        let distance = self.pool.len() + 4 * self.sections[Section::Entry as usize].len();
+        let distance = self.pool.len() + 4 * self.item_count();
         let (pool, near) = (self.ports.pool, distance.min(NEAR));
         let words = (near as u32 / 4).wrapping_neg() & 0x7ffff;
         self.push(0x1000_0000 | words << 5 | u32::from(pool.0));

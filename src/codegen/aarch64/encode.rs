@@ -101,8 +101,7 @@ impl Encoder for Assembly {
 
     fn store(&mut self, to: Port, from: u8, shape: Shape, _: bool) {
         if let Some(outputs) = self.ports.outputs {
-            let place = self.port(outputs, to, shape);
-            self.access(Direction::Store, Data::Vector(V::of(from), shape.bytes()), place);
+            self.store_output(outputs, to, V::of(from), shape);
         } else if from != 0 {
             self.copy(0, from, shape);
         }

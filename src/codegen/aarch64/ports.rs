@@ -1,7 +1,10 @@
 //! Where a function finds its constants, frame, inputs, parameters and outputs.
 
+use std::ops::Range;
+
 use super::assembly::Assembly;
 use super::general::{Address, Data, Direction, X};
+use super::opcodes::V;
 use crate::codegen::backend::Counter;
 use crate::codegen::ir::{Port, Shape};
 
@@ -31,6 +34,8 @@ pub(super) struct Ports {
     pub rounding: Option<X>,
     /// The copy whose offset each of those registers is known to hold, and whether that is late.
     pub copies: [Option<(u32, bool)>; COPY_REGISTERS],
+    /// The last store of one vector, and which items of the section it took.
+    pub last_store: Option<(Port, V, Range<usize>)>,
 }
 
 impl Ports {
@@ -65,11 +70,7 @@ impl Assembly {
         if self.ports.columns.is_empty() {
             return Address::Offset(table, port.index as usize * shape.precision.size());
         }
-        let base = self.ports.column_register((table, port.index)).unwrap_or_else(|| {
-            self.access(Direction::Load, Data::General(X::SPARE), entry((table, port.index)));
-            X::SPARE
-        });
-        let first = counter(if port.is_late { Counter::Late } else { Counter::Offset });
+        let (base, first) = self.first_copy(table, port);
         let Some(later) = (port.copy as usize).checked_sub(1) else {
             return Address::Sum(base, first);
         };
@@ -79,6 +80,32 @@ impl Assembly {
             self.add(offset, first, port.copy as usize * shape.bytes());
         }
         Address::Sum(base, offset)
+    }
+
+    /// The two registers whose sum is the address of a column's first vector in this iteration.
+    fn first_copy(&mut self, table: X, port: Port) -> (X, X) {
+        let base = self.ports.column_register((table, port.index)).unwrap_or_else(|| {
+            self.access(Direction::Load, Data::General(X::SPARE), entry((table, port.index)));
+            X::SPARE
+        });
+        (base, counter(if port.is_late { Counter::Late } else { Counter::Offset }))
+    }
+
+    /// Two neighbouring vectors that are stored one after the other take one instruction.
+    pub(super) fn store_output(&mut self, table: X, port: Port, from: V, shape: Shape) {
+        let (start, data) = (self.item_count(), |vector| Data::Vector(vector, shape.bytes()));
+        if let Some((last, before, items)) = self.ports.last_store.take()
+            && (Port { copy: last.copy + 1, ..last }, items.end) == (port, start)
+        {
+            self.take_back(items.start);
+            let (base, first) = self.first_copy(table, port);
+            self.add_shifted(X::SPARE, base, first, 0);
+            let offset = last.copy as usize * shape.bytes();
+            return self.access_pair(Direction::Store, [before, from].map(data), X::SPARE, offset);
+        }
+        let place = self.port(table, port, shape);
+        self.access(Direction::Store, data(from), place);
+        self.ports.last_store = Some((port, from, start..self.item_count()));
     }
 
     /// For where the counters change, or other code may come in.
