@@ -551,6 +551,15 @@ hx_status hx_options_clone(const struct hx_options *options,
                            struct hx_options **copy,
                            struct hx_error **error);
 
+/**
+ * Sets the language that formulas are written in: "hotexpr" (the default), "muparser", "fparser"
+ * or "glsl". Signatures and modules are always in hotexpr's own.
+ */
+HX_API
+hx_status hx_options_set_dialect(struct hx_options *options,
+                                 const char *name,
+                                 struct hx_error **error);
+
 /** Allows rewrites that change values, and math functions within 4 ULP. Off by default. */
 HX_API void hx_options_set_fast_math(struct hx_options *options, bool enabled);
 

@@ -52,6 +52,7 @@ pub use api::{
 pub use base::error::{Error, Place, Result, Status};
 pub use base::isa::Isa;
 pub use export::{ExportOptions, Form};
+pub use front::dialects::Dialect;
 pub use front::options::Options;
 pub use front::resolve::{Interpolation, Outline, Outside};
 pub use graph::{Functions, HostFunction};

@@ -18,6 +18,12 @@ public:
     return *this;
   }
 
+  /// Sets the language of formulas: "hotexpr", "muparser", "fparser" or "glsl".
+  Options &dialect(std::string_view name) {
+    detail::check(hx_options_set_dialect, handle(), detail::terminated(name).c_str());
+    return *this;
+  }
+
   /// Allows rewrites that change values, and math functions within 4 ULP.
   Options &fast_math(bool enabled = true) {
     hx_options_set_fast_math(handle(), enabled);

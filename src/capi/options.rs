@@ -32,6 +32,21 @@ pub extern "C" fn hx_options_clone(
     produce(copy, error, || Ok(Box::new(hx_options(needed(options, "options")?.0.clone()))))
 }
 
+/// Sets the language that formulas are written in: "hotexpr" (the default), "muparser", "fparser"
+/// or "glsl". Signatures and modules are always in hotexpr's own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_options_set_dialect(
+    options: Option<&mut hx_options>,
+    name: *const c_char,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes a string or NULL.
+        needed(options, "options")?.0.dialect = unsafe { text(name, "name") }?.parse()?;
+        Ok(())
+    })
+}
+
 /// Allows rewrites that change values, and math functions within 4 ULP. Off by default.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_options_set_fast_math(options: Option<&mut hx_options>, enabled: bool) {

@@ -1,5 +1,7 @@
-//! From text to a graph: `syntax` parses, and `resolve` binds names and expands, under `options`.
+//! From text to a graph: `syntax` or one of the `dialects` parses, and `resolve` binds names and
+//! expands, under `options`.
 
+pub(crate) mod dialects;
 pub(crate) mod options;
 pub(crate) mod resolve;
 pub(crate) mod syntax;

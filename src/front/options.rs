@@ -1,11 +1,14 @@
 //! What a host may set before it compiles.
 
 use crate::base::isa::Isa;
+use crate::front::dialects::Dialect;
 
 /// Settings for [`Program::compile_with`](crate::Program::compile_with).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    /// The language that formulas are written in. hotexpr's own by default.
+    pub dialect: Dialect,
     /// Allows rewrites that change values, and cheaper math kernels. Off by default.
     pub fast_math: bool,
     /// The most capable instruction set that may be used. The CPU and the environment variable
@@ -30,9 +33,17 @@ pub struct Options {
     pub(crate) library: crate::front::resolve::Library,
 }
 
+impl Options {
+    /// The same settings, for a text that is in hotexpr's language whatever the host's dialect.
+    pub(crate) fn without_dialect(&self) -> Self {
+        Self { dialect: Dialect::Hotexpr, ..self.clone() }
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
+            dialect: Dialect::Hotexpr,
             fast_math: false,
             max_isa: Isa::Avx512,
             max_text_bytes: 64 << 20,

@@ -609,6 +609,14 @@ module hotexpr_c
       integer(c_int32_t) :: c_hx_options_clone
     end function
 
+    function c_hx_options_set_dialect(options, name, error) bind(c,name='hx_options_set_dialect')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), value :: name
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_options_set_dialect
+    end function
+
     subroutine c_hx_options_set_fast_math(options, enabled) &
         bind(c,name='hx_options_set_fast_math')
       import

@@ -27,10 +27,10 @@ contains
 
   !> Changes the settings that are given: `call options%set(fast_math=.true.)`.
   subroutine set(self, fast_math, max_isa, max_text_bytes, max_operations, threads, error, &
-                 max_iterations)
+                 max_iterations, dialect)
     class(hx_options), intent(inout) :: self
     logical, intent(in), optional :: fast_math
-    character(*), intent(in), optional :: max_isa
+    character(*), intent(in), optional :: max_isa, dialect
     integer, intent(in), optional :: max_text_bytes, max_operations, threads, max_iterations
     type(hx_error), allocatable, intent(out), optional :: error
 
@@ -44,6 +44,12 @@ contains
       [NO_NAME, integer_words([int(max(threads, 1), word)])], .true.)
     if (present(max_iterations)) call change_options(self, max_iterations_step, &
       [NO_NAME, integer_words([int(max(max_iterations, 0), word)])], .true.)
+    if (present(dialect)) then
+      call change_options(self, dialect_step, [NO_NAME, text_words(dialect)], .true., error)
+      if (present(error)) then
+        if (allocated(error)) return
+      end if
+    end if
     if (present(max_isa)) call change_options(self, max_isa_step, &
       [NO_NAME, text_words(max_isa)], .true., error)
   end subroutine
@@ -76,6 +82,13 @@ contains
     type(step), intent(inout) :: this
 
     call c_hx_options_set_max_iterations(this%parent(1), int(this%integer(2), c_int64_t))
+  end subroutine
+
+  subroutine dialect_step(this)
+    type(step), intent(inout) :: this
+
+    if (c_hx_options_set_dialect(this%parent(1), this%text(2), &
+        this%failure) == HX_OK) this%failure = c_null_ptr
   end subroutine
 
   subroutine max_isa_step(this)

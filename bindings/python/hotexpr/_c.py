@@ -153,6 +153,7 @@ hx_eval_checked = declare("hx_eval_checked", ct.c_int32, ct.c_void_p, ct.POINTER
 hx_eval_checked_batch = declare("hx_eval_checked_batch", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.POINTER(ct.c_double)), ct.c_size_t, ct.POINTER(ct.c_void_p))
 hx_options_new = declare("hx_options_new", ct.c_void_p)
 hx_options_clone = declare("hx_options_clone", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_options_set_dialect = declare("hx_options_set_dialect", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
 hx_options_set_fast_math = declare("hx_options_set_fast_math", None, ct.c_void_p, ct.c_bool)
 hx_options_set_max_isa = declare("hx_options_set_max_isa", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
 hx_options_set_max_text_bytes = declare("hx_options_set_max_text_bytes", None, ct.c_void_p, ct.c_size_t)

@@ -15,6 +15,8 @@ from .tables import Table
 class Options:
     """Settings for a program and all that is made from it. None keeps the library's default."""
 
+    dialect: str = "hotexpr"
+    """The language of formulas: "hotexpr", "muparser", "fparser" or "glsl"."""
     fast_math: bool = False
     """Allows rewrites that change values, and math functions within 4 ULP."""
     max_isa: str | None = None
@@ -49,6 +51,7 @@ class Options:
     @cached_property
     def _handle(self) -> Handle:
         handle = Handle(_c.hx_options_new(), _c.hx_options_free)
+        check(_c.hx_options_set_dialect, handle, c_text(self.dialect))
         _c.hx_options_set_fast_math(handle, self.fast_math)
         _c.hx_options_set_threads(handle, max(self.threads, 1))
         if self.max_isa is not None:

@@ -161,7 +161,7 @@ impl Assembler {
         let mut text = format!("{name}({})", variables.join(", "));
         let parse = |text: &str| {
             let signature = format!("{} -> 1", variables.join(", "));
-            resolve(text, Some(&signature), &self.draft.options)
+            resolve(text, Some(&signature), &self.draft.options.without_dialect())
         };
         if !self.calls.contains_key(&text) {
             let call = parse(&text).or_else(|_| {

@@ -37,7 +37,7 @@ pub(super) struct NamedBuilder {
 
 /// A graph with the inputs and parameters of `signature`.
 pub(super) fn declarations(signature: &str, options: &Options) -> Result<Graph> {
-    resolve("0", Some(signature), options)
+    resolve("0", Some(signature), &options.without_dialect())
 }
 
 fn clash(name: &str, roles: &str) -> Error {

@@ -60,7 +60,8 @@ fn host_hides(text: &str, signature: &str, options: &Options) -> bool {
         Some(format!("{:?}", graph.node(graph.outputs[0].node).op))
     };
     let plain @ Options { max_text_bytes, max_operations, .. } = Options::default();
-    meaning(&plain) != meaning(&Options { max_text_bytes, max_operations, ..options.clone() })
+    let hosted = Options { max_text_bytes, max_operations, ..options.without_dialect() };
+    meaning(&plain) != meaning(&hosted)
 }
 
 impl Notation for Formula {

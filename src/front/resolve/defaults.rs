@@ -17,7 +17,7 @@ pub(super) fn evaluate(signature: &Signature, options: &Options, graph: &mut Gra
             let error = Error::new(status, message).at(span, signature.text).in_signature();
             error.with_hint("a default is a constant, as in 'x; a = pi/2, p[2] = [1, 2]'")
         };
-        let formula = resolve(span.of(signature.text), Some(""), options);
+        let formula = resolve(span.of(signature.text), Some(""), &options.without_dialect());
         let formula = formula.map_err(|error| refuse(error.status(), error.message()))?;
         let values: Option<Vec<f64>> = fold(&formula, &FORMULAS).into_iter().collect();
         let values = values.ok_or_else(|| refuse(Status::TypeMismatch, "the default varies"))?;

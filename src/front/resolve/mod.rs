@@ -40,7 +40,7 @@ mod units;
 
 use crate::base::error::{Error, Result, Status};
 use crate::front::options::Options;
-use crate::front::syntax::{Interner, parse, parse_signature};
+use crate::front::syntax::{Interner, parse_signature};
 use crate::graph::Graph;
 pub(crate) use calls::no_function;
 use expand::Expander;
@@ -61,7 +61,7 @@ pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) 
     check_length("signature", signature.unwrap_or(""), options)?;
     let mut names = Interner::for_text(source.len());
     let declared = signature.map(|text| parse_signature(text, &mut names)).transpose()?;
-    let script = parse(source, &mut names, options.max_operations)?;
+    let script = options.dialect.parse(source, &mut names, options)?;
     let scope = NameScope::new(source, &names, script, declared.as_ref(), options)?;
     let declared = declared.unwrap_or_default();
     let module_cache = ModuleCache::default();

@@ -8,7 +8,7 @@ use super::scope::NameScope;
 use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;
 use crate::front::options::Options;
-use crate::front::syntax::{Interner, StackEffect, parse};
+use crate::front::syntax::{Interner, StackEffect};
 
 /// The names that a text uses and does not define.
 ///
@@ -35,7 +35,7 @@ impl Outline {
     pub fn new(source: &str, options: &Options) -> Result<Self> {
         check_length("formula", source, options)?;
         let mut names = Interner::for_text(source.len());
-        let script = in_default_mode(|| parse(source, &mut names, options.max_operations))?;
+        let script = in_default_mode(|| options.dialect.parse(source, &mut names, options))?;
         let scope = NameScope::new(source, &names, script, None, options)?;
         let calls =
             scope.script.steps.iter().filter(|it| matches!(it.action, StackEffect::Call { .. }));

@@ -1,0 +1,44 @@
+//! The languages that a host's formulas may be written in. Each has a front end that makes the same
+//! [`Script`] as our own parser, so everything after it is shared.
+
+use std::str::FromStr;
+
+use crate::base::error::{Error, Result, invalid};
+use crate::front::options::Options;
+use crate::front::syntax::{self, Interner, Script};
+
+/// The language of a program's text. Signatures and modules are always in hotexpr's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// hotexpr's own language.
+    #[default]
+    Hotexpr,
+}
+
+impl Dialect {
+    const NAMES: &[(&str, Self)] = &[("hotexpr", Self::Hotexpr)];
+
+    pub(crate) fn parse<'a>(
+        self,
+        text: &'a str,
+        names: &mut Interner<'a>,
+        options: &Options,
+    ) -> Result<Script> {
+        match self {
+            Self::Hotexpr => syntax::parse(text, names, options.max_operations),
+        }
+    }
+}
+
+impl FromStr for Dialect {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|&(_, dialect)| dialect).ok_or_else(|| {
+            let names = Vec::from_iter(Self::NAMES.iter().map(|&(known, _)| known)).join(", ");
+            invalid(format_args!("unknown dialect '{name}': expected one of {names}"))
+        })
+    }
+}
