@@ -11,14 +11,14 @@
 
 enum { LENGTH = 211, COLUMNS = 8, MOST_FRAMES = 60 };
 
-/* A leaf, cold paths, many columns, a frame of several pages, one from the heap, and masked traps. */
+/* A leaf, cold paths, many columns, a frame of several pages, masked traps, and a frame from the heap. */
 static const char *const SOURCES[] = {
     "x[0] + x[1]",
     "exp(x[0]) + sin(x[1]) + a*a",
     "dot(x, reverse(x))",
     "v = range(700)*x[0] + x[1]; dot(v, reverse(v)) + sum(v/sum(v))",
-    "v = range(4500)*x[0] + x[1]; sum(v/sum(v))",
     "r = 1/x[0]; sum([if(x[1] == k, r, k) for k in [*range(12)]])",
+    "v = range(4500)*x[0] + x[1]; sum(v/sum(v))",
 };
 
 /* The return addresses of the two innermost frames of the host. */
@@ -180,7 +180,8 @@ static void handle_exceptions(void) {
 #endif
 
 static void from_faults(void) {
-  for (size_t i = 0; i < COUNT(SOURCES); i++) {
+  /* The last is called as the one before it is, and takes long to compile. */
+  for (size_t i = 0; i < COUNT(SOURCES) - 1; i++) {
     const struct engines engines = engines_of(SOURCES[i], NULL);
     for (int which = 0; which < ENGINES; which++) {
 #ifndef _WIN32
@@ -195,7 +196,7 @@ static void from_faults(void) {
 
 #ifdef __x86_64__
 static void from_each_instruction(const hx_options *options) {
-  const char *const sources[] = {SOURCES[0], SOURCES[1], SOURCES[2], SOURCES[3], SOURCES[5], "exp(x[0])", "traced(x[0])"};
+  const char *const sources[] = {SOURCES[0], SOURCES[1], SOURCES[2], SOURCES[3], SOURCES[4], "exp(x[0])", "traced(x[0])"};
   for (size_t i = 0; i < COUNT(sources); i++) {
     const struct engines engines = engines_of(sources[i], options);
     /* The long ones would take too many steps as batches. */

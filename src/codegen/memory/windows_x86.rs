@@ -38,7 +38,8 @@ pub(super) unsafe fn start(base: usize, pages: u32) {
 }
 
 /// Other threads may be searching the table. These entries stay within `place`, so they stay in order
-/// with those of any function that is running.
+/// with those of any function that is running. So do those that a freed function leaves, since its pages
+/// are used again from the first on.
 ///
 /// # Safety
 /// `place` is the function's, in a region.
