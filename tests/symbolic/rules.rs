@@ -107,6 +107,9 @@ const NOT_FINITE: &[(&str, &[f64])] = &[
     ("sqrt(sqrt(x^2 + y^2))", &[0.0, 0.0]),
     ("(x^2 + y^2)^0.3", &[0.0, 0.0]),
     ("sign(x)*sqrt(abs(x))", &[0.0]),
+    ("norm([norm([y, x])^0.5, y])", &[0.0, 0.0]),
+    ("norm([sqrt(abs(x)), y])", &[0.0, 0.0]),
+    ("sqrt(2*sqrt(hypot(x, y))^2 + y^2)", &[0.0, 0.0]),
     // The slope is not 0, and its terms cannot tell what it is.
     ("atan(x^2)", &[1e100]),
     ("cbrt(x^3)", &[0.0]),
@@ -129,6 +132,7 @@ const HESSIANS: &[(&str, [f64; 4])] = &[
     ("exp(-norm([x, y])^2)*exp(-norm([x, 2*y])^2)", [-4.0, 0.0, 0.0, -10.0]),
     ("cos(norm([x + y, y])) + cos(hypot(x, 2*y))", [-2.0, -1.0, -1.0, -6.0]),
     ("r = norm([x, y]); (1 - r)^4*(4*r + 1)", [-20.0, 0.0, 0.0, -20.0]),
+    ("r = norm([x, y]); (1 + 2*r)*exp(-2*r)", [-4.0, 0.0, 0.0, -4.0]),
     ("r = norm([x, y]); (3 + x)*cos(r) + x*y*cosh(r)", [-3.0, 1.0, 1.0, -3.0]),
     ("norm([x, y])^3 + cbrt(x^2 + y^2)^3 + (x^2 + y^2)^1.5", [2.0, 0.0, 0.0, 2.0]),
     ("max(0, norm([x, y]) - 5)^2 + norm(max([x, y] - 1, 0))", [0.0; 4]),
@@ -186,4 +190,34 @@ fn a_guard_is_paid_for_only_where_a_singular_point_has_a_finite_derivative() {
     assert_eq!(guards("r = sqrt(x^2 + y^2 + z^2); 4*w*((s/r)^12 - (s/r)^6)"), 0);
     assert_eq!(guards("sqrt(x^2 + y*y + square(z))"), 1);
     assert_ne!(guards("y*sqrt(x)"), 0);
+}
+
+#[test]
+fn only_a_function_whose_terms_cancel_has_a_form_for_its_centre() {
+    let gradient = |law| compile(&format!("r = norm([x, y]); {law}"), "x, y; a, b").jacobian(None);
+    let has_form = |law| {
+        let tape = gradient(law).unwrap().tape().unwrap();
+        tape.instructions.iter().any(|instruction| instruction.op == "less")
+    };
+    for law in ["(1 + a*r)*exp(-a*r)", "sin(a*r)/r"] {
+        assert!(has_form(law), "{law}");
+        let latex = gradient(law).unwrap().export("latex", "f").unwrap();
+        assert!(!latex.contains('<'), "{latex}");
+    }
+    let plain =
+        ["(1 + a*r)*exp(-b*r)", "(1 + r)*exp(-(1 + 1e-20*a)*r)", "exp(-a*r)/r", "r*tanh(r)"];
+    for law in plain {
+        assert!(!has_form(law), "{law}");
+    }
+}
+
+#[test]
+fn operations_in_gradients() {
+    let count = |text| {
+        let tape = compile(text, "").jacobian(None).unwrap().tape().unwrap();
+        tape.instructions.iter().filter(|instruction| !instruction.operands.is_empty()).count()
+    };
+    assert_eq!(count("1/norm([x - a, y - b, z - c])"), 21);
+    assert_eq!(count("x/(x + y)"), 7);
+    assert_eq!(count("x*y/(x + y)"), 6);
 }

@@ -340,6 +340,73 @@ fn smooth_functions_of_a_radius() {
     }
 }
 
+/// Kernels whose terms cancel at the centre, each with the length over which it changes.
+const KERNELS: &[(Unary, f64)] = &[
+    (("(1 + sqrt(5)*# + 5*#^2/3)*exp(-sqrt(5)*#)", |r| matern(r * exact(5.0).sqrt(), 3)), 1.0),
+    (
+        ("four*exp(-sqrt(3)*#/two)*(1 + sqrt(3)/two*#)", |r| {
+            matern(r * exact(0.75).sqrt(), 0) * 4_u32
+        }),
+        1.0,
+    ),
+    (("(1 + 1e9*#)*exp(-1e9*#)", |r| matern(r * 1e9, 0)), 1e-9),
+    (("exp(-#/1e6) + #/1e6*exp(-#/1e6)", |r| matern(r / 1e6, 0)), 1e6),
+    (("max(0, 1 - #)^4*(4*# + 1)", wendland), 1.0),
+    (("# < 1 ? (1 - #)^four*(four*# + 1) : 0", wendland), 1.0),
+    (("2*exp(-#) - exp(-2*#)", |r| (-r.clone()).exp() * 2_u32 - (r * -2_i32).exp()), 1.0),
+    (("(1 + 2*#)/(1 + #)^2", |r| (r.clone() * 2_u32 + 1_u32) / (r + 1_u32).square()), 1.0),
+    (("# - log1p#", |r| r.clone() - r.ln_1p()), 1.0),
+    (("sin#/#", |r| r.clone().sin() / r), 1.0),
+    (("(2*j1(two*#)/(two*#))^2", |r| ((r.clone() * 2_u32).j1() / r).square()), 1.0),
+    (("erf(#/two)/#", |r| (r.clone() / 2_u32).erf() / r), 1.0),
+    (("#/expm1# + #/2", |r| r.clone() / r.clone().exp_m1() + r / 2_u32), 1.0),
+];
+
+/// `(1 + t + t^2/divisor)*exp(-t)`, without the square if `divisor` is 0.
+fn matern(t: Float, divisor: u32) -> Float {
+    let square = if divisor == 0 { exact(0.0) } else { t.clone().square() / divisor };
+    (square + &t + 1_u32) * (-t).exp()
+}
+
+fn wendland(r: Float) -> Float {
+    (1_u32 - r.clone()).pow(4_u32) * (r * 4_u32 + 1_u32)
+}
+
+#[test]
+fn functions_of_a_radius_near_its_centre() {
+    let mut tally = Tally::default();
+    for &(kernel, length) in KERNELS {
+        let radii = [2_f64.powi(-52), 1e-9, 1e-5, 1e-3, 0.02, 0.04, 0.25].map(|r| r * length);
+        // In float, the square of a smaller radius underflows.
+        let points = radii.iter().filter(|&&r| r > 1e-17).map(|r| [0.75 * r, 0.5 * r]);
+        let points = Vec::from_iter(points.map(|point| point.map(|it| f64::from(it as f32))));
+        for text in ["norm([#, @])", "hypot(#, @)"] {
+            let radius = variable(0).with((text, |a, b| a.hypot(&b)), variable(1));
+            tally.check(&radius.then(kernel), &points, 2, |_| 0.0);
+        }
+    }
+    tally.assert_true(1.0);
+}
+
+#[test]
+fn a_cone_beside_terms_that_nearly_cancel_stays() {
+    let profiles: [Unary; 4] = [
+        ("(1 + #)*exp(-1.0001*#)", |r| (r.clone() * -1.0001).exp() * (r + 1_u32)),
+        ("(1 + two*#)*exp(-#)", |r| (-r.clone()).exp() * (r * 2_u32 + 1_u32)),
+        ("(1 + max(#, 0.01))*exp(-max(#, 0.01))", |r| matern(r.max(&exact(0.01)), 0)),
+        ("(1 + #)*exp(-# - (64*#)^14)", |r| {
+            matern(r.clone(), 0) * (-(r * 64_u32).pow(14_u32)).exp()
+        }),
+    ];
+    let mut tally = Tally::default();
+    for profile in profiles {
+        let radius = variable(0).with(("norm([#, @])", |a, b| a.hypot(&b)), variable(1));
+        let points = [[0.005, 0.005], [0.0125, 0.005]];
+        tally.check(&radius.then(profile), &points, 2, ABSOLUTE);
+    }
+    tally.assert_true(1.0);
+}
+
 #[test]
 fn saturation_laws_at_zero() {
     let laws: [Binary; 10] = [
@@ -545,6 +612,9 @@ fn large_factors_of_sums_whose_slopes_underflow() {
         for scaling in scalings {
             tally.check(&variable(0).then(sum).then(scaling), &points, 2, |_| 0.0);
         }
+        // A product's derivative uses the sum twice.
+        let growing = variable(0).then(sum).with(("@^1.75*#", |f, x| f * x.pow(1.75)), variable(0));
+        tally.check(&growing, &points, 2, |_| 0.0);
     }
     tally.assert_true(1.0);
 }
@@ -574,7 +644,14 @@ fn fractions_that_have_saturated() {
         a.clone() / (a + c)
     }
     let tiny = 2_f64.powi(-30);
-    let cases: [(Binary, _); 6] = [
+    let cases: [(Binary, _); 13] = [
+        (("#/(# + @)", share), [1e20, 3.0]),
+        (("#/(@ + #)", share), [3.0, 1e12]),
+        (("#*@/(# + @)", |x, y| y.clone() * share(x, y)), [1e9, 0.5]),
+        (("#/(# - @)", |x, y| share(x, -y)), [1e9, 0.5]),
+        (("#/(@ - four*#)", |x, y| share(x * -4_i32, y) / -4_i32), [1e9, 0.5]),
+        (("exp#/(exp# + exp@)", |x, y| share(x.exp(), y.exp())), [50.0, 1.0]),
+        (("log(exp# + exp@)", |x, y| (x.exp() + y.exp()).ln()), [50.0, 1.0]),
         (("#/(2^-30 + #)", |x, _| share(x, exact(1.0) >> 30)), [0.5, 1.0]),
         (("@*#/(# + two)", |x, y| y * share(x, exact(2.0))), [1e9, 3.0]),
         (
@@ -616,6 +693,35 @@ fn forces_and_tides_in_float() {
         }
     }
     assert!(compared > 300, "only {compared} points had a value in float");
+}
+
+#[test]
+fn huge_divisors_of_many_names() {
+    let laws = [
+        "1/r",
+        "1e20/r^2",
+        "1/s",
+        "1e20*s^-1.5",
+        "1e20*(x - a)/r^3",
+        "1/r + 1/norm([x, y, z, a, b])",
+    ];
+    let mut compared = 0;
+    for law in laws {
+        let text = format!("s = (x - a)^2 + (y - b)^2 + (z - c)^2; r = sqrt(s); {law}");
+        let gradient = compile(&text, "x, y, z, a, b, c").jacobian(None).unwrap();
+        for size in (0..13).chain((13..19).filter(|_| !law.contains("r^3"))) {
+            let point = [3.0, 1.0, 0.75, 0.5, -1.0, 2.0].map(|it| it * 10_f64.powi(size));
+            let mut rounded = [0.0; 6];
+            gradient.eval(&point.map(|it| it as f32), &[], &mut rounded).unwrap();
+            // In double, these sizes are far from the ends of the range.
+            for (exact, got) in super::eval(&gradient, &point).into_iter().zip(rounded) {
+                let error = (f64::from(got) - exact).abs();
+                assert!(error < 1e-4 * exact.abs() + 1e-38, "{law} at {point:?} has {got:e}");
+                compared += usize::from(exact.abs() > 1e-34);
+            }
+        }
+    }
+    assert!(compared > 500, "only {compared} were in range");
 }
 
 #[test]

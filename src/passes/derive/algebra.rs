@@ -245,6 +245,12 @@ impl<'a> Algebra<'a> {
         }
     }
 
+    /// Whether `term` is a constant, or just the speed of a variable.
+    pub fn is_speed(&self, term: Term) -> bool {
+        let is_input = |node| matches!(self.graph().node(node).op, Op::Input(_));
+        term.rate.is_none() && term.node.is_none_or(is_input)
+    }
+
     pub fn with_rate_applied(&mut self, term: Term) -> Result<Term> {
         let Some(rate) = term.rate else { return Ok(term) };
         let rest = Term { rate: None, ..term };

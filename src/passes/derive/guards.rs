@@ -49,7 +49,7 @@ impl Guards {
     pub fn partials(
         &mut self,
         algebra: &mut Algebra,
-        &Vertex { node, zero_is_pole, .. }: &Vertex,
+        &Vertex { node, zero_is_pole, rest, .. }: &Vertex,
         positions: &[usize],
     ) -> Result<Partials> {
         if matches!(algebra.operator(node), Some(Add | Sub | Neg)) {
@@ -64,10 +64,14 @@ impl Guards {
             self.open_roots.insert(algebra.facts(node).key);
         }
         let mut partials = algebra.partials(node, positions)?;
+        if let (Some(rest), 0) = (rest, positions[0]) {
+            let operands = [rest, algebra.operand(node, 1)];
+            partials.edges[0].factor = Term::node(algebra.operate(Div, &operands)?);
+        }
         self.has_steep = self.has_steep || steep_at(algebra, node).is_some();
         show_overflow(algebra, node, &mut partials)?;
         for (at, &position) in positions.iter().enumerate() {
-            let mut unless = level(algebra, node, position)?;
+            let mut unless = level(algebra, node, if rest.is_some() { 1 } else { position })?;
             if position == 0 && !is_length && !zero_is_pole && unless.is_none() {
                 unless = self.standstill(algebra, node)?;
                 if unless.is_some() {
@@ -129,9 +133,13 @@ pub(super) fn is_root(algebra: &mut Algebra, node: NodeId) -> bool {
     algebra.growth(node) == Growth::Length || algebra.root(node).is_some()
 }
 
+/// The square of a steep coordinate may have any slope at 0, so their length is no cone.
 fn is_length(algebra: &mut Algebra, node: NodeId) -> bool {
     algebra.growth(node) == Growth::Length
-        || algebra.root(node).is_some_and(|(of, degree)| degree == 2 && algebra.facts(of).squares)
+        || algebra.root(node).is_some_and(|(radicand, degree)| {
+            let Facts { squares, steep, .. } = algebra.facts(radicand);
+            degree == 2 && squares && !steep
+        })
 }
 
 /// Where a root or a `hypot` is 0, and not just because its squares underflow.

@@ -46,6 +46,17 @@ pub(super) fn is_alias(graph: &Graph, node: NodeId) -> bool {
     is_marked(graph, node, Operator::Add)
 }
 
+/// `condition + -0`, the test for a form that only rounds better than the general one.
+pub(super) fn refinement(algebra: &mut Algebra, condition: NodeId) -> Result<NodeId> {
+    alias(algebra, condition)
+}
+
+/// Whether `node` is a choice by such a test.
+pub(super) fn is_refinement(graph: &Graph, node: NodeId) -> bool {
+    matches!(graph.node(node).op, Op::Operator(Operator::If))
+        && is_alias(graph, graph.operands_of(node)[0])
+}
+
 /// `sign(u + -0)` is the slope of `abs(u)`, which at 0 is the mean of two sides. This gives `u`.
 pub(super) fn side_of(graph: &Graph, node: NodeId) -> Option<NodeId> {
     let operand = *graph.operands_of(node).first().filter(|_| is_call(graph, node, "sign"))?;
@@ -135,7 +146,9 @@ pub(super) fn general_forms(
         operands.clear();
         operands.extend(old.iter().map(|&operand| forms.image(operand)));
         if matches!(op, Op::Operator(Operator::If)) {
-            if exceptions != Exceptions::Keep && is_marked(graph, old[0], Operator::NotEqual) {
+            if exceptions != Exceptions::Keep && is_marked(graph, old[0], Operator::NotEqual)
+                || exceptions == Exceptions::Hide && is_refinement(graph, node)
+            {
                 forms.insert(node, operands[2]);
                 dropped = true;
                 continue;

@@ -21,7 +21,9 @@ mod loops;
 mod marks;
 mod motion;
 mod plan;
+mod profiles;
 mod rules;
+mod samples;
 mod seeds;
 mod series;
 mod sites;
@@ -196,7 +198,11 @@ fn sweep_rows(algebra: &mut Algebra, functions: &[NodeId], groups: &[usize]) -> 
                 divisor = partials.divisor.map(|it| algebra.node(it)).transpose()?;
             }
         }
-        fans.push(Fan { edges: first..edges.len() as u32, divisor });
+        fans.push(Fan {
+            edges: first..edges.len() as u32,
+            divisor,
+            defers_adjoint: vertex.defers_adjoint,
+        });
         if vertex.forward
             && !(vertex.can_wait && sweeper.would_spend_rate(index, guards.has_speeds))
         {
@@ -240,6 +246,7 @@ enum EdgeEnd {
 struct Fan {
     edges: Range<u32>,
     divisor: Option<NodeId>,
+    defers_adjoint: bool,
 }
 
 struct Sweeper<'a, 'b> {
@@ -300,17 +307,26 @@ impl Sweeper<'_, '_> {
         divisor: NodeId,
         plan: &SweepPlan,
     ) -> Result<Vec<(u32, Term)>> {
-        let (mut slopes, mut factor) = (BTreeMap::<_, [Term; 2]>::new(), Term::ZERO);
-        let last = plan.links(vertex).last().map(|it| plan.vertices[it.vertex as usize].node);
+        let (mut slopes, mut factors) = (BTreeMap::<_, [Term; 2]>::new(), [Term::ONE; 2]);
+        let (node, links) = (plan.vertices[vertex].node, plan.links(vertex));
         // A series in a root needs its negative powers to cancel exactly, which more roundings spoil.
         let has_series = self.is_higher && guards::is_root(self.algebra, divisor);
-        if last == Some(divisor) && !has_series {
-            let Range { start, end } = self.fans[vertex].edges;
-            factor = std::mem::replace(&mut self.edges[end as usize - 1].1.factor, Term::ONE);
-            self.fans[vertex].edges = end - 1..end;
-            slopes.extend(self.sweep(vertex)?.into_iter().map(|it| (it.0, [Term::ZERO, it.1])));
-            self.fans[vertex].edges = start..end - 1;
+        // Both operands of `a/(a + b)` are parts of its divisor.
+        let is_share = plan.vertices[vertex].rest.is_some();
+        let Range { start, mut end } = self.fans[vertex].edges;
+        for (side, link) in [1, 0].into_iter().zip(links.iter().rev()) {
+            let is_divisor = self.algebra.operand(node, link.position as usize) == divisor;
+            if !(is_share || side == 1 && is_divisor && !has_series) {
+                break;
+            }
+            end -= 1;
+            factors[side] = std::mem::replace(&mut self.edges[end as usize].1.factor, Term::ONE);
+            self.fans[vertex].edges = end..end + 1;
+            for (column, slope) in self.sweep(vertex)? {
+                slopes.entry(column).or_insert([Term::ZERO; 2])[side] = slope;
+            }
         }
+        self.fans[vertex].edges = start..end;
         for (column, slope) in self.sweep(vertex)? {
             slopes.entry(column).or_insert([Term::ZERO; 2])[0] = slope;
         }
@@ -319,14 +335,17 @@ impl Sweeper<'_, '_> {
         let is_variable = Variable::of(&algebra.graph().node(divisor).op).is_some();
         let mut gradient = Vec::with_capacity(slopes.len());
         for (column, [of_dividend, of_divisor]) in slopes.into_iter().rev() {
-            let term = if of_dividend.is_zero() {
-                let rate = algebra.shared_quotient(of_divisor, divisor, several)?.as_rate();
-                algebra.product(factor, rate)?
+            let term = if of_dividend.is_zero() || is_share && of_divisor.is_zero() {
+                let side = usize::from(of_dividend.is_zero());
+                let rate =
+                    algebra.shared_quotient([of_dividend, of_divisor][side], divisor, several)?;
+                algebra.product(factors[side], rate.as_rate())?
             } else {
-                let share = algebra.product(factor, of_divisor)?;
+                let of_dividend = algebra.product(factors[0], of_dividend)?;
+                let share = algebra.product(factors[1], of_divisor)?;
                 let sum = algebra.plus(of_dividend, share)?;
                 // Only then is the sum about as large as the quotient, and so as far from underflow.
-                if (is_variable || of_divisor.is_constant()) && !of_divisor.is_zero() {
+                if (is_variable || algebra.is_speed(of_divisor)) && !of_divisor.is_zero() {
                     let rate = algebra.shared_quotient(Term::ONE, divisor, several)?.as_rate();
                     algebra.product(sum, rate)?
                 } else {
@@ -366,20 +385,35 @@ impl Sweeper<'_, '_> {
 
     /// Passes the adjoint of `vertex`, which holds in `scope`, along its edges.
     fn spread(&mut self, vertex: usize, scope: BranchScope, adjoint: Term) -> Result<()> {
-        let Fan { edges, divisor } = &self.fans[vertex];
+        let Fan { edges, divisor, defers_adjoint } = &self.fans[vertex];
         let edges = &self.edges[edges.start as usize..edges.end as usize];
-        self.algebra.count_steps(edges.len())?;
-        let (mut adjoint, mut divisor) = (adjoint, divisor.map(Term::node));
-        // With one edge and a constant adjoint, `factor/divisor` below saves the reciprocal.
-        if let Some(divisor) = divisor.take_if(|_| edges.len() > 1 || !adjoint.is_constant()) {
-            adjoint = self.algebra.quotient(adjoint, divisor)?;
-        }
-        for &(target, Partial { factor, condition }) in edges {
+        let (algebra, mut divided) = (&mut *self.algebra, None);
+        algebra.count_steps(edges.len())?;
+        for (at, &(target, Partial { factor, condition })) in (1..).zip(edges) {
             let scope = condition.map_or(scope, |condition| self.branches.open(scope, condition));
-            let mut share = (scope, self.algebra.product(adjoint, factor)?);
-            if let Some(divisor) = divisor {
-                share.1 = self.algebra.quotient(share.1, divisor)?;
-            }
+            let share = match *divisor {
+                None if *defers_adjoint => {
+                    let last = algebra.with_rate_applied(adjoint)?.as_rate();
+                    algebra.product(last, factor)?
+                }
+                Some(divisor) if *defers_adjoint && at == edges.len() => {
+                    let last = algebra.product(adjoint, factor)?;
+                    let last = algebra.with_rate_applied(last)?.as_rate();
+                    algebra.quotient(last, Term::node(divisor))?
+                }
+                None => algebra.product(adjoint, factor)?,
+                // With one edge and a constant adjoint, `factor/divisor` saves the reciprocal.
+                Some(divisor) if edges.len() == 1 && adjoint.is_constant() => {
+                    let share = algebra.product(adjoint, factor)?;
+                    algebra.quotient(share, Term::node(divisor))?
+                }
+                Some(divisor) => {
+                    let known = divided
+                        .map_or_else(|| algebra.quotient(adjoint, Term::node(divisor)), Ok)?;
+                    algebra.product(*divided.insert(known), factor)?
+                }
+            };
+            let share = (scope, share);
             if !share.1.is_zero() {
                 self.pending.push((target, self.shares.len() as u32));
                 self.shares.push(share);

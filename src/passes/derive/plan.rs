@@ -3,13 +3,15 @@
 use super::algebra::Algebra;
 use super::marks::literal;
 use super::rules::{Flow, arguments};
-use super::stand_ins::{self, divisor_of};
+use super::stand_ins::{self, Forms, divisor_of};
 use crate::base::error::Result;
 use crate::graph::builtins::Growth;
 use crate::graph::{NodeId, NodeMap, Op, Operator};
 
 /// With this many variables or fewer, forward mode is the better way through branches and poles.
 const FEW_VARIABLES: u32 = 4;
+/// Each user of a slope that waits forms it anew, so a shared one waits only up to this size.
+const SMALL: u32 = 16;
 
 /// A set of rows or columns, exact while their indices are below 64.
 #[derive(Clone, Copy, Default)]
@@ -44,15 +46,21 @@ pub(super) struct Vertex {
     pub forward: bool,
     /// Whether its one slope could as well be formed after a factor that its users give it.
     pub can_wait: bool,
+    /// Whether its adjoint waits for the slopes of its operand, which may be huge.
+    pub defers_adjoint: bool,
     /// Whether its gradient serves several sweeps.
     pub is_shared: bool,
     /// Whether it reaches a requirement.
     pub can_fail: bool,
     /// Whether it takes its derivative whole from its one link.
     pub has_stand_in: bool,
+    /// The `b` of a quotient `a/(a + b)`, if its second link leads there and not to the sum.
+    pub rest: Option<NodeId>,
     /// Whether the functions that use it are not finite where it is 0.
     pub zero_is_pole: bool,
     columns: Sketch,
+    /// How many vertices a sweep from it could come to, or more.
+    size: u32,
     first_link: u32,
 }
 
@@ -66,6 +74,8 @@ struct Arrivals {
     through_pole: bool,
     /// Whether a factor that may be large lies ahead, with only sums between.
     is_scaled: bool,
+    /// Whether some route divides by it, so that its adjoint is tiny where it is huge.
+    is_divided: bool,
     /// Whether some route has a condition.
     in_branch: bool,
     /// Whether some route can turn an infinity here into a finite value.
@@ -92,7 +102,7 @@ pub(super) struct SweepPlan {
 
 impl SweepPlan {
     pub fn new(algebra: &mut Algebra, functions: &[NodeId]) -> Result<Self> {
-        let (reached, stand_ins) = stand_ins::walk(algebra, functions)?;
+        let (reached, Forms { stand_ins, shares }) = stand_ins::walk(algebra, functions)?;
         let (graph, seeds) = (algebra.graph(), algebra.seeds);
         let mut plan = Self { vertices: Vec::with_capacity(reached.len()), ..Self::default() };
         for node in reached {
@@ -100,9 +110,12 @@ impl SweepPlan {
             let own = seeds.of(op).iter().map(|seed| Sketch::of(seed.column).0);
             let mut columns = Sketch(own.fold(0, |all, one| all | one));
             let mut can_fail = matches!(op, Op::Require(_));
-            let first_link = plan.links.len() as u32;
+            let (first_link, mut size) = (plan.links.len() as u32, 1);
             let stand_in = stand_ins.get(&node).map(std::slice::from_ref);
-            for (position, operand) in (0..).zip(stand_in.unwrap_or(arguments(graph, node))) {
+            let (share, arguments) = (shares.get(&node), arguments(graph, node));
+            can_fail |= share.is_some() && plan.vertices[plan.index_of(arguments[1])].can_fail;
+            let operands = stand_in.or(share.map(|it| &it[..])).unwrap_or(arguments);
+            for (position, operand) in (0..).zip(operands) {
                 let vertex = plan.indices[operand];
                 let operand = &plan.vertices[vertex as usize];
                 can_fail |= operand.can_fail;
@@ -113,12 +126,14 @@ impl SweepPlan {
                     }
                 {
                     columns.0 |= operand.columns.0;
+                    size = operand.size.saturating_add(size);
                     plan.links.push(Link { position, vertex, flow });
                 }
             }
             plan.indices.insert(node, plan.vertices.len() as u32);
-            let vertex = Vertex { node, can_fail, columns, first_link, ..Vertex::default() };
-            plan.vertices.push(Vertex { has_stand_in: stand_in.is_some(), ..vertex });
+            let vertex = Vertex { node, can_fail, columns, size, first_link, ..Vertex::default() };
+            let rest = share.map(|it| it[1]);
+            plan.vertices.push(Vertex { has_stand_in: stand_in.is_some(), rest, ..vertex });
         }
         plan.choose_modes(algebra, functions, seeds.of_variables.len() <= functions.len());
         Ok(Self { stand_ins, ..plan })
@@ -150,11 +165,11 @@ impl SweepPlan {
             let few = columns <= FEW_VARIABLES;
             let cheaper = columns <= rows.count() && (columns < u64::BITS || tall);
             let branches = self.links(index).iter().any(|link| link.flow == Flow::Branch);
-            let Vertex { node, has_stand_in, .. } = self.vertices[index];
+            let Vertex { node, has_stand_in, rest, .. } = self.vertices[index];
             let divisor = divisor_of(algebra, node).filter(|_| !has_stand_in);
             // In reverse, the adjoint of a huge operand would underflow before it met its slope.
-            let divides =
-                few && columns > 1 && !has_stand_in && shrinks_huge_operand(algebra, node, divisor);
+            let shrinks =
+                columns > 1 && !has_stand_in && shrinks_huge_operand(algebra, node, divisor);
             // In reverse, the tiny factors of a Hessian's terms would meet before the large ones came.
             let scales = few && functions.len() > 1 && {
                 let facts = algebra.facts(node);
@@ -163,16 +178,22 @@ impl SweepPlan {
             // Forward mode sums slopes before a pole's infinite factor multiplies them, so slopes
             // that cancel exactly never become `inf - inf`.
             let forward = columns == 1
-                || (few && (own.through_pole || branches || divides || scales))
+                || (few && (own.through_pole || branches || shrinks || scales))
                 || (by_several_routes && (cheaper || (few && in_branch)));
             (self.vertices[index].needed, self.vertices[index].forward) = (true, forward);
+            // Each row pays a product for each column, which would nearly double a Hessian.
+            self.vertices[index].defers_adjoint = shrinks
+                && rows.count() < columns
+                && !forward
+                && (divisor.is_some() || own.is_divided && algebra.root(node).is_some());
             let operator = algebra.operator(node).filter(|_| !has_stand_in);
             let is_sum = matches!(operator, Some(Operator::Add | Operator::Sub | Operator::Neg));
             let is_product = matches!(operator, Some(Operator::Mul | Operator::Div));
             self.vertices[index].can_wait = (is_sum || is_product)
                 && columns == 1
                 && own.is_scaled
-                && !(by_several_routes || own.through_pole);
+                && !own.through_pole
+                && (!by_several_routes || self.vertices[index].size <= SMALL);
             let (keeps_infinity, keeps_zero) = passes_on(algebra, node);
             self.vertices[index].zero_is_pole = !own.absorbs_zero;
             self.vertices[index].is_shared = by_several_routes;
@@ -185,6 +206,7 @@ impl SweepPlan {
                 operand.add(rows, if link.flow == Flow::Branch { branch } else { route });
                 operand.in_branch |= link.flow == Flow::Branch || (in_branch && !forward);
                 operand.through_pole |= link.flow == Flow::Pole;
+                operand.is_divided |= own.is_divided || divisor == Some(link.position as usize);
                 operand.is_scaled |= match operator {
                     Some(Operator::Mul) => {
                         !algebra.operand_facts(node, 1 - link.position as usize).falls
@@ -192,7 +214,7 @@ impl SweepPlan {
                     Some(Operator::Div) => !algebra.operand_facts(node, 1).moves,
                     _ => is_sum && own.is_scaled,
                 };
-                if has_stand_in {
+                if has_stand_in || rest.is_some() {
                     (operand.absorbs_infinity, operand.absorbs_zero) = (true, true);
                 } else if divisor == Some(link.position as usize) {
                     operand.absorbs_infinity = true;

@@ -141,6 +141,7 @@ impl Algebra<'_> {
             _ if marks::is_extreme_power(self.graph(), node) => rule(EXTREME_POWER),
             Op::Operator(Operator::Sub) => rule("1; -1"),
             Op::Operator(Operator::Neg) => rule("-1"),
+            Op::Operator(Operator::Mul) if inputs[0] == inputs[1] => rule("2*a; 0"),
             Op::Operator(Operator::Mul) => rule("b; a"),
             Op::Operator(Operator::Div) => rule("1; -value; b"),
             Op::Operator(Operator::Pow) => power_rule(self, inputs[0], inputs[1]).and_then(rule),

@@ -1,7 +1,7 @@
 //! A formula as a Laurent series in the root that is 0, with a node for each coefficient.
 //!
 //! Which root that is shows only when the program runs. One that is not 0 is a plain function, and
-//! its negative powers have coefficients of 0.
+//! its negative powers have coefficients of 0. For `profiles`, the root is known and the series is Taylor's.
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,7 @@ use super::rules::is_condition;
 use super::sites::{LOWEST_POWER, Sites};
 use crate::base::error::Result;
 use crate::graph::Operator::*;
+use crate::graph::builtins::{Body, Growth};
 use crate::graph::{NodeId, NodeMap, Op};
 
 /// How a root behaves where it is 0.
@@ -60,6 +61,17 @@ impl<'a, 'b> Series<'a, 'b> {
     /// The value of `node` as the root goes to 0: infinite if a negative power remains.
     pub fn limit(&mut self, node: NodeId) -> Result<Term> {
         self.want_value(node);
+        self.make_wanted()?;
+        self.value(node, f64::INFINITY)
+    }
+
+    pub fn coefficient(&mut self, node: NodeId, power: i32) -> Result<Term> {
+        self.get(Of::Node(node), power);
+        self.make_wanted()?;
+        Ok(self.get(Of::Node(node), power))
+    }
+
+    fn make_wanted(&mut self) -> Result<()> {
         while let Some(&wanted) = self.pending.last() {
             if !self.coefficients.contains_key(&wanted) {
                 self.waiting = self.pending.len();
@@ -69,12 +81,15 @@ impl<'a, 'b> Series<'a, 'b> {
             }
             self.pending.pop();
         }
-        self.value(node, f64::INFINITY)
+        Ok(())
     }
 
     /// A coefficient. One that is not made yet is asked for, and is 0 meanwhile.
     fn get(&mut self, of: Of, power: i32) -> Term {
         if let Of::Node(node) = of {
+            if let Some((_, unit)) = self.sites.centre.filter(|centre| centre.0 == node) {
+                return if power == 1 { unit } else { Term::ZERO };
+            }
             let dependence = self.sites.of(self.algebra, node);
             if power < dependence.lowest || power > 0 && !dependence.has_series {
                 return Term::ZERO;
@@ -152,7 +167,7 @@ impl<'a, 'b> Series<'a, 'b> {
             let one = if power == 0 { Term::ONE } else { Term::ZERO };
             let (at_zero, elsewhere) = match power {
                 -1 => (rate, Some(Term::ZERO)),
-                _ => (Term::ZERO, self.quotient(of, one, root, power)?),
+                _ => (Term::ZERO, self.quotient(of, one, (root, 0), power)?),
             };
             return elsewhere.map(|it| self.algebra.choose(condition, at_zero, it)).transpose();
         }
@@ -171,8 +186,16 @@ impl<'a, 'b> Series<'a, 'b> {
             Op::Operator(Neg) => vec![[-Term::ONE, self.get(operand(0), power)]],
             Op::Require(_) | Op::After => vec![[Term::ONE, self.get(operand(1), power)]],
             Op::Operator(Div) if !self.sites.is_root(self.algebra, operands[1]) => {
-                let dividend = self.get(operand(0), power);
-                return self.quotient(of, dividend, operands[1], power);
+                // In a Taylor series, the powers that both operands lack are divided out.
+                let orders = if self.sites.centre.is_some() { 0..-LOWEST_POWER } else { 0..0 };
+                let is_known = |at: &i32| !self.get(operand(1), *at).is_zero() || self.has_asked();
+                let order = orders.into_iter().find(is_known).unwrap_or(0);
+                let is_pole = (0..order).any(|at| !self.get(operand(0), at).is_zero());
+                let dividend = match is_pole {
+                    true => self.algebra.constant(f64::NAN)?,
+                    false => self.get(operand(0), power + order),
+                };
+                return self.quotient(of, dividend, (operands[1], order), power);
             }
             Op::Operator(operator @ (Mul | Div)) => {
                 let b = if operator == Mul { operand(1) } else { Of::Inverse(operands[1]) };
@@ -194,24 +217,28 @@ impl<'a, 'b> Series<'a, 'b> {
         (!self.has_asked()).then(|| self.sum_of_products(pairs)).transpose()
     }
 
-    /// A coefficient of `quotient` by long division.
+    /// A coefficient of `quotient` by long division. The divisor starts at the power `order`.
     fn quotient(
         &mut self,
         quotient: Of,
         dividend: Term,
-        divisor: NodeId,
+        (divisor, order): (NodeId, i32),
         power: i32,
     ) -> Result<Option<Term>> {
         // A root that is not 0 has a reciprocal without negative powers.
         let lowest = if let Of::Inverse(_) = quotient { 0 } else { self.lowest(quotient) };
-        let pairs = self.pairs(Of::Node(divisor), 1, quotient, lowest, power);
+        let pairs = self.pairs(Of::Node(divisor), order + 1, quotient, lowest, power + order);
         self.want_value(divisor);
         if self.has_asked() {
             return Ok(None);
         }
         let taken = self.sum_of_products(pairs)?;
-        let (rest, divisor) =
-            (self.algebra.plus(dividend, -taken)?, self.value(divisor, f64::NAN)?);
+        let rest = self.algebra.plus(dividend, -taken)?;
+        let divisor = match self.sites.centre {
+            Some(_) if rest.is_zero() => return Ok(Some(rest)),
+            Some(_) => self.get(Of::Node(divisor), order),
+            None => self.value(divisor, f64::NAN)?,
+        };
         self.algebra.quotient(rest, divisor).map(Some)
     }
 
@@ -228,12 +255,38 @@ impl<'a, 'b> Series<'a, 'b> {
                 self.value(operand, f64::NAN).and_then(|value| self.algebra.node(value))?
             });
         }
+        if self.sites.centre.is_some()
+            && let Some(value) = self.plain_value(node, &values)
+        {
+            return Ok(Some(value));
+        }
         let mut value = self.algebra.repeat(node, &values)?;
         if self.side != 0.0 && side_of(self.algebra.graph(), node).is_some() {
             let side = self.algebra.number(self.side)?;
             value = self.algebra.operate(If, &[value, value, side])?;
         }
         Ok(Some(Term::node(value)))
+    }
+
+    /// That of `node` on these operands, if it needs no operation: zeros must show as such.
+    fn plain_value(&mut self, node: NodeId, operands: &[NodeId]) -> Option<Term> {
+        let first = self.algebra.term(operands[0]);
+        let exponent = self.algebra.facts(operands[operands.len() - 1]).constant;
+        let graph = self.algebra.graph();
+        let at = [(Term::ZERO, 0.0), (Term::ONE, 1.0)];
+        let argument = at.iter().find(|it| it.0 == first).map(|it| it.1);
+        let value = match graph.node(node).op {
+            _ if marks::is_alias(graph, node) => return Some(first),
+            _ if marks::is_domain_bound(graph, graph.node(node)) => return Some(first),
+            Op::Operator(Pow) if argument == Some(1.0) || exponent > Some(0.0) => argument?,
+            Op::Call(builtin) => match (builtin.growth, builtin.body) {
+                (Growth::Power(0.0..), _) => argument?,
+                (_, Body::Kernel(kernel)) if operands.len() == 1 => kernel.eval(argument?, 0.0),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        at.iter().find(|it| it.1 == value).map(|it| it.0)
     }
 
     /// From `v' = slope*u'`: `k v[k]` is the sum of `j u[j] slope[k - j]`.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::algebra::Algebra;
+use super::algebra::{Algebra, Term};
 use super::facts::Facts;
 use super::guards::steep_at;
 use super::marks::{is_alias, side_of};
@@ -122,6 +122,8 @@ pub(super) struct Sites {
     end: usize,
     /// Whether the entries go into a loop, where later turns may square a mean of two sides.
     pub are_carried: bool,
+    /// For a plain Taylor series, which has no sites: the node that it is in, and that node's unit.
+    pub centre: Option<(NodeId, Term)>,
     known: NodeMap<Dependence>,
 }
 
@@ -131,8 +133,18 @@ impl Sites {
             roots,
             end: algebra.graph().nodes().len(),
             are_carried: false,
+            centre: None,
             known: NodeMap::default(),
         }
+    }
+
+    /// For series in `centre`, with the nodes `fixed` at their own values.
+    pub fn around(centre: NodeId, unit: Term, fixed: &[NodeId]) -> Self {
+        let mut known = NodeMap::default();
+        fixed.iter().for_each(|&node| known.insert(node, Dependence::default()));
+        known
+            .insert(centre, Dependence { has_series: true, has_limit: true, ..Default::default() });
+        Self { roots: None, end: 0, are_carried: false, centre: Some((centre, unit)), known }
     }
 
     pub fn of(&mut self, algebra: &mut Algebra, root: NodeId) -> Dependence {

@@ -9,6 +9,7 @@ use super::algebra::Algebra;
 use super::facts::is_negation;
 use super::guards::is_at;
 use super::marks;
+use super::profiles::Profiles;
 use super::ties::Kinks;
 use crate::base::error::Result;
 use crate::graph::Operator::{self, *};
@@ -19,29 +20,38 @@ use crate::graph::{NodeId, NodeMap, Op};
 /// in accuracy.
 const LARGE: f64 = 1024.0;
 
-/// The nodes that the functions need, operands first, and the node whose derivative serves for
-/// another's.
-pub(super) fn walk(
-    algebra: &mut Algebra,
-    functions: &[NodeId],
-) -> Result<(Vec<NodeId>, NodeMap<NodeId>)> {
+#[derive(Default)]
+pub(super) struct Forms {
+    /// The node whose derivative serves for another's.
+    pub stand_ins: NodeMap<NodeId>,
+    /// The `a` and `b` of each quotient `a/(a + b)` that counts as a function of those two.
+    pub shares: NodeMap<[NodeId; 2]>,
+}
+
+/// The nodes that the functions need, operands first, and their other forms.
+pub(super) fn walk(algebra: &mut Algebra, functions: &[NodeId]) -> Result<(Vec<NodeId>, Forms)> {
     let reached = algebra.graph().reached_from(functions.iter().copied());
-    let (mut nodes, mut stand_ins) = (Vec::with_capacity(reached.len()), NodeMap::default());
+    let (mut nodes, mut forms) = (Vec::with_capacity(reached.len()), Forms::default());
     algebra.forget_numbers();
     let (mut reciprocals, kinks) = (NodeMap::default(), Kinks::among(algebra, &reached));
+    let mut profiles = Profiles::default();
     for node in reached {
         let first = algebra.graph().nodes().len() as u32;
-        let found = match stand_in(algebra, &mut reciprocals, &kinks, node)? {
-            None => by_complement(algebra, &mut stand_ins, node)?,
-            found => found,
-        };
+        algebra.place_at(node);
+        let mut found = profiles.stand_in(algebra, node)?;
+        if found.is_none() {
+            found = stand_in(algebra, &mut reciprocals, &kinks, node)?;
+        }
+        if found.is_none() {
+            found = as_share(algebra, &mut forms.shares, node)?;
+        }
         if let Some(stand_in) = found {
             nodes.extend((first..=stand_in.0).map(NodeId));
-            stand_ins.insert(node, stand_in);
+            forms.stand_ins.insert(node, stand_in);
         }
         nodes.push(node);
     }
-    Ok((nodes, stand_ins))
+    Ok((nodes, forms))
 }
 
 fn stand_in(
@@ -50,7 +60,6 @@ fn stand_in(
     kinks: &Kinks,
     node: NodeId,
 ) -> Result<Option<NodeId>> {
-    algebra.place_at(node);
     match algebra.operator(node) {
         Some(Add | Sub | Neg) => Ok(None),
         _ if let Some(power) = without_root(algebra, node)? => Ok(Some(power)),
@@ -63,42 +72,49 @@ fn stand_in(
     }
 }
 
-/// `v*a/(a + c)` for a fixed `c`, in which `a/(a + c)` takes its slope from `-c/(a + c)`. Its own is
-/// a difference that has no digits left where `a` is large.
-fn by_complement(
+/// `v*a/(a + b)`, in which the slope of `a/(a + b)` by `a` is `b/(a + b)^2`. By way of the sum it is a
+/// difference that has no digits left where `a` is large.
+fn as_share(
     algebra: &mut Algebra,
-    stand_ins: &mut NodeMap<NodeId>,
+    shares: &mut NodeMap<[NodeId; 2]>,
     node: NodeId,
 ) -> Result<Option<NodeId>> {
     let Some([dividend, divisor]) = as_fraction(algebra, node) else { return Ok(None) };
     let is_bound = marks::is_domain_bound(algebra.graph(), algebra.graph().node(divisor));
     let sum = if is_bound { algebra.operand(divisor, 0) } else { divisor };
-    if algebra.operator(sum) != Some(Add) {
+    if !matches!(algebra.operator(sum), Some(Add | Sub)) {
         return Ok(None);
     }
-    let [mut term, mut fixed] = [0, 1].map(|position| algebra.operand(sum, position));
-    if algebra.facts(fixed).moves {
-        std::mem::swap(&mut term, &mut fixed);
+    let mut readings = vec![(dividend, None)];
+    if algebra.operator(dividend) == Some(Mul) {
+        let [a, b] = [0, 1].map(|position| algebra.operand(dividend, position));
+        readings.extend([(a, Some(b)), (b, Some(a))]);
     }
-    if algebra.facts(fixed).moves || !algebra.facts(term).moves {
-        return Ok(None);
+    for (term, factor) in readings {
+        if algebra.facts(term).moves
+            && let Some(at) =
+                (0..2).find(|&at| is_multiple(algebra, algebra.operand(sum, at), term))
+        {
+            let mut rest = algebra.operand(sum, 1 - at);
+            if at == 0 && algebra.operator(sum) == Some(Sub) {
+                rest = algebra.operate(Neg, &[rest])?;
+            }
+            let share = algebra.operate(Div, &[term, divisor])?;
+            shares.insert(share, [term, rest]);
+            return factor.map_or(Ok(share), |it| algebra.operate(Mul, &[it, share])).map(Some);
+        }
     }
-    let key = algebra.facts(term).key;
-    let factor = if algebra.facts(dividend).key == key {
-        None
-    } else if algebra.operator(dividend) == Some(Mul)
-        && let Some(at) = (0..2).find(|&at| algebra.operand_facts(dividend, at).key == key)
-    {
-        Some(algebra.operand(dividend, 1 - at))
-    } else {
-        return Ok(None);
-    };
-    let complement = algebra.operate(Div, &[fixed, divisor])?;
-    let complement = algebra.operate(Neg, &[complement])?;
-    let Some(factor) = factor else { return Ok(Some(complement)) };
-    let share = algebra.operate(Div, &[term, divisor])?;
-    stand_ins.insert(share, complement);
-    algebra.operate(Mul, &[factor, share]).map(Some)
+    Ok(None)
+}
+
+/// Whether `node` is `term`, or that times a factor which does not move.
+fn is_multiple(algebra: &mut Algebra, node: NodeId, term: NodeId) -> bool {
+    let (key, operator) = (algebra.facts(term).key, algebra.operator(node));
+    let factors = if operator == Some(Mul) { 2 } else { usize::from(operator == Some(Div)) };
+    algebra.facts(node).key == key
+        || (0..factors).any(|at| {
+            algebra.operand_facts(node, at).key == key && !algebra.operand_facts(node, 1 - at).moves
+        })
 }
 
 /// The `a` and `b` of `a/b`, or of `a*(1/b)`, which is how a derivative has it.
@@ -228,6 +244,7 @@ fn with_sides(algebra: &mut Algebra, node: NodeId) -> Result<Option<NodeId>> {
 pub(super) fn is_cleared_form(algebra: &Algebra, node: NodeId, stand_in: NodeId) -> bool {
     let graph = algebra.graph();
     algebra.operator(stand_in) == Some(If)
+        && !marks::is_refinement(graph, stand_in)
         && graph.operands_of(node) != graph.operands_of(algebra.operand(stand_in, 2))
 }
 
