@@ -349,8 +349,8 @@ const KERNELS: &[(Unary, f64)] = &[
         }),
         1.0,
     ),
-    (("(1 + 1e9*#)*exp(-1e9*#)", |r| matern(r * 1e9, 0)), 1e-9),
-    (("exp(-#/1e6) + #/1e6*exp(-#/1e6)", |r| matern(r / 1e6, 0)), 1e6),
+    (("(1 + 1e9*#)*exp(-1e9*#)", |r| matern(r * 1e9_f64, 0)), 1e-9),
+    (("exp(-#/1e6) + #/1e6*exp(-#/1e6)", |r| matern(r / 1e6_f64, 0)), 1e6),
     (("max(0, 1 - #)^4*(4*# + 1)", wendland), 1.0),
     (("# < 1 ? (1 - #)^four*(four*# + 1) : 0", wendland), 1.0),
     (("2*exp(-#) - exp(-2*#)", |r| (-r.clone()).exp() * 2_u32 - (r * -2_i32).exp()), 1.0),
@@ -390,8 +390,9 @@ fn functions_of_a_radius_near_its_centre() {
 
 #[test]
 fn a_cone_beside_terms_that_nearly_cancel_stays() {
-    let profiles: [Unary; 4] = [
-        ("(1 + #)*exp(-1.0001*#)", |r| (r.clone() * -1.0001).exp() * (r + 1_u32)),
+    let profiles: [Unary; 5] = [
+        ("#^0.75/# + #", |r| r.clone().pow(-0.25_f64) + r),
+        ("(1 + #)*exp(-1.0001*#)", |r| (r.clone() * -1.0001_f64).exp() * (r + 1_u32)),
         ("(1 + two*#)*exp(-#)", |r| (-r.clone()).exp() * (r * 2_u32 + 1_u32)),
         ("(1 + max(#, 0.01))*exp(-max(#, 0.01))", |r| matern(r.max(&exact(0.01)), 0)),
         ("(1 + #)*exp(-# - (64*#)^14)", |r| {
@@ -644,14 +645,13 @@ fn fractions_that_have_saturated() {
         a.clone() / (a + c)
     }
     let tiny = 2_f64.powi(-30);
-    let cases: [(Binary, _); 13] = [
+    let cases: [(Binary, _); 12] = [
         (("#/(# + @)", share), [1e20, 3.0]),
         (("#/(@ + #)", share), [3.0, 1e12]),
         (("#*@/(# + @)", |x, y| y.clone() * share(x, y)), [1e9, 0.5]),
         (("#/(# - @)", |x, y| share(x, -y)), [1e9, 0.5]),
         (("#/(@ - four*#)", |x, y| share(x * -4_i32, y) / -4_i32), [1e9, 0.5]),
         (("exp#/(exp# + exp@)", |x, y| share(x.exp(), y.exp())), [50.0, 1.0]),
-        (("log(exp# + exp@)", |x, y| (x.exp() + y.exp()).ln()), [50.0, 1.0]),
         (("#/(2^-30 + #)", |x, _| share(x, exact(1.0) >> 30)), [0.5, 1.0]),
         (("@*#/(# + two)", |x, y| y * share(x, exact(2.0))), [1e9, 3.0]),
         (

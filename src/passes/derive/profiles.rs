@@ -176,7 +176,8 @@ impl Profiles {
     ) -> Result<Option<NodeId>> {
         let mut lengths = Vec::new();
         for length in piece.lengths(algebra)? {
-            lengths.push((self.samples.of_term(algebra, length)?.abs(), length));
+            let size = self.samples.of_term(algebra, length)?.abs();
+            lengths.extend(size.is_normal().then_some((size, length)));
         }
         lengths.sort_by(|a, b| a.0.total_cmp(&b.0));
         // In units of the least, the coefficients stay within the range of floats.
@@ -185,7 +186,9 @@ impl Profiles {
         if is_flat {
             coefficients[1] = Term::ZERO;
         }
-        let variable = algebra.quotient(Term::node(piece.radius), unit)?;
+        // The next derivative must not take the polynomial for a profile.
+        let radius = marks::alias(algebra, piece.radius)?;
+        let variable = algebra.quotient(Term::node(radius), unit)?;
         let mut polynomial = Term::ZERO;
         for coefficient in coefficients.into_iter().rev() {
             let higher = algebra.product(polynomial, variable)?;

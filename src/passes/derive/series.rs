@@ -45,6 +45,8 @@ pub(super) struct Series<'a, 'b> {
     pending: Vec<(Of, i32)>,
     /// How many were wanted when the one at hand was begun.
     waiting: usize,
+    /// The nodes from here on are made for the series.
+    end: usize,
 }
 
 impl<'a, 'b> Series<'a, 'b> {
@@ -55,7 +57,8 @@ impl<'a, 'b> Series<'a, 'b> {
         side: f64,
     ) -> Self {
         let (coefficients, slopes) = (FxHashMap::default(), NodeMap::default());
-        Self { algebra, sites, zeros, side, coefficients, slopes, pending: Vec::new(), waiting: 0 }
+        let (pending, end) = (Vec::new(), algebra.graph().nodes().len());
+        Self { algebra, sites, zeros, side, coefficients, slopes, pending, waiting: 0, end }
     }
 
     /// The value of `node` as the root goes to 0: infinite if a negative power remains.
@@ -186,8 +189,10 @@ impl<'a, 'b> Series<'a, 'b> {
             Op::Operator(Neg) => vec![[-Term::ONE, self.get(operand(0), power)]],
             Op::Require(_) | Op::After => vec![[Term::ONE, self.get(operand(1), power)]],
             Op::Operator(Div) if !self.sites.is_root(self.algebra, operands[1]) => {
-                // In a Taylor series, the powers that both operands lack are divided out.
-                let orders = if self.sites.centre.is_some() { 0..-LOWEST_POWER } else { 0..0 };
+                // In a Taylor series, the powers that both operands lack are divided out. In a slope
+                // such as `value/a` they are not, or each term would wait for a higher one.
+                let is_written = self.sites.centre.is_some() && node.index() < self.end;
+                let orders = if is_written { 0..-LOWEST_POWER } else { 0..0 };
                 let is_known = |at: &i32| !self.get(operand(1), *at).is_zero() || self.has_asked();
                 let order = orders.into_iter().find(is_known).unwrap_or(0);
                 let is_pole = (0..order).any(|at| !self.get(operand(0), at).is_zero());
@@ -234,11 +239,14 @@ impl<'a, 'b> Series<'a, 'b> {
         }
         let taken = self.sum_of_products(pairs)?;
         let rest = self.algebra.plus(dividend, -taken)?;
-        let divisor = match self.sites.centre {
-            Some(_) if rest.is_zero() => return Ok(Some(rest)),
-            Some(_) => self.get(Of::Node(divisor), order),
-            None => self.value(divisor, f64::NAN)?,
+        let is_taylor = self.sites.centre.is_some();
+        let divisor = match is_taylor {
+            true => self.get(Of::Node(divisor), order),
+            false => self.value(divisor, f64::NAN)?,
         };
+        if is_taylor && rest.is_zero() && !divisor.is_zero() {
+            return Ok(Some(rest));
+        }
         self.algebra.quotient(rest, divisor).map(Some)
     }
 
