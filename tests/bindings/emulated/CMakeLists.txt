@@ -66,4 +66,7 @@ if(WIN32)
   add_executable(dll dll.c)
   target_include_directories(dll PRIVATE $<TARGET_PROPERTY:hotexpr::hotexpr,INTERFACE_INCLUDE_DIRECTORIES>)
   add_run(dll best)
+  add_test(NAME renamed COMMAND "${CMAKE_NM}" --extern-only --defined-only $<TARGET_FILE:hotexpr::static>)
+  set_tests_properties(renamed PROPERTIES PASS_REGULAR_EXPRESSION " T hotexpr_fma\n"
+    FAIL_REGULAR_EXPRESSION " T (ceil|floor|rint|round|trunc|fma|fmod|pow)f?\n")
 endif()
