@@ -30,7 +30,7 @@ endif()
 
 if(APPLE)
   set(system_libraries "")
-  target_link_options(hotexpr PRIVATE LINKER:-dead_strip)
+  target_link_options(hotexpr PRIVATE LINKER:-dead_strip "LINKER:-exported_symbols_list,${symbol_file}")
 elseif(NOT WIN32)
   set(system_libraries ${CMAKE_DL_LIBS} m)
   if(ANDROID)

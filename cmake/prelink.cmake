@@ -10,6 +10,8 @@ if(APPLE)
   set(inputs ${rust_archives})
   set(prelink "")
   set(slices "")
+  # ld64 later looks for an unwind table's personality routine by name, so that one stays global.
+  set(kept -exported_symbols_list "${symbol_file}" -exported_symbol _rust_eh_personality)
   # The linker learns neither the CPU nor the system from an archive.
   foreach(target archive IN ZIP_LISTS rust_targets rust_archives)
     string(REGEX REPLACE "-.*" "" cpu "${target}")
@@ -30,7 +32,7 @@ if(APPLE)
     list(APPEND slices "${slice}")
     list(APPEND prelink
       COMMAND "${CMAKE_LINKER}" -r -S -arch ${cpu} -platform_version ${platform} ${oldest} ${oldest}
-        -exported_symbols_list "${symbol_file}" ${roots} "${archive}" -o "${slice}")
+        ${kept} ${roots} "${archive}" -o "${slice}")
   endforeach()
   list(LENGTH slices slice_count)
   if(slice_count EQUAL 1)

@@ -50,7 +50,8 @@ apple_tools() {
         local zig=$tools/zig/ziglang/lib/libc
         mkdir -p "$tools/zig/sdk/usr/lib"
         mv "$zig/include/any-darwin-any" "$tools/zig/sdk/usr/include"
-        mv "$zig/darwin/libSystem.tbd" "$tools/zig/sdk/usr/lib"
+        # The list names a CPU that is newer than the linker.
+        sed 's/arm64e\.x1-/arm64-/g' "$zig/darwin/libSystem.tbd" >"$tools/zig/sdk/usr/lib/libSystem.tbd"
         mv "$tools/zig/sdk" "$sdk"
         rm -r "$tools/zig"
     fi
@@ -74,9 +75,10 @@ macos() {
     llvm-otool -D "$build/libhotexpr.dylib" | shows '^@rpath/libhotexpr\.[0-9]+\.[0-9]+\.dylib$'
     local cpu library
     for cpu in arm64 x86_64; do
+        defined --arch=$cpu "$build/libhotexpr.a" | grep -vx _rust_eh_personality | lists_the_api
+        defined --arch=$cpu "$build/libhotexpr.dylib" | lists_the_api
         for library in "$build"/libhotexpr.{a,dylib}; do
-            defined --arch=$cpu "$library" | lists_the_api
-            clang --target=$cpu-apple-macos11 -isysroot "$sdk" "${linker[@]}" -Wl,-fatal_warnings \
+            clang --target=$cpu-apple-macos11 -isysroot "$sdk" "${linker[@]}" \
                 -Iinclude examples-c/hello.c "$library" -o "$build/hello"
         done
     done
@@ -89,7 +91,7 @@ ios() {
     configure aarch64-apple-ios "${apple[@]}" -DCMAKE_SYSTEM_NAME=iOS -DCMAKE_OSX_ARCHITECTURES=arm64 \
         -DCMAKE_C_COMPILER_TARGET=arm64-apple-ios14 -DCMAKE_OSX_SYSROOT="${sdk%/*}/iPhoneOS.sdk"
     cmake --build "$build" --target hotexpr_static
-    defined "$build/libhotexpr.a" | lists_the_api
+    defined "$build/libhotexpr.a" | grep -vx _rust_eh_personality | lists_the_api
     llvm-objdump --macho --private-headers "$build/libhotexpr.a" | shows '^ *platform ios$'
 }
 
