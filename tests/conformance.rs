@@ -1,7 +1,7 @@
 //! The language's cases, on every engine.
 //!
-//! A case has a `source`, perhaps a `signature`, `inputs` and `params`, and then either `expect`
-//! or `error`. What it expects is exact, or within `ulp`, or `within` an absolute error; `0` is either
+//! A case has a `source`, perhaps a `signature`, a `dialect`, `inputs` and `params`, and then either
+//! `expect` or `error`. What it expects is exact, or within `ulp`, or `within` an absolute error; `0` is either
 //! zero, and with `or_not_finite` NaN or an infinity passes too. An error may have its `line`, its
 //! `column` and a text that the report `mentions`.
 
@@ -39,6 +39,7 @@ fn check(case: &Value) {
     let (inputs, params) = (numbers(&case["inputs"]), numbers(&case["params"]));
     let compile = |options: &Options, is_hurried: bool| {
         let mut options = options.clone();
+        options.dialect = case["dialect"].as_str().unwrap_or("hotexpr").parse().unwrap();
         if is_hurried {
             options.max_iterations = FEW_TURNS;
         }
@@ -130,4 +131,4 @@ macro_rules! groups {
     };
 }
 
-groups!(core arrays calculus math checked singular misread blocks vectors);
+groups!(core arrays calculus math checked singular misread blocks vectors dialects);
