@@ -1655,7 +1655,10 @@ HX_API hx_status hx_tape_text(const struct hx_tape *tape, char **text, struct hx
 HX_API void hx_tape_free(struct hx_tape *tape);
 
 /** The machine code, for `hx_string_free`: as assembly on x86-64 and AArch64, elsewhere in hexadecimal. */
-HX_API hx_status hx_jit_disassemble(const struct hx_jit *jit, char **text, struct hx_error **error);
+HX_API
+hx_status hx_jit_disassemble(const struct hx_jit *jit,
+                             char **text,
+                             struct hx_error **error);
 
 /** The same for a batch. The portable engine has no code: HX_ERROR_UNSUPPORTED_OPERATION. */
 HX_API
