@@ -1,6 +1,8 @@
 //! The languages that a host's formulas may be written in. Each has a front end that makes the same
 //! [`Script`] as our own parser, so everything after it is shared.
 
+mod infix;
+
 use std::str::FromStr;
 
 use crate::base::error::{Error, Result, invalid};
@@ -14,10 +16,28 @@ pub enum Dialect {
     /// hotexpr's own language.
     #[default]
     Hotexpr,
+    /// That of muParser, with deal.II's `&` and `|`.
+    Muparser,
+    /// That of Warp's Function Parser for C++.
+    Fparser,
 }
 
 impl Dialect {
-    const NAMES: &[(&str, Self)] = &[("hotexpr", Self::Hotexpr)];
+    const NAMES: &[(&str, Self)] =
+        &[("hotexpr", Self::Hotexpr), ("muparser", Self::Muparser), ("fparser", Self::Fparser)];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|entry| entry.1 == self).expect("each has a name").0
+    }
+
+    /// Its own functions, in our language. Each definition starts a line.
+    pub(crate) fn module(self) -> Option<&'static str> {
+        match self {
+            Self::Muparser => Some(include_str!("muparser.hx")),
+            Self::Fparser => Some(include_str!("fparser.hx")),
+            _ => None,
+        }
+    }
 
     pub(crate) fn parse<'a>(
         self,
@@ -27,6 +47,9 @@ impl Dialect {
     ) -> Result<Script> {
         match self {
             Self::Hotexpr => syntax::parse(text, names, options.max_operations),
+            Self::Muparser | Self::Fparser => {
+                infix::parse(self, text, names, options.max_operations)
+            }
         }
     }
 }

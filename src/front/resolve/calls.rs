@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::dialects::module_functions;
 use super::expand::Expander;
 use super::intrinsics::{self, INTRINSICS, Intrinsic};
 use super::scope::{Binding, NameScope, constant};
@@ -43,7 +44,7 @@ impl<'a> Expander<'a> {
         Ok(callee)
     }
 
-    fn find(&mut self, name: &str, count: usize) -> Result<Option<Callee<'a>>> {
+    pub fn find(&mut self, name: &str, count: usize) -> Result<Option<Callee<'a>>> {
         let unit = self.frame.unit;
         if let Some(statement) = unit.scope.function(name) {
             return defined(unit, statement, count).map(Some);
@@ -61,6 +62,9 @@ impl<'a> Expander<'a> {
                 return defined(module, statement, count).map(Some);
             }
         }
+        if let Some(callee) = self.in_dialect(name, count)? {
+            return Ok(Some(callee));
+        }
         let takes = |entry: &&Builtin| count == entry.arity() || entry.variadic && count > 2;
         if let Some(entry) = builtins::named(name).find(takes) {
             return Ok(Some(Callee::Builtin(entry)));
@@ -72,8 +76,7 @@ impl<'a> Expander<'a> {
             return Ok(Some(Callee::Builtin(entry)));
         }
         if let Some(entry) = intrinsics::named(name) {
-            check_arity(name, &entry.arity, count, || format!("write {name}({})", entry.params))?;
-            return Ok(Some(Callee::Intrinsic(entry)));
+            return entry.callee(name, count).map(Some);
         }
         let entries: Vec<_> = builtins::named(name).collect();
         if !entries.is_empty() {
@@ -90,10 +93,12 @@ pub(super) fn provided(options: &Options) -> impl Iterator<Item = &str> {
     let built_in = BUILTINS.iter().map(|it| it.names).chain(INTRINSICS.iter().map(|it| it.names));
     let built_in =
         built_in.flatten().map(|name| &**name).chain(modules::functions().map(|it| it.0));
+    let dialect = module_functions(options.dialect).filter(|name| !name.starts_with('_'));
+    let built_in = built_in.chain(dialect.map(|name| -> &str { name }));
     options.functions.names().chain(options.library.function_names()).chain(built_in)
 }
 
-fn defined(unit: Unit, statement: u32, count: usize) -> Result<Callee> {
+pub(super) fn defined(unit: Unit, statement: u32, count: usize) -> Result<Callee> {
     let (NameScope { text, script, .. }, function) = (unit.scope, unit.statement(statement));
     let name = function.first_token.of(text);
     let params = function.params.map_or(&[][..], |params| script.names(params));

@@ -280,6 +280,7 @@ impl<'a> Expander<'a> {
             StackEffect::Operator(operator) => {
                 self.apply(Op::Operator(operator), operator.arity())?
             }
+            StackEffect::Redefined(operator) => self.redefined(operator)?,
             StackEffect::Remainder => {
                 let fmod = self.remainder.get_or_insert_with(|| builtin("fmod", 2)).clone();
                 self.apply(fmod, 2)?;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::calls::check_arity;
+use super::calls::{Callee, check_arity};
 use super::derivatives::{diff, grad};
 use super::emit::{Datum, Emitter};
 use super::procedural::{fbm, of_keys, weighted_choice};
@@ -37,7 +37,7 @@ pub(super) enum IntrinsicBody {
     Reducer(Reducer),
 }
 
-const fn function(
+pub(super) const fn function(
     names: Spellings,
     params: &'static str,
     arity: RangeInclusive<usize>,
@@ -91,10 +91,20 @@ pub(super) static INTRINSICS: &[Intrinsic] = &[
 ];
 
 pub(super) fn named(name: &str) -> Option<&'static Intrinsic> {
-    INTRINSICS.iter().find(|entry| entry.names.iter().any(|own| own.eq_ignore_ascii_case(name)))
+    INTRINSICS.iter().find(|entry| entry.answers_to(name))
 }
 
 impl Intrinsic {
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// What a call of it as `name` means, if it takes `count` arguments.
+    pub fn callee<'a>(&'static self, name: &str, count: usize) -> Result<Callee<'a>> {
+        check_arity(name, &self.arity, count, || format!("write {name}({})", self.params))?;
+        Ok(Callee::Intrinsic(self))
+    }
+
     pub fn expand(&self, emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
         match self.body {
             IntrinsicBody::Function(expansion) => expansion(emit, arguments),

@@ -9,6 +9,7 @@ mod comprehensions;
 mod counters;
 mod defaults;
 mod derivatives;
+mod dialects;
 mod emit;
 mod expand;
 mod faults;

@@ -278,7 +278,9 @@ impl NameScope {
         let mut first_spellings = FxHashMap::default();
         first_spellings.extend(self.definitions().map(|name| (canonical(name), name)));
         for (symbol, name) in free.iter().zip(&self.inputs) {
-            if let Some(twin) = first_spellings.insert(canonical(name), name) {
+            if let Some(twin) = first_spellings.insert(canonical(name), name)
+                && twin != name
+            {
                 let span = self.variables[symbol.index()].first_use.unwrap_or_default();
                 let message = format!("'{}' is spelled in two ways", shorten(name));
                 let error = Error::new(Status::Syntax, message).at(span, &self.text);
@@ -301,6 +303,8 @@ impl NameScope {
             format!("'{0}' is a function: write {0}(...)", shorten(name))
         } else if name == "not" {
             "'not' is an operator only before a name, a number, '(' or '!' on its line".into()
+        } else if self.definitions().any(|other| other == name) {
+            "in this dialect, a definition must come before its use".into()
         } else if let Some((a, b)) = self.factors(name) {
             format!("to multiply, write {a}*{b}")
         } else if let Some(other) = closest(name, bound().chain(constants)) {

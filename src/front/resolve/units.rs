@@ -10,8 +10,8 @@ use crate::front::options::Options;
 use crate::front::syntax::Statement;
 use crate::graph::builtins::modules::MODULES;
 
-/// The built-in modules that one program has parsed.
-pub(super) type ModuleCache = [OnceCell<Box<Module>>; MODULES.len()];
+/// The built-in modules that one program has parsed, and then its dialect's.
+pub(super) type ModuleCache = [OnceCell<Box<Module>>; MODULES.len() + 1];
 
 /// The formula, or a module.
 #[derive(Clone, Copy)]
@@ -56,6 +56,11 @@ impl<'a> Expander<'a> {
 
     pub fn built_in_module(&mut self, index: usize) -> Result<Unit<'a>> {
         let (name, text) = MODULES[index];
+        self.own_module(index, name, text)
+    }
+
+    /// One of the library's own modules, which has this index in the cache.
+    pub fn own_module(&mut self, index: usize, name: &str, text: &str) -> Result<Unit<'a>> {
         let parse = || Module::parse(name, text, &Options::default()).expect("our modules parse");
         self.unit_of(self.module_cache[index].get_or_init(|| Box::new(parse())), None)
     }

@@ -2,11 +2,11 @@
 //! is explained only if a parser reaches it.
 
 use super::characters::{continues_name, starts_name};
-use crate::base::error::{Span, is_line_break};
+use crate::base::error::{Result, Span, is_line_break};
 use crate::graph::Operator;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
+pub(crate) enum TokenKind {
     Number,
     Name,
     /// The sign of an operator with two operands. `+` and `-` may also stand before one.
@@ -34,7 +34,7 @@ pub(super) enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: TokenKind,
     /// Whether a line break lies between this token and the one before.
     pub starts_line: bool,
@@ -43,7 +43,7 @@ pub(super) struct Token {
 
 /// A window of three tokens that moves over a text.
 #[derive(Clone)]
-pub(super) struct Lexer<'a> {
+pub(crate) struct Lexer<'a> {
     pub text: &'a str,
     /// An empty `Semicolon` at the start of the text.
     pub previous: Token,
@@ -80,6 +80,15 @@ impl<'a> Lexer<'a> {
 
     pub fn spelling(&self, token: Token) -> &'a str {
         token.span.of(self.text)
+    }
+
+    /// Moves past the current token, which is a number, and returns its value.
+    pub fn number(&mut self) -> Result<f64> {
+        let token = self.advance();
+        number_value(self.spelling(token)).ok_or_else(|| {
+            let message = format!("the number {} is too large", self.describe(token));
+            self.refuse(token.span, message, "the largest is about 1.8e308; infinity is inf")
+        })
     }
 
     /// Whether the current token starts `name =` or `name(a, b) =`, with `=` on the same line.

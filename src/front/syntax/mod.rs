@@ -19,13 +19,14 @@ mod simple_statements;
 mod statements;
 
 use crate::base::error::Span;
+use crate::front::dialects::Dialect;
 use crate::graph::Operator;
 
 pub(crate) use blocks::no_value;
 pub(crate) use characters::narrow_form;
-pub(crate) use lexer::number_value;
+pub(crate) use lexer::{Lexer, Token, TokenKind, number_value};
 pub(crate) use names::{Interner, Name, Symbol};
-pub(crate) use parser::parse;
+pub(crate) use parser::{Level, parse};
 pub(crate) use signature::{
     Declaration, MAX_AXES, NamedOutput, Outputs, Signature, parse_signature,
 };
@@ -51,6 +52,8 @@ pub(crate) enum StackEffect {
     Varied,
     /// Replaces the operator's operands by its result.
     Operator(Operator),
+    /// The same, as the script's dialect defines it.
+    Redefined(Operator),
     /// `%`, which stays the built-in `fmod` whatever else takes that name.
     Remainder,
     /// `@`.
@@ -189,6 +192,8 @@ pub(crate) struct Statement {
 /// A parsed text. Empty statements are left out.
 #[derive(Debug, Default)]
 pub(crate) struct Script {
+    /// Its functions come before the built-in ones.
+    pub dialect: Dialect,
     pub statements: Vec<Statement>,
     pub steps: Vec<Step>,
     pub loops: Vec<LoopStatement>,

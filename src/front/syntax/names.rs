@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::base::error::Span;
 
 /// The number of a spelling in its [`Interner`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(u32);
 
 impl Symbol {
@@ -45,7 +45,7 @@ impl<'a> Interner<'a> {
     }
 
     /// The name that stands at `span` of `text`.
-    pub(super) fn intern(&mut self, span: Span, text: &'a str) -> Name {
+    pub fn intern(&mut self, span: Span, text: &'a str) -> Name {
         if self.is_blind {
             return Name { symbol: Symbol(0), span };
         }
@@ -55,6 +55,12 @@ impl<'a> Interner<'a> {
             Symbol(self.spellings.len() as u32 - 1)
         });
         Name { symbol, span }
+    }
+
+    /// A new symbol with the same spelling, which no text leads to.
+    pub fn namesake(&mut self, name: Name) -> Name {
+        self.spellings.push(self.spelling(name.symbol));
+        Name { symbol: Symbol(self.spellings.len() as u32 - 1), ..name }
     }
 
     pub(super) fn has(&self, spelling: &str) -> bool {

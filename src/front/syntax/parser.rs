@@ -2,7 +2,7 @@
 
 use super::blocks::{Body, Header, OpenBlock};
 use super::fixed_form::refuse_marks;
-use super::lexer::{Lexer, Token, TokenKind, number_value};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::locals::Binder;
 use super::simple_statements::Part;
 use super::{Interner, LEAST_SIZE_LIMIT, Locals, Script, StackEffect, Step, Symbol};
@@ -14,7 +14,7 @@ const LISTS_AROUND_VARIED: usize = 4;
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub(crate) enum Level {
     Choice,
     Or,
     And,
@@ -25,6 +25,21 @@ pub(super) enum Level {
     Product,
     Prefix,
     Power,
+}
+
+impl Level {
+    /// That of an operator with two operands.
+    #[inline(always)]
+    pub fn of(operator: Operator) -> Self {
+        match operator {
+            Operator::Or => Self::Or,
+            Operator::And => Self::And,
+            Operator::Add | Operator::Sub => Self::Sum,
+            Operator::Mul | Operator::Div => Self::Product,
+            Operator::Pow => Self::Power,
+            _ => Self::Comparison,
+        }
+    }
 }
 
 /// Something that has begun, and waits for the text to its right.
@@ -180,12 +195,8 @@ impl Parser<'_, '_> {
     }
 
     fn number(&mut self) -> Result<()> {
-        let token = self.lexer.advance();
-        let value = number_value(self.lexer.spelling(token)).ok_or_else(|| {
-            let message = format!("the number {} is too large", self.lexer.describe(token));
-            self.lexer.refuse(token.span, message, "the largest is about 1.8e308; infinity is inf")
-        })?;
-        self.emit(StackEffect::Number(value), token.span);
+        let value = self.lexer.number()?;
+        self.emit(StackEffect::Number(value), self.lexer.previous.span);
         Ok(())
     }
 
@@ -345,15 +356,7 @@ impl Parser<'_, '_> {
             },
             _ => return None,
         };
-        let level = match operator {
-            Operator::Or => Level::Or,
-            Operator::And => Level::And,
-            Operator::Add | Operator::Sub => Level::Sum,
-            Operator::Mul | Operator::Div => Level::Product,
-            Operator::Pow => Level::Power,
-            _ => Level::Comparison,
-        };
-        Some(Pending::Operator(operator, level))
+        Some(Pending::Operator(operator, Level::of(operator)))
     }
 
     fn binary(&mut self, operator: Pending) -> Result<()> {
@@ -421,25 +424,11 @@ impl Parser<'_, '_> {
     /// The error for the innermost open bracket or `?`, once the operators above it are reduced.
     #[cold]
     pub fn unfinished(&self) -> Error {
-        let before = self.lexer.describe(self.lexer.current);
-        let bracket = match self.pending.last() {
-            Some(&(Pending::Question, span)) => {
-                let hint = format!("write c ? a : b; the ':' must come before {before}");
-                return self.lexer.refuse(span, "this '?' has no ':'", hint);
-            }
+        self.lexer.unfinished(match self.pending.last() {
             Some(&(Pending::Call { bracket, .. }, _)) => Span { start: bracket, end: bracket + 1 },
             Some(&(Pending::Clause { begin, .. }, _)) => self.script.steps[begin as usize].span,
             group => group.map_or(self.lexer.current.span, |&(_, span)| span),
-        };
-        let opening = bracket.of(self.lexer.text);
-        let (closing, parts) = if opening == "[" { (']', "elements") } else { (')', "arguments") };
-        let hint = match self.lexer.current.kind {
-            TokenKind::Semicolon => {
-                format!("add '{closing}' before the ';'; {parts} are separated by ','")
-            }
-            _ => format!("add '{closing}' before {before}"),
-        };
-        self.lexer.refuse(bracket, format!("this '{opening}' is never closed"), hint)
+        })
     }
 }
 

@@ -56,6 +56,22 @@ impl Lexer<'_> {
         self.refuse(ampersand.span, "'&' does not continue a line", CONTINUATION)
     }
 
+    /// The error for the bracket or `?` at `open`, which had to be closed before the current token.
+    #[cold]
+    pub fn unfinished(&self, open: Span) -> Error {
+        let (opening, before) = (open.of(self.text), self.describe(self.current));
+        if opening == "?" {
+            let hint = format!("write c ? a : b; the ':' must come before {before}");
+            return self.refuse(open, "this '?' has no ':'", hint);
+        }
+        let (closing, parts) = if opening == "[" { (']', "elements") } else { (')', "arguments") };
+        let hint = match self.current.kind {
+            Semicolon => format!("add '{closing}' before the ';'; {parts} are separated by ','"),
+            _ => format!("add '{closing}' before {before}"),
+        };
+        self.refuse(open, format!("this '{opening}' is never closed"), hint)
+    }
+
     /// The current token stands where a value must start.
     #[cold]
     pub fn missing_operand(&self) -> Error {

@@ -1,0 +1,67 @@
+//! The functions and operators that a dialect has in place of ours.
+
+use super::calls::{Callee, defined};
+use super::emit::{Datum, Emitter};
+use super::expand::Expander;
+use super::intrinsics::{Intrinsic, function};
+use crate::base::error::Result;
+use crate::front::dialects::Dialect;
+use crate::graph::Operator::{self, *};
+use crate::graph::builtins::modules::MODULES;
+
+static MUPARSER: &[Intrinsic] = &[
+    function(&["min"], "a, ...", 1..=usize::MAX, |emit, all| first_unbeaten(emit, Less, all)),
+    function(&["max"], "a, ...", 1..=usize::MAX, |emit, all| first_unbeaten(emit, Greater, all)),
+];
+
+/// Goes from the left, as `std::min` does, so a NaN counts only as the first argument.
+fn first_unbeaten(emit: &mut Emitter, beats: Operator, arguments: &[Datum]) -> Result<Datum> {
+    emit.broadcast(arguments, |emit, row| {
+        row[1..].iter().try_fold(row[0], |best, &next| {
+            let is_better = emit.apply(beats, &[next, best])?;
+            emit.apply(If, &[is_better, next, best])
+        })
+    })
+}
+
+/// The functions that the dialect's module defines. Those for itself start with `_`.
+pub(super) fn module_functions(dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    let lines = dialect.module().unwrap_or_default().lines();
+    let definitions = lines.filter(|line| !line.starts_with(['#', ' ']));
+    definitions.filter_map(|line| Some(line.split_once('(')?.0))
+}
+
+impl<'a> Expander<'a> {
+    /// The function `name`, if the dialect of the text at hand has one of its own.
+    pub fn in_dialect(&mut self, name: &str, count: usize) -> Result<Option<Callee<'a>>> {
+        let dialect = self.frame.unit.scope.script.dialect;
+        let intrinsics = if dialect == Dialect::Muparser { MUPARSER } else { &[] };
+        if let Some(entry) = intrinsics.iter().find(|it| it.answers_to(name)) {
+            return entry.callee(name, count).map(Some);
+        }
+        let has_it = |_: &&str| module_functions(dialect).any(|it| it.eq_ignore_ascii_case(name));
+        let Some(text) = dialect.module().filter(has_it) else { return Ok(None) };
+        let module = self.own_module(MODULES.len(), dialect.name(), text)?;
+        module.scope.function(name).map(|statement| defined(module, statement, count)).transpose()
+    }
+
+    /// Applies an operator by its function in the dialect's module, or the host's of that name.
+    pub fn redefined(&mut self, operator: Operator) -> Result<()> {
+        let name = match operator {
+            Less => "_less",
+            LessEqual => "_less_equal",
+            Greater => "_greater",
+            GreaterEqual => "_greater_equal",
+            Equal => "_equal",
+            NotEqual => "_not_equal",
+            And => "_and",
+            Or => "_or",
+            Not => "_not",
+            If => "_if",
+            Pow => "_pow",
+            Add | Sub | Mul | Div | Neg => unreachable!("no dialect redefines {operator:?}"),
+        };
+        let found = self.find(name, operator.arity()).map_err(|error| self.emit.locate(error))?;
+        self.call(found.expect("the dialect's module has it"), operator.arity())
+    }
+}
