@@ -16,8 +16,9 @@ use hotexpr::Program;
 const OF_ONE: &str = "sin cos tan sec csc cot asin acos atan sinh cosh tanh sech csch coth asinh \
     acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p sqrt rsqrt cbrt square cube recip erf \
     erfc erfinv gamma lgamma sinc j0 j1 y0 y1 ellipk ellipe abs floor ceil trunc fract rint round \
-    isnan isinf isfinite sign step delta sigmoid radians degrees";
-const OF_TWO: &str = "atan2 pow hypot fmod modulo min max fmin fmax ifnan step heaviside";
+    isnan isinf isfinite sign step delta sigmoid radians degrees acot asec acsc acoth asech acsch \
+    exprel softplus erfcx lambertw i0 i1 k0 k1";
+const OF_TWO: &str = "atan2 pow hypot fmod modulo min max fmin fmax ifnan step heaviside logaddexp";
 /// `copysign` would show the sign of a NaN, which is not promised.
 const OTHERS: [&str; 14] = [
     "copysign(x, ifnan(y, 1))",

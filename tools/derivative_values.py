@@ -15,6 +15,9 @@ UNIT = (*NEAR_ZERO, 0.4, -0.999999999)
 POSITIVE = (1e-30, 0.4, 7.1, 1e30)
 WIDE = (*USUAL, -30.0, 300.0, -800.0, 800.0)
 ELLIPTIC = (*NEAR_ZERO, 0.49, 0.51, -0.49, -0.51, 0.999, -50.0)
+FAR = (-20.0, 2.0, 30.0, 1e5, 1e30)
+# A rule changes from its series at 1.
+SEAMS = (-1.01, -0.99, 0.99, 1.0)
 GAMMA = (1e-5, 0.4, 7.1, 150.0, -0.3, -7.6)
 
 # Those that mpmath knows by the same name.
@@ -27,6 +30,10 @@ SAME: dict[str, Sequence[float]] = {
     **dict.fromkeys("log log10 log1p sqrt cbrt".split(), POSITIVE),
     **dict.fromkeys("ellipk ellipe".split(), ELLIPTIC),
     **dict.fromkeys("gamma digamma".split(), GAMMA),
+    **dict.fromkeys("acot acsch".split(), (*USUAL, -1e-3, 1e-30, 1e30, -1e200)),
+    **dict.fromkeys("asec acsc acoth".split(), (1.000000001, -1.000000001, -2.3, 1e30, -1e200)),
+    "asech": (1e-30, 0.4, 0.999999999),
+    "lambertw": (*NEAR_ZERO, -0.35, 0.99, 1.01, 7.1, 1e30, 1e300),
     "acosh": (1.000000001, 7.1, 1e200),
     "expm1": (*NEAR_ZERO, -50.0, 7.1),
     "erfinv": (0.0, 0.4, -0.9),
@@ -59,6 +66,14 @@ OTHERS: list[tuple[str, Function, Sequence[float]]] = [
     ("y0(x)", lambda x: mp.bessely(0, x), (0.4, 7.1)),
     ("y1(x)", lambda x: mp.bessely(1, x), (0.4, 7.1)),
     ("yn(3, x)", lambda x: mp.bessely(3, x), (0.4, 7.1)),
+    ("i0(x)", lambda x: mp.besseli(0, x), (*NEAR_ZERO, *SEAMS, *USUAL, 700.0)),
+    ("i1(x)", lambda x: mp.besseli(1, x), (*NEAR_ZERO, *SEAMS, *USUAL, -700.0)),
+    ("k0(x)", lambda x: mp.besselk(0, x), (1e-30, 0.4, 7.1, 150.0)),
+    ("k1(x)", lambda x: mp.besselk(1, x), (1e-30, 0.4, 7.1, 150.0)),
+    ("exprel(x)", lambda x: mp.hyp1f1(1, 2, x), (*NEAR_ZERO, *SEAMS, *WIDE[:-1], 715.0, -1e30)),
+    ("erfcx(x)", lambda x: mp.exp(x * x) * mp.erfc(x), (*NEAR_ZERO, *SEAMS, *USUAL, *FAR)),
+    ("softplus(x)", lambda x: mp.log1p(mp.exp(x)), (*NEAR_ZERO, *WIDE)),
+    ("logaddexp(x, 3*x)", lambda x: mp.log(mp.exp(x) + mp.exp(3 * x)), (0.0, -2.5, 0.375, 800.0)),
     ("lerp(x, x^3, sin(x))", lambda x: x + (x**3 - x) * mp.sin(x), USUAL),
     ("smoothstep(x, 4, 2)", lambda x: smoothstep((2 - x) / (4 - x)), (0.4,)),
     ("smoothstep(0, x, 2)", lambda x: smoothstep(2 / x), (7.1,)),

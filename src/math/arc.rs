@@ -27,8 +27,21 @@ impl<L: Lanes> Chord<L> {
     fn new(x: L, mode: Mode) -> Self {
         let usual = mode.in_point_code::<L>(x.abs().le(1.0));
         let x = mode.sanitize(usual, x, 0.0);
-        let small = x.abs().lt(0.5);
-        let folded = x.abs().mul_add(-0.5, 0.5);
+        Self::of(x, x.abs().lt(0.5), x.abs().mul_add(-0.5, 0.5), usual)
+    }
+
+    /// For `1/x`. Near 1, its distance from 1 comes from that of `x`, which is exact.
+    #[inline(always)]
+    fn of_reciprocal(x: L, mode: Mode) -> Self {
+        let usual = mode.in_point_code::<L>(x.abs().ge(1.0));
+        let a = mode.sanitize(usual, x.abs(), 1.0);
+        let small = a.gt(2.0);
+        let quotient = L::select(small, 1.0, a - 1.0) / a;
+        Self::of(quotient.signed_as(x), small, quotient * 0.5, usual)
+    }
+
+    #[inline(always)]
+    fn of(x: L, small: L::Mask, folded: L, usual: L::Mask) -> Self {
         let root = folded.sqrt();
         Self { x, small, z: L::select(small, x * x, folded), double_root: root + root, usual }
     }
@@ -37,24 +50,43 @@ impl<L: Lanes> Chord<L> {
     fn angle(&self, eighths: L, t: L, mode: Mode) -> L {
         angle(eighths, t, self.z, ASIN.at(self.z, mode))
     }
+
+    /// `sign` has the sign of the argument.
+    #[inline(always)]
+    fn asin(&self, sign: L, mode: Mode) -> Outcome<L> {
+        let t = L::select(self.small, self.x.abs(), -self.double_root);
+        let magnitude = self.angle(L::select(self.small, 0.0, 2.0), t, mode);
+        Outcome { value: magnitude.signed_as(sign), usual: self.usual }
+    }
+
+    #[inline(always)]
+    fn acos(&self, sign: L, mode: Mode) -> Outcome<L> {
+        let t = L::select(self.small, -self.x, self.double_root.signed_as(sign));
+        let eighths = L::select(self.small, 2.0, L::select(sign.has_sign_bit(), 4.0, 0.0));
+        Outcome { value: self.angle(eighths, t, mode), usual: self.usual }
+    }
 }
 
 /// Worst errors: 1.28 ULP at 0.8503798105191627; in float, 1.27 at 0.8724014.
 #[inline(always)]
 pub(super) fn asin<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let chord = Chord::new(x, mode);
-    let t = L::select(chord.small, chord.x.abs(), -chord.double_root);
-    let magnitude = chord.angle(L::select(chord.small, 0.0, 2.0), t, mode);
-    Outcome { value: magnitude.signed_as(x), usual: chord.usual }
+    Chord::new(x, mode).asin(x, mode)
 }
 
 /// Worst errors: 1.21 ULP at 0.5670385443651245; in float, 1.16 at -0.53907925.
 #[inline(always)]
 pub(super) fn acos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
-    let chord = Chord::new(x, mode);
-    let t = L::select(chord.small, -chord.x, chord.double_root.signed_as(x));
-    let eighths = L::select(chord.small, 2.0, L::select(x.has_sign_bit(), 4.0, 0.0));
-    Outcome { value: chord.angle(eighths, t, mode), usual: chord.usual }
+    Chord::new(x, mode).acos(x, mode)
+}
+
+#[inline(always)]
+pub(super) fn acsc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Chord::of_reciprocal(x, mode).asin(x, mode)
+}
+
+#[inline(always)]
+pub(super) fn asec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    Chord::of_reciprocal(x, mode).acos(x, mode)
 }
 
 /// `|eighths*pi/4 + atan(near/far)|`, for `0 <= near <= far`.
@@ -67,16 +99,27 @@ fn octant_angle<L: Lanes>(eighths: L, near: L, far: L, mode: Mode) -> L {
     angle(eighths + L::select(turn, 1.0, 0.0), t, z, ATAN.at(z, mode)).abs()
 }
 
-/// Worst errors: 1.41 ULP at 0.5744990236717499; in float, 1.44 at 0.5006054.
+/// `[steep, flat]` are the eighths of a turn to start from where `|x|` is above 1, and elsewhere.
 #[inline(always)]
-pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+fn angle_of_slope<L: Lanes>(x: L, [steep, flat]: [f64; 2], mode: Mode) -> Outcome<L> {
     let usual = mode.in_point_code::<L>(x.eq(x));
     let (a, one) = (mode.sanitize(usual, x, 0.0).abs(), L::from(1.0));
-    let eighths = L::select(a.gt(1.0), -2.0, 0.0);
+    let eighths = L::select(a.gt(1.0), steep, flat);
     Outcome {
         value: octant_angle(eighths, one.lesser(a), a.greater(one), mode).signed_as(x),
         usual,
     }
+}
+
+/// Worst errors: 1.41 ULP at 0.5744990236717499; in float, 1.44 at 0.5006054.
+#[inline(always)]
+pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    angle_of_slope(x, [-2.0, 0.0], mode)
+}
+
+#[inline(always)]
+pub(super) fn acot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    angle_of_slope(x, [0.0, -2.0], mode)
 }
 
 /// Worst errors: 1.63 ULP at (1.6228342536830072, -0.732880705371852);

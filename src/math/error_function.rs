@@ -1,14 +1,14 @@
-//! `erf`, `erfc` and `erfinv`, each by one formula over its whole range.
+//! `erf`, `erfc`, `erfcx` and `erfinv`, each by one formula over its whole range.
 
 use std::f64::consts::FRAC_2_SQRT_PI;
 
 use super::bits::Bits;
 use super::coefficients::{ERF, ERF_DIVISOR, ERFC, ERFC_DIVISOR, ERFC_SLOPE};
-use super::exponential::{exp_parts, expm1_in_range};
+use super::exponential::{exp_pair, exp_parts, expm1_in_range};
 use super::logarithm::log_of_pair;
 use super::pair::Pair;
 use super::polynomial::{Table, pick};
-use super::special_coefficients::{ERFINV, ERFINV_TAIL};
+use super::special_coefficients::{ERFCX, ERFINV, ERFINV_TAIL, ROOT_PI};
 use super::{Lanes, Mode, Outcome};
 
 #[inline(always)]
@@ -38,6 +38,31 @@ pub(super) fn erfc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let divisor = a.mul_add(rational(a, &ERFC, &ERFC_DIVISOR, mode) + ERFC_SLOPE, 1.0);
     let tail = k.scale_anywhere(gaussian.rounded() / divisor, mode);
     Outcome { value: L::select(x.has_sign_bit(), L::from(2.0) - tail, tail), usual }
+}
+
+/// `1/(sqrt(pi)*a + rest)`, where `rest` falls from 1 to 0. Below 0 it is reflected.
+#[inline(always)]
+pub(super) fn erfcx<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.lt(1.0 / L::TINY) & mode.in_point_code::<L>(x.gt(pick::<L, _>(-26.0, -9.0)));
+    let x = mode.sanitize(usual, x, 0.0).greater(pick::<L, _>(-28.0, -11.0));
+    // Further out, `rest` is lost in the sum.
+    let (a, held) = (x.abs(), x.abs().lesser(pick::<L, _>(1e9, 1e5)));
+    let rest = held.mul_add(ERFCX.at(held), 1.0);
+    let mut value =
+        Pair::constant(&ROOT_PI).scaled(a).added(Pair::of(rest)).reciprocal(Mode::PLAIN);
+    let is_reflected = x.lt(0.0);
+    if L::may_hold(is_reflected) {
+        let depth = x.lesser(0.0);
+        let square = Pair::product(depth, depth);
+        let (k, power) = exp_pair(square.high, Some(square.low));
+        let doubled = k.scale_anywhere(power.high + power.high, mode);
+        value = L::select(is_reflected, doubled - value, value);
+    }
+    Outcome { value, usual }
+}
+
+pub(super) fn far_erfcx<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome::everywhere(L::from(FRAC_2_SQRT_PI / 2.0) / x)
 }
 
 /// `erfinv(x)/x` stays close to `sqrt(1 - log(1 - x^2))`.

@@ -4,6 +4,7 @@ use std::f64::consts::{LOG2_10, LOG2_E};
 
 use super::bits::Bits;
 use super::coefficients::{EXP, EXP_TAIL, EXP2, EXP10, LN_2, LOG10_2};
+use super::logarithm::log_of_pair;
 use super::pair::Pair;
 use super::polynomial::{Split, Table, pick};
 use super::{Lanes, Mode, Outcome, Precision};
@@ -183,6 +184,13 @@ pub(super) fn exp_parts<L: Lanes>(x: L, x_low: Option<L>, mode: Mode) -> (Expone
     (k, Pair { high: head.high, low: beyond_linear(r, head.low + r.low, mode) })
 }
 
+/// [`exp_parts`] in full accuracy, with a factor whose low part is a rounding error.
+#[inline(always)]
+pub(super) fn exp_pair<L: Lanes>(x: L, x_low: Option<L>) -> (Exponent<L>, Pair<L>) {
+    let (k, factor) = exp_parts(x, x_low, Mode::PLAIN);
+    (k, Pair::sum(factor.high, factor.low))
+}
+
 /// `e^x - 1` where `2^k` is normal. The sign of a zero is lost.
 #[inline(always)]
 pub(super) fn expm1_in_range<L: Lanes>(x: L, mode: Mode) -> L {
@@ -228,4 +236,38 @@ pub(super) fn sigmoid<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
         value = scaled.neg_mul_add(factor.low, shortfall).mul_add(value, value);
     }
     Outcome { value, usual }.shortcut(mode, x.lt(-vanishing(L::PRECISION)), 0.0)
+}
+
+#[inline(always)]
+pub(super) fn exprel<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    /// Up to here the value is 1.
+    const FLAT: f64 = 1e-18;
+    let usual = x.lt(near_overflow::<L>());
+    let x = mode.sanitize(usual, x, 0.0);
+    let x = L::select(x.abs().lt(FLAT), FLAT, x);
+    Outcome { value: expm1_in_range(x.greater(-SATURATED), mode) / x, usual }
+}
+
+/// The quotient overflows later than `e^x` does.
+pub(super) fn far_exprel<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let x = bounded(x, LOG2_E, mode).value;
+    let (k, power) = exp_pair(x, None);
+    Outcome::everywhere(k.scale_anywhere(power.over(Pair::of(x), mode), mode))
+}
+
+/// The larger argument, plus `log(1 + e^-gap)`.
+#[inline(always)]
+pub(super) fn logaddexp<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
+    let is_moderate = |it: L| it.abs().lt(1.0 / L::TINY);
+    let usual = if mode.point { is_moderate(x) & is_moderate(y) } else { !x.unordered(y) };
+    let (x, y) = (mode.sanitize(usual, x, 0.0), mode.sanitize(usual, y, 0.0));
+    let larger = x.greater(y);
+    let fall = Pair::any_sum(x.lesser(y), -larger);
+    // This is false for two equal infinities too.
+    let counts = fall.high.gt(-vanishing(L::PRECISION));
+    let fall = Pair::select(counts, fall, Pair::of(0.0));
+    let (k, factor) = exp_pair(fall.high, Some(fall.low));
+    let [high, low] = [k.scale_anywhere(factor.high, mode), k.scale_anywhere(factor.low, mode)];
+    let excess = log_of_pair(Pair::sum(1.0.into(), high).nudged(low), Mode::PLAIN);
+    Outcome { value: larger + L::select(counts, excess, 0.0), usual }
 }

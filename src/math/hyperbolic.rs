@@ -4,7 +4,7 @@ use std::f64::consts::LOG2_E;
 
 use super::bits::Bits;
 use super::coefficients::{COSH, LN_2, SINH, TANH};
-use super::ends::pole;
+use super::ends::{falling_ends, pole};
 use super::exponential::{Exponent, SATURATED, near_overflow, scaled_exp, vanishing};
 use super::logarithm::{Factored, log, log_of_pair};
 use super::pair::Pair;
@@ -241,4 +241,52 @@ pub(super) fn atanh_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
 pub(super) fn steep_atanh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let ratio = (x.abs() + 1.0) / (L::from(1.0) - x.abs());
     Outcome::everywhere((log(ratio, mode).value * 0.5).signed_as(x))
+}
+
+#[inline(always)]
+pub(super) fn acsch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.abs().within(1.0 / squarable::<L>(), 1.0 / L::TINY);
+    let u = Pair::inverse(mode.sanitize(usual, x.abs(), 1.0));
+    let square = Pair::product_sum(u.high, u.high, 1.0.into()).nudged((u.high + u.high) * u.low);
+    let value = log_of_pair(root_of_pair(square).then(u), mode);
+    Outcome { value: value.signed_as(x), usual }
+}
+
+#[inline(always)]
+pub(super) fn asech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.gt(L::TINY) & x.le(1.0);
+    let (x, one) = (mode.sanitize(usual, x, 1.0), L::from(1.0));
+    let top = Pair::of(one).then(root_of_pair(Pair::sum(one, -x).times(Pair::sum(one, x))));
+    Outcome { value: log_of_pair(top.times(Pair::inverse(x)), mode), usual }
+}
+
+#[inline(always)]
+pub(super) fn acoth<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let usual = x.abs().gt(1.0) & x.abs().lt(1.0 / L::TINY);
+    let above = Pair::sum(mode.sanitize(usual, x.abs(), 2.0), (-1.0).into());
+    let ratio = Pair::of(1.0).then(Pair::quotient(2.0.into(), above));
+    Outcome { value: (log_of_pair(ratio, mode) * 0.5).signed_as(x), usual }
+}
+
+/// Zero, NaN and the huge arguments.
+pub(super) fn acsch_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    Outcome {
+        value: L::from(1.0) / x,
+        usual: !(x.abs().is_positive_and_finite() & x.abs().lt(1.0)),
+    }
+}
+
+pub(super) fn asech_ends<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    falling_ends(L::select(x.gt(1.0), f64::NAN, x), mode)
+}
+
+/// Near 0, `asech` and `acsch` are both `log(2/x)`.
+pub(super) fn tiny_acsch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
+    let size = Factored::anywhere(x.abs());
+    Factored { k: size.k - 1.0, ..size }.log(mode).map(|size| size.abs().signed_as(x))
+}
+
+pub(super) fn acoth_ends<L: Lanes>(x: L, _: Mode) -> Outcome<L> {
+    let inner = x * L::select(x.abs().eq(1.0), f64::INFINITY, f64::NAN);
+    Outcome::everywhere(L::select(x.abs().gt(1.0), L::from(1.0) / x, inner))
 }

@@ -5,7 +5,7 @@ use super::run::{self, KernelPaths};
 use super::{
     Lanes, Mode, Outcome, Precision, Real, arc::*, bessel::*, bessel_orders::*, elliptic::*,
     ends::*, error_function::*, exact::*, exponential::*, gamma::*, hash::*, hyperbolic::*,
-    logarithm::*, polygamma, power::*, root::*, trigonometric::*,
+    lambert::*, logarithm::*, modified_bessel::*, polygamma, power::*, root::*, trigonometric::*,
 };
 
 /// Each line is `Name(arguments): [paths], scalar path, (value in double-double);`. The first path
@@ -143,6 +143,9 @@ kernels! {
     Acos(x): [acos], none, (atan2(sqrt((ONE - x) * (ONE + x)), x));
     Atan(x): [atan], none, (atan2(x, ONE));
     Atan2(y, x): [atan2, unordered, far_atan2], none, (atan2(y, x));
+    Acot(x): [acot], none, (signed(atan2(ONE, x.abs()), x));
+    Asec(x): [asec], none, (atan2(leg(x.abs()), signed(ONE, x)));
+    Acsc(x): [acsc], none, (signed(atan2(ONE, leg(x.abs())), x));
     Sinh(x): [sinh, unbounded, far_sinh], none, (sinh(x));
     Cosh(x): [cosh, far_cosh], none, (cosh(x));
     Tanh(x): [tanh], none, (tanh(x));
@@ -150,13 +153,19 @@ kernels! {
     Csch(x): [csch, csch_ends, far_csch], none, (ONE / sinh(x));
     Coth(x): [coth, tiny_coth], none, (ONE / tanh(x));
     Asinh(x): [asinh, unbounded, far_asinh], none, (signed(asinh(x.abs()), x));
-    Acosh(x): [acosh, acosh_ends, far_asinh], none, (asinh(sqrt(x - 1.0) * sqrt(x + 1.0)));
+    Acosh(x): [acosh, acosh_ends, far_asinh], none, (asinh(leg(x)));
     Atanh(x): [atanh, atanh_ends, steep_atanh], none, (atanh(x));
+    Acoth(x): [acoth, acoth_ends], none, (signed(log1p(ONE * 2.0 / (x.abs() - 1.0)) * 0.5, x));
+    Asech(x): [asech, asech_ends, tiny_acsch], none, (log1p(sqrt((ONE - x) * (ONE + x))) - log(x));
+    Acsch(x): [acsch, acsch_ends, tiny_acsch], none, (signed(asinh(ONE / x.abs()), x));
     Exp(x): [exp], none, (exp(x));
     Exp2(x): [exp2], none, (pow(2.0.into(), x));
     Exp10(x): [exp10, exact_exp10, whole_exp10], none, (pow(10.0.into(), x));
     Expm1(x): [expm1, unbounded, far_exp], none, (expm1(x));
     Sigmoid(x): [sigmoid, far_exp], none, (ONE / (exp(-x) + 1.0));
+    Exprel(x): [exprel, far_exprel], none, (exprel(x));
+    Logaddexp(x, y): [logaddexp, unordered], none, (logaddexp(x, y));
+    Lambertw(x): [lambertw, lambertw_ends], none, none;
     Log(x): [log, log_ends, far_log], none, (log(x));
     Log2(x): [log2, log_ends, far_log2], none, (logarithm(x, 2.0));
     Log10(x): [log10, log_ends, far_log10], none, (logarithm(x, 10.0));
@@ -166,6 +175,7 @@ kernels! {
     Hypot(x, y): [hypot, hypot_ends, far_hypot], none, (hypot(x, y));
     Erf(x): [erf], none, none;
     Erfc(x): [erfc], none, none;
+    Erfcx(x): [erfcx, far_erfcx], none, none;
     Erfinv(x): [erfinv, erfinv_ends], none, none;
     Gamma(x): [gamma, gamma_ends], pxfm::f_tgamma, none;
     Lgamma(x): [lgamma, lgamma_ends], pxfm::f_lgamma, none;
@@ -176,6 +186,10 @@ kernels! {
     Y0(x): [y0, y_ends], pxfm::f_y0, none;
     Y1(x): [y1, y_ends], pxfm::f_y1, none;
     Yn(n, x): [], scalar_yn, none;
+    I0(x): [i0], none, none;
+    I1(x): [i1], none, none;
+    K0(x): [k0, falling_ends, tiny_k0], none, none;
+    K1(x): [k1, falling_ends, pole], none, none;
     Ellipk(m): [ellipk, ellipk_ends], none, none;
     Ellipe(m): [ellipe, ellipe_ends], none, none;
     Fmod(x, y): [fmod, no_remainder], libm::fmod, (fmod(x, y));

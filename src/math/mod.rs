@@ -18,10 +18,12 @@ mod gamma;
 mod hash;
 mod hyperbolic;
 mod kernel;
+mod lambert;
 mod lanes;
 mod logarithm;
 #[cfg(all(windows, target_env = "gnu"))]
 mod mingw;
+mod modified_bessel;
 mod outcome;
 mod pair;
 mod polygamma;

@@ -1,6 +1,6 @@
 //! Each function that rounds, with its exact value by MPFR.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_4, LN_2, LOG10_2};
+use std::f64::consts::{E, FRAC_2_PI, FRAC_PI_4, LN_2, LOG10_2};
 
 use rug::float::{Constant, Special};
 use rug::ops::Pow;
@@ -90,6 +90,9 @@ impl Function {
         // Where `jn` and `yn` oscillate, their error is relative to the amplitude.
         let oscillates = self.has_order() && x.abs() > 1.0 && y.abs() > x.abs();
         let floor = if oscillates { (FRAC_2_PI / y.abs()).sqrt() } else { 0.0 };
+        // Where `logaddexp` cancels, its error is relative to the larger argument.
+        let cancels = self.name() == "logaddexp" && (-2.0..0.0).contains(&x.max(y));
+        let floor = if cancels { -x.max(y) } else { floor };
         let exact = self.exact(x, y);
         // `cube` is `x*x*x`, whose first rounding can carry a result past the largest number.
         if self.name() == "cube" {
@@ -148,6 +151,96 @@ fn ellipd(mut m: Float) -> Float {
     (ellipk(m.clone()) - ellipe(m.clone())) / m
 }
 
+/// Its rounding must not show next to 1, where the inverse functions are steep.
+fn reciprocal(mut x: Float) -> Float {
+    x.set_prec(2 * PRECISION);
+    x.recip()
+}
+
+fn exprel(x: Float) -> Float {
+    match x.to_f64() {
+        0.0 => number(1),
+        1e4.. => number(Special::Infinity),
+        _ => x.clone().exp_m1() / x,
+    }
+}
+
+fn logaddexp(x: Float, y: Float) -> Float {
+    let fall = if x == y { number(0) } else { -(x.clone() - &y).abs() };
+    x.max(&y) + fall.exp().ln_1p()
+}
+
+/// The sum of the terms from 1 on that `ratio` leads to, up to the first that does not count.
+fn series(ratio: impl Fn(i32) -> Float) -> Float {
+    let (mut sum, mut term) = (number(1), number(1));
+    for k in 1.. {
+        term *= ratio(k);
+        sum += &term;
+        if term.clone().abs() < sum.clone().abs() >> 100 {
+            break;
+        }
+    }
+    sum
+}
+
+fn erfcx(x: Float) -> Float {
+    if x > 20 {
+        let step = (x.clone().square() * -2_i32).recip();
+        return series(|k| step.clone() * (2 * k - 1)) / x / number(Constant::Pi).sqrt();
+    }
+    x.clone().square().exp() * x.erfc()
+}
+
+/// Newton's method comes down to the root from above, since `w*e^w` is convex there.
+fn lambertw(x: Float) -> Float {
+    let edge = -number(-1).exp();
+    if x == edge.to_f64() || x == edge.to_f32() {
+        return number(-1);
+    }
+    if !x.is_normal() || x < edge {
+        return x.sqrt();
+    }
+    let mut w = x.clone().ln_1p();
+    w -= if w > 2 { w.clone().ln() - 1 } else { number(0) };
+    loop {
+        let step: Float = (x.clone() * (-w.clone()).exp() - &w) / (w.clone() + 1);
+        w += &step;
+        if (step / &w).abs() < 1e-22 {
+            return w;
+        }
+    }
+}
+
+fn bessel_i(x: Float, order: i32) -> Float {
+    if x.is_nan() || x.clone().abs() > 800 {
+        return x.pow(2 - order) * f64::INFINITY;
+    }
+    let quarter: Float = x.clone().square() / 4;
+    series(|k| quarter.clone() / (k * (k + order))) * (x / 2_i32).pow(order)
+}
+
+/// The asymptotic series from 40 on. Below that, the power series cancels by up to 116 bits.
+fn bessel_k(mut x: Float, order: i32) -> Float {
+    if x > 40 {
+        let ratio = |k: i32| number(4 * order - (2 * k - 1).pow(2)) / (8 * k) / &x;
+        return series(ratio) * (number(Constant::Pi) / 2_i32 / &x).sqrt() * (-x).exp();
+    }
+    if !x.is_normal() || x < 0 {
+        return -x.ln();
+    }
+    x.set_prec(2 * PRECISION);
+    let (half, mut sum) = (x.clone() / 2_i32, x.clone().recip() * order);
+    let mut term = half.clone().pow(order) * (1 - 2 * order);
+    let euler = Float::with_val(x.prec(), Constant::Euler);
+    let mut weight = -euler - half.clone().ln() + f64::from(order) / 2.0;
+    for k in 1..12 + 3 * x.to_f64() as i32 {
+        sum += term.clone() * &weight;
+        term = term * &half * &half / (k * (k + order));
+        weight += Float::with_val(x.prec(), 2 * k + order) / (2 * k * (k + order));
+    }
+    sum
+}
+
 fn modulo(x: Float, y: Float) -> Float {
     let remainder = x % &y;
     let wraps = !remainder.is_zero() && remainder.is_sign_negative() != y.is_sign_negative();
@@ -180,6 +273,11 @@ pub const FUNCTIONS: &[Function] = &[
     function("acos(x)", |x, _| x.acos()).over(1.0, 0.25),
     function("atan(x)", |x, _| x.atan()),
     function("atan2(x, y)", |x, y| x.atan2(&y)),
+    function("acot(x)", |x, _| reciprocal(x).atan()).in_c("atan(1/x)"),
+    function("asec(x)", |x, _| reciprocal(x).acos())
+        .in_c("atan2(sqrt((x - 1)*(x + 1)), copysign(1, x))"),
+    function("acsc(x)", |x, _| reciprocal(x).asin())
+        .in_c("atan2(copysign(1, x), sqrt((x - 1)*(x + 1)))"),
     function("sinh(x)", |x, _| x.sinh()).exponential(),
     function("cosh(x)", |x, _| x.cosh()).exponential(),
     function("tanh(x)", |x, _| x.tanh()).over(24.0, LN_2 / 4.0),
@@ -189,14 +287,22 @@ pub const FUNCTIONS: &[Function] = &[
     function("asinh(x)", |x, _| x.asinh()),
     function("acosh(x)", |x, _| x.acosh()),
     function("atanh(x)", |x, _| x.atanh()).over(1.0, 0.25),
+    function("acoth(x)", |x, _| reciprocal(x).atanh())
+        .in_c("copysign(log1p(2/(fabs(x) - 1))/2, x)"),
+    function("asech(x)", |x, _| reciprocal(x + number(0)).acosh())
+        .over(1.0, 0.25)
+        .in_c("log1p(sqrt((1 - x)*(1 + x))) - log(x)"),
+    function("acsch(x)", |x, _| reciprocal(x).asinh()).in_c("asinh(1/x)"),
     function("exp(x)", |x, _| x.exp()).exponential(),
     function("exp2(x)", |x, _| x.exp2()).over(1100.0, 0.5),
     function("exp10(x)", |x, _| x.exp10()).over(330.0, LOG10_2 / 2.0),
     function("expm1(x)", |x, _| x.exp_m1()).exponential(),
+    function("exprel(x)", |x, _| exprel(x)).exponential().in_c("expm1(x)/x"),
     function("log(x)", |x, _| x.ln()),
     function("log2(x)", |x, _| x.log2()),
     function("log10(x)", |x, _| x.log10()),
     function("log1p(x)", |x, _| x.ln_1p()),
+    special("logaddexp(x, y)", logaddexp).over(760.0, LN_2 / 4.0).hard_near(&[-LN_2]),
     function("sqrt(x)", |x, _| x.sqrt()),
     function("rsqrt(x)", |x, _| x.sqrt().recip()).in_c("1/sqrt(x)"),
     function("cbrt(x)", |x, _| x.cbrt()),
@@ -208,6 +314,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("sinc(x)", |x, _| if x.is_zero() { number(1) } else { x.clone().sin() / x })
         .angular()
         .in_c("sin(x)/x"),
+    special("erfcx(x)", |x, _| erfcx(x)).over(30.0, 0.25).hard_near(&[-26.6287, -9.3824, 0.0]),
     special("erfinv(x)", |x, _| erfinv(x)).over(1.0, 0.25).hard_near(&[0.99737]),
     special("gamma(x)", |x, _| x.gamma()).hard_near(&[-170.0, -33.0, -2.5, 33.0, 170.0]),
     special("lgamma(x)", |x, _| x.ln_abs_gamma().0)
@@ -220,6 +327,11 @@ pub const FUNCTIONS: &[Function] = &[
     special("y0(x)", |x, _| x.y0()).hard_near(&[0.89358, 3.0, 3.95768, 7.08605]),
     special("y1(x)", |x, _| x.y1()).hard_near(&[2.19714, 3.0, 5.42968, 8.59601]),
     special("yn(x, y)", |n, x| with_order(n, x, Float::yn)),
+    special("i0(x)", |x, _| bessel_i(x, 0)).hard_near(&[7.8, 8.0, 91.9008, 713.9869]),
+    special("i1(x)", |x, _| bessel_i(x, 1)).hard_near(&[7.8, 8.0, 91.9063, 713.9876]),
+    special("k0(x)", |x, _| bessel_k(x, 0)).hard_near(&[0.8, 1.0, 85.3375, 705.3427]),
+    special("k1(x)", |x, _| bessel_k(x, 1)).hard_near(&[0.8, 1.0, 85.3433, 705.3434]),
+    special("lambertw(x)", |x, _| lambertw(x)).hard_near(&[-1.0 / E, -0.33, 1e-4]),
     special("ellipk(x)", |m, _| ellipk(m)),
     special("ellipe(x)", |m, _| ellipe(m)),
     special("ellipd(x)", |m, _| ellipd(m)).hard_near(&[-3.0, 0.75]),
@@ -228,6 +340,9 @@ pub const FUNCTIONS: &[Function] = &[
     function("sigmoid(x)", |x, _| ((-x).exp() + 1_u8).recip())
         .exponential()
         .in_c("1/(1 + exp(-x))"),
+    function("softplus(x)", |x, _| logaddexp(x, number(0)))
+        .exponential()
+        .in_c("fmax(x, 0) + log1p(exp(-fabs(x)))"),
     function("radians(x)", |x, _| x * number(Constant::Pi) / 180).in_c("x*acos(0*x)/90"),
     function("degrees(x)", |x, _| x / number(Constant::Pi) * 180).in_c("x/acos(0*x)*90"),
 ];

@@ -155,7 +155,8 @@ static void math_functions(void) {
   static const double arguments[] = {1e-300, 1e-160, 1e-10, 0.3,     0.98, 1,   2.5,  27,
                                      700,    1e22,   1e300, -1e-300, -0.7, -26, -700, -1e300};
   char names[] = "sin cos tan sec csc cot asin acos atan sinh cosh tanh sech csch coth asinh acosh atanh exp exp2 "
-                 "exp10 expm1 log log2 log10 log1p sqrt cbrt erf erfc erfinv gamma lgamma sinc sigmoid j0 y1 ellipk round";
+                 "exp10 expm1 log log2 log10 log1p sqrt cbrt erf erfc erfinv gamma lgamma sinc sigmoid j0 y1 ellipk round "
+                 "acot asec acsc acoth asech acsch exprel softplus erfcx lambertw i0 i1 k0 k1";
   const unsigned plain = state();
   for (const char *name = strtok(names, " "); name; name = strtok(NULL, " ")) {
     char text[16];

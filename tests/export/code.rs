@@ -9,7 +9,7 @@ use super::{Folder, compile, loops, options};
 /// What no target has.
 const RARE: &str = "polygamma hash rehash randn bitand bitor bitxor";
 const NOT_IN_GLSL: &str = "polygamma hash rehash randn bitand bitor bitxor \
-                           erf erfc erfinv gamma lgamma j0 j1 jn y0 y1 yn";
+                           erf erfc erfcx erfinv gamma lgamma j0 j1 jn y0 y1 yn";
 
 fn suite() -> Vec<Case> {
     let parts = [

@@ -29,6 +29,8 @@ fn exact_results_are_not_widened() {
         ("sin(x)", [0.0, 2.0], [0.0, 1.0]),
         ("cos(x)", [-1.0, 4.0], [-1.0, 1.0]),
         ("exp(x)", [-INF, 0.0], [0.0, 1.0]),
+        ("k1(x)", [0.0, INF], [0.0, INF]),
+        ("softplus(x)", [-INF, INF], [0.0, INF]),
         ("x < 3", [1.0, 2.0], [1.0, 1.0]),
         ("x < 2", [1.0, 2.0], [0.0, 1.0]),
         ("if(x > 0, x, 1/0)", [1.0, 2.0], [1.0, 2.0]),
@@ -240,7 +242,7 @@ fn kernels_stay_within_the_bounds_of_their_functions() {
         assert_eq!(outside.map(|at| points[at]), None, "{source} leaves {range:?}");
     }
     let flat = ["tanh(x)", "erf(x)", "erfc(x)", "sigmoid(x)", "expm1(x)", "sinc(x)", "cos(x)"];
-    let anchored = ["exp(x)", "exp2(x)", "exp10(x)", "smoothstep(-1, 0, x)"];
+    let anchored = ["exp(x)", "exp2(x)", "exp10(x)", "i0(x)", "i1(x)", "smoothstep(-1, 0, x)"];
     let at_zero = flat.into_iter().chain(anchored).map(|source| (source, 0.0, 60.0));
     let peaks =
         (1..9).map(|k| (["cos(x)", "sin(x)"][k % 2], k as f64 * std::f64::consts::FRAC_PI_2, 0.01));

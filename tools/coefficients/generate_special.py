@@ -1,11 +1,15 @@
-"""Writes src/math/special_coefficients.rs. Needs mpmath and rustfmt, and takes a few minutes."""
+"""Writes src/math/special_coefficients.rs and src/graph/builtins/fitted.rs.
+
+Needs mpmath and rustfmt, and takes a few minutes.
+"""
 
 import subprocess
+import textwrap
 
 from generate import BITS, OUTPUT, literals, solve, split_item, split_value
 from mpmath import fdot, log, mpf
 from remez import Problem, Sample, grid
-from special_targets import LOGARITHMIC, RATIOS, SERIES, SPLITS, Series
+from special_targets import ERFCX_FALL, LOGARITHMIC, POLYNOMIALS, RATIOS, SERIES, SPLITS, Series
 from targets import Split, Table
 
 HEADER = """\
@@ -74,6 +78,11 @@ def series_item(series: Series) -> str:
     return item(tail, fits, "Series", f"Series {{ {fields} }}")
 
 
+def polynomial_item(table: Table) -> str:
+    fits = solve_both(table)
+    return item(table, fits, "Polynomial", polynomial(fits, 0))
+
+
 def ratio_item(table: Table) -> str:
     fits = solve_both(table)
     fields = f"top: {polynomial(fits, 0)}, bottom: {polynomial(fits, 1)}"
@@ -85,11 +94,30 @@ def logarithmic_item(table: Table) -> str:
     return item(table, fits, "[Polynomial; 2]", f"[{polynomial(fits, 0)}, {polynomial(fits, 1)}]")
 
 
+def formula_file(table: Table) -> str:
+    """A macro, so that `concat!` can take the text."""
+
+    def horner(row: str) -> str:
+        terms = row.strip("[]").split(", ")
+        return "(" + " + u*(".join(terms) + ")" * len(terms)
+
+    top, bottom, error = solve(table, 0, table.terms[0], table.poles[0])
+    text = textwrap.fill(f'"{horner(top)}/{horner(bottom)}"', 92, break_on_hyphens=False)
+    return (
+        f"{HEADER.splitlines()[0]}\n\n/// {table.doc}\n/// Error: {error:.3f}, in units of 2^-53.\n"
+        f"macro_rules! {table.name} {{\n    () => {{\n{textwrap.indent(text, ' ' * 8)}\n    }};\n}}\n"
+        f"pub(super) use {table.name};\n"
+    )
+
+
 def main() -> None:
-    items = [HEADER, *map(split_item, SPLITS), *map(series_item, SERIES), *map(ratio_item, RATIOS)]
+    items = [HEADER, *map(split_item, SPLITS), *map(series_item, SERIES)]
+    items += [*map(polynomial_item, POLYNOMIALS), *map(ratio_item, RATIOS)]
     output = OUTPUT.with_name("special_coefficients.rs")
     output.write_text("\n".join([*items, *map(logarithmic_item, LOGARITHMIC)]), encoding="utf-8")
     subprocess.run(["rustfmt", "--edition=2024", output], check=True)
+    formulas = OUTPUT.parents[1] / "graph/builtins/fitted.rs"
+    formulas.write_text(formula_file(ERFCX_FALL), encoding="utf-8")
 
 
 if __name__ == "__main__":

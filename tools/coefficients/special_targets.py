@@ -9,16 +9,21 @@ from functools import cache
 
 from mpmath import (
     arg,
+    besseli,
     besselj,
     bessely,
     digamma,
     ellipe,
     ellipk,
     erfinv,
+    euler,
+    exp,
     expj,
     expm1,
     factorial,
     findroot,
+    hyperu,
+    lambertw,
     ln2,
     log,
     loggamma,
@@ -29,7 +34,7 @@ from mpmath import (
     zeta,
 )
 from remez import Function
-from targets import Split, Table, both
+from targets import Split, Table, both, erfcx
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,51 @@ def phase(order: int, terms: tuple[int, int]) -> Table:
     )
 
 
+def growth(order: int, terms: tuple[int, int]) -> Table:
+    def excess(t: mpf) -> mpf:
+        x = 1 / (t + GROWTH_CENTRE)
+        return (besseli(order, x) * exp(-x) * sqrt(2 * pi * x) - 1) * x
+
+    return fit(
+        f"GROWTH_{order}",
+        f"`(i{order}(x)*exp(-x)*sqrt(2*pi*x) - 1)*x` in `1/x - 1/16`.",
+        excess,
+        lambda t: t + GROWTH_CENTRE,
+        (1 / mpf(760) - GROWTH_CENTRE, GROWTH_CENTRE),
+        terms,
+    )
+
+
+def decay(order: int, terms: tuple[int, int], poles: tuple[int, int]) -> Table:
+    power = order + mpf(0.5)
+    return fit(
+        f"DECAY_{order}",
+        f"`(k{order}(x)*exp(x)*sqrt(2*x/pi) - 1)*x` in `1/x`.",
+        lambda u: (hyperu(power, 2 * power, 2 / u) * (2 / u) ** power - 1) / u,
+        lambda u: u,
+        UNIT,
+        terms,
+        poles,
+        crowding=8,
+    )
+
+
+def k_tail(order: int, z: mpf) -> mpf:
+    """What the series of `k0(x)` or `x*k1(x)` has after its first term, over `z = x^2`."""
+
+    def term(k: int) -> mpf:
+        mean = (digamma(k + 1) + digamma(k + 1 + order)) / 2
+        return abs(j_coefficient(order, k)) * z ** (k + order - 1) * (mean + ln2 - log(z) / 2)
+
+    return (-1) ** order * sum(map(term, range(1 - order, 30)))
+
+
+def lambert_guess_weight(logarithm: mpf) -> mpf:
+    """The kernel's one step leaves the fourth power of the guess's error."""
+    w = lambertw(expm1(logarithm))
+    return (abs(logarithm) + 0.1) * ((1 + 1 / (1 + w)) ** 3 / (abs(w) + 0.1)) ** 0.25
+
+
 def stirling(v: mpf) -> mpf:
     y = 1 / sqrt(v)
     return ((loggamma(y) - (y - 0.5) * log(y) + y - log(2 * pi) / 2) * y - 1 / mpf(12)) / v
@@ -169,6 +219,7 @@ def inverse_error(
 # The series of the Bessel functions serve up to 3, and their waves from there on.
 NEAR, WAVES = (mpf(0), mpf(9)), (mpf(0), 1 / mpf(9))
 UNIT = mpf(0), mpf(1)
+GROWTH_CENTRE = 1 / mpf(16)
 TROUGH = findroot(digamma, 1.46)
 # Errors count against this where a function is kept until it is nearly 0.
 NEARLY_ZERO = mpf(2) ** -11
@@ -220,6 +271,37 @@ SERIES = [
             ),
         )
     ),
+    Series(
+        "I0",
+        "`i0(x)` in `x^2`.",
+        lambda k: abs(j_coefficient(0, k)),
+        4,
+        (mpf(0), mpf(64)),
+        (12, 6),
+        lambda z: besseli(0, sqrt(z)),
+    ),
+    Series(
+        "I1",
+        "`i1(x)/x` in `x^2`.",
+        lambda k: abs(j_coefficient(1, k)),
+        4,
+        (mpf(0), mpf(64)),
+        (12, 6),
+        lambda z: besseli(1, sqrt(z)) / sqrt(z),
+    ),
+]
+
+POLYNOMIALS = [
+    growth(0, (22, 5)),
+    growth(1, (22, 5)),
+    fit(
+        "LAMBERT_BRANCH",
+        "`(lambertw(x) + 1)/p` in `p = sqrt(x + 1/e)`.",
+        lambda p: (lambertw(p * p - exp(-1)) + 1) / p,
+        lambda p: 2 * p,
+        (mpf(0), mpf("0.195")),
+        (14, 6),
+    ),
 ]
 
 RATIOS = [
@@ -259,7 +341,42 @@ RATIOS = [
     ),
     inverse_error("ERFINV", 1.75, 1, (2.5, 2.5), (11, 6), (10, 4)),
     inverse_error("ERFINV_TAIL", 2.5, 2.5, (6.09, 4.12), (13, 6), (12, 5)),
+    decay(0, (8, 4), (8, 3)),
+    decay(1, (8, 4), (8, 3)),
+    # Beyond its end, the fit tends to `-1/a` as its target does, and counts for ever less.
+    fit(
+        "ERFCX",
+        "`q(a)` such that `erfcx(a) = 1/(1 + a*(sqrt(pi) + q(a)))`.",
+        lambda a: (1 / erfcx(a) - 1) / a - sqrt(pi),
+        lambda a: a * erfcx(a),
+        (mpf(0), mpf(200)),
+        (11, 5),
+        (11, 5),
+        crowding=60,
+    ),
+    Table(
+        "LAMBERT_GUESS",
+        "About `lambertw(x)/l` in `l = log(1 + x)`. Only the fourth power of its error counts.",
+        lambda logarithm: lambertw(expm1(logarithm)) / logarithm,
+        lambert_guess_weight,
+        ((mpf("-0.401"), mpf(710)), (mpf("-0.401"), mpf(89))),
+        (8, 5) * 2,
+        (7, 4) * 2,
+        crowding=300,
+    ),
 ]
+
+# This one is written as a formula. It serves from 1 on, and its slopes are poor near its own end.
+ERFCX_FALL = fit(
+    "erfcx_fall",
+    "`-x*erfcx'(x)/erfcx(x)` in `u = 1/x`, for an `x` from 1 on.",
+    lambda u: 2 * (1 / (sqrt(pi) * erfcx(1 / u)) - 1 / u) / u,
+    lambda _: mpf(1),
+    (mpf(0), mpf("1.25")),
+    (12, 12),
+    (12, 12),
+    crowding=4,
+)
 
 # These are `p(u) - log(u)*q(u)`. Their terms count both polynomials.
 LOGARITHMIC = [
@@ -281,6 +398,24 @@ LOGARITHMIC = [
         (20, 10),
         crowding=8,
     ),
+    fit(
+        "K0",
+        "`(k0(x) + log(x) - K0_CONSTANT)/u`, where `u = x^2`.",
+        lambda u: k_tail(0, u),
+        lambda u: u / (0.42 - log(u) / 2),
+        UNIT,
+        (12, 6),
+        crowding=4,
+    ),
+    fit(
+        "K1",
+        "`(x*k1(x) - 1)/u`, where `u = x^2`.",
+        lambda u: k_tail(1, u),
+        lambda u: u / (1 - 0.4 * u),
+        UNIT,
+        (12, 8),
+        crowding=4,
+    ),
 ]
 
 SPLITS = [
@@ -290,4 +425,9 @@ SPLITS = [
     Split("STIRLING_CONSTANT", "`(log(2*pi) - 1)/2`.", (log(2 * pi) - 1) / 2),
     Split("LGAMMA_MIDDLE", "`-4*lgamma(1.5)`.", without_zeros(mpf(1.5))),
     Split("TROUGH", "Where `digamma` is 0 on the positive axis.", TROUGH, 3),
+    Split("K0_CONSTANT", "`log(2)`, less Euler's constant.", ln2 - euler),
+    Split("INVERSE_TURN", "`1/(2*pi)`.", 1 / (2 * pi)),
+    Split("QUARTER_TURN", "`pi/2`.", pi / 2),
+    Split("ROOT_PI", "`sqrt(pi)`.", sqrt(pi)),
+    Split("INVERSE_E", "`1/e`.", exp(-1)),
 ]

@@ -166,7 +166,7 @@ pub(super) const CUDA: Language = Language {
         LOOKUP,
         ENTRIES[0],
         ENTRIES[1],
-        calls("@«|f»($0)", "exp10 erfinv j0 j1 y0 y1"),
+        calls("@«|f»($0)", "exp10 erfcx erfinv j0 j1 y0 y1"),
         calls("@«|f»((int)($0), $1)", "jn yn"),
     ],
     words: Words {

@@ -118,7 +118,10 @@ impl Notation for Latex {
             "log2" | "log10" => format!(r"\log_{{{}}}", &name[3..]),
             "asin" | "acos" | "atan" => format!(r"\arc{}", &name[1..]),
             "gamma" => r"\Gamma".into(),
-            "j0" | "j1" | "y0" | "y1" => format!("{}_{}", name[..1].to_uppercase(), &name[1..]),
+            "j0" | "j1" | "y0" | "y1" | "i0" | "i1" | "k0" | "k1" => {
+                format!("{}_{}", name[..1].to_uppercase(), &name[1..])
+            }
+            "lambertw" => "W".into(),
             _ if OPERATOR_NAMES.split(' ').any(|known| known == name) => format!(r"\{name}"),
             _ if name.bytes().all(|c| c.is_ascii_alphanumeric()) => {
                 format!(r"\operatorname{{{name}}}")

@@ -96,8 +96,8 @@ pub(super) const MATLAB: Language = Language {
         calls(
             "@($*)",
             "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp expm1 log log2 \
-             log10 log1p sqrt hypot erf erfc erfinv gamma lgamma=gammaln abs floor ceil trunc=fix \
-             round isnan",
+             log10 log1p sqrt hypot erf erfc erfcx erfinv gamma lgamma=gammaln abs floor ceil \
+             trunc=fix round isnan",
         ),
         calls("$0^$1", "pow"),
         calls("nthroot($0, 3)", "cbrt"),

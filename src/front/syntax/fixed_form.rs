@@ -19,6 +19,9 @@ const LABEL: &str = "     ";
 const LAST_COLUMN: usize = 72;
 /// Mathematica cuts only a number that fills a line, and so has more digits than this.
 const LONG_NUMBER: usize = 40;
+/// No Fortran has these built-ins, so their names are no sign of it. A `k1` is usually a variable.
+const UNKNOWN_TO_FORTRAN: &str =
+    "acot asec acsc acoth asech acsch exprel logaddexp softplus erfcx lambertw i0 i1 k0 k1";
 
 /// What becomes of a statement if a mark is left out, and its line joined to the one before.
 enum Join {
@@ -139,8 +142,7 @@ impl<'a> Marked<'a> {
         let mut rest = tokens(self.after_mark);
         let (Some((kind, name)), after) = (rest.next(), rest.next()) else { return false };
         let is_call = matches!(after, Some((Open, _)));
-        let names =
-            |name: &str| is_known(name) || is_call && builtins::named(name).next().is_some();
+        let names = |name: &str| is_known(name) || is_call && is_function(name);
         match kind {
             Number => !matches!(after, Some((Name, _))),
             _ => names(name) || before.is_full && names(&format!("{}{name}", before.spelling)),
@@ -178,7 +180,7 @@ impl<'a> Marked<'a> {
         let starts_value = matches!(next, Name | Number | Open);
         let fits = match (before.kind, next) {
             (Binary(And | Or), _) | (_, Binary(And | Or)) => false,
-            (Name, Open) => builtins::named(before.spelling).next().is_some(),
+            (Name, Open) => is_function(before.spelling),
             (_, Binary(_) | Close | Comma) if before.is_value() => true,
             // Two operators in a row are not standard, and `1 - x` is far likelier.
             (Binary(_), _) if is_sign => is_outdented || !matches!(own, Name | Number),
@@ -208,6 +210,10 @@ impl<'a> Ending<'a> {
     fn is_value(&self) -> bool {
         matches!(self.kind, Name | Number | Close | CloseSquare)
     }
+}
+
+fn is_function(name: &str) -> bool {
+    builtins::named(name).any(|entry| !UNKNOWN_TO_FORTRAN.split(' ').any(|it| it == entry.name()))
 }
 
 /// Whether what follows a `#` could be part of a formula, unlike prose or a row of dashes.

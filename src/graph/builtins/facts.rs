@@ -56,6 +56,13 @@ pub(crate) struct KernelFacts {
     pub complex: ComplexForm,
 }
 
+impl KernelFacts {
+    /// The size of argument below which it is not real, though that lies within its `domain`.
+    pub fn gap(&self) -> f64 {
+        if let Enclosure::TwoSided(gap) = self.interval { gap } else { 0.0 }
+    }
+}
+
 /// Where the last argument makes a kernel infinite, and not just too large.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Poles {
@@ -80,6 +87,8 @@ pub(crate) enum Enclosure {
     Anywhere,
     /// Monotone on each side of a pole at 0, and in `abs(x)` if it is even.
     Monotone(Exact),
+    /// Monotone on each side of 0, from this size on. It is not real in between.
+    TwoSided(f64),
     /// A wave with a peak at this angle.
     Sine(f64),
     /// Monotone between poles, one of which is at this angle.
@@ -91,6 +100,7 @@ pub(crate) enum Enclosure {
     // Each of these has a rule of its own.
     Quadrants,
     Hypotenuse,
+    SoftMaximum,
     RealPower,
     Remainder,
     FlooredRemainder,
@@ -135,6 +145,8 @@ pub(crate) enum ComplexForm {
     /// That kernel at `iz`, over `i` unless this one is even.
     Turned(Kernel),
     Reciprocal(Kernel),
+    /// That kernel at `1/z`.
+    OfReciprocal(Kernel),
     /// `1/(1 + exp(-z))`.
     Logistic,
     /// `exp(w*log(z))`.

@@ -3,6 +3,7 @@
 mod complex;
 mod facts;
 mod fallbacks;
+mod fitted;
 pub(crate) mod modules;
 pub(crate) mod noise;
 mod table;
@@ -141,7 +142,8 @@ mod tests {
             let at = |x: f64| facts.kernel.eval(x, x);
             let points = (-40..40).map(|step| f64::from(step) / 4.0 + 0.01);
             for x in points.clone() {
-                assert_eq!(facts.values.contains(&at(x)), facts.domain.contains(&x), "{facts:?}");
+                let is_real = facts.domain.contains(&x) && x.abs() >= facts.gap();
+                assert_eq!(facts.values.contains(&at(x)), is_real, "{facts:?}");
             }
             let is_even = points.clone().all(|x| at(x) == at(-x));
             assert_eq!(is_even, facts.parity == Parity::Even, "{facts:?}");

@@ -1,10 +1,12 @@
 //! The table of built-ins. An entry that leaves out a fact does not compile.
 
+use std::f64::consts::E;
 use std::ops::RangeInclusive;
 
 use super::complex::*;
 use super::facts::{ComplexForm::*, Enclosure::*, Exact::*, Growth::*, Parity::*, Poles::*, *};
 use super::fallbacks::*;
+use super::fitted::erfcx_fall;
 use super::noise::{NOISE_1, NOISE_2, NOISE_3};
 use super::{Body, Builtin};
 use crate::graph::Operator;
@@ -123,6 +125,24 @@ const SINC_RULE: &str = "u = x^2
     series = 1 - u*(1/10)*(1 - u*(1/28)*(1 - u*(1/54)*(1 - u*(1/88)*(1 - u*(1/130)*tail))))
     if(abs(x) < 1, -x/3*series, (cos(x) - value)/x)";
 
+/// Likewise. On the right, `exp(x)` would overflow before the slope does.
+const EXPREL_RULE: &str = "
+    a = 1 + x*(14/195)*(1 + x*(15/224)*(1 + x*(16/255)*(1 + x*(17/288)*(1 + x*(18/323)))))
+    b = 1 + x*(10/99)*(1 + x*(11/120)*(1 + x*(12/143)*(1 + x*(13/168)*a)))
+    c = 1 + x*(6/35)*(1 + x*(7/48)*(1 + x*(8/63)*(1 + x*(9/80)*b)))
+    series = 0.5 + x*(1/3)*(1 + x*(3/8)*(1 + x*(4/15)*(1 + x*(5/24)*c)))
+    if(abs(x) < 1, series, if(x > 0, value*(1 - 1/x) + 1/x, (exp(x) - value)/x))";
+
+/// Likewise.
+const I1_RULE: &str = "u = x^2
+    tail = 1 + u*(13/1848)*(1 + u*(15/2912)*(1 + u*(17/4320)*(1 + u*(19/6120))))
+    series = 1 + u*(3/8)*(1 + u*(5/72)*(1 + u*(7/240)*(1 + u*(9/560)*(1 + u*(11/1080)*tail))))
+    if(abs(x) < 1, series/2, if(isinf(value), inf, i0(x) - value/x))";
+
+/// On the right, the terms of the closed form cancel.
+const ERFCX_RULE: &str =
+    concat!("u = 1/x; if(x < 1, 2*x*value - 2/sqrt(pi), -value*u*(", erfcx_fall!(), "))");
+
 const SMOOTHSTEP_RULE: &str = "t = clamp((x - lo)/(hi - lo), 0, 1)
     slope = mulzero(6*t*(1 - t), 1/(hi - lo)); slope*(t - 1); -slope*t; slope";
 
@@ -167,6 +187,13 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     kernel(&["atan2", "arctan2", "atan"], "y, x", Atan2, 2.0,
         "r = hypot(x, y); h = if((r == 0) != -0, 1, r); x/h; -y/h; h", Angle)
         .maps(ALL, ALL, NoPole, NotEven).forms(Quadrants, RealOnly, None),
+    kernel(&["acot"], "x", Acot, 2.0, "-1/(1 + x^2)", Unknown)
+        .maps(ALL, ALL, NoPole, NotEven)
+        .forms(TwoSided(0.0), OfReciprocal(Atan), Some("atan2(copysign(1, x), abs(x))")),
+    kernel(&["asec"], "x", Asec, 2.0, "1/abs(x)/sqrt(abs(x) - 1)/sqrt(abs(x) + 1)", SteepAtOne(true))
+        .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(TwoSided(1.0), OfReciprocal(Acos), Some(ASEC)),
+    kernel(&["acsc"], "x", Acsc, 2.0, "-1/abs(x)/sqrt(abs(x) - 1)/sqrt(abs(x) + 1)", SteepAtOne(true))
+        .maps(ALL, ALL, NoPole, NotEven).forms(TwoSided(1.0), OfReciprocal(Asin), Some(ACSC)),
     // Hyperbolic
     kernel(&["sinh"], "x", Sinh, 2.0, "cosh(x)", Hyperbolic(Some("csch")))
         .maps(ALL, ALL, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Parts(SINH), None),
@@ -190,6 +217,13 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .forms(Monotone(Anchor(1.0)), OfRoots(ACOSH, true), None),
     kernel(&["atanh"], "x", Atanh, 2.0, "1/max(fma(-x, x, 1), -0)", Unknown)
         .maps(-1.0..=1.0, ALL, AtEnds, NotEven).forms(Monotone(Anchor(0.0)), Parts(ATANH), None),
+    kernel(&["acoth"], "x", Acoth, 2.0, "-1/max(abs(x) - 1, -0)/(abs(x) + 1)", Unknown)
+        .maps(ALL, ALL, AtEnds, NotEven).forms(TwoSided(1.0), OfReciprocal(Atanh), Some(ACOTH)),
+    kernel(&["asech"], "x", Asech, 2.0, "-1/max(x, -0)/sqrt(fma(-x, x, 1))", SteepAtOne(false))
+        .maps(0.0..=1.0, 0.0..=INF, AtEnds, NotEven)
+        .forms(Monotone(Anchor(1.0)), OfReciprocal(Acosh), Some(ASECH)),
+    kernel(&["acsch"], "x", Acsch, 2.0, "-1/abs(x)/hypot(x, 1)", Unknown)
+        .maps(ALL, ALL, AtZero, NotEven).forms(TwoSided(0.0), OfReciprocal(Asinh), Some(ACSCH)),
     // Powers
     Builtin { is_unsigned: true,
         ..kernel(&["exp"], "x", Exp, 1.0, "value", Exponential)
@@ -202,6 +236,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .forms(Monotone(Powers(10.0)), Polar(EXP10), Some("10^x")),
     kernel(&["expm1"], "x", Expm1, 2.0, "exp(x)", Hyperbolic(None))
         .maps(ALL, -1.0..=INF, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Parts(EXPM1), None),
+    kernel(&["exprel"], "x", Exprel, 4.0, EXPREL_RULE, Unknown)
+        .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(Monotone(At(0.0)), Missing, Some(EXPREL)),
     kernel(&["log", "ln"], "x", Log, 1.0, "1/max(x, -0)", Logarithmic)
         .maps(0.0..=INF, ALL, AtEnds, NotEven).forms(Monotone(Anchor(1.0)), Parts(LOG), None),
     kernel(&["log2"], "x", Log2, 2.0, "log2(e)/max(x, -0)", Logarithmic)
@@ -211,6 +247,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .forms(Monotone(Logs(10.0)), OfLog(LOG10), Some("log(x)/log(10)")),
     kernel(&["log1p"], "x", Log1p, 2.0, "1/max(1 + x, -0)", Logarithmic)
         .maps(-1.0..=INF, ALL, AtEnds, NotEven).forms(Monotone(Anchor(0.0)), OfLog1p(LOG1P), None),
+    kernel(&["logaddexp"], "a, b", Logaddexp, 4.0, "sigmoid(a - b); sigmoid(b - a)", Unknown)
+        .maps(ALL, ALL, NoPole, NotEven).forms(SoftMaximum, Missing, Some(LOGADDEXP)),
     primitive(&["sqrt"], "x", Primitive::Sqrt, "0.5*(value/x)", Root(2), None),
     formula(&["rsqrt"], "x", "1/sqrt(x)", Some("-0.5*value; x"), Power(-0.5)),
     kernel(&["cbrt"], "x", Cbrt, 2.0, "value/x*(1/3)", Root(3))
@@ -232,6 +270,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .maps(ALL, -1.0..=1.0, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Missing, None),
     kernel(&["erfc"], "x", Erfc, 4.0, "-2/sqrt(pi)*exp(-x^2)", Saturating)
         .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(Monotone(At(0.0)), Missing, None),
+    kernel(&["erfcx"], "x", Erfcx, 4.0, ERFCX_RULE, Unknown)
+        .maps(ALL, 0.0..=INF, NoPole, NotEven).forms(Monotone(At(0.0)), Missing, Some(ERFCX)),
     kernel(&["erfinv"], "x", Erfinv, 4.0, "sqrt(pi)/2*exp(value^2)", Unknown)
         .maps(-1.0..=1.0, ALL, AtEnds, NotEven).forms(Monotone(Anchor(0.0)), Missing, Some(ERFINV)),
     kernel(&["gamma", "tgamma"], "x", Gamma, 4.0, "value*digamma(x)", Unknown)
@@ -254,6 +294,19 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         .maps(0.0..=INF, ALL, AtZero, NotEven).forms(Bessel(Yn, Some(1.0)), Missing, None),
     kernel(&["yn"], "n, x", Yn, 4.0, "0; (yn(n - 1, x) - yn(n + 1, x))/2", Unknown)
         .maps(ALL, ALL, AtZero, NotEven).forms(Bessel(Yn, None), Missing, None),
+    kernel(&["i0"], "x", I0, 4.0, "i1(x)", Unknown)
+        .maps(ALL, 1.0..=INF, NoPole, Even).forms(Monotone(Anchor(0.0)), Missing, Some(BESSEL_I0)),
+    kernel(&["i1"], "x", I1, 4.0, I1_RULE, Unknown)
+        .maps(ALL, ALL, NoPole, NotEven).forms(Monotone(Anchor(0.0)), Missing, Some(BESSEL_I1)),
+    kernel(&["k0"], "x", K0, 4.0, "-k1(x)", Unknown)
+        .maps(0.0..=INF, 0.0..=INF, AtZero, NotEven)
+        .forms(Monotone(Nowhere), Missing, Some(BESSEL_K0)),
+    kernel(&["k1"], "x", K1, 4.0, "-k0(x) - value/x", Unknown)
+        .maps(0.0..=INF, 0.0..=INF, AtZero, NotEven)
+        .forms(Monotone(Nowhere), Missing, Some(BESSEL_K1)),
+    kernel(&["lambertw"], "x", Lambertw, 4.0, "if(x < 1, exp(-value), value/x)/(1 + value)", Unknown)
+        .maps(-1.0 / E..=INF, -1.0..=INF, NoPole, NotEven)
+        .forms(Monotone(Anchor(0.0)), Missing, Some(LAMBERTW)),
     kernel(&["ellipk"], "m", Ellipk, 8.0,
         "if(m == 1, inf, (value - ellipd(m))/(2*(1 - m)))", Unknown)
         .maps(-INF..=1.0, ALL, AtEnds, NotEven).forms(Monotone(Nowhere), Missing, Some(ELLIPK)),
@@ -316,6 +369,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     kernel(&["sigmoid"], "x", Sigmoid, 2.0, "value*sigmoid(-x)", Saturating)
         .maps(ALL, 0.0..=1.0, NoPole, NotEven)
         .forms(Monotone(At(0.0)), Logistic, Some("t = exp(-abs(x)); if(x < 0, t, 1)/(1 + t)")),
+    formula(&["softplus"], "x", "logaddexp(x, 0)", Some("sigmoid(x)"), Unknown),
     formula(&["radians"], "x", "x*(pi/180)", None, Linear),
     formula(&["degrees"], "x", "x*(180/pi)", None, Linear),
     // Procedural

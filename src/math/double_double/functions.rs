@@ -79,6 +79,11 @@ pub fn hypot(x: D, y: D) -> D {
     sqrt(x.scaled(-scale).power(2) + y.scaled(-scale).power(2)).scaled(scale)
 }
 
+/// `sqrt(x^2 - 1)`, for an `x` from 1 on.
+pub fn leg(x: D) -> D {
+    sqrt(x - 1.0) * sqrt(x + 1.0)
+}
+
 /// `x` less `times` the constant.
 fn reduced(x: D, times: f64, constant: [f64; 3]) -> D {
     constant.iter().filter(|_| times != 0.0).fold(x, |left, &part| left - D::product(times, part))
@@ -97,6 +102,15 @@ pub fn exp(x: D) -> D {
     }
     let times = (x.hi * LOG2_E).round_ties_even();
     (expm1(reduced(x, times, LOG_2)) + 1.0).scaled(times as i32)
+}
+
+pub fn exprel(x: D) -> D {
+    // Far out `e^x` overflows before the quotient does.
+    if x.hi > 700.0 { exp(x * 0.5) / x * exp(x * 0.5) } else { expm1(x) / x }
+}
+
+pub fn logaddexp(x: D, y: D) -> D {
+    log1p(exp(-(x - y).abs())) + if x > y { x } else { y }
 }
 
 pub fn log1p(x: D) -> D {

@@ -13,6 +13,9 @@ const SQRT: &str = "size = max(abs(x), abs(y))
 /// Takes the exponent, and the power by the logarithm.
 const POW: &str = "plain = x != 0 or y != 0 or not (u > 0 or u == 0 and v == 0)
     if(plain, p, u == 0); if(plain, q, 0)";
+/// Takes `1/z`, and gives its zeros the signs that keep it on the right side of a cut.
+const RECIPROCAL: &str = "zero = x == 0 and y == 0
+    copysign(if(zero, inf, u), x); -copysign(if(zero, 0, v), y)";
 
 impl ComplexEmitter {
     /// `None` for a step without a complex form.
@@ -60,6 +63,11 @@ impl ComplexEmitter {
             Reciprocal(other) => {
                 let value = self.kernel(other, z, z)?;
                 self.divide(one, value)
+            }
+            OfReciprocal(other) => {
+                let quotient = self.divide(one, z);
+                let reciprocal = self.formula(RECIPROCAL, &[z, quotient]);
+                self.kernel(other, reciprocal, reciprocal)?
             }
             Logistic => {
                 let minus = self.negate(z);

@@ -128,10 +128,11 @@ impl Lowering<'_> {
             _ if step.folded.is_some_and(|value| !value.is_nan()) => true,
             PlanOp::Primitive(Primitive::Sqrt) => is_safe,
             PlanOp::Kernel(kernel) => {
-                let KernelFacts { domain, complex, .. } = facts_of(kernel);
+                let facts @ KernelFacts { domain, complex, .. } = facts_of(kernel);
                 let least = if is_safe { 0.0 } else { f64::MIN };
                 let is_inside = domain.contains(&least) && domain.contains(&f64::MAX);
-                is_inside || matches!(complex, ComplexForm::Missing | ComplexForm::RealOnly)
+                is_inside && facts.gap() == 0.0
+                    || matches!(complex, ComplexForm::Missing | ComplexForm::RealOnly)
             }
             _ => true,
         }

@@ -32,11 +32,16 @@ pub(super) fn enclose<T: Real>(kernel: Kernel, x: Range<T>, y: Range<T>) -> Rang
             Wide::between(*facts.values.start(), *facts.values.end())
                 .with(flag(may_be_nan, MAY_BE_NAN))
         }
-        Monotone(_) if facts.poles == Poles::AtZero && x.holds_zero() => Wide::entire(),
+        Monotone(_) if has_inner_pole(facts) && x.holds_zero() => Wide::entire(),
         Monotone(_) => {
             let x = if facts.parity == Parity::Even { wide_x.abs() } else { wide_x };
-            clamped(rule.ends(within(x, &facts.domain)), *facts.values.start(), *facts.values.end())
+            // The engines take the domain to start at the number of theirs that is nearest.
+            let (start, end) = (*facts.domain.start(), *facts.domain.end());
+            let x = clamped(within(x, &(T::narrow(start).widen()..=end)), start, end);
+            rule.among_values(rule.ends(x))
         }
+        TwoSided(gap) => rule.among_values(rule.two_sided(wide_x, gap)),
+        SoftMaximum => rule.soft_maximum(wide_x, wide_y),
         Sine(peak) => rule.periodic(wide_x, Some(peak), None),
         Tangent(pole) => rule.periodic(wide_x, None, Some(pole)),
         Secant(pole) => rule.periodic(wide_x, Some(0.5 - pole), Some(pole)),
@@ -62,6 +67,10 @@ pub(super) fn enclose<T: Real>(kernel: Kernel, x: Range<T>, y: Range<T>) -> Rang
     };
     // The hypotenuse of NaN and infinity is infinite.
     Range::outward(range).with(if facts.interval == Hypotenuse { flags & !IS_NAN } else { flags })
+}
+
+fn has_inner_pole(facts: &KernelFacts) -> bool {
+    facts.poles == Poles::AtZero && *facts.domain.start() < 0.0
 }
 
 /// Whether the double kernel is known to give the true value.
@@ -94,6 +103,7 @@ fn is_anchor(facts: &KernelFacts, x: f64, y: f64) -> bool {
         Monotone(Anchor(at)) => x == at,
         Monotone(Powers(_) | Cubes) | Sine(_) | Tangent(_) => x == 0.0,
         Monotone(Logs(_)) => x == 1.0,
+        TwoSided(_) => facts.kernel == Asec && x == 1.0,
         Quadrants => x == 0.0 && y > 0.0,
         _ => false,
     }
@@ -161,6 +171,32 @@ impl<T: Real> KernelRange<T> {
     fn corners(&self, x: Wide, y: Wide) -> Wide {
         let side = |y| self.at(x.lo, y).hull(self.at(x.hi, y));
         if y.lo == y.hi { side(y.lo) } else { side(y.lo).hull(side(y.hi)) }
+    }
+
+    fn among_values(&self, range: Wide) -> Wide {
+        clamped(range, *self.0.values.start(), *self.0.values.end())
+    }
+
+    /// A zero at an end of `x` may have either sign, and so lies on both sides.
+    fn two_sided(&self, x: Wide, gap: f64) -> Wide {
+        let side = |sign: f64, near: f64, far: f64| {
+            let at = |size: f64| self.at(sign * if size > gap { size } else { gap }, 0.0);
+            (far >= gap).then(|| at(near).hull(at(far)))
+        };
+        let sides = [side(1.0, x.lo, x.hi), side(-1.0, -x.hi, -x.lo)].into_iter().flatten();
+        let meets_gap = gap > 0.0 && x.lo < gap && x.hi > -gap;
+        sides.reduce(Wide::hull).unwrap_or(Wide::nan()).with(flag(meets_gap, MAY_BE_NAN))
+    }
+
+    /// It rises with each argument, and is never below the larger. Where that is just under 0, the
+    /// error is in ULP of that argument.
+    fn soft_maximum(&self, x: Wide, y: Wide) -> Wide {
+        let at = |x: f64, y: f64| {
+            let size = -x.max(y).clamp(-2.0, 0.0);
+            let slack = self.around(size).hi - size;
+            self.at(x, y) + Wide::between(-slack, slack)
+        };
+        clamped(at(x.lo, y.lo).hull(at(x.hi, y.hi)).without(!0), x.lo.max(y.lo), INF)
     }
 
     fn polygamma(self, n: Wide, x: Wide) -> Wide {
