@@ -24,6 +24,8 @@ CASES: list[tuple[str, str, list[int], tuple[float, float]]] = [
     ("j0", "j0", [], (0.1, 5)),
     *(("jn", "jv", [order], (0.1, 20)) for order in (2, 8, 20)),
     *((name, name, [], (0, 1)) for name in ("ellipk", "ellipe")),
+    *((name, name, [], (0.1, 20)) for name in ("i0", "i1", "k0", "k1")),
+    *((name, name, [], (-2, 20)) for name in ("erfcx", "exprel")),
 ]
 TOLERANCES: dict[Number, float] = {"double": 1e-13, "float": 1e-6}
 

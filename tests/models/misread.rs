@@ -208,3 +208,16 @@ fn a_bare_name_in_the_signature_is_one_number() {
         assert!(report.contains(mention), "{report}");
     }
 }
+
+#[test]
+fn a_text_may_use_the_name_of_a_built_in_as_its_own() {
+    for name in ["i0", "i1", "k0", "K1", "acot", "asech", "softplus", "erfcx", "lambertw"] {
+        for text in ["@ = 3; @*x", "@(a) = 3*a; @(x)", "@ = 3; sum([x for i in range(@)])"] {
+            assert_eq!(values(&text.replace('@', name)), [3.0 * 0.3], "{name}: {text}");
+        }
+        // Before a bracket, one of Fortran's functions would make this `-` a mark.
+        let program = Program::compile(&format!("2*{name}\n     - (x)"), None).unwrap();
+        assert!(program.inputs().eq([name, "x"]), "{name}");
+    }
+    assert!(!refusal("k1*x", SIGNATURE, &Options::default()).report().contains("function"));
+}

@@ -30,6 +30,7 @@ fn known_values() {
         ("sqrt(-1*z) + sqrt(1/(1 - z^2/8))", [4.0, 0.0], [0.0, 1.0]),
         ("sqrt(z + 1)", [-5.0, -0.0], [0.0, 2.0]),
         ("re(atan(-2*i))", [0.0; 2], [-FRAC_PI_2, 0.0]),
+        ("acot(z)", [0.0; 2], [FRAC_PI_2, 0.0]),
         ("2*z + 1", [f64::INFINITY, 1.0], [f64::INFINITY, 2.0]),
         ("z*conj(z) + i*abs(z)", [3.0, 4.0], [25.0, 5.0]),
         ("im(z) + i*re(z) + arg(i)", [3.0, 0.0], [FRAC_PI_2, 3.0]),
@@ -49,6 +50,25 @@ fn known_values() {
     let program = Program::compile_complex("w = i*z", None, &Options::default()).unwrap();
     assert!(program.inputs().chain(program.outputs()).eq(["z_re", "z_im", "w_re", "w_im"]));
     assert!(Program::compile("i*z", None).unwrap().inputs().eq(["i", "z"]));
+}
+
+/// The values are mpmath's. On the real axis, these are also SymPy's sides of the cuts.
+#[test]
+fn inverses_of_reciprocal_functions() {
+    for (source, z, expected) in [
+        ("acot(z)", [-0.5, 0.75], [-0.8780721383952957, -0.5902135002795054]),
+        ("asec(z)", [-0.5, 0.75], [2.0155776715087805, 0.8972418144415736]),
+        ("acsc(z)", [-0.5, 0.75], [-0.4447813447138839, -0.8972418144415736]),
+        ("acoth(z)", [-0.5, 0.75], [-0.3104282830771958, -0.847575660670829]),
+        ("asech(z)", [-0.5, 0.75], [0.8972418144415736, -2.0155776715087805]),
+        ("acsch(z)", [-0.5, 0.75], [-0.779671774673324, -0.7746734719733751]),
+        ("asec(re(z))", [0.25, 0.0], [0.0, 2.0634370688955603]),
+        ("acsc(re(z))", [0.25, 0.0], [FRAC_PI_2, -2.0634370688955603]),
+        ("acoth(re(z))", [0.25, 0.0], [0.25541281188299536, -FRAC_PI_2]),
+    ] {
+        let got = eval(source, z).unwrap();
+        assert!((got[0] - expected[0]).hypot(got[1] - expected[1]) < 1e-15, "{source}: {got:?}");
+    }
 }
 
 type Pair = [f64; 2];

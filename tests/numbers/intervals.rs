@@ -52,9 +52,10 @@ fn exact_results_are_not_widened() {
 #[test]
 fn nan_is_reported() {
     assert_eq!(range("sqrt(x)", [-1.0, 4.0]), ([0.0, 2.0], true));
+    assert_eq!(range("asec(x)", [0.0, 1.0]), ([0.0, 0.0], true));
     assert_eq!(range("1/x", [-1.0, 4.0]), ([-INF, INF], false));
     assert_eq!(range("require(x > 0, x, \"sign\") > -5", [-1.0, 4.0]), ([1.0, 1.0], true));
-    for source in ["log(x) + 1", "require(x > 0, x, \"sign\") > 0"] {
+    for source in ["log(x) + 1", "acoth(x/4)", "require(x > 0, x, \"sign\") > 0"] {
         let ([lo, hi], maybe_nan) = range(source, [-2.0, -1.0]);
         assert!(lo.is_nan() && hi.is_nan() && maybe_nan, "{source}");
     }
@@ -192,6 +193,22 @@ fn every_builtin_is_enclosed() {
         let program = Program::compile(&source, None).unwrap();
         check_random::<f64>(&program, 1500, rng, &source);
         check_random::<f32>(&program, 1500, rng, &source);
+    }
+}
+
+/// Random boxes seldom meet the edge of this domain, or terms that cancel.
+#[test]
+fn the_hard_places_of_lambertw_and_logaddexp_are_enclosed() {
+    fn about<T: Number>(source: &str, centre: &[f64]) {
+        let side = |at: f64, reach: f64| Interval { lo: T::of(at), hi: T::of(at + reach) };
+        let boxes = (1..60).map(|k| centre.iter().map(|&at| side(at, 0.5_f64.powi(k))).collect());
+        check::<T>(&Program::compile(source, None).unwrap(), &Vec::from_iter(boxes), &[], source);
+    }
+    let shares = (1..50).map(|k| f64::from(k) / 100.0);
+    let sums = shares.map(|p| ("logaddexp(x, y)", vec![p.ln(), (1.0 - p).ln()]));
+    for (source, centre) in sums.chain([("lambertw(x)", vec![-1.0 / std::f64::consts::E])]) {
+        about::<f64>(source, &centre);
+        about::<f32>(source, &centre);
     }
 }
 

@@ -74,6 +74,10 @@ const EXACT: &[(&str, &[f64], &[f64])] = &[
     // Finite wherever the true derivative is.
     ("hypot(x, y)", &[1e300, 0.0], &[1.0, 0.0]),
     ("hypot(x, y)", &[0.0, -1e-320], &[0.0, -1.0]),
+    ("lambertw(x)", &[-1.0 / std::f64::consts::E], &[INF]),
+    ("asec(x) - acoth(y) - asech(z)", &[-1.0, 1.0, 1.0], &[INF; 3]),
+    ("logaddexp(x, y)", &[-INF, 2.0], &[0.0, 1.0]),
+    ("logaddexp(x, y)", &[1e300, 1e300], &[0.5, 0.5]),
     ("ellipk(x) - ellipe(x)", &[1.0], &[INF]),
 ];
 

@@ -7,7 +7,7 @@ from functools import partial, reduce
 from typing import Any
 
 import sympy
-from sympy.codegen import cfunctions
+from sympy.codegen import cfunctions, numpy_nodes
 from sympy.core.function import AppliedUndef
 from sympy.logic import boolalg
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -22,7 +22,7 @@ CONSTANTS = {sympy.pi: "M_PI", sympy.E: "_e"}
 Rule = tuple[Sequence[Any], Callable[..., Expr]]
 
 _SAME = """sin cos tan sec csc cot asin acos atan atan2 sinh cosh tanh sech csch coth asinh acosh
-    atanh exp erf erfc erfinv gamma sinc sign floor"""
+    atanh asec acsc acoth asech acsch exp erf erfc erfinv gamma sinc sign floor"""
 _SAME_AS_IN_C = "expm1 log1p exp2 log2 log10 hypot fma"
 _BUILT_IN = {
     **{getattr(sympy, name): name for name in _SAME.split()},
@@ -35,6 +35,7 @@ _BUILT_IN = {
     sympy.Max: "max",
     sympy.Min: "min",
     sympy.elliptic_k: "ellipk",
+    numpy_nodes.logaddexp: "logaddexp",
     sympy.Eq: "==",
     sympy.Ne: "!=",
     sympy.Lt: "<",
@@ -47,6 +48,7 @@ _BUILT_IN = {
     sympy.ITE: "?",
 }
 _OF_WHOLE_ORDER = {sympy.besselj: "jn", sympy.bessely: "yn", sympy.polygamma: "polygamma"}
+_MODIFIED_BESSEL = {sympy.besseli: "i", sympy.besselk: "k"}
 _LAST_POLYGAMMA = 170
 _UNEVALUATED = sympy.Sum, sympy.Product, sympy.Integral, sympy.Derivative, sympy.Subs, sympy.Limit
 
@@ -63,12 +65,7 @@ def _unless_nan(x: Expr, value: Expr | float) -> Expr:
 # SymPy has one zero, and `x + 0` turns -0 into it.
 _FORMULAS: dict[Any, Callable[..., Expr]] = {
     sympy.log: lambda x, *base: reduce(operator.truediv, (_call("log", it) for it in (x, *base))),
-    sympy.acot: lambda x: _call("atan", 1 / (x + 0)),
-    sympy.asec: lambda x: _call("acos", 1 / x),
-    sympy.acsc: lambda x: _call("asin", 1 / x),
-    sympy.acoth: lambda x: _call("atanh", 1 / x),
-    sympy.asech: lambda x: _call("acosh", 1 / (x + 0)),
-    sympy.acsch: lambda x: _call("asinh", 1 / x),
+    sympy.acot: lambda x: _call("acot", x + 0),
     sympy.factorial: lambda x: _call("gamma", x + 1),
     sympy.loggamma: lambda x: (x < 0).where(math.nan, _call("lgamma", x)),
     sympy.Heaviside: lambda x, at_zero: _unless_nan(x, _call("heaviside", x, at_zero)),
@@ -129,6 +126,16 @@ class Translator:
             return self._product(node.args if kind is sympy.Mul else [node])
         if kind is sympy.Piecewise:
             return [part for pair in node.args for part in pair.args], self._piecewise
+        if kind in _MODIFIED_BESSEL:
+            order = node.args[0]
+            if not order.is_Integer or order not in (0, 1):
+                hint = "its order must be 0 or 1; expand_func() lowers a whole one"
+                raise _lacking(kind.__name__, hint)
+            return node.args[1:], partial(builder.apply, f"{_MODIFIED_BESSEL[kind]}{order}")
+        if kind is sympy.LambertW:
+            if node.args[1:] not in ((), (0,)):
+                raise _lacking("LambertW", "only the principal branch is built in")
+            return node.args[:1], partial(builder.apply, "lambertw")
         if kind in _FORMULAS:
             return node.args, _FORMULAS[kind]
         return node.args, partial(builder.apply, self._function(node))

@@ -297,7 +297,10 @@ impl NameScope {
         let constants = CONSTANTS.iter().flat_map(|(names, _)| names.iter().copied());
         let bound = || self.declared().chain(self.definitions()).chain(library.variable_names());
         let same_letters = bound().find(|other| other.eq_ignore_ascii_case(name));
-        let hint = if let (Some(function), None) = (builtins::named(name).next(), same_letters) {
+        // A bare `k1` or `y0` is meant as a variable, not as a Bessel function.
+        let is_indexed = matches!(name.as_bytes(), [_, b'0' | b'1']);
+        let function = builtins::named(name).next().filter(|_| !is_indexed);
+        let hint = if let (Some(function), None) = (function, same_letters) {
             format!("'{name}' is a function: write {name}({})", function.params)
         } else if self.function(name).is_some() || intrinsics::named(name).is_some() {
             format!("'{0}' is a function: write {0}(...)", shorten(name))

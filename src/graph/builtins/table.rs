@@ -143,6 +143,14 @@ const I1_RULE: &str = "u = x^2
 const ERFCX_RULE: &str =
     concat!("u = 1/x; if(x < 1, 2*x*value - 2/sqrt(pi), -value*u*(", erfcx_fall!(), "))");
 
+/// Next to the branch point, `q` has lost its digits. They come back from `e*(x + 1/e)`, which is
+/// `q^2/2*series`. The first two parts of `1/e` are exact in float too.
+const LAMBERTW_RULE: &str = "q = 1 + value
+    tail = 1 + q*(6/35)*(1 + q*(7/48)*(1 + q*(8/63)*(1 + q*(9/80)*(1 + q*(10/99)))))
+    series = 1 + q*(2/3)*(1 + q*(3/8)*(1 + q*(4/15)*(1 + q*(5/24)*tail)))
+    distance = x + 0.3678794503211975 - 9.149754731652138e-09 - 4.56517963522851e-16
+    if(x < 1, exp(-value), value/x)/if(q > 0 and q < 0.1, sqrt(2*e*distance/series), q)";
+
 const SMOOTHSTEP_RULE: &str = "t = clamp((x - lo)/(hi - lo), 0, 1)
     slope = mulzero(6*t*(1 - t), 1/(hi - lo)); slope*(t - 1); -slope*t; slope";
 
@@ -304,7 +312,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     kernel(&["k1"], "x", K1, 4.0, "-k0(x) - value/x", Unknown)
         .maps(0.0..=INF, 0.0..=INF, AtZero, NotEven)
         .forms(Monotone(Nowhere), Missing, Some(BESSEL_K1)),
-    kernel(&["lambertw"], "x", Lambertw, 4.0, "if(x < 1, exp(-value), value/x)/(1 + value)", Unknown)
+    kernel(&["lambertw"], "x", Lambertw, 4.0, LAMBERTW_RULE, Unknown)
         .maps(-1.0 / E..=INF, -1.0..=INF, NoPole, NotEven)
         .forms(Monotone(Anchor(0.0)), Missing, Some(LAMBERTW)),
     kernel(&["ellipk"], "m", Ellipk, 8.0,

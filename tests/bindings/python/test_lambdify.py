@@ -15,16 +15,19 @@ import sympy as sp
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import integrate, optimize
 from sympy.abc import t, w, x, y, z
-from sympy.codegen import cfunctions
+from sympy.codegen import cfunctions, numpy_nodes
 
 UNARY = """sin cos tan sec csc cot asin acos atan acot asec acsc sinh cosh tanh sech csch coth asinh
     acosh atanh acoth asech acsch exp log sqrt cbrt Abs sign floor ceiling frac erf erfc erfinv
     gamma loggamma digamma trigamma factorial sinc Heaviside elliptic_k elliptic_e re im arg
-    conjugate"""
+    conjugate LambertW"""
 TERMS = [
     *(getattr(sp, name)(x) for name in UNARY.split()),
     *(getattr(cfunctions, name)(x) for name in ["expm1", "log1p", "exp2", "log2", "log10"]),
     *(kind(order, x) for kind in (sp.besselj, sp.bessely) for order in (0, 1, 5)),
+    *(kind(order, x) for kind in (sp.besseli, sp.besselk) for order in (-1, 0, 1)),
+    sp.expand_func(sp.besselk(3, x)),
+    numpy_nodes.logaddexp(x, y),
     *(kind(x, y) for kind in (sp.atan2, sp.Mod, sp.Max, sp.Min, sp.Pow, sp.KroneckerDelta)),
     *(x**power for power in (-3, -1, 7, 40, -sp.S.Half, sp.Rational(3, 2), 2.5)),
     cfunctions.hypot(x, y),
@@ -261,6 +264,8 @@ def test_shared_parts_stay_shared_and_depth_takes_no_stack():
         (sp.Function("sin")(x), "'sin'.*\n.*functions="),
         (sp.besselj(sp.S.Half, x), "'besselj'.*\n.*whole"),
         (sp.bessely(x, 2), "'bessely'.*\n.*whole"),
+        (sp.besseli(2, x), "'besseli'.*\n.*expand_func"),
+        (sp.LambertW(x, -1), "'LambertW'.*\n.*principal"),
         (sp.polygamma(200, x), "'polygamma'.*\n.*0 to 170"),
         (sp.elliptic_e(x, x), "'elliptic_e'"),
         (sp.Sum(x**y, (y, 1, 3)), "'Sum'.*\n.*doit"),
