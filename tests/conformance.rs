@@ -131,4 +131,4 @@ macro_rules! groups {
     };
 }
 
-groups!(core arrays calculus math checked singular misread blocks vectors dialects);
+groups!(core arrays calculus math checked singular misread blocks vectors dialects pasted);
