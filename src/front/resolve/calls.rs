@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use super::dialects::module_functions;
 use super::expand::Expander;
+use super::foreign::{self, Meaning, Row};
 use super::intrinsics::{self, INTRINSICS, Intrinsic};
 use super::scope::{Binding, NameScope, constant};
-use super::spelling::{closest, suggest};
+use super::spelling::{closest, is_slip_for, suggest};
 use super::tables::KnotTable;
 use super::units::Unit;
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::options::Options;
-use crate::front::syntax::Symbol;
+use crate::front::syntax::{Symbol, split_library};
 use crate::graph::HostFunction;
 use crate::graph::builtins::{self, BUILTINS, Builtin, modules};
 
@@ -20,6 +21,8 @@ use crate::graph::builtins::{self, BUILTINS, Builtin, modules};
 pub(super) enum Callee<'a> {
     Builtin(&'static Builtin),
     Intrinsic(&'static Intrinsic),
+    /// Another language's function, and our formula for it.
+    Foreign(&'static Row, &'static str),
     Host(&'a Arc<HostFunction>),
     Table(&'a KnotTable),
     /// A statement of the formula or of a module.
@@ -36,15 +39,20 @@ impl<'a> Expander<'a> {
             return Ok(callee);
         }
         let name = span.of(&unit.scope.text);
-        let found = self.find(name, count as usize).and_then(|found| {
-            found.ok_or_else(|| not_found(unit.scope, self.options, symbol, name))
-        });
+        let found = self
+            .find(name, count as usize, &unit.scope.text[span.end as usize..])
+            .and_then(|found| {
+                found.ok_or_else(|| {
+                    not_found(unit.scope, self.options, symbol, name, count as usize)
+                })
+            });
         let callee = found.map_err(|error| self.emit.sources().locate(error, unit.place(span)))?;
         self.memos[memo].call = Some((count, callee));
         Ok(callee)
     }
 
-    pub fn find(&mut self, name: &str, count: usize) -> Result<Option<Callee<'a>>> {
+    /// `rest` is the text after the name.
+    pub fn find(&mut self, name: &str, count: usize, rest: &str) -> Result<Option<Callee<'a>>> {
         let unit = self.frame.unit;
         if let Some(statement) = unit.scope.function(name) {
             return defined(unit, statement, count).map(Some);
@@ -65,26 +73,42 @@ impl<'a> Expander<'a> {
         if let Some(callee) = self.in_dialect(name, count)? {
             return Ok(Some(callee));
         }
-        let takes = |entry: &&Builtin| count == entry.arity() || entry.variadic && count > 2;
-        if let Some(entry) = builtins::named(name).find(takes) {
-            return Ok(Some(Callee::Builtin(entry)));
-        }
         if self.options.complex
             && let Some(entry) = builtins::PARTS.iter().find(|it| it.answers_to(name))
         {
             check_arity(name, &(1..=1), count, || format!("write {name}(z)"))?;
             return Ok(Some(Callee::Builtin(entry)));
         }
-        if let Some(entry) = intrinsics::named(name) {
-            return entry.callee(name, count).map(Some);
+        if let Some(callee) = own(name, count)? {
+            return Ok(Some(callee));
         }
-        let entries: Vec<_> = builtins::named(name).collect();
-        if !entries.is_empty() {
-            return Err(wrong_arity(name, &entries, count));
-        }
-        let Some(index) = modules::defining(name) else { return Ok(None) };
+        let Some(index) = modules::defining(name) else { return built_in(name, count, rest) };
         let module = self.built_in_module(index)?;
         module.scope.function(name).map(|statement| defined(module, statement, count)).transpose()
+    }
+}
+
+/// The built-in or intrinsic of this name that takes `count` arguments.
+fn own(name: &str, count: usize) -> Result<Option<Callee<'static>>> {
+    let takes = |entry: &&Builtin| count == entry.arity() || entry.variadic && count > 2;
+    match builtins::named(name).find(takes) {
+        Some(entry) => Ok(Some(Callee::Builtin(entry))),
+        None => intrinsics::named(name).map(|entry| entry.callee(name, count)).transpose(),
+    }
+}
+
+/// The same under any language's name. `rest` is the text after that.
+pub(super) fn built_in(name: &str, count: usize, rest: &str) -> Result<Option<Callee<'static>>> {
+    if let Some(callee) = own(name, count)? {
+        return Ok(Some(callee));
+    }
+    let row = foreign::rows(name).find(|row| row.takes(count));
+    match row.map(|row| (row, row.meaning)) {
+        Some((_, Meaning::Name(ours))) => built_in(ours, count, rest),
+        Some((row, Meaning::Formula(text))) => Ok(Some(Callee::Foreign(row, text))),
+        Some((_, Meaning::Expansion(entry))) => entry.callee(name, count).map(Some),
+        None if let Some(stem) = foreign::stem(name) => built_in(stem, count, rest),
+        _ => wrong_arity(name, count, rest).map_or(Ok(None), Err),
     }
 }
 
@@ -129,35 +153,70 @@ fn arity_error(name: &str, expected: &str, got: usize) -> Error {
     Error::new(Status::WrongArity, message)
 }
 
+/// The error for a function that takes another count of arguments, if there is one.
 #[cold]
-fn wrong_arity(name: &str, entries: &[&Builtin], got: usize) -> Error {
-    let list = |show: &dyn Fn(&Builtin) -> String| {
-        entries.iter().map(|entry| show(entry)).collect::<Vec<_>>().join(" or ")
+fn wrong_arity(name: &str, got: usize, rest: &str) -> Option<Error> {
+    let mut forms: Vec<_> = builtins::named(name).map(|entry| entry.params).collect();
+    if forms.is_empty() {
+        forms.extend(foreign::rows(name).filter(|row| row.is_accepted()).map(|row| row.params));
+    }
+    let list = |show: &dyn Fn(&str) -> String| {
+        forms.iter().map(|params| show(params)).collect::<Vec<_>>().join(" or ")
     };
-    let expected = list(&|entry| entry.arity().to_string());
-    let forms = list(&|entry| format!("{name}({})", entry.params));
-    let hint = match (entries[0].name(), got) {
-        ("log", 2) => "languages disagree on which is the base: write log(x)/log(base)".into(),
-        ("round", 2) => "to keep n decimals, write round(x*10^n)/10^n".into(),
-        ("sign", 2) => "for Fortran's sign(a, b), write copysign(a, b)".into(),
-        _ if got > entries[0].arity() => format!("write {forms}; a decimal point is '.', not ','"),
-        _ => format!("write {forms}"),
+    let expected = list(&|params| params.split(',').count().to_string());
+    let calls = list(&|params| format!("{name}({})", params.replace('*', "")));
+    let hint = match foreign::advice(name, got) {
+        _ if forms.is_empty() => return None,
+        _ if got > forms[0].split(',').count() && has_decimal_comma(rest) => {
+            let advice = foreign::advice(name, got).unwrap_or(format!("write {calls}"));
+            format!("{advice}; a decimal point is '.', not ','")
+        }
+        advice => advice.unwrap_or(format!("write {calls}")),
     };
-    arity_error(name, &expected, got).with_hint(hint)
+    Some(arity_error(name, &expected, got).with_hint(hint))
+}
+
+/// Whether the brackets that `rest` starts with have a comma of their own between two digits.
+fn has_decimal_comma(rest: &str) -> bool {
+    let mut depth = 0;
+    for window in rest.trim_start().as_bytes().windows(3) {
+        depth += i64::from(b"([".contains(&window[0])) - i64::from(b")]".contains(&window[0]));
+        if depth <= 0 || depth == 1 && matches!(window, [b'0'..=b'9', b',', b'0'..=b'9']) {
+            return depth == 1;
+        }
+    }
+    false
+}
+
+/// Whether some language has a function of this name.
+pub(super) fn is_known(name: &str) -> bool {
+    builtins::named(name).next().is_some()
+        || intrinsics::named(name).is_some()
+        || foreign::exists(name)
 }
 
 #[cold]
-fn not_found(scope: &NameScope, options: &Options, symbol: Symbol, name: &str) -> Error {
+fn not_found(
+    scope: &NameScope,
+    options: &Options,
+    symbol: Symbol,
+    name: &str,
+    count: usize,
+) -> Error {
     let (shown, lower_case) = (shorten(name), name.to_ascii_lowercase());
-    let functions = scope.function_names().chain(provided(options));
+    let users = scope.function_names().chain(options.functions.names());
+    let users = users.chain(options.library.function_names());
+    let functions = users.chain(provided(options).filter(|it| is_slip_for(&lower_case, it)));
     let hint = if let Binding::Input(_, Some(_)) | Binding::Param(_, Some(_)) | Binding::Hosted(_) =
         scope.binding(symbol)
     {
         format!("'{shown}' is an array: its first element is {shown}[0]")
     } else if scope.binding(symbol) != Binding::Unbound || constant(name).is_some() {
         format!("'{shown}' is a value, not a function: to multiply, write {shown}*(...)")
-    } else if let Some(advice) = foreign(&lower_case) {
-        advice.into()
+    } else if let Some(advice) = foreign::advice(name, count) {
+        advice
+    } else if let Some((library, _)) = split_library(name) {
+        format!("not all the functions of '{library}' are built in: write it with those that are")
     } else if let Some(meant) = closest(&lower_case, functions) {
         suggest(&lower_case, meant)
     } else {
@@ -168,38 +227,4 @@ fn not_found(scope: &NameScope, options: &Options, symbol: Symbol, name: &str) -
 
 pub(crate) fn no_function(name: &str) -> Error {
     Error::new(Status::FunctionNotFound, format!("function '{}' not found", shorten(name)))
-}
-
-/// What to write for another language's function.
-fn foreign(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "mod" | "rem" | "remainder" => {
-            "languages disagree on its sign: write fmod(a, b) for the sign of a, \
-             or modulo(a, b) for the sign of b"
-        }
-        "int" => "languages disagree on it: write trunc(x) to drop the fraction, or round(x)",
-        "nint" | "anint" => "write round(x)",
-        "aint" | "fix" => "write trunc(x)",
-        "length" => "languages disagree on it: write norm(u) or size(u)",
-        "enumerate" => "write for i, v in zip(range(size(u)), u)",
-        "mat2" | "mat3" | "mat4" => "a matrix is an array of its rows, as in [[a, b], [c, d]]",
-        "determinant" => "write det(A)",
-        "sqr" => "languages disagree on it: write x^2 or sqrt(x)",
-        "lg" => "languages disagree on its base: write log10(x) or log2(x)",
-        "frac" => "write fract(x) for x - floor(x), or x - trunc(x)",
-        "power" => "write pow(x, y) or x^y",
-        "ceiling" => "write ceil(x)",
-        "minimum" | "maximum" => "write min(a, b) or max(a, b)",
-        "where" | "iif" => "write if(c, a, b)",
-        "merge" => "for merge(a, b, c), write if(c, a, b)",
-        "factorial" | "fact" | "fac" => "for the factorial of n, write gamma(n + 1)",
-        "real" | "dble" | "double" | "float" => "every number is a float already: leave it out",
-        "and" | "or" | "not" => "these are operators, in lower case: a and b, a or b, not a",
-        "rand" | "random" | "drand48" | "uniform" => {
-            "a formula gives the same value each time: write hash(i, seed) for a number in [0, 1), \
-             where i differs from point to point, or randn(i, seed) for a normal one"
-        }
-        "perlin" | "snoise" | "simplex" => "write noise(x, y, z)",
-        _ => return None,
-    })
 }

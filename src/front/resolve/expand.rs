@@ -390,6 +390,9 @@ impl<'a> Expander<'a> {
             self.places.last_mut().expect("it is on the stack").path.push(index);
             return Ok(());
         }
+        if let [.., Datum::Scalar(_), _] = self.stack[..] {
+            self.refuse_square_call()?;
+        }
         self.replace(2, |emit, values| emit.index(values[0], values[1]))
     }
 

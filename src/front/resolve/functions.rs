@@ -47,6 +47,7 @@ impl<'a> Expander<'a> {
                 self.effects += u32::from(requires);
                 self.replace(count, |emit, values| entry.expand(emit, values))
             }
+            Callee::Foreign(row, text) => self.call_foreign(row, text),
             Callee::Host(function) => {
                 if !function.pure && self.emit.open_loops.len() > self.frame.outer_loops as usize {
                     let message =

@@ -2,6 +2,7 @@
 
 use super::emit::{Datum, Emitter};
 use super::expand::Expander;
+use super::{calls, foreign};
 use crate::base::error::{Result, Span, Status, shorten};
 use crate::graph::Op;
 
@@ -29,6 +30,18 @@ impl Expander<'_> {
         );
         self.emit.span = unit.place(span);
         Err(self.emit.refuse(Status::Syntax, message, &hint))
+    }
+
+    /// Refuses Mathematica's `Sin[x]` at the step at hand, where `Sin` has become an input.
+    #[cold]
+    pub fn refuse_square_call(&self) -> Result<()> {
+        let unit = self.frame.unit;
+        let before = &unit.scope.text[..(self.emit.span.start - unit.offset) as usize];
+        let name = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+        if self.stack.last() == Some(&Datum::Unknown) || !calls::is_known(name) {
+            return Ok(());
+        }
+        Err(self.emit.wrong_type("array", "number", &foreign::square_brackets(name)))
     }
 
     /// Where the statement at hand spells `value` as digits in square brackets, if it does.

@@ -13,6 +13,7 @@ mod dialects;
 mod emit;
 mod expand;
 mod faults;
+mod foreign;
 mod functions;
 mod gates;
 mod indexing;

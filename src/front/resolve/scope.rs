@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::intrinsics;
 use super::library::Library;
 use super::shapes::volume;
 use super::spelling::{canonical, closest, listed, natural_order, suggest};
+use super::{calls, foreign, intrinsics};
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::options::Options;
 use crate::front::syntax::{
     Declaration, Interner, LEAST_SIZE_LIMIT, Name, Script, Signature, StackEffect, Symbol,
+    split_library,
 };
 use crate::graph::{Constant, HostArray, Op, builtins};
 
@@ -47,7 +48,17 @@ const CONSTANTS: &[(&[&str], Op)] = &[
     (&["false"], Op::Number(0.0)),
 ];
 
+/// The constant of this name, ours or another language's.
 pub(super) fn constant(name: &str) -> Option<Op> {
+    own_constant(name).or_else(|| foreign::constant(name))
+}
+
+/// Whether the name is no input, even without a signature. `M_E` may be the mass of the Earth.
+pub(super) fn is_never_free(name: &str) -> bool {
+    own_constant(name).is_some() || split_library(name).is_some()
+}
+
+fn own_constant(name: &str) -> Option<Op> {
     CONSTANTS.iter().find(|(names, _)| names.contains(&name)).map(|(_, op)| op.clone())
 }
 
@@ -259,7 +270,7 @@ impl NameScope {
         let is_free = |&symbol: &Symbol| {
             self.variables[symbol.index()].first_use.is_some()
                 && self.binding(symbol) == Binding::Unbound
-                && constant(names.spelling(symbol)).is_none()
+                && !is_never_free(names.spelling(symbol))
                 && imaginary_unit(names.spelling(symbol), options).is_none()
                 && !options.library.has_variable(names.spelling(symbol))
         };
@@ -300,7 +311,14 @@ impl NameScope {
         // A bare `k1` or `y0` is meant as a variable, not as a Bessel function.
         let is_indexed = matches!(name.as_bytes(), [_, b'0' | b'1']);
         let function = builtins::named(name).next().filter(|_| !is_indexed);
-        let hint = if let (Some(function), None) = (function, same_letters) {
+        let has_bracket = self.text[span.end as usize..].starts_with('[');
+        let hint = if has_bracket && same_letters.is_none() && calls::is_known(name) {
+            foreign::square_brackets(name)
+        } else if let (Some(advice), None) = (foreign::variable_advice(name), same_letters) {
+            advice.into()
+        } else if split_library(name).is_some() {
+            "it is no built-in constant: write its value, or call it if it is a function".into()
+        } else if let (Some(function), None) = (function, same_letters) {
             format!("'{name}' is a function: write {name}({})", function.params)
         } else if self.function(name).is_some() || intrinsics::named(name).is_some() {
             format!("'{0}' is a function: write {0}(...)", shorten(name))

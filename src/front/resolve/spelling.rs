@@ -76,6 +76,21 @@ pub(super) fn closest<'a>(
     scored.min().map(|(.., candidate)| candidate)
 }
 
+/// Whether `name` looks like the built-in `meant` mistyped. Other languages make their names by
+/// adding or changing a letter at an end, as in `sind` and `ellipf`, so that is no slip.
+pub(super) fn is_slip_for(name: &str, meant: &str) -> bool {
+    let letters = |word: &str| {
+        let mut letters: Vec<_> = word.chars().take(LONGEST_COMPARED).collect();
+        letters.dedup();
+        letters.sort_unstable();
+        letters
+    };
+    let ends = |word: &str| (word.chars().next(), word.chars().next_back());
+    let (length, other) = (name.chars().count(), meant.len());
+    letters(name) == letters(meant)
+        || ends(name) == ends(meant) && (length < other || length == other && length > 3)
+}
+
 /// The hint that offers `meant` for `name`. It spells out a difference that is hard to see.
 pub(super) fn suggest(name: &str, meant: &str) -> String {
     let question = format!("did you mean '{}'?", shorten(meant));

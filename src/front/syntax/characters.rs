@@ -87,9 +87,9 @@ fn advice(c: char) -> Option<&'static str> {
         '⟨' | '⟩' | '【' | '】' => "only round brackets group: write '(' and ')'",
         '"' | '\'' | '`' | '´' | '‘'..='‟' | '′' | '″' | '«' | '»' => QUOTES,
         '\\' => {
-            "'\\' only continues a line, as its last character; for LaTeX's \\sin x write sin(x)"
+            "'\\' only continues a line, as its last character; LaTeX is not read: type the formula as plain text, as in sin(x)/(1 + x_1^2)"
         }
-        '$' => "write a name without a sign before it; it holds letters, digits and '_'",
+        '$' => "write a name without a sign before it, and end a statement with ';'",
         '.' => "a decimal point needs a digit beside it",
         '、' => "write ','",
         '\u{37e}' => "this is a Greek question mark: write ';'",

@@ -192,6 +192,8 @@ fn token_at(text: &str, start: usize) -> (TokenKind, usize) {
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (TokenKind::Name, name_length(text, start)),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(rest)),
         [b'*', b'*', ..] => (Binary(Pow), 2),
+        // MATLAB's and Julia's signs for working element by element, as ours do.
+        [b'.', byte @ (b'*' | b'/' | b'^'), ..] => (sign(char::from(*byte)), 2),
         [b'<', b'=', ..] => (Binary(LessEqual), 2),
         [b'>', b'=', ..] => (Binary(GreaterEqual), 2),
         [b'=', b'=', ..] => (Binary(Equal), 2),

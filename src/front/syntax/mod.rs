@@ -10,6 +10,7 @@ mod characters;
 mod fixed_form;
 mod foreign;
 mod lexer;
+mod libraries;
 mod locals;
 mod names;
 mod parser;
@@ -25,6 +26,7 @@ use crate::graph::Operator;
 pub(crate) use blocks::no_value;
 pub(crate) use characters::narrow_form;
 pub(crate) use lexer::{Lexer, Token, TokenKind, number_value};
+pub(crate) use libraries::split_library;
 pub(crate) use names::{Interner, Name, Symbol};
 pub(crate) use parser::{Level, parse};
 pub(crate) use signature::{

@@ -2,10 +2,11 @@
 
 use super::blocks::{Body, Header, OpenBlock};
 use super::fixed_form::refuse_marks;
+use super::foreign;
 use super::lexer::{Lexer, Token, TokenKind};
 use super::locals::Binder;
 use super::simple_statements::Part;
-use super::{Interner, LEAST_SIZE_LIMIT, Locals, Script, StackEffect, Step, Symbol};
+use super::{Interner, LEAST_SIZE_LIMIT, Locals, Script, StackEffect, Step, Symbol, split_library};
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::Operator;
 
@@ -58,6 +59,10 @@ pub(super) enum Pending {
         function: Symbol,
         commas: u32,
         bracket: u32,
+    },
+    /// Python's `(a, b)` as an argument of one of its functions, which takes it as an array.
+    Tuple {
+        commas: u32,
     },
     /// A `[` that starts a value. `begin` is its step.
     List {
@@ -202,7 +207,14 @@ impl Parser<'_, '_> {
 
     /// Reads a variable or the start of a call, and says whether that made a whole value.
     fn name(&mut self) -> bool {
-        let span = self.lexer.advance().span;
+        let span = self.lexer.advance_name();
+        // Elsewhere, and without a signature, this is an input.
+        if matches!(self.pending.last(), Some((Pending::Tuple { .. }, _)))
+            && span.of(self.lexer.text) == "True"
+        {
+            self.emit(StackEffect::Number(1.0), span);
+            return true;
+        }
         let symbol = self.names.intern(span, self.lexer.text).symbol;
         let after = self.lexer.current;
         if after.kind != TokenKind::Open || self.may_start_statement(after) {
@@ -264,6 +276,10 @@ impl Parser<'_, '_> {
                 self.emit(StackEffect::Call { function, arguments: commas + 1 }, span);
                 false
             }
+            Some(&(Pending::Tuple { commas }, span)) => {
+                self.emit(StackEffect::Array(commas + 1), span);
+                false
+            }
             Some((open, _)) if !open.is_statement() => return Err(self.unfinished()),
             _ => return Err(self.lexer.missing_operator()),
         };
@@ -300,6 +316,7 @@ impl Parser<'_, '_> {
                 self.reduce(Level::Choice);
                 if matches!(self.pending.last(), Some((Pending::Group { .. }, _))) {
                     self.turn_into_call();
+                    self.turn_into_tuple()?;
                 }
                 match (kind, self.pending.last_mut()) {
                     (TokenKind::Colon, Some((pending @ Pending::Question, _))) => {
@@ -311,7 +328,10 @@ impl Parser<'_, '_> {
                         self.operations += usize::from(*commas != 1);
                         *commas += 1;
                     }
-                    (TokenKind::Comma, Some((Pending::List { commas, .. }, _))) => {
+                    (
+                        TokenKind::Comma,
+                        Some((Pending::List { commas, .. } | Pending::Tuple { commas }, _)),
+                    ) => {
                         self.operations += 1;
                         *commas += 1;
                     }
@@ -338,6 +358,36 @@ impl Parser<'_, '_> {
         Ok(true)
     }
 
+    /// At a comma in round brackets: makes a tuple of them, if they are an argument that may be one.
+    fn turn_into_tuple(&mut self) -> Result<()> {
+        let [.., (Pending::Call { .. }, name), (group @ Pending::Group { .. }, _)] =
+            &mut self.pending[..]
+        else {
+            return Ok(());
+        };
+        let name = name.of(self.lexer.text);
+        if name.eq_ignore_ascii_case("piecewise") || split_library(name).is_some() {
+            *group = Pending::Tuple { commas: 0 };
+        } else if let Some(hint) = foreign::limits(name) {
+            return Err(self.lexer.refuse_here("unexpected ','", hint));
+        }
+        Ok(())
+    }
+
+    /// MATLAB groups `a.^b.^c` to the left, and Julia to the right.
+    fn refuse_dotted_powers(&self) -> Result<()> {
+        let is_dotted = |sign: Span| sign.of(self.lexer.text).starts_with('.');
+        match self.pending.iter().rev().find(|it| it.0.level() != Some(Level::Prefix)) {
+            Some(&(Pending::Operator(_, Level::Power), first))
+                if is_dotted(first) || is_dotted(self.lexer.current.span) =>
+            {
+                let hint = "write (a.^b).^c as in MATLAB, or a.^(b.^c) as in Julia";
+                Err(self.lexer.refuse_here("it is unclear which power comes first", hint))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// What the current token is after a value, if it is an operator with two operands.
     #[inline(always)]
     fn binary_operator(&self) -> Option<Pending> {
@@ -362,7 +412,7 @@ impl Parser<'_, '_> {
     fn binary(&mut self, operator: Pending) -> Result<()> {
         match operator.level() {
             // Nothing binds more tightly than a power, and powers group to the right.
-            Some(Level::Power) | None => {}
+            Some(Level::Power) | None => self.refuse_dotted_powers()?,
             Some(Level::Comparison) => {
                 self.reduce(Level::Sum);
                 if self.pending_level() == Some(Level::Comparison) {

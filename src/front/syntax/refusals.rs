@@ -88,6 +88,7 @@ impl Lexer<'_> {
             _ if self.spelling(current) == "&" && (next.starts_line || current.starts_line) => {
                 return self.continuation(current);
             }
+            (_, Percent) if let Some(hint) = foreign::maxima_constant(self.spelling(next)) => hint,
             (Percent, _) => "'%' is a remainder: write 0.05 for 5%, and '#' before a comment",
             (_, Percent) => "a comment starts with '#'",
             (_, At) => "'@' is the product of matrices; a name has no sign before it",
@@ -119,15 +120,19 @@ impl Lexer<'_> {
         let touches = previous.span.end == current.span.start;
         let hint = match current.kind {
             Stray if here == "." && touches && next.kind == Name => {
-                "only up to four of the letters xyzw follow a '.'; write sin(x) for np.sin(x)"
+                foreign::member(before, self.spelling(next))
             }
+            Stray if here == "." && previous.kind != Number => {
+                "write dot(u, v) for the product u . v; a decimal point needs a digit beside it"
+            }
+            OpenBrace if before.ends_with('_') => foreign::LATEX,
             Stray => return self.stray(),
             Text => QUOTES,
             CloseSquare => "it closes nothing: remove it, or add the missing '['",
             CloseBrace => "it closes nothing: remove it, or add the missing '{'",
             OpenBrace => {
                 "a block is a value, as in f(x) = { ... }; 'if', 'while' and 'for' take braces \
-                 only within a block"
+                 only within a block, and elsewhere a choice is c ? a : b"
             }
             Assign if previous.kind == Name && previous.starts_line => {
                 "the previous line is unfinished, so this is no definition; '==' compares"
@@ -135,11 +140,17 @@ impl Lexer<'_> {
             Assign => "write '==' to compare; '=' defines one name, at a statement's start",
             Bang if touches => "for the factorial of n, write gamma(n + 1)",
             Bang => "'!' negates the value after it; a comment starts with '#'",
-            Colon => "':' needs a '?' before it, as in c ? a : b",
+            Colon => "':' needs a '?' before it, as in c ? a : b; '=' defines a name",
             Close => "it closes nothing: remove it, or add the missing '('",
+            Comma
+                if touches
+                    && (previous.kind, next.kind) == (Number, Number)
+                    && current.span.end == next.span.start =>
+            {
+                "a decimal point is '.', as in 1.5; ',' separates only arguments and elements"
+            }
             Comma => {
-                "a decimal point is '.', as in 1.5; ';' separates statements, \
-                            and ',' only arguments and elements"
+                "',' separates only arguments and elements: an array is [a, b], and ';' separates statements"
             }
             _ => {
                 let message = format!("expected an operator before {}", self.describe(current));
@@ -156,6 +167,13 @@ impl Lexer<'_> {
             (Number, Number) if touches => Some("a number has at most one decimal point"),
             (Number, Number) => Some("write a number without spaces, or '*' to multiply"),
             (Number, Name) if touches => foreign::number_suffix(before, here),
+            (CloseSquare, Open)
+                if self.text[..self.previous.span.start as usize]
+                    .trim_end_matches(char::is_alphanumeric)
+                    .ends_with("psi[") =>
+            {
+                Some("write polygamma(n, x) for Maxima's psi[n](x)")
+            }
             _ => foreign::word(before).or_else(|| foreign::word(here)),
         };
         if let Some(hint) = known {
@@ -166,6 +184,12 @@ impl Lexer<'_> {
             format!("put ';' or a line break before the definition of '{here}'")
         } else if builtins::named(&before).next().is_some() {
             format!("a function needs brackets, as in {before}({here}); to multiply, write '*'")
+        } else if kinds.1 == Name
+            && matches!(self.next.kind, Name | Number)
+            && self.next_starts_value()
+            && here.len() > 1
+        {
+            format!("'{here}' is no operator; to multiply by it, write '*' on both sides")
         } else if self.follows_power_of_function() {
             "put the power after the call, as in sin(x)^2; to multiply, write '*'".into()
         } else if kinds.0 == Close || kinds.1 == Open {

@@ -1,7 +1,8 @@
 //! The parser's part for whole statements, and for the limit on their size.
 
-use super::lexer::TokenKind;
-use super::parser::{Level, Parser};
+use super::foreign;
+use super::lexer::{Lexer, TokenKind};
+use super::parser::{Level, Parser, Pending};
 use super::{Locals, StackEffect, Statement, Step};
 use crate::base::error::{Error, Result};
 
@@ -97,8 +98,38 @@ impl Parser<'_, '_> {
         } else if token.kind == TokenKind::Assign && follows_call && !has_target {
             let hint = "define a function as in f(a, b) = a*b; '==' compares";
             Err(self.lexer.refuse(token.span, "a function's parameters must be names", hint))
+        } else if let Some(hint) = self.hint_in_brackets() {
+            let message = format!("unexpected {}", self.lexer.describe(token));
+            Err(self.lexer.refuse_here(message, hint))
         } else {
             Err(self.lexer.missing_operator())
+        }
+    }
+
+    /// The hint for a token that another language allows in the call or the list at hand.
+    #[cold]
+    fn hint_in_brackets(&self) -> Option<String> {
+        use TokenKind::{Assign, Name, Number};
+        let Lexer { previous, current, text, .. } = self.lexer;
+        let before = self.lexer.spelling(previous);
+        match (*self.pending.last()?, current.kind) {
+            ((Pending::Call { .. }, name), Assign)
+                if previous.kind == Name
+                    && !previous.starts_line
+                    && self.lexer.foreign_signs().is_none() =>
+            {
+                foreign::named_argument(name.of(text), before)
+            }
+            ((Pending::List { .. }, _), Name | Number)
+                if previous.span.end < current.span.start
+                    && foreign::word(self.lexer.spelling(current)).is_none() =>
+            {
+                Some(
+                    "put ',' between elements, as in [[a, b], [c, d]]; to multiply, write '*'"
+                        .into(),
+                )
+            }
+            _ => None,
         }
     }
 
