@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 
 use super::batch::{hx_batch, hx_batch_f32};
-use super::boundary::{needed, produce};
+use super::boundary::{counted, needed, produce};
 use super::error::{hx_error, hx_status};
 use super::jit::{hx_jit, hx_jit_f32};
 use super::program::{hx_program, program_of};
@@ -66,11 +66,6 @@ impl hx_tape {
         let counts = tape.operation_counts().into_iter().map(count).collect();
         Self { _strings: strings.into_values().collect(), tape, instructions, counts }
     }
-}
-
-fn counted<T>(items: Option<&Vec<T>>, count: Option<&mut MaybeUninit<usize>>) -> *const T {
-    count.map(|count| count.write(items.map_or(0, Vec::len)));
-    items.map_or(std::ptr::null(), Vec::as_ptr)
 }
 
 /// The instructions that evaluate a program.

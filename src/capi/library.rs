@@ -1,12 +1,11 @@
-//! Constants, modules and tables for formulas, and the names that a text needs.
+//! Constants, modules and tables for formulas.
 
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::boundary::{guard, needed, optional_text, produce, slice, text};
+use super::boundary::{guard, needed, optional_text, slice, text};
 use super::error::{hx_error, hx_status};
-use super::options::{hx_options, options_of};
-use crate::Outline;
+use super::options::hx_options;
 use crate::base::error::{Error, Status};
 
 /// Gives `name` a value in every program, in place of any that it had. A program's own declaration
@@ -78,56 +77,4 @@ pub unsafe extern "C" fn hx_options_set_table(
         };
         needed(options, "options")?.0.set_table(name, &axes, values, interpolation, outside)
     })
-}
-
-/// The names that a text uses and does not define, for a host to bind before it compiles.
-pub struct hx_outline([Vec<CString>; 3]);
-
-fn name(outline: Option<&hx_outline>, list: usize, index: usize) -> *const c_char {
-    outline.and_then(|it| it.0[list].get(index)).map_or(std::ptr::null(), |name| name.as_ptr())
-}
-
-/// Reads a text. It fails for bad syntax, but not for an unknown name. `options` may be NULL.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hx_outline_new(
-    source: *const c_char,
-    options: Option<&hx_options>,
-    outline: Option<&mut MaybeUninit<Option<Box<hx_outline>>>>,
-    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
-) -> hx_status {
-    produce(outline, error, || {
-        // SAFETY: C passes a string or NULL.
-        let found = Outline::new(unsafe { text(source, "source") }?, &options_of(options))?;
-        let lists = [found.variables, found.functions, found.unknown_functions];
-        let lists = lists.map(|list| list.into_iter().flat_map(CString::new).collect());
-        Ok(Box::new(hx_outline(lists)))
-    })
-}
-
-/// A free name, in the order of the inputs without a signature; NULL past the last. Constants are
-/// left out. Each name is valid while the outline lives.
-#[unsafe(no_mangle)]
-pub extern "C" fn hx_outline_variable(outline: Option<&hx_outline>, index: usize) -> *const c_char {
-    name(outline, 0, index)
-}
-
-/// A function that the text calls and does not define, in lower case; NULL past the last.
-#[unsafe(no_mangle)]
-pub extern "C" fn hx_outline_function(outline: Option<&hx_outline>, index: usize) -> *const c_char {
-    name(outline, 1, index)
-}
-
-/// One of those functions that is neither built in nor in the options; NULL past the last.
-#[unsafe(no_mangle)]
-pub extern "C" fn hx_outline_unknown_function(
-    outline: Option<&hx_outline>,
-    index: usize,
-) -> *const c_char {
-    name(outline, 2, index)
-}
-
-/// Frees an outline.
-#[unsafe(no_mangle)]
-pub extern "C" fn hx_outline_free(outline: Option<Box<hx_outline>>) {
-    drop(outline);
 }

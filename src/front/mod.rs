@@ -1,7 +1,8 @@
 //! From text to a graph: `syntax` or one of the `dialects` parses, and `resolve` binds names and
-//! expands, under `options`.
+//! expands, under `options`. `editors` describes a text before that.
 
 pub(crate) mod dialects;
+pub(crate) mod editors;
 pub(crate) mod options;
 pub(crate) mod resolve;
 pub(crate) mod syntax;

@@ -4,10 +4,12 @@ mod blocks;
 mod budget;
 #[cfg(not(without_mpfr))]
 mod distributions;
+mod editors;
 mod host_tables;
 mod language;
 mod library;
 mod misread;
+mod pasted;
 mod procedural;
 mod random_blocks;
 mod tables;

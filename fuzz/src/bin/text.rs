@@ -11,4 +11,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     options.max_operations = 2000;
     _ = hotexpr::Program::compile_complex(source, signature, options);
     _ = hotexpr::Outline::new(source, options);
+    _ = hotexpr::tokens(source, options);
 });

@@ -9,7 +9,8 @@ use super::names::{stem, undefined};
 use crate::api::Program;
 use crate::base::error::{Error, Result, invalid, shorten};
 use crate::front::options::Options;
-use crate::front::resolve::{Outline, resolve, undefined_variable};
+use crate::front::editors::free_names;
+use crate::front::resolve::{resolve, undefined_variable};
 use crate::graph::{Graph, GraphBuilder, HostArray, NodeId, Op, Output, Sources};
 use crate::passes::Variable;
 use crate::passes::copy::{copy, nodes_of, renamed};
@@ -161,7 +162,7 @@ impl NamedBuilder {
         let mut free = Vec::new();
         if self.open {
             // A text without an outline is judged below.
-            free = Outline::new(text, &self.options).map_or(free, |outline| outline.variables);
+            free = free_names(text, &self.options).unwrap_or(free);
             free.retain(|name| self.declaration(name).is_none() && !self.arrays.contains_key(name));
         }
         let words = text.split(|c| !unicode_ident::is_xid_continue(c));

@@ -80,6 +80,10 @@ impl Library {
         self.0.as_ref()?.tables.get(&name.to_lowercase()).map(|table| &**table)
     }
 
+    pub(super) fn tables(&self) -> impl Iterator<Item = (&str, &KnotTable)> {
+        self.0.iter().flat_map(|contents| &contents.tables).map(|(name, table)| (&**name, &**table))
+    }
+
     pub(super) fn has_variable(&self, name: &str) -> bool {
         self.constant(name).is_some() || self.modules().iter().any(|it| it.variable(name).is_some())
     }
@@ -90,7 +94,7 @@ impl Library {
     }
 
     pub(super) fn function_names(&self) -> impl Iterator<Item = &str> {
-        let tables = self.0.iter().flat_map(|contents| contents.tables.keys()).map(|name| &**name);
+        let tables = self.tables().map(|(name, _)| name);
         tables.chain(self.modules().iter().flat_map(|module| module.scope.function_names()))
     }
 }

@@ -24,7 +24,7 @@ mod locals;
 mod loops;
 mod matrices;
 mod misreadings;
-mod outline;
+mod offers;
 mod outputs;
 mod procedural;
 mod reducers;
@@ -39,6 +39,7 @@ mod tidy;
 mod truth;
 mod turns;
 mod units;
+mod uses;
 
 use crate::base::error::{Error, Result, Status};
 use crate::front::options::Options;
@@ -53,7 +54,8 @@ pub(crate) use spelling::{listed, natural_order};
 use units::ModuleCache;
 
 pub(crate) use library::{Library, check_name, invalid_name};
-pub use outline::Outline;
+pub(crate) use offers::{Origin, offered};
+pub(crate) use uses::{Provider, free_uses, variable_provider};
 pub(crate) use scope::undefined_variable;
 pub use tables::{Interpolation, Outside};
 
@@ -78,7 +80,7 @@ pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) 
     Ok(graph)
 }
 
-fn check_length(what: &str, text: &str, options: &Options) -> Result<()> {
+pub(super) fn check_length(what: &str, text: &str, options: &Options) -> Result<()> {
     // Spans are 32 bits wide.
     let limit = options.max_text_bytes.min(u32::MAX as usize);
     if text.len() <= limit {

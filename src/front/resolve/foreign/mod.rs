@@ -89,6 +89,10 @@ pub(super) fn advice(name: &str, count: usize) -> Option<String> {
     }
 }
 
+pub(super) fn is_accepted(name: &str) -> bool {
+    rows(name).any(Row::is_accepted) || stem(name).is_some()
+}
+
 /// Whether another language has a function of this name.
 pub(super) fn exists(name: &str) -> bool {
     rows(name).next().is_some() || stem(name).is_some() || has_word(LACKING, name)

@@ -1,0 +1,76 @@
+//! The functions that a program may call without defining them, with their arguments.
+
+use std::ops::RangeInclusive;
+
+use super::dialects::module_functions;
+use super::intrinsics::INTRINSICS;
+use crate::front::options::Options;
+use crate::graph::builtins::{BUILTINS, modules};
+
+pub(crate) struct Offer<'a> {
+    pub name: &'a str,
+    pub arguments: String,
+    pub origin: Origin<'a>,
+}
+
+pub(crate) enum Origin<'a> {
+    /// With its own name, of which `name` may be an alias.
+    BuiltIn(&'a str),
+    /// Who defines it, in words. It hides the later functions of its name.
+    Elsewhere(String),
+}
+
+/// `x1, x2` for two numbers without names.
+fn numbered(arity: &RangeInclusive<usize>) -> String {
+    const SHOWN: usize = 16;
+    let least = SHOWN.min(*arity.start());
+    let more = (*arity.end() > least).then(|| "...".into());
+    Vec::from_iter((1..=least).map(|at| format!("x{at}")).chain(more)).join(", ")
+}
+
+/// The parameters of `name` in one of the library's own modules, where its definition starts a line.
+fn parameters(module: &str, name: &str) -> String {
+    let rest = module.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('('));
+    rest.and_then(|rest| rest.split(')').next()).unwrap_or_default().into()
+}
+
+/// In the order in which a call looks for them.
+pub(crate) fn offered(options: &Options) -> Vec<Offer<'_>> {
+    let mut offers = Vec::new();
+    let mut offer = |name, arguments, origin| offers.push(Offer { name, arguments, origin });
+    for function in options.functions.all() {
+        for name in function.names() {
+            offer(name, numbered(&function.arity), Origin::Elsewhere("the host".into()));
+        }
+    }
+    for (name, table) in options.library.tables() {
+        let arguments = numbered(&(table.arity()..=table.arity()));
+        offer(name, arguments, Origin::Elsewhere("a table".into()));
+    }
+    for module in options.library.modules().iter().rev() {
+        let (text, script) = (&*module.scope.text, &module.scope.script);
+        for (name, params) in script.statements.iter().filter_map(|it| it.target.zip(it.params)) {
+            let params = Vec::from_iter(script.names(params).iter().map(|it| it.span.of(text)));
+            offer(name.span.of(text), params.join(", "), Origin::Elsewhere(module.label.to_string()));
+        }
+    }
+    for name in module_functions(options.dialect).filter(|name| !name.starts_with('_')) {
+        let arguments = parameters(options.dialect.module().unwrap_or_default(), name);
+        offer(name, arguments, Origin::Elsewhere(format!("the dialect '{}'", options.dialect.name())));
+    }
+    for entry in BUILTINS {
+        let arguments = format!("{}{}", entry.params, if entry.variadic { ", ..." } else { "" });
+        for name in entry.names {
+            offer(name, arguments.clone(), Origin::BuiltIn(entry.name()));
+        }
+    }
+    for entry in INTRINSICS {
+        for name in entry.names {
+            offer(name, entry.params.into(), Origin::BuiltIn(entry.names[0]));
+        }
+    }
+    for (name, index) in modules::functions() {
+        offer(name, parameters(modules::MODULES[index].1, name), Origin::BuiltIn(name));
+    }
+    offers
+}
