@@ -595,7 +595,7 @@ HX_API void hx_options_set_threads(struct hx_options *options, size_t threads);
 HX_API void hx_options_free(struct hx_options *options);
 
 /* ----------------------------------------------------------------------------------------------
- * Constants, modules and tables for formulas, and the names that a text needs.
+ * Constants, modules and tables for formulas.
  * ---------------------------------------------------------------------------------------------- */
 
 /**
@@ -641,8 +641,60 @@ hx_status hx_options_set_table(struct hx_options *options,
                                const char *outside,
                                struct hx_error **error);
 
+/* ----------------------------------------------------------------------------------------------
+ * For editors: the names that a text needs, its tokens, and the functions that there are.
+ * ---------------------------------------------------------------------------------------------- */
+
 /** The names that a text uses and does not define, for a host to bind before it compiles. */
 typedef struct hx_outline hx_outline;
+
+/** A piece of a text, and its place as an error would give it. */
+typedef struct hx_text_span {
+  /**
+   * "number", "variable", "constant", "function", "keyword", "operator", "punctuation", "string",
+   * "comment" or "invalid". The string lives as long as the library.
+   */
+  const char *kind;
+  /** The line, from 1. */
+  size_t line;
+  /** The column in characters, from 1. */
+  size_t column;
+  /** Where it starts, in bytes from the start of the text. */
+  size_t offset;
+  /** The length in bytes. */
+  size_t length;
+} hx_text_span;
+
+/** A place where a text uses a name that it does not define. */
+typedef struct hx_name_use {
+  /** As it is written there. */
+  const char *name;
+  /** Its kind is "variable", "constant" or "function". */
+  struct hx_text_span span;
+  /**
+   * For a variable that the text treats as an array, the least length of each axis that all its
+   * uses allow, or 0 where they do not tell.
+   */
+  const size_t *shape;
+  /** How many axes that has; 0 for any other name. */
+  size_t rank;
+} hx_name_use;
+
+/** The tokens of a text. */
+typedef struct hx_token_list hx_token_list;
+
+/** The functions that a formula may call. */
+typedef struct hx_catalog hx_catalog;
+
+/** One way to call a function. */
+typedef struct hx_catalog_entry {
+  /** An alias has an entry of its own. */
+  const char *name;
+  /** What stands in the brackets, such as "y, x". "..." stands for any more. */
+  const char *arguments;
+  /** One line that says what it computes. */
+  const char *help;
+} hx_catalog_entry;
 
 /** Reads a text. It fails for bad syntax, but not for an unknown name. `options` may be NULL. */
 HX_API
@@ -657,14 +709,61 @@ hx_status hx_outline_new(const char *source,
  */
 HX_API const char *hx_outline_variable(const struct hx_outline *outline, size_t index);
 
+/**
+ * A built-in constant that the text uses, such as "e"; NULL past the last. A host that has a value
+ * of that name must declare it.
+ */
+HX_API const char *hx_outline_constant(const struct hx_outline *outline, size_t index);
+
 /** A function that the text calls and does not define, in lower case; NULL past the last. */
 HX_API const char *hx_outline_function(const struct hx_outline *outline, size_t index);
 
 /** One of those functions that is neither built in nor in the options; NULL past the last. */
 HX_API const char *hx_outline_unknown_function(const struct hx_outline *outline, size_t index);
 
+/**
+ * Each place where one of those names stands, or a constant of the options, in the order of the
+ * text, and their count. They are valid while the outline lives.
+ */
+HX_API const struct hx_name_use *hx_outline_uses(const struct hx_outline *outline, size_t *count);
+
 /** Frees an outline. */
 HX_API void hx_outline_free(struct hx_outline *outline);
+
+/**
+ * Splits any text into tokens, also an unfinished one. It fails only for text that is not UTF-8 or
+ * is too long. `options` may be NULL.
+ */
+HX_API
+hx_status hx_token_list_new(const char *source,
+                            const struct hx_options *options,
+                            struct hx_token_list **list,
+                            struct hx_error **error);
+
+/**
+ * The tokens in order, and their count. Only blanks lie between two. They are valid while the list
+ * lives.
+ */
+HX_API
+const struct hx_text_span *hx_token_list_spans(const struct hx_token_list *list,
+                                               size_t *count);
+
+/** Frees the tokens. */
+HX_API void hx_token_list_free(struct hx_token_list *list);
+
+/** Lists the built-in functions, and those of the options, which may be NULL. */
+HX_API
+hx_status hx_catalog_new(const struct hx_options *options,
+                         struct hx_catalog **catalog,
+                         struct hx_error **error);
+
+/** The entries in alphabetical order, and their count. They are valid while the catalog lives. */
+HX_API
+const struct hx_catalog_entry *hx_catalog_entries(const struct hx_catalog *catalog,
+                                                  size_t *count);
+
+/** Frees a catalog. */
+HX_API void hx_catalog_free(struct hx_catalog *catalog);
 
 /* ----------------------------------------------------------------------------------------------
  * The host's own functions.

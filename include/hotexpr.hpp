@@ -8,6 +8,7 @@
 
 #include "hotexpr/builder.hpp"
 #include "hotexpr/column.hpp"
+#include "hotexpr/editors.hpp"
 #include "hotexpr/error.hpp"
 #include "hotexpr/export.hpp"
 #include "hotexpr/function.hpp"
@@ -15,7 +16,6 @@
 #include "hotexpr/inspect.hpp"
 #include "hotexpr/numbers.hpp"
 #include "hotexpr/options.hpp"
-#include "hotexpr/outline.hpp"
 #include "hotexpr/program.hpp"
 #include "hotexpr/shapes.hpp"
 #include "hotexpr/space.hpp"

@@ -62,6 +62,13 @@ template <class NameAt, class Handle> std::vector<std::string> names(NameAt name
   return all;
 }
 
+/// A copy of the items that `list` gives for `handle`.
+template <class T, class List, class Handle> std::vector<T> copied(List list, Handle handle) {
+  std::size_t count = 0;
+  const auto *items = list(handle, &count);
+  return std::vector<T>(items, items + count);
+}
+
 /// Of a function and its float twin, the one for `T`.
 template <class T, class Double, class Float> constexpr auto twin(Double wide, Float narrow) {
   static_assert(std::is_same_v<T, double> || std::is_same_v<T, float>, "use double or float");

@@ -89,7 +89,10 @@ pub(super) unsafe fn produce_from<H, T>(
 }
 
 /// A handle's list for C, with its count.
-pub(super) fn counted<T>(items: Option<&Vec<T>>, count: Option<&mut MaybeUninit<usize>>) -> *const T {
+pub(super) fn counted<T>(
+    items: Option<&Vec<T>>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> *const T {
     count.map(|count| count.write(items.map_or(0, Vec::len)));
     items.map_or(std::ptr::null(), Vec::as_ptr)
 }

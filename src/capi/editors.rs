@@ -92,7 +92,8 @@ pub unsafe extern "C" fn hx_outline_new(
         let found = Outline::new(unsafe { text(source, "source") }?, &options_of(options))?;
         let lists = [found.variables, found.functions, found.unknown_functions, found.constants];
         let lists = lists.map(|list| list.iter().map(|name| c_string(name)).collect());
-        let parts: Vec<_> = found.uses.iter().map(|it| (c_string(&it.name), it.shape.clone())).collect();
+        let parts: Vec<_> =
+            found.uses.iter().map(|it| (c_string(&it.name), it.shape.clone())).collect();
         let uses = found.uses.iter().zip(&parts).map(|(it, (name, shape))| hx_name_use {
             name: name.as_ptr(),
             span: text_span(it.kind, it.place),

@@ -34,7 +34,8 @@ fn kinds_of_tokens() {
 
 #[test]
 fn tokens_cover_every_start_of_a_text_but_for_its_blanks() {
-    let source = "\u{feff}μ = np.sin(x) # “a”\r\n{ y \\ \r .^ 1e−3;\u{2028}\t“open\n‘’ p.zx\u{200b}'";
+    let source =
+        "\u{feff}μ = np.sin(x) # “a”\r\n{ y \\ \r .^ 1e−3;\u{2028}\t“open\n‘’ p.zx\u{200b}'";
     for (end, _) in source.char_indices() {
         let (source, mut covered) = (&source[..end], 0);
         for token in tokens(source, &Options::default()).unwrap() {
@@ -96,7 +97,10 @@ fn an_outline_has_the_least_shapes() {
     for &(source, expected) in cases {
         let uses = Outline::new(source, &Options::default()).unwrap().uses;
         let shapes: Vec<_> = uses.iter().filter(|it| it.name == "u").map(|it| &*it.shape).collect();
-        assert!(!shapes.is_empty() && shapes.iter().all(|&it| it == expected), "{source}: {shapes:?}");
+        assert!(
+            !shapes.is_empty() && shapes.iter().all(|&it| it == expected),
+            "{source}: {shapes:?}"
+        );
     }
 }
 
@@ -116,7 +120,7 @@ fn the_catalog_has_the_functions_of_the_options() {
     let mut options = Options::default();
     options.dialect = Dialect::Muparser;
     options.add_module("fall", "g = 9.81; Drop(t, h) = h - g*t^2/2; step(v) = v").unwrap();
-    options.functions.add(HostFunction::new("sin", 1..=3, |values| values[0])).unwrap();
+    options.functions.add(HostFunction::new("sin", 1..=3, |_, _| true)).unwrap();
     let listed = |name: &str| {
         let entries = catalog(&options).into_iter().filter(|it| it.name == name);
         Vec::from_iter(entries.map(|it| format!("({}) {}", it.arguments, it.help)))

@@ -32,7 +32,7 @@ fn the_names_of_the_user_come_first() {
         where(x); M_E; np.y; sin(x); math.pi > pi; True";
     assert_same(&rows(source, "x, True", &[vec![1.0, 9.0]])[0], &[7., 6., 5., 0., 1., 9.], source);
     let free = Program::compile("M_E*np.pi + Piecewise((x, True))", None).unwrap();
-    assert_eq!(free.inputs(), ["M_E", "x"]);
+    assert_eq!(Vec::from_iter(free.inputs()), ["M_E", "x"]);
     for (source, status) in [("np.foo*x", UndefinedVariable), ("Sin[x]", TypeMismatch)] {
         assert_eq!(Program::compile(source, None).unwrap_err().status(), status);
     }

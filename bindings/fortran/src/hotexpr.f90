@@ -2,6 +2,8 @@
 !> Formulas typed at run time, as native and SIMD machine code.
 module hotexpr
   use hotexpr_builders, only: hx_builder, hx_expr
+  use hotexpr_editors, only: hx_outline, hx_name, hx_token, hx_use, hx_function_help, &
+      hx_list_tokens, hx_list_functions
   use hotexpr_errors, only: hx_error
   use hotexpr_exports, only: hx_export
   use hotexpr_functions, only: hx_function
@@ -11,7 +13,6 @@ module hotexpr
       hx_eval_dual, hx_eval_hyper_dual, hx_dual_program, hx_hyper_dual_program, &
       hx_compile_complex, hx_eval_complex
   use hotexpr_options, only: hx_options
-  use hotexpr_outlines, only: hx_outline, hx_name
   use hotexpr_programs, only: hx_program, hx_constant, hx_version
   use hotexpr_scatters, only: hx_scatter, hx_scatter_f32
   use hotexpr_shapes, only: hx_prune, hx_signs
@@ -27,7 +28,8 @@ module hotexpr
       HX_ERROR_JIT_COMPILATION, HX_ERROR_UNSUPPORTED_OPERATION, HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, &
       HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, HX_CSR, HX_CSC, HX_UNIFORM, &
       HX_HALTON, HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, &
-      hx_array, hx_interval, hx_host_function, hx_summary, hx_double_double, hx_dual, &
-      hx_hyper_dual, hx_instruction, hx_operation_count, hx_interval_f32
+      hx_array, hx_text_span, hx_name_use, hx_catalog_entry, hx_interval, hx_host_function, &
+      hx_summary, hx_double_double, hx_dual, hx_hyper_dual, hx_instruction, hx_operation_count, &
+      hx_interval_f32
   implicit none
 end module

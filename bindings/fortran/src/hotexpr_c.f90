@@ -717,6 +717,13 @@ module hotexpr_c
       type(c_ptr) :: c_hx_outline_variable
     end function
 
+    function c_hx_outline_constant(outline, index) bind(c,name='hx_outline_constant')
+      import
+      type(c_ptr), value :: outline
+      integer(c_size_t), value :: index
+      type(c_ptr) :: c_hx_outline_constant
+    end function
+
     function c_hx_outline_function(outline, index) bind(c,name='hx_outline_function')
       import
       type(c_ptr), value :: outline
@@ -732,9 +739,57 @@ module hotexpr_c
       type(c_ptr) :: c_hx_outline_unknown_function
     end function
 
+    function c_hx_outline_uses(outline, count) bind(c,name='hx_outline_uses')
+      import
+      type(c_ptr), value :: outline
+      integer(c_size_t), intent(inout) :: count(*)
+      type(c_ptr) :: c_hx_outline_uses
+    end function
+
     subroutine c_hx_outline_free(outline) bind(c,name='hx_outline_free')
       import
       type(c_ptr), value :: outline
+    end subroutine
+
+    function c_hx_token_list_new(source, options, list, error) bind(c,name='hx_token_list_new')
+      import
+      type(c_ptr), value :: source
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: list
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_token_list_new
+    end function
+
+    function c_hx_token_list_spans(list, count) bind(c,name='hx_token_list_spans')
+      import
+      type(c_ptr), value :: list
+      integer(c_size_t), intent(inout) :: count(*)
+      type(c_ptr) :: c_hx_token_list_spans
+    end function
+
+    subroutine c_hx_token_list_free(list) bind(c,name='hx_token_list_free')
+      import
+      type(c_ptr), value :: list
+    end subroutine
+
+    function c_hx_catalog_new(options, catalog, error) bind(c,name='hx_catalog_new')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), intent(out) :: catalog
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_catalog_new
+    end function
+
+    function c_hx_catalog_entries(catalog, count) bind(c,name='hx_catalog_entries')
+      import
+      type(c_ptr), value :: catalog
+      integer(c_size_t), intent(inout) :: count(*)
+      type(c_ptr) :: c_hx_catalog_entries
+    end function
+
+    subroutine c_hx_catalog_free(catalog) bind(c,name='hx_catalog_free')
+      import
+      type(c_ptr), value :: catalog
     end subroutine
 
     function c_hx_options_add_function(options, function, error) &

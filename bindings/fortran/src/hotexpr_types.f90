@@ -9,8 +9,9 @@ module hotexpr_types
       HX_ERROR_UNSUPPORTED_OPERATION, HX_ERROR_SYNTAX, HX_ERROR_DOMAIN, HX_ERROR_LIMIT, &
       HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, HX_CSR, HX_CSC, HX_UNIFORM, HX_HALTON, &
       HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, hx_array, &
-      hx_interval, hx_host_function, hx_summary, hx_double_double, hx_dual, hx_hyper_dual, &
-      hx_instruction, hx_operation_count, hx_interval_f32
+      hx_text_span, hx_name_use, hx_catalog_entry, hx_interval, hx_host_function, hx_summary, &
+      hx_double_double, hx_dual, hx_hyper_dual, hx_instruction, hx_operation_count, &
+      hx_interval_f32
 
   integer(c_int32_t), parameter :: HX_OK = 0
   integer(c_int32_t), parameter :: HX_ERROR_UNDEFINED_VARIABLE = 1
@@ -41,6 +42,27 @@ module hotexpr_types
     integer(c_size_t) :: rank
     type(c_ptr) :: shape
     type(c_ptr) :: strides
+  end type
+
+  type, bind(c) :: hx_text_span
+    type(c_ptr) :: kind
+    integer(c_size_t) :: line
+    integer(c_size_t) :: column
+    integer(c_size_t) :: offset
+    integer(c_size_t) :: length
+  end type
+
+  type, bind(c) :: hx_name_use
+    type(c_ptr) :: name
+    type(hx_text_span) :: span
+    type(c_ptr) :: shape
+    integer(c_size_t) :: rank
+  end type
+
+  type, bind(c) :: hx_catalog_entry
+    type(c_ptr) :: name
+    type(c_ptr) :: arguments
+    type(c_ptr) :: help
   end type
 
   type, bind(c) :: hx_interval

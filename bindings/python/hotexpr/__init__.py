@@ -7,12 +7,12 @@ array([0., 2., 8.])
 from ._library import VERSION as __version__
 from .builder import Builder, Expr, compile_each, merge
 from .compiling import compile, compile_complex
+from .editors import CatalogEntry, NameUse, Outline, Token, catalog, outline, tokens
 from .errors import Error, Status
 from .from_sympy import lambdify
 from .hosts import HostFunction
 from .numbers import Enclosure
 from .options import Options
-from .outlines import Outline, outline
 from .program import ComplexProgram, Program, constant
 from .shapes import prune, signs
 from .spaces import Space
@@ -24,12 +24,14 @@ from .tape import Instruction, Tape
 
 __all__ = [
     "Builder",
+    "CatalogEntry",
     "ComplexProgram",
     "Enclosure",
     "Error",
     "Expr",
     "HostFunction",
     "Instruction",
+    "NameUse",
     "Options",
     "Outline",
     "Pattern",
@@ -41,7 +43,9 @@ __all__ = [
     "Summary",
     "Table",
     "Tape",
+    "Token",
     "__version__",
+    "catalog",
     "compile",
     "compile_complex",
     "compile_each",
@@ -55,4 +59,5 @@ __all__ = [
     "signs",
     "stream",
     "sweep",
+    "tokens",
 ]

@@ -34,6 +34,18 @@ class hx_array(ct.Structure):
     pass
 
 
+class hx_text_span(ct.Structure):
+    pass
+
+
+class hx_name_use(ct.Structure):
+    pass
+
+
+class hx_catalog_entry(ct.Structure):
+    pass
+
+
 class hx_interval(ct.Structure):
     pass
 
@@ -83,6 +95,9 @@ hx_kernel_f32 = ct.CFUNCTYPE(None, ct.POINTER(ct.c_float), ct.POINTER(ct.c_float
 hx_source_f32 = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.c_void_p)
 hx_sink_f32 = ct.CFUNCTYPE(ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t, ct.c_void_p)
 hx_array._fields_ = [("data", ct.c_void_p), ("rank", ct.c_size_t), ("shape", ct.POINTER(ct.c_size_t)), ("strides", ct.POINTER(ct.c_ssize_t))]
+hx_text_span._fields_ = [("kind", ct.c_char_p), ("line", ct.c_size_t), ("column", ct.c_size_t), ("offset", ct.c_size_t), ("length", ct.c_size_t)]
+hx_name_use._fields_ = [("name", ct.c_char_p), ("span", hx_text_span), ("shape", ct.POINTER(ct.c_size_t)), ("rank", ct.c_size_t)]
+hx_catalog_entry._fields_ = [("name", ct.c_char_p), ("arguments", ct.c_char_p), ("help", ct.c_char_p)]
 hx_interval._fields_ = [("lo", ct.c_double), ("hi", ct.c_double)]
 hx_host_function._fields_ = [("name", ct.c_char_p), ("aliases", ct.c_char_p), ("arity", ct.c_size_t), ("max_arity", ct.c_size_t), ("result_count", ct.c_size_t), ("is_pure", ct.c_bool), ("callback", hx_callback), ("array_callback", hx_array_callback), ("derivative", hx_callback), ("data", ct.c_void_p), ("destructor", hx_destructor), ("interval_callback", hx_interval_callback), ("complex_callback", hx_callback)]
 hx_summary._fields_ = [("sum", ct.c_double), ("min", ct.c_double), ("max", ct.c_double), ("min_index", ct.c_size_t), ("max_index", ct.c_size_t), ("count", ct.c_size_t)]
@@ -166,9 +181,17 @@ hx_options_add_module = declare("hx_options_add_module", ct.c_int32, ct.c_void_p
 hx_options_set_table = declare("hx_options_set_table", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_size_t), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_char_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
 hx_outline_new = declare("hx_outline_new", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_outline_variable = declare("hx_outline_variable", ct.c_char_p, ct.c_void_p, ct.c_size_t)
+hx_outline_constant = declare("hx_outline_constant", ct.c_char_p, ct.c_void_p, ct.c_size_t)
 hx_outline_function = declare("hx_outline_function", ct.c_char_p, ct.c_void_p, ct.c_size_t)
 hx_outline_unknown_function = declare("hx_outline_unknown_function", ct.c_char_p, ct.c_void_p, ct.c_size_t)
+hx_outline_uses = declare("hx_outline_uses", ct.POINTER(hx_name_use), ct.c_void_p, ct.POINTER(ct.c_size_t))
 hx_outline_free = declare("hx_outline_free", None, ct.c_void_p)
+hx_token_list_new = declare("hx_token_list_new", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_token_list_spans = declare("hx_token_list_spans", ct.POINTER(hx_text_span), ct.c_void_p, ct.POINTER(ct.c_size_t))
+hx_token_list_free = declare("hx_token_list_free", None, ct.c_void_p)
+hx_catalog_new = declare("hx_catalog_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_catalog_entries = declare("hx_catalog_entries", ct.POINTER(hx_catalog_entry), ct.c_void_p, ct.POINTER(ct.c_size_t))
+hx_catalog_free = declare("hx_catalog_free", None, ct.c_void_p)
 hx_options_add_function = declare("hx_options_add_function", ct.c_int32, ct.c_void_p, ct.POINTER(hx_host_function), ct.POINTER(ct.c_void_p))
 hx_options_function_count = declare("hx_options_function_count", ct.c_size_t, ct.c_void_p)
 hx_options_find_function = declare("hx_options_find_function", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p))

@@ -45,7 +45,11 @@ pub fn catalog(options: &Options) -> Vec<CatalogEntry> {
             }
         };
         if !is_hidden {
-            entries.push(CatalogEntry { name: offer.name.into(), arguments: offer.arguments, help });
+            entries.push(CatalogEntry {
+                name: offer.name.into(),
+                arguments: offer.arguments,
+                help,
+            });
         }
     }
     entries.sort_by_cached_key(|entry| entry.name.to_lowercase());
@@ -72,7 +76,8 @@ mod tests {
     #[test]
     fn the_manual_has_the_same_functions() {
         let catalog = catalog(&Options::default());
-        let calls: Vec<_> = catalog.iter().map(|it| format!("{}({})", it.name, it.arguments)).collect();
+        let calls: Vec<_> =
+            catalog.iter().map(|it| format!("{}({})", it.name, it.arguments)).collect();
         let reference = include_str!("../../../docs/functions.md");
         for row in reference.lines().filter_map(|line| line.strip_prefix("| `")) {
             let call = row.split('`').next().unwrap();
@@ -87,7 +92,9 @@ mod tests {
         ]
         .concat();
         for CatalogEntry { name, .. } in catalog {
-            let is_shown = [format!("`{name}("), format!("`{name}`"), format!(" {name}(")].iter().any(|it| manual.contains(it));
+            let is_shown = [format!("`{name}("), format!("`{name}`"), format!(" {name}(")]
+                .iter()
+                .any(|it| manual.contains(it));
             assert!(is_shown, "{name} is not in the manual");
         }
     }

@@ -73,7 +73,8 @@ impl Outline {
             if seen.insert((it.is_call, listed.clone())) {
                 match (it.is_call, it.provider) {
                     (true, provider) => {
-                        unknown_functions.extend((provider == Provider::Nobody).then(|| listed.clone()));
+                        unknown_functions
+                            .extend((provider == Provider::Nobody).then(|| listed.clone()));
                         functions.push(listed);
                     }
                     (false, Provider::Language) => constants.push(listed),

@@ -6,8 +6,16 @@ use super::{NameUse, Token, TokenKind};
 use crate::front::syntax::{MAX_AXES, number_value};
 
 /// The functions whose arguments are all arrays, each with the length that it needs or 0.
-const TAKE_ARRAYS: &[(&str, usize)] =
-    &[("cross", 3), ("dot", 0), ("norm", 0), ("normalize", 0), ("outer", 0), ("sort", 0), ("reverse", 0), ("zip", 0)];
+const TAKE_ARRAYS: &[(&str, usize)] = &[
+    ("cross", 3),
+    ("dot", 0),
+    ("norm", 0),
+    ("normalize", 0),
+    ("outer", 0),
+    ("sort", 0),
+    ("reverse", 0),
+    ("zip", 0),
+];
 
 /// An axis of the variable of the use with this index.
 #[derive(Clone, Copy)]
@@ -18,7 +26,10 @@ struct Axis {
 
 enum Bracket {
     /// `first` is the token at which the index starts.
-    Index { axis: Axis, first: usize },
+    Index {
+        axis: Axis,
+        first: usize,
+    },
     CallOnArrays(usize),
     Other,
 }
@@ -43,12 +54,19 @@ pub(super) fn least_shapes(source: &str, tokens: &[Token], uses: &mut [NameUse])
         match word(at) {
             "[" => {
                 along.take_if(|_| open.is_empty() && tokens[before].place.line < token.place.line);
-                open.push(along.map_or(Bracket::Other, |axis| Bracket::Index { axis, first: at + 1 }));
+                open.push(
+                    along.map_or(Bracket::Other, |axis| Bracket::Index { axis, first: at + 1 }),
+                );
             }
             "(" => {
                 let found = TAKE_ARRAYS.iter().find(|it| it.0.eq_ignore_ascii_case(word(before)));
-                let is_ours = |_: &_| uses.binary_search_by_key(&tokens[before].place.offset, |it| it.place.offset).is_ok();
-                open.push(found.filter(is_ours).map_or(Bracket::Other, |it| Bracket::CallOnArrays(it.1)));
+                let is_ours = |_: &_| {
+                    uses.binary_search_by_key(&tokens[before].place.offset, |it| it.place.offset)
+                        .is_ok()
+                };
+                open.push(
+                    found.filter(is_ours).map_or(Bracket::Other, |it| Bracket::CallOnArrays(it.1)),
+                );
             }
             ")" => _ = open.pop(),
             sign @ ("," | "]") => {
@@ -72,14 +90,19 @@ pub(super) fn least_shapes(source: &str, tokens: &[Token], uses: &mut [NameUse])
                 let owner = found.ok().filter(|&it| uses[it].kind == TokenKind::Variable);
                 next = owner.map(|owner| Axis { owner, depth: 0 });
                 match (next, word(before), word(at + 1), open.last()) {
-                    (Some(axis), "(" | ",", "," | ")", Some(&Bracket::CallOnArrays(length))) => demand(axis, length),
-                    (Some(axis), "in", "]" | "{" | "for" | "if", _) | (Some(axis), "@", ..) | (Some(axis), _, "@", _) => demand(axis, 0),
+                    (Some(axis), "(" | ",", "," | ")", Some(&Bracket::CallOnArrays(length))) => {
+                        demand(axis, length)
+                    }
+                    (Some(axis), "in", "]" | "{" | "for" | "if", _)
+                    | (Some(axis), "@", ..)
+                    | (Some(axis), _, "@", _) => demand(axis, 0),
                     _ => {}
                 }
             }
         }
     }
-    let shape_of = |it: &NameUse| shapes.get(&*it.name).filter(|_| it.kind == TokenKind::Variable).cloned();
+    let shape_of =
+        |it: &NameUse| shapes.get(&*it.name).filter(|_| it.kind == TokenKind::Variable).cloned();
     let found: Vec<_> = uses.iter().map(shape_of).collect();
     uses.iter_mut().zip(found).for_each(|(it, shape)| it.shape = shape.unwrap_or_default());
 }

@@ -110,7 +110,14 @@ impl<'a> Cursor<'a> {
 pub fn tokens(source: &str, options: &Options) -> Result<Vec<Token>> {
     check_length("formula", source, options)?;
     let cursor = Cursor::new(source);
-    let mut scanner = Scanner { source, dialect: options.dialect, cursor, tokens: vec![], depth: 0, defined: FxHashSet::default() };
+    let mut scanner = Scanner {
+        source,
+        dialect: options.dialect,
+        cursor,
+        tokens: vec![],
+        depth: 0,
+        defined: FxHashSet::default(),
+    };
     let mut start = 0;
     while start < source.len() {
         start = scanner.scan_from(start);
@@ -148,12 +155,15 @@ impl<'a> Scanner<'a> {
     fn scan_from(&mut self, base: usize) -> usize {
         let (mut lexer, mut end) = (Lexer::new(&self.source[base..]), base);
         loop {
-            let (start, is_last) = (base + lexer.current.span.start as usize, lexer.current.kind == Lexeme::End);
+            let (start, is_last) =
+                (base + lexer.current.span.start as usize, lexer.current.kind == Lexeme::End);
             self.skipped(end, start);
             if is_last {
                 return start;
             }
-            if lexer.current.kind == Lexeme::Stray && self.source[start..].starts_with(['"', '\'', '“', '”', '„', '‘']) {
+            if lexer.current.kind == Lexeme::Stray
+                && self.source[start..].starts_with(['"', '\'', '“', '”', '„', '‘'])
+            {
                 let end = self.line_end(start);
                 self.push(TokenKind::String, start, end);
                 return end;
@@ -169,7 +179,11 @@ impl<'a> Scanner<'a> {
         while let Some(start) = self.source[from..to].find(['#', '\\']).map(|at| from + at) {
             let is_comment = self.source[start..].starts_with('#');
             from = if is_comment { self.line_end(start) } else { start + 1 };
-            self.push(if is_comment { TokenKind::Comment } else { TokenKind::Punctuation }, start, from);
+            self.push(
+                if is_comment { TokenKind::Comment } else { TokenKind::Punctuation },
+                start,
+                from,
+            );
         }
     }
 
@@ -209,8 +223,10 @@ impl<'a> Scanner<'a> {
     /// No word is reserved, so this goes by where the current name stands.
     fn is_keyword(&self, lexer: &Lexer) -> bool {
         use Lexeme::*;
-        let follows_value = matches!(lexer.previous.kind, Name | Number | Close | CloseSquare | CloseBrace);
-        let starts_statement = self.depth > 0 && (lexer.current.starts_line || matches!(lexer.previous.kind, OpenBrace | Semicolon));
+        let follows_value =
+            matches!(lexer.previous.kind, Name | Number | Close | CloseSquare | CloseBrace);
+        let starts_statement = self.depth > 0
+            && (lexer.current.starts_line || matches!(lexer.previous.kind, OpenBrace | Semicolon));
         self.dialect == Dialect::Hotexpr
             && !lexer.next_assigns()
             && match lexer.spelling(lexer.current) {

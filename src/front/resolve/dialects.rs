@@ -61,7 +61,8 @@ impl<'a> Expander<'a> {
             Pow => "_pow",
             Add | Sub | Mul | Div | Neg => unreachable!("no dialect redefines {operator:?}"),
         };
-        let found = self.find(name, operator.arity(), "").map_err(|error| self.emit.locate(error))?;
+        let found =
+            self.find(name, operator.arity(), "").map_err(|error| self.emit.locate(error))?;
         self.call(found.expect("the dialect's module has it"), operator.arity())
     }
 }

@@ -55,9 +55,9 @@ use units::ModuleCache;
 
 pub(crate) use library::{Library, check_name, invalid_name};
 pub(crate) use offers::{Origin, offered};
-pub(crate) use uses::{Provider, free_uses, variable_provider};
 pub(crate) use scope::undefined_variable;
 pub use tables::{Interpolation, Outside};
+pub(crate) use uses::{Provider, free_uses, variable_provider};
 
 /// Turns a formula into a program. Without a signature, its free names are the inputs.
 pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) -> Result<Graph> {

@@ -51,12 +51,20 @@ pub(crate) fn offered(options: &Options) -> Vec<Offer<'_>> {
         let (text, script) = (&*module.scope.text, &module.scope.script);
         for (name, params) in script.statements.iter().filter_map(|it| it.target.zip(it.params)) {
             let params = Vec::from_iter(script.names(params).iter().map(|it| it.span.of(text)));
-            offer(name.span.of(text), params.join(", "), Origin::Elsewhere(module.label.to_string()));
+            offer(
+                name.span.of(text),
+                params.join(", "),
+                Origin::Elsewhere(module.label.to_string()),
+            );
         }
     }
     for name in module_functions(options.dialect).filter(|name| !name.starts_with('_')) {
         let arguments = parameters(options.dialect.module().unwrap_or_default(), name);
-        offer(name, arguments, Origin::Elsewhere(format!("the dialect '{}'", options.dialect.name())));
+        offer(
+            name,
+            arguments,
+            Origin::Elsewhere(format!("the dialect '{}'", options.dialect.name())),
+        );
     }
     for entry in BUILTINS {
         let arguments = format!("{}{}", entry.params, if entry.variadic { ", ..." } else { "" });

@@ -87,8 +87,10 @@ pub(super) fn is_slip_for(name: &str, meant: &str) -> bool {
     };
     let ends = |word: &str| (word.chars().next(), word.chars().next_back());
     let (length, other) = (name.chars().count(), meant.len());
+    let changed = name.chars().zip(meant.chars()).filter(|(a, b)| a != b).count();
     letters(name) == letters(meant)
-        || ends(name) == ends(meant) && (length < other || length == other && length > 3)
+        || ends(name) == ends(meant)
+            && (length < other || length == other && length > 3 && changed == 1)
 }
 
 /// The hint that offers `meant` for `name`. It spells out a difference that is hard to see.

@@ -166,6 +166,12 @@ impl Lexer<'_> {
         let known = match kinds {
             (Number, Number) if touches => Some("a number has at most one decimal point"),
             (Number, Number) => Some("write a number without spaces, or '*' to multiply"),
+            (Number, Name)
+                if before.ends_with('.')
+                    && self.text[self.current.span.end as usize..].starts_with("()") =>
+            {
+                Some(foreign::member(before, here))
+            }
             (Number, Name) if touches => foreign::number_suffix(before, here),
             (CloseSquare, Open)
                 if self.text[..self.previous.span.start as usize]

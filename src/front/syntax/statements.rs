@@ -99,7 +99,8 @@ impl Parser<'_, '_> {
             let hint = "define a function as in f(a, b) = a*b; '==' compares";
             Err(self.lexer.refuse(token.span, "a function's parameters must be names", hint))
         } else if let Some(hint) = self.hint_in_brackets() {
-            let message = format!("unexpected {}", self.lexer.describe(token));
+            let message =
+                format!("expected an operator or ',' before {}", self.lexer.describe(token));
             Err(self.lexer.refuse_here(message, hint))
         } else {
             Err(self.lexer.missing_operator())

@@ -22,5 +22,11 @@ int main() {
   const hotexpr::Outline outline("c*rho(y) + f(x)", options);
   assert((outline.variables == Names{"x", "y"} && outline.functions == Names{"rho", "f"}));
   assert(outline.unknown_functions == Names{"rho"});
+  const hotexpr::Outline matrix("e*A[1][2]");
+  assert(matrix.constants == Names{"e"} && matrix.uses[1].name == "A" && matrix.uses[1].column == 3);
+  assert((matrix.uses[1].shape == std::vector<std::size_t>{2, 3} && matrix.uses[0].shape.empty()));
+  const auto tokens = hotexpr::tokens("c*sin(", options);
+  assert(tokens.size() == 4 && tokens[0].kind == "constant" && tokens[2].length == 3);
+  assert(hotexpr::tokens("").empty() && hotexpr::catalog(options).size() > hotexpr::catalog().size());
   assert(STATUS_OF(hotexpr::Outline{"2x"}) == HX_ERROR_SYNTAX);
 }

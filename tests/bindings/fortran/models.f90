@@ -26,6 +26,8 @@ contains
     type(hx_options) :: options
     type(hx_function) :: f
     type(hx_outline) :: outline
+    type(hx_token), allocatable :: tokens(:)
+    type(hx_function_help), allocatable :: functions(:)
     type(hx_error), allocatable :: error
     integer :: i, j, k
 
@@ -47,6 +49,14 @@ contains
     call outline%read('c*rho(y) + g(x)', options)
     call check(size(outline%variables) == 2 .and. outline%variables(2)%text == 'y', 'variables')
     call check(size(outline%functions) == 2 .and. size(outline%unknown_functions) == 1, 'functions')
+    call outline%read('e*A[1][2]')
+    call check(outline%constants(1)%text == 'e' .and. outline%uses(2)%name == 'A', 'constants')
+    call check(all(outline%uses(2)%shape == [2, 3]) .and. size(outline%uses(1)%shape) == 0, 'shapes')
+    call hx_list_tokens('2*sin(', tokens, options)
+    call check(size(tokens) == 4 .and. tokens(3)%kind == 'function', 'tokens')
+    call check(tokens(3)%first == 3 .and. tokens(3)%last == 5, 'places')
+    call hx_list_functions(functions)
+    call check(functions(1)%name == 'abs' .and. functions(1)%arguments == 'x', 'the catalog')
     call outline%read('2x', error=error)
     call check(error%status == HX_ERROR_SYNTAX .and. size(outline%variables) == 0, 'bad syntax')
   end subroutine

@@ -36,6 +36,8 @@ for name in ["hx_prepared", "hx_prepared_f32"]:
 handles["hx_space"] = new("hx_space_values", byref(c_double(1)), one)
 handles["hx_builder"] = new("hx_builder_new", b"x", None)
 handles["hx_outline"] = new("hx_outline_new", b"x", None)
+handles["hx_token_list"] = new("hx_token_list_new", b"x", None)
+handles["hx_catalog"] = new("hx_catalog_new", None)
 handles["hx_scatter"] = new("hx_scatter_new", program, byref(c_size_t(0)), one, one, False)
 
 

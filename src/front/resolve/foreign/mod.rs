@@ -103,7 +103,9 @@ pub(super) fn square_brackets(name: &str) -> String {
     match name {
         "Round" => "Mathematica rounds halves to even: write rint(x) for Round[x]".into(),
         "Range" => "Mathematica counts from 1: write range(1, n + 1) for Range[n]".into(),
-        _ => format!("a call has round brackets: write {name}(...) for {name}[...]"),
+        _ => format!(
+            "a call has round brackets: write {name}(...) for {name}[...]; an array has its length in the signature"
+        ),
     }
 }
 

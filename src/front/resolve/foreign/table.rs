@@ -50,14 +50,14 @@ pub(super) const LIBRARIES: &[(Text, Text)] = &[
     ),
     (
         "scipy.special.",
-        "erf erfc erfcx erfinv gamma gammaln loggamma digamma polygamma j0 j1 jn y0 y1 yn i0 i1 k0 k1
+        "erf erfc erfcx erfinv gamma gammaln loggamma digamma polygamma j0 j1 y0 y1 i0 i1 k0 k1
          ellipk ellipe expit exprel softplus lambertw cbrt exp2 exp10 expm1 log1p",
     ),
     (
         "mpmath.",
         "sin cos tan sec csc cot asin acos atan atan2 acot asec acsc sinh cosh tanh sech csch coth
          asinh acosh atanh acoth asech acsch exp expm1 log ln log10 log1p sqrt power hypot erf erfc
-         erfinv gamma loggamma digamma polygamma sinc besselj bessely besseli besselk ellipk ellipe
+         erfinv gamma loggamma digamma sinc besselj bessely besseli besselk ellipk ellipe
          lambertw fabs floor ceil sign radians degrees",
     ),
 ];
@@ -67,7 +67,7 @@ pub(super) const SPECIFIC_IN_FORTRAN: Text = "sin cos tan asin acos atan atan2 s
     asinh acosh atanh exp log log10 sqrt abs erf erfc";
 
 const REMAINDER: Text = "languages disagree on its sign: write modulo(a, b) for the sign of b, as \
-    in Python, MATLAB, SymPy and Mathematica, or fmod(a, b) for the sign of a, as in Fortran";
+    in Python, MATLAB, SymPy, Maxima and Mathematica, or fmod(a, b) for the sign of a, as in Fortran";
 const RANDOM: Text = "a formula gives the same value each time: write hash(i, seed) for a number \
     in [0, 1), where i differs from point to point, or randn(i, seed) for a normal one";
 
@@ -138,8 +138,8 @@ pub(super) static ROWS: &[Row] = &[
     row("bessel_jn", "n, x", Name("jn")),
     row("bessel_yn", "n, x", Name("yn")),
     row("polygamma scipy.special.psi", "x", Name("digamma")),
-    row("besselj bessel_j cyl_bessel_j scipy.special.jv", "", Expansion(&BESSEL_J)),
-    row("bessely bessel_y cyl_neumann scipy.special.yv", "", Expansion(&BESSEL_Y)),
+    row("besselj bessel_j cyl_bessel_j scipy.special.jv scipy.special.jn", "", Expansion(&BESSEL_J)),
+    row("bessely bessel_y cyl_neumann scipy.special.yv scipy.special.yn", "", Expansion(&BESSEL_Y)),
     row("besseli bessel_i cyl_bessel_i scipy.special.iv", "", Expansion(&BESSEL_I)),
     row("besselk bessel_k cyl_bessel_k scipy.special.kv", "", Expansion(&BESSEL_K)),
     row("psi", "x", Near("digamma(x)")),
@@ -242,13 +242,16 @@ pub(super) static ROWS: &[Row] = &[
     row("np.dot np.matmul matmul dot_product", "u, v", Formula("u @ v")),
     row("np.array np.asarray np.float64 ImmutableDenseMatrix", "u", Formula("u")),
     row("mpmath.mpf", "", Expansion(&MPF)),
+    row("amin", "u", Near("min(u)")),
+    row("amax", "u", Near("max(u)")),
+    row("logsumexp", "u", Near("max(u) + log(sum(exp(u - max(u))))")),
     advice("length", "languages disagree on it: write norm(u) or size(u)"),
     advice("enumerate", "write for i, v in zip(range(size(u)), u)"),
     advice("matrix mat2 mat3 mat4", "a matrix is an array of its rows, as in [[a, b], [c, d]]"),
     advice("np.interp", "write interp(x, knots, values, \"clamp\")"),
     // Others
     advice("real dble double float", "every number is a float already: leave it out"),
-    advice("cmplx complex", "write a + b*i, in a complex formula"),
+    advice("cmplx complex", "write a for cmplx(a, 0), and a + b*i in a complex formula"),
     advice("huge", "the largest double is 1.7976931348623157e308; infinity is inf"),
     advice("derivative", "write diff(f, x)"),
     advice("rand random drand48 uniform", RANDOM),

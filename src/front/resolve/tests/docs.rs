@@ -27,8 +27,8 @@ fn examples_have_one_output() {
 }
 
 #[test]
-fn precedence_table() {
-    for (written, means) in table("| Written |") {
+fn tables_of_precedence_and_pasted_text() {
+    for (written, means) in [table("| Written |"), table("| Pasted |")].concat() {
         assert_eq!(meaning(written), meaning(means), "{written}");
     }
 }
