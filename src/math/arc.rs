@@ -79,11 +79,13 @@ pub(super) fn acos<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Chord::new(x, mode).acos(x, mode)
 }
 
+/// Worst errors: 1.48 ULP at -1.8975376370136625; in float, 1.44 at 1.9016287.
 #[inline(always)]
 pub(super) fn acsc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Chord::of_reciprocal(x, mode).asin(x, mode)
 }
 
+/// Worst errors: 1.44 ULP at 1.664568361923006; in float, 1.42 at 1.3373812.
 #[inline(always)]
 pub(super) fn asec<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Chord::of_reciprocal(x, mode).acos(x, mode)
@@ -117,6 +119,7 @@ pub(super) fn atan<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle_of_slope(x, [-2.0, 0.0], mode)
 }
 
+/// Worst errors: 1.53 ULP at -15.999999999998492; in float, 1.57 at -7.9999566.
 #[inline(always)]
 pub(super) fn acot<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     angle_of_slope(x, [0.0, -2.0], mode)

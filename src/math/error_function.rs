@@ -41,6 +41,8 @@ pub(super) fn erfc<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
 }
 
 /// `1/(sqrt(pi)*a + rest)`, where `rest` falls from 1 to 0. Below 0 it is reflected.
+///
+/// Worst errors: 1.97 ULP at -0.00344650386473201; in float, 2.01 at -0.4176179.
 #[inline(always)]
 pub(super) fn erfcx<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.lt(1.0 / L::TINY) & mode.in_point_code::<L>(x.gt(pick::<L, _>(-26.0, -9.0)));

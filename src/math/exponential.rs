@@ -238,6 +238,7 @@ pub(super) fn sigmoid<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value, usual }.shortcut(mode, x.lt(-vanishing(L::PRECISION)), 0.0)
 }
 
+/// Worst errors: 2.44 ULP at 513.6220608145355; in float, 2.41 at 16.650904.
 #[inline(always)]
 pub(super) fn exprel<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     /// Up to here the value is 1.
@@ -256,6 +257,9 @@ pub(super) fn far_exprel<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
 }
 
 /// The larger argument, plus `log(1 + e^-gap)`.
+///
+/// Worst errors: 2.44 ULP at (-1.0000000091032084, -0.14983620534129244);
+/// in float, 2.44 at (-1.0000037, -0.15318236).
 #[inline(always)]
 pub(super) fn logaddexp<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let is_moderate = |it: L| it.abs().lt(1.0 / L::TINY);

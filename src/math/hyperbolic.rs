@@ -243,6 +243,7 @@ pub(super) fn steep_atanh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome::everywhere((log(ratio, mode).value * 0.5).signed_as(x))
 }
 
+/// Worst errors: 1.61 ULP at -4.0000149825511215; in float, 1.55 at 3.9768302.
 #[inline(always)]
 pub(super) fn acsch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().within(1.0 / squarable::<L>(), 1.0 / L::TINY);
@@ -252,6 +253,7 @@ pub(super) fn acsch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: value.signed_as(x), usual }
 }
 
+/// Worst errors: 1.51 ULP at 0.9711894149783606; in float, 1.48 at 0.97286004.
 #[inline(always)]
 pub(super) fn asech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.gt(L::TINY) & x.le(1.0);
@@ -260,6 +262,7 @@ pub(super) fn asech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     Outcome { value: log_of_pair(top.times(Pair::inverse(x)), mode), usual }
 }
 
+/// Worst errors: 1.59 ULP at -8.238846106846463; in float, 1.51 at 8.511831.
 #[inline(always)]
 pub(super) fn acoth<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().gt(1.0) & x.abs().lt(1.0 / L::TINY);

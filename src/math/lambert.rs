@@ -11,6 +11,8 @@ const FIRST_GUESS: f64 = -0.33;
 
 /// A fitted guess, and one step of the fourth order. The number nearest to `-1/e` lies just beyond
 /// the branch point, and counts as that point.
+///
+/// Worst errors: 1.19 ULP at -0.3305441029414153; in float, 1.28 at -0.33139098.
 #[inline(always)]
 pub(super) fn lambertw<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let [edge, edge_low] = INVERSE_E.parts::<L>();

@@ -61,11 +61,13 @@ fn first_kind<L: Lanes>(
     Outcome { value, usual }
 }
 
+/// Worst errors: 1.04 ULP at 7.999678910276907; in float, 1.41 at 7.4202657.
 #[inline(always)]
 pub(super) fn i0<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     first_kind(x, (&I0, &GROWTH_0), false, mode)
 }
 
+/// Worst errors: 0.97 ULP at 7.993039334933318; in float, 1.08 at 7.5178337.
 #[inline(always)]
 pub(super) fn i1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     first_kind(x, (&I1, &GROWTH_1), true, mode).map(|size| size.signed_as(x))
@@ -94,11 +96,13 @@ fn second_kind<L: Lanes>(
     Outcome { value: L::select(x.lt(FIRST_DECAY), series, decayed), usual }
 }
 
+/// Worst errors: 2.47 ULP at 0.9962762942388087; in float, 2.52 at 0.9228676.
 #[inline(always)]
 pub(super) fn k0<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     second_kind(x, (&K0, &DECAY_0), false, mode)
 }
 
+/// Worst errors: 1.98 ULP at 0.7272650882200585; in float, 2.23 at 0.73034245.
 #[inline(always)]
 pub(super) fn k1<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     second_kind(x, (&K1, &DECAY_1), true, mode)
