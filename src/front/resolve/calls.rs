@@ -219,6 +219,8 @@ fn not_found(
         format!("not all the functions of '{library}' are built in: write it with those that are")
     } else if let Some(meant) = closest(&lower_case, functions) {
         suggest(&lower_case, meant)
+    } else if count != 1 {
+        format!("nothing defines it: write a definition, as in {shown}(a, b) = a*b")
     } else {
         format!("nothing defines it; to multiply a variable, write {shown}*(...)")
     };

@@ -85,7 +85,11 @@ fn advice(c: char) -> Option<&'static str> {
         '⌊' | '⌋' => "write floor(x)",
         '⌈' | '⌉' => "write ceil(x)",
         '⟨' | '⟩' | '【' | '】' => "only round brackets group: write '(' and ')'",
-        '"' | '\'' | '`' | '´' | '‘'..='‟' | '′' | '″' | '«' | '»' => QUOTES,
+        '\'' => {
+            "quotes stand only in a call of require or interp, on one line; for a prime, write \
+             x_prime, diff(f, x) or transpose(A); leave out Maxima's quote before a name"
+        }
+        '"' | '`' | '´' | '‘'..='‟' | '′' | '″' | '«' | '»' => QUOTES,
         '\\' => {
             "'\\' only continues a line, as its last character; LaTeX is not read: type the formula as plain text, as in sin(x)/(1 + x_1^2)"
         }

@@ -141,6 +141,10 @@ pub(super) fn member(owner: &str, name: &str) -> &'static str {
         (_, "POSITIVE_INFINITY" | "NEGATIVE_INFINITY") => "infinity is inf",
         (_, "signum") => "write copysign(1, x) for Rust's x.signum()",
         (_, "fract") => "write x - trunc(x) for Rust's x.fract()",
+        (_, "sinc" | "round" | "mod" | "remainder") => {
+            "libraries disagree on it: for NumPy's meaning, write np.sinc(x), np.round(x) or \
+             np.mod(a, b); for Rust's x.round(), write round(x)"
+        }
         (_, "T") => "write transpose(A) for A.T",
         _ => {
             "only up to four of the letters xyzw follow a '.'; write f(x, a) for the method x.f(a), \

@@ -90,6 +90,9 @@ impl Lexer<'_> {
             }
             (_, Percent) if let Some(hint) = foreign::maxima_constant(self.spelling(next)) => hint,
             (Percent, _) => "'%' is a remainder: write 0.05 for 5%, and '#' before a comment",
+            (_, Percent) if current.span.end == next.span.start => {
+                "a name has no '%' before it, and a comment starts with '#'"
+            }
             (_, Percent) => "a comment starts with '#'",
             (_, At) => "'@' is the product of matrices; a name has no sign before it",
             _ if self.spelling(current) == "|" => "'|' means 'or': write abs(x) for |x|",
@@ -191,6 +194,8 @@ impl Lexer<'_> {
         } else if builtins::named(&before).next().is_some() {
             format!("a function needs brackets, as in {before}({here}); to multiply, write '*'")
         } else if kinds.1 == Name
+            && kinds.0 != Number
+            && builtins::named(&here).next().is_none()
             && matches!(self.next.kind, Name | Number)
             && self.next_starts_value()
             && here.len() > 1

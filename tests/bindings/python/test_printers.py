@@ -79,7 +79,12 @@ DIFFERENT = {
     ("maple", "jn(1, x)"),
 }
 # Texts that do not have SymPy's value in their own language either.
-MISPRINTED = {("c", "fmod(x, y)"), ("c++", "std::fmod(x, y)"), ("rust", "(-x).exp() + x.exp()*(-(-x).exp() + x.exp()).recip()")}
+MISPRINTED = {
+    ("c", "fmod(x, y)"),
+    ("c++", "std::fmod(x, y)"),
+    ("rust", "(-x).exp() + x.exp()*(-(-x).exp() + x.exp()).recip()"),
+    ("octave", "((y > 0).*(x) + (~(y > 0)).*(inf))"),
+}
 # What no hint can give, since we lack the function.
 LACKING = re.compile(r"Spherical|besselj\(3|j_\{1")
 
@@ -127,7 +132,9 @@ def put(new):
 
 
 def define(params, body):
-    return lambda text, start, end: f"f{start}({params}) = {body};\n{put(f'f{start}')(text, start, end)}"
+    return lambda text, start, end: (
+        f"f{start}({params}) = {body};\n{put(f'f{start}')(text, start, end)}"
+    )
 
 
 def replace(pattern, new):
@@ -163,10 +170,16 @@ def repair(hint, formula):
         "a call has round brackets": round_brackets,
         "write f(x, a) for the method x.f(a)": method_to_call,
         "write copysign(1, x) for Rust's": replace(r"\((\w+)\)\.signum\(\)", r"copysign(1, \1)"),
-        "write max(u) for functools.reduce": replace(r"functools.reduce\(numpy.(...)imum, ", r"\1("),
+        "write max(u) for functools.reduce": replace(
+            r"functools.reduce\(numpy.(...)imum, ", r"\1("
+        ),
         "elsewhere a choice is c ? a : b": braces_to_choice,
-        "write a choice as if(c, a, b)": lambda text, *_: ast.unparse(Choices().visit(ast.parse(text))),
-        "a definition needs no keyword or type": replace(r"(?:(?:const|var|double|float) )+(\w+)(?:: f64)?", r"\1"),
+        "write a choice as if(c, a, b)": lambda text, *_: ast.unparse(
+            Choices().visit(ast.parse(text))
+        ),
+        "a definition needs no keyword or type": replace(
+            r"(?:(?:const|var|double|float) )+(\w+)(?:: f64)?", r"\1"
+        ),
         "a definition needs no keyword or brackets": replace(r"parameter \((.*)\)", r"\1"),
         "leave out 'default ='": replace("default=", ""),
         "to multiply, write '*'": lambda text, start, _: f"{text[:start]}*{text[start:]}",
@@ -257,7 +270,10 @@ def test_no_other_function_is_offered_for_a_name_that_exists():
 def test_a_name_after_a_library_has_its_value_there(prefix, library):
     faults, compared = [], 0
     for name in dir(library):
-        for call, points in [("(x)", [[0.3], [2.5], [-1.5]]), ("(x, y)", [[-7, 3], [2.5, 2], [1, 0.5]])]:
+        for call, points in [
+            ("(x)", [[0.3], [2.5], [-1.5]]),
+            ("(x, y)", [[-7, 3], [2.5, 2], [1, 0.5]]),
+        ]:
             try:
                 program = hotexpr.compile(f"{prefix}.{name}{call}", f"{call[1:-1]} -> 1")
             except hotexpr.Error:

@@ -52,6 +52,7 @@ pub(in crate::front::resolve) fn variable_advice(name: &str) -> Option<&'static 
         "GoldenRatio" | "golden" | "scipy.constants.golden_ratio" | "mpmath.phi" => {
             "write (1 + sqrt(5))/2"
         }
+        "None" => "for a bound that is left out, write inf or -inf",
         "Degree" => "write (pi/180)",
         _ => return None,
     })
