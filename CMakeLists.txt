@@ -19,6 +19,7 @@ set(HOTEXPR_RUST_ARCHIVE "" CACHE FILEPATH "An archive that cargo has built, to 
 include(GNUInstallDirs)
 include(cmake/cargo.cmake)
 include(cmake/libraries.cmake)
+include(cmake/muparser.cmake)
 include(cmake/hotexpr-fortran.cmake)
 hotexpr_offer_fortran("${PROJECT_SOURCE_DIR}/bindings/fortran/src" "${CMAKE_SOURCE_DIR}")
 

@@ -5,7 +5,7 @@ set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/hotexpr")
 set(fortran_dir "${CMAKE_INSTALL_DATADIR}/hotexpr/fortran")
 set(doc_dir "${CMAKE_INSTALL_DATADIR}/doc/hotexpr")
 
-install(TARGETS hotexpr hotexpr_static EXPORT hotexpr-targets)
+install(TARGETS hotexpr hotexpr_static hotexpr_muparser hotexpr_muparser_static EXPORT hotexpr-targets)
 install(EXPORT hotexpr-targets NAMESPACE hotexpr:: DESTINATION "${config_dir}")
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY bindings/fortran/src DESTINATION "${fortran_dir}")

@@ -7,6 +7,7 @@ mod call_order;
 mod common;
 mod conformance;
 mod corpus;
+mod dialects;
 mod export;
 mod fuzzing;
 mod header;

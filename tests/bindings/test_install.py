@@ -93,5 +93,5 @@ def test_fetched_without_the_jit(monkeypatch):
     configure(HERE / "embedder", build, ROOT=ROOT, HOTEXPR_JIT="OFF", **cargo)
     run("cmake", "--build", build)
     assert not re.search("cranelift|iced_x86", run("nm", build / "functions"))
-    for program in ["functions", "columns", "arrays"]:
-        run(build / program)
+    for program in ["functions", "columns", "arrays", "muparser"]:
+        run(build / program, input="")

@@ -44,7 +44,26 @@ static void expect(const char *source, const char *expected) {
   free(got);
 }
 
+/* The same text keeps each dialect's meaning, whatever was compiled before it. */
+static void dialects(void) {
+  static const char *const names[] = {"muparser", "fparser", "hotexpr", "muParser"};
+  static const double expected[] = {3, 12, 2, 3};
+  hx_options *options = hx_options_new();
+  for (size_t i = 0; i < COUNT(names); i++) {
+    hx_program *program;
+    double value;
+    OK(hx_options_set_dialect(options, names[i], NULL));
+    CHECK(hx_options_set_dialect(options, "basic", NULL) == HX_ERROR_INVALID_ARGUMENT);
+    OK(hx_compile("rint(x) + 10*(x + 1e-13 <= x)", "x", options, &program, NULL));
+    on_every_engine(program, (double[]){2.5}, NULL, &value, 3);
+    CHECK(value == expected[i]);
+    hx_program_free(program);
+  }
+  hx_options_free(options);
+}
+
 int main(void) {
+  dialects();
   char *expected = transcript(CLEAN);
   CHECK((setlocale(LC_ALL, "de_DE.UTF-8") || setlocale(LC_ALL, "German_Germany")) && *localeconv()->decimal_point == ',');
   expect(CLEAN, expected);

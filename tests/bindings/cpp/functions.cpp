@@ -55,6 +55,10 @@ static void texts_and_errors() {
   assert(STATUS_OF(Function("x + 1", "x", tight)) == HX_ERROR_LIMIT);
   assert(Function("x + 1", "x", loose)(1) == 2);
   assert(STATUS_OF(tight.max_isa("mmx")) == HX_ERROR_INVALID_ARGUMENT);
+
+  const hotexpr::Options copied = hotexpr::Options().dialect("muparser");
+  assert(Function("rint(x)", "x", copied)(2.5) == 3 && Function("rint(x)", "x", loose)(2.5) == 2);
+  assert(STATUS_OF(tight.dialect("basic")) == HX_ERROR_INVALID_ARGUMENT);
 }
 
 int main() {

@@ -11,6 +11,8 @@ add_executable(functions ../cpp/functions.cpp)
 target_link_libraries(functions PRIVATE hotexpr::static)
 add_executable(columns ../cpp/columns.cpp)
 target_link_libraries(columns PRIVATE hotexpr::hotexpr pthread)
+add_executable(muparser ../../dialects/muparser.cpp)
+target_link_libraries(muparser PRIVATE hotexpr::muparser)
 
 enable_language(Fortran)
 add_executable(arrays ../fortran/arrays.f90)

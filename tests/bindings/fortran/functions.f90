@@ -8,8 +8,24 @@ program functions
   call points()
   call copies()
   call loops()
+  call dialects()
 contains
   include 'check.inc'
+
+  subroutine dialects()
+    type(hx_options) :: options, copied
+    type(hx_function) :: f, list(2)
+
+    call options%set(dialect='muparser  ')
+    copied = options
+    call options%set(dialect='hotexpr')
+    call f%compile('rint(x)', 'x', copied)
+    list(1) = f
+    call f%compile('rint(x)', 'x', options)
+    list(2) = f
+    call check(list(1)%value(2.5d0) == 3, 'a copy keeps its dialect')
+    call check(list(2)%value(2.5d0) == 2, 'the same text in another dialect')
+  end subroutine
 
   subroutine points()
     type(hx_function) :: f

@@ -33,3 +33,17 @@ def test_new_text_must_say_that_an_output_is_an_array(compile):
     with pytest.raises(hotexpr.Error, match=r"du\[2\]"):
         compile("du = [x, -x]", "x -> du")
     assert tuple(compile("du = [x, -x]", "x -> du[]")(1)) == (1, -1)
+
+
+@pytest.mark.parametrize(("dialect", "value"), [("muparser", 3), ("fparser", 12), ("hotexpr", 2)])
+def test_a_dialect_is_kept(dialect, value):
+    options = pickle.loads(pickle.dumps(hotexpr.Options(dialect=dialect)))
+    program = hotexpr.compile("x*(rint(x) + 10*(x + 1e-13 <= x))", "x", options)
+    program, slope = pickle.loads(pickle.dumps([program, program.jacobian()]))
+    assert program(2.5) == 2.5 * value
+    assert slope(2.5) == value
+
+
+def test_an_unknown_dialect():
+    with pytest.raises(hotexpr.Error, match="muparser"):
+        hotexpr.compile("x", "x", hotexpr.Options(dialect="basic"))

@@ -37,5 +37,5 @@ Python_add_library(_arrays MODULE USE_SABI 3.11 WITH_SOABI "${root}/bindings/pyt
 target_include_directories(_arrays PRIVATE "${root}/include")
 set_target_properties(_arrays PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")
 add_test(NAME python WORKING_DIRECTORY "${root}/tests/bindings/python"
-  COMMAND Python::Interpreter -m pytest -q -Werror --confcutdir . test_programs.py test_numbers.py)
+  COMMAND Python::Interpreter -m pytest -q -Werror --confcutdir . test_programs.py test_numbers.py test_pickles.py)
 set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")

@@ -1,0 +1,1 @@
+"""Our <muParser.h> beside the real one."""

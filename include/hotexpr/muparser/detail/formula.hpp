@@ -1,0 +1,84 @@
+// A compiled formula that reads its variables through pointers.
+#pragma once
+
+#include "../../function.hpp"
+
+namespace mu::detail {
+
+/// It is interpreted at first, and becomes native code once that would have paid for itself.
+class Formula {
+public:
+  Formula() = default;
+  explicit Formula(hotexpr::Program program)
+      : sources(program.input_count()), results(program.output_count()), point_(sources.size()),
+        program_(std::move(program)) {}
+
+  explicit operator bool() const noexcept { return program_.handle() != nullptr; }
+
+  /// Where each input lies.
+  std::vector<const double *> sources;
+  /// The outputs of the last call of `evaluate`.
+  std::vector<double> results;
+
+  /// Evaluates the point that the sources hold.
+  void evaluate() {
+    warm_up(1);
+    evaluate_at(0);
+  }
+
+  /// Writes the last output for each of `count` points. The sources are arrays.
+  void evaluate(double *values, std::size_t count) {
+    warm_up(count);
+    if (!function_) {
+      for (std::size_t at = 0; at < count; at++) evaluate_at(at), values[at] = results.back();
+      return;
+    }
+    std::vector<double> unwanted((results.size() - 1) * count);
+    std::vector<hotexpr::Column<const double>> inputs;
+    std::vector<hotexpr::Column<double>> outputs;
+    inputs.reserve(sources.size());
+    for (const double *source : sources) inputs.emplace_back(source, count);
+    for (std::size_t at = 0; at < unwanted.size(); at += count) outputs.emplace_back(&unwanted[at], count);
+    outputs.emplace_back(values, count);
+    function_.evaluate(inputs, outputs);
+  }
+
+  using Shortcut = double (*)(const Formula &);
+
+  /// What passes the sources to native code in registers, if there is such code and one output.
+  Shortcut shortcut() const {
+    if (!function_ || results.size() != 1 || hx_program_can_fail(program_.handle())) return nullptr;
+    return shortcut(std::make_index_sequence<9>());
+  }
+
+private:
+  /// Making native code takes about as long as this many points save.
+  static constexpr std::size_t interpreted_points = 500;
+
+  void warm_up(std::size_t count) {
+    if (!function_ && (points_so_far_ += count) > interpreted_points) function_ = hotexpr::Function(program_);
+  }
+
+  void evaluate_at(std::size_t at) {
+    for (std::size_t input = 0; input < sources.size(); input++) point_[input] = sources[input][at];
+    if (function_) return function_.call(point_, results);
+    hotexpr::detail::check(hx_eval, program_.handle(), point_.data(), point_.size(), nullptr,
+                           std::size_t{0}, results.data(), results.size());
+  }
+
+  template <std::size_t... At> static Shortcut with_inputs(std::index_sequence<At...>) {
+    return [](const Formula &formula) { return formula.function_(*formula.sources[At]...); };
+  }
+
+  template <std::size_t... Count> Shortcut shortcut(std::index_sequence<Count...>) const {
+    static const Shortcut by_count[] = {with_inputs(std::make_index_sequence<Count>())...};
+    return sources.size() < sizeof...(Count) ? by_count[sources.size()] : nullptr;
+  }
+
+  std::vector<double> point_;
+  hotexpr::Program program_;
+  hotexpr::Function function_;
+  std::size_t points_so_far_ = 0;
+};
+
+} // namespace mu::detail
