@@ -2,6 +2,7 @@
  *
  *   cc -O2 raytrace.c -lhotexpr -lpng -lm -o raytrace
  *   ./raytrace torus.png 720 "(sqrt(x^2 + z^2) - 1)^2 + y^2 - 0.16"
+ *   ./raytrace shape.png 720 shape.glsl
  *
  * f need not be a distance: the rays look for a change of its sign. They advance together, so that
  * a step of all of them is one call of hx_batch_eval, and those that have finished drop out.
@@ -20,6 +21,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -113,11 +115,11 @@ static void check(hx_status status, hx_error *const *error) {
     exit(1);
 }
 
-static void compile(field *f, const char *source) {
+static void compile(field *f, const char *source, const hx_options *options) {
     hx_program *with_gradient;
     hx_error *error;
     /* "-> 1" refuses a text with any other number of results. */
-    check(hx_compile(source, "x, y, z -> 1", NULL, &f->program, &error), &error);
+    check(hx_compile(source, "x, y, z -> 1", options, &f->program, &error), &error);
     check(hx_program_value_and_gradient(f->program, NULL, &with_gradient, &error), &error);
     check(hx_batch_new(f->program, &f->batch, &error), &error);
     check(hx_batch_new(with_gradient, &f->with_gradient, &error), &error);
@@ -654,13 +656,39 @@ static void smooth(field *f, const scene *s, canvas *c) {
 
 /* ---- The program ---- */
 
+/* A shader with no output of its own gets a call of its distance function, by a usual name. */
+static void compile_shader(field *f, const char *text) {
+    static const char *const NAMES[] = {"map", "sceneSDF", "GetDist", "scene", "DE", "de", "sdf"};
+    hx_options *options = hx_options_new();
+    hx_error *error;
+    check(hx_options_set_dialect(options, "glsl", &error), &error);
+    check(hx_options_set_constant(options, "iTime", 0, &error), &error);
+    check(hx_options_set_constant(options, "iFrame", 0, &error), &error);
+    char *called = malloc(strlen(text) + 64);
+    if (!called) fail("the shader", "out of memory");
+    const char *source = text;
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES && source == text; i++) {
+        /* float() takes the distance from a vec2 that holds a material too. */
+        sprintf(called, "%s\n\n;float(%s(vec3(x, y, z)))", text, NAMES[i]);
+        hx_program *program = NULL;
+        hx_status status = hx_compile(called, "x, y, z -> 1", options, &program, &error);
+        /* A fault in the added call means that the name is wrong, or that it is one output more. */
+        if (status == HX_OK || hx_error_offset(error) < strlen(text)) source = called;
+        if (status != HX_OK) hx_error_free(error);
+        hx_program_free(program);
+    }
+    compile(f, source, options);
+    free(called);
+    hx_options_free(options);
+}
+
 /* Compiles the file of that name if there is one, and else the argument itself. */
 static void compile_argument(field *f, const char *argument) {
     FILE *file = fopen(argument, "rb");
     if (!file) {
         if (!strpbrk(argument, " +*^(") && strpbrk(argument, "./"))
             fprintf(stderr, "%s: %s; reading it as a formula\n", argument, strerror(errno));
-        compile(f, argument);
+        compile(f, argument, NULL);
         return;
     }
     char *text = NULL;
@@ -669,7 +697,9 @@ static void compile_argument(field *f, const char *argument) {
     if (size < 0) fail(argument, ferror(file) ? "cannot read the file" : "the file is empty");
     if (text[size - 1] == '\0') fail(argument, "the file is not UTF-8 text: it has a NUL byte");
     fclose(file);
-    compile(f, text);
+    const char *suffix = strrchr(argument, '.');
+    if (suffix && !strcasecmp(suffix, ".glsl")) compile_shader(f, text);
+    else compile(f, text, NULL);
     free(text);
 }
 
@@ -678,7 +708,7 @@ int main(int argc, char **argv) {
     if (size < 1 || size > 16384) fail("usage", "raytrace OUTPUT.png PIXELS ['FORMULA' | FILE]");
     static field f;
     if (argc == 4) compile_argument(&f, argv[3]);
-    else compile(&f, DEFAULT_FORMULA);
+    else compile(&f, DEFAULT_FORMULA, NULL);
 
     png_image image = {
         .version = PNG_IMAGE_VERSION, .width = size, .height = size, .format = PNG_FORMAT_RGB};

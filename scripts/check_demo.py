@@ -64,6 +64,22 @@ with tempfile.TemporaryDirectory() as folder:
     for ball in (SPHERE, str(file), "1e9*((x - 20)^2 + y^2 + z^2 - 49)", "x^2+y^2+z^2 - 1e-6"):
         check_lit_ball(render(ball, picture))
 
+    shader = Path(folder, "ball.glsl")
+    for text in (
+        "float map(vec3 p) { return length(p) - 1. - iTime; } // no line break",
+        "vec2 GetDist(in vec3 p) { return vec2(length(p) - 1., 7); }\n",
+        "float map(vec3 p) { return p.y; }\nlength(vec3(x, y, z)) - 1.",
+    ):
+        shader.write_text(text)
+        check_lit_ball(render(str(shader), picture))
+    for text, message in (
+        ("float map(vec3 p) {\n  return p.w;\n}", "no member 'w' (line 2, column 12)"),
+        ("float ball(vec3 p) { return length(p) - 1.; }", "such as a call of ball"),
+    ):
+        shader.write_text(text)
+        result = run(str(shader), picture)
+        assert result.returncode == 1 and message in result.stderr, result
+
     ring = silhouette(render("(sqrt(x^2 + y^2) - 1)^2 + z^2 - 0.04", picture))
     assert ring.histogram()[255] > SIZE**2 / 10 and not ring.getpixel((SIZE // 2, SIZE // 2))
 

@@ -10,6 +10,7 @@ mod corpus;
 mod dialects;
 mod export;
 mod fuzzing;
+mod glsl;
 mod header;
 mod host;
 mod layers;

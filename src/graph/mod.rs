@@ -23,7 +23,7 @@ pub(crate) use host::{ArrayFn, PointFn, Routine};
 pub use host::{Functions, HostFunction};
 pub(crate) use nesting::{Nesting, Users};
 pub(crate) use node_map::NodeMap;
-pub(crate) use sources::Sources;
+pub(crate) use sources::{Original, Sources};
 
 /// The index of a node in its [`Graph`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

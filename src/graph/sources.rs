@@ -13,11 +13,45 @@ struct Source {
     text: Arc<str>,
     /// What an error calls it, such as "module 'shapes'"; `None` for the one formula.
     label: Option<Arc<str>>,
+    original: Option<Arc<Original>>,
+}
+
+/// The text that the user wrote, for one that was translated from it.
+#[derive(Debug)]
+pub(crate) struct Original {
+    text: Arc<str>,
+    /// By rising offset in the translation: what the text from there on stands for.
+    places: Vec<(usize, Span)>,
+}
+
+impl Original {
+    pub fn new(text: Arc<str>, places: Vec<(usize, Span)>) -> Self {
+        Self { text, places }
+    }
+
+    /// Places `error` at what this offset of the translation stands for.
+    fn locate(&self, error: Error, offset: usize) -> Error {
+        let before = &self.places[..self.places.partition_point(|place| place.0 <= offset)];
+        error.at(before.last().map_or(Span::default(), |place| place.1), &self.text)
+    }
+
+    /// Moves an error that has a place in the translation.
+    pub fn relocate(&self, error: Error) -> Error {
+        match error.place() {
+            Some(place) => self.locate(error, place.offset),
+            None => error,
+        }
+    }
 }
 
 impl Sources {
     pub fn single(text: Arc<str>) -> Self {
-        Self(vec![Source { start: 0, text, label: None }])
+        Self(vec![Source { start: 0, text, label: None, original: None }])
+    }
+
+    /// Says what the formula was translated from, so that errors quote that.
+    pub fn set_original(&mut self, original: Original) {
+        self.0[0].original = Some(original.into());
     }
 
     /// Appends a text, and returns what to add to its own spans.
@@ -28,7 +62,7 @@ impl Sources {
             let message = "the program's texts have more than 4 GiB in all";
             return Err(Error::new(Status::Limit, message));
         }
-        self.0.push(Source { start: start as u32, text, label });
+        self.0.push(Source { start: start as u32, text, label, original: None });
         Ok(start as u32)
     }
 
@@ -39,13 +73,15 @@ impl Sources {
         for source in &other.0 {
             let label = source.label.clone().or_else(|| label.map(Arc::from));
             offset = self.add(source.text.clone(), label)? - source.start;
+            self.0.last_mut().expect("it was added").original.clone_from(&source.original);
         }
         Ok(offset)
     }
 
     /// The formula itself; empty for a program that was not made from text.
     pub fn first(&self) -> Arc<str> {
-        self.0.first().map(|source| source.text.clone()).unwrap_or_default()
+        let Some(source) = self.0.first() else { return Arc::default() };
+        source.original.as_ref().map_or(&source.text, |original| &original.text).clone()
     }
 
     fn find(&self, span: Span) -> Option<(&Source, Span)> {
@@ -63,7 +99,10 @@ impl Sources {
     /// Places `error` at `span`, and says in which text that is.
     pub fn locate(&self, error: Error, span: Span) -> Error {
         let Some((source, local)) = self.find(span) else { return error };
-        let error = error.at(local, &source.text);
+        let error = match &source.original {
+            Some(original) => original.locate(error, local.start as usize),
+            None => error.at(local, &source.text),
+        };
         match &source.label {
             Some(label) => error.within(label),
             None => error,

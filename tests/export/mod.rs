@@ -10,6 +10,7 @@ mod formula;
 mod loops;
 mod pictures;
 mod runners;
+mod shaders;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

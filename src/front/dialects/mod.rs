@@ -1,6 +1,8 @@
 //! The languages that a host's formulas may be written in. Each has a front end that makes the same
-//! [`Script`] as our own parser, so everything after it is shared.
+//! [`Script`] as our own parser, so everything after it is shared. GLSL is translated into our
+//! own language first.
 
+pub(crate) mod glsl;
 mod infix;
 
 use std::str::FromStr;
@@ -20,11 +22,17 @@ pub enum Dialect {
     Muparser,
     /// That of Warp's Function Parser for C++.
     Fparser,
+    /// The functions and constants of an OpenGL shader, and then expressions as the outputs.
+    Glsl,
 }
 
 impl Dialect {
-    const NAMES: &[(&str, Self)] =
-        &[("hotexpr", Self::Hotexpr), ("muparser", Self::Muparser), ("fparser", Self::Fparser)];
+    const NAMES: &[(&str, Self)] = &[
+        ("hotexpr", Self::Hotexpr),
+        ("muparser", Self::Muparser),
+        ("fparser", Self::Fparser),
+        ("glsl", Self::Glsl),
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         Self::NAMES.iter().find(|entry| entry.1 == self).expect("each has a name").0
@@ -46,7 +54,10 @@ impl Dialect {
         options: &Options,
     ) -> Result<Script> {
         match self {
-            Self::Hotexpr => syntax::parse(text, names, options.max_operations),
+            // For GLSL, the text is its translation.
+            Self::Hotexpr | Self::Glsl => {
+                Ok(Script { dialect: self, ..syntax::parse(text, names, options.max_operations)? })
+            }
             Self::Muparser | Self::Fparser => {
                 infix::parse(self, text, names, options.max_operations)
             }

@@ -39,6 +39,7 @@ pub fn catalog(options: &Options) -> Vec<CatalogEntry> {
         let is_hidden = taken.contains(&offer.name.to_lowercase());
         let help = match offer.origin {
             Origin::BuiltIn(own) => help(own).unwrap_or_default().into(),
+            Origin::Shader => "Built into GLSL.".into(),
             Origin::Elsewhere(source) => {
                 taken.insert(offer.name.to_lowercase());
                 format!("Defined by {source}.")
@@ -65,7 +66,7 @@ mod tests {
         let options = Options::default();
         let own = offered(&options).into_iter().filter_map(|offer| match offer.origin {
             Origin::BuiltIn(own) => Some(own),
-            Origin::Elsewhere(_) => None,
+            _ => None,
         });
         let own: FxHashSet<_> = own.collect();
         let missing: Vec<_> = own.iter().filter(|name| help(name).is_none()).collect();

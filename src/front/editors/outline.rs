@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::shapes::least_shapes;
 use super::tokens::{Cursor, TokenKind, tokens};
 use crate::base::error::{Place, Result};
+use crate::front::dialects::Dialect;
 use crate::front::options::Options;
 use crate::front::resolve::{Provider, free_uses};
 
@@ -81,9 +82,11 @@ impl Outline {
                     (false, _) => {}
                 }
             }
-            uses.push(NameUse { name, kind, place, shape: Vec::new() });
+            uses.push(NameUse { name, kind, place, shape: it.shape });
         }
-        least_shapes(source, &tokens(source, options)?, &mut uses);
+        if options.dialect != Dialect::Glsl {
+            least_shapes(source, &tokens(source, options)?, &mut uses);
+        }
         Ok(Self { variables, constants, functions, unknown_functions, uses })
     }
 }

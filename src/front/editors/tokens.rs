@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use rustc_hash::FxHashSet;
 
 use crate::base::error::{Place, Result, Span, is_line_break};
-use crate::front::dialects::Dialect;
+use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::front::resolve::{Provider, check_length, variable_provider};
 use crate::front::syntax::{Lexer, TokenKind as Lexeme};
@@ -109,7 +109,11 @@ impl<'a> Cursor<'a> {
 /// ```
 pub fn tokens(source: &str, options: &Options) -> Result<Vec<Token>> {
     check_length("formula", source, options)?;
-    let cursor = Cursor::new(source);
+    let mut cursor = Cursor::new(source);
+    if options.dialect == Dialect::Glsl {
+        let colours = glsl::colours(source, options);
+        return Ok(colours.map(|(kind, span)| Token { kind, place: cursor.place(span) }).collect());
+    }
     let mut scanner = Scanner {
         source,
         dialect: options.dialect,

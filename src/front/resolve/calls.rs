@@ -12,6 +12,7 @@ use super::spelling::{closest, is_slip_for, suggest};
 use super::tables::KnotTable;
 use super::units::Unit;
 use crate::base::error::{Error, Result, Span, Status, shorten};
+use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::front::syntax::{Symbol, split_library};
 use crate::graph::HostFunction;
@@ -57,7 +58,11 @@ impl<'a> Expander<'a> {
         if let Some(statement) = unit.scope.function(name) {
             return defined(unit, statement, count).map(Some);
         }
-        if unit.sees_host {
+        let hosts_name = match unit.scope.script.dialect {
+            Dialect::Glsl => name.strip_prefix(glsl::HOST_PREFIX),
+            _ => Some(name),
+        };
+        if let Some(name) = hosts_name.filter(|_| unit.sees_host) {
             if let Some(function) = self.options.functions.find(name) {
                 return Ok(Some(Callee::Host(function)));
             }

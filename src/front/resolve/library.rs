@@ -68,7 +68,7 @@ impl Library {
         Arc::make_mut(self.0.get_or_insert_default())
     }
 
-    pub(super) fn constant(&self, name: &str) -> Option<f64> {
+    pub(crate) fn constant(&self, name: &str) -> Option<f64> {
         self.0.as_ref()?.constants.get(name).copied()
     }
 
@@ -82,6 +82,10 @@ impl Library {
 
     pub(super) fn tables(&self) -> impl Iterator<Item = (&str, &KnotTable)> {
         self.0.iter().flat_map(|contents| &contents.tables).map(|(name, table)| (&**name, &**table))
+    }
+
+    pub(crate) fn has_table(&self, name: &str) -> bool {
+        self.table(name).is_some()
     }
 
     pub(super) fn has_variable(&self, name: &str) -> bool {

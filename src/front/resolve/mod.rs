@@ -42,6 +42,7 @@ mod units;
 mod uses;
 
 use crate::base::error::{Error, Result, Status};
+use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::front::syntax::{Interner, parse_signature};
 use crate::graph::Graph;
@@ -57,12 +58,25 @@ pub(crate) use library::{Library, check_name, invalid_name};
 pub(crate) use offers::{Origin, offered};
 pub(crate) use scope::undefined_variable;
 pub use tables::{Interpolation, Outside};
-pub(crate) use uses::{Provider, free_uses, variable_provider};
+pub(crate) use uses::{FreeUse, Provider, free_uses, variable_provider};
 
 /// Turns a formula into a program. Without a signature, its free names are the inputs.
 pub(crate) fn resolve(source: &str, signature: Option<&str>, options: &Options) -> Result<Graph> {
     check_length("formula", source, options)?;
     check_length("signature", signature.unwrap_or(""), options)?;
+    if options.dialect != Dialect::Glsl {
+        return resolve_parsed(source, signature, options);
+    }
+    let declared = signature.map(|text| parse_signature(text, &mut Interner::for_text(0)));
+    let (text, original) = glsl::translate(source, declared.transpose()?.as_ref(), options)?;
+    let mut graph =
+        resolve_parsed(&text, signature, options).map_err(|it| original.relocate(it))?;
+    graph.sources.set_original(original);
+    Ok(graph)
+}
+
+/// The same for a text that its dialect parses as it is.
+fn resolve_parsed(source: &str, signature: Option<&str>, options: &Options) -> Result<Graph> {
     let mut names = Interner::for_text(source.len());
     let declared = signature.map(|text| parse_signature(text, &mut names)).transpose()?;
     let script = options.dialect.parse(source, &mut names, options)?;

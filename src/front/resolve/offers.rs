@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::dialects::module_functions;
 use super::intrinsics::INTRINSICS;
+use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::graph::builtins::{BUILTINS, modules};
 
@@ -18,6 +19,8 @@ pub(crate) enum Origin<'a> {
     BuiltIn(&'a str),
     /// Who defines it, in words. It hides the later functions of its name.
     Elsewhere(String),
+    /// One overload of a built-in of GLSL.
+    Shader,
 }
 
 /// `x1, x2` for two numbers without names.
@@ -46,6 +49,12 @@ pub(crate) fn offered(options: &Options) -> Vec<Offer<'_>> {
     for (name, table) in options.library.tables() {
         let arguments = numbered(&(table.arity()..=table.arity()));
         offer(name, arguments, Origin::Elsewhere("a table".into()));
+    }
+    if options.dialect == Dialect::Glsl {
+        for (name, arguments) in glsl::overloads() {
+            offer(name, arguments, Origin::Shader);
+        }
+        return offers;
     }
     for module in options.library.modules().iter().rev() {
         let (text, script) = (&*module.scope.text, &module.scope.script);

@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::calls::provided;
 use super::scope::{Binding, NameScope, constant, is_never_free};
-use super::{check_length, foreign};
+use super::{check_length, foreign, natural_order};
 use crate::base::error::{Result, Span};
 use crate::base::fpenv::in_default_mode;
+use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::front::syntax::{Interner, StackEffect, Step};
 
@@ -22,6 +23,8 @@ pub(crate) struct FreeUse {
     pub span: Span,
     pub is_call: bool,
     pub provider: Provider,
+    /// What a shader declares; otherwise it is empty.
+    pub shape: Vec<usize>,
 }
 
 /// Who gives the variable `name` its value where there is no signature.
@@ -38,6 +41,14 @@ pub(crate) fn variable_provider(name: &str, options: &Options) -> Provider {
 /// The inputs that the text has without a signature, and the uses in the order of the text.
 pub(crate) fn free_uses(source: &str, options: &Options) -> Result<(Vec<String>, Vec<FreeUse>)> {
     check_length("formula", source, options)?;
+    if options.dialect == Dialect::Glsl {
+        let uses = in_order(in_default_mode(|| glsl::free_uses(source, options))?);
+        let variables = uses.iter().filter(|it| it.provider == Provider::Nobody);
+        let mut variables = Vec::from_iter(variables.map(|it| it.span.of(source).to_owned()));
+        variables.sort_unstable_by(|a, b| natural_order(a, b));
+        variables.dedup();
+        return Ok((variables, uses));
+    }
     let mut names = Interner::for_text(source.len());
     let script = in_default_mode(|| options.dialect.parse(source, &mut names, options))?;
     let scope = NameScope::new(source, &names, script, None, options)?;
@@ -60,10 +71,14 @@ pub(crate) fn free_uses(source: &str, options: &Options) -> Result<(Vec<String>,
             }
             _ => return None,
         };
-        Some(FreeUse { span, is_call, provider })
+        Some(FreeUse { span, is_call, provider, shape: Vec::new() })
     };
-    let mut uses: Vec<_> = scope.script.steps.iter().filter_map(free_use).collect();
+    let uses = in_order(scope.script.steps.iter().filter_map(free_use).collect());
+    Ok((scope.inputs, uses))
+}
+
+fn in_order(mut uses: Vec<FreeUse>) -> Vec<FreeUse> {
     uses.sort_by_key(|it| it.span.start);
     uses.dedup_by_key(|it| it.span.start);
-    Ok((scope.inputs, uses))
+    uses
 }
