@@ -24,9 +24,9 @@ fn a_dialect_changes_only_the_formula() {
     assert_eq!(values("rint(x), even(x)", 2.5, &options).unwrap(), [3.0, 2.0]);
     let program = Program::compile_with("a", Some("; a = rint(2.5)"), &options).unwrap();
     assert_eq!(program.param_default(0), Some(2.0));
-    // The host hides the dialect's function, and the dialect's own `floor` stays ours.
-    options.add_module("later", "sign(t) = 7; floor(t) = 0").unwrap();
-    assert_eq!(values("sign(x), rint(x)", 2.5, &options).unwrap(), [7.0, 3.0]);
+    // The host hides the dialect's function, and the dialect's `floor` and `&` stay its own.
+    options.add_module("later", "sign(t) = 7; floor(t) = 0; _and(a, b) = 5").unwrap();
+    assert_eq!(values("sign(x), rint(x), x & x", 2.5, &options).unwrap(), [7.0, 3.0, 1.0]);
     assert_eq!(values("rint(x)", 2.5, &Options::default()).unwrap(), [2.0]);
 }
 

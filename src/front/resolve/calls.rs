@@ -53,7 +53,7 @@ impl<'a> Expander<'a> {
     }
 
     /// `rest` is the text after the name.
-    pub fn find(&mut self, name: &str, count: usize, rest: &str) -> Result<Option<Callee<'a>>> {
+    fn find(&mut self, name: &str, count: usize, rest: &str) -> Result<Option<Callee<'a>>> {
         let unit = self.frame.unit;
         if let Some(statement) = unit.scope.function(name) {
             return defined(unit, statement, count).map(Some);

@@ -61,8 +61,10 @@ impl<'a> Expander<'a> {
             Pow => "_pow",
             Add | Sub | Mul | Div | Neg => unreachable!("no dialect redefines {operator:?}"),
         };
-        let found =
-            self.find(name, operator.arity(), "").map_err(|error| self.emit.locate(error))?;
-        self.call(found.expect("the dialect's module has it"), operator.arity())
+        let callee = match self.options.functions.find(name) {
+            Some(function) => Callee::Host(function),
+            None => self.in_dialect(name, operator.arity())?.expect("the module has it"),
+        };
+        self.call(callee, operator.arity())
     }
 }
