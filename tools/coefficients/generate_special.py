@@ -103,9 +103,10 @@ def formula_file(table: Table) -> str:
 
     top, bottom, error = solve(table, 0, table.terms[0], table.poles[0])
     text = textwrap.fill(f'"{horner(top)}/{horner(bottom)}"', 92, break_on_hyphens=False)
+    body = textwrap.indent(text, " " * 8)
     return (
         f"{HEADER.splitlines()[0]}\n\n/// {table.doc}\n/// Error: {error:.3f}, in units of 2^-53.\n"
-        f"macro_rules! {table.name} {{\n    () => {{\n{textwrap.indent(text, ' ' * 8)}\n    }};\n}}\n"
+        f"macro_rules! {table.name} {{\n    () => {{\n{body}\n    }};\n}}\n"
         f"pub(super) use {table.name};\n"
     )
 
