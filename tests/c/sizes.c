@@ -34,7 +34,24 @@ static void check(char *source, const char *signature, double x, double value, d
   free(source);
 }
 
+/* GLSL is read by recursion, which must reach its limit before the end of the stack. */
+static void check_deep_shader(const char *start, const char *open, const char *close) {
+  hx_options *options = hx_options_new();
+  hx_program *program;
+  char *opened = repeated(start, open, 1000, "1"), *source = repeated(opened, close, 1000, ";} f()");
+  OK(hx_options_set_dialect(options, "glsl", NULL));
+  CHECK(hx_compile(source, "x", options, &program, NULL) == HX_ERROR_LIMIT);
+  hx_options_free(options);
+  free(opened);
+  free(source);
+}
+
 static void *check_all(void *unused) {
+  check_deep_shader("int f() { return ", "abs(", ")");
+  check_deep_shader("int f() { return ", "ivec2(0)[", "]");
+  check_deep_shader("int f() { return ", "int[", "](1)[0]");
+  check_deep_shader("int f() { ", "switch (1) { case 1: ", ";}");
+
   check(repeated("0", " + %d*x", 100000, ""), "x", 0.5, 2499975000, 4999950000);
 
   char *opened = repeated("", "(1 + ", 100000, "x");

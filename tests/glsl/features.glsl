@@ -140,7 +140,8 @@ vec4 try_continue(vec3 p) {
     while (k-- > 0) {
         switch (k + int(p.z)) {
         default: n.z += 1.;
-        case 1: n.z += 10.; break;
+        case 1: float more = 10.; n.z += more; break;
+        case 2: if (p.x > 0.) more = 3.; else break; n.y += more; break;
         case -1: case 3: continue;
         }
         n.w += float(k);
@@ -162,6 +163,12 @@ vec4 try_arrays(vec3 p) {
     a[at] *= 2.;
     grid[at/2][at % 3] = 9.;
     return vec4(a[at + 1] + a[2], primes[at] + one[0], grid[1][at % 2], a == primes ? 0 : grid[0].length());
+}
+vec4 try_guarded_indices(vec3 p) {
+    vec4 v = vec4(1, 2, 3, 4);
+    for (int i = 0; i < 4; i++) if (p.x > 0. && i < 3) v[i + 1] += v[i];
+    for (int i = 0; i < 8; i++) { if (float(i) > p.y + 1.) break; v[i] *= p[i % 3]; }
+    return v;
 }
 struct Frame { mat2 turn; vec2 shift; };
 struct Rig { int count; Frame frames[2]; float weights[3]; } rig;

@@ -12,6 +12,7 @@ use super::sequences::{Sequence, Source};
 use super::shapes::describe;
 use super::tables::InterpCache;
 use crate::base::error::{Error, Result, Span, Status};
+use crate::front::dialects::Dialect;
 use crate::front::options::Options;
 use crate::graph::builtins::{self, Body, Builtin};
 use crate::graph::{Data, GraphBuilder, NodeId, Op, Operator, Sources};
@@ -76,6 +77,9 @@ pub(super) struct Emitter {
     pub max_operations: usize,
     pub max_iterations: u64,
     pub is_complex: bool,
+    /// Whether a constant index that is out of range acts as one that varies. In GLSL it may be an
+    /// unrolled loop's, under a condition that keeps every point away.
+    pub forgives_indices: bool,
     elements: Vec<NodeId>,
     pub shapes: Vec<Vec<usize>>,
     pub sequences: Vec<Sequence>,
@@ -143,6 +147,7 @@ impl Emitter {
             max_operations,
             max_iterations,
             is_complex: options.complex,
+            forgives_indices: options.dialect == Dialect::Glsl,
             elements: Vec::new(),
             shapes: Vec::new(),
             sequences: Vec::new(),

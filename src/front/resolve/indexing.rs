@@ -71,6 +71,8 @@ impl Emitter {
         };
         if (0.0..length as f64).contains(&at) {
             return Ok(Some(at as usize));
+        } else if self.forgives_indices {
+            return Ok(None);
         }
         let message = format!("the index {at} is out of range for an array of {length}");
         let hint = "indices run from 0 to size(u) - 1, and are checked in a branch not taken too";

@@ -169,7 +169,7 @@ impl Translator<'_, '_> {
         self.next = At(bracket.0 + 1);
         let mut length = 0;
         if !self.eat("]") {
-            let value = self.trial(Self::assignment)?;
+            let value = self.trial(|this| this.nested(Self::assignment))?;
             self.expect("]")?;
             length = match self.integer_constant(&value)? {
                 count @ 1.. => count as usize,

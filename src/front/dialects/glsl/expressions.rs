@@ -154,7 +154,7 @@ impl Translator<'_, '_> {
                 self.member(value)?
             } else if self.eat("[") {
                 let then = self.now();
-                let index = self.expression()?;
+                let index = self.nested(Self::expression)?;
                 self.expect("]")?;
                 if value.place.is_none() {
                     self.keep(&mut value, then)?;
@@ -180,6 +180,8 @@ impl Translator<'_, '_> {
             self.expect(")").map(|()| value)
         } else if token.kind != Kind::Name || starts_statement(token.text) {
             self.literal(at)
+        } else if !next.is_ascii() {
+            Err(self.peek().unexpected("an operator"))
         } else if next == "(" || next == "[" && self.named_type(at).is_some() {
             self.called(at)
         } else {

@@ -70,8 +70,7 @@ impl Translator<'_, '_> {
                 return Err(self.token(index.at).fault(Status::Domain, message));
             }
             Some(_) => index.text,
-            // The line also makes a branch of any `?:` or `&&` around it. In an unrolled loop the
-            // index is a constant, which is checked on both sides of those, but not of a branch.
+            // The place stays the same, even if the value that is assigned changes the index.
             None => self.named(&index.text)?,
         };
         Ok(part(array, &format!("{}[{position}]", index.at), element))

@@ -99,6 +99,7 @@ impl Translator<'_, '_> {
         self.expect("{")?;
         let (selector, runs, continues) =
             (self.named(&value.text)?, self.named("0")?, self.named("0")?);
+        let first_values = self.line("")?;
         self.line(format!("{at}for __turn in range(1) {{ if 0 {{"))?;
         self.breakables.push(Breakable::Switch { flag: continues.clone(), is_set: false });
         let label = |test: String| format!("}}; {runs} = {runs} or {test}; if {runs} {{");
@@ -114,7 +115,7 @@ impl Translator<'_, '_> {
             } else if self.eat("default") {
                 default.replace(self.line("")?).is_none()
             } else {
-                self.statement()?;
+                self.nested(|this| this.statement_of_case(first_values))?;
                 continue;
             };
             if !is_new {
@@ -131,6 +132,20 @@ impl Translator<'_, '_> {
             self.line(format!("if {continues} {{"))?;
             self.next_turn(at)?;
             self.line("}")?;
+        }
+        Ok(())
+    }
+
+    /// A later case may use what an earlier one declares, so that gets a value in the line `first_values`.
+    fn statement_of_case(&mut self, first_values: usize) -> Checked<()> {
+        if !self.at_declaration() {
+            return self.statement();
+        }
+        let first = self.variables.len();
+        self.simple_statement()?;
+        for variable in &self.variables[first..] {
+            self.writer.lines[first_values] +=
+                &format!("{} = {};", variable.name, variable.ty.zero());
         }
         Ok(())
     }
