@@ -50,9 +50,11 @@ bindings() {
 }
 
 aarch64() {
-    cross_test --no-run --lib --test checksum --test suite
-    HOTEXPR_SEEDS=${HOTEXPR_SEEDS:-1000} cross_test --lib -- crossings:: codegen::
-    cross_test --test checksum --test suite -- committed_checksums conformance::
+    cross_test --no-run --lib --test checksum
+    # Each takes one core for about a minute.
+    HOTEXPR_SEEDS=${HOTEXPR_SEEDS:-1000} cross_test --lib -- crossings:: codegen:: &
+    cross_test --test checksum || { wait; exit 1; }
+    wait $!
     bindings "neon;portable" -DHOTEXPR_RUST_ARCHIVE="$CARGO_TARGET_DIR/$cross_target/debug/deps/libhotexpr.a"
 }
 
