@@ -8,6 +8,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 
 option(HOTEXPR_JIT "Include the code generators" ON)
 option(HOTEXPR_CRANELIFT "Include Cranelift, for points on CPUs other than x86-64 with AVX2" ON)
+option(HOTEXPR_DEVICE "Include the engine for CUDA and OpenCL, which it finds at run time" ON)
 option(HOTEXPR_INSTALL "Add the install rules" ${is_top_level})
 set(HOTEXPR_CARGO_PROFILE release CACHE STRING "Cargo's profile: release or dev")
 set(HOTEXPR_CARGO_TARGET "$ENV{CARGO_BUILD_TARGET}" CACHE STRING

@@ -410,7 +410,7 @@ hx_status hx_batch_eval_strided(const struct hx_batch *batch,
                                 size_t output_count,
                                 struct hx_error **error);
 
-/** "avx512", "avx2", "neon" or "portable". */
+/** "avx512", "avx2", "neon" or "portable"; or on a device, "cuda" or "opencl". */
 HX_API const char *hx_batch_engine(const struct hx_batch *batch);
 
 /** Frees the handle and its code. */
@@ -572,6 +572,15 @@ HX_API
 hx_status hx_options_set_max_isa(struct hx_options *options,
                                  const char *name,
                                  struct hx_error **error);
+
+/**
+ * Sets where batches run: "cpu" (the default), "cuda" or "opencl". On a device, a call on ordinary
+ * arrays copies them there and back, and `hx_program_eval_on_device` takes arrays that lie there.
+ */
+HX_API
+hx_status hx_options_set_device(struct hx_options *options,
+                                const char *name,
+                                struct hx_error **error);
 
 /** Sets the longest formula accepted, in bytes. 64 MiB by default. */
 HX_API void hx_options_set_max_text_bytes(struct hx_options *options, size_t limit);
@@ -1656,6 +1665,8 @@ HX_API struct hx_export_options *hx_export_options_new(void);
  * Sets one option; a NULL value leaves it as it is.
  * - "precision": "double" or "float". By default, GLSL is in float and the others in double.
  * - "form": "kernel" (the default), "ode" or "scalar".
+ * - "math": "native" (the default) calls the target's own functions. "exact" prints ours, and gives
+ *   the engines' bits; "c", "cuda", "hip" and "opencl" have it.
  * - "arguments": names for the inputs, parameters, outputs and time, as in "y, k, dydt, t".
  * - "time": the input or parameter that the form "ode" takes as time. By default "t", if any.
  */
@@ -1669,10 +1680,10 @@ hx_status hx_export_options_set(struct hx_export_options *options,
 HX_API void hx_export_options_free(struct hx_export_options *options);
 
 /**
- * Gives the program as text, for `hx_string_free`. The target is "formula", "c", "cuda", "glsl",
- * "fortran", "julia", "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function
- * called `name` ("f" if NULL); in C, it has the arguments of `hx_kernel`. A formula compiles again
- * with the same signature.
+ * Gives the program as text, for `hx_string_free`. The target is "formula", "c", "cuda", "hip",
+ * "opencl", "glsl", "fortran", "julia", "matlab", "stan", "latex", "dot" or "mermaid". Code defines a
+ * function called `name` ("f" if NULL); in C, it has the arguments of `hx_kernel`. A formula compiles
+ * again with the same signature.
  */
 HX_API
 hx_status hx_program_export(const struct hx_program *program,
@@ -1689,6 +1700,64 @@ hx_status hx_program_export_with(const struct hx_program *program,
                                  const struct hx_export_options *options,
                                  char **text,
                                  struct hx_error **error);
+
+/* ----------------------------------------------------------------------------------------------
+ * Devices: batches on a GPU's own memory, and programs inside the host's own kernels.
+ * ---------------------------------------------------------------------------------------------- */
+
+/** A view of doubles or floats in a device's memory, along any number of axes. */
+typedef struct hx_device_array {
+  /** A CUDA pointer, or an OpenCL `cl_mem`. */
+  void *memory;
+  /** The bytes from there to the number whose indices are all 0. It must be aligned. */
+  size_t offset;
+  /** How many axes there are; 0 for one number. */
+  size_t rank;
+  /** The length of each axis. */
+  const size_t *shape;
+  /** For each axis, the bytes from one number to the next. */
+  const ptrdiff_t *strides;
+} hx_device_array;
+
+/**
+ * Evaluates a program that has the option `device` over arrays that lie there, with no copy. They
+ * are broadcast as in `hx_batch_eval_arrays`. An output may be one of the inputs, and any other
+ * overlap with it is an error. `arrays` are the signature's, such as `q[]`, in its order, and
+ * `params` lie in the host's memory. `number_size` is `sizeof(double)` or `sizeof(float)`.
+ *
+ * `queue` is a `cudaStream_t` or a `cl_command_queue`. The call queues the work and returns. It
+ * waits if a point can fail, or if `queue` is NULL, which stands for CUDA's default stream. The
+ * first call in each context compiles. Free the program before you destroy a CUDA context.
+ */
+HX_API
+hx_status hx_program_eval_on_device(const struct hx_program *program,
+                                    void *queue,
+                                    size_t number_size,
+                                    const struct hx_device_array *inputs,
+                                    size_t input_count,
+                                    const double *params,
+                                    size_t param_count,
+                                    const struct hx_device_array *arrays,
+                                    size_t array_count,
+                                    const struct hx_device_array *outputs,
+                                    size_t output_count,
+                                    struct hx_error **error);
+
+/**
+ * Gives the program with these parameters as bytes that hold no pointer, for the evaluator of
+ * <hotexpr/evaluator.hpp>. It sets `*size` to their count, and writes them if `capacity` is enough.
+ * `number_size` is `sizeof(double)` or `sizeof(float)`. The bytes suit only this version's header,
+ * so store the formula, and not them.
+ */
+HX_API
+hx_status hx_program_flatten(const struct hx_program *program,
+                             size_t number_size,
+                             const double *params,
+                             size_t param_count,
+                             void *bytes,
+                             size_t capacity,
+                             size_t *size,
+                             struct hx_error **error);
 
 /* ----------------------------------------------------------------------------------------------
  * Inspecting a program's tape and machine code.

@@ -8,6 +8,7 @@
 
 #include "hotexpr/builder.hpp"
 #include "hotexpr/column.hpp"
+#include "hotexpr/device.hpp"
 #include "hotexpr/editors.hpp"
 #include "hotexpr/error.hpp"
 #include "hotexpr/export.hpp"

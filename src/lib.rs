@@ -49,6 +49,7 @@ pub use api::{
     Context, ContextKernel, DirectKernel, Instruction, Jit, MAX_DIRECT_INPUTS, Prepared, Program,
     Scatter, State, Tape, Zeros, constant,
 };
+pub use base::device::Device;
 pub use base::error::{Error, Place, Result, Status};
 pub use base::isa::Isa;
 pub use export::{ExportOptions, Form};
@@ -59,5 +60,7 @@ pub use front::resolve::{Interpolation, Outside};
 pub use graph::{Functions, HostFunction};
 pub use math::Real;
 pub use numbers::{DoubleDouble, Evaluator, HostOperation, Interval, Number, Operation};
-pub use run::{Array, Arrays, ArraysMut, Batch, Params, PointKernel as Kernel, Strided};
+pub use run::{
+    Array, Arrays, ArraysMut, Batch, DeviceArray, Params, PointKernel as Kernel, Strided,
+};
 pub use sweep::{Order, Sequence, Space, Summary};

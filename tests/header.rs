@@ -8,7 +8,7 @@ use std::path::Path;
 /// A section for each of these files, with the first line of the file as its title.
 const SECTIONS: &str = "program error prepared jit batch arrays host_arrays checked options library \
     editors host derivatives transform builder state space sweep interval shapes complex numbers export \
-    inspect string lock version";
+    device inspect string lock version";
 
 const TWINS: &str = "\
 Float twins. Each is a call or type above, with `_f32` after the name of its handle

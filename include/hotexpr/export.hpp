@@ -14,6 +14,9 @@ public:
   /// "kernel" (the default), "ode" or "scalar".
   ExportOptions &form(std::string_view name) { return set("form", name); }
 
+  /// "native" (the default), or "exact" for our own functions and the engines' bits.
+  ExportOptions &math(std::string_view name) { return set("math", name); }
+
   /// Names for the inputs, parameters, outputs and time: "y, k, dydt, t".
   ExportOptions &arguments(std::string_view names) { return set("arguments", names); }
 
@@ -31,8 +34,8 @@ private:
   detail::Owned<hx_export_options, hx_export_options_free> handle_{hx_export_options_new()};
 };
 
-/// The program as text for "formula", "c", "cuda", "glsl", "fortran", "julia", "matlab", "stan",
-/// "latex", "dot" or "mermaid". Code defines a function called `name`.
+/// The program as text for "formula", "c", "cuda", "hip", "opencl", "glsl", "fortran", "julia",
+/// "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function called `name`.
 inline std::string export_as(const Program &program, std::string_view target,
                              std::string_view name = "f", const ExportOptions &options = {}) {
   return detail::make_text(hx_program_export_with, program.handle(),

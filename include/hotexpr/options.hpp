@@ -36,6 +36,12 @@ public:
     return *this;
   }
 
+  /// Sets where batches run: "cpu", "cuda" or "opencl".
+  Options &device(std::string_view name) {
+    detail::check(hx_options_set_device, handle(), detail::terminated(name).c_str());
+    return *this;
+  }
+
   /// Sets the longest formula accepted.
   Options &max_text_bytes(std::size_t limit) {
     hx_options_set_max_text_bytes(handle(), limit);

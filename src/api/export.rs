@@ -5,8 +5,8 @@ use crate::base::error::Result;
 use crate::export::{ExportOptions, export};
 
 impl Program {
-    /// The program as text for `target`: "formula", "c", "cuda", "glsl", "fortran", "julia",
-    /// "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function called `name`.
+    /// The program as text for `target`: "formula", "c", "cuda", "hip", "opencl", "glsl", "fortran",
+    /// "julia", "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function called `name`.
     ///
     /// ```
     /// let program = hotexpr::Program::compile("((x + 1))*(y)", None)?;

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod checked;
+mod devices;
 mod dual;
 mod export;
 mod host;

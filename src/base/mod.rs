@@ -1,5 +1,6 @@
 //! What every layer may use: errors, the floating-point state, targets, scratch memory and threads.
 
+pub(crate) mod device;
 pub(crate) mod error;
 pub(crate) mod fpenv;
 pub(crate) mod isa;

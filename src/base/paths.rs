@@ -61,6 +61,11 @@ paths! {
     CrowdedColumns,
     /// A checked batch whose screen lets NaNs through.
     NanScreen,
+    Device,
+    /// A call on a device that takes several launches.
+    Launches,
+    /// A launch whose description is too long to be an argument.
+    WordsInMemory,
 }
 
 #[cfg(not(test))]

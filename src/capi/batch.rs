@@ -118,11 +118,11 @@ pub unsafe extern "C" fn hx_batch_eval_strided(
     })
 }
 
-/// "avx512", "avx2", "neon" or "portable".
+/// "avx512", "avx2", "neon" or "portable"; or on a device, "cuda" or "opencl".
 // In float: hx_batch_f32_engine
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_batch_engine(batch: Option<&hx_batch>) -> *const c_char {
-    batch.map_or(c"", |batch| batch.0.engine().c_name()).as_ptr()
+    batch.map_or(c"", |batch| batch.0.engine_name()).as_ptr()
 }
 
 /// Frees the handle and its code.

@@ -108,6 +108,14 @@ fn null(what: &str) -> Error {
     invalid(format_args!("{what} is NULL"))
 }
 
+/// Whether a call's `number_size` is that of a float.
+pub(super) fn is_float(number_size: usize) -> Result<bool> {
+    match number_size {
+        4 | 8 => Ok(number_size == 4),
+        _ => Err(invalid("number_size is neither sizeof(double) nor sizeof(float)")),
+    }
+}
+
 /// The start of an array, which may be NULL only if it is empty.
 #[inline(always)]
 pub(super) fn array<T>(start: *const T, count: usize, what: &'static str) -> Result<*mut T> {

@@ -21,6 +21,8 @@ pub extern "C" fn hx_export_options_new() -> Box<hx_export_options> {
 /// Sets one option; a NULL value leaves it as it is.
 /// - "precision": "double" or "float". By default, GLSL is in float and the others in double.
 /// - "form": "kernel" (the default), "ode" or "scalar".
+/// - "math": "native" (the default) calls the target's own functions. "exact" prints ours, and gives
+///   the engines' bits; "c", "cuda", "hip" and "opencl" have it.
 /// - "arguments": names for the inputs, parameters, outputs and time, as in "y, k, dydt, t".
 /// - "time": the input or parameter that the form "ode" takes as time. By default "t", if any.
 #[unsafe(no_mangle)]
@@ -43,10 +45,10 @@ pub extern "C" fn hx_export_options_free(options: Option<Box<hx_export_options>>
     drop(options);
 }
 
-/// Gives the program as text, for `hx_string_free`. The target is "formula", "c", "cuda", "glsl",
-/// "fortran", "julia", "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function
-/// called `name` ("f" if NULL); in C, it has the arguments of `hx_kernel`. A formula compiles again
-/// with the same signature.
+/// Gives the program as text, for `hx_string_free`. The target is "formula", "c", "cuda", "hip",
+/// "opencl", "glsl", "fortran", "julia", "matlab", "stan", "latex", "dot" or "mermaid". Code defines a
+/// function called `name` ("f" if NULL); in C, it has the arguments of `hx_kernel`. A formula compiles
+/// again with the same signature.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_program_export(
     program: Option<&hx_program>,

@@ -4,11 +4,10 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use super::arrays::hx_array;
-use super::boundary::{guard, text};
+use super::boundary::{guard, is_float, text};
 use super::error::{hx_error, hx_status};
 use super::program::{hx_program, name, program_of, transform};
 use crate::Program;
-use crate::base::error::invalid;
 
 /// How many of the signature's parameters are arrays of the host, such as `q[]` or `q[][3]`. They do
 /// not count as parameters in any other call.
@@ -68,9 +67,8 @@ pub unsafe extern "C" fn hx_program_bind_array(
         program.unbind_array(name)?;
         match (array.as_ref(), number_size) {
             (None, _) | (_, 0) => Ok(()),
-            (Some(array), 8) => program.bind_array::<f64>(name, array.view()?),
-            (Some(array), 4) => program.bind_array::<f32>(name, array.view()?),
-            _ => Err(invalid("number_size is neither sizeof(double) nor sizeof(float)")),
+            (Some(it), _) if is_float(number_size)? => program.bind_array::<f32>(name, it.view()?),
+            (Some(it), _) => program.bind_array::<f64>(name, it.view()?),
         }
     })
 }

@@ -20,6 +20,7 @@ mod builder;
 mod checked;
 mod complex;
 mod derivatives;
+mod device;
 mod editors;
 mod error;
 mod export;

@@ -71,6 +71,21 @@ pub unsafe extern "C" fn hx_options_set_max_isa(
     })
 }
 
+/// Sets where batches run: "cpu" (the default), "cuda" or "opencl". On a device, a call on ordinary
+/// arrays copies them there and back, and `hx_program_eval_on_device` takes arrays that lie there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hx_options_set_device(
+    options: Option<&mut hx_options>,
+    name: *const c_char,
+    error: Option<&mut MaybeUninit<Option<Box<hx_error>>>>,
+) -> hx_status {
+    guard(error, || {
+        // SAFETY: C passes a string or NULL.
+        needed(options, "options")?.0.device = unsafe { text(name, "name") }?.parse()?;
+        Ok(())
+    })
+}
+
 /// Sets the longest formula accepted, in bytes. 64 MiB by default.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_options_set_max_text_bytes(options: Option<&mut hx_options>, limit: usize) {

@@ -3,7 +3,7 @@
 //! `select` turns a tape into the operations of `ir`, as often as `unroll` says. `pipeline` and
 //! `schedule` reorder them, `emit` and `registers` give them real registers, and `loops` puts a
 //! batch's loops around them. In debug builds, `verify` checks each of those steps. None knows an
-//! instruction set: `backend` has what one must supply.
+//! instruction set: `backend` has what one must supply. `source` prints a tape as C instead.
 // NEON has no use for some of what the shared passes offer, such as operands in memory.
 #![cfg_attr(target_arch = "aarch64", allow(dead_code))]
 
@@ -31,6 +31,7 @@ mod pipeline;
 mod registers;
 mod schedule;
 mod select;
+pub(crate) mod source;
 #[cfg(all(test, emitter))]
 mod tests;
 mod unroll;

@@ -29,6 +29,19 @@ pub(super) const WHOLE_ORDERS: &[(&str, &str)] = &[
     ),
 ];
 
+/// `x^y`, from a formula for its size.
+macro_rules! signed_power {
+    ($size:literal) => {
+        concat!(
+            "m = ",
+            $size,
+            "; odd = y - 2*floor(y/2) == 1 and y == floor(y)
+            if(x < 0 and x > -inf and y != floor(y), nan, if(odd and x + 1/x < 0, -m, m))"
+        )
+    };
+}
+pub(super) use signed_power;
+
 /// For a language that throws, turns complex or is undefined where we give NaN.
 pub(super) const REAL_DOMAINS: &[(&str, &str)] = &[
     ("sqrt", "sqrt(if(x < 0, nan, x))"),
@@ -37,11 +50,7 @@ pub(super) const REAL_DOMAINS: &[(&str, &str)] = &[
     ("log10", "log10(if(x < 0, nan, x))"),
     ("asin", "asin(if(abs(x) > 1, nan, x))"),
     ("acos", "acos(if(abs(x) > 1, nan, x))"),
-    (
-        "pow",
-        "m = abs(x)^y; odd = y - 2*floor(y/2) == 1 and y == floor(y)
-         if(x < 0 and x > -inf and y != floor(y), nan, if(odd and x + 1/x < 0, -m, m))",
-    ),
+    ("pow", signed_power!("abs(x)^y")),
 ];
 
 /// The same, for the functions that even Stan refuses to take out of their domains.

@@ -143,15 +143,8 @@ impl Writer<'_> {
     fn arguments(&mut self, arguments: &[(usize, &Argument)], read: &BTreeSet<usize>) -> String {
         let signature = &self.dialect.language.signature;
         let mut list = Vec::new();
-        for &(index, Argument { name, kind, count }) in arguments {
-            let plain =
-                |at: usize| self.dialect.fill(signature.arguments[at], &[name, &count.to_string()]);
-            let text = match kind {
-                ArgumentKind::Array => plain(0),
-                ArgumentKind::Outputs => plain(1),
-                ArgumentKind::Number => plain(2),
-                ArgumentKind::HostArray(text) | ArgumentKind::Length(text) => text.clone(),
-            };
+        for &(index, argument @ Argument { name, kind, .. }) in arguments {
+            let text = argument.declaration(self.dialect);
             let is_returned = *kind == ArgumentKind::Outputs && signature.returns_outputs;
             if is_returned || self.statements.declare.is_some() {
                 // A length is declared before the array that has it.

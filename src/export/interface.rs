@@ -31,6 +31,19 @@ pub(super) struct Argument {
     pub count: usize,
 }
 
+impl Argument {
+    pub fn declaration(&self, dialect: &Dialect) -> String {
+        let templates = dialect.language.signature.arguments;
+        let plain = |at: usize| dialect.fill(templates[at], &[&self.name, &self.count.to_string()]);
+        match &self.kind {
+            Array => plain(0),
+            Outputs => plain(1),
+            Number => plain(2),
+            ArgumentKind::HostArray(text) | Length(text) => text.clone(),
+        }
+    }
+}
+
 /// How the code speaks of something, and the arguments that it reads for that.
 pub(super) type Mention = (String, Vec<usize>);
 

@@ -6,6 +6,7 @@
 use super::names::{Identifiers, identifier};
 use super::numbers::real_digits;
 use super::terms::{Spelling, fill};
+use crate::codegen::source::{SourceDialect, in_precision};
 use crate::graph::Operator;
 
 /// A longer name is cut, which keeps lines short.
@@ -39,6 +40,8 @@ pub(super) struct Language {
     /// `None` if an argument's length cannot vary.
     pub arrays: Option<Arrays>,
     pub signature: Heading,
+    /// How it is written with our own math, if it can be.
+    pub exact: Option<&'static SourceDialect>,
 }
 
 /// Built-ins that are called in the same way. In the texts, `@` is the function's name there.
@@ -69,6 +72,8 @@ pub(super) struct Words {
     pub any_underscores: bool,
     /// What may end a function's name, but no other name.
     pub function_mark: &'static str,
+    /// The library's functions, whose names a variable may have, but no function of ours.
+    pub functions: &'static str,
 }
 
 pub(super) const PLAIN_WORDS: Words = Words {
@@ -79,6 +84,7 @@ pub(super) const PLAIN_WORDS: Words = Words {
     ignores_case: false,
     any_underscores: false,
     function_mark: "",
+    functions: "",
 };
 
 pub(super) struct Statements {
@@ -186,6 +192,9 @@ impl Dialect {
             }
         }
         dialect.name = dialect.variable(name, &mut names);
+        if words.functions.split_whitespace().any(|taken| taken == dialect.name) {
+            dialect.name = dialect.variable(name, &mut names);
+        }
         // Helpers are named after the function, so that two exports can share a file.
         for text in functions.iter().flat_map(|group| [group.call, group.helper]) {
             for rest in text.split("{name}").skip(1) {
@@ -225,13 +234,7 @@ impl Dialect {
 
     /// A text of the table's, for this precision and function.
     pub fn text(&self, template: &str) -> String {
-        let mut parts = template.split('«');
-        let mut text = parts.next().unwrap_or("").to_owned();
-        for part in parts {
-            let (choices, rest) = part.split_once('»').expect("each choice is closed");
-            text.extend(choices.split('|').nth(usize::from(self.float)));
-            text += rest;
-        }
+        let text = in_precision(template, self.float);
         let text = text.replace("{qualifier}", self.language.signature.qualifier);
         text.replace("{name}_", &format!("{}_", self.stem())).replace("{name}", &self.name)
     }

@@ -6,12 +6,13 @@
 //! | Order the terms, name some, and write expressions | `outline` and `layout` |
 //! | Put statements around them | `equations` and `blocks`, or `function` and `body` for code |
 //!
-//! `diagram` draws the graph itself.
+//! `diagram` draws the graph itself, and `exact` prints the engines' own tape.
 
 mod blocks;
 mod body;
 mod diagram;
 mod equations;
+mod exact;
 mod fallbacks;
 mod function;
 mod interface;
@@ -59,19 +60,23 @@ pub struct ExportOptions {
     pub arguments: String,
     /// The input or parameter that [`Form::Ode`] takes as time. By default `t`, if there is one.
     pub time: Option<String>,
+    /// Whether the code has our own math functions, and so gives the engines' bits. Only "c", "cuda",
+    /// "hip" and "opencl" can.
+    pub exact: bool,
 }
 
 impl ExportOptions {
-    /// Sets "precision" ("double" or "float"), "form" ("kernel", "ode" or "scalar"), "arguments"
-    /// or "time" from text.
+    /// Sets "precision" ("double" or "float"), "form" ("kernel", "ode" or "scalar"), "math"
+    /// ("native" or "exact"), "arguments" or "time" from text.
     pub fn set(&mut self, option: &str, value: &str) -> Result<()> {
         let forms = [("kernel", Form::Kernel), ("ode", Form::Ode), ("scalar", Form::Scalar)];
-        let options = ["precision", "form", "arguments", "time"].map(|name| (name, name));
+        let options = ["precision", "form", "math", "arguments", "time"].map(|name| (name, name));
         match choice("option", option, &options)? {
             "precision" => {
                 self.float = Some(choice(option, value, &[("double", false), ("float", true)])?);
             }
             "form" => self.form = choice(option, value, &forms)?,
+            "math" => self.exact = choice(option, value, &[("native", false), ("exact", true)])?,
             "arguments" => self.arguments = value.into(),
             _ => self.time = Some(value.into()),
         }
@@ -113,6 +118,13 @@ pub(crate) fn export(
         Destination::Mermaid => Ok(diagram::mermaid(graph)),
         Destination::Code(language) => {
             let float = options.float.unwrap_or(language.prefers_float);
+            if options.exact {
+                let hint = "the targets c, cuda, hip and opencl have it";
+                let title = language.title.split('«').next().unwrap_or("");
+                let source =
+                    language.exact.ok_or_else(|| lacking(title, "exact math").with_hint(hint));
+                return exact::print(program, (language, source?), name, float, options);
+            }
             if float {
                 program.check_constants_in_float()?;
             }

@@ -1,5 +1,6 @@
 //! What a host may set before it compiles.
 
+use crate::base::device::Device;
 use crate::base::isa::Isa;
 use crate::front::dialects::Dialect;
 
@@ -14,6 +15,9 @@ pub struct Options {
     /// The most capable instruction set that may be used. The CPU and the environment variable
     /// `HOTEXPR_ISA` may lower it further. One of another architecture sets no limit.
     pub max_isa: Isa,
+    /// Where batches run. On a device, a call on ordinary arrays copies them there and back, and
+    /// [`Program::eval_on_device`](crate::Program::eval_on_device) takes arrays that lie there.
+    pub device: Device,
     /// The longest text accepted, in bytes. 64 MiB by default.
     pub max_text_bytes: usize,
     /// The most operations that a program may have. 5 million by default.
@@ -46,6 +50,7 @@ impl Default for Options {
             dialect: Dialect::Hotexpr,
             fast_math: false,
             max_isa: Isa::Avx512,
+            device: Device::Cpu,
             max_text_bytes: 64 << 20,
             max_operations: 5_000_000,
             max_iterations: 100_000_000,

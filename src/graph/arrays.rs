@@ -108,18 +108,13 @@ impl HostArray {
         self.name.clone() + &String::from_iter(self.lengths.iter().map(axis))
     }
 
-    /// Makes formulas read the numbers at `start`. `strides` count entries.
-    ///
-    /// # Safety
-    /// Each entry stays readable for as long as programs run with this binding, and none that
-    /// shares this array runs during this call.
-    pub unsafe fn bind(
+    /// The view of the numbers at `start`, if they suit the declaration. `strides` count entries.
+    pub fn view_of<T: Real>(
         &self,
-        precision: Precision,
         start: usize,
         lengths: &[usize],
         strides: &[isize],
-    ) -> Result<()> {
+    ) -> Result<View<T>> {
         let name = &self.name;
         let fits = |(given, fixed): (&usize, &Option<usize>)| fixed.is_none_or(|it| it == *given);
         if lengths.len() != self.rank() || !lengths.iter().zip(&self.lengths).all(fits) {
@@ -135,9 +130,24 @@ impl HostArray {
             let message = format!("array '{name}' spans more than 2^31 numbers");
             return Err(Error::new(Status::Limit, message));
         }
+        Ok(View::of(start, lengths, strides))
+    }
+
+    /// Makes formulas read the numbers at `start`. `strides` count entries.
+    ///
+    /// # Safety
+    /// Each entry stays readable for as long as programs run with this binding, and none that
+    /// shares this array runs during this call.
+    pub unsafe fn bind(
+        &self,
+        precision: Precision,
+        start: usize,
+        lengths: &[usize],
+        strides: &[isize],
+    ) -> Result<()> {
         let views = match precision {
-            Precision::Float => (View::of(start, lengths, strides), View::unbound()),
-            Precision::Double => (View::unbound(), View::of(start, lengths, strides)),
+            Precision::Float => (self.view_of(start, lengths, strides)?, View::unbound()),
+            Precision::Double => (View::unbound(), self.view_of(start, lengths, strides)?),
         };
         // SAFETY: the caller rules out any other use.
         unsafe { self.views.get().write(views) };

@@ -28,6 +28,8 @@ pub(crate) struct AsWritten {
     pub failures: Vec<Failure>,
     /// Where each constant that float cannot hold first appeared, by its bits.
     pub beyond_float: FxHashMap<u64, Span>,
+    /// Where each kernel that has a scalar path is first called on something that varies, or else at all.
+    pub scalar_calls: Vec<(Kernel, Span)>,
 }
 
 impl AsWritten {
@@ -48,7 +50,9 @@ impl AsWritten {
         let mut sink = DagSink { dag, failures, shared, first_values, due };
         let unbound = sink.unbound_arrays(graph);
         let mut values: Vec<Traced<Value>> = Vec::with_capacity(graph.nodes().len());
+        let mut scalar_calls = Vec::new();
         for (id, node) in graph.ids().zip(graph.nodes()) {
+            let first = sink.dag.nodes().len();
             for &(condition, holds) in masks.get(&id).into_iter().flatten() {
                 let condition = values[condition.index()].value;
                 let own = if holds { sink.mask(condition) } else { sink.not(condition) };
@@ -57,7 +61,17 @@ impl AsWritten {
             }
             let value = translate_node(&mut sink, &FORMULAS, graph, node, |id| values[id.index()]);
             values.push(value);
+            for (at, made) in (first as u32..).zip(&sink.dag.nodes()[first..]) {
+                if let DagOp::Call(kernel) = made.op
+                    && kernel.has_scalar_path()
+                {
+                    scalar_calls.push((kernel, !sink.dag.varies(Value(at)), node.span));
+                }
+            }
         }
+        scalar_calls.sort_by_key(|&(kernel, is_uniform, _)| (kernel as u8, is_uniform));
+        scalar_calls.dedup_by_key(|call| call.0);
+        let scalar_calls = scalar_calls.iter().map(|&(kernel, _, span)| (kernel, span)).collect();
         if sink.failures.len() >= GOES_ON as usize {
             let most = GOES_ON - 1;
             let message =
@@ -80,7 +94,8 @@ impl AsWritten {
         let first = first.iter().map(|node| values[node.index()]);
         let first = first.flat_map(|it| [Some(it.value), it.failure]).chain([code]).flatten();
         let roots = first.chain(outputs.iter().map(|output| output.value)).collect();
-        Ok(Self { dag: sink.dag.finish(roots), outputs, failures: sink.failures, beyond_float })
+        let (dag, failures) = (sink.dag.finish(roots), sink.failures);
+        Ok(Self { dag, outputs, failures, beyond_float, scalar_calls })
     }
 
     /// The site and the arguments of a `Host` node.

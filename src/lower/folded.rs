@@ -15,7 +15,7 @@ use super::loops::{Changes, marked};
 use super::verify::Legal;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::{Graph, Sources};
-use crate::math::Precision;
+use crate::math::{Kernel, Precision};
 
 /// Float counts exactly well past this, with room for arithmetic on an index.
 const MAX_FLOAT_TABLE_LEN: usize = 1 << 23;
@@ -26,17 +26,19 @@ pub(crate) struct Folded {
     pub dag: Dag,
     pub failures: Vec<Failure>,
     beyond_float: FxHashMap<u64, Span>,
+    pub scalar_calls: Vec<(Kernel, Span)>,
 }
 
 impl Folded {
     pub fn new(graph: &Graph) -> Result<Self> {
-        let AsWritten { mut dag, failures, beyond_float, .. } = match CallOrder::new(graph)? {
-            Some(mut order) => {
-                order.graph.outputs.truncate(graph.outputs.len());
-                AsWritten::after(&order.graph, &order.steps, &order.masks)?
-            }
-            None => AsWritten::new(graph)?,
-        };
+        let AsWritten { mut dag, failures, beyond_float, scalar_calls, .. } =
+            match CallOrder::new(graph)? {
+                Some(mut order) => {
+                    order.graph.outputs.truncate(graph.outputs.len());
+                    AsWritten::after(&order.graph, &order.steps, &order.masks)?
+                }
+                None => AsWritten::new(graph)?,
+            };
         dag.verify_unordered("folding");
         if dag.has_loops() {
             dag = confine(&dag);
@@ -52,7 +54,7 @@ impl Folded {
             dag.outputs.drain(..dag.outputs.len() - graph.outputs.len() - 1);
             dag.verify("sequencing", Legal::INTERPRETED);
         }
-        Ok(Self { dag, failures, beyond_float })
+        Ok(Self { dag, failures, beyond_float, scalar_calls })
     }
 
     /// Rounds each constant and table of `old`, which is this program or a part of it, once.

@@ -85,6 +85,12 @@ impl LoweredTape {
         last_uses
     }
 
+    /// The indices of the tables that it looks up, in order.
+    pub fn tables_in_use(&self) -> std::collections::BTreeSet<u32> {
+        let table = |step: &DagNode| if let DagOp::Lookup(it) = step.op { Some(it) } else { None };
+        self.steps.iter().filter_map(table).collect()
+    }
+
     /// The most computed values that are needed at once.
     pub fn most_live_values(&self) -> usize {
         let mut is_live = vec![false; self.steps.len()];

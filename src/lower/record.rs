@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use super::dag::{Dag, DagOp, Value};
+use super::order::LoweredTape;
 use super::simplify::evaluate;
 use crate::base::paths::Path;
 use crate::math::{Kernel, Lanes, Mode, Precision, Primitive, Real};
@@ -27,6 +28,19 @@ pub(super) fn recorded_size(kernel: Kernel, precision: Precision) -> usize {
     let [x, y] = [0, 1].map(|index| dag.leaf(DagOp::Input(index)));
     main_path(&mut dag, kernel, [x, y], Mode::PLAIN);
     dag.nodes().iter().filter(|node| !node.op.is_leaf()).count() + PATCH_SIZE
+}
+
+impl LoweredTape {
+    /// A kernel's path, of two inputs. Its outputs are the value, and the mask of where that holds.
+    pub fn of_path(kernel: Kernel, index: usize, precision: Precision) -> Self {
+        let mut dag = Dag::new(precision, 128, Default::default());
+        let operands = [0, 1].map(|index| dag.leaf(DagOp::Input(index)));
+        let outcome = record_path(&mut dag, kernel, index, operands, Mode::PLAIN);
+        dag.outputs = outcome.expect("the index is below the count").into();
+        let needed = dag.rebuild(precision, |dag, _, node| dag.intern(node));
+        let (steps, Dag { outputs, externals, .. }) = (needed.nodes().to_vec(), needed);
+        Self { precision, steps, outputs, externals, may_stop: false, double_setup: None }
+    }
 }
 
 fn main_path(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mode) -> [Value; 2] {

@@ -27,6 +27,8 @@ macro_rules! kernels {
 
         impl Kernel {
             pub const COUNT: usize = [$(Self::$name),*].len();
+            #[cfg(test)]
+            pub const ALL: [Self; Self::COUNT] = [$(Self::$name),*];
 
             /// Calls each kernel's scalar path, which has a value for any arguments.
             #[cfg(all(unix, target_arch = "x86_64"))]
@@ -37,6 +39,12 @@ macro_rules! kernels {
             pub fn arity(self) -> usize {
                 match self {
                     $(Self::$name => $name::ARITY),*
+                }
+            }
+
+            pub fn has_scalar_path(self) -> bool {
+                match self {
+                    $(Self::$name => stringify!($cold) != "none"),*
                 }
             }
 

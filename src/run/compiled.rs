@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use once_cell::race::OnceBox;
 
+use super::batch::Failed;
+use super::batch::device::OnDevice;
 use super::interpreter::Interpreter;
-use crate::base::error::{Error, Result, Status, check_count};
+use crate::base::error::{Error, Result, Span, Status, check_count};
 use crate::base::fpenv;
 use crate::front::FORMULAS;
 use crate::front::options::Options;
 use crate::graph::Graph;
 use crate::lower::{Failure, Folded, Lowered};
-use crate::math::{Precision, Real};
+use crate::math::{Kernel, Precision, Real};
 use crate::passes::write_out;
 
 /// A program's graph, folded, with an interpreter for it. It is immutable, and cheap to clone.
@@ -31,6 +33,7 @@ struct Parts {
     float: OnceBox<Interpreter<f32>>,
     /// What float computes in its place, if some of its loops have to be written out for that.
     written_out: OnceBox<Option<Compiled>>,
+    on_device: (OnceBox<OnDevice<f64>>, OnceBox<OnDevice<f32>>),
 }
 
 /// How many numbers a program takes and gives.
@@ -65,8 +68,10 @@ impl Compiled {
             let lowered = Lowered::new(&folded, &graph.sources, wide, wide, options.fast_math)?;
             let double = Interpreter::new(&lowered.for_interpreter());
             let counts = Counts::of(&graph.inputs, &graph.params, &graph.outputs);
-            let (options, float, written_out) = (options.clone(), OnceBox::new(), OnceBox::new());
-            Ok(Self(Arc::new(Parts { graph, options, folded, counts, double, float, written_out })))
+            let (options, (float, written_out, on_device)) = (options.clone(), Default::default());
+            let parts =
+                Parts { graph, options, folded, counts, double, float, written_out, on_device };
+            Ok(Self(Arc::new(parts)))
         })
     }
 
@@ -133,6 +138,12 @@ impl Compiled {
         Failure::reported_by(first_output).map_or(Ok(()), |index| self.failure::<T>(index))
     }
 
+    /// The error for the point of a call that failed, if one did.
+    #[inline(always)]
+    pub fn report<T: Real>(&self, failed: Failed<T>) -> Result<()> {
+        failed.map_or(Ok(()), |(point, output)| self.check(output).map_err(|it| it.at_point(point)))
+    }
+
     #[cold]
     fn failure<T: Real>(&self, index: usize) -> Result<()> {
         // Written out, it may have no way left to fail, and then the payload is an input's.
@@ -151,6 +162,19 @@ impl Compiled {
             })?,
         };
         Ok(interpreter.downcast_ref().expect("each precision has one type"))
+    }
+
+    pub fn on_device<T: Real>(&self) -> Result<&OnDevice<T>> {
+        let (double, float) = &self.0.on_device;
+        let cell: &dyn Any = if T::PRECISION == Precision::Double { double } else { float };
+        let cell: &OnceBox<OnDevice<T>> = cell.downcast_ref().expect("each precision has one type");
+        cell.get_or_try_init(|| OnDevice::new(self).map(Box::new))
+    }
+
+    /// Where the text first calls a kernel that has a scalar path.
+    pub fn place_of(&self, kernel: Kernel) -> Span {
+        let places = &self.0.folded.scalar_calls;
+        places.iter().find(|it| it.0 == kernel).map_or(Span::NOWHERE, |it| it.1)
     }
 
     #[inline(always)]

@@ -2,15 +2,17 @@
 
 pub(crate) mod batch;
 mod compiled;
+pub(crate) mod flat;
 #[cfg(unix)]
 mod fork;
 pub(crate) mod interpreter;
 mod params;
 #[cfg_attr(not(feature = "jit"), path = "no_point.rs")]
 pub(crate) mod point;
+mod printable;
 
 pub(crate) use batch::Blocks;
-pub use batch::{Array, Arrays, ArraysMut, Batch, Strided};
+pub use batch::{Array, Arrays, ArraysMut, Batch, DeviceArray, Strided};
 pub(crate) use compiled::{Compiled, Counts};
 pub use params::Params;
 

@@ -2,9 +2,11 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod corpus;
+pub mod elsewhere;
 pub mod generator;
 pub mod loops;
 
+use elsewhere::{Standalone, unless_refused};
 use hotexpr::{Batch, Isa, Options, Prepared, Program, Real, Result};
 
 /// `f64` or `f32`, with what the tests need of it.
@@ -44,6 +46,7 @@ enum Engine<T> {
     Jit(hotexpr::Jit<T>),
     Prepared(Prepared<T>),
     Batch(Box<Batch<T>>),
+    Standalone(Standalone),
 }
 
 /// One program on every engine that this CPU and build have.
@@ -90,6 +93,18 @@ impl<T: Number> Engines<T> {
                 engines.push((format!("{isa:?} prepared"), Engine::Prepared(prepared)));
             }
         }
+        for name in elsewhere::wanted() {
+            let engine = if let Ok(device) = name.parse() {
+                let mut options = Options::default();
+                options.device = device;
+                Batch::new(&make(&options)?).map(|batch| Engine::Batch(Box::new(batch)))
+            } else if program.arrays().len() == 0 {
+                Standalone::new::<T>(&name, &program).map(Engine::Standalone)
+            } else {
+                continue;
+            };
+            engines.extend(unless_refused(engine).map(|engine| (name, engine)));
+        }
         Ok(Self { program, engines })
     }
 
@@ -119,6 +134,16 @@ impl<T: Number> Engines<T> {
                 Engine::Prepared(prepared) => prepared
                     .set_params(params)
                     .and_then(|()| each_point(&|point, row| prepared.call(point, row))),
+                // It has no status, and gives NaN where the others fail.
+                Engine::Standalone(code) => each_point(&|point, row| {
+                    code.call(&self.program, point, params, row);
+                    let may_have_failed = row.iter().all(|&it| it.into().is_nan());
+                    if may_have_failed {
+                        self.program.eval(point, params, &mut row.to_vec())
+                    } else {
+                        Ok(())
+                    }
+                }),
                 Engine::Batch(batch) => {
                     let (inputs, mut outputs) =
                         (transposed(points, input_count), transposed(&rows, output_count));

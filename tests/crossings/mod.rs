@@ -14,7 +14,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::base::paths::{Path, Watch};
-use crate::{Array, Batch, Isa, Program, Real, Status};
+use crate::{Array, Batch, Device, Isa, Program, Real, Status};
 use calls::{Call, Points};
 use oracle::Oracle;
 use pairs::{Feature, Pairs, Setting};
@@ -50,11 +50,11 @@ fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
         _ => rng.bool(),
     };
     let lowered: Vec<Path> = Path::ALL.iter().copied().filter(|&path| is_lowered(path)).collect();
-    let formula = Formula::draw(rng, setting.call.most_outputs());
+    let formula = Formula::draw(rng, setting.call.most_outputs(), setting.device == Device::Cpu);
     let log = Log::default();
     let mut options = programs::options(&log);
     (options.max_isa, options.fast_math) = (setting.isa, rng.u8(..6) == 0 && !is_checked);
-    options.threads = rng.usize(1..=3);
+    (options.threads, options.device) = (rng.usize(1..=3), setting.device);
     let points = Points::<T>::draw(rng, setting.call, !options.fast_math);
     let context = format!(
         "{setting:?}, fast_math {}, {} threads, lowered {lowered:?}, {points}\n{}",
@@ -166,4 +166,29 @@ fn every_pair_of_features_meets_and_is_right() {
     assert!(refused < cases / 20, "{refused} programs were refused");
     assert!(undecided < points / 5, "{undecided} of {points} points were not compared");
     assert!(ordered_calls > cases, "the order of calls was checked at only {ordered_calls} points");
+}
+
+/// `HOTEXPR_ENGINES` names the device. Its compiler is slow, so this stops once every pair has met.
+#[test]
+#[ignore = "needs a device"]
+fn every_pair_meets_on_a_device() {
+    let device = std::env::var("HOTEXPR_ENGINES").unwrap().parse().unwrap();
+    let calls = [Call::Columns, Call::Strided, Call::Broadcast];
+    let (possible, mut tally) = (Pairs::on_a_device(&calls), Tally::default());
+    for seed in seeds().unwrap_or(0..1000) {
+        if seeds().is_none() && seed >= 150 && possible.missing_from(&tally.pairs).is_empty() {
+            break;
+        }
+        let (rng, _context) = (&mut Rng::with_seed(seed), Context(&format!("seed {seed}")));
+        let call = *rng.choice(&[calls[0], calls[1], calls[2], calls[2], Call::Sweep]).unwrap();
+        let setting = Setting { call, device, ..Setting::draw(rng, &[Isa::Portable]) };
+        match setting.is_float {
+            true => run_case::<f32>(rng, setting, &mut tally),
+            false => run_case::<f64>(rng, setting, &mut tally),
+        }
+    }
+    let (Tally { cases, points, undecided, .. }, missing) =
+        (&tally, possible.missing_from(&tally.pairs));
+    assert!(missing.is_empty() || seeds().is_some(), "these pairs never met: {missing:?}");
+    assert!(tally.refused < cases / 10 && undecided * 5 < *points, "too little was compared");
 }

@@ -25,6 +25,7 @@ pub struct Setting {
     pub isa: Isa,
     pub is_float: bool,
     pub is_too_large: bool,
+    pub device: crate::Device,
 }
 
 /// Only a call on one thread and on its own columns streams, and only code that cannot fail,
@@ -59,7 +60,13 @@ const NEVER_POINTWISE: &[Path] = &[
 impl Setting {
     pub fn draw(rng: &mut Rng, sets: &[Isa]) -> Self {
         let (call, isa) = (*rng.choice(Call::ALL).unwrap(), *rng.choice(sets).unwrap());
-        Self { call, isa, is_float: rng.u8(..5) < 2, is_too_large: rng.u8(..12) == 0 }
+        Self {
+            call,
+            isa,
+            is_float: rng.u8(..5) < 2,
+            is_too_large: rng.u8(..12) == 0,
+            device: crate::Device::Cpu,
+        }
     }
 
     pub fn features(self) -> [Feature; 3] {
@@ -67,7 +74,7 @@ impl Setting {
     }
 
     fn allows(self, path: Path) -> bool {
-        let Self { call, isa, is_float, is_too_large } = self;
+        let Self { call, isa, is_float, is_too_large, .. } = self;
         let is_point_code = matches!(call, Call::Jit | Call::Direct | Call::Prepared);
         let is_batch = !is_point_code && call != Call::Interpreter;
         let is_emitted = isa != Isa::Portable && call != Call::Interpreter && !is_too_large;
@@ -92,6 +99,7 @@ impl Setting {
             MaskedPoint => is_generated && is_point_code,
             TooLarge => is_too_large && (is_point_code || is_batch && isa != Isa::Portable),
             StreamingStores => is_emitted && call == Call::Columns && isa != Isa::Neon,
+            Device | Launches | WordsInMemory => false,
         }
     }
 }
@@ -113,7 +121,8 @@ impl Pairs {
         for (&call, &isa) in Call::ALL.iter().flat_map(|call| sets.iter().map(move |it| (call, it)))
         {
             for [is_float, is_too_large] in [[false; 2], [false, true], [true, false], [true; 2]] {
-                let setting = Setting { call, isa, is_float, is_too_large };
+                let setting =
+                    Setting { call, isa, is_float, is_too_large, device: crate::Device::Cpu };
                 let paths = Path::ALL.iter().copied().filter(|&path| setting.allows(path));
                 let others = setting.features().into_iter().chain([Feature::Derivative]);
                 pairs.add(&paths.map(Feature::Path).chain(others).collect::<Vec<_>>());
@@ -129,6 +138,28 @@ impl Pairs {
             for &other in others {
                 pairs.0.remove(&[one.min(other), one.max(other)].map(Feature::Path));
             }
+        }
+        pairs
+    }
+
+    /// Those of the features that the text of a device's kernel, or its launch, depends on.
+    pub fn on_a_device(calls: &[Call]) -> Self {
+        let paths = [
+            Device,
+            Launches,
+            WordsInMemory,
+            Failures,
+            Tables,
+            HostArrays,
+            Loops,
+            Hoisting,
+            Guards,
+        ];
+        let mut pairs = Self::default();
+        for (&call, is_float) in calls.iter().flat_map(|call| [(call, false), (call, true)]) {
+            let others = [Feature::Call(call), Feature::Float(is_float), Feature::Derivative];
+            let paths = paths.into_iter().chain(is_float.then_some(DoubleSetup));
+            pairs.add(&paths.map(Feature::Path).chain(others).collect::<Vec<_>>());
         }
         pairs
     }

@@ -101,7 +101,8 @@ struct Term {
 }
 
 impl Formula {
-    pub fn draw(rng: &mut Rng, most_outputs: usize) -> Self {
+    /// Without `has_library`, it calls neither the host nor the library's scalar code.
+    pub fn draw(rng: &mut Rng, most_outputs: usize, has_library: bool) -> Self {
         let rarity = rng.u8(2..7);
         let chosen = FEATURES.iter().copied().filter(|_| rng.u8(..rarity) == 0);
         let kinds: Vec<&[&str]> = chosen.chain([ARITHMETIC]).collect();
@@ -109,8 +110,14 @@ impl Formula {
         // Work on a few variables lies on fewer axes, or on none.
         let pool = [INPUTS, PARAMS].concat();
         for number in 1..=*rng.choice(&[2, 4, 8, 20]).unwrap() {
-            let kind = *rng.choice(&kinds).unwrap();
-            let pattern = *rng.choice(kind).unwrap();
+            let pattern = loop {
+                let kind = *rng.choice(&kinds).unwrap();
+                let pattern = *rng.choice(kind).unwrap();
+                let calls = ["key", "twice", "pair", "picky", "gamma"];
+                if has_library || !calls.iter().any(|name| pattern.contains(name)) {
+                    break pattern;
+                }
+            };
             let is_derivative = pattern.starts_with("diff");
             let variables = [(); 2].map(|()| *rng.choice(&pool).unwrap());
             let mut order = (!pattern.contains("key") && !pattern.contains("picky")).then_some(0);

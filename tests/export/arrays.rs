@@ -50,9 +50,12 @@ fn expected<T: crate::common::Number>(program: &Program) -> Vec<u64> {
 
 /// `files` name the exported text and the driver, which `command` runs to print the outputs.
 fn check(target: &str, files: [&str; 2], driver: &str, command: &str) {
-    for precision in ["double", "float"] {
+    let maths = if target == "c" { &["native", "exact"][..] } else { &["native"] };
+    for (precision, math) in maths.iter().flat_map(|&math| [("double", math), ("float", math)]) {
         let (program, folder) = (program(), Folder::new(&format!("arrays_{target}_{precision}")));
-        let text = program.export_with(target, "f", &options(&[("precision", precision)])).unwrap();
+        let text = program
+            .export_with(target, "f", &options(&[("precision", precision), ("math", math)]))
+            .unwrap();
         let driver = driver.replace("INDICES", INDICES).replace("REAL", precision);
         let printed = folder.write(files[0], text).write(files[1], driver).run(command);
         let got = printed.split_whitespace().map(|word| word.parse::<f64>().unwrap());
@@ -67,7 +70,8 @@ fn check(target: &str, files: [&str; 2], driver: &str, command: &str) {
 
 #[test]
 fn in_c() {
-    let driver = r#"#include <stdio.h>
+    let driver = r#"#include <math.h>
+        #include <stdio.h>
         #include <stdlib.h>
         #include "f.c"
         static REAL *filled(int rows, int columns) {

@@ -1,10 +1,13 @@
 //! Exported code means what the program means.
 
+use std::collections::BTreeSet;
+
 use hotexpr::Status;
 
 use super::cases::{self, Case};
 use super::runners::{Exported, GCC, GFORTRAN};
 use super::{Folder, compile, loops, options};
+use crate::common::elsewhere::UNPRINTABLE;
 
 /// What no target has.
 const RARE: &str = "polygamma hash rehash randn bitand bitor bitxor";
@@ -98,6 +101,15 @@ fn glsl() {
 
 #[test]
 #[ignore = "needs Mesa"]
+fn glsl_powers_of_zero() {
+    let mut case = Case::new("x^y; isinf(x^y)", "x, y", 64.0);
+    case.points =
+        [[0.0, 0.0], [-0.0, 0.0], [0.0, 2.5], [0.0, -1.0], [3.0, 0.0]].map(Vec::from).into();
+    Exported::new("zero", "glsl", "float", &[case], "").check();
+}
+
+#[test]
+#[ignore = "needs Mesa"]
 fn glsl_loops() {
     let mut cases = loops::cases(10);
     // Mesa runs out of memory compiling the deepest nest.
@@ -133,6 +145,22 @@ fn cuda_compiles() {
     }
 }
 
+#[test]
+#[ignore = "needs NVRTC and Clang"]
+fn for_devices() {
+    let cases = suite_and_loops();
+    for precision in ["double", "float"] {
+        let Exported { folder, texts, .. } =
+            Exported::new("nvrtc", "cuda", precision, &cases, RARE);
+        folder.write("all.cu", texts.concat()).run("\"$STAND_IN\"/compile all.cu");
+        let lacking = format!("{RARE} {UNPRINTABLE} erfinv");
+        let Exported { folder, texts, .. } =
+            Exported::new("suite", "opencl", precision, &cases, &lacking);
+        let clang = "clang-19 -cl-std=CL1.2 --target=spir64 -Wall -Wextra -Werror -fsyntax-only";
+        folder.write("all.cl", texts.concat()).run(&format!("{clang} all.cl"));
+    }
+}
+
 /// Some cases divide by a literal zero, which is warning 39.
 pub const NVCC: &str = "\"$EXPORT_TOOLS\"/cuda/bin/nvcc -arch=sm_80 -Werror all-warnings \
                         -diag-suppress 39 -rdc=true -G -ptx";
@@ -145,6 +173,23 @@ fn stan_compiles() {
     let Exported { folder, texts, .. } = Exported::new("suite", "stan", "double", &cases, &lacking);
     folder.write("all.stan", format!("functions {{\n{}}}\n", texts.concat()));
     folder.run(&format!("{STANC} all.stan"));
+
+    // A function may not have the name and the arguments of one of Stan's own.
+    let known = folder.run(&format!("{STANC} --dump-stan-math-signatures | cut -d'(' -f1 | uniq"));
+    for (signature, form) in [
+        ("x", "scalar"),
+        ("x, y", "scalar"),
+        ("x, y, z", "scalar"),
+        ("x", "kernel"),
+        ("x; a", "kernel"),
+    ] {
+        let (program, options) = (compile("x", signature), options(&[("form", form)]));
+        let texts = BTreeSet::from_iter(
+            known.lines().map(|name| program.export_with("stan", name, &options).unwrap()),
+        );
+        folder.write("names.stan", format!("functions {{\n{}}}\n", String::from_iter(texts)));
+        folder.run(&format!("{STANC} names.stan"));
+    }
 }
 
 #[test]

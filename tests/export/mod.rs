@@ -5,6 +5,7 @@
 mod arrays;
 mod cases;
 mod code;
+mod exact;
 mod forms;
 mod formula;
 mod loops;

@@ -8,6 +8,7 @@ use hotexpr::Status;
 use super::cases::Case;
 use super::{Folder, options};
 use crate::common::bits;
+use crate::common::elsewhere::UNPRINTABLE;
 
 pub const GCC: &str = "gcc -std=c99 -pedantic -Wall -Wextra -Werror";
 pub const GFORTRAN: &str = "gfortran -std=f2008 -Wall -Wextra -Wno-compare-reals -Werror";
@@ -21,6 +22,7 @@ pub struct Exported<'a> {
     pub texts: Vec<String>,
     target: &'a str,
     float: bool,
+    is_exact: bool,
 }
 
 impl<'a> Exported<'a> {
@@ -32,11 +34,26 @@ impl<'a> Exported<'a> {
         cases: &'a [Case],
         lacking: &str,
     ) -> Self {
-        let folder = Folder::new(&format!("{test}_{target}_{precision}"));
+        Self::with_math(test, target, [precision, "native"], cases, lacking)
+    }
+
+    pub fn exact(test: &str, target: &'a str, precision: &str, cases: &'a [Case]) -> Self {
+        Self::with_math(test, target, [precision, "exact"], cases, UNPRINTABLE)
+    }
+
+    fn with_math(
+        test: &str,
+        target: &'a str,
+        [precision, math]: [&str; 2],
+        cases: &'a [Case],
+        lacking: &str,
+    ) -> Self {
+        let folder = Folder::new(&format!("{test}_{target}_{precision}_{math}"));
+        let options = options(&[("precision", precision), ("math", math)]);
         let (mut kept, mut texts) = (Vec::new(), Vec::new());
         for case in cases {
             let name = format!("f{}", kept.len());
-            match case.program.export_with(target, &name, &options(&[("precision", precision)])) {
+            match case.program.export_with(target, &name, &options) {
                 Ok(text) => {
                     kept.push(case);
                     texts.push(text);
@@ -49,11 +66,23 @@ impl<'a> Exported<'a> {
             }
         }
         assert!(2 * kept.len() > cases.len(), "only {} cases were exported", kept.len());
-        Self { folder, cases: kept, texts, target, float: precision == "float" }
+        Self {
+            folder,
+            cases: kept,
+            texts,
+            target,
+            float: precision == "float",
+            is_exact: math == "exact",
+        }
     }
 
     /// Runs every case, and compares its outputs with the interpreter's.
     pub fn check(&self) {
+        self.check_with(&format!("{GCC} -Wdouble-promotion"));
+    }
+
+    /// The same, with this compiler for C.
+    pub fn check_with(&self, compiler: &str) {
         let mut numbers = Vec::new();
         for Case { program, points, .. } in &self.cases {
             let counts = [program.inputs().len(), program.params().len(), program.outputs().len()];
@@ -62,7 +91,7 @@ impl<'a> Exported<'a> {
         }
         self.folder
             .write("points.bin", numbers.iter().flat_map(|x| x.to_ne_bytes()).collect::<Vec<_>>());
-        self.run();
+        self.run(compiler);
         let bytes = std::fs::read(self.folder.0.join("results.bin")).unwrap();
         let mut results = bytes.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes));
         let epsilon = if self.float { f32::EPSILON.into() } else { f64::EPSILON };
@@ -72,15 +101,20 @@ impl<'a> Exported<'a> {
         let expected = if self.float { Case::expected::<f32> } else { Case::expected::<f64> };
         let (mut faults, mut finite) = (Vec::new(), 0);
         for (index, case) in self.cases.iter().enumerate() {
-            let (mut own, program) =
-                (Vec::new(), if self.float { case.without_params() } else { case.program.clone() });
+            let rounds_params = self.float && !self.is_exact;
+            let (mut own, program) = (
+                Vec::new(),
+                if rounds_params { case.without_params() } else { case.program.clone() },
+            );
             for point in &case.points {
                 for (output, known) in expected(&program, point).into_iter().enumerate() {
                     let got = results.next().unwrap();
                     finite += usize::from(known.is_finite());
                     let bound = case.tolerance * epsilon * known.abs().max(least_scale);
-                    let is_near =
-                        case.tolerance > 0.0 && known.is_finite() && (got - known).abs() <= bound;
+                    let is_near = !self.is_exact
+                        && case.tolerance > 0.0
+                        && known.is_finite()
+                        && (got - known).abs() <= bound;
                     let is_undefined = self.target == "glsl" && !known.is_finite();
                     if bits(got) != bits(known) && !is_near && !is_undefined {
                         own.push(format!(
@@ -96,7 +130,7 @@ impl<'a> Exported<'a> {
         assert!(finite >= self.cases.len(), "only {finite} numbers were compared");
     }
 
-    fn run(&self) {
+    fn run(&self, compiler: &str) {
         let (folder, count) = (&self.folder, self.texts.len());
         let real = if self.float { "float" } else { "double" };
         let link = |mark: &str| {
@@ -108,9 +142,14 @@ impl<'a> Exported<'a> {
         };
         match self.target {
             "c" => {
+                let text = self.texts.concat();
+                let is_cpp = compiler.starts_with("g++");
                 folder
-                    .write("all.c", self.texts.concat())
-                    .run(&format!("{GCC} -Wdouble-promotion -c all.c"));
+                    .write(
+                        "all.c",
+                        if is_cpp { format!("extern \"C\" {{\n{text}}}\n") } else { text },
+                    )
+                    .run(&format!("{compiler} -c all.c"));
                 link("")
             }
             "fortran" => {

@@ -2,6 +2,7 @@
 !> Formulas typed at run time, as native and SIMD machine code.
 module hotexpr
   use hotexpr_builders, only: hx_builder, hx_expr
+  use hotexpr_devices, only: hx_evaluate_on_device
   use hotexpr_editors, only: hx_outline, hx_name, hx_token, hx_use, hx_function_help, &
       hx_list_tokens, hx_list_functions
   use hotexpr_errors, only: hx_error
@@ -29,7 +30,7 @@ module hotexpr
       HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, HX_CSR, HX_CSC, HX_UNIFORM, &
       HX_HALTON, HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, &
       hx_array, hx_text_span, hx_name_use, hx_catalog_entry, hx_interval, hx_host_function, &
-      hx_summary, hx_double_double, hx_dual, hx_hyper_dual, hx_instruction, hx_operation_count, &
-      hx_interval_f32
+      hx_summary, hx_double_double, hx_dual, hx_hyper_dual, hx_device_array, hx_instruction, &
+      hx_operation_count, hx_interval_f32
   implicit none
 end module

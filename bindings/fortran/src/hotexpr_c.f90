@@ -632,6 +632,14 @@ module hotexpr_c
       integer(c_int32_t) :: c_hx_options_set_max_isa
     end function
 
+    function c_hx_options_set_device(options, name, error) bind(c,name='hx_options_set_device')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), value :: name
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_options_set_device
+    end function
+
     subroutine c_hx_options_set_max_text_bytes(options, limit) &
         bind(c,name='hx_options_set_max_text_bytes')
       import
@@ -1605,6 +1613,39 @@ module hotexpr_c
       type(c_ptr), intent(out) :: text
       type(c_ptr), intent(out) :: error
       integer(c_int32_t) :: c_hx_program_export_with
+    end function
+
+    function c_hx_program_eval_on_device(program, queue, number_size, inputs, input_count, params, &
+        param_count, arrays, array_count, outputs, output_count, error) &
+        bind(c,name='hx_program_eval_on_device')
+      import
+      type(c_ptr), value :: program
+      type(c_ptr), value :: queue
+      integer(c_size_t), value :: number_size
+      type(hx_device_array), intent(in) :: inputs(*)
+      integer(c_size_t), value :: input_count
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(hx_device_array), intent(in) :: arrays(*)
+      integer(c_size_t), value :: array_count
+      type(hx_device_array), intent(in) :: outputs(*)
+      integer(c_size_t), value :: output_count
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_eval_on_device
+    end function
+
+    function c_hx_program_flatten(program, number_size, params, param_count, bytes, capacity, &
+        size, error) bind(c,name='hx_program_flatten')
+      import
+      type(c_ptr), value :: program
+      integer(c_size_t), value :: number_size
+      real(c_double), intent(in) :: params(*)
+      integer(c_size_t), value :: param_count
+      type(c_ptr), value :: bytes
+      integer(c_size_t), value :: capacity
+      integer(c_size_t), intent(inout) :: size(*)
+      type(c_ptr), intent(out) :: error
+      integer(c_int32_t) :: c_hx_program_flatten
     end function
 
     function c_hx_tape_new(program, tape, error) bind(c,name='hx_tape_new')

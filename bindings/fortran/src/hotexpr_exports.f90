@@ -10,15 +10,16 @@ module hotexpr_exports
 
 contains
 
-  !> The target is 'formula', 'c', 'cuda', 'glsl', 'fortran', 'julia', 'matlab', 'stan', 'latex',
-  !> 'dot' or 'mermaid'. Code defines a function called `name`, in 'double' or 'float', of the form
-  !> 'kernel', 'ode' or 'scalar'. `arguments` names its inputs, parameters, outputs and time, and
-  !> `time` is the variable that the form 'ode' takes as time. On failure, the text is ''.
-  subroutine hx_export(program, target, text, name, precision, form, arguments, time, error)
+  !> The target is 'formula', 'c', 'cuda', 'hip', 'opencl', 'glsl', 'fortran', 'julia', 'matlab',
+  !> 'stan', 'latex', 'dot' or 'mermaid'. Code defines a function called `name`, in 'double' or
+  !> 'float', of the form 'kernel', 'ode' or 'scalar'. `arguments` names its inputs, parameters,
+  !> outputs and time, and `time` is the variable that the form 'ode' takes as time. With
+  !> `math='exact'` it gives the engines' bits. On failure, the text is ''.
+  subroutine hx_export(program, target, text, name, precision, form, arguments, time, error, math)
     class(hx_program), intent(in) :: program
     character(*), intent(in) :: target
     character(:), allocatable, intent(out) :: text
-    character(*), intent(in), optional :: name, precision, form, arguments, time
+    character(*), intent(in), optional :: name, precision, form, arguments, time, math
     type(hx_error), allocatable, intent(out), optional :: error
     character(:, c_char), allocatable, target :: target_room, name_room
     type(c_ptr) :: options, exported, failure
@@ -30,6 +31,7 @@ contains
     call set(options, 'precision', precision, status, failure)
     call set(options, 'form', form, status, failure)
     call set(options, 'arguments', arguments, status, failure)
+    call set(options, 'math', math, status, failure)
     call set(options, 'time', time, status, failure)
     if (status == HX_OK) &
       status = c_hx_program_export_with(program_address(program), c_text(target, target_room), &

@@ -27,10 +27,10 @@ contains
 
   !> Changes the settings that are given: `call options%set(fast_math=.true.)`.
   subroutine set(self, fast_math, max_isa, max_text_bytes, max_operations, threads, error, &
-                 max_iterations, dialect)
+                 max_iterations, dialect, device)
     class(hx_options), intent(inout) :: self
     logical, intent(in), optional :: fast_math
-    character(*), intent(in), optional :: max_isa, dialect
+    character(*), intent(in), optional :: max_isa, dialect, device
     integer, intent(in), optional :: max_text_bytes, max_operations, threads, max_iterations
     type(hx_error), allocatable, intent(out), optional :: error
 
@@ -46,6 +46,12 @@ contains
       [NO_NAME, integer_words([int(max(max_iterations, 0), word)])], .true.)
     if (present(dialect)) then
       call change_options(self, dialect_step, [NO_NAME, text_words(dialect)], .true., error)
+      if (present(error)) then
+        if (allocated(error)) return
+      end if
+    end if
+    if (present(device)) then
+      call change_options(self, device_step, [NO_NAME, text_words(device)], .true., error)
       if (present(error)) then
         if (allocated(error)) return
       end if
@@ -88,6 +94,13 @@ contains
     type(step), intent(inout) :: this
 
     if (c_hx_options_set_dialect(this%parent(1), this%text(2), &
+        this%failure) == HX_OK) this%failure = c_null_ptr
+  end subroutine
+
+  subroutine device_step(this)
+    type(step), intent(inout) :: this
+
+    if (c_hx_options_set_device(this%parent(1), this%text(2), &
         this%failure) == HX_OK) this%failure = c_null_ptr
   end subroutine
 

@@ -10,8 +10,8 @@ module hotexpr_types
       HX_ERROR_INVALID_ARGUMENT, HX_ERROR_INTERNAL, HX_CSR, HX_CSC, HX_UNIFORM, HX_HALTON, &
       HX_SOBOL, HX_LATIN_HYPERCUBE, HX_FORWARD, HX_REVERSE, HX_DIAGONAL, HX_SHUFFLED, hx_array, &
       hx_text_span, hx_name_use, hx_catalog_entry, hx_interval, hx_host_function, hx_summary, &
-      hx_double_double, hx_dual, hx_hyper_dual, hx_instruction, hx_operation_count, &
-      hx_interval_f32
+      hx_double_double, hx_dual, hx_hyper_dual, hx_device_array, hx_instruction, &
+      hx_operation_count, hx_interval_f32
 
   integer(c_int32_t), parameter :: HX_OK = 0
   integer(c_int32_t), parameter :: HX_ERROR_UNDEFINED_VARIABLE = 1
@@ -110,6 +110,14 @@ module hotexpr_types
     real(c_double) :: d1
     real(c_double) :: d2
     real(c_double) :: d12
+  end type
+
+  type, bind(c) :: hx_device_array
+    type(c_ptr) :: memory
+    integer(c_size_t) :: offset
+    integer(c_size_t) :: rank
+    type(c_ptr) :: shape
+    type(c_ptr) :: strides
   end type
 
   type, bind(c) :: hx_instruction

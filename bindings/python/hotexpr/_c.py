@@ -70,6 +70,10 @@ class hx_hyper_dual(ct.Structure):
     pass
 
 
+class hx_device_array(ct.Structure):
+    pass
+
+
 class hx_instruction(ct.Structure):
     pass
 
@@ -104,6 +108,7 @@ hx_summary._fields_ = [("sum", ct.c_double), ("min", ct.c_double), ("max", ct.c_
 hx_double_double._fields_ = [("hi", ct.c_double), ("lo", ct.c_double)]
 hx_dual._fields_ = [("value", ct.c_double), ("d1", ct.c_double)]
 hx_hyper_dual._fields_ = [("value", ct.c_double), ("d1", ct.c_double), ("d2", ct.c_double), ("d12", ct.c_double)]
+hx_device_array._fields_ = [("memory", ct.c_void_p), ("offset", ct.c_size_t), ("rank", ct.c_size_t), ("shape", ct.POINTER(ct.c_size_t)), ("strides", ct.POINTER(ct.c_ssize_t))]
 hx_instruction._fields_ = [("op", ct.c_char_p), ("name", ct.c_char_p), ("operands", ct.POINTER(ct.c_size_t)), ("operand_count", ct.c_size_t), ("index", ct.c_size_t), ("value", ct.c_double)]
 hx_operation_count._fields_ = [("op", ct.c_char_p), ("count", ct.c_size_t)]
 hx_interval_f32._fields_ = [("lo", ct.c_float), ("hi", ct.c_float)]
@@ -171,6 +176,7 @@ hx_options_clone = declare("hx_options_clone", ct.c_int32, ct.c_void_p, ct.POINT
 hx_options_set_dialect = declare("hx_options_set_dialect", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
 hx_options_set_fast_math = declare("hx_options_set_fast_math", None, ct.c_void_p, ct.c_bool)
 hx_options_set_max_isa = declare("hx_options_set_max_isa", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
+hx_options_set_device = declare("hx_options_set_device", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_void_p))
 hx_options_set_max_text_bytes = declare("hx_options_set_max_text_bytes", None, ct.c_void_p, ct.c_size_t)
 hx_options_set_max_operations = declare("hx_options_set_max_operations", None, ct.c_void_p, ct.c_size_t)
 hx_options_set_max_iterations = declare("hx_options_set_max_iterations", None, ct.c_void_p, ct.c_uint64)
@@ -276,6 +282,8 @@ hx_export_options_set = declare("hx_export_options_set", ct.c_int32, ct.c_void_p
 hx_export_options_free = declare("hx_export_options_free", None, ct.c_void_p)
 hx_program_export = declare("hx_program_export", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_char_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_program_export_with = declare("hx_program_export_with", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_char_p, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
+hx_program_eval_on_device = declare("hx_program_eval_on_device", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_device_array), ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.POINTER(hx_device_array), ct.c_size_t, ct.POINTER(hx_device_array), ct.c_size_t, ct.POINTER(ct.c_void_p))
+hx_program_flatten = declare("hx_program_flatten", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.c_double), ct.c_size_t, ct.c_void_p, ct.c_size_t, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p))
 hx_tape_new = declare("hx_tape_new", ct.c_int32, ct.c_void_p, ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_void_p))
 hx_tape_instructions = declare("hx_tape_instructions", ct.POINTER(hx_instruction), ct.c_void_p, ct.POINTER(ct.c_size_t))
 hx_tape_outputs = declare("hx_tape_outputs", ct.POINTER(ct.c_size_t), ct.c_void_p, ct.POINTER(ct.c_size_t))

@@ -65,6 +65,13 @@ def operands(
         values.append(value)
         shapes.append(value.shape[name in vectors :] if is_array else ())
     letter = "f" if letters and letters.issubset("efF") else "d"
+    shape = broadcast_shape(names, shapes, vectors)
+    return Operands(values, letter.upper() if is_complex else letter, shape)
+
+
+def broadcast_shape(
+    names: Sequence[str], shapes: list[tuple[int, ...]], vectors: Collection[str] = ()
+) -> tuple[int, ...]:
     shape, fitting = _arrays.broadcast(shapes)
     if fitting < len(shapes):
         name = names[fitting]
@@ -74,7 +81,7 @@ def operands(
             f"does not fit the result's {list(shape)}"
         )
         raise Error(Status.WRONG_ARITY, message)
-    return Operands(values, letter.upper() if is_complex else letter, shape)
+    return shape
 
 
 def real_array(name: str, value: Any) -> NDArray[Any]:

@@ -21,6 +21,8 @@ class Options:
     """Allows rewrites that change values, and math functions within 4 ULP."""
     max_isa: str | None = None
     """Caps the instruction set at "avx512", "avx2", "neon", "portable" or "none" (no code)."""
+    device: str = "cpu"
+    """Where calls on arrays run: "cpu", "cuda" or "opencl"."""
     max_text_bytes: int | None = None
     """The longest formula accepted."""
     max_operations: int | None = None
@@ -52,6 +54,7 @@ class Options:
     def _handle(self) -> Handle:
         handle = Handle(_c.hx_options_new(), _c.hx_options_free)
         check(_c.hx_options_set_dialect, handle, c_text(self.dialect))
+        check(_c.hx_options_set_device, handle, c_text(self.device))
         _c.hx_options_set_fast_math(handle, self.fast_math)
         _c.hx_options_set_threads(handle, max(self.threads, 1))
         if self.max_isa is not None:

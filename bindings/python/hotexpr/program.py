@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from . import _arrays, _c, numbers
+from . import _arrays, _c, devices, numbers
 from ._calls import c_text, make
 from .arguments import Inspected, Signature
 from .complexes import ComplexEvaluator
@@ -77,7 +77,13 @@ class Program(_arrays.Callable, Symbolic):
         return self._evaluator.plans
 
     def _convert_and_evaluate(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        return self._evaluator.convert_and_evaluate(*self._take_arrays(values, named))
+        example = devices.first_among((*values, *named.values()))
+        if example is None:
+            return self._evaluator.convert_and_evaluate(*self._take_arrays(values, named))
+        wrapped = {name: devices.wrapped(value) for name, value in named.items()}
+        given, others, arrays = self._take_arrays(list(map(devices.wrapped, values)), wrapped)
+        call = given, others, {name: arrays[name] for name in self.arrays}
+        return devices.evaluate(self._handle, self._call_signature, self._results, example, call)
 
     def checked(self, /, *values: Any, **named: Any) -> Any:
         """A call that raises at the first operation that goes wrong, with its place and point."""
@@ -112,18 +118,20 @@ class Program(_arrays.Callable, Symbolic):
         *,
         precision: str | None = None,
         form: str | None = None,
+        math: str | None = None,
         arguments: str | None = None,
         time: str | None = None,
     ) -> str:
-        """The program as text for "formula", "c", "cuda", "glsl", "fortran", "julia", "matlab",
-        "stan", "latex", "dot" or "mermaid".
+        """The program as text for "formula", "c", "cuda", "hip", "opencl", "glsl", "fortran",
+        "julia", "matlab", "stan", "latex", "dot" or "mermaid".
 
         Code defines a function called `name`, in "double" or "float", of the form "kernel", "ode"
         or "scalar". `arguments` names its inputs, parameters, outputs and time: "y, k, dydt, t".
-        `time` is the variable that the form "ode" takes as time.
+        `time` is the variable that the form "ode" takes as time. With `math="exact"`, code in a
+        dialect of C has our own math functions, and gives the same bits as a call does.
         """
         settings = {"precision": precision, "form": form, "arguments": arguments, "time": time}
-        return export(self._handle, target, name, settings)
+        return export(self._handle, target, name, settings | {"math": math})
 
     def low_level_callable(self, /, *params: Any, **named: Any) -> Any:
         """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""

@@ -104,7 +104,7 @@ class Results(NamedTuple):
     def _as_one(self) -> Result:
         return self.parts[0] if len(self.parts) == 1 else Result((self.size,))
 
-    def split(self, outputs: NDArray[Any]) -> Any:
+    def split(self, outputs: NDArray[Any], moveaxis: Callable[..., Any] = np.moveaxis) -> Any:
         """What a call returns, from an array with the outputs along its first axis."""
         if not self.has_arrays:
             results = list(outputs)
@@ -112,9 +112,9 @@ class Results(NamedTuple):
             results, first = [], 0
             for part in self.parts:
                 axes = part.before + part.after
-                own = outputs[first : first + part.size].reshape(axes + outputs.shape[1:])
-                last = range(len(part.before), len(axes))
-                results.append(np.moveaxis(own, last, range(-len(last), 0))[()])
+                own = outputs[first : first + part.size].reshape((*axes, *outputs.shape[1:]))
+                last = tuple(range(len(part.before), len(axes)))
+                results.append(moveaxis(own, last, tuple(range(-len(last), 0)))[()])
                 first += part.size
         if self.pack is not None:
             return self.pack(results)

@@ -1,5 +1,6 @@
-//! C99, and CUDA C++.
+//! C99.
 
+use crate::codegen::source;
 use crate::export::fallbacks::WHOLE_ORDERS;
 use crate::export::language::*;
 use crate::export::terms::Precedence::*;
@@ -13,36 +14,56 @@ pub(super) const OPERATORS: &[(Operator, Spelling)] = &[
     (Operator::If, ("$0 ? $1 : $2", Choice, &[Or, Or, Choice])),
 ];
 
-const MATH: CallStyle = calls(
+pub(super) const MATH: CallStyle = calls(
     "@«|f»($*)",
     "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 \
      log10 log1p sqrt cbrt pow hypot fma erf erfc gamma=tgamma lgamma abs=fabs floor ceil trunc \
      rint round fmod copysign",
 );
-const IS_NAN: CallStyle = calls("isnan($0)", "isnan");
-const LOOKUP: CallStyle = calls("$0[(int)($1)]", "lookup");
+pub(super) const IS_NAN: CallStyle = calls("isnan($0)", "isnan");
+pub(super) const LOOKUP: CallStyle = calls("$0[(int)($1)]", "lookup");
 
-const ENTRY1: &str = "\
-{qualifier}«double|float» {name}_entry1(const «double|float» *q, int size, «double|float» i) {
-    if (size < 1) return «(double)|»NAN;
+/// The readers of the host's arrays, which lie in this address space.
+macro_rules! entries {
+    ($space:literal, $nan:literal) => {
+        [
+            CallStyle {
+                names: "entry1",
+                call: "{name}_entry1($*)",
+                helper: concat!(
+                    "{qualifier}«double|float» {name}_entry1(",
+                    $space,
+                    "const «double|float» *q, int size, «double|float» i) {
+    if (size < 1) return ",
+                    $nan,
+                    ";
     return q[i > 0 ? i < («double|float»)size ? (int)i : size - 1 : 0];
-}
-
-";
-const ENTRY2: &str = "\
-{qualifier}«double|float» {name}_entry2(const «double|float» *q, int rows, int columns, \
-«double|float» i, «double|float» j) {
-    if (rows < 1 || columns < 1) return «(double)|»NAN;
+}\n\n"
+                ),
+            },
+            CallStyle {
+                names: "entry2",
+                call: "{name}_entry2($*)",
+                helper: concat!(
+                    "{qualifier}«double|float» {name}_entry2(",
+                    $space,
+                    "const «double|float» *q, int rows, int columns, \
+                     «double|float» i, «double|float» j) {
+    if (rows < 1 || columns < 1) return ",
+                    $nan,
+                    ";
     const int row = i > 0 ? i < («double|float»)rows ? (int)i : rows - 1 : 0;
     const int column = j > 0 ? j < («double|float»)columns ? (int)j : columns - 1 : 0;
     return q[row*columns + column];
+}\n\n"
+                ),
+            },
+        ]
+    };
 }
+pub(super) use entries;
 
-";
-const ENTRIES: [CallStyle; 2] = [
-    CallStyle { names: "entry1", call: "{name}_entry1($*)", helper: ENTRY1 },
-    CallStyle { names: "entry2", call: "{name}_entry2($*)", helper: ENTRY2 },
-];
+pub(super) const ENTRIES: [CallStyle; 2] = entries!("", "«(double)|»NAN");
 
 /// The keywords of C and of C++, which may include the text too.
 pub(super) const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case \
@@ -56,7 +77,7 @@ pub(super) const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bi
     xor xor_eq";
 
 /// What else <math.h> declares, and what compilers know without a header.
-const LIBRARY: &str = "NAN INFINITY MAXFLOAT NULL errno linux unix i386 std math_errhandling \
+pub(super) const LIBRARY: &str = "NAN INFINITY MAXFLOAT NULL errno linux unix i386 std math_errhandling \
     signgam float_t double_t size_t fpclassify signbit isfinite isinf isnormal isgreater \
     isgreaterequal isless islessequal islessgreater isunordered frexp ldexp modf ilogb logb scalb \
     scalbn scalbln nearbyint lrint llrint lround llround remainder remquo nan nextafter \
@@ -65,10 +86,10 @@ const LIBRARY: &str = "NAN INFINITY MAXFLOAT NULL errno linux unix i386 std math
     realloc alloca printf scanf puts putc putchar index rindex ffs fork memcpy memmove memset \
     memcmp strlen strcpy strcmp";
 
-const WORDS: Words = Words {
+pub(super) const WORDS: Words = Words {
     reserved: &[KEYWORDS, LIBRARY],
     variants: &["f", "l"],
-    prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN",
+    prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN hx_c_ HX_C_ HX_EXACT HX_UNFUSED HX_COLD",
     any_underscores: true,
     ..PLAIN_WORDS
 };
@@ -155,36 +176,5 @@ pub(super) const C: Language = Language {
         lengths: ["(«double|float»)$0"; 3],
     }),
     signature: SIGNATURE,
-};
-
-pub(super) const CUDA: Language = Language {
-    title: "CUDA",
-    truth: ["bool", "false", "true"],
-    functions: &[
-        MATH,
-        IS_NAN,
-        LOOKUP,
-        ENTRIES[0],
-        ENTRIES[1],
-        calls("@«|f»($0)", "exp10 erfcx erfinv j0 j1 y0 y1"),
-        calls("@«|f»((int)($0), $1)", "jn yn"),
-    ],
-    words: Words {
-        reserved: &[
-            KEYWORDS,
-            LIBRARY,
-            "threadIdx blockIdx blockDim gridDim warpSize dim3 min max norm norm3d norm4d rnorm \
-             rsqrt rcbrt rhypot sinpi cospi erfcx erfcinv normcdf normcdfinv clock time rand EOF \
-             stdin stdout stderr BUFSIZ RAND_MAX INT_MAX INT_MIN CHAR_BIT",
-        ],
-        prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN CUDA cuda CLOCK",
-        ..WORDS
-    },
-    signature: Heading {
-        procedure: ["__device__ void {name}($0)", ""],
-        function: ["__device__ «double|float» {name}($0)", "    return $1;\n"],
-        qualifier: "static __device__ ",
-        ..SIGNATURE
-    },
-    ..C
+    exact: Some(&source::C),
 };

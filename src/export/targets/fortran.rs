@@ -138,4 +138,5 @@ pub(super) const FORTRAN: Language = Language {
         returns_outputs: false,
         omits_empty_arrays: false,
     },
+    exact: None,
 };

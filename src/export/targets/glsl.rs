@@ -1,7 +1,7 @@
 //! GLSL 3.30 and GLSL ES 3.00. Double and `fma` need GLSL 4.00.
 
 use super::c;
-use crate::export::fallbacks::{CHECKED_DOMAINS, REAL_DOMAINS};
+use crate::export::fallbacks::{CHECKED_DOMAINS, REAL_DOMAINS, signed_power};
 use crate::export::language::*;
 
 /// Exact, by long division. GLSL's `mod` has the divisor's sign, and rounds the quotient.
@@ -29,6 +29,8 @@ const FORMULAS: &[(&str, &str)] = &[
     // Drivers compute it from exponentials, which overflow.
     ("tanh", "tanh(clamp(x, -10, 10))"),
     ("fma", "a*b + c"),
+    // GLSL leaves `pow(0, y)` undefined unless `y` is positive.
+    ("pow", signed_power!("if(y == 0, 1, if(x == 0 and y < 0, inf, abs(x)^y))")),
 ];
 
 pub(super) const GLSL: Language = Language {
@@ -85,5 +87,6 @@ pub(super) const GLSL: Language = Language {
         omits_empty_arrays: true,
         ..c::SIGNATURE
     },
+    exact: None,
     ..c::C
 };

@@ -102,5 +102,6 @@ pub(super) const JULIA: Language = Language {
         no_arguments: "",
         ..c::SIGNATURE
     },
+    exact: None,
     ..c::C
 };

@@ -166,5 +166,6 @@ pub(super) const MATLAB: Language = Language {
         returns_outputs: true,
         omits_empty_arrays: false,
     },
+    exact: None,
     ..c::C
 };

@@ -1,6 +1,7 @@
 //! A table for each target.
 
 mod c;
+mod devices;
 mod formula;
 mod fortran;
 mod glsl;
@@ -26,7 +27,9 @@ pub(super) enum Destination {
 pub(super) const TARGETS: &[(&str, Destination)] = &[
     ("formula", Destination::Formula),
     ("c", Destination::Code(&c::C)),
-    ("cuda", Destination::Code(&c::CUDA)),
+    ("cuda", Destination::Code(&devices::CUDA)),
+    ("hip", Destination::Code(&devices::HIP)),
+    ("opencl", Destination::Code(&devices::OPENCL)),
     ("glsl", Destination::Code(&glsl::GLSL)),
     ("fortran", Destination::Code(&fortran::FORTRAN)),
     ("julia", Destination::Code(&julia::JULIA)),

@@ -24,6 +24,19 @@ pub struct Array<'a, T> {
     pub strides: &'a [isize],
 }
 
+/// A view of numbers in a device's memory.
+#[derive(Clone, Copy, Debug)]
+pub struct DeviceArray<'a> {
+    /// A CUDA pointer, or an OpenCL `cl_mem`.
+    pub memory: *mut std::ffi::c_void,
+    /// The bytes from there to the number whose indices are all 0. It must be aligned.
+    pub offset: usize,
+    /// The length of each axis; empty for one number.
+    pub shape: &'a [usize],
+    /// For each axis, the bytes from one number to the next.
+    pub strides: &'a [isize],
+}
+
 impl<T> Array<'_, T> {
     pub(super) fn axes(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> {
         self.shape.iter().copied().zip(self.strides.iter().copied())
@@ -87,7 +100,7 @@ impl Axis {
 }
 
 /// The fewest axes that cover `shape`, in the order of the strides of the array at `lead`.
-fn plan<T>(shape: &[usize], arrays: &[Array<T>], lead: usize) -> Vec<Axis> {
+pub(super) fn plan<T>(shape: &[usize], arrays: &[Array<T>], lead: usize) -> Vec<Axis> {
     let mut axes: Vec<Axis> = (shape.iter().rev().enumerate())
         .filter(|&(_, &length)| length > 1)
         .map(|(back, &length)| Axis {

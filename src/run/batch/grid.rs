@@ -9,6 +9,7 @@ use once_cell::race::OnceBox;
 
 use super::arrays::{Axis, for_each_row};
 use super::{Batch, Blocks, Columns, Engine, Failed, Strides, ends_call, foremost, strided};
+use crate::base::device::Device;
 use crate::base::error::Result;
 use crate::base::paths::Path;
 use crate::base::threads::{is_worker, spread};
@@ -103,6 +104,11 @@ impl<T: Real> Batch<T> {
         starts: &[*mut T],
         params: Params<T>,
     ) -> Result<()> {
+        if self.program.options().device != Device::Cpu {
+            // SAFETY: it asks the same.
+            let failed = unsafe { self.program.on_device()?.by_copying(axes, starts, params) };
+            return self.program.report(failed?);
+        }
         let mut blocks = Blocks::whole(axes.iter().map(|axis| axis.length).collect());
         let points = blocks.size().iter().product();
         let parts = self.parts_for(axes, points).filter(|parts| {

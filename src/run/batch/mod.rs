@@ -3,6 +3,8 @@
 mod arrays;
 mod blocks;
 mod complex;
+#[cfg_attr(not(feature = "device"), path = "no_device.rs")]
+pub(super) mod device;
 mod fields;
 mod grid;
 pub(crate) mod overlap;
@@ -18,6 +20,7 @@ use std::mem::MaybeUninit;
 use super::compiled::{Compiled, Counts};
 use super::interpreter::Interpreter;
 use super::params::Params;
+use crate::base::device::Device;
 use crate::base::error::{Error, Result, Status};
 use crate::base::fpenv;
 use crate::base::isa::Isa;
@@ -32,7 +35,7 @@ use phases::Phases;
 use pointwise::Pointwise;
 use tiles::Tiles;
 
-pub use arrays::Array;
+pub use arrays::{Array, DeviceArray};
 pub(crate) use blocks::Blocks;
 pub use strided::Strided;
 pub use views::{Arrays, ArraysMut};
@@ -62,6 +65,8 @@ pub struct Batch<T> {
     body: Engine,
     /// The fewest points that a thread is started for.
     points_per_thread: usize,
+    /// From this many points, columns are walked as arrays are: by threads, or by a device.
+    points_worth_a_walk: usize,
     /// From this many points, it pays to spare the work on an input that is one number.
     points_worth_a_split: usize,
     splits: Splits,
@@ -200,7 +205,7 @@ pub(crate) fn columns<N>(inputs: &[&[N]], outputs: &mut [&mut [N]]) -> Result<St
 }
 
 /// The index of the first point that failed, and its first output.
-type Failed<T> = Option<(usize, T)>;
+pub(crate) type Failed<T> = Option<(usize, T)>;
 
 fn ends_call<T: Real>(failed: Failed<T>) -> bool {
     failed.is_some_and(|(_, output)| Failure::ends_call(output))
@@ -214,6 +219,10 @@ fn foremost<T: Real>(a: Failed<T>, b: Failed<T>) -> Failed<T> {
 impl<T: Real> Batch<T> {
     pub(crate) fn of(program: &Compiled) -> Result<Self> {
         let (isa, program) = (program.options().max_isa.usable()?, program.in_precision::<T>()?);
+        let has_device = program.options().device != Device::Cpu;
+        if has_device {
+            program.on_device::<T>()?;
+        }
         program.lower::<T, _>(|lowered| {
             let counts = program.counts();
             let is_interpreted = || lowered.calls_host_in_loop() || lowered.is_too_large();
@@ -228,6 +237,7 @@ impl<T: Real> Batch<T> {
                 lowered.work_per_point(Costs::of(isa.target())).map(|it| it + counts.outputs);
             let threaded = work.filter(|_| program.options().threads > 1);
             let points = threaded.map(|work| WORK_WORTH_A_THREAD.div_ceil(work).max(64));
+            let points = points.map_or(usize::MAX, |it| Path::Threads.threshold(it, 2));
             let walk = WORK_OF_A_WALK * (1 + (counts.inputs + counts.outputs) / COLUMNS_PER_WALK);
             Ok(Self {
                 program: program.clone(),
@@ -235,7 +245,8 @@ impl<T: Real> Batch<T> {
                 counts,
                 setup: setup.as_ref().map(Interpreter::new),
                 body,
-                points_per_thread: points.map_or(usize::MAX, |it| Path::Threads.threshold(it, 2)),
+                points_per_thread: points,
+                points_worth_a_walk: if has_device { 0 } else { points.saturating_mul(2) },
                 points_worth_a_split: work.map_or(0, |work| (walk / (work + 4)).max(9)),
                 splits: Splits::default(),
                 streaming: Default::default(),
@@ -255,6 +266,11 @@ impl<T: Real> Batch<T> {
     /// The instruction set in use.
     pub fn engine(&self) -> Isa {
         self.isa
+    }
+
+    pub(crate) fn engine_name(&self) -> &'static std::ffi::CStr {
+        let device = self.program.options().device;
+        if device == Device::Cpu { self.isa.c_name() } else { device.c_name() }
     }
 
     /// Evaluates every point. All the columns must be equally long.
@@ -328,7 +344,7 @@ impl<T: Real> Batch<T> {
     ) -> Result<()> {
         // SAFETY: the columns are the program's, at these strides, and it was lowered for `T`.
         unsafe {
-            if self.threads_for(count) > 1 {
+            if count >= self.points_worth_a_walk {
                 return self.walk_columns(Columns { count, inputs, outputs }, [from, to], params);
             }
             let (columns, masked) = (Columns { count, inputs, outputs }, fpenv::Masked::new());
@@ -340,7 +356,7 @@ impl<T: Real> Batch<T> {
                 },
             );
             drop(masked);
-            self.report(failed)
+            self.program.report(failed)
         }
     }
 
@@ -353,7 +369,8 @@ impl<T: Real> Batch<T> {
         let columns = move || Columns { count, inputs, outputs };
         // SAFETY: the columns are the program's, each of `count` numbers, and it was lowered for `T`.
         unsafe {
-            if self.threads_for(count) > 1 || strided::crowded_sides(columns()) != [false; 2] {
+            if count >= self.points_worth_a_walk || strided::crowded_sides(columns()) != [false; 2]
+            {
                 return self.run_as_strided(columns(), params);
             }
             let (Engine::Native(code), false) = (&self.body, self.program.can_fail()) else {
@@ -410,14 +427,7 @@ impl<T: Real> Batch<T> {
     /// Masks traps and does the work on parameters alone for `runs`, then reports any failed point.
     #[inline(never)]
     fn in_call(&self, params: Params<T>, runs: impl FnOnce(*const T) -> Failed<T>) -> Result<()> {
-        self.report(fpenv::masked(|| self.with_uniforms(params, runs)))
-    }
-
-    #[inline(always)]
-    fn report(&self, failed: Failed<T>) -> Result<()> {
-        failed.map_or(Ok(()), |(point, output)| {
-            self.program.check(output).map_err(|error| error.at_point(point))
-        })
+        self.program.report(fpenv::masked(|| self.with_uniforms(params, runs)))
     }
 
     /// # Safety

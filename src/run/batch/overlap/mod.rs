@@ -82,7 +82,26 @@ pub(super) fn check_strided<'a, T: Copy>(
         |start, stride| Array { start, shape: from_ref(&count), strides: from_ref(stride) };
     let inputs = inputs.iter().zip(from).map(|(start, stride)| column(start.cast_mut(), stride));
     let outputs = outputs.iter().zip(to).map(|(&start, stride)| column(start, stride));
-    classify(inputs, params, outputs)?.first().map_or(Ok(()), |&input| {
+    refuse_clobbered(&classify(inputs, params, outputs)?)
+}
+
+/// For a call that can copy nothing. No output may meet one of the host's `arrays` either.
+#[cfg(feature = "device")]
+pub(super) fn check_in_place<'a, T: Copy + 'a>(
+    inputs: &[Array<T>],
+    arrays: impl Iterator<Item = Array<'a, T>>,
+    outputs: &[Array<T>],
+) -> Result<()> {
+    refuse_clobbered(&classify(inputs.iter().copied(), &[], outputs.iter().copied())?)?;
+    let mut arrays = arrays.filter(|array| !array.shape.contains(&0));
+    match arrays.position(|array| outputs.iter().any(|output| search::meet(output, &array))) {
+        Some(_) => Err(invalid("an output overlaps an array that the formula reads")),
+        None => Ok(()),
+    }
+}
+
+fn refuse_clobbered(inputs: &[usize]) -> Result<()> {
+    inputs.first().map_or(Ok(()), |&input| {
         Err(invalid(format_args!("an output overlaps {}", ArrayRole::Input(input)))
             .with_hint("an output may be one of the inputs, but must not lie partly over one"))
     })
