@@ -20,7 +20,7 @@ FORMULAS = {
 }
 
 
-def seconds(work: Callable[..., object], *arrays: Any) -> float:
+def seconds(work: Callable[..., object], *arrays: object) -> float:
     """The least of some turns, after one that compiles."""
     turns = []
     for _ in range(11):
@@ -40,7 +40,9 @@ def main() -> None:
         copy = seconds(cupy.copy, arrays[0])
         for name, text in FORMULAS.items():
             program = hotexpr.compile(text, "x, y, z", hotexpr.Options(device="cuda"))
-            in_cupy, in_torch = (eval(f"lambda x, y, z: {text}", dict(vars(it))) for it in (cupy, torch))
+            in_cupy, in_torch = (
+                eval(f"lambda x, y, z: {text}", dict(vars(it))) for it in (cupy, torch)
+            )
             cupy.testing.assert_allclose(program(*arrays), in_cupy(*arrays), rtol=1e-4, atol=1e-5)
             ours, fused = seconds(program, *arrays), seconds(cupy.fuse(in_cupy), *arrays)
             compiled = seconds(torch.compile(in_torch), *map(torch.from_dlpack, arrays))

@@ -38,7 +38,7 @@ def trace(
     """Of the C function `batch` in `peer`, and then of hotexpr's batch for each of `isas`."""
     workload = columns.workload
     counts = count, len(workload.inputs), len(workload.params), workload.output_count
-    given = b"".join(map(bytes, [columns.params, *(view[:count] for view in columns.input_views)]))
+    given = bytes(columns.params) + b"".join(bytes(view[:count]) for view in columns.input_views)
     with tempfile.TemporaryDirectory() as folder:
         code, driver, log = (Path(folder, name) for name in ("peer.o", "driver", "log"))
         output_of([*CLANG, "-w", "-c", "-xc", "-", "-o", code], peer.encode())

@@ -15,6 +15,7 @@ from ..workloads import Workload
 
 # In the order of timer.cpp.
 TASKS = ["A point", "Bulk", "DefineVar and Eval", "SetExpr and Eval", "A new parser and Eval"]
+TASKS += ["The header's evaluator"]
 POINTS, TURNS = 4096, 5
 
 
@@ -77,7 +78,8 @@ def main() -> None:
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"  # muParser's bulk mode would use every core
     theirs = build("theirs", "-lmuparser")
-    ours = build("ours", f"-I{gcc.ROOT}/include/hotexpr/muparser", arguments.archive)
+    folders = (f"-I{gcc.ROOT}/include{folder}" for folder in ["/hotexpr/muparser", ""])
+    ours = build("ours", "-DOURS", *folders, arguments.archive)
     chosen = workloads.read_formulas(gcc.ROOT / "benchmarks" / "speed.jsonl")
     chosen += workloads.draw(arguments.sample if workloads.corpus() else 0, arguments.seed)
     groups: dict[str, dict[str, float]] = {}

@@ -1,5 +1,9 @@
 // Times a user of muParser. It is built once against each <muParser.h>.
 #include <muParser.h>
+#ifdef OURS
+#include <hotexpr.hpp>
+#include <hotexpr/evaluator.hpp>
+#endif
 
 #include <cmath>
 #include <ctime>
@@ -16,7 +20,7 @@ struct Job {
   double *results;
 };
 
-enum Task { POINT, BULK, REBOUND, NEW_TEXT, NEW_PARSER };
+enum Task { POINT, BULK, REBOUND, NEW_TEXT, NEW_PARSER, EVALUATOR };
 
 static double choose(double condition, double yes, double no) { return std::fabs(condition) >= 0.5 ? yes : no; }
 static double both(double a, double b) { return std::fabs(a) >= 0.5 && std::fabs(b) >= 0.5; }
@@ -44,6 +48,23 @@ template <class Turn> static double time_of(size_t count, Turn turn) {
   return (nanoseconds() - start) / count;
 }
 
+#ifdef OURS
+/// The header's evaluator, on the text in our own language, which has `if`, `&` and `|`.
+static double time_evaluator(const Job &job) {
+  hotexpr::Options options;
+  std::string signature;
+  for (size_t at = 0; at < job.variable_count; at++) (signature += at ? ", " : "") += job.names[at];
+  for (size_t at = 0; at < job.constant_count; at++) options.constant(job.names[job.variable_count + at], job.constants[at]);
+  const hotexpr::Flat<double> flat(hotexpr::Program(job.text, signature, options));
+  const auto evaluator = flat.evaluator<512>();
+  std::vector<double> point(job.variable_count);
+  return time_of(job.point_count, [&](size_t row) {
+    for (size_t at = 0; at < point.size(); at++) point[at] = job.columns[at * job.point_count + row];
+    evaluator.call(point.data(), static_cast<unsigned>(point.size()), job.results + row, 1);
+  });
+}
+#endif
+
 static double time_task(const Job &job, Task task) {
   mu::Parser parser;
   set_up(parser, job);
@@ -51,6 +72,10 @@ static double time_task(const Job &job, Task task) {
   const std::string texts[] = {job.text, job.text + std::string(" ")};
   std::vector<double> point(job.variable_count);
   switch (task) {
+  case EVALUATOR:
+#ifdef OURS
+    return time_evaluator(job);
+#endif
   case POINT:
     for (size_t at = 0; at < point.size(); at++) parser.DefineVar(job.names[at], &point[at]);
     return time_of(count, [&](size_t row) {

@@ -25,7 +25,9 @@ def test_in_place_from_cpp_on_opencl(prefix, tmp_path):
 
 def test_in_place_from_cpp_on_cuda(prefix, tmp_path):
     headers = Path(os.environ["NVIDIA"]) / "cuda_runtime/include"
-    program = build(prefix, tmp_path, DEVICES / "in_place.cpp", "-DCUDA", "-isystem", headers, *CUDA)
+    program = build(
+        prefix, tmp_path, DEVICES / "in_place.cpp", "-DCUDA", "-isystem", headers, *CUDA
+    )
     run(program)
     if "-L" in CUDA:
         run(program, env={"SECOND_DEVICE": 1})
@@ -35,8 +37,24 @@ def test_in_place_from_fortran(consumers, prefix, tmp_path):
     consumers.build(ROOT / "tests/bindings/fortran/errors.f90")
     module = next((ROOT / "target/bindings/consumer-Fortran").rglob("libhotexpr_fortran.a"))
     modules, program = module.parent / "hotexpr_fortran_modules", tmp_path / "in_place"
-    flags = ["-I", modules, "-fsanitize=address", "-no-pie", "-fopenmp", f"-Wl,-rpath,{prefix / 'lib'}"]
-    run("gfortran", *flags, DEVICES / "in_place.f90", module, *pkg_config(prefix), *CUDA, "-o", program)
+    flags = [
+        "-I",
+        modules,
+        "-fsanitize=address",
+        "-no-pie",
+        "-fopenmp",
+        f"-Wl,-rpath,{prefix / 'lib'}",
+    ]
+    run(
+        "gfortran",
+        *flags,
+        DEVICES / "in_place.f90",
+        module,
+        *pkg_config(prefix),
+        *CUDA,
+        "-o",
+        program,
+    )
     run(program, env={"ASAN_OPTIONS": "detect_leaks=0"})
 
 
@@ -51,7 +69,8 @@ def test_ahead_of_time(prefix, python, tmp_path):
     configure(example, tmp_path, CMAKE_PREFIX_PATH=prefix, CMAKE_C_FLAGS=flags)
     run("cmake", "--build", tmp_path)
     assert "hotexpr" not in run("readelf", "-d", tmp_path / "game")
-    code = f"import hotexpr; print(hotexpr.compile({(example / 'height.hx').read_text()!r}, 'x, y')(1.3, -0.4))"
+    formula = (example / "height.hx").read_text()
+    code = f"import hotexpr; print(hotexpr.compile({formula!r}, 'x, y')(1.3, -0.4))"
     assert float(run(tmp_path / "game")) == float(run(python, "-c", code)) != 0
 
 
@@ -74,8 +93,26 @@ def test_the_evaluator_compiles_for_a_gpu(prefix, tmp_path, language, gpu):
     """By Clang, with the few declarations that the toolkits' headers would bring."""
     source, assembly = tmp_path / "kernel.cu", tmp_path / "kernel.s"
     source.write_text(KERNEL)
-    target = ["-x", language, f"--offload-arch={gpu}", "--cuda-device-only", "-nogpuinc", "-nogpulib"]
+    target = [
+        "-x",
+        language,
+        f"--offload-arch={gpu}",
+        "--cuda-device-only",
+        "-nogpuinc",
+        "-nogpulib",
+    ]
     files = ["-include", DEVICES / "toolkit.hpp", "-I", prefix / "include", source, "-o", assembly]
-    run("clang++-19", *target, "-std=c++17", "-O1", "-Wall", "-Wextra", "-Werror", "-Wno-unknown-cuda-version", "-S", *files)
+    run(
+        "clang++-19",
+        *target,
+        "-std=c++17",
+        "-O1",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-Wno-unknown-cuda-version",
+        "-S",
+        *files,
+    )
     text = assembly.read_text()
     assert "fma" in text and "mul.f64" not in text and "mul.f32" not in text

@@ -8,10 +8,9 @@ import subprocess
 import sys
 import types
 
+import hotexpr
 import numpy as np
 import pytest
-
-import hotexpr
 
 CUDA = hotexpr.Options(device="cuda")
 driver = ctypes.CDLL("libcuda.so.1")
@@ -66,7 +65,9 @@ def empty(shape, dtype, device="gpu"):
 
 
 def asarray(value, dtype=None, device="gpu"):
-    numbers = np.asarray(getattr(value, "view", value) if isinstance(value, Tensor) else value, dtype)
+    numbers = np.asarray(
+        getattr(value, "view", value) if isinstance(value, Tensor) else value, dtype
+    )
     tensor = empty(numbers.shape, numbers.dtype, device)
     tensor.view[...] = numbers
     return tensor
@@ -89,7 +90,9 @@ def real_libraries():
     if importlib.util.find_spec("torch"):
         import torch
 
-        yield pytest.param((lambda it: torch.asarray(it).cuda(), lambda it: it.cpu().numpy()), id="torch")
+        yield pytest.param(
+            (lambda it: torch.asarray(it).cuda(), lambda it: it.cpu().numpy()), id="torch"
+        )
     if importlib.util.find_spec("jax"):
         import jax
 
@@ -183,5 +186,7 @@ def test_numpy_is_copied_and_a_pickle_keeps_the_device():
 )
 def test_a_missing_device_is_named(device, env, words):
     code = f"import hotexpr as h; h.compile('x', 'x', h.Options(device='{device}'))([1.0, 2.0])"
-    done = subprocess.run([sys.executable, "-c", code], env=os.environ | env, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | env, capture_output=True, text=True
+    )
     assert done.returncode == 1 and "there is no device" in done.stderr and words in done.stderr

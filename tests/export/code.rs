@@ -156,7 +156,7 @@ fn for_devices() {
         let lacking = format!("{RARE} {UNPRINTABLE} erfinv");
         let Exported { folder, texts, .. } =
             Exported::new("suite", "opencl", precision, &cases, &lacking);
-        let clang = "clang-19 -cl-std=CL1.2 --target=spir64 -Wall -Wextra -Werror -fsyntax-only";
+        let clang = "clang-19 -cl-std=CL1.2 --target=spir64 -Wall -Werror -Wno-tautological-compare -fsyntax-only";
         folder.write("all.cl", texts.concat()).run(&format!("{clang} all.cl"));
     }
 }

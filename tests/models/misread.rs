@@ -221,3 +221,17 @@ fn a_text_may_use_the_name_of_a_built_in_as_its_own() {
     }
     assert!(!refusal("k1*x", SIGNATURE, &Options::default()).report().contains("function"));
 }
+
+#[test]
+fn a_variable_with_a_bessel_functions_name_is_not_called() {
+    for (source, signature) in
+        [("k1(1 - x)", Some("x; k1")), ("I0 = 2; I0(1 - x)", None), ("k0*x - k0(x)", None)]
+    {
+        let error = hotexpr::Program::compile(source, signature).unwrap_err();
+        assert!(error.report().contains("is a value, not a function"), "{}", error.report());
+    }
+    let slope = hotexpr::Program::compile("diff(k1*besselk(0, x), x)", Some("x; k1")).unwrap();
+    assert!(
+        hotexpr::Program::compile(&slope.export("formula", "").unwrap(), Some("x; k1")).is_ok()
+    );
+}

@@ -59,14 +59,18 @@ class Resident:
         dense = (math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
         steps = tensor.strides[: len(shape)] if tensor.strides else dense
         strides = tuple(step * tensor.bits // 8 for step in steps)
-        letter = "l" if tensor.code in _WHOLE_CODES else _LETTERS.get((tensor.code, tensor.bits), "")
+        letter = (
+            "l" if tensor.code in _WHOLE_CODES else _LETTERS.get((tensor.code, tensor.bits), "")
+        )
         return cls(source, capsule, (tensor.data or 0) + tensor.byte_offset, shape, strides, letter)
 
     def at(self, index: int, axis: int = 0) -> "Resident":
         shape, strides = list(self.shape), list(self.strides)
         del shape[axis]
         address, indices = self.address + index * strides.pop(axis), (*self.indices, index)
-        return replace(self, address=address, shape=tuple(shape), strides=tuple(strides), indices=indices)
+        return replace(
+            self, address=address, shape=tuple(shape), strides=tuple(strides), indices=indices
+        )
 
     def __iter__(self) -> Iterator["Resident"]:
         if not self.shape:

@@ -52,7 +52,9 @@ class _Library:
             # CuPy's functions take no device.
             if hasattr(self._device, "__enter__"):
                 stack.enter_context(self._device)
-            place = {} if type(self._device).__module__.startswith("cupy") else {"device": self._device}
+            place = (
+                {} if type(self._device).__module__.startswith("cupy") else {"device": self._device}
+            )
             made = Resident.of(function(value, dtype=dtype, **place))
         if made.letter != self.letter:
             raise TypeError("the call needs float64, which this library has turned off")
@@ -98,7 +100,9 @@ def _destinations(out: Any, results: Results, letter: str) -> list[Resident]:
             raise TypeError("JAX's arrays cannot be written, so leave out `out`")
         ends = target.shape[: len(before)], target.shape[len(before) :][::-1][: len(after)][::-1]
         if ends != (before, after):
-            raise Error(Status.WRONG_ARITY, f"wrong arity for out: shape {list(target.shape)} does not fit")
+            raise Error(
+                Status.WRONG_ARITY, f"wrong arity for out: shape {list(target.shape)} does not fit"
+            )
         columns += _elements(target, [*[0] * len(before), *range(-len(after), 0)])
     return columns
 
@@ -135,5 +139,7 @@ def evaluate(
     check(_c.hx_program_eval_on_device, program, None, size, *arguments)
     if bound.out is None:
         return results.split(whole.source, library.namespace.moveaxis)
-    targets = [it.source for it in (bound.out if isinstance(bound.out, tuple | list) else [bound.out])]
+    targets = [
+        it.source for it in (bound.out if isinstance(bound.out, tuple | list) else [bound.out])
+    ]
     return tuple(targets) if len(targets) > 1 else targets[0]

@@ -138,7 +138,7 @@ pub(crate) const OPENCL: SourceDialect = SourceDialect {
 /// C++ that a host's compiler, CUDA's and HIP's all take.
 #[cfg(test)]
 pub(crate) const HEADER: SourceDialect = SourceDialect {
-    prefix: "exact_",
+    prefix: "hx_exact_",
     preamble: concat!(
         compiler_settings!(),
         r#"
@@ -155,5 +155,6 @@ pub(crate) const HEADER: SourceDialect = SourceDialect {
     product: "@mul($0, $1)",
     quotient: "@div($0, $1)",
     root: "@sqrt($0)",
+    library: ["::", "«|f»"],
     ..C
 };

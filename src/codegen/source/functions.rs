@@ -55,7 +55,7 @@ const HELPERS: [(&str, &str); 6] = [
     {real} rest = @abs(x), part = least;
     if (rest < least) return x;
     while (part <= rest - part) part += part;
-    for (; part >= least; part /= 2) rest -= rest >= part ? part : 0;
+    for (; part >= least; part = {half}) rest -= rest >= part ? part : 0;
     return x < 0 ? -rest : rest;
 }
 ",
@@ -132,10 +132,14 @@ impl Unit {
     pub fn definitions(&mut self, text: &str) -> String {
         let kernels = self.kernels.clone().into_iter();
         let mut all = String::from_iter(kernels.map(|it| self.definition_of(it)));
+        let half = self.dialect.product.replace("$0", "part").replace("$1", "0.5«|f»");
         for (name, definition) in HELPERS.iter().rev() {
             let call = self.text(&format!("@{name}("));
             if all.contains(&call) || text.contains(&call) {
-                all.insert_str(0, &self.once(name, &self.text(definition)));
+                all.insert_str(
+                    0,
+                    &self.once(name, &self.text(&definition.replace("{half}", &half))),
+                );
             }
         }
         all

@@ -94,6 +94,10 @@ impl Unit {
                     false => writer.define(&value, last, matches!(step.op, DagOp::Cell { .. })),
                 }
             });
+            // A cell that only its own assignment names would get a warning.
+            if let (DagOp::Cell { .. }, 1, Some(cell)) = (step.op, uses[at].count, &value) {
+                writer.line(format_args!("(void){};", cell.text));
+            }
             writer.values.push(value);
         }
         let outputs = tape.outputs.iter().map(|&it| writer.value(it).clone()).collect();

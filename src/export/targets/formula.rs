@@ -66,8 +66,14 @@ fn host_hides(text: &str, signature: &str, options: &Options) -> bool {
 
 impl Notation for Formula {
     const OPERATORS: &'static [(Operator, Spelling)] = &[];
-    const FUNCTIONS: &'static [(&'static str, Spelling)] =
-        &[("fmod", ("$0 % $1", Precedence::Product, &[Precedence::Product, Precedence::Prefix]))];
+    const FUNCTIONS: &'static [(&'static str, Spelling)] = &[
+        ("fmod", ("$0 % $1", Precedence::Product, &[Precedence::Product, Precedence::Prefix])),
+        // A variable would hide their short names.
+        ("i0", ("besseli(0, $0)", Precedence::Atom, &[])),
+        ("i1", ("besseli(1, $0)", Precedence::Atom, &[])),
+        ("k0", ("besselk(0, $0)", Precedence::Atom, &[])),
+        ("k1", ("besselk(1, $0)", Precedence::Atom, &[])),
+    ];
     const CALL: [&'static str; 2] = ["(", ")"];
     const LOOPS_ARE_VALUES: bool = true;
 

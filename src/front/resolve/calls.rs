@@ -30,6 +30,13 @@ pub(super) enum Callee<'a> {
     Defined(Unit<'a>, u32),
 }
 
+impl Callee<'_> {
+    /// Where the text has a rate `k1` or an intensity `I0`, `k1(1 - x)` lacks a `*`.
+    fn has_a_variables_name(&self) -> bool {
+        matches!(self, Self::Builtin(it) if matches!(it.name(), "i0" | "i1" | "k0" | "k1"))
+    }
+}
+
 impl<'a> Expander<'a> {
     /// What the name at `span` of the text at hand means with `count` arguments.
     #[inline]
@@ -43,7 +50,8 @@ impl<'a> Expander<'a> {
         let found = self
             .find(name, count as usize, &unit.scope.text[span.end as usize..])
             .and_then(|found| {
-                found.ok_or_else(|| {
+                let is_value = unit.scope.binding(symbol) != Binding::Unbound;
+                found.filter(|it| !(is_value && it.has_a_variables_name())).ok_or_else(|| {
                     not_found(unit.scope, self.options, symbol, name, count as usize)
                 })
             });

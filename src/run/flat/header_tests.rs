@@ -27,7 +27,7 @@ const ROUNDED: &str = "
 }
 
 {inline}{real} @sqrt({real} x) {
-    return HX_ROUNDED(__«d|f»sqrt_rn, sqrt«|f»(x), x);
+    return HX_ROUNDED(__«d|f»sqrt_rn, ::sqrt«|f»(x), x);
 }
 ";
 
