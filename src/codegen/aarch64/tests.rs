@@ -79,8 +79,8 @@ fn branches_constants_and_spills_reach_across_long_code() {
     assert_eq!(values, points.map(|x| interpreted(&program, x)));
 
     // Its constants alone take over a megabyte.
-    let steps: String = (0..70_000).map(|at| format!("s = s*x + {at}.5\n")).collect();
-    let program = Program::compile(&format!("s = p\n{steps}s"), Some("x; p -> 1")).unwrap();
+    let steps: String = (0..70_000).map(|at| format!("s{} = s{at}*x + {at}.5\n", at + 1)).collect();
+    let program = Program::compile(&format!("s0 = p\n{steps}s70000"), Some("x; p -> 1")).unwrap();
     let points = [0.5, -0.25, 1.0];
     Batch::new(&program).unwrap().eval(&[&points], &[1.5], &mut [&mut values]).unwrap();
     assert_eq!(values, points.map(|x| interpreted(&program, x)));
