@@ -60,9 +60,12 @@ else()
     set(pruning "")
   endif()
   # Without its groups of sections, the object cannot lose one to a namesake in another archive.
+  # GNU ld makes the weak references of what it has pruned strong, which would make those of another
+  # Rust archive fail. So unused names go, except Rust's, which debuggers and profilers show.
   set(prelink
     COMMAND "${CMAKE_LINKER}" -r ${pruning} ${marks} ${roots} ${inputs} -o "${object}"
-    COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${symbol_file}" --strip-debug
+    COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${symbol_file}" --strip-unneeded
+      --wildcard -K "_ZN*" -K "_R*" -K "hx_*" -K "hotexpr_*"
       -R .group -R .llvmbc -R .llvmcmd "${object}")
 endif()
 
