@@ -74,6 +74,10 @@ static void variables_on_demand() {
   parser.SetExpr("a + b + c + d + e + f + g + h + i + j*a");
   for (int turn = 0; turn < MANY; turn++) assert(parser.Eval() == 55);
   assert(made.size() == 10 && *parser.GetVar().at("j") == 10);
+  parser.SetExpr("z*y + z + k");
+  assert(parser.Eval() == 26 * 26 + 11 && made[10] == 26 && made[11] == 25 && made[12] == 11);
+  parser.SetExpr("w + v");
+  assert(parser.GetUsedVar().at("w") == &made[13]);
 }
 
 static void lists_and_bulk() {
@@ -162,6 +166,26 @@ static void functions() {
 #endif
 }
 
+static double store(void *place, double value) { return *static_cast<double *>(place) = value; }
+
+static void functions_that_change_variables() {
+  double x = 0, kept = 0;
+  mu::Parser parser;
+  parser.DefineVar("x", &x), parser.DefineVar("kept", &kept);
+  parser.DefineFunUserData("keep", store, &kept, false);
+  parser.SetExpr("-kept + keep((x) + 0*kept) + 0*x");
+  for (x = 1; x < MANY; x++) assert(parser.Eval() == 1);
+  for (const char *text : {"keep(x) + kept", "keep(keep(x) + 0*kept) + x"}) {
+    parser.SetExpr(text);
+    for (x = 1; x < MANY; x++) {
+#ifdef HOTEXPR_TWIN // it would see the old value
+      assert(thrown([&] { parser.Eval(); }).GetToken() == "kept");
+#endif
+      assert(parser.Eval() == 2 * x);
+    }
+  }
+}
+
 static void print_results(const std::string &line) {
   std::istringstream words(line.substr(line.find('\t')));
   std::map<std::string, double> values;
@@ -190,5 +214,6 @@ int main() {
   variables_on_demand();
   lists_and_bulk();
   functions();
+  functions_that_change_variables();
   for (std::string line; std::getline(std::cin, line);) print_results(line);
 }

@@ -121,8 +121,8 @@ public:
 private:
   struct Input {
     string_type name;
-    /// That of its first use.
-    int position;
+    /// Those of its first and last uses.
+    int position, last_position;
   };
 
   void define(hotexpr::HostFunction function, const string_type &name) {
@@ -143,25 +143,44 @@ private:
     translating_errors([&] {
       hotexpr::Options options;
       options.dialect("muparser");
-      std::map<string_type, int> variables, called;
+      std::map<string_type, int> called;
       if (text_.find('&') != text_.npos) called["_and"] = -1;
       if (text_.find('|') != text_.npos) called["_or"] = -1;
-      detail::for_each_name(text_, [&](string_type name, int position, bool is_called) {
-        (is_called ? called : variables).try_emplace(std::move(name), position);
+      valmap_type constants;
+      std::map<string_type, std::size_t> indices;
+      std::vector<int> callbacks;
+      string_type signature;
+      // They keep the order of the text, in which muParser calls the factory.
+      inputs_.clear();
+      detail::for_each_name(text_, [&](const string_type &name, int position, bool is_called) {
+        if (is_called) {
+          called.try_emplace(name, position);
+          if (functions_.count(name)) callbacks.push_back(position);
+        } else if (const auto constant = constants_.find(name); constant != constants_.end()) {
+          constants.insert(*constant);
+        } else if (const auto [index, is_new] = indices.try_emplace(name, inputs_.size()); is_new) {
+          (signature += inputs_.empty() ? "" : ",") += name;
+          inputs_.push_back({name, position, position});
+        } else {
+          inputs_[index->second].last_position = position;
+        }
       });
       add_functions(called, options);
-      string_type signature;
-      inputs_.clear();
-      for (const auto &[name, position] : variables) {
-        if (const auto constant = constants_.find(name); constant != constants_.end()) {
-          options.constant(name, constant->second);
-        } else {
-          (signature += inputs_.empty() ? "" : ",") += name;
-          inputs_.push_back({name, position});
-        }
-      }
+      for (const auto &[name, value] : constants) options.constant(name, value);
       formula_ = detail::Formula(hotexpr::Program(text_, signature, options));
+      watch_variables_after(callbacks);
     });
+  }
+
+  /// `callbacks` has the position of each call of a host's function.
+  void watch_variables_after(const std::vector<int> &callbacks) const {
+    std::size_t first = detail::first_end_of_call(text_, callbacks);
+    if (functions_.count("_and")) first = std::min(first, text_.find('&'));
+    if (functions_.count("_or")) first = std::min(first, text_.find('|'));
+    for (std::size_t at = 0; at < inputs_.size(); at++) {
+      const auto &[name, position, last_position] = inputs_[at];
+      if (static_cast<std::size_t>(last_position) > first) formula_.watched.push_back({at, name, last_position});
+    }
   }
 
   void add_functions(const std::map<string_type, int> &called, hotexpr::Options &options) const {
@@ -190,10 +209,10 @@ private:
     for (std::size_t at = 0; at < inputs_.size(); at++) {
       const Input &input = inputs_[at];
       formula_.sources[at] = address_of(input.name);
-      if (!formula_.sources[at] && (!undefined || input.position < undefined->position)) undefined = &input;
+      if (!formula_.sources[at] && !undefined) undefined = &input;
     }
     if (undefined) {
-      const auto &[name, position] = *undefined;
+      const auto &[name, position, last_position] = *undefined;
       throw ParserError::Found(ecUNASSIGNABLE_TOKEN, "undefined variable '" + name + "' at position " + std::to_string(position),
                                name, position, text_);
     }

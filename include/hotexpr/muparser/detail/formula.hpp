@@ -1,7 +1,10 @@
 // A compiled formula that reads its variables through pointers.
 #pragma once
 
+#include <cstring>
+
 #include "../../function.hpp"
+#include "../muParserError.h"
 
 namespace mu::detail {
 
@@ -17,6 +20,13 @@ public:
 
   /// Where each input lies.
   std::vector<const double *> sources;
+  struct Watched {
+    std::size_t input;
+    std::string name;
+    int position;
+  };
+  /// The inputs that muParser reads after a callback. We read all first, so none may change meanwhile.
+  std::vector<Watched> watched;
   /// The outputs of the last call of `evaluate`.
   std::vector<double> results;
 
@@ -61,9 +71,21 @@ private:
 
   void evaluate_at(std::size_t at) {
     for (std::size_t input = 0; input < sources.size(); input++) point_[input] = sources[input][at];
-    if (function_) return function_.call(point_, results);
-    hotexpr::detail::check(hx_eval, program_.handle(), point_.data(), point_.size(), nullptr,
-                           std::size_t{0}, results.data(), results.size());
+    if (function_) {
+      function_.call(point_, results);
+    } else {
+      hotexpr::detail::check(hx_eval, program_.handle(), point_.data(), point_.size(), nullptr,
+                             std::size_t{0}, results.data(), results.size());
+    }
+    refuse_changes(point_.data(), at);
+  }
+
+  void refuse_changes(const double *point, std::size_t at) const {
+    for (const auto &[input, name, position] : watched) {
+      if (std::memcmp(&point[input], &sources[input][at], sizeof(double)) != 0)
+        throw ParserError::Found(ecGENERIC, "a function changed '" + name + "', which the formula uses after a call",
+                                 name, position);
+    }
   }
 
   template <std::size_t... At> static Shortcut with_inputs(std::index_sequence<At...>) {

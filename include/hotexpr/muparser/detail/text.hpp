@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
+#include <vector>
 
 #include "../../error.hpp"
 #include "../muParserError.h"
@@ -46,6 +47,20 @@ template <class Visit> void for_each_name(const std::string &text, Visit visit) 
       at++;
     }
   }
+}
+
+/// The first bracket that closes one of the calls whose names start at `calls`, or `npos`.
+inline std::size_t first_end_of_call(const std::string &text, const std::vector<int> &calls) {
+  if (calls.empty()) return text.npos;
+  auto next = calls.begin();
+  int depth = 0;
+  for (auto at = static_cast<std::size_t>(*next); at < text.size(); at++) {
+    // A call within another ends before it.
+    if (next != calls.end() && at == static_cast<std::size_t>(*next)) depth = 0, ++next;
+    if (text[at] == '(') depth++;
+    if (text[at] == ')' && --depth == 0) return at;
+  }
+  return text.npos;
 }
 
 inline EErrorCodes code_of_syntax_error(const hotexpr::Error &error, const std::string &text) {
