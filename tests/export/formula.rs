@@ -37,6 +37,7 @@ fn round_trips() {
     ];
     parts.iter().flatten().for_each(check);
     check(&Case::new("a = x*y; b = a + 1; c = a", "x, y -> b, a, c", 0.0));
+    check(&Case::new("a = x < y; b = x or y; a^b + pow(!x, y > 0)", "x, y", 0.0));
     check(&Case::new("1e-320*x; 1.7976931348623157e308*x; 1e-999 + x", "x", 0.0));
 }
 
@@ -62,6 +63,7 @@ fn has_the_fewest_brackets_and_names_shared_work() {
         ("(x*y)/(z*x)", "x*y/(z*x)"),
         ("-(x^2) + (-x)^2", "-x^2 + (-x)^2"),
         ("x^(y^z) + (x^y)^(-z)", "x^y^z + (x^y)^-z"),
+        ("a = x < y; b = not z; a^b + 2^(y > 0)", "(x < y)**!z + 2^(y > 0)"),
         ("(x < y) == (not z)", "(x < y) == !z"),
         ("(x and y) or (z and (x or y))", "x && y || z && (x || y)"),
         ("if(if(x, y, z), if(y, 1, 2), if(z, 3, 4))", "(x ? y : z) ? y ? 1 : 2 : z ? 3 : 4"),

@@ -119,3 +119,10 @@ fn a_failure_at_run_time_quotes_the_shader() {
     let place = program.eval_checked(&[-1.0], &[], &mut [0.0]).unwrap_err().place().unwrap();
     assert_eq!((place.line, place.column, place.length), (3, 10, 3));
 }
+
+#[test]
+fn a_division_by_zero_shows_its_integers() {
+    let program = compile("float(int(x)/(int(x) - 1))", "x").unwrap();
+    let error = program.eval_checked(&[1.0], &[], &mut [0.0]).unwrap_err();
+    assert!(error.message().contains("1 / 0"), "{error}");
+}

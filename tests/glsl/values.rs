@@ -110,6 +110,20 @@ fn float_has_small_integers_exactly_and_no_large_ones() {
 }
 
 #[test]
+fn a_float_counter_takes_the_turns_of_its_precision() {
+    let text = "float f(float x) { for (float i = 0.; i < 1.; i += .1) x += 1.; return x; }\nf(x)";
+    let mut found = [0.0_f32];
+    compile(text, "x").unwrap().eval(&[0.0], &[], &mut found).unwrap();
+    assert_eq!((found[0], outputs(compile(text, "x"), &[0.0], &[])[0]), (10.0, 11.0));
+    // A loop that depends on no input runs in double.
+    compile(&text.replace("\nf(x)", "\nf(0.) + x"), "x")
+        .unwrap()
+        .eval(&[0.0], &[], &mut found)
+        .unwrap();
+    assert_eq!(found[0], 11.0);
+}
+
+#[test]
 fn what_glsl_leaves_open() {
     let text = "float g; float f(float x) { vec2 v; if (x > 0.) return v.y + g; }\nf(x)\nf(-x)
         vec3(1)[int(x) + 2]; 1./float(int(-x/2.))";

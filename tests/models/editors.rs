@@ -130,3 +130,25 @@ fn the_catalog_has_the_functions_of_the_options() {
     assert_eq!(listed("sin"), ["(x1, ...) Defined by the host."]);
     assert_eq!(listed("rint"), ["(x) Defined by the dialect 'muparser'."]);
 }
+
+#[test]
+fn a_dialect_without_arrays_lists_what_takes_numbers() {
+    for dialect in [Dialect::Muparser, Dialect::Fparser] {
+        let mut options = Options::default();
+        options.dialect = dialect;
+        let entries = catalog(&options);
+        for entry in &entries {
+            let arguments = entry.arguments.replace(", ...", "");
+            let program =
+                Program::compile_with(&format!("{}({arguments})", entry.name), None, &options);
+            let program = program.or_else(|_| {
+                let constants = Vec::from_iter(arguments.split(',').map(|_| "2")).join(", ");
+                Program::compile_with(&format!("{}({constants})", entry.name), None, &options)
+            });
+            assert_eq!(program.map(|it| it.outputs().len()).ok(), Some(1), "{entry:?}");
+        }
+        for name in ["sum", "diff", "hash", "smooth_min"] {
+            assert!(entries.iter().any(|it| it.name == name), "{name}");
+        }
+    }
+}

@@ -235,3 +235,23 @@ fn a_variable_with_a_bessel_functions_name_is_not_called() {
         hotexpr::Program::compile(&slope.export("formula", "").unwrap(), Some("x; k1")).is_ok()
     );
 }
+
+#[test]
+fn an_exclusive_or_is_no_power() {
+    for (source, column) in [
+        ("(x > 0) ^ (y > 0)", 9),
+        ("(x > 0)^(y > 0)^(x < y)", 16),
+        ("Eq(x, 0) ^ ((x > 0) & (y > 0))", 10),
+        ("2*if((!x)^!y, 1, 2)", 10),
+        ("{ a = (x or y)^Ne(x, y); a }", 15),
+    ] {
+        assert_refused(source, Syntax, [1, column], "(x > 0) != (y > 0)");
+    }
+    let powers = "(x > 1)**(y > 1); pow(x > 1, y > 0); (x > 0)^2; 2^(y > 0); (x > 1)^(y > 1) + 0";
+    assert_refused(powers, Syntax, [1, 67], "'**'");
+    assert_eq!(values(&powers.replace(")^(", ")^abs(")), [1.0, 0.0, 1.0, 2.0, 1.0]);
+    assert_eq!(values("a = x > 1; b = y > 1; a^b; (x > 0)^y > 0"), [1.0, 1.0]);
+    let mut options = Options::default();
+    options.dialect = hotexpr::Dialect::Muparser;
+    assert!(Program::compile_with("(x > 0)^(y > 0)", None, &options).is_ok());
+}

@@ -18,6 +18,7 @@ fn a_name_has_the_meaning_of_its_library() {
         ("Piecewise((1, x < 0)); piecewise(x < 0, 1, x < 3, 2, 3)", &[f64::NAN, 2.]),
         ("Piecewise((require(x < 0, 1, 'no'), x < 0), (2, True))", &[2.]),
         ("merge(1, 2, x > 0); DSIGN(x, -1); mpmath.mpf((1, 5, -1, 3))", &[1., -2.5, -2.5]),
+        ("Rational(1, 4)*x; x^Rational(2, 1); Integer(x)", &[0.625, 6.25, 2.]),
         ("-x.^2; 5./x; [x, 1].*[2, 3]; (x.^2).^-1", &[-6.25, 2., 5., 3., 0.16]),
         ("besselj(2, x) - jn(2, x); besselk(-1, x) - k1(x); BesselI(0, x) - i0(x)", &[0.; 3]),
     ];
@@ -65,7 +66,21 @@ fn hints_fit_the_text() {
             ("E^x", UndefinedVariable, 1, "write e"),
             ("sqrt(1,5)", WrongArity, 1, "decimal point"),
             ("ArcTan(x, y)", WrongArity, 1, "disagree on the order"),
-            ("np.max(x, y)", WrongArity, 1, "write np.max(u)"),
+            ("np.max(x, y)", WrongArity, 1, "write np.maximum(a, b)"),
+            ("numpy.amin(x, y)", WrongArity, 1, "write np.minimum(a, b)"),
+            ("norm([x, y], 1)", WrongArity, 1, "sum(abs(u)^p)^(1/p)"),
+            ("np.linalg.norm([x, y], 1)", WrongArity, 1, "sum(abs(u)^p)^(1/p)"),
+            ("diff(x^3, x, 2)", WrongArity, 1, "diff(diff(f, x), x)"),
+            ("floor(x, 2)", WrongArity, 1, "only if the other arguments change nothing"),
+            ("sort([x, y], 2)", WrongArity, 1, "only if the other arguments change nothing"),
+            ("(double)x/2", Syntax, 9, "leave out the cast"),
+            ("2*(int)(x)", Syntax, 8, "trunc(x)"),
+            ("(unsigned int)x", Syntax, 11, "trunc(x)"),
+            ("arg(x)", FunctionNotFound, 1, "atan2(0, x)"),
+            ("np.angle(x)", FunctionNotFound, 1, "atan2(0, x)"),
+            ("im(x)", FunctionNotFound, 1, "complex formula"),
+            ("max(x, [], 2)", TypeMismatch, 1, "[max(row) for row in A]"),
+            ("1 + min([x, y], [], 2)", TypeMismatch, 5, "[min(row) for row in A]"),
             ("piecewise(x < 0, y)", WrongArity, 1, "otherwise"),
             ("np.sum(q)", TypeMismatch, 1, "one axis at a time"),
             ("besselj(1/2, x)", UnsupportedOperation, 1, "whole orders"),
@@ -85,6 +100,7 @@ fn hints_fit_the_text() {
         ("sinhc(x)", "did you mean"),
         ("j2(x)", "did you mean"),
         ("cis(x)", "did you mean"),
+        ("genfact(x, y)", "a*b"),
     ] {
         let report = refusal(source, "x, y", &Options::default()).report();
         assert!(!report.contains(misfit), "{report}");

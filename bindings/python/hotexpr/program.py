@@ -1,6 +1,7 @@
 """A compiled formula."""
 
 import ctypes
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -154,16 +155,17 @@ def constant(source: str) -> float:
     return float(make(_c.hx_constant, c_text(source)))
 
 
-# The first release's pickles call these two. There, a bare name after "->" could be an array.
+# The first release's pickles call these two. There, a bare name after "->" could be an array,
+# and "^" could join two conditions.
 def compile(source: str, signature: str | None = None, options: Options | None = None) -> Program:
-    return _with_any_shapes("compile", source, signature, options)
+    return _as_first_released("compile", source, signature, options)
 
 
 def _compile_parts(source: str, signature: str | None, options: Options | None) -> Program:
-    return _with_any_shapes("_compile_parts", source, signature, options)
+    return _as_first_released("_compile_parts", source, signature, options)
 
 
-def _with_any_shapes(
+def _as_first_released(
     name: str, source: str, signature: str | None, options: Options | None
 ) -> Program:
     from . import compiling  # which imports this module
@@ -172,6 +174,9 @@ def _with_any_shapes(
     try:
         return function(source, signature, options)
     except Error as error:
+        starred = re.sub(r"(\)\s*)\^", r"\1**", source)
+        if "between two conditions" in error.message and starred != source:
+            return _as_first_released(name, starred, signature, options)
         text = "\n".join(line.partition("#")[0] for line in (signature or "").splitlines())
         variables, arrow, outputs = text.rpartition("->")
         if error.status != Status.TYPE_MISMATCH or not arrow:

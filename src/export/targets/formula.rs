@@ -76,6 +76,8 @@ impl Notation for Formula {
     ];
     const CALL: [&'static str; 2] = ["(", ")"];
     const LOOPS_ARE_VALUES: bool = true;
+    const POWER_OF_CONDITIONS: Option<Spelling> =
+        Some(("$0**$1", Precedence::Power, &[Precedence::Atom, Precedence::Prefix]));
 
     fn function(&self, name: &str) -> String {
         name.into()

@@ -13,6 +13,7 @@ use super::terms::{
     Fragment, Key, Precedence, Spelling, Template, TermId, Terms, operand_list, spell,
 };
 use crate::base::error::Result;
+use crate::front::syntax::is_comparing_call;
 use crate::graph::{Constant, Data, Graph, HostArray, Nesting, NodeId, Op, Operator};
 use arrays::{Index, Read, find_reads};
 use loops::Passes;
@@ -26,6 +27,8 @@ pub(super) trait Notation: Copy {
     const CALL: [&str; 2];
     /// Whether a loop gives its variables as an array. If not, they keep their values after it.
     const LOOPS_ARE_VALUES: bool;
+    /// For a power of one condition to another, if the usual sign will not do there.
+    const POWER_OF_CONDITIONS: Option<Spelling> = None;
 
     fn function(&self, name: &str) -> String;
     fn number(&self, digits: String) -> Template;
@@ -133,6 +136,12 @@ impl<'a, N: Notation> Copier<'a, N> {
             {
                 self.function("exp", &operands[1..])
             }
+            Op::Operator(Operator::Pow)
+                if let Some(spelling) = N::POWER_OF_CONDITIONS
+                    && graph.operands(node).iter().all(|&it| self.reads_as_condition(it)) =>
+            {
+                self.terms.add(Key::Function("**", 2), operands, || Template::new(spelling))
+            }
             Op::Operator(operator) => self.operator(operator, operands),
             Op::Call(builtin) if builtin.is_lazy => {
                 let call = || Self::call(notation.function(builtin.name()), operands.len(), "");
@@ -167,6 +176,15 @@ impl<'a, N: Notation> Copier<'a, N> {
                 let always = self.operator(Operator::Or, &tests);
                 self.require(0, "always holds", &[always, operands[1]])
             }
+        }
+    }
+
+    fn reads_as_condition(&self, id: NodeId) -> bool {
+        match self.graph.node(id).op {
+            Op::Operator(operator) => operator.is_condition(),
+            Op::Result(_) => matches!(&self.graph.node(self.graph.operands_of(id)[0]).op,
+                Op::Host(function, _) if is_comparing_call(&function.name)),
+            _ => false,
         }
     }
 

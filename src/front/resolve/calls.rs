@@ -178,15 +178,20 @@ fn wrong_arity(name: &str, got: usize, rest: &str) -> Option<Error> {
     };
     let expected = list(&|params| params.split(',').count().to_string());
     let calls = list(&|params| format!("{name}({})", params.replace('*', "")));
-    let hint = match foreign::advice(name, got) {
-        _ if forms.is_empty() => return None,
-        _ if got > forms[0].split(',').count() && has_decimal_comma(rest) => {
-            let advice = foreign::advice(name, got).unwrap_or(format!("write {calls}"));
-            format!("{advice}; a decimal point is '.', not ','")
-        }
-        advice => advice.unwrap_or(format!("write {calls}")),
-    };
+    let most = forms.iter().map(|params| params.split(',').count()).max()?;
+    let mut hint = how_to_call(name, &calls, got, most);
+    if got > forms[0].split(',').count() && has_decimal_comma(rest) {
+        hint += "; a decimal point is '.', not ','";
+    }
     Some(arity_error(name, &expected, got).with_hint(hint))
+}
+
+/// The hint for a built-in that was given `got` arguments. `calls` shows its forms.
+#[cold]
+pub(super) fn how_to_call(name: &str, calls: &str, got: usize, most: usize) -> String {
+    // Elsewhere one more argument is an axis, an order or a count of digits.
+    let warning = if got > most { ", but only if the other arguments change nothing" } else { "" };
+    foreign::advice(name, got).unwrap_or(format!("write {calls}{warning}"))
 }
 
 /// Whether the brackets that `rest` starts with have a comma of their own between two digits.
@@ -233,9 +238,12 @@ fn not_found(
     } else if let Some(meant) = closest(&lower_case, functions) {
         suggest(&lower_case, meant)
     } else if count != 1 {
-        format!("nothing defines it: write a definition, as in {shown}(a, b) = a*b")
+        format!("nothing defines it: write a definition, as in {shown}(a, b) = ...")
     } else {
-        format!("nothing defines it; to multiply a variable, write {shown}*(...)")
+        format!(
+            "nothing defines it: write a definition, as in {shown}(a) = ...; to multiply a \
+             variable, write {shown}*(...)"
+        )
     };
     no_function(name).with_hint(hint)
 }

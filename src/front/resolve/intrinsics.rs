@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::calls::{Callee, check_arity};
+use super::calls::{Callee, check_arity, how_to_call};
 use super::derivatives::{diff, grad};
 use super::emit::{Datum, Emitter};
 use super::procedural::{fbm, of_keys, weighted_choice};
@@ -99,9 +99,19 @@ impl Intrinsic {
         self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
     }
 
+    /// Its arguments where there are only numbers, unless it needs an array or a text, or gives one.
+    pub fn params_as_numbers(&self) -> Option<&'static str> {
+        match self.body {
+            IntrinsicBody::Reducer(_) => Some("a, ..."),
+            _ => ["diff", "hash", "randn", "fbm"].contains(&self.names[0]).then_some(self.params),
+        }
+    }
+
     /// What a call of it as `name` means, if it takes `count` arguments.
     pub fn callee<'a>(&'static self, name: &str, count: usize) -> Result<Callee<'a>> {
-        check_arity(name, &self.arity, count, || format!("write {name}({})", self.params))?;
+        check_arity(name, &self.arity, count, || {
+            how_to_call(name, &format!("{name}({})", self.params), count, *self.arity.end())
+        })?;
         Ok(Callee::Intrinsic(self))
     }
 

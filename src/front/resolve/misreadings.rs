@@ -2,8 +2,10 @@
 
 use super::emit::{Datum, Emitter};
 use super::expand::Expander;
+use super::scope::NameScope;
 use super::{calls, foreign};
-use crate::base::error::{Result, Span, Status, shorten};
+use crate::base::error::{Error, Result, Span, Status, shorten};
+use crate::front::syntax::StackEffect::{Array, Call, Number};
 use crate::graph::Op;
 
 /// The most coordinates that noise takes, and that a hint writes out.
@@ -86,4 +88,26 @@ pub(super) fn refuse_point(
         listed.join(", ")
     );
     Err(emit.wrong_type(&format!("number for '{name}'"), &format!("array of {}", point.len), &hint))
+}
+
+/// What to report for a formula that fails and has MATLAB's `max(A, [], 2)`. Here that is an empty
+/// array, which shows only as another fault.
+#[cold]
+pub(super) fn matlab_dimension(scope: &NameScope) -> Option<Error> {
+    scope.script.steps.windows(3).find_map(|steps| {
+        let call = steps[2];
+        let [Array(0), Number(_), Call { arguments: 3, .. }] = [0, 1, 2].map(|at| steps[at].action)
+        else {
+            return None;
+        };
+        let name = call.span.of(&scope.text);
+        (matches!(name, "min" | "max") && scope.function(name).is_none()).then(|| {
+            let message = format!("'{name}' takes no dimension, and '[]' is an empty array");
+            let hint = format!(
+                "write {name}(A) for a vector or for MATLAB's {name}(A, [], 1), and \
+                 [{name}(row) for row in A] for {name}(A, [], 2)"
+            );
+            Error::new(Status::TypeMismatch, message).at(call.span, &scope.text).with_hint(hint)
+        })
+    })
 }

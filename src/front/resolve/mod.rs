@@ -84,8 +84,8 @@ fn resolve_parsed(source: &str, signature: Option<&str>, options: &Options) -> R
     let declared = declared.unwrap_or_default();
     let module_cache = ModuleCache::default();
     let mut expander = Expander::new(&scope, options, &module_cache);
-    expander.run()?;
-    let mut outputs = outputs::select(&scope, &declared, &mut expander)?;
+    let outputs = expander.run().and_then(|()| outputs::select(&scope, &declared, &mut expander));
+    let mut outputs = outputs.map_err(|it| misreadings::matlab_dimension(&scope).unwrap_or(it))?;
     let gates = if options.spares_branches { Gates::default() } else { expander.gates };
     let builder = tidy::tidy(expander.emit, &gates, &mut outputs)?;
     let mut graph = builder.finish(scope.inputs, scope.params, outputs);

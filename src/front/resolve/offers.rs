@@ -31,10 +31,13 @@ fn numbered(arity: &RangeInclusive<usize>) -> String {
     Vec::from_iter((1..=least).map(|at| format!("x{at}")).chain(more)).join(", ")
 }
 
-/// The parameters of `name` in one of the library's own modules, where its definition starts a line.
+/// The line that starts the definition of `name` in one of the library's own modules, after its `(`.
+fn definition<'a>(module: &'a str, name: &str) -> &'a str {
+    module.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('(')).unwrap_or_default()
+}
+
 fn parameters(module: &str, name: &str) -> String {
-    let rest = module.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('('));
-    rest.and_then(|rest| rest.split(')').next()).unwrap_or_default().into()
+    definition(module, name).split(')').next().unwrap_or_default().into()
 }
 
 /// In the order in which a call looks for them.
@@ -81,13 +84,19 @@ pub(crate) fn offered(options: &Options) -> Vec<Offer<'_>> {
             offer(name, arguments.clone(), Origin::BuiltIn(entry.name()));
         }
     }
+    let has_arrays = options.dialect == Dialect::Hotexpr;
     for entry in INTRINSICS {
+        let params = if has_arrays { Some(entry.params) } else { entry.params_as_numbers() };
+        let Some(params) = params else { continue };
         for name in entry.names {
-            offer(name, entry.params.into(), Origin::BuiltIn(entry.names[0]));
+            offer(name, params.into(), Origin::BuiltIn(entry.names[0]));
         }
     }
     for (name, index) in modules::functions() {
-        offer(name, parameters(modules::MODULES[index].1, name), Origin::BuiltIn(name));
+        let module = modules::MODULES[index].1;
+        if has_arrays || !modules::takes_arrays(definition(module, name)) {
+            offer(name, parameters(module, name), Origin::BuiltIn(name));
+        }
     }
     offers
 }

@@ -110,6 +110,23 @@ pub(super) fn word(word: &str) -> Option<&'static str> {
     })
 }
 
+/// Whether SymPy prints a comparison as a call of this name.
+pub(crate) fn is_comparing_call(name: &str) -> bool {
+    matches!(name, "Eq" | "Ne")
+}
+
+/// The hint for C's cast to a type whose name ends with `word`.
+pub(super) fn cast(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "double" | "float" => "every number is a float already: leave out the cast",
+        "int" | "long" | "short" | "unsigned" | "size_t" | "int32_t" | "int64_t" => {
+            "write trunc(x) for (int)x, and trunc(a/b) for C's division of whole numbers"
+        }
+        "bool" => "write (x != 0) for (bool)x",
+        _ => return None,
+    })
+}
+
 /// The hint for a name that touches the number before it, unless it reads as a product.
 pub(super) fn number_suffix(number: &str, suffix: &str) -> Option<&'static str> {
     Some(match (number, suffix.to_ascii_lowercase().as_bytes()) {

@@ -25,6 +25,7 @@ use crate::graph::Operator;
 
 pub(crate) use blocks::no_value;
 pub(crate) use characters::narrow_form;
+pub(crate) use foreign::is_comparing_call;
 pub(crate) use lexer::{Lexer, Token, TokenKind, number_value};
 pub(crate) use libraries::split_library;
 pub(crate) use names::{Interner, Name, Symbol};

@@ -2,7 +2,7 @@
 
 use super::blocks::{Body, Header, OpenBlock};
 use super::fixed_form::refuse_marks;
-use super::foreign;
+use super::foreign::{self, is_comparing_call};
 use super::lexer::{Lexer, Token, TokenKind};
 use super::locals::Binder;
 use super::simple_statements::Part;
@@ -47,6 +47,8 @@ impl Level {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Pending {
     Operator(Operator, Level),
+    /// A `^` after a condition.
+    PowerOfCondition,
     Remainder,
     Product,
     Spread,
@@ -93,6 +95,8 @@ pub(super) struct Parser<'a, 'n> {
     /// How many operations the steps so far will make, at the least.
     pub operations: usize,
     pub max_operations: usize,
+    /// The first `^` between two conditions, which its statement's end refuses.
+    pub exclusive_or: Option<Span>,
 }
 
 /// Parses a formula, whose length must fit in a `u32`.
@@ -129,6 +133,7 @@ fn statements<'a>(
         depth: 0,
         operations: 0,
         max_operations,
+        exclusive_or: None,
     };
     loop {
         match parser.lexer.current.kind {
@@ -378,7 +383,7 @@ impl Parser<'_, '_> {
     fn refuse_dotted_powers(&self) -> Result<()> {
         let is_dotted = |sign: Span| sign.of(self.lexer.text).starts_with('.');
         match self.pending.iter().rev().find(|it| it.0.level() != Some(Level::Prefix)) {
-            Some(&(Pending::Operator(_, Level::Power), first))
+            Some(&(Pending::Operator(_, Level::Power) | Pending::PowerOfCondition, first))
                 if is_dotted(first) || is_dotted(self.lexer.current.span) =>
             {
                 let hint = "write (a.^b).^c as in MATLAB, or a.^(b.^c) as in Julia";
@@ -429,8 +434,20 @@ impl Parser<'_, '_> {
         {
             return Err(error);
         }
-        self.begin(operator);
+        let may_be_xor = operator.level() == Some(Level::Power)
+            && self.lexer.spelling(self.lexer.current) == "^"
+            && self.ends_with_condition();
+        self.begin(if may_be_xor { Pending::PowerOfCondition } else { operator });
         Ok(())
+    }
+
+    /// Whether the last whole value is written as a comparison or as logic.
+    fn ends_with_condition(&self) -> bool {
+        self.script.steps.last().is_some_and(|step| match step.action {
+            StackEffect::Operator(operator) => operator.is_condition(),
+            StackEffect::Call { .. } => is_comparing_call(step.span.of(self.lexer.text)),
+            _ => false,
+        })
     }
 
     /// Emits the pending operators that bind at least as tightly as `level`.
@@ -438,6 +455,12 @@ impl Parser<'_, '_> {
         while let Some((pending, span)) = self.pending.pop_if(|top| top.0.level() >= Some(level)) {
             let action = match pending {
                 Pending::Operator(operator, _) => StackEffect::Operator(operator),
+                Pending::PowerOfCondition => {
+                    if self.ends_with_condition() {
+                        self.exclusive_or.get_or_insert(span);
+                    }
+                    StackEffect::Operator(Operator::Pow)
+                }
                 Pending::Product => StackEffect::Product,
                 Pending::Spread => StackEffect::Spread,
                 _ => StackEffect::Remainder,
@@ -491,6 +514,7 @@ impl Pending {
     fn level(self) -> Option<Level> {
         match self {
             Self::Operator(_, level) => Some(level),
+            Self::PowerOfCondition => Some(Level::Power),
             Self::Remainder | Self::Product => Some(Level::Product),
             Self::Spread => Some(Level::Choice),
             _ => None,

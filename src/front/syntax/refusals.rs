@@ -183,6 +183,14 @@ impl Lexer<'_> {
             {
                 Some("write polygamma(n, x) for Maxima's psi[n](x)")
             }
+            (Close, _) if let Some(hint) = self.word_in_brackets().and_then(foreign::cast) => {
+                Some(hint)
+            }
+            (Name, Name)
+                if self.next.kind == Close && matches!(before, "unsigned" | "signed" | "long") =>
+            {
+                foreign::cast(here)
+            }
             _ => foreign::word(before).or_else(|| foreign::word(here)),
         };
         if let Some(hint) = known {
@@ -208,6 +216,12 @@ impl Lexer<'_> {
         } else {
             format!("to multiply, write '*', as in '{before}*{here}'")
         }
+    }
+
+    /// What the previous token closes, as in `(double)`, unless that is a call's argument.
+    fn word_in_brackets(&self) -> Option<&str> {
+        let (before, inside) = self.text[..self.previous.span.start as usize].rsplit_once('(')?;
+        (!before.ends_with(char::is_alphanumeric)).then(|| inside.trim())
     }
 
     /// Whether the previous token ends the likes of `sin^2`.

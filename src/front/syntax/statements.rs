@@ -56,6 +56,13 @@ impl Parser<'_, '_> {
             };
         }
         self.end_statement(target.is_some())?;
+        if let Some(sign) = self.exclusive_or {
+            let message =
+                "'^' between two conditions is an exclusive or elsewhere, but a power here";
+            let hint = "for an exclusive or, write '!=', as in (x > 0) != (y > 0), with brackets \
+                        around each pair; for a power, write '**'";
+            return Err(self.lexer.refuse(sign, message, hint));
+        }
         let end_step = self.script.steps.len() as u32;
         let statement = Statement { target, params, first_token, first_step, end_step };
         self.script.statements.push(statement);

@@ -28,6 +28,11 @@ def test_the_first_release(stored_again):
     assert repr(programs["plain"]) == "hotexpr.compile('x^2')"
 
 
+def test_the_first_release_had_powers_of_conditions():
+    stored = b"chotexpr.program\ncompile\n(Vd = [(x > 1) ^ (x > 2), (x)^2]\nVx -> d\ntR."
+    assert tuple(pickle.loads(stored)(0.5)) == (1, 0.25)
+
+
 @pytest.mark.parametrize("compile", [hotexpr.compile, hotexpr.compile_complex])
 def test_new_text_must_say_that_an_output_is_an_array(compile):
     with pytest.raises(hotexpr.Error, match=r"du\[2\]"):

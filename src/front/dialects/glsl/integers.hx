@@ -11,8 +11,8 @@ __exact(n, a, b) = __is_small(a) and __is_small(b) ? n + 0 : __large(n + 0)
 # A product may have more bits than a double, so a large one is made from the halves of b.
 __times(a, b) = __is_small(a*b) ? a*b : __large(fmod(a*trunc(b/2^16), 2^16)*2^16 + a*fmod(b, 2^16))
 
-# The half keeps a whole quotient whole under fast_math.
-__quotient(a, b) = __exact(trunc((a + sign(a)/2)/b), a, b)
+# The half keeps a whole quotient whole under fast_math. A report of a division by 0 shows a as it is.
+__quotient(a, b) = __exact(trunc((a + sign(a)*min(abs(b), 0.5))/b), a, b)
 __remainder(a, b) = __exact(fmod(a, b), a, b)
 __and(a, b) = __exact(bitand(a, b), a, b)
 __or(a, b) = __exact(bitor(a, b), a, b)

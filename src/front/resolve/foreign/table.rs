@@ -246,14 +246,28 @@ pub(super) static ROWS: &[Row] = &[
     row("amin", "u", Near("min(u)")),
     row("amax", "u", Near("max(u)")),
     row("logsumexp", "u", Near("max(u) + log(sum(exp(u - max(u))))")),
+    row("np.min np.amin", "a, b", Advice("its second argument is an axis: write np.minimum(a, b) \
+        for the lesser of two, or min(A) for axis 0")),
+    row("np.max np.amax", "a, b", Advice("its second argument is an axis: write np.maximum(a, b) \
+        for the greater of two, or max(A) for axis 0")),
+    row("norm", "u, p", Advice("only the Euclidean norm is built in: for a vector's p-norm write \
+        sum(abs(u)^p)^(1/p), or max(abs(u)) where p is inf")),
     advice("length", "languages disagree on it: write norm(u) or size(u)"),
     advice("enumerate", "write for i, v in zip(range(size(u)), u)"),
     advice("matrix mat2 mat3 mat4", "a matrix is an array of its rows, as in [[a, b], [c, d]]"),
     advice("np.interp", "write interp(x, knots, values, \"clamp\")"),
     // Others
     advice("real dble double float", "every number is a float already: leave it out"),
+    row("Rational", "a, b", Formula("a/b")),
+    row("Integer", "x", Name("trunc")),
+    advice("re", "only a complex formula has re(z); of a real x, it is x"),
+    advice("im imag aimag", "only a complex formula has im(z); of a real x, it is 0"),
+    advice("conj conjg conjugate", "only a complex formula has conj(z); of a real x, it is x"),
+    advice("arg angle", "only a complex formula has arg(z); of a real x, it is atan2(0, x), and \
+        the angle of a point is atan2(y, x)"),
     advice("cmplx complex", "write a for cmplx(a, 0), and a + b*i in a complex formula"),
     advice("huge", "the largest double is 1.7976931348623157e308; infinity is inf"),
+    row("diff", "f, x, n", Advice("write diff(diff(f, x), x) for the second derivative")),
     advice("derivative", "write diff(f, x)"),
     advice("rand random drand48 uniform", RANDOM),
     advice("perlin snoise simplex", "write noise(x, y, z)"),

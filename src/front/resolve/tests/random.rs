@@ -30,6 +30,11 @@ fn expression(rng: &mut Rng, depth: u32, least: u8) -> (String, String) {
     let &(template, name, power, needs) = rng.choice(FORMS).unwrap();
     let (texts, operands): (Vec<_>, Vec<_>) =
         needs.iter().map(|&need| expression(rng, depth - 1, need)).unzip();
+    let is_condition = |operand: &String| {
+        ["Or(", "And(", "LessEqual(", "NotEqual(", "Not("].iter().any(|it| operand.starts_with(it))
+    };
+    let may_be_xor = name == "Pow" && operands.iter().all(is_condition);
+    let template = if may_be_xor { "@**@" } else { template };
     let text = texts.iter().fold(template.to_owned(), |text, part| text.replacen('@', part, 1));
     let text = if power < least { format!("({text})") } else { text };
     (text, format!("{name}({})", operands.join(", ")))
