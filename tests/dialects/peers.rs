@@ -220,16 +220,16 @@ fn corpus_cases() -> Vec<Case> {
 }
 
 // Some of the corpus is in other languages, which these two refuse.
-#[test]
 #[needs_corpus]
+#[test]
 fn muparser_agrees_on_the_corpus() {
     let cases = corpus_cases();
     let (theirs, ours) = (run(&MUPARSER, &cases), run(&OUR_MUPARSER, &cases));
     assert!(compare(&cases, &theirs, |at| numbers(&ours[at])) > cases.len() * 3 / 4);
 }
 
-#[test]
 #[needs_corpus]
+#[test]
 fn fparser_agrees_on_the_corpus() {
     let cases = corpus_cases();
     let count =
