@@ -57,8 +57,8 @@ private:
         flat_->array_count != array_count)
       return false;
     for (unsigned at = 0; at < 2 * array_count; at++) {
-      const int wanted = flat_->lengths()[at];
-      if (wanted >= 0 && wanted != arrays[at / 2].lengths[at % 2]) return false;
+      const int wanted = flat_->lengths()[at], given = arrays[at / 2].lengths[at % 2];
+      if (given < 0 || (wanted >= 0 && wanted != given)) return false;
     }
     return true;
   }

@@ -190,6 +190,11 @@ void refuses_misuse() {
 #ifndef CUDA
   REFUSED("outside its buffer", call({x.memory, {10}, {8}, 8}, y));
   REFUSED("outside its buffer", call({x.memory, {10}, {-8}}, y));
+  Mirrored<double> whole(1024);
+  const cl_buffer_region region{4096, 4096};
+  const cl_mem part = clCreateSubBuffer(static_cast<cl_mem>(whole.memory), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr);
+  REFUSED("overlaps input 1", call({whole.memory, {512}, {8}, 8}, {part, 512}));
+  release(part);
   REFUSED("need a queue", evaluate_on_device<double>(f, nullptr, {x}, {y}));
 #endif
 }

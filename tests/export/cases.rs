@@ -49,6 +49,7 @@ const EXACT: &[&str] = &[
     "diff(x*sqrt(x), x); diff(2/(1 + 3/x), x); diff(diff(abs(x)^2*y, x), x)",
     "r = norm([x, x]); diff(r, x); diff(diff((1 + r)/(1 + r + r*r), x), x)",
     "choose(x, [y, z, 3]); choose(floor(abs(y)), [k^2/7 - 1 for k in range(40)])",
+    "interp(x, [0, 1, 2], [1, nan, 2], 'clamp'); choose(abs(y), [1, 2, 3, 4, 5, 6, 7, -inf, 9, inf])",
     "u = [-inf, nan, inf, -0, 1e-30]; choose(x + 1, [u[k % 5] for k in range(50)]) + y",
 ];
 

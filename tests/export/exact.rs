@@ -51,7 +51,7 @@ fn with_gcc() {
 #[ignore = "slow, and needs Clang"]
 fn with_compilers_that_would_fuse() {
     let cases = suite();
-    for compiler in ["gcc", "gcc -ffast-math", "clang-19", "g++ -x c++"] {
+    for compiler in ["gcc", "clang-19 -fno-honor-nans"] {
         check("eager", &cases, &format!("{compiler} {EAGER_FLAGS}"));
     }
 }
@@ -67,15 +67,22 @@ fn on_the_corpus() {
     }
 }
 
-/// Under these, Clang or the x87 would silently give other values.
+/// Under these, it would silently give other values.
 #[test]
 #[cfg(target_arch = "x86_64")]
 #[ignore = "needs Clang"]
 fn settings_that_would_change_values_stop_the_build() {
     let (folder, exact) = (Folder::new("exact_settings"), options(&[("math", "exact")]));
     folder.write("f.c", compile("exp(x)", "x").export_with("c", "f", &exact).unwrap());
-    for compiler in ["clang-19 -ffast-math", "gcc -mfpmath=387"] {
-        folder.run(&format!("{compiler} -c f.c 2>&1 | grep 'error.*exact arithmetic'"));
+    for compiler in [
+        "clang-19 -ffast-math",
+        "gcc -ffast-math",
+        "gcc -ffinite-math-only",
+        "gcc -funsafe-math-optimizations",
+        "gcc -fsingle-precision-constant",
+        "gcc -mfpmath=387",
+    ] {
+        folder.run(&format!("{compiler} -c f.c 2>&1 | grep 'error.*exact.arithmetic'"));
     }
 }
 
@@ -123,7 +130,9 @@ fn has_each_form_and_shares_a_file() {
         + &compile("y; x", "x, y").export_with("c", "h", &exact("kernel")).unwrap()
         + "#include <math.h>\nint main(void) { double u[] = {1, 2}, k = 3; f(u, u, &k, 5); h(u, 0, u);\n\
            return !(u[1] == 7 && u[0] == -3 && g(2, 3, 1) == 7); }\n";
-    Folder::new("exact_forms").write("all.c", text).run(&format!("{GCC} all.c -lm && ./a.out"));
+    Folder::new("exact_forms")
+        .write("all.c", text)
+        .run(&format!("{GCC} all.c -lm && ./a.out && g++ -Wall -Werror -x c++ all.c && ./a.out"));
 }
 
 #[test]

@@ -142,14 +142,7 @@ impl<'a> Exported<'a> {
         };
         match self.target {
             "c" => {
-                let text = self.texts.concat();
-                let is_cpp = compiler.starts_with("g++");
-                folder
-                    .write(
-                        "all.c",
-                        if is_cpp { format!("extern \"C\" {{\n{text}}}\n") } else { text },
-                    )
-                    .run(&format!("{compiler} -c all.c"));
+                folder.write("all.c", self.texts.concat()).run(&format!("{compiler} -c all.c"));
                 link("")
             }
             "fortran" => {

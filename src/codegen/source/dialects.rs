@@ -24,27 +24,32 @@ pub(crate) struct SourceDialect {
     pub library: [&'static str; 2],
 }
 
-/// GCC fuses by default and ignores the standard pragma. Clang obeys that, but not under
-/// `-ffast-math`.
+/// GCC fuses by default and ignores the standard pragma. Nothing in a text undoes `-ffast-math`.
 macro_rules! compiler_settings {
     () => {
         r#"#ifndef HX_EXACT
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
 #error "exact arithmetic needs each result rounded to its type: use -mfpmath=sse"
 #endif
-#if defined(__clang__)
-#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
-#error "exact arithmetic cannot be compiled with Clang's -ffast-math or -ffinite-math-only"
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "exact arithmetic cannot be compiled with -ffast-math or its parts"
 #endif
+typedef char hx_exact_arithmetic_needs_double_constants[sizeof 0.1 == 8 ? 1 : -1];
+#if defined(__clang__)
 #define HX_EXACT
+#if defined(__CUDA_ARCH__) || defined(__HIP__) || !(defined(__x86_64__) || defined(__aarch64__))
 #define HX_UNFUSED _Pragma("clang fp contract(off)")
+#else
+#define HX_UNFUSED _Pragma("float_control(precise, on)") _Pragma("clang fp contract(off)")
+#endif
 #define HX_COLD __attribute__((__noinline__))
 #elif defined(__CUDA_ARCH__)
 #define HX_EXACT
 #define HX_UNFUSED
 #define HX_COLD __noinline__
 #elif defined(__GNUC__)
-#define HX_EXACT __attribute__((optimize("no-fast-math", "fp-contract=off")))
+#define HX_EXACT __attribute__((optimize("fp-contract=off")))
 #define HX_UNFUSED
 #define HX_COLD __attribute__((cold))
 #else
@@ -67,15 +72,21 @@ pub(crate) const C: SourceDialect = SourceDialect {
     prefix: "hx_c_",
     preamble: concat!(
         compiler_settings!(),
-        r#"#ifndef «HX_C_LIBRARY|HX_C_F32_LIBRARY»
-#define «HX_C_LIBRARY|HX_C_F32_LIBRARY»
+        r#"#ifndef HX_LIBM
+#if defined(__GNUC__) || defined(__clang__)
+#define HX_LIBM(name) __builtin_##name
+#else
+#define HX_LIBM(name) (name)
 #ifdef __cplusplus
 extern "C" {
 #endif
-{real} fma«|f»({real}, {real}, {real}), sqrt«|f»({real});
-{real} floor«|f»({real}), ceil«|f»({real}), trunc«|f»({real}), rint«|f»({real});
+double (fma)(double, double, double), (sqrt)(double), (floor)(double), (ceil)(double);
+double (trunc)(double), (rint)(double);
+float (fmaf)(float, float, float), (sqrtf)(float), (floorf)(float), (ceilf)(float);
+float (truncf)(float), (rintf)(float);
 #ifdef __cplusplus
 }
+#endif
 #endif
 #endif
 "#
@@ -88,8 +99,8 @@ extern "C" {
     table: "static const ",
     product: "$0*$1",
     quotient: "$0/$1",
-    root: "sqrt«|f»($0)",
-    library: ["", "«|f»"],
+    root: "HX_LIBM(sqrt«|f»)($0)",
+    library: ["HX_LIBM(", "«|f»)"],
 };
 
 /// No setting of the compiler fuses or approximates these intrinsics.
@@ -104,6 +115,7 @@ pub(crate) const CUDA: SourceDialect = SourceDialect {
     product: "__«d|f»mul_rn($0, $1)",
     quotient: "__«d|f»div_rn($0, $1)",
     root: "__«d|f»sqrt_rn($0)",
+    library: ["", "«|f»"],
     ..C
 };
 
@@ -123,7 +135,10 @@ pub(crate) const HIP: SourceDialect = SourceDialect {
 pub(crate) const OPENCL: SourceDialect = SourceDialect {
     prefix: "hx_cl_",
     preamble: "«#pragma OPENCL EXTENSION cl_khr_fp64 : enable|\
-               /* Build this with -cl-fp32-correctly-rounded-divide-sqrt. */»\n",
+               /* Build this with -cl-fp32-correctly-rounded-divide-sqrt. */»
+#if defined(__FAST_RELAXED_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error \"exact arithmetic cannot be built with -cl-fast-relaxed-math or its parts\"
+#endif\n",
     public: "",
     inline: "static inline ",
     cold: "static ",

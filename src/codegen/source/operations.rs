@@ -45,6 +45,18 @@ impl Expression {
         Self { constant: Some(bits), ..Self::atom("", Kind::Number) }
     }
 
+    /// The reciprocal of a constant power of two, if both are normal.
+    pub(super) fn exact_reciprocal(&self, precision: Precision) -> Option<Self> {
+        let number = precision.decode(self.constant?);
+        let least = if precision == Precision::Float {
+            f32::MIN_POSITIVE.into()
+        } else {
+            f64::MIN_POSITIVE
+        };
+        let is_exact = number.to_bits() << 12 == 0 && (least..=1.0 / least).contains(&number.abs());
+        is_exact.then(|| Self::constant(precision.encode(1.0 / number)))
+    }
+
     pub(super) fn as_kind(&self, kind: Kind, precision: Precision) -> Self {
         let text = &self.text;
         match (self.constant, self.kind, kind) {

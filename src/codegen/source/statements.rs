@@ -8,6 +8,7 @@ use std::fmt::Write;
 use super::operations::{Expression, Form, Kind};
 use super::{Places, Unit};
 use crate::lower::{DagNode, DagOp, Field, InterpretedOp as View, LoweredTape, Value};
+use crate::math::Primitive;
 
 /// A longer expression gets a name, even if it is used only once.
 const LONGEST_IN_PLACE: usize = 64;
@@ -181,6 +182,12 @@ impl Writer<'_> {
             }
             (_, View::Input {} | View::Param {} | View::Constant {} | View::Truth {}) => {
                 unreachable!("the leaves came first")
+            }
+            // NVRTC would make this product itself, and let it be fused.
+            (_, View::Primitive(Primitive::Div))
+                if let Some(reciprocal) = given[1].exact_reciprocal(self.unit.precision) =>
+            {
+                Some(self.unit.apply(&self.unit.form(Primitive::Mul), &[given[0], &reciprocal]))
             }
             (_, View::Primitive(primitive)) => {
                 Some(self.unit.apply(&self.unit.form(primitive), &given))

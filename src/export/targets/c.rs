@@ -89,7 +89,7 @@ pub(super) const LIBRARY: &str = "NAN INFINITY MAXFLOAT NULL errno linux unix i3
 pub(super) const WORDS: Words = Words {
     reserved: &[KEYWORDS, LIBRARY],
     variants: &["f", "l"],
-    prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN hx_c_ HX_C_ HX_EXACT HX_UNFUSED HX_COLD",
+    prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN hx_c_ HX_C_ HX_EXACT HX_UNFUSED HX_COLD HX_LIBM",
     any_underscores: true,
     ..PLAIN_WORDS
 };

@@ -35,12 +35,10 @@ pub(super) const CUDA: Language = Language {
         ],
         prefixes: "M_ FP_ HUGE_VAL MATH_ERR SNAN CUDA cuda CLOCK hx_cuda_ HX_CUDA_ hx_hip_ HX_HIP_ \
                    HX_EXACT HX_UNFUSED HX_COLD",
+        functions: "assert float1 float2 float3 float4 double1 double2 double3 double4 int1 int2 int3 int4",
         ..WORDS
     },
-    tables: Tables {
-        specials: Some(["__builtin_nanf(\"\")", "__builtin_huge_valf()", "-__builtin_huge_valf()"]),
-        ..c::TABLES
-    },
+    tables: Tables { specials: Some(["0.0/0.0", "1.0/0.0", "-1.0/0.0"]), ..c::TABLES },
     signature: Heading {
         frame: "{helpers}{readers}{head} {\n{tables}{body}{tail}}\n",
         procedure: ["__device__ void {name}($0)", ""],
@@ -76,6 +74,8 @@ pub(super) const OPENCL: Language = Language {
              quad complex imaginary uchar ushort uint ulong ptrdiff_t intptr_t uintptr_t event_t \
              sampler_t vec_step INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN CHAR_BIT",
         ],
+        // The vector types.
+        variants: &["2", "3", "4", "8", "16"],
         prefixes: "M_ FP_ HUGE_VAL FLT_ DBL_ CL_ CLK_ cl_ hx_cl_ HX_CL_ get_ native_ half_ convert_ \
                    as_ atomic_ image vload vstore",
         functions: "min max clamp mix step smoothstep sign degrees radians dot cross length distance \

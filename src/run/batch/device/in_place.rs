@@ -25,15 +25,19 @@ impl Addresses {
     fn place<'a, T>(&mut self, queue: &dyn Queue, it: &DeviceArray<'a>) -> Result<Placed<'a, T>> {
         let DeviceArray { memory, offset, shape, strides } = *it;
         let (place, size) = (queue.place(memory.addr(), offset), size_of::<T>() as isize);
-        let next = (self.0.len() + 1).wrapping_shl(usize::BITS - 16);
-        let base = if place.buffer == 0 { 0 } else { *self.0.entry(place.buffer).or_insert(next) };
-        let start = std::ptr::without_provenance_mut(base.wrapping_add(place.offset));
-        let array = Array { start, shape, strides };
         if shape.contains(&0) {
-            return Ok(Placed { place, array });
+            return Ok(Placed {
+                place,
+                array: Array { start: std::ptr::dangling_mut(), shape, strides },
+            });
         } else if memory.is_null() || shape.len() != strides.len() {
             return Err(invalid("an array lacks its memory or a stride"));
         }
+        let (whole, next) =
+            (queue.in_whole(place)?, (self.0.len() + 1).wrapping_shl(usize::BITS - 16));
+        let base = if whole.buffer == 0 { 0 } else { *self.0.entry(whole.buffer).or_insert(next) };
+        let start = std::ptr::without_provenance_mut::<T>(base.wrapping_add(whole.offset));
+        let array = Array { start, shape, strides };
         if !start.is_aligned() || array.axes().any(|(length, step)| length > 1 && step % size != 0)
         {
             let hint = format!("its address and strides must be multiples of {size}");

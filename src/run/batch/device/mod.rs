@@ -162,7 +162,8 @@ impl<T: Real> OnDevice<T> {
         bases.truncate(if has_one_base { 1 } else { bases.len() });
         let words = self.words.fill(launch.lengths, columns, &call.arrays, &call.uniforms);
         let room = queue.argument_bytes().checked_sub(8 * (3 + bases.len())).ok_or_else(|| {
-            let message = format!("the device takes fewer than {} buffers in a call", bases.len());
+            let message =
+                format!("{} arrays are more than the device takes in several buffers", bases.len());
             Error::new(Status::Limit, message).with_hint("put all the arrays in one buffer")
         })?;
         let is_by_value = words.len() <= Path::WordsInMemory.threshold(room, 0);

@@ -52,6 +52,8 @@ const MEM_READ_WRITE: u64 = 1;
 const MEM_COPY_HOST_PTR: u64 = 1 << 5;
 const MEM_SIZE: u32 = 0x1102;
 const MEM_CONTEXT: u32 = 0x1106;
+const MEM_ASSOCIATED_MEMOBJECT: u32 = 0x1107;
+const MEM_OFFSET: u32 = 0x1108;
 const PROGRAM_BUILD_LOG: u32 = 0x1183;
 const KERNEL_WORK_GROUP_SIZE: u32 = 0x11b0;
 /// A failed allocation, no resources, no memory on the host, and too large a buffer.
@@ -249,6 +251,15 @@ impl Queue for CommandQueue {
 
     fn place(&self, buffer: usize, offset: usize) -> Place {
         Place { buffer, offset }
+    }
+
+    fn in_whole(&self, place: Place) -> Result<Place> {
+        // SAFETY: the host has given a live buffer, and both facts are as wide as a pointer.
+        let ask = |name| unsafe { fact::<usize>(self.api.clGetMemObjectInfo, place.buffer, name) };
+        Ok(match ask(MEM_ASSOCIATED_MEMOBJECT)? {
+            0 => place,
+            buffer => Place { buffer, offset: place.offset.wrapping_add(ask(MEM_OFFSET)?) },
+        })
     }
 
     fn check(&self, buffer: usize, bytes: Range<isize>) -> Result<()> {

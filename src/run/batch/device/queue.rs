@@ -42,6 +42,11 @@ pub(super) trait Queue {
     /// The place that is this far into the host's pointer or buffer.
     fn place(&self, handle: usize, offset: usize) -> Place;
 
+    /// The same byte in the whole buffer, if that of `place` is a part of one.
+    fn in_whole(&self, place: Place) -> Result<Place> {
+        Ok(place)
+    }
+
     /// Refuses memory of the host's that the device can be seen not to have. `bytes` are offsets.
     fn check(&self, buffer: usize, bytes: Range<isize>) -> Result<()>;
 
