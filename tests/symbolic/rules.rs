@@ -131,6 +131,21 @@ fn no_finite_number_stands_for_one_that_is_not_known() {
     }
 }
 
+#[test]
+fn a_function_that_has_overflowed_has_no_finite_derivative() {
+    let both = [714.0, 800.0, -800.0];
+    let cases = [("i0", &both[..]), ("i1", &both), ("exprel", &[800.0]), ("erfcx", &[-27.0])];
+    for (name, points) in cases {
+        let mut program = compile(&format!("{name}(x)"), "x");
+        for order in 1..=4 {
+            program = program.jacobian(None).unwrap();
+            for &x in points {
+                assert!(!eval(&program, &[x])[0].is_finite(), "order {order} of {name} at {x}");
+            }
+        }
+    }
+}
+
 /// A function of `x` and `y`, and its Hessian at the origin.
 const HESSIANS: &[(&str, [f64; 4])] = &[
     ("exp(-norm([x, y])^2)*exp(-norm([x, 2*y])^2)", [-4.0, 0.0, 0.0, -10.0]),
@@ -212,6 +227,11 @@ fn only_a_function_whose_terms_cancel_has_a_form_for_its_centre() {
         ["(1 + a*r)*exp(-b*r)", "(1 + r)*exp(-(1 + 1e-20*a)*r)", "exp(-a*r)/r", "r*tanh(r)"];
     for law in plain {
         assert!(!has_form(law), "{law}");
+    }
+    for law in ["(1 + a*r)*exp(-a*r)", "erf(a*r)/r"] {
+        let fit = compile(&format!("r = norm([x, y]); {law}"), "x, y; a").jacobian(Some("a"));
+        let tape = fit.unwrap().tape().unwrap();
+        assert!(tape.instructions.iter().all(|it| it.op != "less"), "{law} by a");
     }
 }
 

@@ -384,8 +384,70 @@ fn functions_of_a_radius_near_its_centre() {
             let radius = variable(0).with((text, |a, b| a.hypot(&b)), variable(1));
             tally.check(&radius.then(kernel), &points, 2, |_| 0.0);
         }
+        let distance = variable(0).with(("abs(# - @)", |a, b| (a - b).abs()), variable(1));
+        let sides = points.iter().zip([1.0, -1.0].iter().cycle());
+        let points = Vec::from_iter(sides.map(|(point, sign)| [sign * point[0], 0.0]));
+        tally.check(&distance.then(kernel), &points, 2, |_| 0.0);
     }
     tally.assert_true(1.0);
+}
+
+#[test]
+fn a_scale_from_abs_does_not_hide_a_radius() {
+    let kernels: [Binary; 2] = [
+        ("(1 + sqrt(#^2)/abs@)*exp(-sqrt(#^2)/abs@)", |x, y| matern((x / y).abs(), 0)),
+        ("(1 + abs#/sqrt@)*exp(-abs#/sqrt@)", |x, y| matern(x.abs() / y.sqrt(), 0)),
+    ];
+    assert_resolved(&kernels.map(|kernel| (kernel, [2_f64.powi(-52), 4.0])), 2, |_| 0.0);
+}
+
+#[test]
+fn even_ratios_of_a_root_near_zero() {
+    let ratios: [Unary; 3] = [
+        ("sin#/#", |r| r.clone().sin() / r),
+        ("tanh(two*#)/#", |r| (r.clone() * 2_u32).tanh() / r),
+        ("erf#/#", |r| r.clone().erf() / r),
+    ];
+    let points = [-66, -52, -27, -14].map(|power| [1.25 * 2_f64.powi(power), 0.0]);
+    let mut tally = Tally::default();
+    for ratio in ratios {
+        tally.check(&variable(0).then(("sqrt#", Float::sqrt)).then(ratio), &points, 2, |_| 0.0);
+    }
+    tally.assert_true(1.0);
+}
+
+#[test]
+fn a_ratio_by_the_scale_of_a_fixed_radius() {
+    for signature in ["x, y, k", "x, y; k", "; x, y, k"] {
+        let ratio = compile("r = sqrt(x^2 + y^2); sin(k*r)/(k*r)", signature);
+        let got = super::eval(&ratio.hessian(Some("k")).unwrap(), &[6.0, 8.0, 1e-9])[0];
+        assert!((got + 100.0 / 3.0).abs() < 1e-12, "{got} with {signature}");
+    }
+}
+
+#[test]
+fn a_factor_of_zero_holds_a_root_still_only_until_it_moves() {
+    let at_edge = |text: &str, names: &str| {
+        let text = names.chars().fold(text.to_owned(), |text, it| format!("diff({text}, {it})"));
+        super::eval(&compile(&text, "x, y"), &[1.0, 0.0])[0]
+    };
+    let steep = [
+        "sqrt(x*y)",
+        "(x*y)^0.5",
+        "exp(-sqrt(x*y))",
+        "(y/x)^0.3",
+        "cbrt(x*y)",
+        "acos(1 - x*y)",
+        "sqrt(max(x, 0)*y)",
+        "sqrt((max(x, 0) + min(x, 2))*y)",
+    ];
+    for text in steep {
+        assert_eq!([at_edge(text, "x"), at_edge(text, "xx")], [0.0; 2], "{text}");
+        for names in ["xy", "yx"] {
+            assert!(!at_edge(text, names).is_finite(), "{text} by {names}");
+        }
+    }
+    assert_eq!(at_edge("cos(sqrt(x*y))", "xy"), -0.5);
 }
 
 #[test]
@@ -645,7 +707,8 @@ fn fractions_that_have_saturated() {
         a.clone() / (a + c)
     }
     let tiny = 2_f64.powi(-30);
-    let cases: [(Binary, _); 12] = [
+    let cases: [(Binary, _); 13] = [
+        (("2*#*four*3/(# + @)", |x, y| share(x, y) * 24_u32), [1e8, 0.75]),
         (("#/(# + @)", share), [1e20, 3.0]),
         (("#/(@ + #)", share), [3.0, 1e12]),
         (("#*@/(# + @)", |x, y| y.clone() * share(x, y)), [1e9, 0.5]),
@@ -663,6 +726,8 @@ fn fractions_that_have_saturated() {
         (("log(1 + exp#)", |x, _| x.exp().ln_1p()), [50.0, 1.0]),
     ];
     assert_resolved(&cases, 2, |_| 0.0);
+    let mean = compile("2*x*y/(x + y)", SIGNATURE).jacobian(None).unwrap();
+    assert!((output::<f32>(&mean, &[1e8, 0.75], 0) / 1.125e-16 - 1.0).abs() < 1e-6);
 }
 
 /// Float must agree with double, in which these sizes are far from the ends of the range.

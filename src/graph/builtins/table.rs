@@ -133,11 +133,11 @@ const EXPREL_RULE: &str = "
     series = 0.5 + x*(1/3)*(1 + x*(3/8)*(1 + x*(4/15)*(1 + x*(5/24)*c)))
     if(abs(x) < 1, series, if(x > 0, value*(1 - 1/x) + 1/x, (exp(x) - value)/x))";
 
-/// Likewise.
+/// Likewise. Past overflow, a constant infinity would have a slope of 0.
 const I1_RULE: &str = "u = x^2
     tail = 1 + u*(13/1848)*(1 + u*(15/2912)*(1 + u*(17/4320)*(1 + u*(19/6120))))
     series = 1 + u*(3/8)*(1 + u*(5/72)*(1 + u*(7/240)*(1 + u*(9/560)*(1 + u*(11/1080)*tail))))
-    if(abs(x) < 1, series/2, if(isinf(value), inf, i0(x) - value/x))";
+    if(abs(x) < 1, series/2, if(isinf(value), value*x, i0(x) - value/x))";
 
 /// On the right, the terms of the closed form cancel.
 const ERFCX_RULE: &str =

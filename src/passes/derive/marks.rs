@@ -57,6 +57,20 @@ pub(super) fn is_refinement(graph: &Graph, node: NodeId) -> bool {
         && is_alias(graph, graph.operands_of(node)[0])
 }
 
+/// `factor + -0 != 0 or product != 0`: where that factor does not hold its product still at 0.
+pub(super) fn freedom(algebra: &mut Algebra, product: NodeId, factor: NodeId) -> Result<NodeId> {
+    let [its, own] = [alias(algebra, factor)?, product]
+        .map(|it| algebra.with_number(Operator::NotEqual, it, 0.0));
+    algebra.operate(Operator::Or, &[its?, own?])
+}
+
+/// The factor, if `node` is a choice by such a test.
+fn holding_factor(algebra: &Algebra, node: NodeId) -> Option<NodeId> {
+    let first = |node, it| (algebra.operator(node) == Some(it)).then(|| algebra.operand(node, 0));
+    let path = [Operator::If, Operator::Or, Operator::NotEqual];
+    path.into_iter().try_fold(node, first).filter(|&it| is_alias(algebra.graph(), it))
+}
+
 /// `sign(u + -0)` is the slope of `abs(u)`, which at 0 is the mean of two sides. This gives `u`.
 pub(super) fn side_of(graph: &Graph, node: NodeId) -> Option<NodeId> {
     let operand = *graph.operands_of(node).first().filter(|_| is_call(graph, node, "sign"))?;
@@ -96,6 +110,11 @@ struct GeneralConditions {
 impl GeneralConditions {
     fn visit(&mut self, algebra: &mut Algebra, node: NodeId) -> Result<()> {
         use Operator::*;
+        // To a derivative that moves the factor, its 0 is a singular point.
+        if holding_factor(algebra, node).is_some_and(|it| algebra.facts(it).moves) {
+            self.forms.insert(node, self.forms.image(algebra.operand(node, 1)));
+            return Ok(());
+        }
         let graph = algebra.graph();
         if is_marked(graph, node, NotEqual) {
             self.forms.insert(node, algebra.number(0.0)?);

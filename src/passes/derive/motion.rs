@@ -1,6 +1,7 @@
 //! Where a node changes at all. In a branch that is constant, an infinite slope must add nothing.
 
 use super::algebra::{Algebra, Term};
+use super::marks;
 use super::rules::{Flow, arguments};
 use crate::base::error::Result;
 use crate::graph::{NodeId, NodeMap, Operator};
@@ -66,9 +67,7 @@ impl Motion {
             let factor = algebra.operand(node, position);
             if self.known[&factor].is_zero() && !motion.is_zero() && algebra.facts(factor).vanishes
             {
-                let [own, its] =
-                    [node, factor].map(|it| algebra.with_number(Operator::NotEqual, it, 0.0));
-                let is_free = algebra.operate(Operator::Or, &[its?, own?])?;
+                let is_free = marks::freedom(algebra, node, factor)?;
                 motion = algebra.choose(is_free, motion, Term::ZERO)?;
             }
         }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::algebra::{Algebra, Term};
 use super::branches::Condition;
 use super::detour::set_apart;
+use super::facts::Facts;
 use super::marks;
 use super::rules::Flow;
 use super::samples::Samples;
@@ -33,6 +34,8 @@ const MAX_SIZE: u32 = 100;
 struct Profile {
     radius: NodeId,
     key: u64,
+    /// Whether the derivative is by a name that the radius has.
+    moves: bool,
     /// 0 for the radius itself.
     size: u32,
 }
@@ -67,13 +70,14 @@ pub(super) struct Profiles {
 impl Profiles {
     /// `node` by way of its polynomial near the centre, if it needs that. Operands come first.
     pub fn stand_in(&mut self, algebra: &mut Algebra, node: NodeId) -> Result<Option<NodeId>> {
-        let operands = algebra.graph().operands_of(node);
-        let inner = operands.iter().rev().find_map(|it| self.known.get(it)).copied();
-        let growth = algebra.growth(node);
-        if growth == Growth::Length || matches!(algebra.root(node), Some((_, 2))) {
-            let facts = algebra.facts(node);
-            if facts.moves && (facts.vanishes || inner.is_none()) {
-                self.known.insert(node, Profile { radius: node, key: facts.key, size: 0 });
+        let (inner, growth) = (self.inner(algebra, node), algebra.growth(node));
+        if matches!(growth, Growth::Length | Growth::Magnitude)
+            || matches!(algebra.root(node), Some((_, 2)))
+        {
+            let Facts { key, moves, vanishes, zero, .. } = algebra.facts(node);
+            let is_first = inner.is_none_or(|it| !it.moves);
+            if moves && (vanishes || is_first) || !moves && zero {
+                self.known.insert(node, Profile { radius: node, key, moves, size: 0 });
                 return Ok(None);
             }
         }
@@ -88,15 +92,15 @@ impl Profiles {
             _ => !matches!(growth, Growth::Unknown | Growth::Magnitude | Growth::Angle),
         };
         // A pole has no Taylor series, unless its dividend vanishes too.
-        let is_pole = parts.len() == 1 && divisor_of(algebra, node) == Some(parts[0].0) && {
-            let divisor = algebra.facts(parts[0].1);
-            divisor.vanishes && !divisor.negative
-        };
+        let is_pole = parts.len() == 1 && has_pole_at(algebra, node, parts[0].0);
         if !is_smooth || is_pole || size > MAX_SIZE {
             return Ok(None);
         }
         let (mut found, mut goes_on) = (None, true);
-        if parts.len() == 2 && algebra.operator(node).is_some() {
+        // Where the radius is fixed, only a divisor that moves, as `k*r` does, magnifies the errors.
+        let can_lose_digits = inner.moves
+            || algebra.operator(node) == Some(Div) && algebra.operand_facts(node, 1).moves;
+        if parts.len() == 2 && algebra.operator(node).is_some() && can_lose_digits {
             let piece = self.piece(algebra, node, inner)?;
             let centre = self.centre(algebra, &piece)?;
             if centre.cancels || centre.is_ratio {
@@ -112,6 +116,17 @@ impl Profiles {
             self.known.insert(node, Profile { size, ..inner });
         }
         Ok(found)
+    }
+
+    /// The profile that `node` may continue. Of several radii, the others are more likely scales.
+    fn inner(&self, algebra: &mut Algebra, node: NodeId) -> Option<Profile> {
+        let operands = algebra.graph().operands_of(node).iter().enumerate();
+        let profiles =
+            Vec::from_iter(operands.filter_map(|it| Some((it.0, *self.known.get(it.1)?))));
+        let best = profiles.into_iter().max_by_key(|&(at, Profile { radius, moves, .. })| {
+            (moves, !has_pole_at(algebra, node, at), algebra.growth(radius) != Growth::Magnitude)
+        });
+        best.map(|it| it.1)
     }
 
     /// The operands of `node` that have the radius of `profile`, each after its position.
@@ -167,6 +182,26 @@ impl Profiles {
         Ok(Centre { is_finite, is_flat, cancels: is_flat && has_share, is_ratio })
     }
 
+    /// The `x` of a radius `sqrt(x)` whose polynomial is even. By way of the root, the terms of a
+    /// second derivative would be as large as `1/x`. Those of a length stay near 1.
+    fn radicand_if_even(
+        &mut self,
+        algebra: &mut Algebra,
+        radius: NodeId,
+        coefficients: &[Term],
+    ) -> Result<Option<NodeId>> {
+        let Some((radicand, _)) = algebra.root(radius) else { return Ok(None) };
+        if algebra.facts(radicand).squares {
+            return Ok(None);
+        }
+        for &odd in coefficients.iter().skip(1).step_by(2) {
+            if self.samples.of_term(algebra, odd)? != 0.0 {
+                return Ok(None);
+            }
+        }
+        Ok(Some(radicand))
+    }
+
     fn by_polynomial(
         &mut self,
         algebra: &mut Algebra,
@@ -186,9 +221,14 @@ impl Profiles {
         if is_flat {
             coefficients[1] = Term::ZERO;
         }
+        let radicand = self.radicand_if_even(algebra, piece.radius, &coefficients)?;
         // The next derivative must not take the polynomial for a profile.
-        let radius = marks::alias(algebra, piece.radius)?;
-        let variable = algebra.quotient(Term::node(radius), unit)?;
+        let variable = marks::alias(algebra, radicand.unwrap_or(piece.radius))?;
+        let mut variable = algebra.quotient(Term::node(variable), unit)?;
+        if radicand.is_some() {
+            variable = algebra.quotient(variable, unit)?;
+            coefficients = coefficients.into_iter().step_by(2).collect();
+        }
         let mut polynomial = Term::ZERO;
         for coefficient in coefficients.into_iter().rev() {
             let higher = algebra.product(polynomial, variable)?;
@@ -256,6 +296,14 @@ impl Piece {
             }
         }
         Ok(lengths)
+    }
+}
+
+/// Whether `node` divides by its operand at `position`, which can fall to 0.
+fn has_pole_at(algebra: &mut Algebra, node: NodeId, position: usize) -> bool {
+    divisor_of(algebra, node) == Some(position) && {
+        let divisor = algebra.operand_facts(node, position);
+        divisor.vanishes && !divisor.negative
     }
 }
 

@@ -5,6 +5,8 @@
 //! Where that divisor is large, the derivative is taken of a form with the fractions cleared, here
 //! `v*w/(1 + w)` with `w = s/k`. That form holds all around the point, so it serves every order.
 
+use std::collections::VecDeque;
+
 use super::algebra::Algebra;
 use super::facts::is_negation;
 use super::guards::is_at;
@@ -19,6 +21,8 @@ use crate::graph::{NodeId, NodeMap, Op};
 /// From this size of a divisor, the cleared form serves. Each order of the other loses that factor
 /// in accuracy.
 const LARGE: f64 = 1024.0;
+/// A dividend is searched for a term of its divisor behind this many factors.
+const MAX_FACTORS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Forms {
@@ -85,12 +89,20 @@ fn as_share(
     if !matches!(algebra.operator(sum), Some(Add | Sub)) {
         return Ok(None);
     }
-    let mut readings = vec![(dividend, None)];
-    if algebra.operator(dividend) == Some(Mul) {
-        let [a, b] = [0, 1].map(|position| algebra.operand(dividend, position));
-        readings.extend([(a, Some(b)), (b, Some(a))]);
-    }
-    for (term, factor) in readings {
+    // Each part of the dividend, with the factors that it gets on its way there, the last first.
+    let mut readings = VecDeque::from([(dividend, Vec::new())]);
+    while let Some((term, factors)) = readings.pop_front() {
+        if algebra.operator(term) == Some(Mul) && factors.len() < MAX_FACTORS {
+            let [a, b] = [0, 1].map(|position| algebra.operand(term, position));
+            for (part, factor) in [(a, b), (b, a)] {
+                let reading = (part, [&factors[..], &[factor]].concat());
+                // A number must not change which term is found first.
+                match algebra.facts(factor).constant {
+                    Some(_) => readings.push_front(reading),
+                    None => readings.push_back(reading),
+                }
+            }
+        }
         if algebra.facts(term).moves
             && let Some(at) =
                 (0..2).find(|&at| is_multiple(algebra, algebra.operand(sum, at), term))
@@ -101,7 +113,8 @@ fn as_share(
             }
             let share = algebra.operate(Div, &[term, divisor])?;
             shares.insert(share, [term, rest]);
-            return factor.map_or(Ok(share), |it| algebra.operate(Mul, &[it, share])).map(Some);
+            let scale = |product, &factor| algebra.operate(Mul, &[factor, product]);
+            return factors.iter().try_rfold(share, scale).map(Some);
         }
     }
     Ok(None)
