@@ -279,8 +279,8 @@ impl Queue for Stream {
     unsafe fn write(&self, to: Place, bytes: &[u8]) -> Result<()> {
         let copy = self.driver.cuMemcpyHtoDAsync_v2;
         // SAFETY: there is room, and it waits, since the host's memory may be pinned.
-        self.driver
-            .check(unsafe { copy(to.offset as u64, bytes.as_ptr(), bytes.len(), self.handle) })?;
+        let status = unsafe { copy(to.offset as u64, bytes.as_ptr(), bytes.len(), self.handle) };
+        self.driver.check(status)?;
         self.wait()
     }
 

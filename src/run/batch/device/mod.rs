@@ -38,9 +38,12 @@ pub(crate) struct OnDevice<T> {
     split: Split<T>,
     words: Words,
     can_fail: bool,
-    /// By the context and the form. The promises about `fork` do not cover a device, so this may lock.
-    compiled: Mutex<Vec<([usize; 2], Form, Arc<dyn Code>)>>,
+    /// The promises about `fork` do not cover a device, so this may lock.
+    compiled: Mutex<Vec<(Variant, Arc<dyn Code>)>>,
 }
+
+/// The context and the form that some code is for.
+type Variant = ([usize; 2], Form);
 
 impl<T> std::fmt::Debug for OnDevice<T> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -140,14 +143,14 @@ impl<T: Real> OnDevice<T> {
 
     fn code(&self, queue: &dyn Queue, form: Form) -> Result<Arc<dyn Code>> {
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = compiled.iter().find(|it| (it.0, it.1) == (queue.context(), form)) {
-            return Ok(known.2.clone());
+        if let Some(known) = compiled.iter().find(|it| it.0 == (queue.context(), form)) {
+            return Ok(known.1.clone());
         }
         let (tables, table_starts) = self.split.tables();
         let dialect = if self.device == Device::Cuda { &CUDA } else { &OPENCL };
         let text = self.words.kernel(&self.split.body, dialect, form, &table_starts, self.can_fail);
         let code = queue.compile(&text, T::PRECISION, bytes_of(&tables))?;
-        Ok(compiled.push_mut((queue.context(), form, code)).2.clone())
+        Ok(compiled.push_mut(((queue.context(), form), code)).1.clone())
     }
 
     /// Queues the kernel. If a point can fail it waits, and notes the foremost one that did.
