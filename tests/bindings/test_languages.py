@@ -29,7 +29,9 @@ def test_docs(request, example, tmp_path):
         command = [request.getfixturevalue("python"), example.path]
     else:
         command = [request.getfixturevalue("consumers").build(example.path)]
-    printed = run(*command, cwd=tmp_path, env=FORTRAN_MAIN if example.path.suffix == ".f90" else {})
+    leaks = {"LSAN_OPTIONS": f"suppressions={HERE / 'pocl.supp'}"}
+    env = FORTRAN_MAIN if example.path.suffix == ".f90" else leaks
+    printed = run(*command, cwd=tmp_path, env=env)
     assert example.output in (None, printed)
 
 
