@@ -9,19 +9,25 @@
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
 #error "exact arithmetic needs each result rounded to its type: use -mfpmath=sse"
 #endif
-#if defined(__clang__)
-#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
-#error "exact arithmetic cannot be compiled with Clang's -ffast-math or -ffinite-math-only"
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "exact arithmetic cannot be compiled with -ffast-math or its parts"
 #endif
+typedef char hx_exact_arithmetic_needs_double_constants[sizeof 0.1 == 8 ? 1 : -1];
+#if defined(__clang__)
 #define HX_EXACT
+#if defined(__CUDA_ARCH__) || defined(__HIP__) || !(defined(__x86_64__) || defined(__aarch64__))
 #define HX_UNFUSED _Pragma("clang fp contract(off)")
+#else
+#define HX_UNFUSED _Pragma("float_control(precise, on)") _Pragma("clang fp contract(off)")
+#endif
 #define HX_COLD __attribute__((__noinline__))
 #elif defined(__CUDA_ARCH__)
 #define HX_EXACT
 #define HX_UNFUSED
 #define HX_COLD __noinline__
 #elif defined(__GNUC__)
-#define HX_EXACT __attribute__((optimize("no-fast-math", "fp-contract=off")))
+#define HX_EXACT __attribute__((optimize("fp-contract=off")))
 #define HX_UNFUSED
 #define HX_COLD __attribute__((cold))
 #else
