@@ -103,7 +103,7 @@ pub extern "C" fn hx_options_set_max_operations(options: Option<&mut hx_options>
 }
 
 /// Sets the most turns that the loops of one point may take. 100 million by default. Past it, the
-/// point fails with HX_ERROR_LIMIT.
+/// point fails with HX_ERROR_LIMIT, and a call on many points stops: its outputs are then not to be used.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_options_set_max_iterations(options: Option<&mut hx_options>, limit: u64) {
     if let Some(options) = options {

@@ -1,6 +1,6 @@
 // Stands in for NVRTC. It has the real one compile each text, reads the result for arithmetic that a
-// GPU may change, and then compiles the same text for the CPU. With -DMAIN it is a command that does the
-// first step on a file, and with a second argument the second step too.
+// GPU may change, and then compiles the same text for the CPU. With -DMAIN it is a command that compiles
+// a file. With a second argument, that also fails unless the arithmetic stays as it was written.
 #include <dlfcn.h>
 #include <nvrtc.h>
 #include <unistd.h>
@@ -11,6 +11,8 @@
 #include <cstring>
 #include <fstream>
 #include <iterator>
+#include <set>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -30,24 +32,38 @@ void *real() {
   return library;
 }
 
-/// What is wrong with the text; empty if nothing is.
-std::string faults(const std::string &text, int count, const char *const *options, bool is_exact) {
+/// The first line that approximates, or that the assembler may fuse: a sum and a product that name no rounding.
+std::string first_inexact(const std::string &ptx) {
+  std::istringstream lines(ptx);
+  std::set<std::string> products;
+  for (std::string line; std::getline(lines, line);) {
+    for (const char *loose : {".approx", "div.full", ".ftz"})
+      if (line.find(loose) != line.npos) return line;
+    std::istringstream words(line);
+    std::string name, result, operand;
+    words >> name >> result;
+    if (name == "}" && line == name) products.clear();
+    if (name == "mul.f32" || name == "mul.f64") products.insert(result.substr(0, result.size() - 1));
+    const bool is_sum = name.rfind("add.f", 0) == 0 || name.rfind("sub.f", 0) == 0 || name.rfind("neg.f", 0) == 0;
+    while (is_sum && words >> operand)
+      if (products.count(operand.substr(0, operand.size() - 1))) return line;
+  }
+  return "";
+}
+
+/// The PTX, or else the log.
+bool compile(const std::string &text, std::vector<const char *> options, std::string &result) {
   nvrtcProgram program;
   std::size_t size;
   REAL(nvrtcCreateProgram)(&program, text.c_str(), nullptr, 0, nullptr, nullptr);
   // For its cache, NVRTC would call private functions of the driver.
-  std::vector<const char *> all(options, options + count);
-  all.push_back("--no-cache");
-  const bool compiles = REAL(nvrtcCompileProgram)(program, count + 1, all.data()) == NVRTC_SUCCESS;
+  options.push_back("--no-cache");
+  const bool compiles = REAL(nvrtcCompileProgram)(program, options.size(), options.data()) == NVRTC_SUCCESS;
   (compiles ? REAL(nvrtcGetPTXSize) : REAL(nvrtcGetProgramLogSize))(program, &size);
-  std::string result(size, '\0');
+  result.assign(size, '\0');
   (compiles ? REAL(nvrtcGetPTX) : REAL(nvrtcGetProgramLog))(program, result.data());
   REAL(nvrtcDestroyProgram)(&program);
-  if (!compiles) return "NVRTC: " + result;
-  // The assembler may fuse a product that names no rounding.
-  for (const char *loose : {"mul.f32", "mul.f64", ".approx", "div.full", ".ftz"})
-    if (is_exact && result.find(loose) != result.npos) return std::string("the PTX has ") + loose;
-  return "";
+  return compiles;
 }
 
 nvrtcResult give(const std::string &text, char *room) { return std::strcpy(room, text.c_str()), NVRTC_SUCCESS; }
@@ -70,7 +86,8 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) { return delete *program,
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *const *options) {
   static std::atomic<int> serial;
   program->is_for_hardware = count > 0 && std::strstr(options[0], "=sm_");
-  program->log = faults(program->text, count, options, true);
+  std::string result;
+  program->log = compile(program->text, {options, options + count}, result) ? first_inexact(result) : "NVRTC: " + result;
   const std::string stem = WORK_FOLDER "/kernel" + std::to_string(getpid()) + "_" + std::to_string(serial++);
   program->library = stem + ".so";
   std::ofstream(stem + ".cu") << program->text;
@@ -93,11 +110,25 @@ nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *cubin) {
 }
 
 #ifdef MAIN
+std::size_t count_fused(const std::string &ptx) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; (at = ptx.find("fma.rn", at + 1)) != ptx.npos;) count++;
+  return count;
+}
+
 int main(int count, char **arguments) {
   std::ifstream file(arguments[1]);
+  const std::string text{std::istreambuf_iterator<char>(file), {}};
   // Relocatable code keeps the functions that no kernel calls.
-  const char *options[] = {"--gpu-architecture=compute_80", "--relocatable-device-code=true"};
-  const std::string found = faults({std::istreambuf_iterator<char>(file), {}}, 2, options, count > 2);
-  return std::fputs(found.c_str(), stderr), !file.is_open() || !found.empty();
+  std::vector<const char *> options{"--gpu-architecture=compute_80", "--relocatable-device-code=true"};
+  std::string ptx, unfused, fault;
+  if (text.empty() || !compile(text, options, ptx)) {
+    fault = "NVRTC: " + ptx;
+  } else if (count > 2) {
+    options.push_back("--fmad=false");
+    const bool is_alike = compile(text, options, unfused) && count_fused(ptx) == count_fused(unfused);
+    fault = is_alike ? first_inexact(ptx) : "NVRTC has fused a product and a sum";
+  }
+  return std::fputs(fault.c_str(), stderr), !fault.empty();
 }
 #endif

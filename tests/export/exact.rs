@@ -51,7 +51,7 @@ fn with_gcc() {
 #[ignore = "slow, and needs Clang"]
 fn with_compilers_that_would_fuse() {
     let cases = suite();
-    for compiler in ["gcc", "clang-19 -fno-honor-nans"] {
+    for compiler in ["gcc", "clang-19"] {
         check("eager", &cases, &format!("{compiler} {EAGER_FLAGS}"));
     }
 }

@@ -90,6 +90,7 @@ pub(super) const OPENCL: Language = Language {
         open: "__constant «double|float» $0[$1] = {\n",
         row: "    $0",
         close: "\n};\n\n",
+        specials: Some(["0.0f/0.0f", "1.0f/0.0f", "-1.0f/0.0f"]),
         ..c::TABLES
     },
     arrays: Some(Arrays {

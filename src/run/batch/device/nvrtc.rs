@@ -71,13 +71,14 @@ impl Nvrtc {
                 null(),
                 null(),
             ))?;
+            let options = [option.as_ptr(), c"--fmad=false".as_ptr()];
             let fetch = |size: Getter<usize>, contents: Getter<u8>| {
                 let mut length = 0;
                 check(size(program, &mut length))?;
                 let mut bytes = vec![0; length];
                 check(contents(program, bytes.as_mut_ptr())).map(|()| bytes)
             };
-            let result = match (self.nvrtcCompileProgram)(program, 1, &option.as_ptr()) {
+            let result = match (self.nvrtcCompileProgram)(program, 2, options.as_ptr()) {
                 0 => fetch(size, contents),
                 _ => fetch(self.nvrtcGetProgramLogSize, self.nvrtcGetProgramLog)
                     .and_then(|log| Err(refused(&log))),
