@@ -592,7 +592,9 @@ HX_API void hx_options_set_max_operations(struct hx_options *options, size_t lim
  * Sets the most turns that the loops of one point may take. 100 million by default. Past it, the
  * point fails with HX_ERROR_LIMIT, and a call on many points stops: its outputs are then not to be used.
  */
-HX_API void hx_options_set_max_iterations(struct hx_options *options, uint64_t limit);
+HX_API
+void hx_options_set_max_iterations(struct hx_options *options,
+                                   uint64_t limit);
 
 /**
  * Sets the most threads that a call on many points may use, where its work pays for them. 1 by
