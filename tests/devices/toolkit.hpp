@@ -15,6 +15,9 @@ ON_THE_DEVICE(double, )
 ON_THE_DEVICE(float, f)
 
 #ifdef __CUDA__
+extern "C" __device__ void *malloc(__SIZE_TYPE__);
+extern "C" __device__ void free(void *);
+
 #define __CUDACC__
 #define __dmul_rn __nvvm_mul_rn_d
 #define __ddiv_rn __nvvm_div_rn_d
