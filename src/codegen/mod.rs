@@ -7,7 +7,9 @@
 // NEON has no use for some of what the shared passes offer, such as operands in memory.
 #![cfg_attr(target_arch = "aarch64", allow(dead_code))]
 
-#[cfg(all(emitter, target_arch = "aarch64"))]
+// On x86-64, the tests make its code and read it.
+#[cfg(all(emitter, any(test, target_arch = "aarch64")))]
+#[cfg_attr(target_arch = "x86_64", allow(unused_imports, dead_code))]
 mod aarch64;
 mod backend;
 #[cfg_attr(not(emitter), path = "no_batch.rs")]

@@ -7,7 +7,7 @@
 mod calls;
 mod oracle;
 mod pairs;
-mod programs;
+pub(crate) mod programs;
 
 use std::ops::Range;
 
@@ -69,8 +69,14 @@ fn run_case<T: Real>(rng: &mut Rng, setting: Setting, tally: &mut Tally) {
         Err(error) if error.report().contains("range(") => return tally.refused += 1,
         program => program.unwrap_or_else(|error| panic!("{}", error.report())),
     };
-    let (mut entries, size) = (programs::ENTRIES.map(T::narrow), size_of::<T>() as isize);
-    let start = entries.as_mut_ptr();
+    let (mut entries, mut size) = (programs::ENTRIES.map(T::narrow), size_of::<T>() as isize);
+    let mut first = 0;
+    // Half the programs find the arrays backwards, so that their offsets are negative.
+    if formula.source.len() % 2 == 1 {
+        entries.reverse();
+        (first, size) = (entries.len() - 1, -size);
+    }
+    let start = entries.as_mut_ptr().wrapping_add(first);
     // SAFETY: the entries outlive the calls.
     unsafe {
         program.bind_array("q", Array { start, shape: &[6], strides: &[size] }).unwrap();

@@ -50,6 +50,9 @@ pub(super) enum AssemblyItem {
     AlignLoop,
 }
 
+/// The place of a branch that lacks its offset, whether it is conditional, and its target.
+type OpenBranch = (usize, bool, Label);
+
 #[derive(Default)]
 pub(in crate::codegen) struct Assembly {
     pub(super) ports: Ports,
@@ -128,12 +131,14 @@ impl Assembly {
             words[at] |= if is_conditional { (offset & 0x7ffff) << 5 } else { offset & 0x3ff_ffff };
         }
         self.pool.extend(words.into_iter().flat_map(u32::to_le_bytes));
+        // On another CPU nothing runs it, so it needs no frame of that CPU's.
+        let stack = if cfg!(target_arch = "aarch64") { stack } else { Stack::Untouched };
         Code::new(&self.pool, entry, self.frame.size(), stack)
     }
 
     /// The instructions, the place of each label, and the branches that still lack their offsets.
     /// If the code `is_long`, a conditional branch only skips one that reaches further.
-    fn lay_out(&self, is_long: bool) -> (Vec<u32>, Vec<usize>, Vec<(usize, bool, Label)>) {
+    fn lay_out(&self, is_long: bool) -> (Vec<u32>, Vec<usize>, Vec<OpenBranch>) {
         let mut words = Vec::with_capacity(self.sections.iter().map(Vec::len).sum());
         let (mut labels, mut branches) = (vec![0; self.label_count], Vec::new());
         for &item in self.sections.iter().flatten() {

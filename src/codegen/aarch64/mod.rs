@@ -7,6 +7,8 @@
 
 mod assembly;
 mod batch;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod code_tests;
 mod cold;
 mod combine;
 mod encode;
@@ -20,7 +22,7 @@ mod ports;
 mod prologue;
 mod select;
 mod tail;
-#[cfg(test)]
+#[cfg(all(test, target_arch = "aarch64"))]
 mod tests;
 
 pub(super) use batch::{BatchFunction, batch_code};

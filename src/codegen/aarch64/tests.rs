@@ -1,32 +1,9 @@
-//! What the shared suite does not reach: the table of opcodes, the registers that a caller wants
-//! back, and code or data that is too far for one instruction.
+//! What the shared suite does not reach: the registers that a caller wants back, and code or data
+//! that is too far for one instruction.
 
 use std::arch::asm;
 
-use super::opcodes::{Opcode, V};
-use crate::codegen::disassembly::disassemble;
-use crate::codegen::ir::Shape;
-use crate::math::Precision;
 use crate::{Batch, HostFunction, Jit, Options, Program};
-
-#[test]
-fn a_decoder_finds_each_opcode_by_its_name() {
-    use Opcode::*;
-    let shapes = [Precision::Float, Precision::Double].map(|it| [1, 4].map(|n| (n, it)));
-    for (&opcode, &(lanes, precision)) in
-        Opcode::ALL.iter().flat_map(|it| shapes.as_flattened().iter().map(move |shape| (it, shape)))
-    {
-        let immediate = match (opcode, lanes) {
-            (Fmadd | Fmsub | Fnmsub | Fcmp | Fcsel, 4) | (Fmla | Fmls, 1) => continue,
-            (Shl | Ushr | Usra, _) => 33 << 16,
-            _ => 0,
-        };
-        let shape = Shape::of(lanes.min(16 / precision.size()), precision);
-        let listing = disassemble(&(opcode.word(shape, V(0), &[V(3)]) | immediate).to_le_bytes());
-        let name = listing.split_whitespace().nth(2);
-        assert_eq!(name, Some(&*format!("{opcode:?}").to_lowercase()), "{shape:?}: {listing}");
-    }
-}
 
 /// It spills past a page, takes cold paths and calls the host.
 fn stress(terms: usize, calls_host: bool) -> Program {

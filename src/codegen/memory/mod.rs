@@ -114,6 +114,15 @@ impl Code {
         super::disassembly::disassemble(text)
     }
 
+    /// Its constants, where they lie before the entry, and the bytes from there on.
+    #[cfg(all(test, emitter, target_arch = "x86_64"))]
+    pub fn parts(&self) -> (&[u8], &[u8]) {
+        let start = self._block.start();
+        // SAFETY: these bytes are readable, and stay as they are while the block lives.
+        let bytes = unsafe { std::slice::from_raw_parts(start as _, self.text.end - start) };
+        bytes.split_at(self.text.start - start)
+    }
+
     pub fn entry(&self) -> *const u8 {
         self.entry as _
     }
