@@ -18,9 +18,31 @@ static int32_t scale(const double *arguments, size_t count, double *results, siz
   return arguments[0] == 13 ? -1 : 0;
 }
 
+/* A status has 32 bits, and the rest of its register may hold anything. */
+static int64_t untidy(const double *arguments, size_t count, double *results, size_t result_count, void *data) {
+  (void)count, (void)result_count, (void)data;
+  results[0] = arguments[0];
+  return (int64_t)7 << 32;
+}
+
+static void only_the_status_counts(void) {
+  hx_options *options = hx_options_new();
+  hx_program *program;
+  hx_host_function function = {.name = "untidy", .arity = 1};
+  function.callback = (int32_t(*)(const double *, size_t, double *, size_t, void *))(void (*)(void))untidy;
+  double value;
+  OK(hx_options_add_function(options, &function, NULL));
+  OK(hx_compile("untidy(x)", "x", options, &program, NULL));
+  on_every_engine(program, (double[]){5}, NULL, &value, 1);
+  CHECK(value == 5);
+  hx_program_free(program);
+  hx_options_free(options);
+}
+
 static void destroy(void *data) { ((struct state *)data)->destroyed++; }
 
 int main(void) {
+  only_the_status_counts();
   struct state state = {0, 0, feenableexcept(FE_DIVBYZERO) == -1 ? 0 : FE_DIVBYZERO}, refused = {0};
   hx_options *options = hx_options_new();
   hx_host_function function = {.name = "scale", .aliases = "times, by", .arity = 2, .callback = scale,

@@ -21,6 +21,8 @@ const VOLATILE: [Register; 9] = [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11];
 
 extern "sysv64" fn patch_lanes<T: Real>(exchange: &mut Exchange) {
     exchange.patch::<T>();
+    #[cfg(test)]
+    super::tests::spoil_registers();
 }
 
 /// `Kernel::saturated` for one lane, which saves no register. It jumps to `settled` if it applies.
