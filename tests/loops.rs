@@ -55,6 +55,19 @@ fn the_budget_counts_every_turn_of_a_point() {
     }
 }
 
+/// Lowering leaves out the count where such bounds are within the budget.
+#[test]
+fn constant_bounds_are_held_to_the_budget_exactly() {
+    for (first, test, step, turns) in
+        [(0, "< 20", 1, 20), (0, "<= 20", 1, 21), (-3, "< 40", 2, 22), (1, "<= 40", 3, 14)]
+    {
+        let source =
+            format!("{{ s = x; n = {first}; while n {test} {{ s *= x; n += {step} }}; s }}");
+        assert!(!runs_out(turns, &source, [1.0, 0.0]), "{source}");
+        assert!(runs_out(turns - 1, &source, [1.0, 0.0]), "{source}");
+    }
+}
+
 #[test]
 fn a_float_counts_its_turns_past_its_whole_numbers() {
     let program = within(20_000_000, "{ while x > 0 {}; 1 }", "x", &Options::default()).unwrap();
@@ -82,6 +95,37 @@ fn a_loop_runs_only_where_it_is_needed() {
         for (point, row) in points.iter().zip(engines.eval(&points, &[-1.0], &source)) {
             assert_eq!(row, [if point[0] > 0.0 { at_one } else { 0.0 }], "{source}");
         }
+    }
+}
+
+/// With no budget, this would never end if a lane past the last point held anything but a point.
+#[test]
+fn the_spare_lanes_of_a_batch_end_with_its_points() {
+    fn check<T: Number>() {
+        let source = "{ u = x; while u != 8 { u *= 2 }; u }";
+        let mut engines = Engines::<T>::of(|it| within(u64::MAX, source, "x", it)).unwrap();
+        for count in 1..=33 {
+            let rows = engines.eval(&vec![vec![T::of(1.0)]; count], &[], source);
+            assert_eq!(rows[count - 1][0].into(), 8.0);
+        }
+    }
+    check::<f64>();
+    check::<f32>();
+}
+
+/// Such a condition is not known before the loop, so only its other parts can confine that.
+#[test]
+fn a_loop_runs_wherever_a_later_loop_may_leave_it_needed() {
+    let grow = "grow(u) = { while u < 8 { u *= 2 }; u }; first = grow(x); later = grow(y) > 9\n";
+    let points = [1.0, 3.0].map(|x| [1.0, 3.0].map(|y| vec![x, y])).concat();
+    for (choice, expected) in [
+        ("if(x > 2 and later, first, 0)", [0.0, 0.0, 0.0, 12.0]),
+        ("if(x > 2 and later, 0, first)", [8.0, 8.0, 12.0, 0.0]),
+        ("if(x > 2 or later, first, 0)", [0.0, 8.0, 12.0, 12.0]),
+        ("if(x > 2 or later, 0, first)", [8.0, 0.0, 0.0, 0.0]),
+    ] {
+        let mut engines = Engines::<f64>::new(&format!("{grow}{choice}"), Some("x, y")).unwrap();
+        assert_eq!(engines.eval(&points, &[], choice).concat(), expected, "{choice}");
     }
 }
 

@@ -130,6 +130,85 @@ fn division_through_a_reciprocal_is_exact() {
     }
 }
 
+/// There a remainder may underflow, or a product overflow. The points of a call are all of one size,
+/// so that no other lane's bail-out hides a wrong one.
+#[test]
+fn division_is_exact_for_the_least_and_greatest_dividends() {
+    let rng = &mut Rng::with_seed(7);
+    for source in ["x/a; 2*x/a", "x/y; 2*x/y; 4*x/y"] {
+        let mut engines = Engines::<f64>::new(source, Some("x, y; a")).unwrap();
+        for divisor in (1..2047).step_by(16) {
+            let mut number = |exponent: u64| f64::from_bits(exponent << 52 | rng.u64(..1 << 52));
+            for dividend in [0, 3, 5, 2044] {
+                let points = Vec::from_iter(
+                    (0..MAX_POINTS).map(|_| vec![number(dividend), number(divisor)]),
+                );
+                engines.eval(&points, &[number(divisor)], source);
+            }
+        }
+    }
+}
+
+/// Code generators multiply in its place, which needs a reciprocal that the precision holds.
+#[test]
+fn division_by_any_power_of_two_is_exact() {
+    fn check<T: Number>(exponents: impl Iterator<Item = i32>) {
+        let divisors =
+            Vec::from_iter(exponents.map(|it| 2f64.powi(it / 2) * 2f64.powi(it - it / 2)));
+        let source = String::from_iter(divisors.iter().map(|it| format!("x/{it:e};")));
+        let points = [0.0, 1e-40, 1.1, -3e38].map(|x| vec![T::of(x)]);
+        Engines::<T>::new(&source, Some("x")).unwrap().eval(&points, &[], "powers of two");
+    }
+    check::<f32>(-149..=127);
+    check::<f64>((-1074..-1000).chain(1000..=1023));
+}
+
+/// Code generators test for NaN only where they cannot prove that `min` and `max` will keep it.
+#[test]
+fn extrema_keep_every_nan_and_each_zeros_sign() {
+    const FORMS: &[&str] = &[
+        "min(@, @)",
+        "max(@, @)",
+        "min(@, @)",
+        "max(@, @)",
+        "abs(@)",
+        "sqrt(@)",
+        "sqrt(@)",
+        "(-@)",
+        "(@)^2",
+        "(@ + @)",
+        "(@ - @)",
+        "(@*@)",
+        "(@/@)",
+        "floor(@)",
+    ];
+    fn tree(rng: &mut Rng, depth: u32) -> String {
+        if depth == 0 {
+            let leaves = ["x", "y", "z", "abs(x)", "abs(y)", "abs(z)", "0", "2", "(-3)", "inf"];
+            return rng.choice(leaves).unwrap().into();
+        }
+        let form = rng.choice(FORMS).unwrap().split_inclusive('@');
+        let filled = |part: &str| match part.strip_suffix('@') {
+            Some(start) => format!("{start}{}", tree(rng, depth - 1)),
+            None => part.into(),
+        };
+        form.map(filled).collect()
+    }
+    let values = [0.0, -0.0, 1.5, -2.5, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
+    let point = |at: usize| Vec::from([1, 7, 49].map(|step| values[at / step % 7]));
+    let points = Vec::from_iter((0..343).map(point));
+    for seed in seeds().step_by(4) {
+        let rng = &mut Rng::with_seed(seed);
+        // Point code takes another way for few extrema, for more, and for many.
+        let output = |at: usize| {
+            let [a, b] = [(); 2].map(|()| tree(rng, 2));
+            format!("{}({a}, {b});", ["min", "max"][at % 2])
+        };
+        let source = String::from_iter((0..[2, 8, 40][seed as usize % 3]).map(output));
+        Engines::<f64>::new(&source, Some("x, y, z")).unwrap().eval(&points, &[], &source);
+    }
+}
+
 /// With AVX-512, batches take some quotients and roots by Newton's method. Each case fills whole
 /// columns, so that it reaches both ways, and no other lane's bail-out hides it.
 #[test]
@@ -138,7 +217,10 @@ fn quotients_and_roots_have_the_dividers_bits() {
     let rng = &mut Rng::with_seed(6);
     let batch = |text| Batch::<f64>::new(&Program::compile(text, Some("x, y")).unwrap()).unwrap();
     let (quotients, roots) = (batch("x/y; y/x"), batch("sqrt(x); sqrt(y)"));
+    // In `quotients`, a dividend of zero is a divisor too, so its lane always bails out.
+    let one_way = batch("x/y; x/-y");
     if roots.engine() == Isa::Avx512 {
+        assert!(one_way.disassemble().unwrap().contains("vrcp14pd"));
         assert!(quotients.disassemble().unwrap().contains("vrcp14pd"));
         assert!(roots.disassemble().unwrap().contains("vrsqrt14pd"));
     }
@@ -155,7 +237,11 @@ fn quotients_and_roots_have_the_dividers_bits() {
         // The hardest results lie next to the middle between two numbers.
         let half_place = (x.next_up() - x) / 2.0;
         x = [x, -x, x.mul_add(y, half_place * y), x * x.next_up()][round % 4];
-        for (batch, expected) in [(&quotients, [x / y, y / x]), (&roots, [x.sqrt(), y.sqrt()])] {
+        for (batch, expected) in [
+            (&quotients, [x / y, y / x]),
+            (&one_way, [x / y, x / -y]),
+            (&roots, [x.sqrt(), y.sqrt()]),
+        ] {
             let [mut first, mut second] = [[0.0; COPIES]; 2];
             batch.eval(&[&[x; COPIES], &[y; COPIES]], &[], &mut [&mut first, &mut second]).unwrap();
             for (column, expected) in [first, second].iter().zip(expected) {

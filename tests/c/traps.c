@@ -34,6 +34,10 @@ static const char *const TANGLED =
     "r = 1/x; if(x == 1, r, 1) + if(x == 2, r, 1) + if(x == 3, r, 1) + if(x == 4, r, 1) + if(x == 5, r, 1)"
     " + if(x == 6, r, 1) + if(x == 7, r, 1) + if(x == 8, r, 1) + if(x == 9, r, 1) + if(x == 10, r, 1)";
 
+/* Each would trap at x = -1e300 if it were hoisted out of a loop's branch that is not taken. */
+static const char *const TRAPPING[] = {"sqrt(x)",  "log(x)",       "exp(-x)",      "x*x",
+                                       "x/1e-100", "fma(x, x, x)", "x - 1.7976931348623157e308"};
+
 static void run(const char *source, double x, double a, double expected) {
   hx_program *program = compile(source, "x; a -> 1");
   double value = -1;
@@ -75,6 +79,11 @@ int main(void) {
   int enabled = feenableexcept(TRAPS) == -1 ? 0 : TRAPS;
   for (size_t i = 0; i < COUNT(CASES); i++) run(CASES[i].source, CASES[i].x, CASES[i].a, CASES[i].expected);
   run(TANGLED, 0, 0, 10);
+  for (size_t i = 0; i < COUNT(TRAPPING); i++) {
+    char source[128];
+    snprintf(source, sizeof source, "{ s = 1; for k in range(a) { if k*x > 0 { s += %s } }; s }", TRAPPING[i]);
+    run(source, -1e300, 3, 1);
+  }
   CHECK(fegetexcept() == enabled && !fetestexcept(TRAPS));
 
   /* What is compiled does not depend on the host's rounding mode. */

@@ -43,6 +43,22 @@ fn every_engine_keeps_what_float_would_lose() {
     }
 }
 
+/// Point code stays in float where that gives the same bits. Here `a*b` rounds to `c` in float.
+#[test]
+fn no_operation_sees_a_rounded_product() {
+    let step = 1.0 / f32::from(1u16 << 14);
+    let sources = "floor(@); ceil(@); trunc(@); rint(@); abs(@); -@; @ - c; @/c - 1; @ == c; \
+        @ < c; floor(min(@, c)); ceil(max(@, c)); floor(sqrt(abs(@))); floor(if(c > 0, @, -@))";
+    for source in sources.split("; ").map(|it| format!("({})*x", it.replace('@', "(a*b)"))) {
+        let mut engines = Engines::<f32>::new(&source, Some("x; a, b, c")).unwrap();
+        for c in [1.0, -1.0, 1.5] {
+            let (params, mut wide) = ([1.0 + step, c * (1.0 - step), c], [0.0]);
+            engines.program.eval(&[1.0], &params.map(f64::from), &mut wide).unwrap();
+            assert_eq!(engines.eval(&[vec![1.0]], &params, &source), [[wide[0] as f32]]);
+        }
+    }
+}
+
 #[test]
 fn parameters_in_double_are_not_rounded_first() {
     let (signature, params) =
