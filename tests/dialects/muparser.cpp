@@ -184,6 +184,15 @@ static void functions_that_change_variables() {
       assert(parser.Eval() == 2 * x);
     }
   }
+#ifdef HOTEXPR_TWIN // in bulk too, but not for a result that lands in a variable
+  std::vector<double> xs(MANY, 1), all_kept(MANY);
+  parser.DefineVar("x", xs.data()), parser.DefineVar("kept", all_kept.data());
+  parser.DefineFunUserData("keep", store, &all_kept.back(), false);
+  parser.SetExpr("keep(x) + kept");
+  assert(thrown([&] { parser.Eval(xs.data(), MANY); }).GetToken() == "kept");
+  parser.Eval(all_kept.data(), MANY);
+  assert(all_kept.front() == 1 && all_kept.back() == 2);
+#endif
 }
 
 static void print_results(const std::string &line) {

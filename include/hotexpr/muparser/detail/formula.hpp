@@ -1,6 +1,7 @@
 // A compiled formula that reads its variables through pointers.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include "../../function.hpp"
@@ -43,14 +44,18 @@ public:
       for (std::size_t at = 0; at < count; at++) evaluate_at(at), values[at] = results.back();
       return;
     }
-    std::vector<double> unwanted((results.size() - 1) * count);
+    // `values` may be a variable, so they wait here until the watched ones have been compared.
+    std::vector<double> held((results.size() - watched.empty()) * count), before;
+    for (const Watched &it : watched) before.insert(before.end(), sources[it.input], sources[it.input] + count);
     std::vector<hotexpr::Column<const double>> inputs;
     std::vector<hotexpr::Column<double>> outputs;
     inputs.reserve(sources.size());
     for (const double *source : sources) inputs.emplace_back(source, count);
-    for (std::size_t at = 0; at < unwanted.size(); at += count) outputs.emplace_back(&unwanted[at], count);
-    outputs.emplace_back(values, count);
+    for (std::size_t at = 0; at < held.size(); at += count) outputs.emplace_back(&held[at], count);
+    if (watched.empty()) outputs.emplace_back(values, count);
     function_.evaluate(inputs, outputs);
+    for (std::size_t at = 0; at < watched.size(); at++) refuse_change(watched[at], &before[at * count], 0, count);
+    if (!watched.empty()) std::copy(held.data() + held.size() - count, held.data() + held.size(), values);
   }
 
   using Shortcut = double (*)(const Formula &);
@@ -77,15 +82,14 @@ private:
       hotexpr::detail::check(hx_eval, program_.handle(), point_.data(), point_.size(), nullptr,
                              std::size_t{0}, results.data(), results.size());
     }
-    refuse_changes(point_.data(), at);
+    for (const Watched &it : watched) refuse_change(it, &point_[it.input], at, 1);
   }
 
-  void refuse_changes(const double *point, std::size_t at) const {
-    for (const auto &[input, name, position] : watched) {
-      if (std::memcmp(&point[input], &sources[input][at], sizeof(double)) != 0)
-        throw ParserError::Found(ecGENERIC, "a function changed '" + name + "', which the formula uses after a call",
-                                 name, position);
-    }
+  void refuse_change(const Watched &variable, const double *before, std::size_t first, std::size_t count) const {
+    const auto &[input, name, position] = variable;
+    if (std::memcmp(before, sources[input] + first, count * sizeof(double)) != 0)
+      throw ParserError::Found(ecGENERIC, "a function changed '" + name + "', which the formula uses after a call",
+                               name, position);
   }
 
   template <std::size_t... At> static Shortcut with_inputs(std::index_sequence<At...>) {
