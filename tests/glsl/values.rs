@@ -110,17 +110,38 @@ fn float_has_small_integers_exactly_and_no_large_ones() {
 }
 
 #[test]
-fn a_float_counter_takes_the_turns_of_its_precision() {
-    let text = "float f(float x) { for (float i = 0.; i < 1.; i += .1) x += 1.; return x; }\nf(x)";
-    let mut found = [0.0_f32];
-    compile(text, "x").unwrap().eval(&[0.0], &[], &mut found).unwrap();
-    assert_eq!((found[0], outputs(compile(text, "x"), &[0.0], &[])[0]), (10.0, 11.0));
-    // A loop that depends on no input runs in double.
-    compile(&text.replace("\nf(x)", "\nf(0.) + x"), "x")
-        .unwrap()
-        .eval(&[0.0], &[], &mut found)
-        .unwrap();
-    assert_eq!(found[0], 11.0);
+fn a_float_counter_takes_the_turns_of_a_graphics_card() {
+    // In double, each of the first seven would take another number.
+    for (head, turns) in [
+        ("float i = 0.; i < 1.; i += .1", 10.0),
+        ("float i = 0.; i <= 1.; i += .1", 10.0),
+        ("float i = 1.; i > 0.; i -= .1", 10.0),
+        ("float i = 0.; i < 1.; i += 1./N", 6.0),
+        ("float i = 0.; i < 1.; i += 1./float(M)", 7.0),
+        ("float i = 0.; i < .1*3.*10.; i++", 3.0),
+        ("float i = 1.; i <= 1.21; i *= 1.1", 3.0),
+        ("float i = .5; i < 3.; ++i", 3.0),
+        ("float i = 2.; i < 1.; i += .1", 0.0),
+    ] {
+        let text = format!(
+            "const float N = 6.; const int M = 7;
+            float f(float x) {{ for ({head}) {{ x += 1.; if (x > 0.) continue; x = i; }} return x; }}
+            f(x); f(0.) + x"
+        );
+        let mut found = [0.0_f32; 2];
+        compile(&text, "x").unwrap().eval(&[0.0], &[], &mut found).unwrap();
+        assert_eq!(found, [turns as f32; 2], "{head}");
+        assert_eq!(outputs(compile(&text, "x"), &[0.0], &[]), [turns; 2], "{head}");
+    }
+    // The counter keeps its values, also past a `continue`, and a body may change it.
+    let sum = |body| {
+        let text = format!(
+            "float f(float x) {{ for (float i = 0.; i < 2.; i += .25) {{ {body} }} return x; }}\nf(x)"
+        );
+        outputs(compile(&text, "x"), &[0.0], &[])[0]
+    };
+    assert_eq!(sum("if (i < 1.) continue; x += i;"), 5.5);
+    assert_eq!(sum("x += i; i += .75;"), 1.0);
 }
 
 #[test]

@@ -3,14 +3,16 @@
 
 use super::faults::Checked;
 use super::lexer::Kind;
-use super::operators::precedence;
-use super::translator::Translator;
+use super::operators::{fold_floats, precedence};
+use super::translator::{Translator, Variable};
 use super::types::Scalar;
 use super::writer::{At, joined};
 use crate::base::error::Status;
 
 /// A loop with a larger bound counts on a `break`, and as a range it could pass `max_iterations`.
 const LARGEST_BOUND: f64 = 1e6;
+/// The turns of a `float` counter are counted up to here.
+const MOST_FLOAT_TURNS: usize = 1 << 16;
 
 /// A statement that `break` leaves.
 pub(super) enum Breakable {
@@ -24,6 +26,8 @@ pub(super) enum Breakable {
 struct Count {
     head: String,
     variables: Vec<usize>,
+    /// Whether the range only counts the turns, so that the loop's own step is still needed.
+    keeps_step: bool,
 }
 
 /// A condition, and the lines that come before it.
@@ -98,13 +102,13 @@ impl Translator<'_, '_> {
         let (head, writes) = (self.line(head)?, self.writes);
         let continues = self.loop_body()?;
         let is_fixed = |&variable: &usize| self.variables[variable].last_write <= writes;
-        match count.filter(|count| count.variables.iter().all(is_fixed)) {
-            Some(count) => {
-                self.writer.lines[head] = count.head;
-                self.end_loop(&[], "")
+        if let Some(count) = count.filter(|count| count.variables.iter().all(is_fixed)) {
+            self.writer.lines[head] = count.head;
+            if !count.keeps_step {
+                return self.end_loop(&[], "");
             }
-            None => self.end_loop(&continues, &step),
         }
+        self.end_loop(&continues, &step)
     }
 
     /// Reads the brackets of a `for`. It gives the head of a `while`, and the end of each turn.
@@ -124,6 +128,17 @@ impl Translator<'_, '_> {
         let (body, mut count) = (self.next, None);
         if self.variables.len() == counter + 1 && test.1.is_empty() {
             count = self.count(counter, [condition, step, body], at);
+            if count.is_none()
+                && let Some(turns) = self.float_turns(counter, [condition, step, body])
+            {
+                self.spend(turns / 8)?;
+                let head = format!("{at}for {} in range({turns}) {{", self.writer.temporary());
+                count = (turns < MOST_FLOAT_TURNS).then(|| Count {
+                    head,
+                    variables: vec![counter],
+                    keeps_step: true,
+                });
+            }
             self.next = body;
         }
         Ok((while_head(&test, at), joined(&tail), count))
@@ -173,10 +188,50 @@ impl Translator<'_, '_> {
             ">" => ("floor", ""),
             _ => ("ceil", " - 1"),
         };
-        let end =
-            format!("{}({}){past}", if given == Scalar::Float { rounding } else { "" }, bound.text);
-        let own = &self.variables[counter].name;
-        let head = format!("{at}for {own} in range({own}, {end}, {stride}) {{");
-        Some(Count { head, variables: self.reads.drain(..).chain([counter]).collect() })
+        let Variable { name: own, constant, .. } = &self.variables[counter];
+        let start = constant.map_or(own.clone(), |it| it.to_string());
+        let end = match (given, bound.constant) {
+            (Scalar::Float, Some(constant)) => {
+                format!("{rounding}({})", f64::from(constant as f32))
+            }
+            (Scalar::Float, None) => format!("{rounding}({})", bound.text),
+            _ => bound.text,
+        };
+        let head = format!("{at}for {own} in range({start}, {end}{past}, {stride}) {{");
+        let variables = self.reads.drain(..).chain([counter]).collect();
+        Some(Count { head, variables, keeps_step: false })
+    }
+
+    /// The turns that a graphics card takes for a head of constants, such as `float i = 0.; i < 1.;
+    /// i += .1`. They depend on rounding: in double, that would take one more.
+    fn float_turns(&mut self, counter: usize, [condition, step, body]: [At; 3]) -> Option<usize> {
+        let variable = &self.variables[counter];
+        let start = variable.constant.filter(|_| variable.ty.scalar() == Some(Scalar::Float))?;
+        let name = self.token(variable.at).text;
+        // Reads the counter, a sign and a constant, up to the token before `end`.
+        let mut operation = |from: At, end: At, level: u8| {
+            match &self.tokens[from.0..end.0 - 1] {
+                [own, sign] | [sign, own] if own.text == name => return Some((sign.text, 1.0)),
+                [own, ..] if own.text == name => self.next = At(from.0 + 2),
+                _ => return None,
+            }
+            let constant = self.trial(|this| this.binary(level)).ok()?.constant?;
+            (self.next.0 + 1 == end.0).then(|| (self.token(At(from.0 + 1)).text, constant))
+        };
+        let (comparison, bound) = operation(condition, step, precedence("<")?)?;
+        let (sign, stride) = operation(step, body, 0)?;
+        let holds = match comparison {
+            "<" => f32::lt,
+            "<=" => f32::le,
+            ">" => f32::gt,
+            ">=" => f32::ge,
+            _ => return None,
+        };
+        let sign = ["++", "--", "+=", "-=", "*=", "/="].contains(&sign).then(|| &sign[..1])?;
+        let (mut value, mut turns) = (start, 0);
+        while turns < MOST_FLOAT_TURNS && holds(&(value as f32), &(bound as f32)) {
+            (value, turns) = (fold_floats(sign, value, stride)?, turns + 1);
+        }
+        Some(turns)
     }
 }

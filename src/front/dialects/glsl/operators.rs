@@ -52,6 +52,19 @@ pub(super) fn fold(sign: &str, a: i64, b: i64) -> Option<i64> {
     })
 }
 
+/// An operator on constant floats, as a graphics card has it, if that is finite.
+pub(super) fn fold_floats(sign: &str, a: f64, b: f64) -> Option<f64> {
+    let (a, b) = (a as f32, b as f32);
+    let value = match sign {
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a * b,
+        "/" => a / b,
+        _ => return None,
+    };
+    value.is_finite().then_some(value.into())
+}
+
 /// The `int` or `uint` with the low 32 bits of `value`.
 pub(super) fn wrapped(value: i64, scalar: Scalar) -> f64 {
     if scalar == Scalar::Uint { (value as u32).into() } else { (value as i32).into() }
@@ -142,7 +155,9 @@ impl Translator<'_, '_> {
                 if (a.scalar, b.scalar) == (Scalar::Float, Scalar::Float)
                     && let Some(ty) = each_with_each(a, b) =>
             {
-                (infix, ty)
+                let constants = left.constant.zip(right.constant);
+                let constant = constants.and_then(|(a, b)| fold_floats(sign, a, b));
+                return Ok(Value { constant, ..self.value(filled(&infix, &texts, at), ty, at)? });
             }
             ("+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>", Some((a, b)))
                 if a.scalar.is_integer()

@@ -30,7 +30,7 @@ pub(super) struct Value {
     /// An operand: it needs no brackets around it.
     pub text: String,
     pub ty: Type,
-    /// Known for the constant expressions of integers, and for a float that is a plain number.
+    /// Known for a scalar that operators make of constants. Floats are combined in 32 bits.
     pub constant: Option<f64>,
     pub place: Option<Box<Place>>,
     pub at: At,
