@@ -90,6 +90,8 @@ pub(super) struct Algebra<'a> {
     lone_reciprocals: FxHashMap<NodeId, NodeId>,
     /// The conditions that seldom hold.
     pub rare: FxHashSet<NodeId>,
+    /// Not 0 where a factor that now moves held a product still in the functions.
+    pub released: Term,
     steps: usize,
 }
 
@@ -110,8 +112,14 @@ impl<'a> Algebra<'a> {
             lone_reciprocals: FxHashMap::default(),
             quotients: FxHashMap::default(),
             rare: FxHashSet::default(),
+            released: Term::ZERO,
             steps: 0,
         }
+    }
+
+    /// Makes `released` a constant, since one loop cannot test what holds in the turns of another.
+    pub fn release_everywhere(&mut self) {
+        self.released = if self.released.is_zero() { Term::ZERO } else { Term::ONE };
     }
 
     pub fn graph(&self) -> &Graph {

@@ -23,6 +23,9 @@ use crate::graph::{NodeId, NodeMap, Op};
 
 /// A formula with more than this share of the operations allowed gets no series, and so no limits.
 const GROWTH: usize = 64;
+/// The lowest power of a root in a second derivative. A series takes a factor of 0 for a constant,
+/// though it may vanish only as the root's square does. Below this, all terms can have such a factor.
+const LOWEST_WITHOUT_FACTORS: i32 = -3;
 
 /// Gives the entries of `rows` their limits at the zeros of the roots with these keys, or of all.
 pub(super) fn add_limits(
@@ -40,6 +43,9 @@ pub(super) fn add_limits(
         && roots.as_ref().map_or_else(|| !nodes.any(|it| is_root(algebra, it)), |it| it.is_empty())
     {
         return Ok(());
+    }
+    if groups.len() > 1 {
+        algebra.release_everywhere();
     }
     for (at, &length) in groups.iter().enumerate() {
         let group = rows.split_off_mut(..length).expect("the groups are of these rows");
@@ -107,6 +113,10 @@ fn add_to_group(
             if dependence.lowest < 0 {
                 let flaw = Term::node(algebra.operate(Mul, &[zero, *function])?);
                 mean = algebra.plus(mean, flaw)?;
+            }
+            if dependence.lowest < LOWEST_WITHOUT_FACTORS && !algebra.released.is_zero() {
+                let was_held = algebra.node(algebra.released)?;
+                mean = algebra.choose(was_held, Term::node(nan), mean)?;
             }
             let limit = &mut limits[at];
             *limit = algebra.node(mean)?;

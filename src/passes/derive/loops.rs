@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use super::algebra::Algebra;
 use super::flat::{Cuts, Flat, reached};
 use super::guards::steep_at;
-use super::marks::{Exceptions, general_forms, side_of};
+use super::marks::{Exceptions, general_conditions, general_forms, side_of};
 use super::motion::Motion;
 use super::rules::arguments;
 use super::seeds::{LoopValue, Seed, Seeds, past};
@@ -47,6 +47,7 @@ pub(super) fn derive_rows(
 
     let moving = add_tangents(&mut flat, &mut copy, formulas, &copies, &mut seeds)?;
     let mut algebra = Algebra::new(&mut copy, formulas, &seeds);
+    release_motions(&mut algebra, &mut flat)?;
     let mut rows = rows_with_turns(&mut algebra, &mut flat, copies, &moving)?;
     set_motions(&mut algebra, &mut flat, &moving)?;
 
@@ -108,6 +109,15 @@ fn add_tangents(
         }
     }
     Ok(moving)
+}
+
+/// Renews the motions that an earlier derivative left in the loops, whose factors may now move.
+fn release_motions(algebra: &mut Algebra, flat: &mut Flat) -> Result<()> {
+    let old: Vec<_> = flat.slots.iter().flat_map(|slot| slot.values).collect();
+    let new = general_conditions(algebra, &old)?;
+    algebra.release_everywhere();
+    flat.slots.iter_mut().zip(new.as_chunks().0).for_each(|(slot, &values)| slot.values = values);
+    Ok(())
 }
 
 /// The rows of `functions`. Those of the first and next values become the tangents' own.

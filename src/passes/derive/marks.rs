@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::algebra::Algebra;
+use super::algebra::{Algebra, Term};
 use crate::base::error::Result;
 use crate::graph::{Graph, Node, NodeId, NodeMap, Op, Operator};
 
@@ -113,6 +113,8 @@ impl GeneralConditions {
         // To a derivative that moves the factor, its 0 is a singular point.
         if holding_factor(algebra, node).is_some_and(|it| algebra.facts(it).moves) {
             self.forms.insert(node, self.forms.image(algebra.operand(node, 1)));
+            let is_held = algebra.operate(Not, &[algebra.operand(node, 0)])?;
+            algebra.released = algebra.plus(algebra.released, Term::node(is_held))?;
             return Ok(());
         }
         let graph = algebra.graph();
@@ -125,6 +127,7 @@ impl GeneralConditions {
         let is_count = |it: &NodeId| literal(graph, *it).is_some() || self.counts.contains(it);
         match operator {
             And | Or | Not => {}
+            If if operands[1..].iter().any(|it| self.forms.get(it).is_some()) => {}
             If | Add | Mul if operands[operands.len() - 2..].iter().all(is_count) => {
                 self.counts.insert(node);
             }
@@ -136,6 +139,15 @@ impl GeneralConditions {
         }
         Ok(())
     }
+}
+
+/// `nodes`, with each that is such a condition as it is where no exception holds.
+pub(super) fn general_conditions(algebra: &mut Algebra, nodes: &[NodeId]) -> Result<Vec<NodeId>> {
+    let mut conditions = GeneralConditions::default();
+    for node in algebra.graph().reached_from(nodes.iter().copied()) {
+        conditions.visit(algebra, node)?;
+    }
+    Ok(nodes.iter().map(|&node| conditions.forms.image(node)).collect())
 }
 
 /// The general formulas of `functions`, in which the slope of a root divides by that root, and
