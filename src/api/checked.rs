@@ -17,7 +17,7 @@ use crate::lower::Failure;
 use crate::math::{Precision, Real, vectorised};
 use crate::numbers::{nan_screen, screen};
 use crate::run::batch::{columns, overlap};
-use crate::run::{Batch, Params};
+use crate::run::{Array, Batch, Params};
 
 /// Small enough for the outputs to be scanned in the first-level cache.
 const TILE: usize = 1024;
@@ -73,6 +73,9 @@ impl Program {
     ) -> Result<()> {
         self.counts().check(params.between(inputs, outputs))?;
         overlap::check(count, inputs, params.memory(), outputs)?;
+        if count > 0 {
+            self.compiled.check_arrays_apart_from(Array::dense_columns(outputs, &count))?;
+        }
         self.scratch_len::<T>()?;
         let tile = TILE.min(count.max(1));
         // An output that is also an input must wait until its point has passed.

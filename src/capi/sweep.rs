@@ -92,7 +92,7 @@ pub unsafe extern "C" fn hx_prepared_sweep(
     guard(error, || unsafe {
         let (batch, params) = ready(prepared.map(|it| &it.0))?;
         let outputs = views((outputs, output_count), "outputs", batch.counts().outputs)?;
-        let outputs = ArraysMut::apart_from(params, &outputs)?;
+        let outputs = ArraysMut::apart_from(params, &batch.program.graph().arrays, &outputs)?;
         batch.sweep(&needed(space, "space")?.0, params, outputs)
     })
 }

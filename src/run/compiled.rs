@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use once_cell::race::OnceBox;
 
-use super::batch::Failed;
 use super::batch::device::OnDevice;
+use super::batch::{Array, Failed, overlap};
 use super::interpreter::Interpreter;
 use crate::base::error::{Error, Result, Span, Status, check_count};
 use crate::base::fpenv;
@@ -120,6 +120,18 @@ impl Compiled {
         }
         // SAFETY: every program has an output.
         self.check(unsafe { *outputs })
+    }
+
+    /// Refuses outputs of many points that meet one of the host's arrays. None of them is empty.
+    #[inline(always)]
+    pub fn check_arrays_apart_from<'a, T: Real>(
+        &self,
+        outputs: impl Iterator<Item = Array<'a, T>> + Clone,
+    ) -> Result<()> {
+        match &self.0.graph.arrays[..] {
+            [] => Ok(()),
+            arrays => overlap::check_host_arrays(arrays, outputs),
+        }
     }
 
     /// Whether a point can fail.

@@ -142,6 +142,49 @@ static void overlapping_arrays(void) {
   hx_space_free(space), hx_prepared_free(prepared), hx_batch_free(batch), hx_program_free(program);
 }
 
+/* Later points would read what earlier ones wrote. */
+static void outputs_in_the_hosts_array(void) {
+  double memory[8] = {1, 0, 2, 0, 3, 0, 4, 0}, before[8], indices[] = {3, 2, 1, 0};
+  const char *message = "output 1 overlaps the array 'q'";
+  const ptrdiff_t one = sizeof(double), two = 2 * one, back = -two, rows[] = {2 * two, two};
+  const size_t four = 4, square[] = {2, 2};
+  const double *inputs[] = {indices};
+  double *outputs[] = {memory + 3};
+  hx_program *program = compile("q[i]", "i; q[]");
+  hx_batch *batch;
+  hx_prepared *prepared;
+  hx_space *space;
+  hx_error *e;
+  memcpy(before, memory, sizeof memory);
+  OK(hx_batch_new(program, &batch, NULL));
+  OK(hx_prepared_new(program, NULL, 0, &prepared, NULL));
+  OK(hx_space_range(0, 1, 4, &space, NULL));
+  OK(hx_program_bind_array(program, "q", &(hx_array){memory + 6, 1, &four, &back}, sizeof(double), NULL));
+  CHECK(is_refused(hx_batch_eval(batch, 4, inputs, 1, NULL, 0, outputs, 1, &e), &e, message));
+  CHECK(is_refused(hx_eval_checked_batch(program, 4, inputs, 1, NULL, 0, outputs, 1, &e), &e, message));
+  outputs[0] = memory;
+  CHECK(is_refused(hx_batch_eval_strided(batch, 4, inputs, &one, 1, NULL, 0, outputs, &two, 1, &e), &e, message));
+  const hx_array input = {indices, 1, square, &one}, grid = {memory, 2, square, rows};
+  const hx_array column = {memory, 1, &four, &two};
+  CHECK(is_refused(hx_prepared_eval_arrays(prepared, &input, 1, &grid, 1, &e), &e, message));
+  CHECK(is_refused(hx_prepared_sweep(prepared, space, &column, 1, &e), &e, message));
+  CHECK(!memcmp(memory, before, sizeof memory));
+  outputs[0] = memory + 1; /* between its entries */
+  OK(hx_batch_eval_strided(batch, 4, inputs, &one, 1, NULL, 0, outputs, &two, 1, NULL));
+  CHECK(memory[1] == 1 && memory[7] == 4);
+  hx_space_free(space), hx_prepared_free(prepared), hx_batch_free(batch), hx_program_free(program);
+
+  /* One point reads all before it writes. */
+  program = compile("q[i + 1]; q[i]", "i; q[]");
+  OK(hx_prepared_new(program, NULL, 0, &prepared, NULL));
+  OK(hx_program_bind_array(program, "q", &(hx_array){before, 1, &four, &one}, sizeof(double), NULL));
+  OK(hx_prepared_call(prepared, indices + 3, 1, before, 2, NULL));
+  CHECK(before[0] == 0 && before[1] == 1);
+  OK(hx_eval(program, indices + 3, 1, NULL, 0, before, 2, NULL));
+  CHECK(before[0] == 1 && before[1] == 0);
+  hx_prepared_free(prepared), hx_program_free(program);
+}
+
 /* One piece of memory may be passed both to be read and to be written. */
 static void arguments_passed_twice(void) {
   hx_program *programs[] = {compile("x*sqrt(a)", "x; a"), compile("x + 1", "x")}, *program = programs[0];
@@ -229,6 +272,7 @@ int main(void) {
   misuse();
   overlaps();
   overlapping_arrays();
+  outputs_in_the_hosts_array();
   arguments_passed_twice();
   real_programs_are_not_complex();
   indices_and_encodings();

@@ -178,7 +178,7 @@ void refuses_misuse() {
   REFUSED("does not fit", call({x.memory, 9}, y));
   REFUSED("lacks its memory", call({nullptr, 10}, y));
   REFUSED("the arrays", evaluate_on_device<double>(g, queue, {x}, {y}));
-  REFUSED("an array that the formula reads", evaluate_on_device<double>(g, queue, {x}, {y}, {}, {y}));
+  REFUSED("output 1 overlaps the array", evaluate_on_device<double>(g, queue, {x}, {y}, {}, {y}));
   REFUSED("cannot take the shape", evaluate_on_device<double>(h, queue, {x}, {y}, {}, {x}));
   REFUSED("not for a device", evaluate_on_device<double>(hotexpr::Program("x", "x"), queue, {x}, {y}));
   REFUSED("no function 'gamma' (line 1, column 5)", evaluate_on_device<double>(on_device("1 + gamma(x)", "x"), queue, {x}, {y}));

@@ -1,7 +1,7 @@
 //! Arrays of any rank and strides, broadcast as NumPy does, and walked as rows of a strided batch.
 
 use std::mem::MaybeUninit;
-use std::slice::from_raw_parts;
+use std::slice::{from_raw_parts, from_ref};
 
 use super::{Batch, Columns, Strides, overlap, strided};
 use crate::base::error::{Error, Result, Status, invalid};
@@ -37,7 +37,19 @@ pub struct DeviceArray<'a> {
     pub strides: &'a [isize],
 }
 
-impl<T> Array<'_, T> {
+impl<'a, T> Array<'a, T> {
+    pub(super) fn column(start: *mut T, count: &'a usize, stride: &'a isize) -> Self {
+        Self { start, shape: from_ref(count), strides: from_ref(stride) }
+    }
+
+    /// Columns of `count` numbers that lie side by side.
+    pub(crate) fn dense_columns(
+        starts: &'a [*mut T],
+        count: &'a usize,
+    ) -> impl Iterator<Item = Self> + Clone {
+        starts.iter().map(|&start| Self::column(start, count, &const { size_of::<T>() as isize }))
+    }
+
     pub(super) fn axes(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> {
         self.shape.iter().copied().zip(self.strides.iter().copied())
     }
@@ -223,7 +235,7 @@ impl<T: Real> Batch<T> {
     /// Evaluates over arrays. The outputs have one shape, to which each input is broadcast: the
     /// last axes are matched, and one that is missing or of length 1 is repeated. An input may
     /// overlap the outputs in any way, and is copied first only if it might be overwritten early.
-    /// No output may overlap itself, another or `params`.
+    /// No output may overlap itself, another, `params` or one of the host's arrays.
     /// Work on repeated inputs alone is not repeated.
     /// A failed point is counted along the first output's axes, the smallest stride first.
     ///
@@ -335,6 +347,7 @@ impl<T: Real> Batch<T> {
         if point_count(inputs, outputs)? == 0 {
             return Ok(());
         }
+        self.program.check_arrays_apart_from(outputs.iter().copied())?;
         let mut copies = Vec::new();
         let (sources, targets) = (inputs.iter().copied(), outputs.iter().copied());
         for index in overlap::classify(sources, params.memory(), targets)? {

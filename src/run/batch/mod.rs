@@ -342,6 +342,8 @@ impl<T: Real> Batch<T> {
         [from, to]: Strides,
         params: Params<T>,
     ) -> Result<()> {
+        let targets = outputs.iter().zip(to).map(|(&start, it)| Array::column(start, &count, it));
+        self.program.check_arrays_apart_from(targets)?;
         // SAFETY: the columns are the program's, at these strides, and it was lowered for `T`.
         unsafe {
             if count >= self.points_worth_a_walk {
@@ -374,6 +376,8 @@ impl<T: Real> Batch<T> {
                 return self.run_as_strided(columns(), params);
             }
             let (Engine::Native(code), false) = (&self.body, self.program.can_fail()) else {
+                // A program that reads an array can fail, since that may be unbound.
+                self.program.check_arrays_apart_from(Array::dense_columns(outputs, &count))?;
                 return self.in_call(params, move |uniforms| self.run(columns(), uniforms));
             };
             let many = Path::StreamingStores.threshold(streaming::LEAST_BYTES / size_of::<T>(), 0);

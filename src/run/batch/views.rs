@@ -2,10 +2,12 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::arrays::point_count;
 use super::{Array, Batch, overlap};
 use crate::base::error::Result;
+use crate::graph::HostArray;
 use crate::math::Real;
 use crate::run::Params;
 
@@ -110,16 +112,21 @@ impl<'a, T: Real> ArraysMut<'a, T> {
     /// Each has all its numbers, which nothing else touches while the result lives.
     pub unsafe fn new(arrays: &[Array<T>]) -> Result<Self> {
         // SAFETY: `apart_from` asks the same: whole arrays, which nothing else touches.
-        unsafe { Self::apart_from(Params::Own(&[]), arrays) }
+        unsafe { Self::apart_from(Params::Own(&[]), &[], arrays) }
     }
 
-    /// [`ArraysMut::new`], which also checks that they do not overlap `params`.
+    /// [`ArraysMut::new`], which also checks that they do not overlap `params` or `host_arrays`.
     ///
     /// # Safety
     /// As for `new`.
-    pub(crate) unsafe fn apart_from(params: Params<T>, arrays: &[Array<T>]) -> Result<Self> {
+    pub(crate) unsafe fn apart_from(
+        params: Params<T>,
+        host_arrays: &[Arc<HostArray>],
+        arrays: &[Array<T>],
+    ) -> Result<Self> {
         if point_count(&[], arrays)? > 0 {
             overlap::classify(std::iter::empty(), params.memory(), arrays.iter().copied())?;
+            overlap::check_host_arrays(host_arrays, arrays.iter().copied())?;
         }
         let shape = arrays.first().map_or(Vec::new(), |array| array.shape.to_vec());
         Ok(Self(Arrays::broadcast(shape, arrays), PhantomData))

@@ -79,7 +79,8 @@ impl<T: Real> OnDevice<T> {
         if point_count(&inputs, &outputs)? == 0 {
             return Ok(None);
         }
-        overlap::check_in_place(&inputs, arrays.iter().map(|it| it.array), &outputs)?;
+        let names = program.graph().arrays.iter().map(|it| &*it.name);
+        overlap::check_in_place(&inputs, names.zip(arrays.iter().map(|it| it.array)), &outputs)?;
 
         let mut views = Vec::new();
         for (declared, Placed { array, .. }) in program.graph().arrays.iter().zip(&arrays) {

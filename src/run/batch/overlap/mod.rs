@@ -2,8 +2,8 @@
 //!
 //! An output's number may be the very number that an input has at the same point. An input that
 //! meets an output in any other way is *clobbered*: it might be overwritten before it is read.
-//! No output may meet itself, another output, or the parameters, which the code reads again for
-//! each point.
+//! No output may meet itself, another output, or what the code reads again for each point: the
+//! parameters and the host's arrays.
 
 mod runs;
 mod search;
@@ -12,11 +12,13 @@ mod tests;
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::slice::from_ref;
+use std::sync::Arc;
 
 use super::{Array, Columns};
 use crate::base::error::{Result, invalid};
 use crate::base::scratch::with_scratch;
+use crate::graph::HostArray;
+use crate::math::Real;
 
 /// Up to this many pairs of dense columns, comparing them all is quicker than sorting.
 const MAX_PAIRS: usize = 1024;
@@ -78,8 +80,7 @@ pub(super) fn check_strided<'a, T: Copy>(
         return Ok(());
     }
     std::hint::cold_path();
-    let column =
-        |start, stride| Array { start, shape: from_ref(&count), strides: from_ref(stride) };
+    let column = |start, stride| Array::column(start, &count, stride);
     let inputs = inputs.iter().zip(from).map(|(start, stride)| column(start.cast_mut(), stride));
     let outputs = outputs.iter().zip(to).map(|(&start, stride)| column(start, stride));
     refuse_clobbered(&classify(inputs, params, outputs)?)
@@ -89,15 +90,44 @@ pub(super) fn check_strided<'a, T: Copy>(
 #[cfg(feature = "device")]
 pub(super) fn check_in_place<'a, T: Copy + 'a>(
     inputs: &[Array<T>],
-    arrays: impl Iterator<Item = Array<'a, T>>,
+    arrays: impl Iterator<Item = (&'a str, Array<'a, T>)>,
     outputs: &[Array<T>],
 ) -> Result<()> {
     refuse_clobbered(&classify(inputs.iter().copied(), &[], outputs.iter().copied())?)?;
-    let mut arrays = arrays.filter(|array| !array.shape.contains(&0));
-    match arrays.position(|array| outputs.iter().any(|output| search::meet(output, &array))) {
-        Some(_) => Err(invalid("an output overlaps an array that the formula reads")),
-        None => Ok(()),
+    let mut arrays = arrays.filter(|(_, array)| !array.shape.contains(&0));
+    arrays.try_for_each(|(name, array)| check_host_array(name, array, outputs.iter().copied()))
+}
+
+/// Refuses an output that meets one of the host's `arrays`, as they are bound for `T`.
+#[inline(never)]
+pub(crate) fn check_host_arrays<'a, T: Real>(
+    arrays: &[Arc<HostArray>],
+    outputs: impl Iterator<Item = Array<'a, T>> + Clone,
+) -> Result<()> {
+    for array in arrays {
+        let view = array.view::<T>();
+        let shape = &view.lasts.map(|last| last.widen() as usize + 1);
+        let strides = &view.strides.map(|it| it.bits() as i32 as isize * size_of::<T>() as isize);
+        let bound = Array { start: std::ptr::without_provenance_mut(view.start), shape, strides };
+        check_host_array(&array.name, bound, outputs.clone())?;
     }
+    Ok(())
+}
+
+fn check_host_array<'a, T: 'a>(
+    name: &str,
+    array: Array<T>,
+    mut outputs: impl Iterator<Item = Array<'a, T>>,
+) -> Result<()> {
+    let own = extent(&array, |_| true);
+    let are_apart = |other: &Array<T>| {
+        let extents = own.as_ref().zip(extent(other, |_| true));
+        extents.is_some_and(|(own, other)| own.end <= other.start || other.end <= own.start)
+    };
+    outputs.position(|it| !are_apart(&it) && search::meet(&it, &array)).map_or(Ok(()), |index| {
+        Err(invalid(format_args!("{} overlaps the array '{name}'", ArrayRole::Output(index)))
+            .with_hint("later points would read the new values: give the formula a copy"))
+    })
 }
 
 fn refuse_clobbered(inputs: &[usize]) -> Result<()> {
