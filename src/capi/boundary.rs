@@ -1,6 +1,6 @@
 //! What every export does with C's pointers, with errors and with panics.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -95,6 +95,16 @@ pub(super) fn counted<T>(
 ) -> *const T {
     count.map(|count| count.write(items.map_or(0, Vec::len)));
     items.map_or(std::ptr::null(), Vec::as_ptr)
+}
+
+/// Empty for a text that holds a NUL.
+pub(super) fn c_string(text: &str) -> CString {
+    CString::new(text).unwrap_or_default()
+}
+
+/// One of a handle's names; NULL past the last.
+pub(super) fn name_at(names: Option<&Vec<CString>>, index: usize) -> *const c_char {
+    names.and_then(|names| names.get(index)).map_or(std::ptr::null(), |name| name.as_ptr())
 }
 
 #[inline(always)]

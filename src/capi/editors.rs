@@ -3,14 +3,17 @@
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 
-use super::boundary::{counted, produce, text};
+use super::boundary::{c_string, counted, name_at, produce, text};
 use super::error::{hx_error, hx_status};
 use super::options::{hx_options, options_of};
 use crate::{Outline, Place, TokenKind};
 
 /// The names that a text uses and does not define, for a host to bind before it compiles.
 pub struct hx_outline {
-    lists: [Vec<CString>; 4],
+    variables: Vec<CString>,
+    constants: Vec<CString>,
+    functions: Vec<CString>,
+    unknown_functions: Vec<CString>,
     uses: Vec<hx_name_use>,
     /// What the uses point to.
     _parts: Vec<(CString, Vec<usize>)>,
@@ -71,14 +74,6 @@ fn text_span(kind: TokenKind, Place { line, column, offset, length }: Place) -> 
     hx_text_span { kind: kind.name().as_ptr(), line, column, offset, length }
 }
 
-fn c_string(text: &str) -> CString {
-    CString::new(text).unwrap_or_default()
-}
-
-fn name(outline: Option<&hx_outline>, list: usize, index: usize) -> *const c_char {
-    outline.and_then(|it| it.lists[list].get(index)).map_or(std::ptr::null(), |name| name.as_ptr())
-}
-
 /// Reads a text. It fails for bad syntax, but not for an unknown name. `options` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hx_outline_new(
@@ -90,8 +85,9 @@ pub unsafe extern "C" fn hx_outline_new(
     produce(outline, error, || {
         // SAFETY: C passes a string or NULL.
         let found = Outline::new(unsafe { text(source, "source") }?, &options_of(options))?;
-        let lists = [found.variables, found.functions, found.unknown_functions, found.constants];
-        let lists = lists.map(|list| list.iter().map(|name| c_string(name)).collect());
+        let [variables, constants, functions, unknown_functions] =
+            [found.variables, found.constants, found.functions, found.unknown_functions]
+                .map(|list| list.iter().map(|name| c_string(name)).collect());
         let parts: Vec<_> =
             found.uses.iter().map(|it| (c_string(&it.name), it.shape.clone())).collect();
         let uses = found.uses.iter().zip(&parts).map(|(it, (name, shape))| hx_name_use {
@@ -100,7 +96,15 @@ pub unsafe extern "C" fn hx_outline_new(
             shape: shape.as_ptr(),
             rank: shape.len(),
         });
-        Ok(Box::new(hx_outline { lists, uses: uses.collect(), _parts: parts }))
+        let (uses, _parts) = (uses.collect(), parts);
+        Ok(Box::new(hx_outline {
+            variables,
+            constants,
+            functions,
+            unknown_functions,
+            uses,
+            _parts,
+        }))
     })
 }
 
@@ -108,20 +112,20 @@ pub unsafe extern "C" fn hx_outline_new(
 /// left out. Each name is valid while the outline lives.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_outline_variable(outline: Option<&hx_outline>, index: usize) -> *const c_char {
-    name(outline, 0, index)
+    name_at(outline.map(|outline| &outline.variables), index)
 }
 
 /// A built-in constant that the text uses, such as "e"; NULL past the last. A host that has a value
 /// of that name must declare it.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_outline_constant(outline: Option<&hx_outline>, index: usize) -> *const c_char {
-    name(outline, 3, index)
+    name_at(outline.map(|outline| &outline.constants), index)
 }
 
 /// A function that the text calls and does not define, in lower case; NULL past the last.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_outline_function(outline: Option<&hx_outline>, index: usize) -> *const c_char {
-    name(outline, 1, index)
+    name_at(outline.map(|outline| &outline.functions), index)
 }
 
 /// One of those functions that is neither built in nor in the options; NULL past the last.
@@ -130,7 +134,7 @@ pub extern "C" fn hx_outline_unknown_function(
     outline: Option<&hx_outline>,
     index: usize,
 ) -> *const c_char {
-    name(outline, 2, index)
+    name_at(outline.map(|outline| &outline.unknown_functions), index)
 }
 
 /// Each place where one of those names stands, or a constant of the options, in the order of the

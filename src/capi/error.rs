@@ -3,6 +3,7 @@
 
 use std::ffi::{CString, c_char};
 
+use super::boundary::c_string;
 use crate::base::error::{Error, Place};
 
 /// `HX_OK`, or one of the `HX_ERROR_` values under "Statuses and errors".
@@ -44,8 +45,7 @@ pub struct hx_error {
 
 impl hx_error {
     pub(super) fn new(error: Error) -> Self {
-        let [message, report] =
-            [error.message(), &error.report()].map(|text| CString::new(text).unwrap_or_default());
+        let [message, report] = [error.message(), &error.report()].map(c_string);
         Self { error, message, report }
     }
 }

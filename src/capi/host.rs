@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_void};
 use std::mem::{MaybeUninit, transmute};
 use std::sync::Arc;
 
-use super::boundary::{answer, guard, needed, optional_text, text};
+use super::boundary::{answer, c_string, guard, needed, optional_text, text};
 use super::error::{hx_error, hx_status};
 use super::interval::hx_interval;
 use super::options::hx_options;
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn hx_options_add_function(
         let (name, aliases) = unsafe {
             (text(given.name, "name")?, optional_text(given.aliases, "aliases")?.unwrap_or(""))
         };
-        owner.names = [name, aliases].map(|names| CString::new(names).unwrap_or_default());
+        owner.names = [name, aliases].map(c_string);
         let owner = Arc::new(owner);
         let routine = |function| Routine { function, data, owner: owner.clone() };
         let arity = given.arity..=given.max_arity.max(given.arity);

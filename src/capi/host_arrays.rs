@@ -4,9 +4,9 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use super::arrays::hx_array;
-use super::boundary::{guard, is_float, text};
+use super::boundary::{guard, is_float, name_at, text};
 use super::error::{hx_error, hx_status};
-use super::program::{hx_program, name, program_of, transform};
+use super::program::{hx_program, names_of, program_of, transform};
 use crate::Program;
 
 /// How many of the signature's parameters are arrays of the host, such as `q[]` or `q[][3]`. They do
@@ -22,7 +22,7 @@ pub extern "C" fn hx_program_array_name(
     program: Option<&hx_program>,
     index: usize,
 ) -> *const c_char {
-    name(program, 3, index)
+    name_at(names_of(program).map(|names| &names.arrays), index)
 }
 
 fn lengths(program: Option<&hx_program>, index: usize) -> &[Option<usize>] {

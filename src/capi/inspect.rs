@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 
 use super::batch::{hx_batch, hx_batch_f32};
-use super::boundary::{counted, needed, produce};
+use super::boundary::{c_string, counted, needed, produce};
 use super::error::{hx_error, hx_status};
 use super::jit::{hx_jit, hx_jit_f32};
 use super::program::{hx_program, program_of};
@@ -50,9 +50,7 @@ pub struct hx_operation_count {
 impl hx_tape {
     fn new(tape: Tape) -> Self {
         let mut strings = rustc_hash::FxHashMap::default();
-        let mut intern = |text| {
-            strings.entry(text).or_insert_with(|| CString::new(text).unwrap_or_default()).as_ptr()
-        };
+        let mut intern = |text| strings.entry(text).or_insert_with(|| c_string(text)).as_ptr();
         let instructions = tape.instructions.iter().map(|instruction| hx_instruction {
             op: intern(&*instruction.op),
             name: intern(&*instruction.name),

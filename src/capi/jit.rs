@@ -70,7 +70,7 @@ pub unsafe extern "C" fn hx_jit_call(
     let point = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives.
     guard(error, || unsafe {
-        let (counts, inputs, params, outputs) = point.checked()?;
+        let (counts, inputs, params, outputs) = point.starts()?;
         needed(jit, "jit")?.0.call_raw(counts, inputs, params, outputs)
     })
 }

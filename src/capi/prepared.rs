@@ -7,7 +7,8 @@ use super::boundary::{array, guard, needed, produce, slice, text};
 use super::error::{hx_error, hx_status};
 use super::jit::hx_direct_kernel;
 use super::program::{hx_program, program_of};
-use crate::Prepared;
+use crate::base::error::Result;
+use crate::{Batch, Params, Prepared, Real};
 
 /// A point function with its parameters set, and the work on those alone already done. It runs
 /// native code, or the interpreter where the host allows none. Threads may share one, as long as
@@ -24,6 +25,14 @@ pub struct hx_context;
 // In float: hx_context_kernel_f32
 pub type hx_context_kernel =
     Option<unsafe extern "C" fn(inputs: *const f64, context: *const hx_context, outputs: *mut f64)>;
+
+/// The batch code and the parameters of a handle, all of which must be set.
+#[inline(always)]
+pub(super) fn ready<T: Real>(prepared: Option<&Prepared<T>>) -> Result<(&Batch<T>, Params<'_, T>)> {
+    let prepared = needed(prepared, "prepared")?;
+    prepared.check_bound()?;
+    Ok((prepared.batch()?, prepared.unrounded_params()))
+}
 
 /// Compiles a program, and sets its parameters.
 // In float: hx_prepared_f32_new

@@ -6,7 +6,8 @@ use std::mem::MaybeUninit;
 use once_cell::race::OnceBox;
 
 use super::boundary::{
-    ErrorOut, HandleOut, answer, array, guard, needed, optional_text, produce, text,
+    ErrorOut, HandleOut, answer, array, c_string, guard, name_at, needed, optional_text, produce,
+    text,
 };
 use super::error::{hx_error, hx_status};
 use super::options::{hx_options, options_of};
@@ -17,8 +18,15 @@ use crate::base::error::{Result, invalid};
 /// A checked formula, with an interpreter for it.
 pub struct hx_program {
     pub(super) program: Program,
-    /// The names of the inputs, parameters, outputs and host's arrays, made at first use.
-    names: OnceBox<[Vec<CString>; 4]>,
+    names: OnceBox<Names>,
+}
+
+/// A program's names as C strings, made at first use.
+pub(super) struct Names {
+    inputs: Vec<CString>,
+    params: Vec<CString>,
+    outputs: Vec<CString>,
+    pub arrays: Vec<CString>,
 }
 
 impl hx_program {
@@ -42,18 +50,16 @@ pub(super) fn transform(
     produce(result, error, || make(program_of(program)?).map(hx_program::new))
 }
 
-pub(super) fn name(program: Option<&hx_program>, group: usize, index: usize) -> *const c_char {
-    let Some(hx_program { program, names }) = program else { return std::ptr::null() };
-    let convert = |name| CString::new(name).unwrap_or_default();
-    let names = names.get_or_init(|| {
-        Box::new([
-            program.inputs().map(convert).collect(),
-            program.params().map(convert).collect(),
-            program.outputs().map(convert).collect(),
-            program.arrays().map(|array| convert(array.0)).collect(),
-        ])
-    });
-    names[group].get(index).map_or(std::ptr::null(), |name| name.as_ptr())
+pub(super) fn names_of(handle: Option<&hx_program>) -> Option<&Names> {
+    let hx_program { program, names } = handle?;
+    Some(names.get_or_init(|| {
+        Box::new(Names {
+            inputs: program.inputs().map(c_string).collect(),
+            params: program.params().map(c_string).collect(),
+            outputs: program.outputs().map(c_string).collect(),
+            arrays: program.arrays().map(|array| c_string(array.0)).collect(),
+        })
+    }))
 }
 
 /// Compiles a formula. The signature names its inputs, parameters and outputs: "x, y; a -> d".
@@ -106,7 +112,7 @@ pub extern "C" fn hx_program_input_name(
     program: Option<&hx_program>,
     index: usize,
 ) -> *const c_char {
-    name(program, 0, index)
+    name_at(names_of(program).map(|names| &names.inputs), index)
 }
 
 /// How many parameters the program has.
@@ -121,7 +127,7 @@ pub extern "C" fn hx_program_param_name(
     program: Option<&hx_program>,
     index: usize,
 ) -> *const c_char {
-    name(program, 1, index)
+    name_at(names_of(program).map(|names| &names.params), index)
 }
 
 /// Whether the signature gives a parameter a default. If so, and `value` is not NULL, it is put there.
@@ -151,7 +157,7 @@ pub extern "C" fn hx_program_output_name(
     program: Option<&hx_program>,
     index: usize,
 ) -> *const c_char {
-    name(program, 2, index)
+    name_at(names_of(program).map(|names| &names.outputs), index)
 }
 
 /// Evaluates one point with the interpreter. It allocates only if its scratch memory exceeds 32 KiB.
@@ -170,7 +176,7 @@ pub unsafe extern "C" fn hx_eval(
     let point = Rows((inputs, input_count), (params, param_count), (outputs, output_count));
     // SAFETY: C passes arrays of the counts that it gives.
     guard(error, || unsafe {
-        let (counts, inputs, params, outputs) = point.checked()?;
+        let (counts, inputs, params, outputs) = point.starts()?;
         program_of(program)?.compiled.eval_raw(counts, inputs, params, outputs, None)
     })
 }
@@ -205,7 +211,7 @@ pub unsafe extern "C" fn hx_eval_with_scratch(
     // SAFETY: C passes arrays of the counts that it gives. The scratch is borrowed only once no
     // other array is found to lie in it.
     guard(error, || unsafe {
-        let (counts, inputs, params, outputs) = point.checked()?;
+        let (counts, inputs, params, outputs) = point.starts()?;
         let program = program_of(program)?;
         let start = array(scratch, scratch_count, "scratch")?;
         let count = scratch_count.min(program.scratch_len::<f64>()?);

@@ -12,7 +12,7 @@ pub(super) struct Rows<N, P>(pub (*const N, usize), pub (*const P, usize), pub (
 impl<N: Copy + Default, P: Copy> Rows<N, P> {
     /// The counts and the starts, none of which is NULL.
     #[inline(always)]
-    pub fn checked(self) -> Result<(Counts, *const N, *const P, *mut N)> {
+    pub fn starts(self) -> Result<(Counts, *const N, *const P, *mut N)> {
         let Self(inputs, params, outputs) = self;
         let counts = Counts { inputs: inputs.1, params: params.1, outputs: outputs.1 };
         let (inputs, params) =

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use super::arrays::hx_array;
 use super::boundary::{array, guard, needed, slice};
 use super::error::{hx_error, hx_status};
-use super::prepared::{hx_prepared, hx_prepared_f32};
+use super::prepared::{hx_prepared, hx_prepared_f32, ready};
 use super::program::{hx_program, transform};
 use super::space::hx_space;
 use crate::base::error::{Result, check_count};
@@ -38,14 +38,6 @@ pub type hx_source =
 // In float: hx_sink_f32
 pub type hx_sink =
     Option<unsafe extern "C" fn(rows: *const f64, count: usize, data: *mut c_void) -> usize>;
-
-/// The batch code and the parameters of a handle, all of which must be set.
-#[inline(always)]
-pub(super) fn ready<T: Real>(prepared: Option<&Prepared<T>>) -> Result<(&Batch<T>, Params<'_, T>)> {
-    let prepared = needed(prepared, "prepared")?;
-    prepared.check_bound()?;
-    Ok((prepared.batch()?, prepared.unrounded_params()))
-}
 
 /// # Safety
 /// There are as many arrays as the count says. A wrong count is reported before one is read.

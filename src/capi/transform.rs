@@ -150,7 +150,7 @@ pub unsafe extern "C" fn hx_scatter_call(
     let point = Rows((inputs, input_count), (params, param_count), (array, length));
     // SAFETY: C passes arrays of the counts that it gives.
     guard(error, || unsafe {
-        let (counts, inputs, params, array) = point.checked()?;
+        let (counts, inputs, params, array) = point.starts()?;
         needed(scatter, "scatter")?.0.call_raw(counts, inputs, params, array)
     })
 }
