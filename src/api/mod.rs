@@ -3,7 +3,6 @@
 mod arrays;
 mod checked;
 mod devices;
-mod dual;
 mod export;
 mod host;
 mod jit;

@@ -12,7 +12,7 @@ use crate::math::Real;
 use crate::numbers::{
     Boxes, Checker, DoubleDouble, Evaluator, Findings, Interval, Number, in_parts,
 };
-use crate::run::Params;
+use crate::run::{Counts, Params};
 
 /// What a program makes for each kind of number, at first use.
 #[derive(Debug, Default)]
@@ -23,8 +23,8 @@ pub(super) struct Engines {
     pub float_screens: Screens<f32>,
     boxes: OnceBox<Boxes>,
     double_double: OnceBox<Evaluator<DoubleDouble>>,
-    pub dual: OnceBox<Program>,
-    pub hyper_dual: OnceBox<Program>,
+    dual: OnceBox<Program>,
+    hyper_dual: OnceBox<Program>,
 }
 
 /// It takes no lock, which a `fork` could leave held.
@@ -34,8 +34,9 @@ pub(super) fn at_first_use<E>(cell: &OnceBox<E>, make: impl FnOnce() -> Result<E
 
 impl Program {
     /// [`Program::eval`], but it fails at the first operation that divides by zero, leaves its
-    /// domain or breaks a requirement, in whichever turn of a loop, and at an overflow that leaves an output not finite. Then
-    /// the outputs are NaN. It computes the formula as written, also under `fast_math`.
+    /// domain or breaks a requirement, in whichever turn of a loop, and at an overflow that leaves
+    /// an output not finite. Then the outputs are NaN. It computes the formula as written, also
+    /// under `fast_math`.
     ///
     /// ```
     /// let program = hotexpr::Program::compile("1 + sqrt(x - 2)", None)?;
@@ -146,6 +147,37 @@ impl Program {
             [inputs, params].map(|numbers| numbers.iter().map(tidy).collect::<Vec<_>>())
         });
         evaluator.eval(&inputs, &params, outputs)
+    }
+
+    /// Evaluates one point on pairs of a value and its derivative. Parameters are constant.
+    ///
+    /// ```
+    /// let mut value = [[0.0; 2]];
+    /// hotexpr::Program::compile("x^3", None)?.eval_dual(&[[2.0, 1.0]], &[], &mut value)?;
+    /// assert_eq!(value, [[8.0, 12.0]]);
+    /// # Ok::<(), hotexpr::Error>(())
+    /// ```
+    pub fn eval_dual(
+        &self,
+        inputs: &[[f64; 2]],
+        params: &[f64],
+        outputs: &mut [[f64; 2]],
+    ) -> Result<()> {
+        self.counts().check(Counts::of(inputs, params, outputs))?;
+        let dual = at_first_use(&self.numbers.dual, || self.dual())?;
+        dual.eval(inputs.as_flattened(), params, outputs.as_flattened_mut())
+    }
+
+    /// The same on a value, its derivatives along two directions, and its mixed second derivative.
+    pub fn eval_hyper_dual(
+        &self,
+        inputs: &[[f64; 4]],
+        params: &[f64],
+        outputs: &mut [[f64; 4]],
+    ) -> Result<()> {
+        self.counts().check(Counts::of(inputs, params, outputs))?;
+        let hyper_dual = at_first_use(&self.numbers.hyper_dual, || self.hyper_dual())?;
+        hyper_dual.eval(inputs.as_flattened(), params, outputs.as_flattened_mut())
     }
 }
 

@@ -21,7 +21,7 @@ use crate::run::{Counts, Params, PointKernel};
 #[repr(C)]
 pub struct Context<T>(PhantomData<T>, [u8; 0]);
 
-/// A [`Kernel`] that takes [`Prepared::context`], and cannot be given the parameters instead.
+/// A [`Kernel`](crate::Kernel) that takes [`Prepared::context`], and cannot be given the parameters instead.
 ///
 /// ```compile_fail,E0308
 /// let program = hotexpr::Program::compile("x*sqrt(a)", Some("x; a")).unwrap();

@@ -174,6 +174,12 @@ impl HostArray {
         }
     }
 
+    /// Whether it is bound to numbers of the type `T`.
+    #[inline(always)]
+    pub fn is_bound<T: Real>(&self) -> bool {
+        !self.view::<T>().lengths[0].widen().is_nan()
+    }
+
     /// What a point fails with where the array's lengths are NaN.
     pub fn unbound_message(&self) -> String {
         format!("array '{}' is not bound to numbers of the precision of this call", self.name)

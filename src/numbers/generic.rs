@@ -2,7 +2,8 @@
 
 use super::lacks;
 use super::loops::Turns;
-use super::plan::{Plan, PlanOp, Style, operation};
+use super::plan::{Plan, PlanOp, operation};
+use super::planner::Style;
 use super::tape::{Machine, SlotLoop, SlotStep, SlotTape};
 use crate::base::error::Result;
 use crate::base::fpenv::in_default_mode;

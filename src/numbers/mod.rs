@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `plan`, `literal` | a graph as simple steps, with the built-in formulas written out |
+//! | `plan`, `planner`, `literal` | a graph as simple steps, with the built-in formulas written out |
 //! | `loops` | the operands of a loop, and the turns of one point |
 //! | `uniform` | the steps of a plan that are in double in float too |
 //! | `tape` | the interpreter: runs a plan on any kind of value, with lazy branches and loops |
@@ -19,6 +19,7 @@ mod interval;
 mod literal;
 mod loops;
 mod plan;
+mod planner;
 mod tape;
 mod uniform;
 

@@ -5,9 +5,10 @@ use super::tape::SlotTape;
 
 /// Those that rest on no call of the host and no loop.
 pub(super) fn without_calls(plan: &Plan) -> Vec<bool> {
-    given(plan, |_| false)
+    propagate(plan, |_| false)
 }
 
+/// All of them, with the pure calls and the whole loops that the engines hoist.
 pub(super) fn steps(tape: &SlotTape) -> Vec<bool> {
     let plan = &tape.plan;
     let nesting = plan.nesting(tape.live());
@@ -15,14 +16,14 @@ pub(super) fn steps(tape: &SlotTape) -> Vec<bool> {
     let with_loops = |may_call: &dyn Fn(usize) -> bool| {
         let is_call = |step: usize| matches!(plan.steps[step].code, PlanOp::Host(_));
         let may_call = |step: usize| may_call(step) && nesting.depth(step as u32) == 0;
-        let mut uniform = given(plan, |step| !is_call(step) || may_call(step));
+        let mut uniform = propagate(plan, |step| !is_call(step) || may_call(step));
         if !nesting.has_loops() {
             return uniform;
         }
         for step in (0..uniform.len()).rev() {
             uniform[step] &= nesting.around(step as u32).is_none_or(|end| uniform[end as usize]);
         }
-        given(plan, |step| uniform[step])
+        propagate(plan, |step| uniform[step])
     };
     let uniform = with_loops(&|_| true);
     if plan.sites.is_empty() {
@@ -45,8 +46,9 @@ pub(super) fn steps(tape: &SlotTape) -> Vec<bool> {
     with_loops(&|index| is_always[index])
 }
 
-/// `may_be_hoisted` speaks for the calls, and for the beginnings of the loops.
-fn given(plan: &Plan, may_be_hoisted: impl Fn(usize) -> bool) -> Vec<bool> {
+/// One pass from the operands on. `may_be_hoisted` speaks for the calls, and for the beginnings of
+/// the loops.
+fn propagate(plan: &Plan, may_be_hoisted: impl Fn(usize) -> bool) -> Vec<bool> {
     let mut uniform: Vec<bool> = Vec::with_capacity(plan.steps.len());
     for (index, step) in plan.steps.iter().enumerate() {
         let [first, second, third] = step.operands.map(|operand| operand as usize);

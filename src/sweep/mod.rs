@@ -3,7 +3,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `space` | sets of points, in which a point is a pure function of its index |
-//! | `samples`, `orders` | the sequences and the index maps behind those |
+//! | `samples`, `sobol`, `orders` | the sequences and the index maps behind those |
 //! | `evaluate` | runs a batch over a space, to store or to reduce the outputs |
 //! | `tasks` | the pieces of one call, and which of their failures it reports |
 //! | `summary` | the reductions of one output |

@@ -30,11 +30,11 @@ pub struct Space {
     size: usize,
     dimension: usize,
     depth: usize,
-    kind: Arc<AxisKind>,
+    kind: Arc<SpaceKind>,
 }
 
 #[derive(Debug)]
-enum AxisKind {
+enum SpaceKind {
     /// A start and a step.
     Range(f64, f64),
     Values(Vec<f64>),
@@ -47,7 +47,7 @@ enum AxisKind {
 }
 
 impl Space {
-    fn new(size: Option<usize>, dimension: usize, parts: &[Self], kind: AxisKind) -> Result<Self> {
+    fn new(size: Option<usize>, dimension: usize, parts: &[Self], kind: SpaceKind) -> Result<Self> {
         let depth = parts.iter().map(|part| part.depth + 1).max().unwrap_or(0);
         Ok(Self {
             size: check_limit("points in a space", size, isize::MAX as usize)?,
@@ -59,12 +59,12 @@ impl Space {
 
     /// An axis of `count` numbers, of which number `i` is `start + i*step`.
     pub fn range(start: f64, step: f64, count: usize) -> Result<Self> {
-        Self::new(Some(count), 1, &[], AxisKind::Range(start, step))
+        Self::new(Some(count), 1, &[], SpaceKind::Range(start, step))
     }
 
     /// An axis of these numbers.
     pub fn values(values: &[f64]) -> Result<Self> {
-        Self::new(Some(values.len()), 1, &[], AxisKind::Values(values.to_vec()))
+        Self::new(Some(values.len()), 1, &[], SpaceKind::Values(values.to_vec()))
     }
 
     /// `count` points of a sequence, in the box between two corners. A seed other than 0 shifts
@@ -78,21 +78,21 @@ impl Space {
     ) -> Result<Self> {
         check_count("upper corner", lower.len(), upper.len())?;
         let sampler = in_default_mode(|| Sampler::new(sequence, lower, upper, count, seed))?;
-        Self::new(Some(count), lower.len(), &[], AxisKind::Samples(sampler))
+        Self::new(Some(count), lower.len(), &[], SpaceKind::Samples(sampler))
     }
 
     /// Every combination of a point from each factor: a grid. The last factor changes fastest.
     pub fn product(factors: &[Self]) -> Result<Self> {
         first_of(factors)?;
         let size = factors.iter().try_fold(1, |size: usize, next| size.checked_mul(next.size));
-        Self::new(size, joint_dimension(factors), factors, AxisKind::Product(factors.to_vec()))
+        Self::new(size, joint_dimension(factors), factors, SpaceKind::Product(factors.to_vec()))
     }
 
     /// The points of equally large spaces, side by side.
     pub fn zip(spaces: &[Self]) -> Result<Self> {
         let size = first_of(spaces)?.size;
         spaces.iter().try_for_each(|space| check_count("points to zip", size, space.size))?;
-        Self::new(Some(size), joint_dimension(spaces), spaces, AxisKind::Zip(spaces.to_vec()))
+        Self::new(Some(size), joint_dimension(spaces), spaces, SpaceKind::Zip(spaces.to_vec()))
     }
 
     /// The points of spaces of one dimension, one space after another. Equal points all stay.
@@ -103,7 +103,7 @@ impl Space {
             size = size.saturating_add(space.size);
             ends.push(size);
         }
-        Self::new(Some(size), dimension, spaces, AxisKind::Union(spaces.to_vec(), ends))
+        Self::new(Some(size), dimension, spaces, SpaceKind::Union(spaces.to_vec(), ends))
     }
 
     pub(crate) fn where_true(&self, condition: &Batch<f64>, params: &[f64]) -> Result<Self> {
@@ -136,7 +136,7 @@ impl Space {
     }
 
     fn reindexed(&self, size: usize, indexing: Indexing) -> Result<Self> {
-        let kind = AxisKind::Reindexed(self.clone(), indexing);
+        let kind = SpaceKind::Reindexed(self.clone(), indexing);
         Self::new(Some(size), self.dimension, std::slice::from_ref(self), kind)
     }
 
@@ -157,7 +157,7 @@ impl Space {
 
     pub(super) fn factors(&self) -> &[Self] {
         match &*self.kind {
-            AxisKind::Product(factors) => factors,
+            SpaceKind::Product(factors) => factors,
             _ => std::slice::from_ref(self),
         }
     }
@@ -205,15 +205,15 @@ impl Space {
     fn fill(&self, indices: &[usize], mut columns: &mut [f64]) {
         let count = indices.len();
         match &*self.kind {
-            AxisKind::Range(start, step) => {
+            SpaceKind::Range(start, step) => {
                 let pairs = columns.iter_mut().zip(indices);
                 pairs.for_each(|(number, &index)| *number = start + index as f64 * step);
             }
-            AxisKind::Values(values) => {
+            SpaceKind::Values(values) => {
                 columns.iter_mut().zip(indices).for_each(|(number, &at)| *number = values[at]);
             }
-            AxisKind::Samples(sampler) => sampler.fill(indices, columns),
-            AxisKind::Product(factors) => {
+            SpaceKind::Samples(sampler) => sampler.fill(indices, columns),
+            SpaceKind::Product(factors) => {
                 let (mut left, mut own) = (indices.to_vec(), vec![0; count]);
                 for factor in factors.iter().rev() {
                     for (left, own) in left.iter_mut().zip(&mut own) {
@@ -225,14 +225,14 @@ impl Space {
                     columns = rest;
                 }
             }
-            AxisKind::Zip(spaces) => {
+            SpaceKind::Zip(spaces) => {
                 for space in spaces {
                     let (first, rest) = columns.split_at_mut(space.dimension * count);
                     space.fill(indices, first);
                     columns = rest;
                 }
             }
-            AxisKind::Union(spaces, ends) => {
+            SpaceKind::Union(spaces, ends) => {
                 let member = |index| ends.partition_point(|&end| end <= index);
                 let (mut done, mut found) = (0, Vec::new());
                 for run in indices.chunk_by(|&a, &b| member(a) == member(b)) {
@@ -246,7 +246,7 @@ impl Space {
                     done += run.len();
                 }
             }
-            AxisKind::Reindexed(space, indexing) => {
+            SpaceKind::Reindexed(space, indexing) => {
                 let indices: Vec<_> = indices.iter().map(|&index| indexing.at(index)).collect();
                 space.fill(&indices, columns);
             }

@@ -200,7 +200,7 @@ impl State {
             DagOp::Call(kernel) => kernel.eval(a, b),
             DagOp::Lookup(table) => code.dag.externals.tables[table as usize].at(a),
             DagOp::Field { array, field, .. } => match &code.dag.externals.arrays[array as usize] {
-                array if array.view::<f64>().lengths[0].is_nan() => {
+                array if !array.is_bound::<f64>() => {
                     return Err(Error::new(Status::InvalidArgument, array.unbound_message()));
                 }
                 array => *field.of(array),

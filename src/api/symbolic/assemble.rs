@@ -34,7 +34,7 @@ pub(crate) struct Assembler {
 impl Assembler {
     pub fn new(signature: Option<&str>, options: &Options) -> Result<Self> {
         let mut draft = NamedBuilder::new(options);
-        draft.open = signature.is_none();
+        draft.is_open = signature.is_none();
         let signature = signature.unwrap_or("");
         let (variables, outputs) = signature.split_once("->").unwrap_or((signature, ""));
         let declared = |text| in_default_mode(|| declarations(text, options));
@@ -62,7 +62,7 @@ impl Assembler {
 
     pub fn variable(&mut self, name: &str) -> Result<Handle> {
         let draft = &mut self.draft;
-        if draft.open && draft.index_of(name).is_none() {
+        if draft.is_open && draft.index_of(name).is_none() {
             check_name(name)?;
             draft.declare(name, false)?;
         }
@@ -104,7 +104,7 @@ impl Assembler {
         }
         let draft = &self.draft;
         let mut order: Vec<u32> = draft.all().collect();
-        if draft.open {
+        if draft.is_open {
             let name = |&index: &u32| &*draft.declared[index as usize].name;
             order.sort_unstable_by(|a, b| natural_order(name(a), name(b)));
         }

@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `calculus`, `dependencies`, `pattern` | Jacobians, Hessians and their sparsity |
+//! | `tangents` | the programs over dual numbers |
 //! | `transform` | substitutes, binds, selects and merges |
 //! | `assemble`, `expression` | builds a program from calls, or from several texts |
 //! | `named_builder`, `names` | what those share |

@@ -28,7 +28,7 @@ pub(super) struct NamedBuilder {
     pub declared: Vec<Declared>,
     pub defaults: BTreeMap<String, f64>,
     /// Whether a text's free names become inputs.
-    pub open: bool,
+    pub is_open: bool,
     indices: FxHashMap<String, u32>,
     /// The length of each axis of each array of variables.
     lengths: FxHashMap<String, Vec<usize>>,
@@ -57,7 +57,7 @@ impl NamedBuilder {
             options: options.clone(),
             declared: Vec::new(),
             defaults: BTreeMap::new(),
-            open: false,
+            is_open: false,
             indices: FxHashMap::default(),
             lengths: FxHashMap::default(),
             arrays: FxHashMap::default(),
@@ -160,7 +160,7 @@ impl NamedBuilder {
     /// The `count` outputs of a text over our variables. Its errors carry `label`.
     pub fn parse(&mut self, text: &str, count: usize, label: Option<&str>) -> Result<Vec<Output>> {
         let mut free = Vec::new();
-        if self.open {
+        if self.is_open {
             // A text without an outline is judged below.
             free = free_names(text, &self.options).unwrap_or(free);
             free.retain(|name| self.declaration(name).is_none() && !self.arrays.contains_key(name));
@@ -179,7 +179,7 @@ impl NamedBuilder {
 
     fn blame(&self, text: &str, mut error: Error, label: Option<&str>) -> Error {
         // The signature is ours, so an error should not speak of one.
-        if self.open && self.lengths.is_empty() && self.arrays.is_empty() {
+        if self.is_open && self.lengths.is_empty() && self.arrays.is_empty() {
             error = resolve(text, None, &self.options).err().unwrap_or(error);
         }
         label.into_iter().fold(error, Error::within)

@@ -38,7 +38,7 @@ impl Program {
                 None => draft.declare_all(graph)?,
             }
             let old_count = draft.declared.len();
-            draft.open = signature.is_none();
+            draft.is_open = signature.is_none();
             let values = draft.parse(formulas, variables.len(), Some("the substitution"))?;
             let replaced = variables.iter().zip(&values).map(|(&old, new)| (old, new.node));
             let outputs = draft.import(graph, None, &replaced.collect())?;

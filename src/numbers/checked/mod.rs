@@ -12,7 +12,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::loops::Turns;
-use super::plan::{Plan, PlanOp, Style, compute};
+use super::plan::{Plan, PlanOp, compute};
+use super::planner::Style;
 use super::tape::{Machine, SlotLoop, SlotStep, SlotTape};
 use super::uniform;
 use crate::base::error::{Error, Result};

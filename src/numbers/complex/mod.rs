@@ -10,7 +10,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::lacks;
-use super::plan::{Plan, PlanOp, PlanStep, Style, operation};
+use super::plan::{Plan, PlanOp, PlanStep, operation};
+use super::planner::Style;
 use super::tape::SlotTape;
 use crate::base::error::{Error, Result, Status};
 use crate::graph::builtins::{Body, ComplexForm, ComplexPart, KernelFacts, facts_of};

@@ -3,7 +3,7 @@
 //! A linear or monotone table is least and greatest at the corners of the pieces that its knots cut
 //! the box into. A spline leaves the chord of a piece by at most its curvature times the width squared.
 
-use super::rules::{Rounding, Wide, size, spanning};
+use super::rounding::{Rounding, Wide, size, spanning};
 use crate::graph::{Curve, Pieces};
 
 /// With more corners than this, the range is that of the values around the box.

@@ -5,8 +5,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::form_rules;
 use super::range::{FAILURE, MAY_BE_NAN, NAN, Range};
-use super::rules::{self, Rounding, Wide};
+use super::rounding::{Rounding, Wide};
 use crate::front::options::Options;
 use crate::front::resolve::resolve;
 use crate::graph::builtins::modules::MODULES;
@@ -52,17 +53,17 @@ static FORMS: &[KnownForm] = &[
     form("floor", "x - floor(x)", "x", Between(0.0, 1.0)),
     form("rint", "x - rint(x)", "x", Between(-0.5, 0.5)),
     form("round", "x - round(x)", "x", Between(-0.5, 0.5)),
-    form("floor", "x - p*floor(x/p)", "x, p", Also(rules::past_multiple)),
-    form("floor", "x - floor(x/p)*p", "x, p", Also(rules::past_multiple)),
-    form("rint", "x - p*rint(x/p)", "x, p", Also(rules::from_multiple)),
-    form("rint", "x - rint(x/p)*p", "x, p", Also(rules::from_multiple)),
-    form("round", "x - p*round(x/p)", "x, p", Also(rules::from_multiple)),
-    form("round", "x - round(x/p)*p", "x, p", Also(rules::from_multiple)),
-    form("sqrt", "normalize([x, y])[0]", "x, y", Also(rules::cosine_in_plane)),
-    form("sqrt", "normalize([y, x])[1]", "x, y", Also(rules::cosine_in_plane)),
-    form("sqrt", "normalize([x, y, z])[0]", "x, y, z", Also(rules::cosine_in_space)),
-    form("sqrt", "normalize([y, x, z])[1]", "x, y, z", Also(rules::cosine_in_space)),
-    form("sqrt", "normalize([y, z, x])[2]", "x, y, z", Also(rules::cosine_in_space)),
+    form("floor", "x - p*floor(x/p)", "x, p", Also(form_rules::past_multiple)),
+    form("floor", "x - floor(x/p)*p", "x, p", Also(form_rules::past_multiple)),
+    form("rint", "x - p*rint(x/p)", "x, p", Also(form_rules::from_multiple)),
+    form("rint", "x - rint(x/p)*p", "x, p", Also(form_rules::from_multiple)),
+    form("round", "x - p*round(x/p)", "x, p", Also(form_rules::from_multiple)),
+    form("round", "x - round(x/p)*p", "x, p", Also(form_rules::from_multiple)),
+    form("sqrt", "normalize([x, y])[0]", "x, y", Also(form_rules::cosine_in_plane)),
+    form("sqrt", "normalize([y, x])[1]", "x, y", Also(form_rules::cosine_in_plane)),
+    form("sqrt", "normalize([x, y, z])[0]", "x, y, z", Also(form_rules::cosine_in_space)),
+    form("sqrt", "normalize([y, x, z])[1]", "x, y, z", Also(form_rules::cosine_in_space)),
+    form("sqrt", "normalize([y, z, x])[2]", "x, y, z", Also(form_rules::cosine_in_space)),
     form("clamp", "if(x == x, v, nan)", "x, v", Table(1)),
     form(
         "modulo",
@@ -83,21 +84,21 @@ static FORMS: &[KnownForm] = &[
         "x, y, z, v, a, b, c, i, j, k, l, m, n, r, s, t",
         Table(3),
     ),
-    form("lerp", "lerp(a, b, t)", "a, b, t", Also(rules::lerp)),
-    form("smoothstep", "smoothstep(lo, hi, x)", "lo, hi, x", Also(rules::smoothstep)),
-    form("sinc", "sinc(x)", "x", Also(rules::sinc)),
-    form("ellipd", "ellipd(m)", "m", Also(rules::ellipd)),
+    form("lerp", "lerp(a, b, t)", "a, b, t", Also(form_rules::lerp)),
+    form("smoothstep", "smoothstep(lo, hi, x)", "lo, hi, x", Also(form_rules::smoothstep)),
+    form("sinc", "sinc(x)", "x", Also(form_rules::sinc)),
+    form("ellipd", "ellipd(m)", "m", Also(form_rules::ellipd)),
     form("randn", "randn(a, b)", "a, b", Between(-8.5, 8.5)),
-    form("noise", "noise(x)", "x", Instead(rules::noise::<1>)),
-    form("noise", "noise(x, y)", "x, y", Instead(rules::noise::<2>)),
-    form("noise", "noise(x, y, z)", "x, y, z", Instead(rules::noise::<3>)),
-    form("rint", "sine_wave(t)", "t", Also(rules::sine_wave)),
-    form("rint", "cos(_angle(t))", "t", Also(rules::cosine_wave)),
-    form("rint", "triangle_wave(t)", "t", Also(rules::triangle_wave)),
-    form("floor", "sawtooth_wave(t)", "t", Also(rules::sawtooth_wave)),
-    form("erfinv", "_probit(p)", "p", Also(rules::probit)),
-    form("log", "normal_pdf(log(x), mu, sigma)/x", "x, mu, sigma", Also(rules::lognormal_pdf)),
-    form("exp", "_weibull(u, k)", "u, k", Also(rules::weibull_pdf)),
+    form("noise", "noise(x)", "x", Instead(form_rules::noise::<1>)),
+    form("noise", "noise(x, y)", "x, y", Instead(form_rules::noise::<2>)),
+    form("noise", "noise(x, y, z)", "x, y, z", Instead(form_rules::noise::<3>)),
+    form("rint", "sine_wave(t)", "t", Also(form_rules::sine_wave)),
+    form("rint", "cos(_angle(t))", "t", Also(form_rules::cosine_wave)),
+    form("rint", "triangle_wave(t)", "t", Also(form_rules::triangle_wave)),
+    form("floor", "sawtooth_wave(t)", "t", Also(form_rules::sawtooth_wave)),
+    form("erfinv", "_probit(p)", "p", Also(form_rules::probit)),
+    form("log", "normal_pdf(log(x), mu, sigma)/x", "x, mu, sigma", Also(form_rules::lognormal_pdf)),
+    form("exp", "_weibull(u, k)", "u, k", Also(form_rules::weibull_pdf)),
 ];
 
 /// The range of the form with this index.

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use super::range::{FAILURE, INF, IS_NAN, MAY_BE_NAN, Range, flag};
-use super::rules::Wide;
+use super::rounding::Wide;
 use crate::graph::builtins::{Enclosure::*, Exact::*, KernelFacts, Parity, Poles, facts_of};
 use crate::math::Kernel::{self, *};
 use crate::math::{Lanes, Precision, Real};
@@ -21,7 +21,7 @@ const GAMMA_TROUGH: f64 = 1.461_632_144_968_362_2;
 /// The range of `kernel`. One of one argument takes it twice.
 pub(super) fn enclose<T: Real>(kernel: Kernel, x: Range<T>, y: Range<T>) -> Range<T> {
     let (flags, rule) = (x.flags | y.flags, KernelRange::<T>::of(kernel));
-    let (facts, wide_x, wide_y) = (rule.0, x.widen().without(!0), y.widen().without(!0));
+    let (facts, wide_x, wide_y) = (rule.facts, x.widen().without(!0), y.widen().without(!0));
     let range = match facts.interval {
         _ if x.is_point() && y.is_point() && is_exact(facts, wide_x.lo, wide_y.lo) => {
             let value = Wide::point(kernel.eval(wide_x.lo, wide_y.lo));
@@ -138,28 +138,33 @@ fn half_turns(x: Wide, offset: f64) -> Option<(f64, f64)> {
     (first <= last && (x.lo < x.hi || x.lo == 0.0)).then_some((first, last))
 }
 
-/// A kernel as the engines compute it in `T`, and the bound on its error in ULP.
-struct KernelRange<T>(&'static KernelFacts, f64, PhantomData<T>);
+/// A kernel as the engines compute it in `T`.
+struct KernelRange<T> {
+    facts: &'static KernelFacts,
+    /// The bound on its error.
+    ulp: f64,
+    precision: PhantomData<T>,
+}
 
 impl<T: Real> KernelRange<T> {
     fn of(kernel: Kernel) -> Self {
         let facts = facts_of(kernel);
         let least = if T::PRECISION == Precision::Double { 0.0 } else { 2.0 };
-        Self(facts, facts.ulp.max(least), PhantomData)
+        Self { facts, ulp: facts.ulp.max(least), precision: PhantomData }
     }
 
     /// `value`, give or take twice the bound.
     fn around(&self, value: f64) -> Wide {
-        let (is_double, bound) = (T::PRECISION == Precision::Double, self.1);
+        let is_double = T::PRECISION == Precision::Double;
         let epsilon = if is_double { f64::EPSILON } else { f32::EPSILON.into() };
         let finite = value.clamp(f64::MIN, f64::MAX);
-        let slack = 2.0 * bound * (finite.abs() * epsilon).max(T::with_bits(1).widen());
+        let slack = 2.0 * self.ulp * (finite.abs() * epsilon).max(T::with_bits(1).widen());
         if value.is_nan() { anything() } else { Wide::between(finite - slack, finite + slack) }
     }
 
     fn at(&self, x: f64, y: f64) -> Wide {
-        let value = self.0.kernel.eval(x, y);
-        if is_anchor(self.0, x, y) { Wide::point(value) } else { self.around(value) }
+        let value = self.facts.kernel.eval(x, y);
+        if is_anchor(self.facts, x, y) { Wide::point(value) } else { self.around(value) }
     }
 
     /// For a function that is monotone on `x`.
@@ -174,7 +179,7 @@ impl<T: Real> KernelRange<T> {
     }
 
     fn among_values(&self, range: Wide) -> Wide {
-        clamped(range, *self.0.values.start(), *self.0.values.end())
+        clamped(range, *self.facts.values.start(), *self.facts.values.end())
     }
 
     /// A zero at an end of `x` may have either sign, and so lies on both sides.
@@ -202,14 +207,14 @@ impl<T: Real> KernelRange<T> {
     fn polygamma(self, n: Wide, x: Wide) -> Wide {
         // Its terms are powers of rounded sums, with exponents up to 171.
         let rule =
-            Self(self.0, if T::PRECISION == Precision::Double { 256.0 } else { 2.0 }, self.2);
+            Self { ulp: if T::PRECISION == Precision::Double { 256.0 } else { 2.0 }, ..self };
         let is_monotone = n.is_point() && (x.lo > 0.0 || n.lo == 0.0 && !meets_pole(x));
         if is_monotone { rule.at(n.lo, x.lo).hull(rule.at(n.lo, x.hi)) } else { anything() }
     }
 
     /// A peak of size 1 and a pole come every half turn, from the given ones.
     fn periodic(&self, x: Wide, peak: Option<f64>, pole: Option<f64>) -> Wide {
-        let everything = Wide::between(*self.0.values.start(), *self.0.values.end());
+        let everything = Wide::between(*self.facts.values.start(), *self.facts.values.end());
         if x.is_unbounded() || pole.and_then(|pole| half_turns(x, pole)).is_some() {
             return everything.with(flag(x.is_unbounded(), MAY_BE_NAN));
         }
@@ -230,13 +235,13 @@ impl<T: Real> KernelRange<T> {
         let far = (1.0 - x.lo).max(2.0).next_up();
         let floor = || 1.0 - logarithm.at(far, far).hi;
         if meets_pole(x) {
-            return match self.0.kernel {
+            return match self.facts.kernel {
                 Gamma => Wide::entire().with(flag(x.lo <= -1.0, MAY_BE_NAN)),
                 _ => Wide::between(logarithm.around(floor().min(-0.125)).lo, INF),
             };
         }
         let (ends, slope) = (self.ends(x), |x: f64| Polygamma.eval(0.0, x));
-        match self.0.kernel {
+        match self.facts.kernel {
             _ if x.lo > 0.0 => {
                 let least = GAMMA_TROUGH.clamp(x.lo, x.hi);
                 ends.hull(self.at(least, least))
@@ -249,7 +254,7 @@ impl<T: Real> KernelRange<T> {
                     logarithm.at(end, end).lo - fall
                 });
                 let least = logarithm.around(left.max(right).max(floor()));
-                match self.0.kernel {
+                match self.facts.kernel {
                     Gamma => ends.hull(self.around(Exp.eval(least.lo, 0.0).copysign(ends.hi))),
                     _ => ends.hull(least),
                 }

@@ -6,8 +6,8 @@
 
 use super::super::plan::{Plan, PlanOp};
 use super::super::tape::{SlotLoop, SlotTape};
-use super::machine::RangeTile;
 use super::range::{FAILS, FAILURE, INF, IS_NAN, MAY_BE_NAN, MAY_FAIL, Range, flag};
+use super::tile::RangeTile;
 use crate::math::Real;
 
 /// The steps that a box may spend turn by turn: more than a program has when it is written out.

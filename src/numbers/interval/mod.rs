@@ -1,23 +1,37 @@
 //! Intervals that hold every value of a program over a box, in real arithmetic and as the engines
 //! compute it.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `range`, `rounding` | what is known of one value, and its arithmetic |
+//! | `functions` | the range of each math kernel |
+//! | `table`, `curve`, `entries`, `runs` | those of tables and of the host's arrays |
+//! | `tighten` | adds the steps that give narrower ranges |
+//! | `scopes`, `forms`, `form_rules` | what those know: conditions, and whole formulas |
+//! | `tile`, `machine` | one step, and a whole tape, on several boxes at once |
+//! | `loops`, `exits` | the turns of a box |
+//! | `shape` | a tape that gets shorter from box to box, for signs |
 
 mod curve;
 mod entries;
 mod exits;
+mod form_rules;
 mod forms;
 mod functions;
 mod loops;
 mod machine;
 mod range;
-mod rules;
+mod rounding;
 mod runs;
 mod scopes;
 mod shape;
 mod table;
 mod tighten;
+mod tile;
 
 use super::lacks;
-use super::plan::{Plan, PlanOp, Style};
+use super::plan::{Plan, PlanOp};
+use super::planner::Style;
 use super::tape::SlotTape;
 use crate::base::error::{Result, invalid};
 use crate::base::fpenv::in_default_mode;
@@ -113,7 +127,7 @@ pub(crate) struct Boxes {
 /// The range of a step whose operands are constant.
 #[inline(never)]
 pub(super) fn fold(code: PlanOp, operands: [Range<f64>; 3]) -> Option<Range<f64>> {
-    machine::rule(code, operands)
+    tile::rule(code, operands)
 }
 
 impl Boxes {

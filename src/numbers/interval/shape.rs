@@ -2,10 +2,11 @@
 
 use pulp::Arch;
 
-use super::super::plan::{Plan, PlanOp, Style, compute};
+use super::super::plan::{Plan, PlanOp, compute};
+use super::super::planner::Style;
 use super::super::uniform;
-use super::machine::{RangeTile, specialised};
 use super::range::{IS_NAN, Range};
+use super::tile::{RangeTile, specialised};
 use super::{Bound, Interval, tighten};
 use crate::graph::Graph;
 use crate::lower::float_holds;

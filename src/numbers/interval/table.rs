@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::curve::{self, Sizes};
 use super::range::{FAILURE, MAY_BE_NAN, Range};
-use super::rules::Rounding;
+use super::rounding::Rounding;
 use super::runs::Runs;
 use super::{Boxes, Findings, Interval};
 use crate::base::error::Result;
