@@ -14,11 +14,12 @@ from .hosts import HostFunction
 from .numbers import Enclosure
 from .options import Options
 from .program import ComplexProgram, Program, constant
+from .scatter import Scatter
 from .shapes import prune, signs
 from .spaces import Space
 from .state import State
 from .sweeps import Summary, part, reduce, stream, sweep
-from .symbolic import Pattern, Scatter
+from .symbolic import Pattern
 from .tables import Table
 from .tape import Instruction, Tape
 

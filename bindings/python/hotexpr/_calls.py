@@ -1,6 +1,8 @@
-"""What every area needs to call the C API: statuses, handles and text."""
+"""What every area needs to call the C API: statuses, handles, text and lists."""
 
 import ctypes
+import operator
+from collections.abc import Iterable
 from typing import Any
 
 from . import _c
@@ -43,6 +45,12 @@ def make_text(function: Any, *arguments: object) -> str:
         _c.hx_string_free(address)
 
 
+def counted(function: Any, *arguments: object) -> list[Any]:
+    """The items of a function whose last argument gets their count. They point into its handle."""
+    count = ctypes.c_size_t()
+    return list(function(*arguments, count)[: count.value])
+
+
 def c_text(text: str) -> bytes:
     if not isinstance(text, str):
         raise TypeError(f"expected text, got {type(text).__name__}")
@@ -50,3 +58,19 @@ def c_text(text: str) -> bytes:
         raise Error(Status.INVALID_ARGUMENT, "invalid argument: the text holds a NUL character")
     # A lone surrogate goes through, for the library to refuse with its place.
     return text.encode(errors="surrogatepass")
+
+
+def optional_text(text: str | None) -> bytes | None:
+    return None if text is None else c_text(text)
+
+
+def c_array(kind: Any, items: Iterable[Any]) -> tuple[Any, int]:
+    values = list(items)
+    return (kind * len(values))(*values), len(values)
+
+
+def unsigned(name: str, value: int) -> int:
+    """ctypes would wrap a number that does not fit."""
+    if not 0 <= operator.index(value) < 2**64:
+        raise ValueError(f"{name} must be from 0 to 2**64 - 1, not {value}")
+    return operator.index(value)

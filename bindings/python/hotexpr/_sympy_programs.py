@@ -10,9 +10,9 @@ import sympy
 from sympy.utilities.iterables import iterable
 
 from ._sympy_terms import CONSTANTS, Translator, is_truth
-from .arguments import Shape, declaration, element_names, spelling
 from .builder import Builder
 from .errors import Error, Status
+from .names import Shape, declaration, element_names, spelling
 from .options import Options
 from .program import Program
 

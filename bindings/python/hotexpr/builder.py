@@ -5,19 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, Union
 
 from . import _c
-from ._calls import Handle, c_text, make
-from .options import Options
+from ._calls import Handle, c_array, c_text, make, optional_text
+from .options import Options, c_options
 from .program import Program
 from .results import Results
-from .symbolic import c_array, optional_text
 
 Operand = Union["Expr", float]
 # A method of the builder, its number or text, and the handles of its operands.
 Step = tuple[str, Any, list[int]]
-
-
-def _options(options: Options | None) -> Handle | None:
-    return None if options is None else options._handle
 
 
 def _operator(sign: str, reflected: bool = False) -> Callable[["Expr", Operand], "Expr"]:
@@ -79,7 +74,7 @@ class Builder:
     """
 
     def __init__(self, signature: str | None = None, options: Options | None = None) -> None:
-        address = make(_c.hx_builder_new, optional_text(signature), _options(options))
+        address = make(_c.hx_builder_new, optional_text(signature), c_options(options))
         self._handle = Handle(address, _c.hx_builder_free)
         self._settings = signature, options
         # What made each handle, for pickling.
@@ -137,7 +132,7 @@ def compile_each(
         raise TypeError("expected a list of texts, got one text")
     texts = list(sources)
     arguments = *c_array(ctypes.c_char_p, map(c_text, texts)), optional_text(signature)
-    address = make(_c.hx_compile_each, *arguments, _options(options))
+    address = make(_c.hx_compile_each, *arguments, c_options(options))
     return Program(address, (compile_each, (texts, signature, options)))
 
 

@@ -3,10 +3,9 @@
 from typing import Any
 
 from . import _c
-from ._calls import c_text, make
-from .options import Options
+from ._calls import c_text, make, optional_text
+from .options import Options, c_options
 from .program import ComplexProgram, Program
-from .symbolic import optional_text
 
 
 def compile(source: str, signature: str | None = None, options: Options | None = None) -> Program:
@@ -20,8 +19,7 @@ def compile(source: str, signature: str | None = None, options: Options | None =
 
 
 def _compile(function: Any, source: str, signature: str | None, options: Options | None) -> Any:
-    handle = None if options is None else options._handle
-    return make(function, c_text(source), optional_text(signature), handle)
+    return make(function, c_text(source), optional_text(signature), c_options(options))
 
 
 def _compile_parts(source: str, signature: str | None, options: Options | None) -> Program:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arguments import Bound, Signature, element_names, variables_of
+from .arguments import Bound, Signature
 from .evaluation import Evaluator
 from .host_arrays import Arrays, take_arrays
+from .names import element_names, stem, variables_of
 from .operands import Operands, operands
-from .results import Results
+from .results import Results, one_or_all
 
 if TYPE_CHECKING:
     from .program import Program
@@ -36,11 +37,11 @@ def _as_written(names: Sequence[str], parts: "Program") -> dict[str, str]:
     spelled = {match[1] for word in words if (match := re.fullmatch(r"(.+)_\d+", word))}
     written = {}
     for name in names:
-        stem, subscript = name, ""
-        while stem not in words and (match := re.fullmatch(r"(.+)_(\d+)", stem)):
-            stem, subscript = match[1], f"[{match[2]}]{subscript}"
-        if subscript and stem not in spelled:
-            written[name] = stem + subscript
+        array, subscript = name, ""
+        while array not in words and (match := re.fullmatch(r"(.+)_(\d+)", array)):
+            array, subscript = match[1], f"[{match[2]}]{subscript}"
+        if subscript and array not in spelled:
+            written[name] = array + subscript
     return written
 
 
@@ -67,7 +68,7 @@ class ComplexEvaluator:
         self._call_signature = Signature(names, (), defaults)
         has_vectors = any("[" in name for name in names[len(self.inputs) :])
         self._first_array = None if has_vectors else len(variables_of(names[: len(self.inputs)]))
-        self._param_names = {name.partition("[")[0] for name in names[len(self.inputs) :]}
+        self._param_names = {stem(name) for name in names[len(self.inputs) :]}
         self._results = Results.of_outputs([written.get(name, name) for name in self.outputs])
 
     def __call__(self, /, *given: Any, **named: Any) -> Any:
@@ -84,8 +85,7 @@ class ComplexEvaluator:
         numbers = *inputs.converted(), *map(complex, values[split:])
         out = {self.parts._call_signature.whole.destination: _parts(results)}
         self.parts(*_parts(numbers), **arrays, **out)
-        found = [result if inputs.shape else result[()] for result in results]
-        return found[0] if len(found) == 1 else tuple(found)
+        return one_or_all([result if inputs.shape else result[()] for result in results])
 
     @cached_property
     def _on_vectors(self) -> Evaluator:
@@ -97,7 +97,7 @@ class ComplexEvaluator:
 
     def _evaluate_vectors(self, bound: Bound, arrays: Arrays) -> Any:
         arguments = bound.arguments
-        split = sum(name.partition("[")[0] not in self._param_names for name in arguments.names)
+        split = sum(stem(name) not in self._param_names for name in arguments.names)
         inputs, params = (
             operands(
                 arguments.names[it], bound.values[it], vectors=arguments.vectors, is_complex=True

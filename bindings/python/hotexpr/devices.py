@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from . import _c
-from ._calls import Handle, check
+from ._calls import Handle, c_array, check
 from ._dlpack import Resident, is_on_cuda
 from .arguments import Signature
 from .errors import Error, Status
 from .host_arrays import Arrays
 from .operands import broadcast_shape, real_array
-from .results import Results
+from .results import Results, one_or_all
 
 
 def wrapped(value: Any) -> Any:
@@ -132,14 +132,12 @@ def evaluate(
     else:
         outputs = _destinations(bound.out, results, library.letter)
 
-    params = (ctypes.c_double * (len(elements) - split))(*elements[split:])
+    params = c_array(ctypes.c_double, elements[split:])
     size = np.dtype(library.letter).itemsize
     # On the default stream, which each array has been made ready for. The call waits for it.
-    arguments = *_views(inputs), params, len(params), *_views(tables), *_views(outputs)
+    arguments = *_views(inputs), *params, *_views(tables), *_views(outputs)
     check(_c.hx_program_eval_on_device, program, None, size, *arguments)
     if bound.out is None:
         return results.split(whole.source, library.namespace.moveaxis)
-    targets = [
-        it.source for it in (bound.out if isinstance(bound.out, tuple | list) else [bound.out])
-    ]
-    return tuple(targets) if len(targets) > 1 else targets[0]
+    targets = bound.out if isinstance(bound.out, tuple | list) else [bound.out]
+    return one_or_all([target.source for target in targets])

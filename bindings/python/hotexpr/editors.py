@@ -1,13 +1,12 @@
 """For editors: what a text asks of its host, its tokens, and the functions that there are."""
 
-import ctypes
 import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from . import _c
-from ._calls import Handle, c_text, make
-from .options import Options
+from ._calls import Handle, c_text, counted, make
+from .options import Options, c_options
 
 
 class Token(NamedTuple):
@@ -61,12 +60,6 @@ class Outline(_Names):
     """Each place where such a name stands, in the order of the text."""
 
 
-def _items(function: Any, handle: Handle) -> list[Any]:
-    """They are valid while the handle lives."""
-    count = ctypes.c_size_t()
-    return list(function(handle, count)[: count.value])
-
-
 def _tokens(source: bytes, spans: list[Any]) -> Iterator[Token]:
     """C counts bytes, and Python characters."""
     offset = start = 0
@@ -80,14 +73,14 @@ def _tokens(source: bytes, spans: list[Any]) -> Iterator[Token]:
 def outline(source: str, options: Options | None = None) -> Outline:
     """Reads a text. It raises for bad syntax, but not for an unknown name."""
     text = c_text(source)
-    handle = Handle(make(_c.hx_outline_new, text, options and options._handle), _c.hx_outline_free)
+    handle = Handle(make(_c.hx_outline_new, text, c_options(options)), _c.hx_outline_free)
 
     def names(name_at: Any) -> tuple[str, ...]:
         found = (name_at(handle, index) for index in itertools.count())
         return tuple(name.decode() for name in itertools.takewhile(bool, found))
 
     lists = _c.hx_outline_variable, _c.hx_outline_function, _c.hx_outline_unknown_function
-    result, uses = Outline(*map(names, lists)), _items(_c.hx_outline_uses, handle)
+    result, uses = Outline(*map(names, lists)), counted(_c.hx_outline_uses, handle)
     result.constants = names(_c.hx_outline_constant)
     places = zip(_tokens(text, [use.span for use in uses]), uses, strict=True)
     result.uses = tuple(NameUse(*token, tuple(use.shape[: use.rank])) for token, use in places)
@@ -97,15 +90,15 @@ def outline(source: str, options: Options | None = None) -> Outline:
 def tokens(source: str, options: Options | None = None) -> list[Token]:
     """The tokens of any text, also an unfinished one."""
     text = c_text(source)
-    address = make(_c.hx_token_list_new, text, options and options._handle)
+    address = make(_c.hx_token_list_new, text, c_options(options))
     handle = Handle(address, _c.hx_token_list_free)
-    return list(_tokens(text, _items(_c.hx_token_list_spans, handle)))
+    return list(_tokens(text, counted(_c.hx_token_list_spans, handle)))
 
 
 def catalog(options: Options | None = None) -> list[CatalogEntry]:
     """The built-in functions and those of the options, in alphabetical order."""
-    handle = Handle(make(_c.hx_catalog_new, options and options._handle), _c.hx_catalog_free)
+    handle = Handle(make(_c.hx_catalog_new, c_options(options)), _c.hx_catalog_free)
     return [
         CatalogEntry(entry.name.decode(), entry.arguments.decode(), entry.help.decode())
-        for entry in _items(_c.hx_catalog_entries, handle)
+        for entry in counted(_c.hx_catalog_entries, handle)
     ]

@@ -13,7 +13,7 @@ from .arguments import Arguments, Signature
 from .errors import Error, Status, take_error
 from .host_arrays import Arrays, ProgramHandle, apart_from
 from .operands import operands, real_array
-from .results import Result, Results
+from .results import Result, Results, one_or_all
 
 # These and the plan are tuples, in the order of the enums in _arrays.c.
 Engine = tuple[Any, ...]
@@ -130,7 +130,7 @@ class Evaluator:
         for array, result in zip(arrays, written, strict=True):
             if array is not result:
                 array[...] = result
-        return targets if len(targets) > 1 else targets[0]
+        return one_or_all(targets)
 
 
 def _destinations(targets: Sequence[Any], parts: Sequence[Result]) -> list[Any]:

@@ -10,9 +10,10 @@ from typing import Any
 
 from . import _c
 from ._calls import make
-from .arguments import is_sequence, variables_of
+from .arguments import is_sequence
 from .evaluation import Plan
 from .host_arrays import Arrays
+from .names import variables_of
 from .operands import plain_array
 from .options import Options
 from .program import Program

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from . import _arrays, _c, labels
 from ._calls import Handle, c_text, check, make
-from .arguments import is_sequence, spelling
+from .arguments import is_sequence
+from .names import spelling
 from .operands import real_array
 
 Arrays = Mapping[str, Any]

@@ -6,14 +6,14 @@ from ctypes import CFUNCTYPE, POINTER, c_double, c_int, c_void_p
 from typing import Any
 
 from . import _c
-from ._calls import Handle, check, make
+from ._calls import Handle, c_array, check, make
 
 
 def low_level_callable(program: Handle, params: Sequence[float]) -> Any:
     from scipy import LowLevelCallable
 
-    numbers = (c_double * len(params))(*params)
-    prepared = Handle(make(_c.hx_prepared_new, program, numbers, len(params)), _c.hx_prepared_free)
+    numbers = c_array(c_double, params)
+    prepared = Handle(make(_c.hx_prepared_new, program, *numbers), _c.hx_prepared_free)
     count = _c.hx_program_input_count(program)
     # SciPy cannot hear of an error, so a call now refuses a program with several outputs.
     if _c.hx_program_output_count(program) != 1:

@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _c
-from ._calls import check
+from ._calls import c_array, check
 from .arguments import Bound
 from .host_arrays import Arrays, ProgramHandle
 from .operands import operands
-from .results import Results
-from .symbolic import c_array
+from .results import Results, one_or_all
 
 
 class Enclosure(NamedTuple):
@@ -39,10 +38,6 @@ def _outwards(bound: Any, letter: str, direction: float) -> Any:
         near = np.float32(bound)
         falls_short = float(near) < bound if direction > 0 else float(near) > bound
         return np.nextafter(near, np.float32(direction)) if falls_short else near
-
-
-def _one_or_all(results: Sequence[Any]) -> Any:
-    return results[0] if len(results) == 1 else tuple(results)
 
 
 def _column_starts(array: NDArray[Any], count: int) -> range:
@@ -96,7 +91,7 @@ def interval(
     with program.bound(arrays, letter) as own:
         check(function, own, flags.size // count, *given, *wanted)
     parts = ranges[..., 0], ranges[..., 1], flags
-    return _one_or_all([Enclosure(*(part[..., at][()] for part in parts)) for at in range(count)])
+    return one_or_all([Enclosure(*(part[..., at][()] for part in parts)) for at in range(count)])
 
 
 def _double_double(value: Any) -> Any:
@@ -116,6 +111,6 @@ def double_double(
     )
     with program.bound(arrays, "d") as own:
         check(_c.hx_eval_double_double, own, *inputs, *params, results, count)
-    return _one_or_all(
+    return one_or_all(
         [Fraction(x.hi) + Fraction(x.lo) if isfinite(x.hi) else x.hi for x in results]
     )

@@ -76,3 +76,7 @@ class Options:
         for name, source in self.modules.items():
             check(_c.hx_options_add_module, handle, c_text(name), c_text(source))
         return handle
+
+
+def c_options(options: Options | None) -> Handle | None:
+    return None if options is None else options._handle

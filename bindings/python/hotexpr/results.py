@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .arguments import array_shapes, stem, variables_of
+from .names import array_shapes, stem, variables_of
 
 
 class Result(NamedTuple):
@@ -116,9 +116,11 @@ class Results(NamedTuple):
                 last = tuple(range(len(part.before), len(axes)))
                 results.append(moveaxis(own, last, tuple(range(-len(last), 0)))[()])
                 first += part.size
-        if self.pack is not None:
-            return self.pack(results)
-        return results[0] if len(results) == 1 else tuple(results)
+        return (self.pack or one_or_all)(results)
+
+
+def one_or_all(results: Sequence[Any]) -> Any:
+    return results[0] if len(results) == 1 else tuple(results)
 
 
 def listed(text: str) -> list[str]:

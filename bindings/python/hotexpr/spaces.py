@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _c, labels
-from ._calls import Handle, check, make
+from ._calls import Handle, c_array, check, make, unsigned
 from .host_arrays import Arrays
 from .operands import real_array
 from .program import Program
@@ -31,13 +31,6 @@ _ORDERS = {
     "diagonal": _c.HX_DIAGONAL,
     "shuffled": _c.HX_SHUFFLED,
 }
-
-
-def unsigned(name: str, value: int) -> int:
-    """ctypes would wrap a number that does not fit."""
-    if not 0 <= operator.index(value) < 2**64:
-        raise ValueError(f"{name} must be from 0 to 2**64 - 1, not {value}")
-    return operator.index(value)
 
 
 def c_numbers(name: str, values: ArrayLike, dtype: Any = np.float64) -> tuple[Any, int]:
@@ -96,8 +89,7 @@ class Space:
     @classmethod
     def _of(cls, function: Any, members: Sequence["Space | ArrayLike"]) -> "Space":
         spaces = [it if isinstance(it, Space) else cls.values(it) for it in members]
-        handles = (ctypes.c_void_p * len(spaces))(*(space._handle.address for space in spaces))
-        return cls(function, handles, len(spaces))
+        return cls(function, *c_array(ctypes.c_void_p, (space._handle.address for space in spaces)))
 
     @classmethod
     def product(cls, *spaces: "Space | ArrayLike") -> "Space":

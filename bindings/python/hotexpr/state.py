@@ -4,9 +4,8 @@ import threading
 from typing import Any
 
 from . import _c
-from ._calls import Handle, c_text, check, make
+from ._calls import Handle, c_text, check, make, unsigned
 from .program import Program
-from .spaces import unsigned
 
 
 class State:

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _c, labels
-from ._calls import Handle, check, make
+from ._calls import Handle, check, make, unsigned
 from .host_arrays import c_views
 from .operands import real_array
 from .program import Program
-from .results import Results
-from .spaces import Array, Params, Space, c_params, unsigned
+from .results import Results, one_or_all
+from .spaces import Array, Params, Space, c_params
 
 # By program and precision, a handle whose copies share the compiled code.
 _COMPILED: WeakKeyDictionary[Handle, dict[str, Handle]] = WeakKeyDictionary()
@@ -68,7 +68,7 @@ def sweep(program: Program, space: Space, params: Params = (), dtype: DTypeLike 
     with _prepared(program, params, dtype) as prepared:
         outputs = tuple(np.empty(space.shape, dtype) for _ in program.outputs)
         check(_function(dtype, "sweep"), prepared, space._handle, c_views(outputs), len(outputs))
-    return outputs if len(outputs) > 1 else outputs[0]
+    return one_or_all(outputs)
 
 
 def reduce(
@@ -91,7 +91,7 @@ def reduce(
             views = c_views(arrays), len(arrays)
             check(_function(dtype, "reduce_arrays"), prepared, *views, found, len(found))
     summaries = [Summary(s.sum, s.min, s.max, s.min_index, s.max_index, s.count) for s in found]
-    return tuple(summaries) if len(summaries) > 1 else summaries[0]
+    return one_or_all(summaries)
 
 
 def stream(

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from . import _c, labels
-from ._calls import Handle, c_text, check, make
-from .arguments import variables_of
-from .host_arrays import Arrays, ProgramHandle, apart_from, take_arrays
+from . import _c
+from ._calls import Handle, c_array, c_text, make, optional_text
+from .host_arrays import Arrays, ProgramHandle, take_arrays
+from .names import variables_of
 from .results import Result, Results, are_params
 from .tape import Tape, disassemble
 
@@ -40,16 +40,7 @@ def _joined(names: Names) -> str | None:
     return names if names is None or isinstance(names, str) else ", ".join(names)
 
 
-def optional_text(text: str | None) -> bytes | None:
-    return None if text is None else c_text(text)
-
-
-def c_array(kind: Any, items: Iterable[Any]) -> tuple[Any, int]:
-    values = list(items)
-    return (kind * len(values))(*values), len(values)
-
-
-def _sizes(indices: Iterable[int]) -> tuple[int, ...]:
+def checked_sizes(indices: Iterable[int]) -> tuple[int, ...]:
     sizes = tuple(map(operator.index, indices))
     if not all(0 <= size < 2**63 for size in sizes):
         raise IndexError("indices and lengths count from 0")
@@ -235,13 +226,13 @@ class Symbolic:
 
     def select_indices(self, indices: Iterable[int]) -> Self:
         """`select` by position. An output may be repeated."""
-        sizes = _sizes(indices)
+        sizes = checked_sizes(indices)
         program = self._derive("select_indices", (sizes,), *c_array(ctypes.c_size_t, sizes))
         return program._regroup(as_array=False)
 
     def scatter(self, indices: Iterable[int], length: int) -> Self:
         """`length` outputs, of which number `indices[i]` is output `i`, and the rest are 0."""
-        *sizes, length = _sizes([*indices, length])
+        *sizes, length = checked_sizes([*indices, length])
         program = self._derive("scatter", (sizes, length), *c_array(ctypes.c_size_t, sizes), length)
         return program._regroup(as_array=self._results.has_arrays)
 
@@ -252,44 +243,3 @@ class Symbolic:
     def disassemble(self, *, batch: bool = False) -> str:
         """The machine code in double: for arrays with `batch`, else for one point."""
         return disassemble(self._handle, batch)
-
-
-class Scatter:
-    """Evaluates one point into chosen places of an array of doubles, and leaves the rest alone."""
-
-    def __init__(
-        self, program: Symbolic, indices: Iterable[int], length: int, *, skip_zeros: bool = False
-    ) -> None:
-        """Output `i` goes to `indices[i]`; with `skip_zeros`, not if it is always zero."""
-        *sizes, length = _sizes([*indices, length])
-        self._program, self._settings = program._handle, (sizes, length, skip_zeros)
-        self._inputs, self._params = program.inputs, program.params
-        self._handles: dict[Handle, Handle] = {}
-        with self._program.bound({}, "d") as own:
-            self._handle_for(own)
-
-    def _handle_for(self, program: Handle) -> Handle:
-        if program not in self._handles:
-            sizes, *rest = self._settings
-            address = make(_c.hx_scatter_new, program, *c_array(ctypes.c_size_t, sizes), *rest)
-            self._handles[program] = Handle(address, _c.hx_scatter_free)
-        return self._handles[program]
-
-    def __call__(
-        self, out: NDArray[np.float64], inputs: ArrayLike, params: ArrayLike = (), **named: Any
-    ) -> None:
-        """`out` is contiguous, and the indices count through its memory. The host's arrays come by
-        name."""
-        _, unknown, arrays = take_arrays(list(self._program.shapes), (), named, None)
-        for name in unknown:
-            raise TypeError(f"unknown name '{name}': the program has no such array")
-        if out.dtype != np.float64 or not (out.flags.forc and out.flags.writeable):
-            raise TypeError("out must be a writable, contiguous array of float64")
-        labels.check_order("inputs", inputs, self._inputs)
-        labels.check_order("params", params, self._params)
-        start = out.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
-        point = (
-            item for row in (inputs, params) for item in c_array(ctypes.c_double, np.ravel(row))
-        )
-        with self._program.bound(apart_from(arrays, [out]), "d") as own:
-            check(_c.hx_scatter_call, self._handle_for(own), *point, start, out.size)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _c
-from ._calls import Handle, c_text, check
+from ._calls import Handle, c_array, c_text, check
 from .operands import real_array
 
 
@@ -36,7 +36,7 @@ class Table:
             _c.hx_options_set_table,
             options,
             c_text(name),
-            *((ctypes.c_size_t * values.ndim)(*values.shape), values.ndim),
+            *c_array(ctypes.c_size_t, values.shape),
             *(knots.ctypes.data_as(numbers), knots.size),
             *(values.ctypes.data_as(numbers), values.size),
             *self._modes,

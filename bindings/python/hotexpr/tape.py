@@ -1,12 +1,10 @@
 """What a program has become: its tape, and its machine code."""
 
-import ctypes
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from . import _c
-from ._calls import Handle, make, make_text
+from ._calls import Handle, counted, make, make_text
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,6 @@ class Tape:
     def __str__(self) -> str:
         return make_text(_c.hx_tape_text, self._handle)
 
-    def _list(self, function: Any, *arguments: object) -> list[Any]:
-        count = ctypes.c_size_t()
-        return list(function(self._handle, *arguments, count)[: count.value])
-
     @cached_property
     def instructions(self) -> list[Instruction]:
         """In the order of running."""
@@ -44,22 +38,24 @@ class Tape:
                 it.value,
                 it.name.decode(),
             )
-            for it in self._list(_c.hx_tape_instructions)
+            for it in counted(_c.hx_tape_instructions, self._handle)
         ]
 
     @property
     def outputs(self) -> list[int]:
         """The instruction that gives each output."""
-        return self._list(_c.hx_tape_outputs)
+        return counted(_c.hx_tape_outputs, self._handle)
 
     @property
     def operation_counts(self) -> dict[str, int]:
         """How often each operation occurs."""
-        return {it.op.decode(): it.count for it in self._list(_c.hx_tape_operation_counts)}
+        return {
+            it.op.decode(): it.count for it in counted(_c.hx_tape_operation_counts, self._handle)
+        }
 
     def table(self, index: int) -> list[float]:
         """The numbers that a "lookup" with this index reads."""
-        return self._list(_c.hx_tape_table, index)
+        return counted(_c.hx_tape_table, self._handle, index)
 
 
 def disassemble(program: Handle, batch: bool) -> str:
