@@ -1,7 +1,7 @@
 // Programs from C++ expressions in place of text.
 #pragma once
 
-#include "symbolic.hpp"
+#include "program.hpp"
 
 namespace hotexpr {
 

@@ -3,6 +3,7 @@
 
 #include <exception>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -54,6 +55,18 @@ inline std::string terminated(std::string_view text) {
     throw Error(HX_ERROR_INVALID_ARGUMENT, "invalid argument: the text holds a NUL character");
   return std::string(text);
 }
+
+/// Text for C, or NULL. It lives to the end of the statement that makes it.
+class Text {
+public:
+  explicit Text(std::optional<std::string_view> text) {
+    if (text) text_ = terminated(*text);
+  }
+  const char *get() const noexcept { return text_ ? text_->c_str() : nullptr; }
+
+private:
+  std::optional<std::string> text_;
+};
 
 /// The names that `name_at` gives for `handle`, up to the first NULL.
 template <class NameAt, class Handle> std::vector<std::string> names(NameAt name_at, Handle handle) {

@@ -40,8 +40,8 @@ struct CatalogEntry {
 struct Outline {
   /// Throws for bad syntax, but not for an unknown name.
   explicit Outline(std::string_view source, const Options &options = {}) {
-    const detail::Owned<hx_outline, hx_outline_free> handle(detail::make<hx_outline *>(
-        hx_outline_new, detail::terminated(source).c_str(), options.handle()));
+    const detail::Owned<hx_outline, hx_outline_free> handle(
+        detail::make<hx_outline *>(hx_outline_new, detail::Text(source).get(), options.handle()));
     variables = detail::names(hx_outline_variable, handle.get());
     constants = detail::names(hx_outline_constant, handle.get());
     functions = detail::names(hx_outline_function, handle.get());
@@ -64,7 +64,7 @@ struct Outline {
 /// The tokens of any text, also an unfinished one.
 inline std::vector<Token> tokens(std::string_view source, const Options &options = {}) {
   const detail::Owned<hx_token_list, hx_token_list_free> handle(detail::make<hx_token_list *>(
-      hx_token_list_new, detail::terminated(source).c_str(), options.handle()));
+      hx_token_list_new, detail::Text(source).get(), options.handle()));
   return detail::copied<Token>(hx_token_list_spans, handle.get());
 }
 

@@ -27,7 +27,7 @@ public:
 
 private:
   ExportOptions &set(const char *option, std::string_view value) {
-    detail::check(hx_export_options_set, handle_.get(), option, detail::terminated(value).c_str());
+    detail::check(hx_export_options_set, handle_.get(), option, detail::Text(value).get());
     return *this;
   }
 
@@ -38,9 +38,8 @@ private:
 /// "matlab", "stan", "latex", "dot" or "mermaid". Code defines a function called `name`.
 inline std::string export_as(const Program &program, std::string_view target,
                              std::string_view name = "f", const ExportOptions &options = {}) {
-  return detail::make_text(hx_program_export_with, program.handle(),
-                           detail::terminated(target).c_str(), detail::terminated(name).c_str(),
-                           options.handle());
+  return detail::make_text(hx_program_export_with, program.handle(), detail::Text(target).get(),
+                           detail::Text(name).get(), options.handle());
 }
 
 } // namespace hotexpr

@@ -39,8 +39,7 @@ public:
 
   /// Sets a parameter. A call throws until each has a value or a default.
   BasicFunction &set(std::string_view name, T value) {
-    detail::check(HOTEXPR_TWIN(T, hx_prepared, set_param), handle_,
-                  detail::terminated(name).c_str(), value);
+    detail::check(HOTEXPR_TWIN(T, hx_prepared, set_param), handle_, detail::Text(name).get(), value);
     adopt(handle_);
     return *this;
   }

@@ -29,8 +29,6 @@ template <class T, class N> std::vector<T *> starts(Span<const Span<N>> columns,
   return all;
 }
 
-/// Keeps an argument from deciding `T`, so that it may be a vector or a list in braces.
-template <class T> using Of = Span<std::enable_if_t<true, T>>;
 template <class T> using Spans = Of<const Span<T>>;
 template <class T>
 using Interval = std::conditional_t<std::is_same_v<T, double>, hx_interval, hx_interval_f32>;

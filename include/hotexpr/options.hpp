@@ -20,7 +20,7 @@ public:
 
   /// Sets the language of formulas: "hotexpr", "muparser", "fparser" or "glsl".
   Options &dialect(std::string_view name) {
-    detail::check(hx_options_set_dialect, handle(), detail::terminated(name).c_str());
+    detail::check(hx_options_set_dialect, handle(), detail::Text(name).get());
     return *this;
   }
 
@@ -32,13 +32,13 @@ public:
 
   /// Caps the instruction set at "avx512", "avx2", "neon" or "portable". "none" generates no code.
   Options &max_isa(std::string_view name) {
-    detail::check(hx_options_set_max_isa, handle(), detail::terminated(name).c_str());
+    detail::check(hx_options_set_max_isa, handle(), detail::Text(name).get());
     return *this;
   }
 
   /// Sets where batches run: "cpu", "cuda" or "opencl".
   Options &device(std::string_view name) {
-    detail::check(hx_options_set_device, handle(), detail::terminated(name).c_str());
+    detail::check(hx_options_set_device, handle(), detail::Text(name).get());
     return *this;
   }
 
@@ -62,14 +62,14 @@ public:
 
   /// Gives `name` a value in every program.
   Options &constant(std::string_view name, double value) {
-    detail::check(hx_options_set_constant, handle(), detail::terminated(name).c_str(), value);
+    detail::check(hx_options_set_constant, handle(), detail::Text(name).get(), value);
     return *this;
   }
 
   /// Parses and checks a text of definitions, which every program may then use.
   Options &add_module(std::string_view name, std::string_view source) {
-    detail::check(hx_options_add_module, handle(), detail::terminated(name).c_str(),
-                  detail::terminated(source).c_str());
+    detail::check(hx_options_add_module, handle(), detail::Text(name).get(),
+                  detail::Text(source).get());
     return *this;
   }
 
@@ -85,9 +85,9 @@ public:
       shape.push_back(axis.size());
       all.insert(all.end(), axis.begin(), axis.end());
     }
-    detail::check(hx_options_set_table, handle(), detail::terminated(name).c_str(), shape.data(),
+    detail::check(hx_options_set_table, handle(), detail::Text(name).get(), shape.data(),
                   shape.size(), all.data(), all.size(), values.data(), values.size(),
-                  detail::terminated(interpolation).c_str(), detail::terminated(outside).c_str());
+                  detail::Text(interpolation).get(), detail::Text(outside).get());
     return *this;
   }
 
@@ -106,7 +106,7 @@ public:
   /// Whether a host function has this name or alias, in any case.
   bool has_function(std::string_view name) const {
     std::size_t index;
-    return hx_options_find_function(handle(), detail::terminated(name).c_str(), &index, nullptr) == HX_OK;
+    return hx_options_find_function(handle(), detail::Text(name).get(), &index, nullptr) == HX_OK;
   }
 
   /// The names of the host functions, in the order that they were added.

@@ -25,9 +25,8 @@ public:
 
   explicit Program(std::string_view source, Signature signature = std::nullopt,
                    const Options &options = {})
-      : Program(detail::make<hx_program *>(
-            hx_compile, detail::terminated(source).c_str(),
-            signature ? detail::terminated(*signature).c_str() : nullptr, options.handle())) {}
+      : Program(detail::make<hx_program *>(hx_compile, detail::Text(source).get(),
+                                           detail::Text(signature).get(), options.handle())) {}
 
   /// Takes over a handle from the C API.
   explicit Program(hx_program *handle) : handle_(handle, hx_program_free) {}
@@ -74,8 +73,7 @@ public:
       throw Error(HX_ERROR_WRONG_ARITY, "wrong arity for the strides: each axis needs one");
     }
     const hx_array array{const_cast<T *>(first), shape.size(), shape.data(), strides.data()};
-    detail::check(hx_program_bind_array, handle(), detail::terminated(name).c_str(), &array,
-                  sizeof(T));
+    detail::check(hx_program_bind_array, handle(), detail::Text(name).get(), &array, sizeof(T));
   }
 
   /// The same for a vector, an array or a std::span. A temporary does not compile.
@@ -85,8 +83,7 @@ public:
   }
 
   void unbind_array(std::string_view name) const {
-    detail::check(hx_program_bind_array, handle(), detail::terminated(name).c_str(), nullptr,
-                  std::size_t{0});
+    detail::check(hx_program_bind_array, handle(), detail::Text(name).get(), nullptr, std::size_t{0});
   }
 
   /// The same program, compiled again with bindings of its own. They start as this one's.
@@ -100,9 +97,16 @@ private:
   std::shared_ptr<hx_program> handle_;
 };
 
+namespace detail {
+/// The program that a C function makes of another.
+template <class F, class... Args> Program from(F function, const Program &program, Args... args) {
+  return Program(make<hx_program *>(function, program.handle(), args...));
+}
+} // namespace detail
+
 /// The value of a formula without variables, such as "2*pi/3".
 inline double constant(std::string_view source) {
-  return detail::make<double>(hx_constant, detail::terminated(source).c_str());
+  return detail::make<double>(hx_constant, detail::Text(source).get());
 }
 
 /// The library's version, such as "0.1.0".

@@ -9,15 +9,14 @@ namespace hotexpr {
 /// parameters and while the inputs stay between two corners.
 inline Program prune(const Program &program, Span<const double> lower, Span<const double> upper,
                      Span<const double> params = {}) {
-  return Program(detail::make<hx_program *>(hx_program_prune, program.handle(), lower.data(),
-                                            lower.size(), upper.data(), upper.size(),
-                                            params.data(), params.size()));
+  return detail::from(hx_program_prune, program, lower.data(), lower.size(), upper.data(),
+                      upper.size(), params.data(), params.size());
 }
 
 /// The sign of the one output at each point, computed in `T`: -1, 1, or 0 for zero and NaN.
 template <class T = double>
 std::vector<std::int8_t> signs(const Program &program, const Space &grid,
-                               std::enable_if_t<true, Span<const T>> params = {}) {
+                               detail::Of<const T> params = {}) {
   std::vector<std::int8_t> found(grid.size());
   detail::check(detail::twin<T>(hx_program_signs, hx_program_signs_f32), program.handle(),
                 grid.handle(), params.data(), params.size(), found.data(), found.size());

@@ -38,4 +38,9 @@ private:
   std::size_t size_ = 0;
 };
 
+namespace detail {
+/// Keeps an argument from deciding `T`, so that it may be a vector or a list in braces.
+template <class T> using Of = Span<std::enable_if_t<true, T>>;
+} // namespace detail
+
 } // namespace hotexpr

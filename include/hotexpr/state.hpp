@@ -19,7 +19,7 @@ public:
 
   /// Sets an input or a parameter, by name or by position among the inputs and then the parameters.
   State &set(std::string_view name, double value) {
-    detail::check(hx_state_set, handle(), detail::terminated(name).c_str(), value);
+    detail::check(hx_state_set, handle(), detail::Text(name).get(), value);
     return *this;
   }
   State &set_at(std::size_t index, double value) {
@@ -29,7 +29,7 @@ public:
 
   /// The value of an output. It computes only what that needs and does not have.
   double get(std::string_view name) {
-    return detail::make<double>(hx_state_get, handle(), detail::terminated(name).c_str());
+    return detail::make<double>(hx_state_get, handle(), detail::Text(name).get());
   }
   double get_at(std::size_t index) { return detail::make<double>(hx_state_get_at, handle(), index); }
 

@@ -11,8 +11,7 @@ namespace hotexpr {
 using Summary = hx_summary;
 
 namespace detail {
-/// Takes no part in deducing `T`, so that a list in braces may be passed.
-template <class T> using Columns = std::enable_if_t<true, Span<const Column<T>>>;
+template <class T> using Columns = Of<const Column<T>>;
 } // namespace detail
 
 /// Evaluates every point of `space` into columns of its size: `sweep(f, grid, {values})`.
@@ -71,7 +70,7 @@ std::size_t stream(const BasicFunction<T> &f, Source &&source, Sink &&sink) {
 inline std::pair<Program, std::size_t> part(const Program &program, std::size_t index,
                                             std::size_t count) {
   std::size_t first = 0;
-  Program made(detail::make<hx_program *>(hx_program_part, program.handle(), index, count, &first));
+  const Program made = detail::from(hx_program_part, program, index, count, &first);
   return {made, first};
 }
 

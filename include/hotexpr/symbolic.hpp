@@ -29,22 +29,6 @@ struct Sparse {
 
 namespace detail {
 
-/// Text for C, or NULL. It lives to the end of the statement that makes it.
-class Text {
-public:
-  explicit Text(std::optional<std::string_view> text) {
-    if (text) text_ = terminated(*text);
-  }
-  const char *get() const noexcept { return text_ ? text_->c_str() : nullptr; }
-
-private:
-  std::optional<std::string> text_;
-};
-
-template <class F, class... Args> Program from(F function, const Program &program, Args... args) {
-  return Program(make<hx_program *>(function, program.handle(), args...));
-}
-
 inline Pattern take_pattern(hx_pattern *handle, hx_layout layout) {
   const Owned<hx_pattern, hx_pattern_free> owned(handle);
   const std::size_t rows = hx_pattern_row_count(handle), columns = hx_pattern_column_count(handle);

@@ -36,8 +36,7 @@ contains
     if (status == HX_OK) &
       status = c_hx_program_export_with(program_address(program), c_text(target, target_room), &
                                         c_text(name, name_room), options, exported, failure)
-    call copy_text(exported, text)
-    call c_hx_string_free(exported)
+    call take_text(exported, text)
     call c_hx_export_options_free(options)
     if (status /= HX_OK) call pass_on(failure, error)
   end subroutine

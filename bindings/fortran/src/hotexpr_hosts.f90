@@ -144,7 +144,7 @@ contains
     hx_find_function = 0
     if (c_hx_options_find_function(options_address(options), c_text(adjustl(name), room), found, &
                                    failure) == HX_OK) hx_find_function = int(found(1)) + 1
-    call c_hx_error_free(failure)
+    call discard(failure)
   end function
 
   recursive integer(c_int32_t) function call_point(arguments, count, results, result_count, data) &
