@@ -1,16 +1,14 @@
 """The command line."""
 
 import argparse
-import ctypes
 import importlib
 import platform
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 from . import formulas, gcc, report, standings, workloads
-from .library import Library, Program
+from .library import Library, Program, load
 from .points import COUNT
 
 TABLES = (
@@ -120,10 +118,7 @@ def run_table(table: str, library: Library, args: argparse.Namespace) -> bool:
 
 def main() -> bool:
     args = parse_arguments()
-    if not args.library:
-        subprocess.run(["cargo", "build", "--release"], cwd=gcc.ROOT, check=True)
-    path = args.library or gcc.ROOT / "target" / "release" / "libhotexpr.so"
-    library = Library(ctypes.CDLL(str(path.resolve())), args.isa, args.fast_math)
+    library = Library(load(args.library), args.isa, args.fast_math)
     failed = [table for table in args.tables if not run_table(table, library, args)]
     return not failed
 

@@ -101,8 +101,7 @@ def run_table(
 
 def run(library: Library, names: Sequence[str], rounds: int) -> bool:
     """Prints a table for each instruction set and number type. Returns whether values agreed."""
-    if unknown := [name for name in names if name not in RANGES]:
-        raise SystemExit(f"bench: no kernel '{unknown[0]}'; there are {', '.join(RANGES)}")
+    report.check_names("kernel", names, RANGES)
     report.note(
         "## Kernels\n\nns a point. SLEEF's functions are its 1-ULP ones (erfc 1.5, hypot 0.5); "
         "glibc's vector ones allow 4 ULP. Speed is the peer's time over ours."

@@ -1,11 +1,13 @@
 """hotexpr's C API, as contenders."""
 
 import ctypes
+import subprocess
 from contextlib import ExitStack
 from ctypes import byref, c_bool, c_char_p, c_size_t, c_void_p
 from dataclasses import dataclass
+from pathlib import Path
 
-from . import timing
+from . import gcc, timing
 from .points import COUNT, Points
 from .timing import Contender
 from .workloads import Workload
@@ -15,6 +17,19 @@ INTERPRETED_POINTS = 256  # fewer, since a large formula takes long
 
 class RefusedError(Exception):
     """The library returned an error."""
+
+
+class ArrayView(ctypes.Structure):
+    """An hx_array."""
+
+    _fields_ = (("data", c_void_p), ("rank", c_size_t), ("shape", c_void_p), ("strides", c_void_p))
+
+
+def load(path: Path | None) -> ctypes.CDLL:
+    """Without a path, it builds the library first."""
+    if not path:
+        subprocess.run(["cargo", "build", "--release"], cwd=gcc.ROOT, check=True)
+    return ctypes.CDLL(str((path or gcc.ROOT / "target/release/libhotexpr.so").resolve()))
 
 
 @dataclass(frozen=True)

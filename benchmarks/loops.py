@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import gcc, report, timing
-from .library import Library, Program
+from .library import ArrayView, Library, Program
 from .peers.parsers import shim
 from .points import Arrays
 from .timing import Contender
@@ -94,10 +94,6 @@ class Job:
         return [(title, name, ours, theirs) for name, theirs in others]
 
 
-class HostArray(ctypes.Structure):
-    _fields_ = (("data", c_void_p), ("rank", c_size_t), ("shape", c_void_p), ("strides", c_void_p))
-
-
 def pointer_to(numbers: Numbers) -> c_void_p:
     return c_void_p(numbers.ctypes.data)
 
@@ -111,7 +107,7 @@ def bind(program: Program, name: bytes, numbers: Numbers) -> None:
     shape = (c_size_t * numbers.ndim)(*numbers.shape)
     strides = (c_ssize_t * numbers.ndim)(*numbers.strides)
     axes = ctypes.addressof(shape), ctypes.addressof(strides)
-    array = HostArray(numbers.ctypes.data, numbers.ndim, *axes)
+    array = ArrayView(numbers.ctypes.data, numbers.ndim, *axes)
     program.library.call("hx_program_bind_array", program.program, name, byref(array), c_size_t(8))
 
 
@@ -205,8 +201,7 @@ CASES: dict[str, Callable[[Library, int], list[Row]]] = {
 
 
 def run(library: Library, names: Sequence[str], rounds: int) -> bool:
-    if unknown := [name for name in names if name not in CASES]:
-        raise SystemExit(f"bench: no loop '{unknown[0]}'; there are {', '.join(CASES)}")
+    report.check_names("loop", names, CASES)
     rows = [row for name in names or CASES for row in CASES[name](library, rounds)]
     report.table(
         ["Loops", "ns a point", "Beside", "ns", "Our speed"],

@@ -100,8 +100,7 @@ def agree(results: Results, reference: Results, tolerance: float, cancels: bool 
         if not pairs:
             return False
         large = sorted(abs(b) for _, b in pairs)[len(pairs) * 95 // 100] if cancels else 0.0
-        return sum(abs(a - b) <= tolerance * (abs(b) + large) for a, b in pairs) >= 0.99 * len(
-            pairs
-        )
+        near = sum(abs(a - b) <= tolerance * (abs(b) + large) for a, b in pairs)
+        return near >= 0.99 * len(pairs)
 
     return all(close(*columns) for columns in zip(results, reference, strict=True))

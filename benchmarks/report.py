@@ -4,7 +4,7 @@ import io
 import math
 import re
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
@@ -26,6 +26,11 @@ def section(name: str, write: bool) -> Iterator[None]:
 
 def note(text: str) -> None:
     print(f"{text}\n", flush=True)
+
+
+def check_names(kind: str, names: Sequence[str], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise SystemExit(f"bench: no {kind} '{unknown[0]}'; there are {', '.join(known)}")
 
 
 def figure(value: float | None) -> str:

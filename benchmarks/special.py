@@ -39,8 +39,7 @@ def scipy_contender(name: str, order: Sequence[int], columns: Points) -> Contend
 def run(library: Library, names: Sequence[str], rounds: int) -> bool:
     """Prints one table for both number types. Returns whether the values agreed."""
     known = dict.fromkeys(case[0] for case in CASES)
-    if unknown := [name for name in names if name not in known]:
-        raise SystemExit(f"bench: no special function '{unknown[0]}'; there are {', '.join(known)}")
+    report.check_names("special function", names, known)
     report.note("## Special functions\n\nns a point. Speed is SciPy's time over ours.")
     rows, passed = [], True
     for name, theirs, order, (low, high) in (it for it in CASES if it[0] in (names or known)):

@@ -23,9 +23,8 @@ WORK_OF_MATH = 8
 FEWEST_POINTS = 256
 TOLERANCE = 1e-9
 
-Runs = dict[
-    str, tuple[list[Trace], int]
-]  # for each name, the peer's, ours, the portable, and points
+# By name: the traces of the peer, of NEON and of the portable engine, and the count of points.
+Runs = dict[str, tuple[list[Trace], int]]
 
 
 def sleef_source(name: str, number: Number) -> str:

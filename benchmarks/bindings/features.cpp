@@ -33,7 +33,7 @@ void cpp_prepare(int which, const char *source, size_t n) {
   options.function({"g", [](double x) { return x * x; }});
   hx_host_function square{};
   square.name = "g", square.arity = 1, square.callback = c_callback;
-  hx_options_add_function(const_cast<hx_options *>(c_options.handle()), &square, nullptr);
+  hx_options_add_function(c_options.handle(), &square, nullptr);
   if (feature == COMPLEX) return void(complex_function.emplace(source));
 
   program = hotexpr::Program(source, "x, y, z", options);

@@ -11,9 +11,8 @@ import numpy as np
 
 from .. import report
 from ..timing import Contender, race
-from .loops import LANGUAGES, Table, compiled_loop
+from .loops import GYROID, LANGUAGES, Table, compiled_loop
 
-GYROID = "sin(x)*cos(y) + sin(y)*cos(z) + sin(z)*cos(x)"
 # In the order of the enums in features.cpp and features.f90. A text to export has `count` terms.
 FEATURES = {
     "gradient": GYROID,

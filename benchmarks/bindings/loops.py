@@ -13,11 +13,9 @@ import numpy as np
 from .. import report
 from ..timing import Contender, race
 
+GYROID = "sin(x)*cos(y) + sin(y)*cos(z) + sin(z)*cos(x)"
 # The cheapest shows a binding's own cost most clearly. numexpr reads these texts too.
-FORMULAS = {
-    "sphere": "x**2 + y**2 + z**2 - 1",
-    "gyroid": "sin(x)*cos(y) + sin(y)*cos(z) + sin(z)*cos(x)",
-}
+FORMULAS = {"sphere": "x**2 + y**2 + z**2 - 1", "gyroid": GYROID}
 LANGUAGES = {"cpp": "C++", "fortran": "Fortran", "python": "Python"}
 Table = np.ndarray[Any, np.dtype[np.float64]]
 Run = Callable[[int], float]

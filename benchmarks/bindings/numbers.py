@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import report
+from .loops import GYROID
 from .models import COUNT, nanoseconds
 
 # Each in the language, then for NumPy.
@@ -20,7 +21,7 @@ COMPLEX: dict[str, tuple[str, Callable[[Any], Any]]] = {
 }
 CHECKED = {
     "sphere": "sqrt(x^2 + y^2 + z^2) - 1",
-    "gyroid": "sin(x)*cos(y) + sin(y)*cos(z) + sin(z)*cos(x)",
+    "gyroid": GYROID,
     "guarded": "if(x > y, exp(-1/(1 + z^2)), log(5 + x)/(3 + y))",
 }
 

@@ -4,7 +4,6 @@ import sys
 
 from ..points import Points, Results, agree
 from ..timing import Contender
-from ..workloads import Workload
 from . import arrays, parsers, shapes, symbolic
 
 # Each makes the contenders of one peer. That under the peer's own name gives values to check.
@@ -25,7 +24,6 @@ def contenders(
     columns: Points, reference: Results, tolerances: tuple[float, float]
 ) -> dict[str, Contender]:
     """Those of the peers that take the formula and agree on its values, in double or float."""
-    workload: Workload = columns.workload
     entrants: dict[str, Contender] = {}
     for peer, make in MAKERS.items():
         try:
@@ -34,5 +32,5 @@ def contenders(
                 raise ValueError("other values")
             entrants |= made
         except Exception as error:  # each peer refuses in its own way
-            print(f"{peer} is left out of {workload.name}: {error!r:.100}", file=sys.stderr)
+            print(f"{peer} is left out of {columns.workload.name}: {error!r:.100}", file=sys.stderr)
     return entrants

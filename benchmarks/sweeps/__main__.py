@@ -1,12 +1,9 @@
 """The command line."""
 
 import argparse
-import ctypes
-import subprocess
 from pathlib import Path
 
-from .. import gcc
-from ..library import Library
+from ..library import Library, load
 from .calls import Handles
 from .grids import grids, streams, threads
 from .shapes import shapes
@@ -23,10 +20,7 @@ def main() -> None:
     args = parser.parse_args()
     if not set(args.tables) <= set(TABLES) or args.rounds < 1:
         parser.error(f"the tables are {', '.join(TABLES)}, and --rounds is positive")
-    if not args.library:
-        subprocess.run(["cargo", "build", "--release"], cwd=gcc.ROOT, check=True)
-    path = args.library or gcc.ROOT / "target" / "release" / "libhotexpr.so"
-    library = Library(ctypes.CDLL(str(path.resolve())), None, False)
+    library = Library(load(args.library), None, False)
     for name, table in TABLES.items():
         if name in (args.tables or TABLES):
             with Handles(library) as handles:

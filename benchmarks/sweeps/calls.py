@@ -2,23 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from ctypes import Structure, byref, c_double, c_size_t, c_void_p
+from ctypes import byref, c_double, c_size_t, c_void_p
 from typing import Any
 
 import numpy as np
 
-from ..library import Library
+from ..library import ArrayView, Library
 from ..timing import Contender, timed
 
 Array = np.ndarray[Any, Any]
 # The start, the step and the count.
 Axis = tuple[float, float, int]
-
-
-class View(Structure):
-    """An hx_array."""
-
-    _fields_ = (("data", c_void_p), ("rank", c_size_t), ("shape", c_void_p), ("strides", c_void_p))
 
 
 def address(array: Array) -> c_void_p:
@@ -60,7 +54,7 @@ class Handles(ExitStack):
         f, layout = self.prepared(source), np.array([out.size, out.itemsize])
 
         def work() -> None:
-            view = View(address(out), 1, address(layout), address(layout[1:]))
+            view = ArrayView(address(out), 1, address(layout), address(layout[1:]))
             self.call("hx_prepared_sweep", f, grid, byref(view), c_size_t(1))
 
         return timed(work, out.size)
