@@ -5,21 +5,11 @@
 use std::path::Path;
 use std::process::Command;
 
-fn succeed(command: &mut Command) {
-    let output = command.output().unwrap();
-    let text = [output.stdout, output.stderr].concat();
-    assert!(
-        output.status.success(),
-        "{command:?}: {}\n{}",
-        output.status,
-        String::from_utf8_lossy(&text)
-    );
-}
+use crate::support::{library_folder, printed};
 
 fn build_and_run(name: &str) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let test_binary = std::env::current_exe().unwrap();
-    let libraries = test_binary.parent().unwrap();
+    let libraries = &library_folder();
     let executable = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let target = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
     let mut build = cc::Build::new();
@@ -39,13 +29,13 @@ fn build_and_run(name: &str) {
     compiler
         .args(["-lhotexpr", "-lm", "-pthread"])
         .args(cfg!(feature = "jit").then_some("-DHAS_JIT"));
-    succeed(&mut compiler);
+    printed(&mut compiler);
     let mut program = Command::new(&executable);
     // glibc counts the blocks in its per-thread cache as in use, which would look like a leak.
     program.env("LD_LIBRARY_PATH", libraries).env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
     if name == "text" {
         let folder = env!("CARGO_TARGET_TMPDIR");
-        succeed(Command::new("localedef").args([
+        printed(Command::new("localedef").args([
             "-ide_DE",
             "-fUTF-8",
             &format!("{folder}/de_DE.UTF-8"),
@@ -53,7 +43,7 @@ fn build_and_run(name: &str) {
         program.env("LOCPATH", folder);
     }
     for isa in ["avx512", "avx2", "portable"] {
-        succeed(program.env("HOTEXPR_ISA", isa));
+        printed(program.env("HOTEXPR_ISA", isa));
     }
 }
 

@@ -18,5 +18,6 @@ mod loops;
 mod models;
 mod numbers;
 mod random_programs;
+mod support;
 mod sweep;
 mod symbolic;

@@ -10,6 +10,7 @@ use needs_corpus::needs_corpus;
 
 use super::options;
 use crate::common::corpus;
+use crate::support::{library_folder, printed};
 
 static MUPARSER: LazyLock<PathBuf> = LazyLock::new(|| build("muparser", "muparser"));
 static OUR_MUPARSER: LazyLock<PathBuf> = LazyLock::new(|| build("muparser", "hotexpr"));
@@ -18,24 +19,17 @@ static FPARSER: LazyLock<PathBuf> = LazyLock::new(|| build("fparser", "fparser")
 /// fparser takes a power through its logarithm, which puts one of the corpus's values 2e-11 off.
 const TOLERANCE: f64 = 1e-10;
 
-/// Where this test's own library lies.
-fn libraries() -> PathBuf {
-    std::env::current_exe().unwrap().parent().unwrap().into()
-}
-
-fn printed(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
 fn build(source: &str, library: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{source}-on-{library}"));
     let mut compiler = Command::new("c++");
     compiler.args(["-std=c++17", "-Wall", "-Wextra", "-Werror", "-pedantic"]);
     if library == "hotexpr" {
-        compiler.arg("-I").arg(root.join("include/hotexpr/muparser")).arg("-L").arg(libraries());
+        compiler
+            .arg("-I")
+            .arg(root.join("include/hotexpr/muparser"))
+            .arg("-L")
+            .arg(library_folder());
     }
     compiler.arg(root.join(format!("tests/dialects/{source}.cpp"))).arg(format!("-l{library}"));
     printed(compiler.arg("-o").arg(&program));
@@ -74,7 +68,7 @@ fn run(program: &Path, cases: &[Case]) -> Vec<String> {
     let input = program.with_extension(format!("{:?}", std::thread::current().id()));
     std::fs::write(&input, String::from_iter(cases.iter().map(line))).unwrap();
     let mut command = Command::new(program);
-    command.env("LD_LIBRARY_PATH", libraries()).stdin(std::fs::File::open(&input).unwrap());
+    command.env("LD_LIBRARY_PATH", library_folder()).stdin(std::fs::File::open(&input).unwrap());
     let lines = Vec::from_iter(printed(&mut command).lines().map(String::from));
     assert_eq!(lines.len(), cases.len());
     lines

@@ -8,6 +8,7 @@ use super::cases::{self, Case};
 use super::runners::{Exported, GCC, GFORTRAN};
 use super::{Folder, compile, loops, options};
 use crate::common::elsewhere::UNPRINTABLE;
+use crate::support::on_small_stack;
 
 /// What no target has.
 const RARE: &str = "polygamma hash rehash randn bitand bitor bitxor";
@@ -220,7 +221,7 @@ fn every_target_takes_large_programs_on_a_small_stack() {
             }
         }
     };
-    std::thread::Builder::new().stack_size(256 << 10).spawn(check).unwrap().join().unwrap();
+    on_small_stack(check);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use hotexpr::{Options, Status};
 use super::cases::Case;
 use super::runners::{Exported, GCC, GFORTRAN};
 use super::{Folder, compile};
+use crate::support::on_small_stack;
 
 /// Ends soon for most numbers, and never for infinity.
 const HALVE: &str = "halve(v) = { n = 0; while v > 0.01 { v /= 2; n += 1 }; n };";
@@ -224,5 +225,5 @@ fn deep_nests_are_printed_in_linear_space_or_refused() {
             assert!(error.status() == Status::Limit && error.place().is_some());
         }
     };
-    std::thread::Builder::new().stack_size(256 << 10).spawn(check).unwrap().join().unwrap();
+    on_small_stack(check);
 }

@@ -3,10 +3,7 @@
 use hotexpr::{Options, Program, Status};
 
 use super::refusal;
-
-fn on_small_stack(test: fn()) {
-    std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
-}
+use crate::support::on_small_stack;
 
 /// `f0` up to `f{depth}`, each with `body` in which `@` is the one before.
 fn tower(depth: usize, body: &str) -> String {

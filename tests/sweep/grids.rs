@@ -121,7 +121,7 @@ fn divisions_by_one_broadcast_value_are_right_on_a_large_grid() {
 #[test]
 fn an_impure_function_sees_every_point_that_reaches_it() {
     let mut options = threaded(4);
-    let calls = add_counter(&mut options, "tick");
+    let calls = add_counter(&mut options, "tick", false);
     let batch = batch::<f64>("x < 100 ? tick(sin(x)) + y : 0", "x, y", &options);
     sweep(&batch, &indices(&[200, 300])).unwrap();
     assert_eq!(calls(), 100 * 300);

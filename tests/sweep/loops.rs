@@ -1,36 +1,19 @@
 //! Loops and the host's arrays in sweeps, pruning, parts and states.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use fastrand::Rng;
-use hotexpr::{Array, Batch, HostFunction, Interval, Options, Program, Space, State, Status};
+use hotexpr::{Array, Batch, Interval, Options, Program, Space, State, Status};
 
-use super::{indices, sweep, threaded};
+use super::{add_counter, indices, sweep, threaded};
 use crate::common::bits;
 use crate::common::generator::value;
 use crate::common::loops::{self, bind, bound, compile};
-
-/// Adds `turn`, a pure function that gives back its argument, and counts its calls.
-fn add_turn(options: &mut Options) -> impl Fn() -> usize + use<> {
-    let calls = Arc::new(AtomicUsize::new(0));
-    let counter = calls.clone();
-    let mut function = HostFunction::new("turn", 1..=1, move |arguments, results| {
-        counter.fetch_add(1, Relaxed);
-        results[0] = arguments[0];
-        true
-    });
-    function.pure = true;
-    options.functions.add(function).unwrap();
-    move || calls.swap(0, Relaxed)
-}
 
 #[test]
 fn a_call_on_many_points_stops_at_an_endless_loop() {
     for threads in [1, 3] {
         let mut options = threaded(threads);
         options.max_iterations = 1000;
-        let turns = add_turn(&mut options);
+        let turns = add_counter(&mut options, "turn", true);
         let source = "{ s = require(x != 1, y, \"one\"); while x > 2 { s = turn(s + 1) }; s }";
         let program = Program::compile_with(source, Some("x, y"), &options).unwrap();
         let batch = Batch::<f64>::new(&program).unwrap();
@@ -147,7 +130,7 @@ fn a_state_runs_random_loops_as_the_interpreter_does() {
 fn a_state_keeps_a_loop_until_something_that_it_used_changes() {
     let mut options = Options::default();
     options.max_iterations = 100;
-    let turns = add_turn(&mut options);
+    let turns = add_counter(&mut options, "turn", true);
     let source =
         "count(m) = { s = 0; for k in range(m) { s += turn(k) + (k == 1 ? early : 0) }; s }
         scaled = w*count(n); both = scaled + count(w)";

@@ -39,14 +39,15 @@ fn sweep<T: Number>(batch: &Batch<T>, space: &Space) -> Result<Vec<T>> {
 }
 
 /// Adds a host function that gives back its argument, and counts its calls.
-fn add_counter(options: &mut Options, name: &str) -> impl Fn() -> usize + use<> {
+fn add_counter(options: &mut Options, name: &str, is_pure: bool) -> impl Fn() -> usize + use<> {
     let calls = Arc::new(AtomicUsize::new(0));
     let counter = calls.clone();
-    let function = HostFunction::new(name, 1..=1, move |arguments, results| {
+    let mut function = HostFunction::new(name, 1..=1, move |arguments, results| {
         counter.fetch_add(1, Relaxed);
         results[0] = arguments[0];
         true
     });
+    function.pure = is_pure;
     options.functions.add(function).unwrap();
     move || calls.swap(0, Relaxed)
 }

@@ -8,7 +8,7 @@ use crate::common::generator::{Formula, value};
 #[test]
 fn only_what_is_needed_and_stale_is_computed() {
     let mut options = Options::default();
-    let counters = ["f", "g", "h"].map(|name| add_counter(&mut options, name));
+    let counters = ["f", "g", "h"].map(|name| add_counter(&mut options, name, false));
     let calls = || counters.each_ref().map(|count| count());
     let source = "a = f(x); b = g(y); sum = h(a + b); pick = x > 0 ? a : b";
     let program = Program::compile_with(source, Some("x, y -> a, sum, pick"), &options).unwrap();

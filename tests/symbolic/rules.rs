@@ -9,6 +9,7 @@ const INF: f64 = f64::INFINITY;
 #[test]
 fn smooth_functions_to_third_order() {
     let mut wrong = Vec::new();
+    // `tools/derivative_values.py` writes it.
     let lines = include_str!("../data/derivatives.txt").lines();
     assert!(lines.clone().count() > 200);
     for line in lines {

@@ -3,10 +3,7 @@
 use hotexpr::{Layout, Options, Program, Status};
 
 use super::{assert_refused, compile, eval};
-
-fn on_small_stack(work: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
-}
+use crate::support::on_small_stack;
 
 fn joined(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(separator)
