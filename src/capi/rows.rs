@@ -3,13 +3,13 @@
 use super::boundary::{array, slice};
 use super::program::{hx_program, program_of};
 use crate::Program;
-use crate::base::error::{Result, Status, invalid};
+use crate::base::error::{Result, invalid};
 use crate::run::Counts;
 
 /// The inputs, parameters and outputs, each a start and a count. They may overlap.
 pub(super) struct Rows<N, P>(pub (*const N, usize), pub (*const P, usize), pub (*mut N, usize));
 
-impl<N: Copy + Default, P: Copy> Rows<N, P> {
+impl<N: Copy + Default + PartialEq, P: Copy> Rows<N, P> {
     /// The counts and the starts, none of which is NULL.
     #[inline(always)]
     pub fn starts(self) -> Result<(Counts, *const N, *const P, *mut N)> {
@@ -46,8 +46,8 @@ impl<N: Copy + Default, P: Copy> Rows<N, P> {
             let mut results = vec![N::default(); output_count];
             let outcome = work(program, inputs, params, &mut results);
             // A point that fails has NaN for its outputs, but a refused call leaves them alone.
-            let status = outcome.as_ref().err().map(|error| error.status());
-            if matches!(status, None | Some(Status::Domain | Status::DivisionByZero)) {
+            // Their statuses may be the same, so only the results tell them apart.
+            if outcome.is_ok() || results.iter().any(|result| *result != N::default()) {
                 start.copy_from_nonoverlapping(results.as_ptr(), output_count);
             }
             outcome

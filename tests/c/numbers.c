@@ -29,6 +29,28 @@ static void checked(void) {
   hx_program_free(program);
 }
 
+/* The outputs are NaN where the point fails, and untouched where the call is refused. */
+static void outputs_after_an_error(void) {
+  hx_options *options = hx_options_new();
+  hx_options_set_max_iterations(options, 10);
+  hx_program *endless, *huge = compile("x + 1e300", "x"), *unbound = compile("q[x]", "x; q[]");
+  OK(hx_compile("{ y = x; while y > 0 { y += 1 }; y }", "x", options, &endless, NULL));
+  const hx_program *failing[] = {endless, unbound};
+  const hx_status statuses[] = {HX_ERROR_LIMIT, HX_ERROR_INVALID_ARGUMENT};
+  for (size_t k = 0; k < COUNT(failing); k++) {
+    double x = 1;
+    hx_double_double wide = {1, 0};
+    hx_dual dual = {1, 1};
+    CHECK(hx_eval_checked(failing[k], &x, 1, NULL, 0, &x, 1, NULL) == statuses[k]);
+    CHECK(hx_eval_double_double(failing[k], &wide, 1, NULL, 0, &wide, 1, NULL) == statuses[k]);
+    CHECK(hx_eval_dual(failing[k], &dual, 1, NULL, 0, &dual, 1, NULL) == statuses[k]);
+    CHECK(isnan(x) && isnan(wide.hi) && isnan(dual.value));
+  }
+  float narrow = 7;
+  CHECK(hx_eval_checked_f32(huge, &narrow, 1, NULL, 0, &narrow, 1, NULL) == HX_ERROR_DOMAIN && narrow == 7);
+  hx_program_free(endless), hx_program_free(huge), hx_program_free(unbound), hx_options_free(options);
+}
+
 static int32_t negate(const double *x, size_t count, double *y, size_t results, void *data) {
   return y[0] = -x[0], count != 1 || results != 1 || data;
 }
@@ -112,7 +134,7 @@ static void like_c(const char *source, wide (*oracle)(wide)) {
 #endif
 
 int main(void) {
-  checked(), host_forms(), under_host_modes();
+  checked(), outputs_after_an_error(), host_forms(), under_host_modes();
 #ifndef _WIN32
 #define LIKE_C(name) like_c(#name "(z)", c##name##l)
   LIKE_C(sqrt), LIKE_C(exp), LIKE_C(log), LIKE_C(sin), LIKE_C(cos), LIKE_C(tan);
