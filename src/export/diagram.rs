@@ -6,7 +6,7 @@ use super::needed;
 use super::numbers::digits;
 use super::terms::{fill, spell};
 use crate::base::error::shorten;
-use crate::graph::{Constant, Graph, Node, Op, Operator};
+use crate::graph::{Graph, Node, Op, Operator};
 
 /// The texts of a diagram's language.
 struct Drawing {
@@ -100,8 +100,7 @@ fn label(graph: &Graph, node: &Node) -> String {
         Op::Input(index) => shorten(&graph.inputs[index as usize]).into(),
         Op::Param(index) => shorten(&graph.params[index as usize]).into(),
         Op::Number(value) => shorten(&digits(value, graph.sources.text(node.span))).into(),
-        Op::Constant(Constant::Pi) => "pi".into(),
-        Op::Constant(Constant::E) => "e".into(),
+        Op::Constant(constant) => constant.name().into(),
         Op::Operator(Operator::If) => "if".into(),
         Op::Operator(operator) => fill(spell(operator, &[]).0, &["", ""]).trim().into(),
         Op::Call(builtin) => builtin.name().into(),

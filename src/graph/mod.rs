@@ -9,21 +9,24 @@ mod host;
 mod nesting;
 mod node_map;
 mod sources;
+mod tables;
 
 use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
 use crate::base::error::Span;
-use crate::graph::builtins::{BUILTINS, Body, Builtin};
-use crate::math::{Kernel, Primitive};
+use crate::graph::builtins::Builtin;
+use crate::math::Primitive;
 
 pub(crate) use arrays::{HostArray, MAX_RANK, View};
 pub(crate) use builder::GraphBuilder;
+pub(crate) use builtins::builtin_with;
 pub(crate) use host::{ArrayFn, PointFn, Routine};
 pub use host::{Functions, HostFunction};
 pub(crate) use nesting::{Nesting, Users};
 pub(crate) use node_map::NodeMap;
 pub(crate) use sources::{Original, Sources};
+pub(crate) use tables::{Curve, Data, Pieces};
 
 /// The index of a node in its [`Graph`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,6 +95,13 @@ pub(crate) enum Constant {
 }
 
 impl Constant {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pi => "pi",
+            Self::E => "e",
+        }
+    }
+
     pub fn value(self) -> f64 {
         match self {
             Self::Pi => std::f64::consts::PI,
@@ -100,48 +110,7 @@ impl Constant {
     }
 }
 
-/// The numbers behind a table. There is at least one.
-#[derive(Debug)]
-pub(crate) struct Data {
-    /// What an error calls the table.
-    pub name: String,
-    pub values: Vec<f64>,
-    /// The values as they were written, an output for each, for types with other digits.
-    pub formula: Option<Graph>,
-    /// If these are the values of a table, what it makes of them.
-    pub curve: Option<Curve>,
-}
-
-impl Data {
-    /// Where a look-up reads: rounded down and clamped, and at the start for NaN.
-    pub fn position(&self, index: f64) -> usize {
-        (index as usize).min(self.values.len() - 1)
-    }
-}
-
-/// How a table interpolates, for intervals, which cannot tell that from its look-ups.
-#[derive(Debug)]
-pub(crate) struct Curve {
-    /// For each argument.
-    pub knots: Vec<Vec<f64>>,
-    pub pieces: Pieces,
-    pub extrapolates: bool,
-    pub is_periodic: bool,
-}
-
-/// What a table is between its knots.
-#[derive(Debug)]
-pub(crate) enum Pieces {
-    Previous,
-    Nearest,
-    Linear,
-    /// Cubics that stay between their ends, with this slope at each knot.
-    Monotone(Vec<f64>),
-    /// Half the second derivative at each knot, by the first argument. With two arguments, the same
-    /// by the second follows, and then that of the first of these.
-    Spline(Vec<Vec<f64>>),
-}
-
+/// What the end of a loop knows of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Repetition {
     /// The budget, for the loop's own turns and those of the loops within.
@@ -191,17 +160,6 @@ pub(crate) enum Op {
     /// The entry at an index for each axis. As for `Lookup`, each is rounded down and clamped, and
     /// 0 for NaN. It is NaN if the array is empty.
     Entry(Arc<HostArray>),
-}
-
-/// The built-in that is this primitive or kernel.
-pub(crate) fn builtin_with(body: Body) -> &'static Builtin {
-    let is_it = |builtin: &&Builtin| match (builtin.body, body) {
-        (Body::Primitive(own), Body::Primitive(wanted)) => own == wanted,
-        (Body::Kernel(own), Body::Kernel(wanted)) => own == wanted,
-        (Body::Operator(Operator::Pow), Body::Kernel(Kernel::Pow)) => true,
-        _ => false,
-    };
-    BUILTINS.iter().find(is_it).expect("the operation came from the table")
 }
 
 #[derive(Clone, Debug)]
@@ -290,6 +248,12 @@ impl Graph {
         }
         reached.reverse();
         reached
+    }
+
+    /// The beginning and the end of each loop that ends among `ids`.
+    pub fn loops(&self, ids: &[NodeId]) -> impl Iterator<Item = (NodeId, NodeId)> {
+        let ends = ids.iter().filter(|&&id| matches!(self.node(id).op, Op::Repeat(_)));
+        ends.map(|&end| (self.operands_of(end)[0], end))
     }
 
     /// Takes these arrays, and reads each in place of any other of its name.

@@ -3,7 +3,7 @@
 //! Nothing records this, so no pass has to keep it true. What does not change from turn to turn
 //! lies outside a loop, wherever it was written.
 
-use super::{Graph, NodeId, Op};
+use super::{Graph, NodeId};
 
 const OUTSIDE: u32 = u32::MAX;
 
@@ -20,8 +20,8 @@ pub(crate) struct Nesting {
 impl Nesting {
     /// `needed` is what [`Graph::reached_from`] gave.
     pub fn of_graph(graph: &Graph, needed: &[NodeId]) -> Self {
-        let ends = needed.iter().filter(|&&id| matches!(graph.node(id).op, Op::Repeat(_)));
-        let loops = Vec::from_iter(ends.map(|&end| (graph.operands_of(end)[0].0, end.0)));
+        let loops =
+            Vec::from_iter(graph.loops(needed).map(|(beginning, end)| (beginning.0, end.0)));
         let uses = |&user: &NodeId| graph.operands_of(user).iter().map(move |it| (it.0, user.0));
         Self::new(graph.nodes().len(), needed.iter().flat_map(uses), &loops)
     }

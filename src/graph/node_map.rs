@@ -6,7 +6,7 @@ use super::NodeId;
 
 /// Passes go from a node to those near it, so each run of this many shares a page.
 const PAGE: usize = 32;
-/// How many pages share a directory. Unlike a hash table, that keeps neighbours together in the cache.
+/// How many pages share a directory. A hash table would part neighbours in the cache.
 const DIRECTORY: usize = 128;
 /// The start of a directory or a page that does not exist. It is past the end of any.
 const ABSENT: u32 = 1 << 31;

@@ -41,8 +41,7 @@ pub(super) fn find_reads(graph: &Graph, needed: &[NodeId]) -> FxHashMap<NodeId, 
     }
     let values = translate(&mut Folder, &FORMULAS, graph, needed.iter().copied());
     let constants = values.into_iter().map(|it| it.value).collect();
-    let ends = needed.iter().filter(|&&id| matches!(graph.node(id).op, Op::Repeat(_)));
-    let ends = ends.map(|&end| (graph.operands_of(end)[0], end)).collect();
+    let ends = graph.loops(needed).collect();
     let mut finder = Finder { graph, constants, ends, reads: FxHashMap::default() };
     for &id in needed {
         if let Some(read) = finder.bare(id).or_else(|| finder.tested(id)) {

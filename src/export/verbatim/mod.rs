@@ -127,8 +127,7 @@ impl<'a, N: Notation> Copier<'a, N> {
             Op::Param(index) => self.variable(graph.inputs.len() + index as usize),
             Op::Number(value) => self.number(value, graph.sources.text(node.span)),
             Op::Constant(constant) => {
-                let named = self.constant(if constant == Constant::Pi { "pi" } else { "e" });
-                named.unwrap_or_else(|| self.number(constant.value(), ""))
+                self.constant(constant.name()).unwrap_or_else(|| self.number(constant.value(), ""))
             }
             Op::Operator(Operator::Pow)
                 if matches!(first_op(), Op::Constant(Constant::E))

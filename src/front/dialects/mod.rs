@@ -39,11 +39,11 @@ impl Dialect {
     }
 
     /// Its own functions, in our language. Each definition starts a line.
-    pub(crate) fn module(self) -> Option<&'static str> {
+    pub(crate) fn module(self) -> &'static str {
         match self {
-            Self::Muparser => Some(include_str!("muparser.hx")),
-            Self::Fparser => Some(include_str!("fparser.hx")),
-            _ => None,
+            Self::Muparser => include_str!("muparser.hx"),
+            Self::Fparser => include_str!("fparser.hx"),
+            Self::Hotexpr | Self::Glsl => "",
         }
     }
 

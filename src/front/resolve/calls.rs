@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::dialects::module_functions;
 use super::expand::Expander;
 use super::foreign::{self, Meaning, Row};
 use super::intrinsics::{self, INTRINSICS, Intrinsic};
@@ -130,7 +129,7 @@ pub(super) fn provided(options: &Options) -> impl Iterator<Item = &str> {
     let built_in = BUILTINS.iter().map(|it| it.names).chain(INTRINSICS.iter().map(|it| it.names));
     let built_in =
         built_in.flatten().map(|name| &**name).chain(modules::functions().map(|it| it.0));
-    let dialect = module_functions(options.dialect).filter(|name| !name.starts_with('_'));
+    let dialect = modules::public_in(options.dialect.module());
     let built_in = built_in.chain(dialect.map(|name| -> &str { name }));
     options.functions.names().chain(options.library.function_names()).chain(built_in)
 }

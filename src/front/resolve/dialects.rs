@@ -7,7 +7,7 @@ use super::intrinsics::{Intrinsic, function};
 use crate::base::error::Result;
 use crate::front::dialects::Dialect;
 use crate::graph::Operator::{self, *};
-use crate::graph::builtins::modules::MODULES;
+use crate::graph::builtins::modules::{MODULES, defined_in};
 
 static MUPARSER: &[Intrinsic] = &[
     function(&["min"], "a, ...", 1..=usize::MAX, |emit, all| first_unbeaten(emit, Less, all)),
@@ -24,13 +24,6 @@ fn first_unbeaten(emit: &mut Emitter, beats: Operator, arguments: &[Datum]) -> R
     })
 }
 
-/// The functions that the dialect's module defines. Those for itself start with `_`.
-pub(super) fn module_functions(dialect: Dialect) -> impl Iterator<Item = &'static str> {
-    let lines = dialect.module().unwrap_or_default().lines();
-    let definitions = lines.filter(|line| !line.starts_with(['#', ' ']));
-    definitions.filter_map(|line| Some(line.split_once('(')?.0))
-}
-
 impl<'a> Expander<'a> {
     /// The function `name`, if the dialect of the text at hand has one of its own.
     pub fn in_dialect(&mut self, name: &str, count: usize) -> Result<Option<Callee<'a>>> {
@@ -39,9 +32,10 @@ impl<'a> Expander<'a> {
         if let Some(entry) = intrinsics.iter().find(|it| it.answers_to(name)) {
             return entry.callee(name, count).map(Some);
         }
-        let has_it = |_: &&str| module_functions(dialect).any(|it| it.eq_ignore_ascii_case(name));
-        let Some(text) = dialect.module().filter(has_it) else { return Ok(None) };
-        let module = self.own_module(MODULES.len(), dialect.name(), text)?;
+        if !defined_in(dialect.module()).any(|it| it.eq_ignore_ascii_case(name)) {
+            return Ok(None);
+        }
+        let module = self.own_module(MODULES.len(), dialect.name(), dialect.module())?;
         module.scope.function(name).map(|statement| defined(module, statement, count)).transpose()
     }
 

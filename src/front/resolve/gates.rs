@@ -106,11 +106,8 @@ impl Gates {
         }
         let needed = graph.reached_from(outputs.iter().map(|output| output.node));
         let (nesting, traits) = (Nesting::of_graph(graph, &needed), traits(graph, &needed));
-        let mut ends = FxHashMap::default();
+        let ends = FxHashMap::from_iter(graph.loops(&needed));
         let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
-        for &end in needed.iter().filter(|&&id| matches!(graph.node(id).op, Op::Repeat(_))) {
-            ends.insert(graph.operands_of(end)[0], end);
-        }
         let (mut copies, mut zeros) = (vec![NodeId(0); traits.len()], FxHashMap::default());
         let mut joined = Joined::default();
         for &id in &needed {

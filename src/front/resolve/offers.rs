@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::dialects::module_functions;
 use super::intrinsics::INTRINSICS;
 use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
@@ -70,8 +69,8 @@ pub(crate) fn offered(options: &Options) -> Vec<Offer<'_>> {
             );
         }
     }
-    for name in module_functions(options.dialect).filter(|name| !name.starts_with('_')) {
-        let arguments = parameters(options.dialect.module().unwrap_or_default(), name);
+    for name in modules::public_in(options.dialect.module()) {
+        let arguments = parameters(options.dialect.module(), name);
         offer(
             name,
             arguments,

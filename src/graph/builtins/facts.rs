@@ -126,7 +126,8 @@ pub(crate) enum Exact {
     Cubes,
 }
 
-/// A kernel at `z = x + iy`. A text gives both parts, and calls those of further values `u, v, p, q`.
+/// A kernel at `z = x + iy`. A text gives the real and the imaginary part. The values that it is
+/// over are `x + iy`, `u + iv` and `p + iq`, in that order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ComplexForm {
     /// It has none here, and is refused.

@@ -109,6 +109,17 @@ pub(crate) fn facts_of(kernel: Kernel) -> &'static KernelFacts {
     BY_KERNEL[kernel as usize]
 }
 
+/// The built-in that is this primitive or kernel.
+pub(crate) fn builtin_with(body: Body) -> &'static Builtin {
+    let is_it = |builtin: &&Builtin| match (builtin.body, body) {
+        (Body::Primitive(own), Body::Primitive(wanted)) => own == wanted,
+        (Body::Kernel(own), Body::Kernel(wanted)) => own == wanted,
+        (Body::Operator(Operator::Pow), Body::Kernel(Kernel::Pow)) => true,
+        _ => false,
+    };
+    BUILTINS.iter().find(is_it).expect("the operation came from the table")
+}
+
 /// The entries that answer to `name`, whatever its case.
 pub(crate) fn named(name: &str) -> impl Iterator<Item = &'static Builtin> {
     BUILTINS.iter().filter(move |entry| entry.answers_to(name))

@@ -1,4 +1,4 @@
-//! Gradient noise, as formulas. Its values are fixed for ever.
+//! Gradient noise: its formulas, and its bounds over a box. Its values are fixed for ever.
 //!
 //! The lattice is scrambled with multiples of 1/4096 whose products stay below 2^24 of those
 //! steps. So every step is exact, and float, double and exported code see the same gradients.

@@ -9,12 +9,21 @@ pub(crate) const MODULES: [(&str, &str); 3] = [
     ("distributions", include_str!("distributions.hx")),
 ];
 
+/// The functions that the text of one of our own modules defines.
+pub(crate) fn defined_in(text: &str) -> impl Iterator<Item = &str> {
+    let definitions = text.lines().filter(|line| !line.starts_with(['#', ' ']));
+    definitions.filter_map(|line| Some(line.split_once('(')?.0))
+}
+
+/// Those of them that are not for the module itself.
+pub(crate) fn public_in(text: &str) -> impl Iterator<Item = &str> {
+    defined_in(text).filter(|name| !name.starts_with('_'))
+}
+
 /// Each public function's name, and the index of its module.
 pub(crate) fn functions<'a>() -> impl Iterator<Item = (&'a str, usize)> {
-    MODULES.iter().enumerate().flat_map(|(index, (_, text))| {
-        let public = text.lines().filter(|line| line.starts_with(char::is_lowercase));
-        public.filter_map(move |line| Some((line.split_once('(')?.0, index)))
-    })
+    let modules = MODULES.iter().enumerate();
+    modules.flat_map(|(index, (_, text))| public_in(text).map(move |name| (name, index)))
 }
 
 /// The index of the module that has the function `name`.
