@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::Dialect;
 use crate::base::error::{Error, Result, Span};
 use crate::front::syntax::{
-    Interner, LEAST_SIZE_LIMIT, Level, Lexer, Script, StackEffect, Statement, Step, Symbol, Token,
-    TokenKind,
+    Interner, Level, Lexer, Script, StackEffect, Statement, Step, Symbol, Token, TokenKind,
+    takes_derivative,
 };
 use crate::graph::Operator;
 
@@ -44,12 +44,11 @@ pub(super) fn parse<'a>(
     names: &mut Interner<'a>,
     max_operations: usize,
 ) -> Result<Script> {
-    let steps = Vec::with_capacity(text.len().min(1 << 15));
     let mut parser = Parser {
         is_fparser: dialect == Dialect::Fparser,
         lexer: Lexer::new(text),
         names,
-        script: Script { steps, dialect, ..Script::default() },
+        script: Script::for_text(text, dialect),
         pending: Vec::with_capacity(16),
         latest: FxHashMap::default(),
         max_operations,
@@ -78,7 +77,7 @@ impl Parser<'_, '_> {
             self.lexer.advance();
             self.lexer.advance();
         }
-        let first_step = self.script.steps.len() as u32;
+        let first_step = self.script.next_step();
         loop {
             self.operand()?;
             while self.lexer.current.kind == TokenKind::Close {
@@ -94,7 +93,7 @@ impl Parser<'_, '_> {
             self.latest.insert(spelled.symbol, name.symbol);
             name
         });
-        let end_step = self.script.steps.len() as u32;
+        let end_step = self.script.next_step();
         let statement = Statement { target, params: None, first_token, first_step, end_step };
         self.script.statements.push(statement);
         Ok(())
@@ -103,7 +102,9 @@ impl Parser<'_, '_> {
     /// Reads prefix operators and opening brackets, up to and including the first whole value.
     fn operand(&mut self) -> Result<()> {
         loop {
-            self.check_size()?;
+            // An operation and the operands that it adds are at most three steps.
+            let operations = self.script.steps.len() / 3;
+            self.lexer.check_size(operations, self.pending.len(), self.max_operations)?;
             let Token { kind, span, .. } = self.lexer.current;
             match kind {
                 TokenKind::Number => {
@@ -143,9 +144,7 @@ impl Parser<'_, '_> {
         self.emit(StackEffect::Variable(*self.latest.get(&spelled).unwrap_or(&spelled)), span);
         if let Some((Pending::Call { commas: 1, .. }, function)) =
             self.pending.iter().rev().take(2).find(|it| !matches!(it.0, Pending::Group))
-            && ["diff", "grad"]
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(function.of(self.lexer.text)))
+            && takes_derivative(function.of(self.lexer.text))
         {
             self.emit(StackEffect::Varied, span);
         }
@@ -255,20 +254,6 @@ impl Parser<'_, '_> {
 
     fn emit(&mut self, action: StackEffect, span: Span) {
         self.script.steps.push(Step { action, span });
-    }
-
-    /// Stops a text that is sure to pass the limit before it fills the memory.
-    fn check_size(&self) -> Result<()> {
-        let limit = self.max_operations.max(LEAST_SIZE_LIMIT);
-        // An operation and the operands that it adds are at most three steps.
-        let error = if self.script.steps.len() / 3 > limit {
-            Error::too_many(self.max_operations, "operations")
-        } else if self.pending.len() > limit {
-            Error::too_many(limit, "levels of nesting")
-        } else {
-            return Ok(());
-        };
-        Err(error.at(self.lexer.current.span, self.lexer.text))
     }
 
     /// The error for the current token, which follows a value.

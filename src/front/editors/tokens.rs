@@ -8,7 +8,7 @@ use crate::base::error::{Place, Result, Span, is_line_break};
 use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::front::resolve::{Provider, check_length, variable_provider};
-use crate::front::syntax::{Lexer, TokenKind as Lexeme};
+use crate::front::syntax::{BYTE_ORDER_MARK, Lexer, TokenKind as Lexeme};
 
 /// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +79,7 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let offset = text.len() - text.trim_start_matches('\u{feff}').len();
+        let offset = text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len();
         Self { text, place: Place { line: 1, column: 1, offset, length: 0 } }
     }
 

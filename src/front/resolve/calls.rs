@@ -137,10 +137,9 @@ pub(super) fn provided(options: &Options) -> impl Iterator<Item = &str> {
 pub(super) fn defined(unit: Unit, statement: u32, count: usize) -> Result<Callee> {
     let (NameScope { text, script, .. }, function) = (unit.scope, unit.statement(statement));
     let name = function.first_token.of(text);
-    let params = function.params.map_or(&[][..], |params| script.names(params));
-    check_arity(name, &(params.len()..=params.len()), count, || {
-        let params: Vec<_> = params.iter().map(|param| param.span.of(text)).collect();
-        format!("write {}({})", shorten(name), shorten(&params.join(", ")))
+    let params = function.params.unwrap_or_default();
+    check_arity(name, &(params.count as usize..=params.count as usize), count, || {
+        format!("write {}({})", shorten(name), shorten(&script.spelled(params, text)))
     })?;
     Ok(Callee::Defined(unit, statement))
 }

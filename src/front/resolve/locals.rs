@@ -27,7 +27,7 @@ pub(super) struct Place {
 impl Expander<'_> {
     fn bind(&mut self, local: u32, mut value: Datum) -> Result<()> {
         let (unit, script) = (self.frame.unit, &self.frame.unit.scope.script);
-        let is_varied = script.traits[local as usize].is_varied;
+        let is_varied = script.local_uses[local as usize].is_varied;
         let varied = is_varied.then(|| unit.place(script.locals[local as usize].span).start);
         if let Some(name) = varied {
             value = self.emit.set_apart(value, name, Naming::Passed)?;

@@ -61,12 +61,8 @@ pub(crate) fn offered(options: &Options) -> Vec<Offer<'_>> {
     for module in options.library.modules().iter().rev() {
         let (text, script) = (&*module.scope.text, &module.scope.script);
         for (name, params) in script.statements.iter().filter_map(|it| it.target.zip(it.params)) {
-            let params = Vec::from_iter(script.names(params).iter().map(|it| it.span.of(text)));
-            offer(
-                name.span.of(text),
-                params.join(", "),
-                Origin::Elsewhere(module.label.to_string()),
-            );
+            let origin = Origin::Elsewhere(module.label.to_string());
+            offer(name.span.of(text), script.spelled(params, text), origin);
         }
     }
     for name in modules::public_in(options.dialect.module()) {

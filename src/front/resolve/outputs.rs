@@ -6,7 +6,8 @@ use super::scope::{Binding, NameScope, given_twice, name_work, scalar_names, und
 use super::shapes::describe;
 use super::spelling::{closest, suggest};
 use crate::base::error::{Error, Result, Span, Status, shorten};
-use crate::front::syntax::{self, Name, Outputs, Signature};
+use crate::front::syntax::NamedOutput::{Array, Number};
+use crate::front::syntax::{Name, Outputs, Signature};
 use crate::graph::Output;
 
 /// The work of an array's element as an output, in steps.
@@ -25,8 +26,7 @@ pub(super) fn select(
     // Each statement's value and requirement are taken from `progress` when it becomes an output.
     if let Outputs::Named(names) = &signature.outputs {
         for declared in names {
-            use syntax::NamedOutput::{AnyShape, Array, Number};
-            let (Number(name) | Array(name, _) | AnyShape(name)) = *declared;
+            let name = declared.name();
             let Binding::Definition(index) = scope.binding(name.symbol) else {
                 return Err(undefined_output(scope, name, signature));
             };

@@ -11,8 +11,7 @@ use super::{calls, foreign, intrinsics};
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::options::Options;
 use crate::front::syntax::{
-    Declaration, Interner, LEAST_SIZE_LIMIT, Name, Script, Signature, StackEffect, Symbol,
-    split_library,
+    Declaration, Interner, Name, Script, Signature, StackEffect, Symbol, size_limit, split_library,
 };
 use crate::graph::{Constant, HostArray, Op, builtins};
 
@@ -140,7 +139,7 @@ impl NameScope {
             functions,
         };
         if let Some(signature) = signature {
-            let limit = options.max_operations.clamp(LEAST_SIZE_LIMIT, u32::MAX as usize / 4);
+            let limit = size_limit(options.max_operations).min(u32::MAX as usize / 4);
             scope.inputs = scope.declare(&signature.inputs, Binding::Input, signature, limit)?;
             scope.params = scope.declare(&signature.params, Binding::Param, signature, limit)?;
         }

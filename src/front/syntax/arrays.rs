@@ -7,7 +7,7 @@ use crate::base::error::{Result, Span};
 
 impl Parser<'_, '_> {
     pub fn open_list(&mut self) {
-        let (begin, span) = (self.script.steps.len() as u32, self.lexer.current.span);
+        let (begin, span) = (self.script.next_step(), self.lexer.current.span);
         self.emit(StackEffect::Nothing, span);
         self.open(Pending::List { begin, commas: 0 }, span);
     }
@@ -28,7 +28,7 @@ impl Parser<'_, '_> {
             Some(&(Pending::Clause { begin, names }, span)) => {
                 self.end_clause(names, span);
                 self.emit(StackEffect::Repeat(begin + 1), span);
-                let after = self.script.steps.len() as u32;
+                let after = self.script.next_step();
                 let first = &mut self.script.steps[begin as usize];
                 if let StackEffect::Begin { end, .. } = &mut first.action {
                     *end = after;
@@ -59,7 +59,7 @@ impl Parser<'_, '_> {
                     return Err(self.lexer.refuse(span, "a loop's element cannot be spread", hint));
                 }
                 self.emit(StackEffect::Yield, bracket);
-                let clauses = self.script.steps.len() as u32;
+                let clauses = self.script.next_step();
                 self.script.steps[begin as usize].action = StackEffect::Begin { clauses, end: 0 };
                 begin
             }

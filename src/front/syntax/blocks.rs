@@ -42,9 +42,9 @@ pub(super) struct OpenBlock {
     pub has_value: bool,
 }
 
-impl Parser<'_, '_> {
+impl<'a> Parser<'a, '_> {
     pub fn open_block(&mut self) {
-        let (step, span) = (self.next_step(), self.lexer.advance().span);
+        let (step, span) = (self.script.next_step(), self.lexer.advance().span);
         self.emit(StackEffect::Nothing, span);
         self.pending.push((Pending::Body(Body::Block), span));
         let depth = std::mem::take(&mut self.depth);
@@ -53,10 +53,6 @@ impl Parser<'_, '_> {
 
     pub fn block(&mut self) -> &mut OpenBlock {
         self.blocks.last_mut().expect("a statement lies in a block")
-    }
-
-    pub fn next_step(&self) -> u32 {
-        self.script.steps.len() as u32
     }
 
     /// Reads on from between two statements to where a value must start, or else to the end of
@@ -86,11 +82,16 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// The current name, or "" if there is none or it is assigned to: no word is reserved.
+    fn keyword(&self) -> &'a str {
+        let is_word = self.lexer.current.kind == TokenKind::Name && !self.lexer.next_assigns();
+        if is_word { self.lexer.spelling(self.lexer.current) } else { "" }
+    }
+
     /// Says whether the statement goes on with a value.
     fn begin_statement(&mut self) -> Result<bool> {
         let token = self.lexer.current;
-        let is_word = token.kind == TokenKind::Name && !self.lexer.next_assigns();
-        match if is_word { self.lexer.spelling(token) } else { "" } {
+        match self.keyword() {
             "if" => self.begin_if(true),
             "while" => {
                 let index = self.add_loop(Locals::default());
@@ -123,7 +124,7 @@ impl Parser<'_, '_> {
             }
             _ if let Some(operator) = self.prefix_update() => self.begin_prefix_update(operator),
             _ => {
-                let part = Part::Target { first_step: self.next_step(), earlier: 0 };
+                let part = Part::Target { first_step: self.script.next_step(), earlier: 0 };
                 self.pending.push((Pending::Statement(part), token.span));
             }
         }
@@ -184,7 +185,7 @@ impl Parser<'_, '_> {
         let body = match header {
             Header::If { .. } => {
                 self.emit(StackEffect::Nothing, word);
-                Body::Then(self.next_step() - 1)
+                Body::Then(self.script.next_step() - 1)
             }
             Header::While(index) => {
                 self.emit(StackEffect::Test, word);
@@ -208,7 +209,7 @@ impl Parser<'_, '_> {
         let Some((Pending::Body(body), opening)) = self.pending.pop() else {
             unreachable!("statements lie in a body");
         };
-        let (here, brace) = (self.next_step(), self.lexer.advance().span);
+        let (here, brace) = (self.script.next_step(), self.lexer.advance().span);
         match body {
             Body::Block => return self.close_block(opening, brace).map(|()| true),
             Body::Loop(index) => {
@@ -228,8 +229,7 @@ impl Parser<'_, '_> {
 
     fn after_then(&mut self, else_step: u32, brace: Span) -> Result<()> {
         let word = self.lexer.current;
-        let is_word = word.kind == TokenKind::Name && !self.lexer.next_assigns();
-        match if is_word { self.lexer.spelling(word) } else { "" } {
+        match self.keyword() {
             "else" => {
                 self.lexer.advance();
                 if self.lexer.at_word("if") {
@@ -254,7 +254,7 @@ impl Parser<'_, '_> {
     /// Also ends each `if` whose `else` is this one.
     fn end_if(&mut self, mut else_step: u32, brace: Span) {
         loop {
-            let end = self.next_step();
+            let end = self.script.next_step();
             self.script.steps[else_step as usize].action = StackEffect::Else { end };
             self.emit(StackEffect::EndIf, brace);
             let Some(&(Pending::Body(Body::ElseIf(outer)), _)) = self.pending.last() else { break };
@@ -273,7 +273,7 @@ impl Parser<'_, '_> {
         assigned.dedup_by_key(|name| name.symbol);
         let locals =
             Locals { first: self.script.locals.len() as u32, count: assigned.len() as u32 };
-        let end = self.next_step();
+        let end = self.script.next_step();
         self.script.steps[step as usize].action = StackEffect::Block { locals, end };
         self.emit(StackEffect::EndBlock { after: end + locals.count + 2 }, brace);
         assigned.iter().for_each(|name| self.emit(StackEffect::Unassigned, name.span));

@@ -1,9 +1,21 @@
-//! Which characters make names, and what to say of those that are no part of the language.
+//! Which characters make blanks and names, and what to say of those that are no part of the language.
 
-use crate::base::error::{Error, Status};
+use crate::base::error::{Error, Status, is_line_break};
+
+pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(super) const QUOTES: &str = "quotes stand only in a call of require or interp, on one line; \
                                  for a prime, write a name like x_prime, or diff(f, x)";
+
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() && !is_line_break(c)
+}
+
+/// What follows the backslash that `text` starts with, and its line break, if it has those.
+pub(crate) fn after_continuation(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('\\')?.trim_start_matches(is_blank);
+    rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(is_line_break))
+}
 
 pub(super) fn starts_name(c: char) -> bool {
     unicode_ident::is_xid_start(c) && !is_invisible(c)

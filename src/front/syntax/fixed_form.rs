@@ -6,9 +6,9 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
-use super::Interner;
 use super::lexer::TokenKind::*;
-use super::lexer::{BYTE_ORDER_MARK, Lexer, TokenKind};
+use super::lexer::{Lexer, TokenKind};
+use super::{BYTE_ORDER_MARK, Interner};
 use crate::base::error::{Error, Result, Span, Status, is_line_break};
 use crate::graph::Operator::{Add, And, Div, Mul, Or, Pow, Sub};
 use crate::graph::builtins;

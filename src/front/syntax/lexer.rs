@@ -1,7 +1,7 @@
-//! Text to tokens. The lexer never fails: what it does not know is a [`TokenKind::Stray`] token, which
-//! is explained only if a parser reaches it.
+//! Text to tokens. The lexer never fails: what it does not know is a [`TokenKind::Stray`] token,
+//! which is explained only if a parser reaches it.
 
-use super::characters::{continues_name, starts_name};
+use super::characters::{BYTE_ORDER_MARK, after_continuation, continues_name, starts_name};
 use crate::base::error::{Result, Span, is_line_break};
 use crate::graph::Operator;
 
@@ -52,7 +52,6 @@ pub(crate) struct Lexer<'a> {
     position: usize,
 }
 
-pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 const TYPOGRAPHIC_MINUS: &str = "−";
 
 impl<'a> Lexer<'a> {
@@ -173,12 +172,7 @@ impl<'a> Lexer<'a> {
 fn rare_blank_length(rest: &str) -> Option<usize> {
     match rest.chars().next()? {
         '#' => Some(rest.find(is_line_break).unwrap_or(rest.len())),
-        '\\' => {
-            let end =
-                rest[1..].trim_start_matches(|c: char| c.is_whitespace() && !is_line_break(c));
-            let next_line = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(is_line_break))?;
-            Some(rest.len() - next_line.len())
-        }
+        '\\' => Some(rest.len() - after_continuation(rest)?.len()),
         c => c.is_whitespace().then(|| c.len_utf8()),
     }
 }

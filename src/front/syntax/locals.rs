@@ -56,11 +56,12 @@ impl Binder {
         &mut self,
         script: &mut Script,
         statement: &Statement,
-        (names, text): (&Interner, &str),
+        names: &Interner,
+        text: &str,
         limit: usize,
     ) -> Result<()> {
         self.slots.resize(names.symbols().len(), None);
-        script.traits.resize(script.locals.len(), Default::default());
+        script.local_uses.resize(script.locals.len(), Default::default());
         self.outer_loops.resize(script.loops.len(), None);
         if let Some(params) = statement.params {
             self.enter(script, params, Some(statement.first_step), text)?;
@@ -79,7 +80,8 @@ impl Binder {
                 }
                 StackEffect::Varied => {
                     if let StackEffect::Local(slot) = script.steps[here as usize - 1].action {
-                        script.traits[self.bound[slot as usize].local as usize].is_varied = true;
+                        script.local_uses[self.bound[slot as usize].local as usize].is_varied =
+                            true;
                     }
                 }
                 StackEffect::Begin { clauses, end } => {
@@ -179,7 +181,7 @@ impl Binder {
     /// `span` is absent if the value may turn out not to be needed.
     fn read(&mut self, script: &mut Script, slot: u32, span: Option<Span>) {
         let bound = &mut self.bound[slot as usize];
-        script.traits[bound.local as usize].may_be_unassigned |= !bound.is_sure;
+        script.local_uses[bound.local as usize].may_be_unassigned |= !bound.is_sure;
         if bound.assigned_at.is_none() {
             bound.early_read = bound.early_read.or(span);
         }
@@ -239,7 +241,7 @@ impl Binder {
         let first = self.regions.last().expect("it has begun").bound;
         for (slot, start) in (first..self.bound.len()).zip(starts as usize..) {
             let Bound { symbol, local, hidden, early_read, mut first_loop, .. } = self.bound[slot];
-            if !script.traits[local as usize].may_be_unassigned || self.carried > limit {
+            if !script.local_uses[local as usize].may_be_unassigned || self.carried > limit {
                 continue;
             }
             // With a value from outside, the loops around its first assignment carry it too.

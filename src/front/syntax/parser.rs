@@ -6,12 +6,10 @@ use super::foreign::{self, is_comparing_call};
 use super::lexer::{Lexer, Token, TokenKind};
 use super::locals::Binder;
 use super::simple_statements::Part;
-use super::{Interner, LEAST_SIZE_LIMIT, Locals, Script, StackEffect, Step, Symbol, split_library};
+use super::{Interner, Locals, Script, StackEffect, Step, Symbol, size_limit, split_library};
 use crate::base::error::{Error, Result, Span, Status};
+use crate::front::dialects::Dialect;
 use crate::graph::Operator;
-
-/// How deep in brackets a name may lie for `grad` to vary it.
-const LISTS_AROUND_VARIED: usize = 4;
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,7 +105,7 @@ pub(crate) fn parse<'a>(
 ) -> Result<Script> {
     // Millions of different names take seconds to tell apart, so a text that is long enough to have
     // too many is first tried without.
-    if text.len() / 4 > max_operations.max(LEAST_SIZE_LIMIT)
+    if text.len() / 4 > size_limit(max_operations)
         && let Err(error) = statements(text, &mut Interner::blind(), max_operations)
         && error.status() == Status::Limit
     {
@@ -122,11 +120,10 @@ fn statements<'a>(
     names: &mut Interner<'a>,
     max_operations: usize,
 ) -> Result<Script> {
-    let steps = Vec::with_capacity(text.len().min(1 << 15));
     let mut parser = Parser {
         lexer: Lexer::new(text),
         names,
-        script: Script { steps, ..Script::default() },
+        script: Script::for_text(text, Dialect::Hotexpr),
         binder: Binder::default(),
         pending: Vec::with_capacity(16),
         blocks: Vec::new(),
@@ -145,134 +142,6 @@ fn statements<'a>(
 }
 
 impl Parser<'_, '_> {
-    /// Reads prefix operators and opening brackets, up to and including the first whole value.
-    pub fn operand(&mut self) -> Result<()> {
-        loop {
-            self.check_size()?;
-            let Token { kind, span, .. } = self.lexer.current;
-            match kind {
-                TokenKind::Number => return self.number(),
-                TokenKind::Name if self.at_word_not() => self.word_not()?,
-                TokenKind::Name => {
-                    if self.name() {
-                        return Ok(());
-                    }
-                }
-                TokenKind::Open => self.open(Pending::Group { after_not: false }, span),
-                TokenKind::OpenSquare => self.open_list(),
-                TokenKind::OpenBrace => {
-                    self.open_block();
-                    if self.next_statement()? {
-                        return Ok(());
-                    }
-                }
-                TokenKind::Binary(Operator::Mul) if self.at_item() => self.begin(Pending::Spread),
-                TokenKind::CloseSquare if self.ends_list_early() => return Ok(()),
-                TokenKind::Text if self.at_message() => {
-                    self.emit(StackEffect::Text, span);
-                    self.lexer.advance();
-                    return Ok(());
-                }
-                TokenKind::Bang => self.begin(Pending::Operator(Operator::Not, Level::Prefix)),
-                TokenKind::Binary(sign @ (Operator::Add | Operator::Sub)) => self.sign(sign)?,
-                _ => return Err(self.lexer.missing_operand()),
-            }
-        }
-    }
-
-    /// Whether the current token starts an argument, or an element of a list.
-    fn at_item(&self) -> bool {
-        matches!(self.pending.last(), Some((Pending::Call { .. } | Pending::List { .. }, _)))
-            && self.lexer.previous.kind != TokenKind::Binary(Operator::Add)
-    }
-
-    /// Whether a name here is what `diff` or `grad` varies, or one of a list of those.
-    #[inline]
-    fn at_varied_name(&self) -> bool {
-        let is_list = |it: &Pending| {
-            matches!(it, Pending::List { .. } | Pending::Spread | Pending::Group { .. })
-        };
-        let mut around = self.pending.iter().rev().take(LISTS_AROUND_VARIED + 1);
-        matches!(around.find(|it| !is_list(&it.0)), Some((Pending::Call { commas: 1, .. }, name))
-            if ["diff", "grad"].iter().any(|it| it.eq_ignore_ascii_case(name.of(self.lexer.text))))
-    }
-
-    /// Whether the current token is a whole argument of a function that takes text.
-    fn at_message(&self) -> bool {
-        matches!(self.pending.last(), Some((Pending::Call { .. }, name))
-            if ["require", "interp"].iter().any(|it| it.eq_ignore_ascii_case(name.of(self.lexer.text))))
-            && matches!(self.lexer.next.kind, TokenKind::Close | TokenKind::Comma | TokenKind::End)
-    }
-
-    fn number(&mut self) -> Result<()> {
-        let value = self.lexer.number()?;
-        self.emit(StackEffect::Number(value), self.lexer.previous.span);
-        Ok(())
-    }
-
-    /// Reads a variable or the start of a call, and says whether that made a whole value.
-    fn name(&mut self) -> bool {
-        let span = self.lexer.advance_name();
-        // Elsewhere, and without a signature, this is an input.
-        if matches!(self.pending.last(), Some((Pending::Tuple { .. }, _)))
-            && span.of(self.lexer.text) == "True"
-        {
-            self.emit(StackEffect::Number(1.0), span);
-            return true;
-        }
-        let symbol = self.names.intern(span, self.lexer.text).symbol;
-        let after = self.lexer.current;
-        if after.kind != TokenKind::Open || self.may_start_statement(after) {
-            self.emit(StackEffect::Variable(symbol), span);
-            if self.at_varied_name() {
-                self.emit(StackEffect::Varied, span);
-            }
-            return true;
-        }
-        if self.lexer.next.kind == TokenKind::Close {
-            self.lexer.advance();
-            self.lexer.advance();
-            self.emit(StackEffect::Call { function: symbol, arguments: 0 }, span);
-            return true;
-        }
-        self.open(Pending::Call { function: symbol, commas: 0, bracket: after.span.start }, span);
-        false
-    }
-
-    fn sign(&mut self, sign: Operator) -> Result<()> {
-        let Lexer { previous, current, .. } = self.lexer;
-        if current.starts_line && self.lexer.spelling(previous) == "&" {
-            return Err(self.lexer.continuation(previous));
-        }
-        self.refuse_double_sign(false)?;
-        match sign {
-            Operator::Sub => self.begin(Pending::Operator(Operator::Neg, Level::Prefix)),
-            _ => _ = self.lexer.advance(),
-        }
-        Ok(())
-    }
-
-    /// Whether the current name is the operator `not`, rather than a variable of that name.
-    fn at_word_not(&self) -> bool {
-        use TokenKind::{Bang, Name, Number, Open, OpenSquare};
-        matches!(self.lexer.next.kind, Name | Number | Open | OpenSquare | Bang)
-            && self.lexer.at_word("not")
-            && !self.may_start_statement(self.lexer.next)
-    }
-
-    fn word_not(&mut self) -> Result<()> {
-        let next = self.lexer.next;
-        if next.kind != TokenKind::Open && self.pending_level() > Some(Level::Not) {
-            let message = "'not' binds more loosely than the operator before it";
-            return Err(self.lexer.refuse_here(message, "write (not x), or !x"));
-        }
-        self.begin(Pending::Operator(Operator::Not, Level::Not));
-        if next.kind == TokenKind::Open {
-            self.open(Pending::Group { after_not: true }, next.span);
-        }
-        Ok(())
-    }
-
     pub fn close_bracket(&mut self) -> Result<()> {
         self.reduce(Level::Choice);
         let after_not = match self.pending.last() {
@@ -363,7 +232,7 @@ impl Parser<'_, '_> {
         Ok(true)
     }
 
-    /// At a comma in round brackets: makes a tuple of them, if they are an argument that may be one.
+    /// At a comma in round brackets: makes them a tuple, if they are an argument that may be one.
     fn turn_into_tuple(&mut self) -> Result<()> {
         let [.., (Pending::Call { .. }, name), (group @ Pending::Group { .. }, _)] =
             &mut self.pending[..]
@@ -470,12 +339,16 @@ impl Parser<'_, '_> {
         }
     }
 
+    pub fn check_size(&self) -> Result<()> {
+        self.lexer.check_size(self.operations, self.pending.len(), self.max_operations)
+    }
+
     pub fn emit(&mut self, action: StackEffect, span: Span) {
         self.script.steps.push(Step { action, span });
     }
 
     /// Takes the current token as an operator that waits for its right operand.
-    fn begin(&mut self, operator: Pending) {
+    pub fn begin(&mut self, operator: Pending) {
         self.pending.push((operator, self.lexer.advance().span));
     }
 
@@ -486,11 +359,11 @@ impl Parser<'_, '_> {
         self.lexer.advance();
     }
 
-    fn pending_level(&self) -> Option<Level> {
+    pub fn pending_level(&self) -> Option<Level> {
         self.pending.last()?.0.level()
     }
 
-    fn may_start_statement(&self, token: Token) -> bool {
+    pub fn may_start_statement(&self, token: Token) -> bool {
         token.starts_line && self.depth == 0
     }
 

@@ -34,6 +34,13 @@ pub(crate) enum NamedOutput {
     AnyShape(Name),
 }
 
+impl NamedOutput {
+    pub fn name(&self) -> Name {
+        let (Self::Number(name) | Self::Array(name, _) | Self::AnyShape(name)) = *self;
+        name
+    }
+}
+
 /// A name, any number of `[length]`, and for a parameter perhaps `= default`.
 #[derive(Debug)]
 pub(crate) struct Declaration {

@@ -68,7 +68,7 @@ impl Parser<'_, '_> {
     pub fn begin_prefix_update(&mut self, operator: Operator) {
         let sign = self.lexer.advance().span;
         self.lexer.advance();
-        let part = Part::Stepped { first_step: self.next_step(), operator, sign };
+        let part = Part::Stepped { first_step: self.script.next_step(), operator, sign };
         self.pending.push((Pending::Statement(part), self.lexer.current.span));
     }
 
@@ -130,7 +130,7 @@ impl Parser<'_, '_> {
                 return Err(self.lexer.refuse_here("this cannot be assigned to", hint));
             }
         };
-        let is_read = operator.is_some() || self.next_step() > first_step + 1;
+        let is_read = operator.is_some() || self.script.next_step() > first_step + 1;
         self.script.steps[first_step as usize].action = StackEffect::Target { symbol, is_read };
         self.block().assigned.push(Name { symbol, span: start });
         self.operations += 1;
@@ -140,7 +140,7 @@ impl Parser<'_, '_> {
         self.lexer.advance();
         let targets = earlier + 1;
         if sign.kind == TokenKind::Comma {
-            let part = Part::Target { first_step: self.next_step(), earlier: targets };
+            let part = Part::Target { first_step: self.script.next_step(), earlier: targets };
             self.pending.push((Pending::Statement(part), self.lexer.current.span));
             return Ok(false);
         }
@@ -180,7 +180,6 @@ impl Parser<'_, '_> {
         }
         let is_last = matches!(self.pending.last(), Some((Pending::Body(Body::Block), _)))
             && matches!(self.lexer.current.kind, TokenKind::CloseBrace | TokenKind::End);
-        let is_call = |step: &Step| matches!(step.action, StackEffect::Call { .. });
         let action = match part {
             Part::Value { targets, earlier, operator } => {
                 let values = earlier + 1;
@@ -199,7 +198,7 @@ impl Parser<'_, '_> {
                 self.block().has_value = true;
                 StackEffect::Return
             }
-            _ if self.script.steps.last().is_some_and(is_call) => StackEffect::Discard,
+            _ if self.script.ends_with_call() => StackEffect::Discard,
             _ => return Err(unused_value().at(span, self.lexer.text)),
         };
         self.emit(action, span);

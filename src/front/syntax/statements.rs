@@ -1,20 +1,17 @@
-//! The parser's part for whole statements, and for the limit on their size.
+//! The parser's part for whole statements.
 
 use super::foreign;
 use super::lexer::{Lexer, TokenKind};
 use super::parser::{Level, Parser, Pending};
-use super::{Locals, StackEffect, Statement, Step};
+use super::{Locals, StackEffect, Statement, size_limit};
 use crate::base::error::{Error, Result};
-
-/// Statements and nesting make no operations, but they take memory, so the limit on operations
-/// bounds them too. A lower limit than this does not.
-pub(crate) const LEAST_SIZE_LIMIT: usize = 1 << 16;
 
 impl Parser<'_, '_> {
     pub fn statement(&mut self) -> Result<()> {
         let first_token = self.lexer.current.span;
-        if self.script.statements.len() >= self.size_limit() {
-            return Err(self.too_many(self.size_limit(), "statements"));
+        let limit = size_limit(self.max_operations);
+        if self.script.statements.len() >= limit {
+            return Err(self.lexer.too_many(limit, "statements"));
         }
         let locals_before = self.script.locals.len();
         let (mut target, mut params) = (None, None);
@@ -26,7 +23,7 @@ impl Parser<'_, '_> {
                 self.lexer.advance();
             }
         }
-        let first_step = self.script.steps.len() as u32;
+        let first_step = self.script.next_step();
         let mut has_value = false;
         loop {
             if !has_value {
@@ -63,12 +60,11 @@ impl Parser<'_, '_> {
                         around each pair; for a power, write '**'";
             return Err(self.lexer.refuse(sign, message, hint));
         }
-        let end_step = self.script.steps.len() as u32;
+        let end_step = self.script.next_step();
         let statement = Statement { target, params, first_token, first_step, end_step };
         self.script.statements.push(statement);
         if self.script.locals.len() > locals_before {
-            let (texts, limit) = ((&*self.names, self.lexer.text), self.size_limit());
-            self.binder.bind(&mut self.script, &statement, texts, limit)?;
+            self.binder.bind(&mut self.script, &statement, self.names, self.lexer.text, limit)?;
             if self.binder.carried > limit {
                 let error = Error::too_many(limit, "values that loops carry");
                 return Err(error.at(first_token, self.lexer.text));
@@ -95,8 +91,7 @@ impl Parser<'_, '_> {
     fn end_statement(&mut self, has_target: bool) -> Result<()> {
         let token = self.lexer.current;
         let at_separator = matches!(token.kind, TokenKind::End | TokenKind::Semicolon);
-        let is_call = |step: &Step| matches!(step.action, StackEffect::Call { .. });
-        let follows_call = self.pending.is_empty() && self.script.steps.last().is_some_and(is_call);
+        let follows_call = self.pending.is_empty() && self.script.ends_with_call();
         self.reduce(Level::Choice);
         if self.depth == 0 && (at_separator || token.starts_line) {
             Ok(())
@@ -148,26 +143,5 @@ impl Parser<'_, '_> {
 
     pub fn at_next_definition(&self) -> bool {
         self.lexer.current.starts_line && self.lexer.at_definition()
-    }
-
-    fn size_limit(&self) -> usize {
-        self.max_operations.max(LEAST_SIZE_LIMIT)
-    }
-
-    /// Stops a text that is sure to pass the limit before it fills the memory. The exact count of
-    /// operations is the graph builder's.
-    pub fn check_size(&self) -> Result<()> {
-        if self.operations > self.size_limit() {
-            Err(self.too_many(self.max_operations, "operations"))
-        } else if self.pending.len() > self.size_limit() {
-            Err(self.too_many(self.size_limit(), "levels of nesting"))
-        } else {
-            Ok(())
-        }
-    }
-
-    #[cold]
-    fn too_many(&self, limit: usize, things: &str) -> Error {
-        Error::too_many(limit, things).at(self.lexer.current.span, self.lexer.text)
     }
 }

@@ -9,7 +9,7 @@ use super::writer::At;
 use crate::base::error::{Status, shorten};
 use crate::front::options::Options;
 use crate::front::resolve::{FreeUse, Provider, variable_provider};
-use crate::front::syntax::{NamedOutput, Outputs, Signature};
+use crate::front::syntax::{Outputs, Signature};
 
 pub(super) struct Host<'h> {
     /// The length of each axis, or 0 where it varies. Without a signature, any name is a float.
@@ -29,9 +29,7 @@ impl<'h> Host<'h> {
         });
         host.declared = Some(declared.collect());
         if let Outputs::Named(outputs) = outputs {
-            use NamedOutput::{AnyShape, Array, Number};
-            let names = outputs.iter().map(|(Number(it) | Array(it, _) | AnyShape(it))| it);
-            host.outputs = names.map(|name| name.span.of(text)).collect();
+            host.outputs = outputs.iter().map(|it| it.name().span.of(text)).collect();
         }
         host
     }

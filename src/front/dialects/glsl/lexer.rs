@@ -3,6 +3,7 @@
 use super::faults::{Checked, Fault};
 use super::types::Scalar;
 use crate::base::error::{Span, Status, is_line_break, shorten};
+use crate::front::syntax::{BYTE_ORDER_MARK, after_continuation, is_blank};
 
 /// The longer ones come first.
 const SIGNS: [&str; 22] = [
@@ -41,7 +42,7 @@ pub(super) enum Piece {
 
 /// All of `text` but its blanks.
 pub(super) fn pieces(text: &str) -> impl Iterator<Item = (Piece, Span)> {
-    let mut rest = text.trim_start_matches('\u{feff}');
+    let mut rest = text.trim_start_matches(BYTE_ORDER_MARK);
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(is_blank);
         let (first, start) = (rest.chars().next()?, text.len() - rest.len());
@@ -60,10 +61,6 @@ pub(super) fn pieces(text: &str) -> impl Iterator<Item = (Piece, Span)> {
         };
         Some((piece, Span::new(start, text.len() - rest.len())))
     })
-}
-
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() && !is_line_break(c)
 }
 
 /// The last token is the end.
@@ -96,12 +93,6 @@ pub(super) fn tokens(text: &str, limit: usize) -> Checked<Vec<Token<'_>>> {
     let span = Span { start: end, end };
     tokens.push(Token { kind: Kind::End, text: "", span, starts_line: true, is_final: false });
     Ok(tokens)
-}
-
-/// What follows a backslash and its line break.
-fn after_continuation(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix('\\')?.trim_start_matches(is_blank);
-    rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(is_line_break))
 }
 
 /// A backslash right before the line break continues a comment too.

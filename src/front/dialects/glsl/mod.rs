@@ -32,7 +32,7 @@ mod writer;
 use crate::base::error::Result;
 use crate::front::options::Options;
 use crate::front::resolve::FreeUse;
-use crate::front::syntax::{LEAST_SIZE_LIMIT, Signature};
+use crate::front::syntax::{Signature, size_limit};
 use crate::graph::Original;
 use faults::Checked;
 use host::Host;
@@ -62,7 +62,7 @@ pub(crate) fn free_uses(text: &str, options: &Options) -> Result<Vec<FreeUse>> {
 }
 
 fn read<T>(text: &str, host: &Host, finish: impl FnOnce(Translator) -> T) -> Result<T> {
-    let limit = host.options.max_operations.max(LEAST_SIZE_LIMIT);
+    let limit = size_limit(host.options.max_operations);
     let translated = || -> Checked<T> {
         let tokens = preprocessor::preprocess(&lexer::tokens(text, limit)?, limit)?;
         let mut translator = Translator::new(&tokens, host, limit, Vec::new());
