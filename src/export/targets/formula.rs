@@ -8,13 +8,10 @@ use crate::export::terms::{Precedence, Spelling, Template};
 use crate::export::verbatim::{Notation, Symbols};
 use crate::export::{lacking, needed};
 use crate::front::options::Options;
-use crate::front::resolve::resolve;
+use crate::front::resolve::{constant_spellings, resolve};
 use crate::front::syntax::is_name;
 use crate::graph::builtins::Builtin;
 use crate::graph::{Data, Graph, Op, Operator};
-
-const SPELLINGS: &[&[&str]] =
-    &[&["pi", "PI", "Pi", "_pi", "M_PI", "π"], &["e", "_e"], &["inf"], &["nan"]];
 
 #[derive(Clone, Copy)]
 pub(in crate::export) struct Formula;
@@ -24,10 +21,11 @@ impl Formula {
         check_calls(graph, options)?;
         let is_free = |name: &&&str| !names.is_taken(name) && !host_hides(name, "", options);
         let free =
-            |spellings: &&[&'static str]| Some((spellings[0], *spellings.iter().find(is_free)?));
+            |name: &'static str| Some((name, *constant_spellings(name).iter().find(is_free)?));
         let variables = graph.variables().map(String::from).collect();
         let arrays = graph.arrays.iter().map(|it| (it.name.clone(), it.name.clone())).collect();
-        Ok(Symbols { variables, arrays, constants: SPELLINGS.iter().filter_map(free).collect() })
+        let constants = ["pi", "e", "inf", "nan"].into_iter().filter_map(free).collect();
+        Ok(Symbols { variables, arrays, constants })
     }
 }
 

@@ -14,10 +14,7 @@ pub(super) fn vector<const LENGTH: usize>(
     if let [Datum::Scalar(node)] = *arguments {
         return emit.array(&[node; LENGTH]).map(Datum::Array);
     }
-    let mut nodes = Vec::new();
-    for &argument in arguments {
-        nodes.extend(emit.flatten(argument)?);
-    }
+    let nodes = emit.flatten_all(arguments.iter().copied())?;
     if nodes.len() != LENGTH {
         let hint = "give one number, or one for each element; p.xy takes a part of a vector";
         return Err(emit.wrong_type(&format!("{LENGTH} numbers"), &nodes.len().to_string(), hint));

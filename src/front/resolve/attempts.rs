@@ -1,7 +1,8 @@
 //! Whether a loop over an array is written out.
 //!
-//! A long loop with a constant count is an attempt: it is expanded as a loop, and if its body turns
-//! out to need a constant, or fails in a way that one may cure, the expander goes back and writes it out.
+//! A long loop with a constant count is an attempt: it is expanded as a loop. If its body turns out
+//! to need a constant, or fails in a way that one may cure, the expander goes back and writes it
+//! out.
 
 use super::blocks::Flow;
 use super::emit::Datum;
@@ -13,12 +14,14 @@ use crate::graph::NodeId;
 /// Float counts up to this one by one.
 const EXACT_IN_FLOAT: f64 = (1 << 24) as f64;
 
-/// A step of one of the program's texts.
+/// A step of one of the program's texts: the offset of that text, and the step's index.
 pub(super) type Site = (u32, u32);
 
 pub(super) enum Plan {
+    /// With its count of turns.
     WrittenOut(usize),
     Attempt,
+    /// It stays a loop, whatever its body needs.
     Loop,
 }
 
@@ -31,7 +34,25 @@ pub(super) struct Checkpoint<'a> {
     flow: Flow,
     effects: [u32; 2],
     written_turns: usize,
-    lengths: [usize; 13],
+    depths: Depths,
+}
+
+/// How high each of the expander's stacks is.
+#[derive(Clone, Copy)]
+struct Depths {
+    waiting: usize,
+    stack: usize,
+    locals: usize,
+    trail: usize,
+    clauses: usize,
+    comprehensions: usize,
+    constructs: usize,
+    keys: usize,
+    places: usize,
+    spread: usize,
+    attempts: usize,
+    open_loops: usize,
+    gates: usize,
 }
 
 impl<'a> Expander<'a> {
@@ -89,21 +110,21 @@ impl<'a> Expander<'a> {
             flow: self.flow.clone(),
             effects: [self.effects, self.settled_effects],
             written_turns: self.written_turns,
-            lengths: [
-                self.waiting.len(),
-                self.stack.len(),
-                self.locals.len(),
-                self.trail.len(),
-                self.clauses.len(),
-                self.comprehensions.len(),
-                self.constructs.len(),
-                self.keys.len(),
-                self.places.len(),
-                self.spread.len(),
-                self.attempts.len(),
-                self.emit.open_loops.len(),
-                self.gates.depth(),
-            ],
+            depths: Depths {
+                waiting: self.waiting.len(),
+                stack: self.stack.len(),
+                locals: self.locals.len(),
+                trail: self.trail.len(),
+                clauses: self.clauses.len(),
+                comprehensions: self.comprehensions.len(),
+                constructs: self.constructs.len(),
+                keys: self.keys.len(),
+                places: self.places.len(),
+                spread: self.spread.len(),
+                attempts: self.attempts.len(),
+                open_loops: self.emit.open_loops.len(),
+                gates: self.gates.depth(),
+            },
         }
     }
 
@@ -133,40 +154,26 @@ impl<'a> Expander<'a> {
     }
 
     pub fn go_back(&mut self, checkpoint: Checkpoint<'a>) {
-        let [
-            waiting,
-            stack,
-            locals,
-            trail,
-            clauses,
-            comprehensions,
-            constructs,
-            keys,
-            places,
-            spread,
-            attempts,
-            loops,
-            gates,
-        ] = checkpoint.lengths;
-        while self.waiting.len() > waiting {
+        let depths = checkpoint.depths;
+        while self.waiting.len() > depths.waiting {
             let progress = self.progress();
             (progress.is_active, progress.has_begun, progress.is_checked) = (false, false, false);
             self.frame = self.waiting.pop().expect("there are more");
         }
         self.frame = checkpoint.frame;
-        self.stack.truncate(stack);
+        self.stack.truncate(depths.stack);
         self.stack.extend(checkpoint.operand);
-        self.locals.truncate(locals);
-        self.undo(trail);
-        self.clauses.truncate(clauses);
-        self.comprehensions.truncate(comprehensions);
-        self.constructs.truncate(constructs);
-        self.keys.truncate(keys);
-        self.places.truncate(places);
-        self.spread.truncate(spread);
-        self.attempts.truncate(attempts);
-        self.emit.open_loops.truncate(loops);
-        self.gates.truncate(gates, self.emit.builder.graph());
+        self.locals.truncate(depths.locals);
+        self.undo(depths.trail);
+        self.clauses.truncate(depths.clauses);
+        self.comprehensions.truncate(depths.comprehensions);
+        self.constructs.truncate(depths.constructs);
+        self.keys.truncate(depths.keys);
+        self.places.truncate(depths.places);
+        self.spread.truncate(depths.spread);
+        self.attempts.truncate(depths.attempts);
+        self.emit.open_loops.truncate(depths.open_loops);
+        self.gates.truncate(depths.gates, self.emit.builder.graph());
         [self.effects, self.settled_effects] = checkpoint.effects;
         (self.flow, self.written_turns) = (checkpoint.flow, checkpoint.written_turns);
     }

@@ -214,12 +214,7 @@ impl<'a> Expander<'a> {
         if !self.take_effects() {
             return Ok(());
         }
-        let mut nodes = Vec::new();
-        for &value in values {
-            if let Datum::Scalar(_) | Datum::Array(_) | Datum::Nested(..) = value {
-                nodes.extend(self.emit.flatten(value)?);
-            }
-        }
+        let nodes = self.emit.flatten_all(values.iter().copied().filter(Datum::has_nodes))?;
         let effect = self.emit.chain(&Op::After, &nodes)?;
         self.extend_flow(Flow { exit: None, effect })
     }

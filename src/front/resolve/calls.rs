@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::constants::constant;
 use super::expand::Expander;
 use super::foreign::{self, Meaning, Row};
 use super::intrinsics::{self, INTRINSICS, Intrinsic};
-use super::scope::{Binding, NameScope, constant};
+use super::scope::{Binding, NameScope};
 use super::spelling::{closest, is_slip_for, suggest};
 use super::tables::KnotTable;
 use super::units::Unit;
@@ -41,7 +42,7 @@ impl<'a> Expander<'a> {
     #[inline]
     pub fn callee(&mut self, symbol: Symbol, span: Span, count: u32) -> Result<Callee<'a>> {
         let unit = self.frame.unit;
-        let memo = unit.first_memo as usize + symbol.index();
+        let memo = unit.memo_index(symbol);
         if let Some((_, callee)) = self.memos[memo].call.filter(|last| last.0 == count) {
             return Ok(callee);
         }
@@ -91,7 +92,7 @@ impl<'a> Expander<'a> {
             check_arity(name, &(1..=1), count, || format!("write {name}(z)"))?;
             return Ok(Some(Callee::Builtin(entry)));
         }
-        if let Some(callee) = own(name, count)? {
+        if let Some(callee) = own_function(name, count)? {
             return Ok(Some(callee));
         }
         let Some(index) = modules::defining(name) else { return built_in(name, count, rest) };
@@ -101,7 +102,7 @@ impl<'a> Expander<'a> {
 }
 
 /// The built-in or intrinsic of this name that takes `count` arguments.
-fn own(name: &str, count: usize) -> Result<Option<Callee<'static>>> {
+fn own_function(name: &str, count: usize) -> Result<Option<Callee<'static>>> {
     let takes = |entry: &&Builtin| count == entry.arity() || entry.variadic && count > 2;
     match builtins::named(name).find(takes) {
         Some(entry) => Ok(Some(Callee::Builtin(entry))),
@@ -111,7 +112,7 @@ fn own(name: &str, count: usize) -> Result<Option<Callee<'static>>> {
 
 /// The same under any language's name. `rest` is the text after that.
 pub(super) fn built_in(name: &str, count: usize, rest: &str) -> Result<Option<Callee<'static>>> {
-    if let Some(callee) = own(name, count)? {
+    if let Some(callee) = own_function(name, count)? {
         return Ok(Some(callee));
     }
     let row = foreign::rows(name).find(|row| row.takes(count));
@@ -159,7 +160,7 @@ pub(super) fn check_arity(
     Err(arity_error(name, &expected, got).with_hint(hint()))
 }
 
-fn arity_error(name: &str, expected: &str, got: usize) -> Error {
+pub(crate) fn arity_error(name: &str, expected: &str, got: usize) -> Error {
     let message = format!("wrong arity for '{}': expected {expected}, got {got}", shorten(name));
     Error::new(Status::WrongArity, message)
 }

@@ -7,16 +7,16 @@ use super::attempts::{Checkpoint, Plan};
 use super::counters::Dependence;
 use super::emit::Datum;
 use super::expand::Expander;
-use super::reducers::{Before, Filters, Reduction};
+use super::reducers::{Filters, LoopStart, Reduction};
 use super::truth::Truth;
 use crate::base::error::{Result, Span};
 use crate::front::syntax::Locals;
 use crate::graph::Op;
 
-/// A reducer's loop is written out up to this many turns, while its nest stays within the second
-/// number. Loops of fewer than the third gain too little to stay loops.
-const SHORT: usize = 256;
-const SHORT_NEST: usize = 1 << 14;
+/// A reducer's loop is written out up to this many turns, if its whole nest is short too.
+const SHORT_TURNS: usize = 256;
+const SHORT_NEST_TURNS: usize = 1 << 14;
+/// A loop of fewer turns gains too little to stay a loop.
 const LEAST_LOOPED: usize = 8;
 /// The work of a turn that is written out, besides its body.
 const TURN_WORK: usize = 7;
@@ -51,13 +51,14 @@ pub(super) struct Clause {
 
 enum Turns {
     WrittenOut { array: Datum, next: usize, count: usize },
-    Loop { before: Before, attempt: Option<Attempt> },
+    Loop { loop_start: LoopStart, attempt: Option<Attempt> },
 }
 
-/// With the count of nodes, and the work that was left, as its body began.
+/// A loop that may yet be written out.
 struct Attempt {
     depth: u32,
     turns: f64,
+    /// The count of nodes, and the work that was left, as its body began.
     nodes: usize,
     work_left: usize,
 }
@@ -93,8 +94,8 @@ impl<'a> Expander<'a> {
         let end = self.current().end;
         let has_reducer = array.sequence().is_none() || self.reducer_at(end)?.is_some();
         let is_short = |count: usize| {
-            let is_short_nest = count.saturating_mul(outer_turns) <= SHORT_NEST;
-            !has_reducer || count < LEAST_LOOPED || count <= SHORT && is_short_nest
+            let is_short_nest = count.saturating_mul(outer_turns) <= SHORT_NEST_TURNS;
+            !has_reducer || count < LEAST_LOOPED || count <= SHORT_TURNS && is_short_nest
         };
         let plan = self.plan(array, is_short)?;
         let (body, outer_locals) = (self.frame.next_step, self.locals.len());
@@ -122,12 +123,12 @@ impl<'a> Expander<'a> {
             reduction.shape = Some(self.element_shapes.get(&site).cloned().unwrap_or_default());
             current.guesses_shape = true;
         }
-        let (items, before) = reduction.open(&mut self.emit, array, outer_filters, depth)?;
+        let (items, loop_start) = reduction.open(&mut self.emit, array, outer_filters, depth)?;
         current.filters = Filters::NONE;
         let (nodes, work_left) = (self.emit.builder.graph().nodes().len(), self.emit.work_left());
         let attempt = depth.zip(self.emit.constant(length)?);
         let attempt = attempt.map(|(depth, turns)| Attempt { depth, turns, nodes, work_left });
-        self.clauses.push(clause(Turns::Loop { before, attempt }));
+        self.clauses.push(clause(Turns::Loop { loop_start, attempt }));
         self.bind_items(items, names)
     }
 
@@ -215,9 +216,10 @@ impl<'a> Expander<'a> {
                 return self.bind_items(items, names);
             }
             self.written_turns = outer_turns;
-            if let Some(Clause { turns: Turns::Loop { before, attempt }, .. }) = self.clauses.pop()
+            if let Some(Clause { turns: Turns::Loop { loop_start, attempt }, .. }) =
+                self.clauses.pop()
             {
-                self.end_loop(before, attempt)?;
+                self.end_loop(loop_start, attempt)?;
             }
         }
         let finished = self.comprehensions.pop().expect(INSIDE);
@@ -235,14 +237,14 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn end_loop(&mut self, before: Before, attempt: Option<Attempt>) -> Result<()> {
+    fn end_loop(&mut self, loop_start: LoopStart, attempt: Option<Attempt>) -> Result<()> {
         let current = self.comprehensions.last_mut().expect(INSIDE);
         let (reduction, _) = current.reduction.as_mut().expect("a loop has one");
         let (end, work_at_end) = (self.emit.builder.graph().nodes().len(), self.emit.work_left());
-        let dependence = reduction.close(&mut self.emit, before)?;
+        let dependence = reduction.close(&mut self.emit, loop_start)?;
         self.effects += 1;
         let Some(Attempt { depth, turns, nodes, work_left }) = attempt else {
-            self.emit.take_on(end, dependence);
+            self.emit.set_dependence_of_finals(end, dependence);
             return Ok(());
         };
         // A constant result is worth more than a short program: it is folded, and may be an index.

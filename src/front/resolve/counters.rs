@@ -6,10 +6,9 @@
 
 use super::emit::Emitter;
 use crate::base::error::{Error, Result, Status};
-use crate::graph::Operator::*;
+use crate::graph::Operator::{Add, Mul, Neg, Sub};
 use crate::graph::builtins::IMAGINARY_UNIT;
-use crate::graph::{Constant, NodeId, Op};
-use crate::passes::power::MAX_MULTIPLIED_EXPONENT;
+use crate::graph::{NodeId, Op};
 
 /// The most that a value depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +68,7 @@ impl Emitter {
     }
 
     /// Says what the last values of loops, among the nodes from `first` on, depend on.
-    pub fn take_on(&mut self, first: usize, dependence: Dependence) {
+    pub fn set_dependence_of_finals(&mut self, first: usize, dependence: Dependence) {
         self.facts.truncate(first);
         for id in (first as u32..self.builder.graph().nodes().len() as u32).map(NodeId) {
             if matches!(self.builder.graph().node(id).op, Op::Final(_))
@@ -112,72 +111,5 @@ impl Emitter {
         let Some(end) = self.counter_end(index) else { return Ok(false) };
         let numbers = self.constant(end)?.zip(self.constant(length)?);
         Ok(self.original(end)? == self.original(length)? || numbers.is_some_and(|it| it.0 <= it.1))
-    }
-
-    /// The node for an operator or a built-in that the user wrote.
-    #[inline(always)]
-    pub fn operation(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
-        match op {
-            Op::Operator(Pow) if self.is_counted(operands[1]) => {
-                self.power(operands[0], operands[1])
-            }
-            _ => self.node(op, operands),
-        }
-    }
-
-    /// On each turn, what the language makes of a power with that turn's exponent as a constant.
-    fn power(&mut self, base: NodeId, exponent: NodeId) -> Result<NodeId> {
-        let mut general = self.apply(Pow, &[base, exponent])?;
-        if matches!(self.builder.graph().node(base).op, Op::Constant(Constant::E)) {
-            return Ok(general);
-        }
-        let mut whole = match self.constant(base)? {
-            Some(-1.0) if !self.facts(base).is_varied => self.alternating_sign(exponent)?,
-            _ => self.multiplied_out(base, exponent, general)?,
-        };
-        if !self.facts(exponent).is_whole {
-            let (is_half, root) =
-                (self.apply_number(Equal, exponent, 0.5)?, self.apply_number(Pow, base, 0.5)?);
-            general = self.apply(If, &[is_half, root, general])?;
-            let is_whole = self.is_whole(exponent)?;
-            whole = self.apply(If, &[is_whole, whole, general])?;
-        }
-        Ok(whole)
-    }
-
-    fn is_whole(&mut self, node: NodeId) -> Result<NodeId> {
-        let floor = self.call("floor", &[node])?;
-        self.apply(Equal, &[node, floor])
-    }
-
-    fn alternating_sign(&mut self, exponent: NodeId) -> Result<NodeId> {
-        let half = self.apply_number(Mul, exponent, 0.5)?;
-        let choice = [self.is_whole(half)?, self.number(1.0)?, self.number(-1.0)?];
-        self.apply(If, &choice)
-    }
-
-    /// The steps of [`crate::math::multiply_out`], for a whole exponent.
-    fn multiplied_out(
-        &mut self,
-        base: NodeId,
-        exponent: NodeId,
-        general: NodeId,
-    ) -> Result<NodeId> {
-        let (size, one) = (self.call("abs", &[exponent])?, self.number(1.0)?);
-        let (mut rest, mut product) = (size, one);
-        for bit in (0..=(MAX_MULTIPLIED_EXPONENT as u32).ilog2()).rev().map(|at| f64::from(1 << at))
-        {
-            let has_bit = self.apply_number(GreaterEqual, rest, bit)?;
-            let lowered = self.apply_number(Sub, rest, bit)?;
-            rest = self.apply(If, &[has_bit, lowered, rest])?;
-            let square = self.apply(Mul, &[product, product])?;
-            let factor = self.apply(If, &[has_bit, base, one])?;
-            product = self.apply(Mul, &[square, factor])?;
-        }
-        let (is_negative, reciprocal) =
-            (self.apply_number(Less, exponent, 0.0)?, self.apply(Div, &[one, product])?);
-        let product = self.apply(If, &[is_negative, reciprocal, product])?;
-        let is_small = self.apply_number(LessEqual, size, MAX_MULTIPLIED_EXPONENT)?;
-        self.apply(If, &[is_small, product, general])
     }
 }

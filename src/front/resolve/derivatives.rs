@@ -37,7 +37,7 @@ pub(super) struct Doubt {
 impl Emitter {
     /// `value` with nodes of its own, for the name that is bound at the offset `name`.
     pub fn set_apart(&mut self, value: Datum, name: u32, naming: Naming) -> Result<Datum> {
-        if !matches!(value, Datum::Scalar(_) | Datum::Array(_) | Datum::Nested(..)) {
+        if !value.has_nodes() {
             return Ok(value);
         }
         let shared = if naming == Naming::Assigned { None } else { Some(self.shared(value)?) };

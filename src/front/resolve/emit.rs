@@ -8,10 +8,9 @@ use super::counters::Facts;
 use super::derivatives::Naming;
 use super::known::Known;
 use super::loops::OpenLoop;
-use super::sequences::{Sequence, Source};
-use super::shapes::describe;
+use super::sequences::Sequence;
 use super::tables::InterpCache;
-use crate::base::error::{Error, Result, Span, Status};
+use crate::base::error::{Error, Result, Span};
 use crate::front::dialects::Dialect;
 use crate::front::options::Options;
 use crate::graph::builtins::{self, Body, Builtin};
@@ -45,13 +44,18 @@ pub(super) enum Datum {
     Place,
     /// What a local holds where some path has given it no value.
     Unassigned,
-    /// A message, with its quotes.
+    /// Words, with their quotes.
     Text(Span),
     /// Of any shape: what depends on the variables of a function or loop that is only checked.
     Unknown,
 }
 
 impl Datum {
+    /// Whether it is a number, or an array that is written out.
+    pub fn has_nodes(&self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Array(_) | Self::Nested(..))
+    }
+
     pub fn sequence(&self) -> Option<u32> {
         if let Self::Sequence(id) = *self { Some(id) } else { None }
     }
@@ -61,7 +65,6 @@ impl Datum {
 /// costs are in rough proportion to their time and memory.
 const WORK_PER_OPERATION: usize = 8;
 const LEAF_WORK: usize = 3;
-const VISIT_WORK: usize = 4;
 /// A built-in's formula of up to this many bytes counts as one operation.
 const SHORT_FORMULA: usize = 64;
 /// Enough for a short text under the lowest limit.
@@ -99,9 +102,10 @@ pub(super) struct Emitter {
     pub named: FxHashMap<NodeId, (u32, Naming)>,
     /// Whether there have been such nodes, or loops.
     pub needs_tidying: bool,
-    /// For `tidy`: the nodes that have another's value, and those whose value counts for nothing.
+    /// The nodes that have another's value, which `tidy` removes.
     pub aliases: FxHashMap<NodeId, NodeId>,
-    pub tokens: FxHashSet<NodeId>,
+    /// The last value of each loop's token: only its failure counts.
+    pub loop_tokens: FxHashSet<NodeId>,
     work_left: usize,
 }
 
@@ -161,7 +165,7 @@ impl Emitter {
             named: FxHashMap::default(),
             needs_tidying: false,
             aliases: FxHashMap::default(),
-            tokens: FxHashSet::default(),
+            loop_tokens: FxHashSet::default(),
             // Nodes and elements are numbered in 32 bits.
             work_left: work.min(u32::MAX as usize / 2),
         }
@@ -259,6 +263,15 @@ impl Emitter {
         }
     }
 
+    /// The same for several values, one after another.
+    pub fn flatten_all(&mut self, values: impl IntoIterator<Item = Datum>) -> Result<Vec<NodeId>> {
+        let mut nodes = Vec::new();
+        for value in values {
+            nodes.extend(self.flatten(value)?);
+        }
+        Ok(nodes)
+    }
+
     pub fn scalar(&self, value: Datum) -> Result<NodeId> {
         match value {
             Datum::Scalar(node) => Ok(node),
@@ -328,111 +341,7 @@ impl Emitter {
         }
     }
 
-    /// The value of a node that is made of numbers alone.
-    pub fn constant(&mut self, node: NodeId) -> Result<Option<f64>> {
-        let value = self.known.constant(self.builder.graph(), node);
-        self.pay_for_visits().map(|()| value)
-    }
-
-    /// The same for a number that has to be whole. `what` is its name in an error.
-    pub fn whole_if_constant(&mut self, node: NodeId, what: &str) -> Result<Option<f64>> {
-        match self.constant(node)? {
-            Some(value) if value.fract() != 0.0 => {
-                let message = format!("the {what} {value:?} is not a whole number");
-                let hint = match what {
-                    "step" => "count in whole numbers and scale them, as in 0.25*range(4)",
-                    _ => "round it, as in floor(n/2)",
-                };
-                Err(self.refuse(Status::Domain, message, hint))
-            }
-            value => Ok(value),
-        }
-    }
-
-    pub fn whole_constant(&mut self, node: NodeId, what: &str, hint: &str) -> Result<f64> {
-        self.want_constant(node)?;
-        let value = self.whole_if_constant(node, what)?;
-        value.ok_or_else(|| self.wrong_type(&format!("constant {what}"), "one that varies", hint))
-    }
-
-    /// The values of an array whose elements are all constant, even to a derivative.
-    pub fn constants(&mut self, array: Elements) -> Result<Option<Vec<f64>>> {
-        let mut values = Vec::new();
-        for node in self.elements(array)? {
-            self.want_constant(node)?;
-            match self.constant(node)? {
-                Some(_) if self.needs_tidying && self.facts(node).is_varied => return Ok(None),
-                Some(value) => values.push(value),
-                None => return Ok(None),
-            }
-        }
-        Ok(Some(values))
-    }
-
-    /// One node for all those that are written the same.
-    pub fn original(&mut self, node: NodeId) -> Result<NodeId> {
-        let original = self.known.original(self.builder.graph(), node);
-        self.pay_for_visits().map(|()| original)
-    }
-
-    fn pay_for_visits(&mut self) -> Result<()> {
-        let visits = std::mem::take(&mut self.known.visits);
-        self.spend(visits * VISIT_WORK)
-    }
-
-    /// What a message calls `value`.
-    #[cold]
-    pub fn describe(&self, value: Datum) -> String {
-        match value {
-            Datum::Array(array) => describe(&[array.len as usize]),
-            Datum::Nested(_, shape) => describe(&self.shapes[shape as usize]),
-            Datum::Sequence(_) => "array whose length varies".into(),
-            Datum::Zip(_) => "zip".into(),
-            Datum::Text(_) => "text".into(),
-            _ => "number".into(),
-        }
-    }
-
-    #[cold]
-    pub fn mismatch(&self, expected: &str, found: Datum) -> Error {
-        let hint = match found {
-            Datum::Array(_) | Datum::Nested(..) if expected == "number" => {
-                "take an element, as in u[0]"
-            }
-            Datum::Array(_) => "arrays that go together must be equally long, and nest alike",
-            Datum::Nested(..) => "take a row, as in A[0]; arrays that go together have one shape",
-            Datum::Sequence(id) => {
-                let Sequence { length, source } = &self.sequences[id as usize];
-                let length = &self.builder.graph().node(*length).op;
-                if matches!(length, Op::Number(_)) && !matches!(source, Source::Host(..)) {
-                    return self.over_budget();
-                }
-                "without a constant length, an array takes an index, a block's 'for', or a reducer \
-                 right around its loop, as in sum([f(v) for v in q])"
-            }
-            Datum::Zip(_) => "zip stands only in a loop: for a, b in zip(u, v)",
-            Datum::Text(_) => "only the last arguments of require and interp are text",
-            _ => "an array is [a, b, c], range(n), or u[3] in the signature",
-        };
-        self.wrong_type(expected, &self.describe(found), hint)
-    }
-
-    #[cold]
-    pub fn wrong_type(&self, expected: &str, found: &str, hint: &str) -> Error {
-        let message = format!("type mismatch: expected {expected}, found {found}");
-        self.refuse(Status::TypeMismatch, message, hint)
-    }
-
-    #[cold]
-    pub fn refuse(&self, status: Status, message: impl Into<String>, hint: &str) -> Error {
-        self.locate(Error::new(status, message).with_hint(hint))
-    }
-
     pub fn sources(&self) -> &Sources {
         &self.builder.graph().sources
-    }
-
-    pub fn locate(&self, error: Error) -> Error {
-        self.sources().locate(error, self.span)
     }
 }

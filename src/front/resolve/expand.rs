@@ -1,4 +1,4 @@
-//! Runs a script's steps on a stack of values, which builds the graph.
+//! Runs a script's statements on a stack of values, which builds the graph.
 //!
 //! A definition is expanded where it is first needed, and a function for each new set of arguments.
 //! The statement that needs it waits in a [`StatementFrame`] meanwhile, so nothing recurses.
@@ -13,18 +13,15 @@ use super::blocks::{Change, Construct, Flow};
 use super::calls::Callee;
 use super::comprehensions::{Clause, Comprehension};
 use super::derivatives::Naming;
-use super::emit::{Datum, Emitter, builtin};
+use super::emit::{Datum, Emitter};
 use super::gates::{GateId, Gates};
 use super::locals::{Local, Place};
-use super::matrices;
-use super::scope::{Binding, NameScope, constant, imaginary_unit};
-use super::shapes::volume;
-use super::truth::Truth;
+use super::scope::NameScope;
 use super::units::{ModuleCache, Unit};
-use crate::base::error::{Result, Span, Status};
+use crate::base::error::{Result, Span};
 use crate::front::options::Options;
-use crate::front::syntax::{StackEffect, Statement, Step, Symbol};
-use crate::graph::{NodeId, Op, Sources};
+use crate::front::syntax::Statement;
+use crate::graph::{Op, Sources};
 
 /// A statement that is being expanded.
 #[derive(Clone, Copy)]
@@ -41,13 +38,14 @@ pub(super) struct StatementFrame<'a> {
     pub outer_gates: usize,
     /// The call or use that it is expanded for.
     pub cause: Span,
+    /// Whether it runs only to find mistakes.
     pub only_checks: bool,
 }
 
 /// What is known so far of one spelling.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Memo<'a> {
-    value: Option<Datum>,
+    pub value: Option<Datum>,
     /// Its last call: the count of arguments, and what that means.
     pub call: Option<(u32, Callee<'a>)>,
 }
@@ -57,8 +55,10 @@ pub(super) struct Memo<'a> {
 pub(super) struct Progress {
     /// Never set for a function.
     pub value: Option<Datum>,
+    /// Whether it is the statement at hand, or waits for that.
     pub is_active: bool,
     pub has_begun: bool,
+    /// Whether some run of it has left out no step.
     pub is_checked: bool,
     /// Whether it, or a function that it calls, has an impure host call.
     pub is_impure: bool,
@@ -107,7 +107,8 @@ pub(super) struct Expander<'a> {
     pub calls: FxHashMap<Vec<u32>, (Datum, Option<GateId>)>,
     /// The keys of the calls under way.
     pub keys: Vec<Vec<u32>>,
-    remainder: Option<Op>,
+    /// The built-in for `%`, once it has been looked up.
+    pub remainder: Option<Op>,
 }
 
 impl<'a> Expander<'a> {
@@ -201,7 +202,7 @@ impl<'a> Expander<'a> {
 
     /// The state of the statement at hand.
     pub fn progress(&mut self) -> &mut Progress {
-        &mut self.progress[(self.frame.unit.first_statement + self.frame.statement) as usize]
+        &mut self.progress[self.frame.unit.progress_index(self.frame.statement)]
     }
 
     fn start(&mut self, unit: Unit<'a>, statement: u32, only_checks: bool) {
@@ -260,256 +261,5 @@ impl<'a> Expander<'a> {
             self.calls.insert(key, (value, gate));
         }
         Ok(())
-    }
-
-    pub fn pop(&mut self) -> Datum {
-        self.stack.pop().expect("the parser gives every step its operands")
-    }
-
-    #[inline]
-    fn step(&mut self, Step { action, span }: Step) -> Result<()> {
-        self.emit.span = self.frame.unit.place(span);
-        self.emit.spend(1)?;
-        match action {
-            StackEffect::Number(value) => self.stack.push(Datum::Scalar(self.emit.number(value)?)),
-            StackEffect::Text => self.stack.push(Datum::Text(self.emit.span)),
-            StackEffect::Variable(symbol) => self.variable(symbol, span)?,
-            StackEffect::Local(slot) => {
-                self.stack.push(self.assigned(self.local(slot), self.emit.span)?)
-            }
-            StackEffect::Operator(operator) => {
-                self.apply(Op::Operator(operator), operator.arity())?
-            }
-            StackEffect::Redefined(operator) => self.redefined(operator)?,
-            StackEffect::Remainder => {
-                let fmod = self.remainder.get_or_insert_with(|| builtin("fmod", 2)).clone();
-                self.apply(fmod, 2)?;
-            }
-            StackEffect::Call { function, arguments } => {
-                if let Some(count) = self.spread_out(arguments)? {
-                    let callee = self.callee(function, span, count as u32)?;
-                    self.call(callee, count)?;
-                }
-            }
-            StackEffect::Product => self.replace(2, matrices::product)?,
-            StackEffect::Spread => self.spread.push(self.stack.len() - 1),
-            StackEffect::Nothing | StackEffect::Varied => {}
-            StackEffect::Array(count) => {
-                if let Some(count) = self.spread_out(count)? {
-                    self.replace(count, Emitter::stack)?;
-                }
-            }
-            StackEffect::Index => self.index()?,
-            StackEffect::Row => {
-                if let Some(Datum::Array(_)) = self.stack.last() {
-                    let hint = "only the last index may be an array; write [A[i, j] for i in u]";
-                    return Err(self.emit.wrong_type("number", "array", hint));
-                }
-                self.index()?;
-            }
-            StackEffect::Swizzle => {
-                let indices = self.emit.swizzle(self.emit.span)?;
-                self.stack.push(indices);
-                self.index()?;
-            }
-            StackEffect::Begin { clauses, end } => self.begin_comprehension(clauses, end),
-            StackEffect::For(names) => self.begin_clause(names)?,
-            StackEffect::Filter => self.filter()?,
-            StackEffect::Repeat(element) => self.frame.next_step = element,
-            StackEffect::Yield => self.take_element()?,
-            StackEffect::Block { end, .. } => self.frame.next_step = end + 1,
-            StackEffect::Unassigned => self.stack.push(Datum::Unassigned),
-            StackEffect::Copy(slot) => self.stack.push(self.local(slot)),
-            StackEffect::VariableIfAny(symbol) if self.has_value(symbol, span) => {
-                self.variable(symbol, span)?
-            }
-            StackEffect::VariableIfAny(_) => self.stack.push(Datum::Unassigned),
-            StackEffect::Enter(block) => self.enter_block(block)?,
-            StackEffect::EndBlock { after } => self.end_block(after)?,
-            _ if self.frame.only_checks => self.check_statement(action)?,
-            _ => self.statement_step(action)?,
-        }
-        Ok(())
-    }
-
-    fn statement_step(&mut self, action: StackEffect) -> Result<()> {
-        let loops = &self.frame.unit.scope.script.loops;
-        match action {
-            StackEffect::Place(slot) => {
-                self.begin_place(slot);
-                Ok(())
-            }
-            StackEffect::Assign { targets, values, operator } => {
-                self.assign(targets as usize, values as usize, operator)
-            }
-            StackEffect::Discard => self.discard(),
-            StackEffect::If { otherwise } => self.begin_if(otherwise),
-            StackEffect::Else { end } => self.begin_else(end),
-            StackEffect::EndIf => self.end_if(),
-            StackEffect::While(index) => self.begin_while(&loops[index as usize]),
-            StackEffect::Test => self.test(),
-            StackEffect::ForEach(index) => self.begin_for(&loops[index as usize]),
-            StackEffect::EndTurn => self.end_turn(),
-            StackEffect::Break => self.break_loop(),
-            StackEffect::Continue => self.leave(Truth::No, None),
-            StackEffect::Return => {
-                let value = self.pop();
-                if value.sequence().is_none() {
-                    self.emit.shape(value)?;
-                }
-                self.leave(Truth::Yes, Some(value))
-            }
-            _ => unreachable!("{action:?} is no step of a statement"),
-        }
-    }
-
-    /// The same while checking, which goes through every statement once.
-    fn check_statement(&mut self, action: StackEffect) -> Result<()> {
-        match action {
-            StackEffect::Place(_) => self.stack.push(Datum::Unknown),
-            StackEffect::Assign { targets, values, .. } => {
-                self.stack.truncate(self.stack.len() - (targets + values) as usize);
-            }
-            StackEffect::If { .. } | StackEffect::Test => match self.pop() {
-                Datum::Unknown => {}
-                condition => _ = self.emit.scalar(condition)?,
-            },
-            StackEffect::ForEach(index) => {
-                let array = self.pop();
-                self.check_names(array, self.frame.unit.scope.script.loops[index as usize].names)?;
-            }
-            StackEffect::Discard | StackEffect::Return => _ = self.pop(),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn index(&mut self) -> Result<()> {
-        if let [.., Datum::Place, index] = self.stack[..] {
-            self.stack.pop();
-            self.places.last_mut().expect("it is on the stack").path.push(index);
-            return Ok(());
-        }
-        if let [.., Datum::Scalar(_), _] = self.stack[..] {
-            self.refuse_square_call()?;
-        }
-        self.replace(2, |emit, values| emit.index(values[0], values[1]))
-    }
-
-    /// Whether a block's copy of this name has a value to start with.
-    fn has_value(&self, symbol: Symbol, span: Span) -> bool {
-        let (unit, library) = (self.frame.unit, &self.options.library);
-        match unit.scope.binding(symbol) {
-            Binding::Definition(statement) => {
-                !self.progress[(unit.first_statement + statement) as usize].is_active
-            }
-            Binding::Unbound => {
-                let name = span.of(&unit.scope.text);
-                let modules = &library.modules()[..unit.modules as usize];
-                constant(name).is_some()
-                    || unit.sees_host && library.constant(name).is_some()
-                    || modules.iter().any(|module| module.variable(name).is_some())
-            }
-            _ => true,
-        }
-    }
-
-    fn variable(&mut self, symbol: Symbol, span: Span) -> Result<()> {
-        let unit = self.frame.unit;
-        let memo = unit.first_memo as usize + symbol.index();
-        if let Some(value) = self.memos[memo].value {
-            self.stack.push(value);
-            return Ok(());
-        }
-        let value = match unit.scope.binding(symbol) {
-            Binding::Definition(statement) => return self.definition(unit, statement),
-            Binding::Input(first, shape) => self.declared(Op::Input, first, shape)?,
-            Binding::Param(first, shape) => self.declared(Op::Param, first, shape)?,
-            Binding::Hosted(index) => self.emit.hosted(&unit.scope.arrays[index as usize], None)?,
-            Binding::Unbound => {
-                let (name, library) = (span.of(&unit.scope.text), &self.options.library);
-                let hosts = library.constant(name).filter(|_| unit.sees_host);
-                if hosts.is_none()
-                    && let Some((module, statement)) = self.in_modules(|it| it.variable(name))?
-                {
-                    return self.definition(module, statement);
-                }
-                let op = hosts.map(Op::Number).or_else(|| constant(name));
-                let op = op.or_else(|| imaginary_unit(name, self.options));
-                let op = op.ok_or_else(|| self.emit.locate(unit.scope.undefined(span, library)))?;
-                Datum::Scalar(self.emit.node(op, &[])?)
-            }
-        };
-        self.memos[memo].value = Some(value);
-        self.stack.push(value);
-        Ok(())
-    }
-
-    fn declared(&mut self, op: fn(u32) -> Op, first: u32, shape: Option<u32>) -> Result<Datum> {
-        let mut leaf =
-            |at: usize| self.emit.builder.push(op(first + at as u32), &[], self.emit.span);
-        let Some(shape) = shape else { return leaf(0).map(Datum::Scalar) };
-        let shape = &self.frame.unit.scope.shapes[shape as usize];
-        let leaves = (0..volume(shape)).map(leaf).collect::<Result<Vec<_>>>()?;
-        self.emit.shaped(&leaves, shape)
-    }
-
-    fn definition(&mut self, unit: Unit<'a>, statement: u32) -> Result<()> {
-        match self.progress[(unit.first_statement + statement) as usize] {
-            Progress { value: Some(value), has_effects, .. } => {
-                self.effects += u32::from(has_effects);
-                self.stack.push(value);
-            }
-            Progress { is_active: true, .. } => return Err(self.cycle(statement)),
-            _ => self.enter(unit, statement, false),
-        }
-        Ok(())
-    }
-
-    /// Replaces the top `count` values, at most three, by `op` of them, element by element.
-    #[inline]
-    pub fn apply(&mut self, op: Op, count: usize) -> Result<()> {
-        let first = self.stack.len() - count;
-        let mut operands = [NodeId(0); 3];
-        for (at, operand) in operands[..count].iter_mut().enumerate() {
-            let Datum::Scalar(node) = self.stack[first + at] else {
-                self.refuse_numbered_parameters(count)?;
-                return self.replace(count, |emit, values| emit.each(&op, values));
-            };
-            *operand = node;
-        }
-        self.stack[first] = Datum::Scalar(self.emit.operation(op, &operands[..count])?);
-        self.stack.truncate(first + 1);
-        Ok(())
-    }
-
-    /// Replaces the top `count` values by what `expansion` makes of them.
-    pub fn replace(
-        &mut self,
-        count: usize,
-        expansion: impl FnOnce(&mut Emitter, &[Datum]) -> Result<Datum>,
-    ) -> Result<()> {
-        let first = self.stack.len() - count;
-        let values = &self.stack[first..];
-        let is_unknown = values.iter().any(|value| matches!(value, Datum::Unknown));
-        let loops = self.emit.tokens.len();
-        let value =
-            match if is_unknown { Ok(Datum::Unknown) } else { expansion(&mut self.emit, values) } {
-                // A filter or an `if` may be what keeps an index in range.
-                Err(error) if error.status() == Status::Domain && self.is_checking_loop() => {
-                    // Placing the error read the text up to it.
-                    self.emit.spend(self.emit.span.start as usize / 8)?;
-                    Datum::Unknown
-                }
-                value => value?,
-            };
-        self.effects += u32::from(self.emit.tokens.len() > loops);
-        self.stack.truncate(first);
-        self.stack.push(value);
-        Ok(())
-    }
-
-    fn is_checking_loop(&self) -> bool {
-        self.frame.only_checks && !(self.comprehensions.is_empty() && self.constructs.is_empty())
     }
 }

@@ -1,4 +1,4 @@
-//! The errors that depend on which statements are waiting.
+//! The errors that depend on which statements are waiting: cycles, and the calls behind a fault.
 
 use super::expand::{Expander, StatementFrame};
 use super::spelling::listed;

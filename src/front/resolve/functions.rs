@@ -76,8 +76,8 @@ impl<'a> Expander<'a> {
     }
 
     fn call_defined(&mut self, unit: Unit<'a>, statement: u32, count: usize) -> Result<()> {
-        let index = unit.first_statement + statement;
-        let progress = self.progress[index as usize];
+        let index = unit.progress_index(statement);
+        let progress = self.progress[index];
         if progress.is_active {
             return Err(self.cycle(statement));
         }
@@ -85,7 +85,7 @@ impl<'a> Expander<'a> {
         let known = if self.frame.only_checks {
             progress.is_checked.then_some(Datum::Unknown)
         } else {
-            let key = self.key(index, first)?;
+            let key = self.key(index as u32, first)?;
             let known = self.calls.get(&key).copied();
             self.keys.extend(known.is_none().then_some(key));
             if let Some((_, Some(gate))) = known {
@@ -182,7 +182,7 @@ impl<'a> Expander<'a> {
 
     /// Passes the effects of a function on to its caller.
     pub fn inherit(&mut self, unit: Unit, function: u32) {
-        let callee = self.progress[(unit.first_statement + function) as usize];
+        let callee = self.progress[unit.progress_index(function)];
         let caller = self.progress();
         caller.is_impure |= callee.is_impure;
         caller.requires |= callee.requires;

@@ -1,8 +1,9 @@
 //! Keeps a loop from running at the points where an earlier statement has failed.
 //!
-//! A loop does not run where one of its first values fails, so it gets those statements as one more.
-//! That is done last, when it is known what can fail and where each loop lies: no loop is drawn
-//! into another by this, or made to run for each point where once for a call would do.
+//! A loop does not run where one of its first values fails, so it gets one more first value, its
+//! *gate*, which fails where those statements do. That is done last, when it is known what can fail
+//! and where each loop lies: no loop is drawn into another by this, or made to run for each point
+//! where once for a call would do.
 
 use rustc_hash::FxHashMap;
 
@@ -105,20 +106,20 @@ impl Gates {
             return Ok(tidied);
         }
         let needed = graph.reached_from(outputs.iter().map(|output| output.node));
-        let (nesting, traits) = (Nesting::of_graph(graph, &needed), traits(graph, &needed));
+        let (nesting, behaviours) = (Nesting::of_graph(graph, &needed), behaviours(graph, &needed));
         let ends = FxHashMap::from_iter(graph.loops(&needed));
         let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
-        let (mut copies, mut zeros) = (vec![NodeId(0); traits.len()], FxHashMap::default());
+        let (mut copies, mut zeros) = (vec![NodeId(0); behaviours.len()], FxHashMap::default());
         let mut joined = Joined::default();
         for &id in &needed {
             let (node, old) = (graph.node(id), graph.operands_of(id));
             let mut operands = Vec::from_iter(old.iter().map(|it| copies[it.index()]));
             if let Some(end) = ends.get(&id) {
                 let around = nesting.around(end.0);
-                let varies = traits[around.unwrap_or(end.0) as usize].varies;
+                let varies = behaviours[around.unwrap_or(end.0) as usize].varies;
                 let usable = |effect| {
                     let effect = copy(effect)?;
-                    let (own, place) = (traits[effect.index()], nesting.around(effect.0));
+                    let (own, place) = (behaviours[effect.index()], nesting.around(effect.0));
                     let is_beside = place.is_none() && (varies || !own.varies);
                     let is_usable = is_beside || place.is_some() && place == around;
                     (own.can_fail && is_usable).then(|| copies[effect.index()])
@@ -200,24 +201,24 @@ fn can_fail(op: &Op) -> bool {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Traits {
+struct Behaviour {
     can_fail: bool,
     /// From point to point.
     varies: bool,
 }
 
 /// By node. One that is not `needed` has neither.
-fn traits(graph: &Graph, needed: &[NodeId]) -> Vec<Traits> {
-    let mut traits = vec![Traits::default(); graph.nodes().len()];
+fn behaviours(graph: &Graph, needed: &[NodeId]) -> Vec<Behaviour> {
+    let mut behaviours = vec![Behaviour::default(); graph.nodes().len()];
     for &id in needed {
         let op = &graph.node(id).op;
-        let operands = || graph.operands_of(id).iter().map(|it| traits[it.index()]);
+        let operands = || graph.operands_of(id).iter().map(|it| behaviours[it.index()]);
         let is_impure = matches!(op, Op::Host(function, _) if !function.pure);
-        traits[id.index()] = Traits {
+        behaviours[id.index()] = Behaviour {
             can_fail: can_fail(op)
                 || !matches!(op, Op::Carried(_)) && operands().any(|it| it.can_fail),
             varies: matches!(op, Op::Input(_)) || is_impure || operands().any(|it| it.varies),
         };
     }
-    traits
+    behaviours
 }

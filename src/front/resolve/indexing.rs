@@ -22,9 +22,21 @@ type Candidate = (Option<NodeId>, Vec<usize>);
 impl Emitter {
     /// `array[index]`. An array of indices takes a slice.
     pub fn index(&mut self, array: Datum, index: Datum) -> Result<Datum> {
-        let Datum::Array(indices) = index else { return self.at(array, self.scalar(index)?) };
-        self.length(array)?;
-        let rows = self.elements(indices)?.into_iter().map(|index| self.at(array, index));
+        if let Datum::Array(_) = index {
+            // Refuses what is no array, even for an empty slice.
+            self.length(array)?;
+        }
+        self.at_each(index, |emit, index| emit.at(array, index))
+    }
+
+    /// The `row` at one index, or the array of those at an array of indices.
+    fn at_each(
+        &mut self,
+        index: Datum,
+        row: impl Fn(&mut Self, NodeId) -> Result<Datum>,
+    ) -> Result<Datum> {
+        let Datum::Array(indices) = index else { return row(self, self.scalar(index)?) };
+        let rows = self.elements(indices)?.into_iter().map(|index| row(self, index));
         let rows = rows.collect::<Result<Vec<_>>>()?;
         self.stack(&rows)
     }
@@ -34,10 +46,7 @@ impl Emitter {
             if let Some(at) = self.position(index, self.row_count(array)?)? {
                 return self.row(array, at);
             }
-            if self.data_of(array)?.is_none() {
-                self.prefer_constant(index, self.row_count(array)?)?;
-            }
-            return self.chosen(array, index);
+            return self.at_varying(array, index);
         };
         if self.whole_if_constant(index, "index")?.is_some_and(|at| at < 0.0) {
             let hint = "indices run from 0 to size(u) - 1; the last element is u[size(u) - 1]";
@@ -51,8 +60,7 @@ impl Emitter {
             [self.apply_number(GreaterEqual, index, 0.0)?, self.apply(Less, &[index, length])?];
         let mut exists = self.apply(And, &bounds)?;
         if !self.facts(index).is_whole {
-            let whole = self.call("floor", &[index])?;
-            let is_whole = self.apply(Equal, &[index, whole])?;
+            let is_whole = self.test_whole(index)?;
             exists = self.apply(And, &[exists, is_whole])?;
         }
         let nan = Datum::Scalar(self.number(f64::NAN)?);
@@ -79,6 +87,15 @@ impl Emitter {
         Err(self.refuse(Status::Domain, message, hint))
     }
 
+    /// [`Emitter::chosen`], unless the loop around it is better written out.
+    fn at_varying(&mut self, array: Datum, index: NodeId) -> Result<Datum> {
+        if self.data_of(array)?.is_none() {
+            self.prefer_constant(index, self.row_count(array)?)?;
+        }
+        self.chosen(array, index)
+    }
+
+    /// Gives up the loop that `index` counts, if choosing among so many on each turn costs more.
     fn prefer_constant(&mut self, index: NodeId, length: usize) -> Result<()> {
         if length > MOST_CHOSEN_IN_LOOP
             && self.is_counted(index)
@@ -261,16 +278,8 @@ pub(super) fn choose(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
             emit.each(&Op::Operator(Mul), &[first, nan])
         }
         Datum::Sequence(_) => emit.at(array, index),
-        _ => {
-            if emit.data_of(array)?.is_none() {
-                emit.prefer_constant(index, emit.row_count(array)?)?;
-            }
-            emit.chosen(array, index)
-        }
+        _ => emit.at_varying(array, index),
     };
     emit.length(array)?;
-    let Datum::Array(indices) = index else { return one(emit, emit.scalar(index)?) };
-    let rows = emit.elements(indices)?.into_iter().map(|index| one(emit, index));
-    let rows = rows.collect::<Result<Vec<_>>>()?;
-    emit.stack(&rows)
+    emit.at_each(index, one)
 }

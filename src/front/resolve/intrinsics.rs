@@ -99,7 +99,7 @@ impl Intrinsic {
         self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    /// Its arguments where there are only numbers, unless it needs an array or a text, or gives one.
+    /// Its arguments in a dialect that has only numbers, if it is of use there.
     pub fn params_as_numbers(&self) -> Option<&'static str> {
         match self.body {
             IntrinsicBody::Reducer(_) => Some("a, ..."),
@@ -138,10 +138,7 @@ pub(super) fn call_host(
     function: &Arc<HostFunction>,
     arguments: &[Datum],
 ) -> Result<Datum> {
-    let mut operands = Vec::with_capacity(arguments.len());
-    for &argument in arguments {
-        operands.extend(emit.flatten(argument)?);
-    }
+    let operands = emit.flatten_all(arguments.iter().copied())?;
     let hint = || "the host defines it; an array counts as its elements".into();
     check_arity(&function.name, &function.arity, operands.len(), hint)
         .map_err(|error| emit.locate(error))?;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::emit::formula_length;
+use super::emit::{Elements, Emitter, formula_length};
+use crate::base::error::{Result, Status};
 use crate::front::FORMULAS;
 use crate::graph::{Graph, Node, NodeId, Op};
 use crate::passes::constants::Folder;
@@ -14,6 +15,9 @@ use crate::passes::translate::{Traced, translate_node};
 
 /// Two literals no longer than this that round to one double are the same number.
 const EXACT_DIGITS: u32 = 15;
+
+/// The work of visiting a node, in steps.
+const VISIT_WORK: usize = 4;
 
 type NodeKey = (u8, u64, [NodeId; 3]);
 
@@ -24,7 +28,7 @@ pub(crate) struct Known {
     originals: Vec<Option<NodeId>>,
     first_with_key: FxHashMap<NodeKey, NodeId>,
     /// How many nodes the questions have visited.
-    pub visits: usize,
+    visits: usize,
 }
 
 impl Known {
@@ -53,7 +57,7 @@ impl Known {
     pub fn original(&mut self, graph: &Graph, root: NodeId) -> NodeId {
         for id in unvisited(graph, root, &mut self.originals, root) {
             self.visits += 1;
-            let key = self.key(graph, &graph.nodes()[id.index()]);
+            let key = self.key(graph, graph.node(id));
             let first = key.map_or(id, |key| *self.first_with_key.entry(key).or_insert(id));
             self.originals[id.index()] = Some(first);
         }
@@ -90,6 +94,60 @@ impl Known {
     }
 }
 
+impl Emitter {
+    /// The value of a node that is made of numbers alone.
+    pub fn constant(&mut self, node: NodeId) -> Result<Option<f64>> {
+        let value = self.known.constant(self.builder.graph(), node);
+        self.pay_for_visits().map(|()| value)
+    }
+
+    /// The same for a number that has to be whole. `what` is its name in an error.
+    pub fn whole_if_constant(&mut self, node: NodeId, what: &str) -> Result<Option<f64>> {
+        match self.constant(node)? {
+            Some(value) if value.fract() != 0.0 => {
+                let message = format!("the {what} {value:?} is not a whole number");
+                let hint = match what {
+                    "step" => "count in whole numbers and scale them, as in 0.25*range(4)",
+                    _ => "round it, as in floor(n/2)",
+                };
+                Err(self.refuse(Status::Domain, message, hint))
+            }
+            value => Ok(value),
+        }
+    }
+
+    pub fn whole_constant(&mut self, node: NodeId, what: &str, hint: &str) -> Result<f64> {
+        self.want_constant(node)?;
+        let value = self.whole_if_constant(node, what)?;
+        value.ok_or_else(|| self.wrong_type(&format!("constant {what}"), "one that varies", hint))
+    }
+
+    /// The values of an array whose elements are all constant, even to a derivative.
+    pub fn constants(&mut self, array: Elements) -> Result<Option<Vec<f64>>> {
+        let mut values = Vec::new();
+        for node in self.elements(array)? {
+            self.want_constant(node)?;
+            match self.constant(node)? {
+                Some(_) if self.needs_tidying && self.facts(node).is_varied => return Ok(None),
+                Some(value) => values.push(value),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(values))
+    }
+
+    /// One node for all those that are written the same.
+    pub fn original(&mut self, node: NodeId) -> Result<NodeId> {
+        let original = self.known.original(self.builder.graph(), node);
+        self.pay_for_visits().map(|()| original)
+    }
+
+    fn pay_for_visits(&mut self) -> Result<()> {
+        let visits = std::mem::take(&mut self.known.visits);
+        self.spend(visits * VISIT_WORK)
+    }
+}
+
 /// The nodes that `root` needs and `table` lacks, operands first. It enters them as `for_now`.
 fn unvisited<T: Copy>(
     graph: &Graph,
@@ -104,9 +162,8 @@ fn unvisited<T: Copy>(
     };
     let mut found = Vec::from_iter(Some(root).filter(&mut is_new));
     let mut next = 0;
-    while let Some(id) = found.get(next) {
-        let operands = graph.operands(&graph.nodes()[id.index()]);
-        found.extend(operands.iter().copied().filter(&mut is_new));
+    while let Some(&id) = found.get(next) {
+        found.extend(graph.operands_of(id).iter().copied().filter(&mut is_new));
         next += 1;
     }
     found.sort_unstable();

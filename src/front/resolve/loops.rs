@@ -168,7 +168,7 @@ impl Emitter {
             });
         }
         let token = self.node(Op::Final(0), &[end])?;
-        self.tokens.insert(token);
+        self.loop_tokens.insert(token);
         Ok((finals, token))
     }
 }

@@ -1,11 +1,13 @@
 //! Text and a signature to a [`Graph`]: binds every name, checks every statement, expands
-//! functions and arrays into scalars and blocks into choices and loops, and picks the outputs. Nothing is folded.
+//! functions and arrays into scalars and blocks into choices and loops, and picks the outputs.
+//! Nothing is folded.
 
 mod arrays;
 mod attempts;
 mod blocks;
 mod calls;
 mod comprehensions;
+mod constants;
 mod counters;
 mod defaults;
 mod derivatives;
@@ -23,41 +25,47 @@ mod library;
 mod locals;
 mod loops;
 mod matrices;
+mod mismatches;
 mod misreadings;
 mod offers;
 mod outputs;
+mod powers;
 mod procedural;
 mod reducers;
 mod scope;
 mod sequences;
 mod shapes;
 mod spelling;
+mod steps;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod tidy;
 mod truth;
 mod turns;
+mod undefined;
 mod units;
 mod uses;
+mod variables;
 
 use crate::base::error::{Error, Result, Status};
 use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::front::syntax::{Interner, parse_signature};
 use crate::graph::Graph;
-pub(crate) use calls::no_function;
 use expand::Expander;
 use gates::Gates;
-pub(crate) use known::Known;
 use scope::NameScope;
-pub(crate) use spelling::{listed, natural_order};
 use units::ModuleCache;
 
+pub(crate) use calls::{arity_error, no_function};
+pub(crate) use constants::constant_spellings;
+pub(crate) use known::Known;
 pub(crate) use library::{Library, check_name, invalid_name};
 pub(crate) use offers::{Origin, offered};
-pub(crate) use scope::undefined_variable;
+pub(crate) use spelling::{listed, natural_order};
 pub use tables::{Interpolation, Outside};
+pub(crate) use undefined::undefined_variable;
 pub(crate) use uses::{FreeUse, Provider, free_uses, variable_provider};
 
 /// Turns a formula into a program. Without a signature, its free names are the inputs.

@@ -30,7 +30,7 @@ fn numbered(arity: &RangeInclusive<usize>) -> String {
     Vec::from_iter((1..=least).map(|at| format!("x{at}")).chain(more)).join(", ")
 }
 
-/// The line that starts the definition of `name` in one of the library's own modules, after its `(`.
+/// The line that starts the definition of `name` in one of our own modules, after its `(`.
 fn definition<'a>(module: &'a str, name: &str) -> &'a str {
     module.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('(')).unwrap_or_default()
 }

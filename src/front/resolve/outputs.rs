@@ -2,9 +2,10 @@
 
 use super::emit::{Datum, Emitter};
 use super::expand::Expander;
-use super::scope::{Binding, NameScope, given_twice, name_work, scalar_names, undefined_variable};
+use super::scope::{Binding, NameScope, given_twice, name_work, scalar_names};
 use super::shapes::describe;
 use super::spelling::{closest, suggest};
+use super::undefined::undefined_variable;
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::syntax::NamedOutput::{Array, Number};
 use crate::front::syntax::{Name, Outputs, Signature};

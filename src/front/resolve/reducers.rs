@@ -87,7 +87,7 @@ pub(super) struct Reduction {
 }
 
 /// What a [`Reduction`] needs to end a loop.
-pub(super) struct Before {
+pub(super) struct LoopStart {
     firsts: Vec<NodeId>,
     has_any: Truth,
     is_entered: Truth,
@@ -228,7 +228,7 @@ impl Reduction {
         array: Datum,
         filters: Filters,
         attempt: Option<u32>,
-    ) -> Result<(Vec<Datum>, Before)> {
+    ) -> Result<(Vec<Datum>, LoopStart)> {
         let (firsts, has_any) = (self.state(emit)?, self.has_any);
         let turn = emit.open_over(array, &firsts, attempt)?;
         for (&carried, &first) in turn.carried.iter().zip(&firsts) {
@@ -238,12 +238,12 @@ impl Reduction {
         let runs = emit.both(filters.is_there, filters.counts)?;
         let is_entered = emit.both(runs, turn.is_entered)?;
         let goes_on = emit.both(runs, turn.goes_on)?;
-        Ok((turn.item, Before { firsts, has_any, is_entered, goes_on, filters }))
+        Ok((turn.item, LoopStart { firsts, has_any, is_entered, goes_on, filters }))
     }
 
     /// Ends that loop, and says what its results depend on.
-    pub fn close(&mut self, emit: &mut Emitter, before: Before) -> Result<Dependence> {
-        let Before { firsts, has_any, is_entered, goes_on, filters } = before;
+    pub fn close(&mut self, emit: &mut Emitter, loop_start: LoopStart) -> Result<Dependence> {
+        let LoopStart { firsts, has_any, is_entered, goes_on, filters } = loop_start;
         let always_takes = self.has_any == Yes;
         let next = self.state(emit)?;
         let condition = emit.truth_node(goes_on)?;
@@ -272,9 +272,9 @@ impl Reduction {
         }
         let first = emit.items(array, zero)?[0];
         self.shape = Some(emit.shape(first)?);
-        let (item, before) = self.open(emit, array, Filters::NONE, None)?;
+        let (item, loop_start) = self.open(emit, array, Filters::NONE, None)?;
         self.take(emit, item[0], Filters::NONE)?;
-        self.close(emit, before).map(drop)
+        self.close(emit, loop_start).map(drop)
     }
 
     pub fn finish(mut self, emit: &mut Emitter) -> Result<Datum> {

@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::library::Library;
+use super::constants::{imaginary_unit, is_never_free};
 use super::shapes::volume;
-use super::spelling::{canonical, closest, listed, natural_order, suggest};
-use super::{calls, foreign, intrinsics};
+use super::spelling::{canonical, natural_order, suggest};
 use crate::base::error::{Error, Result, Span, Status, shorten};
 use crate::front::options::Options;
 use crate::front::syntax::{
-    Declaration, Interner, Name, Script, Signature, StackEffect, Symbol, size_limit, split_library,
+    Declaration, Interner, Name, Script, Signature, StackEffect, Symbol, size_limit,
 };
-use crate::graph::{Constant, HostArray, Op, builtins};
+use crate::graph::HostArray;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Binding {
@@ -36,34 +35,6 @@ struct BoundName {
     is_copied: bool,
     /// Whether a derivative is taken by it.
     is_varied: bool,
-}
-
-const CONSTANTS: &[(&[&str], Op)] = &[
-    (&["pi", "PI", "Pi", "_pi", "M_PI", "π"], Op::Constant(Constant::Pi)),
-    (&["e", "_e"], Op::Constant(Constant::E)),
-    (&["inf"], Op::Number(f64::INFINITY)),
-    (&["nan"], Op::Number(f64::NAN)),
-    (&["true"], Op::Number(1.0)),
-    (&["false"], Op::Number(0.0)),
-];
-
-/// The constant of this name, ours or another language's.
-pub(super) fn constant(name: &str) -> Option<Op> {
-    own_constant(name).or_else(|| foreign::constant(name))
-}
-
-/// Whether the name is no input, even without a signature. `M_E` may be the mass of the Earth.
-pub(super) fn is_never_free(name: &str) -> bool {
-    own_constant(name).is_some() || split_library(name).is_some()
-}
-
-fn own_constant(name: &str) -> Option<Op> {
-    CONSTANTS.iter().find(|(names, _)| names.contains(&name)).map(|(_, op)| op.clone())
-}
-
-/// The constant that only a complex program knows.
-pub(super) fn imaginary_unit(name: &str, options: &Options) -> Option<Op> {
-    (options.complex && name == "i").then_some(Op::Call(&builtins::IMAGINARY_UNIT))
 }
 
 /// The names of the numbers of a scalar or an array: `x`, or `u[0]`, `u[1]` and so on.
@@ -189,15 +160,6 @@ impl NameScope {
         self.script.statements.iter().filter_map(|it| Some(it.variable()?.span.of(&self.text)))
     }
 
-    /// The inputs and parameters, an array as one name.
-    fn declared(&self) -> impl Iterator<Item = &str> {
-        let names = self.inputs.iter().chain(&self.params);
-        names
-            .map(|name| name.trim_end_matches("[0]"))
-            .filter(|name| !name.ends_with(']'))
-            .chain(self.arrays.iter().map(|array| &*array.name))
-    }
-
     fn declare(
         &mut self,
         list: &[Declaration],
@@ -299,55 +261,6 @@ impl NameScope {
         }
         Ok(())
     }
-
-    /// The error for an unbound name that is no constant, without its place.
-    #[cold]
-    pub fn undefined(&self, span: Span, library: &Library) -> Error {
-        let name = span.of(&self.text);
-        let constants = CONSTANTS.iter().flat_map(|(names, _)| names.iter().copied());
-        let bound = || self.declared().chain(self.definitions()).chain(library.variable_names());
-        let same_letters = bound().find(|other| other.eq_ignore_ascii_case(name));
-        // A bare `k1` or `y0` is meant as a variable, not as a Bessel function.
-        let is_indexed = matches!(name.as_bytes(), [_, b'0' | b'1']);
-        let function = builtins::named(name).next().filter(|_| !is_indexed);
-        let has_bracket = self.text[span.end as usize..].starts_with('[');
-        let hint = if has_bracket && same_letters.is_none() && calls::is_known(name) {
-            foreign::square_brackets(name)
-        } else if let (Some(advice), None) = (foreign::variable_advice(name), same_letters) {
-            advice.into()
-        } else if split_library(name).is_some() {
-            "it is no built-in constant: write its value, or call it if it is a function".into()
-        } else if let (Some(function), None) = (function, same_letters) {
-            format!("'{name}' is a function: write {name}({})", function.params)
-        } else if self.function(name).is_some() || intrinsics::named(name).is_some() {
-            format!("'{0}' is a function: write {0}(...)", shorten(name))
-        } else if name == "not" {
-            "'not' is an operator only before a name, a number, '(' or '!' on its line".into()
-        } else if self.definitions().any(|other| other == name) {
-            "in this dialect, a definition must come before its use".into()
-        } else if let Some((a, b)) = self.factors(name) {
-            format!("to multiply, write {a}*{b}")
-        } else if let Some(other) = closest(name, bound().chain(constants)) {
-            suggest(name, other)
-        } else if self.declared().next().is_none() {
-            "there are no inputs or parameters: define it, as in name = value".into()
-        } else {
-            let names = listed(self.declared().map(shorten), ", ");
-            format!("define it, or use a declared name: {names}")
-        };
-        undefined_variable(name).with_hint(hint)
-    }
-
-    /// Two different declared names of one letter, that `name` joins as in `xy`.
-    fn factors<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
-        let (a, b) = name.split_at(name.chars().next()?.len_utf8());
-        let declared = |factor| self.declared().any(|name| name == factor);
-        (a != b && b.chars().count() == 1 && declared(a) && declared(b)).then_some((a, b))
-    }
-}
-
-pub(crate) fn undefined_variable(name: &str) -> Error {
-    Error::new(Status::UndefinedVariable, format!("undefined variable '{}'", shorten(name)))
 }
 
 #[cold]

@@ -37,8 +37,7 @@ impl Emitter {
     }
 
     pub fn source(&self, value: Datum) -> Option<&Source> {
-        let Datum::Sequence(id) = value else { return None };
-        Some(&self.sequences[id as usize].source)
+        Some(&self.sequences[value.sequence()? as usize].source)
     }
 
     /// The host's array that `value` is, as a whole.
@@ -87,8 +86,7 @@ impl Emitter {
 
     /// `op` of each element of any arrays. A number goes with each.
     pub fn each(&mut self, op: &Op, values: &[Datum]) -> Result<Datum> {
-        let is_sequence = |value: &&Datum| matches!(value, Datum::Sequence(_));
-        let Some(&sequence) = values.iter().find(is_sequence) else {
+        let Some(&sequence) = values.iter().find(|it| it.sequence().is_some()) else {
             return self.broadcast(values, |emit, row| emit.operation(op.clone(), row));
         };
         if values.iter().any(|it| !matches!(it, Datum::Scalar(_) | Datum::Sequence(_))) {

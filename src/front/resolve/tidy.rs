@@ -13,7 +13,7 @@ use crate::graph::{Graph, GraphBuilder, NodeId, Op, Output};
 struct Needs<'a> {
     graph: &'a Graph,
     aliases: &'a FxHashMap<NodeId, NodeId>,
-    tokens: &'a FxHashSet<NodeId>,
+    loop_tokens: &'a FxHashSet<NodeId>,
     nodes: Vec<bool>,
     pending: Vec<NodeId>,
     /// By a loop's beginning: its end, and the positions that it must carry.
@@ -54,7 +54,7 @@ impl Needs<'_> {
                 Op::Carried(at) => self.carry(operands[0], at),
                 Op::Final(at) => {
                     let beginning = self.enter(operands[0]);
-                    if !self.tokens.contains(&id) {
+                    if !self.loop_tokens.contains(&id) {
                         self.carry(beginning, at);
                     }
                 }
@@ -68,13 +68,14 @@ pub(super) fn tidy(emit: Emitter, gates: &Gates, outputs: &mut [Output]) -> Resu
     if !emit.needs_tidying {
         return Ok(emit.builder);
     }
-    let (graph, Emitter { aliases, tokens, .. }) = (emit.builder.graph(), &emit);
+    let (graph, Emitter { aliases, loop_tokens, .. }) = (emit.builder.graph(), &emit);
     let (nodes, loops) = (vec![false; graph.nodes().len()], FxHashMap::default());
     let pending = outputs.iter().map(|output| output.node).collect();
-    let mut needs = Needs { graph, aliases, tokens, nodes, pending, loops };
+    let mut needs = Needs { graph, aliases, loop_tokens, nodes, pending, loops };
     needs.spread();
     let mut kept = FxHashMap::default();
-    let own_ends = FxHashSet::from_iter(tokens.iter().map(|&token| graph.operands_of(token)[0]));
+    let own_ends =
+        FxHashSet::from_iter(loop_tokens.iter().map(|&token| graph.operands_of(token)[0]));
     for (beginning, (end, positions)) in needs.loops {
         let mut positions = Vec::from_iter(positions);
         positions.sort_unstable();

@@ -10,11 +10,11 @@ use crate::base::error::Result;
 use crate::front::syntax::LoopStatement;
 use crate::graph::NodeId;
 
-/// A `for` is written out if it and its nest have at most this many turns, and it comes to at most
-/// this many steps.
-const SHORT: usize = 16;
-const SHORT_NEST: usize = 64;
-const SHORT_TEXT: usize = 512;
+/// A `for` is written out if it keeps to all of these: its own turns, those of its nest, and the
+/// steps of all its turns.
+const SHORT_TURNS: usize = 16;
+const SHORT_NEST_TURNS: usize = 64;
+const SHORT_STEPS: usize = 512;
 
 pub(super) struct OpenStatementLoop<'a> {
     statement: &'a LoopStatement,
@@ -89,7 +89,7 @@ impl<'a> Expander<'a> {
     /// The numbers of those of `values` that are there.
     fn numbers(&mut self, values: &[Datum]) -> Result<Vec<NodeId>> {
         let present = values.iter().filter(|it| !matches!(it, Datum::Unassigned | Datum::Unknown));
-        Ok(present.map(|&it| self.emit.flatten(it)).collect::<Result<Vec<_>>>()?.concat())
+        self.emit.flatten_all(present.copied())
     }
 
     /// `values` with these numbers in place of their own.
@@ -137,8 +137,7 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    /// Takes the condition of a `while`.
-    pub fn test(&mut self) -> Result<()> {
+    pub fn take_while_condition(&mut self) -> Result<()> {
         let test = self.pop();
         let condition = self.emit.truth(self.emit.scalar(test)?)?;
         self.take_effects();
@@ -156,9 +155,9 @@ impl<'a> Expander<'a> {
         let (body, outer_turns) = (self.frame.next_step, self.written_turns);
         let is_short = |count: usize| {
             !self.options.spares_branches
-                && count <= SHORT
-                && count.saturating_mul(outer_turns) <= SHORT_NEST
-                && count * (statement.end - body) as usize <= SHORT_TEXT
+                && count <= SHORT_TURNS
+                && count.saturating_mul(outer_turns) <= SHORT_NEST_TURNS
+                && count * (statement.end - body) as usize <= SHORT_STEPS
         };
         let plan = self.plan(array, |count| count <= 1 || is_short(count))?;
         self.reach(&self.emit.columns(array))?;

@@ -7,7 +7,7 @@ use super::library::Module;
 use super::scope::NameScope;
 use crate::base::error::{Result, Span};
 use crate::front::options::Options;
-use crate::front::syntax::Statement;
+use crate::front::syntax::{Statement, Symbol};
 use crate::graph::builtins::modules::MODULES;
 
 /// The built-in modules that one program has parsed, and then its dialect's.
@@ -31,6 +31,14 @@ pub(super) struct Unit<'a> {
 impl<'a> Unit<'a> {
     pub fn statement(self, index: u32) -> &'a Statement {
         &self.scope.script.statements[index as usize]
+    }
+
+    pub fn progress_index(self, statement: u32) -> usize {
+        (self.first_statement + statement) as usize
+    }
+
+    pub fn memo_index(self, symbol: Symbol) -> usize {
+        self.first_memo as usize + symbol.index()
     }
 
     pub fn place(self, span: Span) -> Span {

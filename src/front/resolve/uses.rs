@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::calls::provided;
-use super::scope::{Binding, NameScope, constant, is_never_free};
+use super::constants::{constant, imaginary_unit, is_never_free};
+use super::scope::{Binding, NameScope};
 use super::{check_length, foreign, natural_order};
 use crate::base::error::{Result, Span};
 use crate::base::fpenv::in_default_mode;
@@ -31,7 +32,9 @@ pub(crate) struct FreeUse {
 pub(crate) fn variable_provider(name: &str, options: &Options) -> Provider {
     if options.library.has_variable(name) {
         Provider::Options
-    } else if is_never_free(name) && constant(name).is_some() || options.complex && name == "i" {
+    } else if is_never_free(name) && constant(name).is_some()
+        || imaginary_unit(name, options).is_some()
+    {
         Provider::Language
     } else {
         Provider::Nobody

@@ -3,10 +3,11 @@
 use super::Row;
 use crate::base::error::{Result, Status};
 use crate::front::resolve::calls::built_in;
+use crate::front::resolve::constants::constant;
 use crate::front::resolve::emit::{Datum, Emitter, builtin};
 use crate::front::resolve::expand::Expander;
 use crate::front::resolve::intrinsics::{Intrinsic, function};
-use crate::front::resolve::{matrices, scope};
+use crate::front::resolve::matrices;
 use crate::front::syntax::{Interner, StackEffect, Step, parse};
 use crate::graph::Op;
 use crate::graph::Operator::{If, Mul, Pow};
@@ -40,7 +41,7 @@ impl Expander<'_> {
                 StackEffect::Number(value) => {
                     self.stack.push(Datum::Scalar(self.emit.number(value)?));
                 }
-                StackEffect::Variable(_) if let Some(op) = scope::constant(word) => {
+                StackEffect::Variable(_) if let Some(op) = constant(word) => {
                     self.stack.push(Datum::Scalar(self.emit.node(op, &[])?));
                 }
                 StackEffect::Variable(_) => {

@@ -79,9 +79,9 @@ impl Bicubic {
 impl Weights {
     fn new(emit: &mut Emitter, share: NodeId, scale: NodeId, extrapolates: bool) -> Result<Self> {
         let one = emit.number(1.0)?;
-        let (inside, mut factor) = (share, emit.apply(Sub, &[share, one])?);
-        let inside = if extrapolates { emit.clamp(share, 0.0, 1.0)? } else { inside };
+        let (mut inside, mut factor) = (share, emit.apply(Sub, &[share, one])?);
         if extrapolates {
+            inside = emit.clamp(share, 0.0, 1.0)?;
             let least = emit.number(-1.0)?;
             let parts = [emit.call("max", &[factor, least])?, emit.call("max", &[one, share])?];
             factor = emit.apply(Div, &parts)?;

@@ -200,7 +200,7 @@ impl KnotTable {
             locations.push(dimension.axis.locate(emit, x, may_be_outside)?);
             confined.push(x);
         }
-        let Location { anchor, offset, interval, .. } = locations[0];
+        let Location { anchor, offset, interval } = locations[0];
         let terms = match &self.blend {
             Blend::Step => return self.step(emit, &confined, &locations),
             Blend::Corners(reciprocals, bends) => {

@@ -1,9 +1,11 @@
 //! The cubic spline through given points.
 
+use super::differences;
+
 /// Half the second derivative at each knot, given the slope of the chord after each. It is 0 at
 /// both ends, or if `periodic`, what makes the ends join smoothly.
 fn curvatures(knots: &[f64], chords: &[f64], periodic: bool) -> Vec<f64> {
-    let widths: Vec<f64> = knots.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let widths: Vec<f64> = differences(knots).collect();
     let natural = solve(&widths, |at| 3.0 * (chords[at] - chords[at - 1]), 0.0);
     if !periodic {
         return natural;
