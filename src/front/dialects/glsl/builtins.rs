@@ -1,8 +1,9 @@
 //! GLSL's built-in functions, as formulas in our language.
 
-use super::faults::Checked;
-use super::translator::{Translator, Value};
+use super::faults::{Checked, NO_TEXTURES};
+use super::translator::Translator;
 use super::types::{Basic, Scalar, Type};
+use super::values::Value;
 use super::writer::At;
 
 /// The names, their overloads, and the formula. The first overload that fits is taken.
@@ -76,7 +77,7 @@ fn rows(name: &str) -> impl Iterator<Item = &(&'static str, &'static str, &'stat
     TABLE.iter().filter(move |row| row.0.split(' ').any(|own| own == name))
 }
 
-/// Each overload's name, and its parameters with the names that GLSL's specification gives their types.
+/// Each overload's name, and the types of its parameters as GLSL's specification writes them.
 pub(crate) fn overloads() -> Vec<(&'static str, String)> {
     let written = |letter| match letter {
         'F' => "genFType",
@@ -144,7 +145,7 @@ fn meant(letter: char, given: &[Basic]) -> Option<Type> {
 pub(super) fn why_missing(name: &str) -> Option<&'static str> {
     let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
     Some(if starts(&["texture", "texelFetch", "imageLoad"]) {
-        "there are no textures: the host can give a function or a table"
+        NO_TEXTURES
     } else if starts(&["dFdx", "dFdy", "fwidth"]) {
         "there are no neighbouring pixels: the host can ask for the program's gradient"
     } else if name.contains("BitsTo") || starts(&["packU", "packS", "packH", "unpack", "frexp"]) {

@@ -2,12 +2,13 @@
 
 use super::faults::{Checked, Fault};
 use super::functions::Param;
-use super::translator::{Translator, Value};
+use super::translator::Translator;
 use super::types::Type;
+use super::values::Value;
 use super::writer::At;
 use super::{HOST_PREFIX, builtins};
 use crate::base::error::{Status, shorten};
-use crate::front::resolve::Provider;
+use crate::front::resolve::{Provider, no_function};
 
 /// How many overloads a hint shows.
 const SHOWN: usize = 4;
@@ -52,9 +53,8 @@ impl Translator<'_, '_> {
         } else if let Some(hint) = builtins::why_missing(name) {
             return Err(self.unsupported(at, hint));
         }
-        let message = format!("function '{}' not found", shorten(name));
         let hint = "GLSL has no such built-in: define it, or its prototype, before this call";
-        Err(self.token(at).fault(Status::FunctionNotFound, message).hint(hint))
+        Err(Fault::of(no_function(name), self.token(at).span).hint(hint))
     }
 
     #[inline(never)]
@@ -98,7 +98,7 @@ impl Translator<'_, '_> {
     }
 
     fn call_own(&mut self, index: usize, arguments: Vec<Value>, at: At) -> Checked<Value> {
-        let (function, state) = (self.functions[index].clone(), self.state(index));
+        let (function, shared) = (self.functions[index].clone(), self.globals_passed_to(index));
         if function.result != Type::Void {
             self.check_sized(&function.result, function.at)?;
         }
@@ -114,10 +114,10 @@ impl Translator<'_, '_> {
         }
         // A global that is an `out` argument too gets that value last.
         let mut globals = Vec::new();
-        for global in state.read {
+        for global in shared.read {
             let value = self.variable(global, at)?;
             passed.push(value.text.clone());
-            globals.extend(state.changed.contains(&global).then(|| (value.clone(), value.ty)));
+            globals.extend(shared.changed.contains(&global).then(|| (value.clone(), value.ty)));
         }
         let call = format!("{at}{}({})", self.function_name(index), passed.join(", "));
         if targets.is_empty() && globals.is_empty() && function.result != Type::Void {

@@ -3,8 +3,9 @@
 use super::builtins::filled;
 use super::faults::Checked;
 use super::operators::wrapped;
-use super::translator::{Translator, Value};
+use super::translator::Translator;
 use super::types::{Basic, Scalar, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::Status;
 

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::faults::{Checked, Fault};
+use super::faults::{Checked, Fault, NO_TEXTURES};
 use super::lexer::Kind;
-use super::translator::{Meaning, Translator, Value};
+use super::translator::{Meaning, Translator};
 use super::types::{Struct, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::{Status, shorten};
 use crate::front::syntax::MAX_AXES;
@@ -69,7 +70,7 @@ impl Translator<'_, '_> {
 
     /// Old shaders use some of these words as names, so a qualifier is one only before a name.
     fn at_qualifier(&self) -> bool {
-        let (word, next) = (self.peek().text, self.token(At(self.next.0 + 1)));
+        let (word, next) = (self.peek().text, self.peek_second());
         match word {
             "layout" => next.text == "(",
             _ => next.kind == Kind::Name && is_qualifier(word),
@@ -136,8 +137,7 @@ impl Translator<'_, '_> {
             Some(ty) => ty,
             None if token.text == "struct" => self.nested(Self::structure)?,
             None if token.text.contains("sampler") || token.text.contains("image") => {
-                let hint = "there are no textures: the host can give a function or a table";
-                self.unusable(self.unsupported(at, hint))
+                self.unusable(self.unsupported(at, NO_TEXTURES))
             }
             None => {
                 let message = format!("unknown type '{}'", shorten(token.text));
@@ -188,8 +188,8 @@ impl Translator<'_, '_> {
     }
 
     pub fn integer_constant(&self, value: &Value) -> Checked<i64> {
-        match (value.ty.scalar(), value.constant) {
-            (Some(scalar), Some(constant)) if scalar.is_integer() => Ok(constant as i64),
+        match value.constant {
+            Some(constant) if value.ty.is_integer() => Ok(constant as i64),
             _ => Err(self
                 .mismatch("a constant integer", value)
                 .hint("make it of whole numbers, const integers, macros and operators")),

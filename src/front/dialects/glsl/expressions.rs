@@ -6,8 +6,9 @@ use super::declarations::starts_statement;
 use super::faults::{Checked, Fault};
 use super::lexer::Kind;
 use super::operators::precedence;
-use super::translator::{Meaning, Translator, Value};
+use super::translator::{Meaning, Translator};
 use super::types::{BOOL, INT, Scalar, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::Status;
 
@@ -89,7 +90,7 @@ impl Translator<'_, '_> {
             self.writer.lines.extend(lines);
             self.line(format!("{name} = {text}"))?;
         }
-        self.line("}").map(|_| Value::new(name, ty, at))
+        self.line("}").map(|()| Value::new(name, ty, at))
     }
 
     /// Reads operands and the operators that are tighter than the level `above`.

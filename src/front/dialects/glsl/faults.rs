@@ -1,7 +1,10 @@
 //! Errors that have not been placed yet. Placing one reads the text, and many are never reported,
 //! since they lie in declarations that nothing uses.
 
-use crate::base::error::{Error, Span, Status};
+use super::translator::Translator;
+use super::values::Value;
+use super::writer::At;
+use crate::base::error::{Error, Span, Status, shorten};
 
 pub(super) type Checked<T> = Result<T, Fault>;
 
@@ -11,15 +14,23 @@ pub(super) struct Fault {
     span: Span,
 }
 
+pub(super) const NO_TEXTURES: &str =
+    "there are no textures: the host can give a function or a table";
+
 impl Fault {
     #[cold]
+    pub fn of(error: Error, span: Span) -> Self {
+        Self { error, span }
+    }
+
+    #[cold]
     pub fn new(status: Status, span: Span, message: impl Into<String>) -> Self {
-        Self { error: Error::new(status, message), span }
+        Self::of(Error::new(status, message), span)
     }
 
     #[cold]
     pub fn too_many(limit: usize, things: &str, span: Span) -> Self {
-        Self { error: Error::too_many(limit, things), span }
+        Self::of(Error::too_many(limit, things), span)
     }
 
     #[cold]
@@ -34,5 +45,27 @@ impl Fault {
 
     pub fn locate(self, text: &str) -> Error {
         self.error.at(self.span, text)
+    }
+}
+
+impl Translator<'_, '_> {
+    /// A fault whose message starts with the token.
+    #[cold]
+    pub fn about(&self, status: Status, at: At, predicate: &str) -> Fault {
+        let token = self.token(at);
+        token.fault(status, format!("'{}' {predicate}", shorten(token.text)))
+    }
+
+    #[cold]
+    pub fn unsupported(&self, at: At, hint: &str) -> Fault {
+        let token = self.token(at);
+        let message = format!("unsupported operation: '{}' is not available", shorten(token.text));
+        token.fault(Status::UnsupportedOperation, message).hint(hint)
+    }
+
+    #[cold]
+    pub fn mismatch(&self, expected: impl std::fmt::Display, found: &Value) -> Fault {
+        let message = format!("type mismatch: expected {expected}, found {}", found.ty);
+        self.token(found.at).fault(Status::TypeMismatch, message)
     }
 }

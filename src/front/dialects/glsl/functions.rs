@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::faults::Checked;
 use super::lexer::Kind;
-use super::translator::{Translator, Value};
+use super::translator::Translator;
 use super::types::Type;
-use super::uses::State;
+use super::uses::Globals;
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::Status;
 
@@ -78,7 +79,7 @@ impl Translator<'_, '_> {
     fn params(&mut self) -> Checked<Vec<Param>> {
         let mut params = Vec::new();
         self.expect("(")?;
-        if self.token(At(self.next.0 + 1)).text == ")" {
+        if self.peek_second().text == ")" {
             self.eat("void");
         }
         while !self.eat(")") {
@@ -103,8 +104,8 @@ impl Translator<'_, '_> {
         format!("{}__{index}", self.stem(self.functions[index].at))
     }
 
-    pub fn state(&self, function: usize) -> State {
-        self.states.get(function).cloned().unwrap_or_default()
+    pub fn globals_passed_to(&self, function: usize) -> Globals {
+        self.passed_globals.get(function).cloned().unwrap_or_default()
     }
 
     pub fn define_function(&mut self, index: usize) -> Checked<()> {
@@ -135,7 +136,7 @@ impl Translator<'_, '_> {
 
     /// Declares the parameters, and gives the list of those of the translation.
     fn bind_params(&mut self, index: usize) -> Checked<String> {
-        let (function, state) = (self.functions[index].clone(), self.state(index));
+        let (function, shared) = (self.functions[index].clone(), self.globals_passed_to(index));
         let (mut params, mut others) = (Vec::new(), String::new());
         for Param { ty, is_in, is_out, is_const, name } in function.params.iter().cloned() {
             self.check_sized(&ty, name.unwrap_or(function.at))?;
@@ -145,14 +146,10 @@ impl Translator<'_, '_> {
             if is_out {
                 others += &ty.numbers(&name);
             }
-            if is_in {
-                params.push(name)
-            } else {
-                _ = self.line(format!("{name} = {}", ty.zero()))?
-            }
+            if is_in { params.push(name) } else { self.line(format!("{name} = {}", ty.zero()))? }
         }
-        params.extend(state.read.iter().map(|&global| self.variables[global].name.clone()));
-        for global in state.changed.iter().map(|&global| &self.variables[global]) {
+        params.extend(shared.read.iter().map(|&global| self.variables[global].name.clone()));
+        for global in shared.changed.iter().map(|&global| &self.variables[global]) {
             others += &global.ty.numbers(&global.name);
         }
         self.body.as_mut().expect("it has begun").others = others;
@@ -169,7 +166,7 @@ impl Translator<'_, '_> {
         body.has_return = true;
         let (result, others) = (body.result.clone(), body.others.clone());
         let value = self.convert(value, &result)?;
-        self.line(format!("{at}return ({})", packed(&value, &others))).map(|_| ())
+        self.line(format!("{at}return ({})", packed(&value, &others)))
     }
 }
 

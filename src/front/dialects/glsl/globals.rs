@@ -3,8 +3,9 @@
 use super::declarations::Qualifiers;
 use super::faults::Checked;
 use super::lexer::Kind;
-use super::translator::{Translator, Value};
+use super::translator::Translator;
 use super::types::Type;
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::Status;
 
@@ -19,11 +20,11 @@ pub(super) enum Start {
 impl Translator<'_, '_> {
     pub fn global_declaration(&mut self) -> Checked<()> {
         let qualifiers = self.qualifiers()?;
-        if qualifiers.is_in && self.token(At(self.next.0 + 1)).text == "{" {
+        if qualifiers.is_in && self.peek_second().text == "{" {
             return self.interface_block(qualifiers);
         }
         let base = self.read_type()?;
-        if self.peek().kind == Kind::Name && self.token(At(self.next.0 + 1)).text == "(" {
+        if self.peek().kind == Kind::Name && self.peek_second().text == "(" {
             return self.function_declaration(base);
         }
         self.declare_globals(qualifiers, &base)

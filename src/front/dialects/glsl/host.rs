@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::faults::Checked;
-use super::translator::{Translator, Value};
+use super::faults::{Checked, Fault};
+use super::translator::Translator;
 use super::types::{FLOAT, INT, Scalar, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::{Status, shorten};
 use crate::front::options::Options;
-use crate::front::resolve::{FreeUse, Provider, variable_provider};
+use crate::front::resolve::{FreeUse, Provider, undefined_variable, variable_provider};
 use crate::front::syntax::{Outputs, Signature};
 
 pub(super) struct Host<'h> {
@@ -85,12 +86,11 @@ impl Translator<'_, '_> {
             && variable_provider(name, self.host.options) == Provider::Nobody
             && !name.starts_with("gl_");
         let Some(shape) = self.host.shape(name).or(is_free.then_some(&[][..])) else {
-            let message = format!("undefined variable '{}'", shorten(name));
             let hint = match declared {
                 Some(ty) => format!("the host gives its value: {}", entry(name, ty)),
                 None => "declare it with a type, or add it to the signature".into(),
             };
-            return Err(self.token(at).fault(Status::UndefinedVariable, message).hint(hint));
+            return Err(Fault::of(undefined_variable(name), self.token(at).span).hint(hint));
         };
         let ty = match declared {
             Some(ty) => ty.clone(),

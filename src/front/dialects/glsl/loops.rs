@@ -59,7 +59,7 @@ impl Translator<'_, '_> {
             }
             None => return Err(self.about(Status::Syntax, at, "is in no loop")),
         };
-        self.line(line).map(|_| ())
+        self.line(line)
     }
 
     /// Gives the line of each `continue`.
@@ -78,7 +78,7 @@ impl Translator<'_, '_> {
             self.spend(tail.len())?;
             self.writer.lines[line] = format!("{tail};\ncontinue");
         }
-        self.line(format!("{tail};\n}}")).map(|_| ())
+        self.line(format!("{tail};\n}}"))
     }
 
     pub fn while_loop(&mut self, at: At) -> Checked<()> {
@@ -99,7 +99,7 @@ impl Translator<'_, '_> {
 
     pub fn for_loop(&mut self, at: At) -> Checked<()> {
         let (head, step, count) = self.for_head(at)?;
-        let (head, writes) = (self.line(head)?, self.writes);
+        let (head, writes) = (self.draft_line(head)?, self.writes);
         let continues = self.loop_body()?;
         let is_fixed = |&variable: &usize| self.variables[variable].last_write <= writes;
         if let Some(count) = count.filter(|count| count.variables.iter().all(is_fixed)) {

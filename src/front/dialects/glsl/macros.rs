@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::MAX_DEPTH;
 use super::faults::{Checked, Fault};
 use super::lexer::{Kind, Token};
-use crate::base::error::{Status, shorten};
+use crate::base::error::Status;
+use crate::front::resolve::arity_error;
 
 struct Macro<'a> {
     /// Their count, if it has brackets.
@@ -149,9 +150,8 @@ impl<'a> Macros<'a> {
             arguments.push(argument);
         }
         if arguments.len() != arity {
-            let (shown, got) = (shorten(name.text), arguments.len());
-            let message = format!("wrong arity for '{shown}': expected {arity}, got {got}");
-            return Err(name.fault(Status::WrongArity, message));
+            let error = arity_error(name.text, &arity.to_string(), arguments.len());
+            return Err(Fault::of(error, name.span));
         }
         Ok(arguments)
     }

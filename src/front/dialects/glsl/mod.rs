@@ -10,6 +10,7 @@ mod calls;
 mod colours;
 mod conditions;
 mod constructors;
+mod cursor;
 mod declarations;
 mod expressions;
 mod faults;
@@ -27,6 +28,7 @@ mod statements;
 mod translator;
 mod types;
 mod uses;
+mod values;
 mod writer;
 
 use crate::base::error::Result;
@@ -68,9 +70,9 @@ fn read<T>(text: &str, host: &Host, finish: impl FnOnce(Translator) -> T) -> Res
         let mut translator = Translator::new(&tokens, host, limit, Vec::new());
         let usage = translator.shader()?;
         // A call passes the globals that change, which are known only now.
-        let states = translator.states(&usage)?;
-        if states.iter().any(|state| !state.read.is_empty()) {
-            translator = Translator::new(&tokens, host, limit, states);
+        let passed = translator.globals_to_pass(&usage)?;
+        if passed.iter().any(|globals| !globals.read.is_empty()) {
+            translator = Translator::new(&tokens, host, limit, passed);
             translator.shader()?;
         }
         Ok(finish(translator))

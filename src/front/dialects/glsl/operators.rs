@@ -2,8 +2,9 @@
 
 use super::builtins::filled;
 use super::faults::{Checked, Fault};
-use super::translator::{Translator, Value};
+use super::translator::Translator;
 use super::types::{BOOL, Basic, Scalar, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::Status;
 
@@ -119,7 +120,7 @@ impl Translator<'_, '_> {
     }
 
     /// Converts one of two values, so that both have the same type of number.
-    pub fn unify(&mut self, left: Value, right: Value) -> Checked<(Value, Value)> {
+    fn unify(&mut self, left: Value, right: Value) -> Checked<(Value, Value)> {
         Ok(match (left.ty.basic(), right.ty.basic()) {
             (Some(a), Some(b)) if a.scalar == b.scalar => (left, right),
             (Some(a), Some(b)) if a.scalar.converts_to(b.scalar) => {

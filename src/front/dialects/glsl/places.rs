@@ -2,8 +2,9 @@
 
 use super::faults::Checked;
 use super::globals::Start;
-use super::translator::{Translator, Value};
+use super::translator::Translator;
 use super::types::{INT, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::{Status, shorten};
 
@@ -46,9 +47,9 @@ impl Translator<'_, '_> {
             return Err(token.fault(Status::Syntax, "this cannot be assigned to").hint(hint));
         };
         let value = self.convert(value, &target.ty)?;
-        place.copies.iter().try_for_each(|[copy, _]| self.line(copy).map(|_| ()))?;
+        place.copies.iter().try_for_each(|[copy, _]| self.line(copy))?;
         self.line(format!("{}{} = {}", target.at, place.target, value.text))?;
-        place.copies.iter().rev().try_for_each(|[_, put_back]| self.line(put_back).map(|_| ()))?;
+        place.copies.iter().rev().try_for_each(|[_, put_back]| self.line(put_back))?;
         self.writes += 1;
         let variable = &mut self.variables[place.variable];
         variable.last_write = self.writes;
@@ -61,7 +62,7 @@ impl Translator<'_, '_> {
         let Some((element, count)) = array.ty.elements() else {
             return Err(self.mismatch("an array, a vector or a matrix", &array));
         };
-        if !index.ty.scalar().is_some_and(|scalar| scalar.is_integer()) {
+        if !index.ty.is_integer() {
             return Err(self.mismatch("an integer", &index).hint("to convert it, write int(...)"));
         }
         let position = match index.constant {

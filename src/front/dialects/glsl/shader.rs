@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::faults::Checked;
 use super::lexer::Kind;
-use super::translator::{Meaning, Translator, Value};
+use super::translator::{Meaning, Translator};
 use super::types::Type;
 use super::uses::Usage;
+use super::values::Value;
 use crate::base::error::{Status, shorten};
 
 impl Translator<'_, '_> {

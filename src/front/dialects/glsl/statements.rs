@@ -72,7 +72,7 @@ impl Translator<'_, '_> {
                 break;
             }
         }
-        self.line(braces).map(|_| ())
+        self.line(braces)
     }
 
     fn jump(&mut self, at: At) -> Checked<()> {
@@ -82,7 +82,7 @@ impl Translator<'_, '_> {
             "break" if self.breakables.is_empty() => {
                 return Err(self.about(Status::Syntax, at, "is in no loop or switch"));
             }
-            "break" => _ = self.line("break")?,
+            "break" => self.line("break")?,
             _ => return Err(self.unsupported(at, "there is no pixel to drop: return a value")),
         }
         self.expect(";")
@@ -92,14 +92,14 @@ impl Translator<'_, '_> {
     fn switch(&mut self, at: At) -> Checked<()> {
         self.expect("(")?;
         let value = self.expression()?;
-        if !value.ty.scalar().is_some_and(|scalar| scalar.is_integer()) {
+        if !value.ty.is_integer() {
             return Err(self.mismatch("an integer", &value));
         }
         self.expect(")")?;
         self.expect("{")?;
         let (selector, runs, continues) =
             (self.named(&value.text)?, self.named("0")?, self.named("0")?);
-        let first_values = self.line("")?;
+        let first_values = self.draft_line("")?;
         self.line(format!("{at}for __turn in range(1) {{ if 0 {{"))?;
         self.breakables.push(Breakable::Switch { flag: continues.clone(), is_set: false });
         let label = |test: String| format!("}}; {runs} = {runs} or {test}; if {runs} {{");
@@ -113,7 +113,7 @@ impl Translator<'_, '_> {
                 self.line(label(format!("{selector} == {case}")))?;
                 cases.insert(case as i64)
             } else if self.eat("default") {
-                default.replace(self.line("")?).is_none()
+                default.replace(self.draft_line("")?).is_none()
             } else {
                 self.nested(|this| this.statement_of_case(first_values))?;
                 continue;
@@ -136,7 +136,7 @@ impl Translator<'_, '_> {
         Ok(())
     }
 
-    /// A later case may use what an earlier one declares, so that gets a value in the line `first_values`.
+    /// A later case may use what an earlier one declares, so the line `first_values` zeroes that.
     fn statement_of_case(&mut self, first_values: usize) -> Checked<()> {
         if !self.at_declaration() {
             return self.statement();

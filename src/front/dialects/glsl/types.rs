@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::base::error::shorten;
 
 /// From `Int` on, each converts to the later ones by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Scalar {
     Bool,
     Int,
@@ -15,14 +15,14 @@ pub(super) enum Scalar {
 }
 
 /// A scalar, a vector or a matrix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Basic {
     pub scalar: Scalar,
     pub columns: u8,
     pub rows: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Type {
     Void,
     Basic(Basic),
@@ -33,7 +33,7 @@ pub(super) enum Type {
     Unusable(usize),
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Struct {
     /// Where the translator keeps its fields.
     pub index: usize,
@@ -109,6 +109,11 @@ impl Type {
     /// The type, if it is one number.
     pub fn scalar(&self) -> Option<Scalar> {
         self.basic().filter(|it| it.is_scalar()).map(|it| it.scalar)
+    }
+
+    /// Whether it is one `int` or `uint`.
+    pub fn is_integer(&self) -> bool {
+        self.scalar().is_some_and(Scalar::is_integer)
     }
 
     /// What an index picks, and how many of those there are.

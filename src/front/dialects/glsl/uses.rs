@@ -11,7 +11,7 @@ const GLOBAL_WORK: usize = 16;
 
 /// Globals, by their index among the variables.
 #[derive(Clone, Default)]
-pub(super) struct State {
+pub(super) struct Globals {
     /// It holds those that are changed, too.
     pub read: BTreeSet<usize>,
     pub changed: BTreeSet<usize>,
@@ -20,7 +20,7 @@ pub(super) struct State {
 /// What a body names itself.
 #[derive(Default)]
 pub(super) struct Uses {
-    pub globals: State,
+    pub globals: Globals,
     pub functions: BTreeSet<usize>,
 }
 
@@ -33,29 +33,29 @@ pub(super) struct Usage {
 
 impl Translator<'_, '_> {
     /// For each function, the globals that it reaches through any calls, of those that ever change.
-    pub fn states(&mut self, usage: &Usage) -> Checked<Vec<State>> {
+    pub fn globals_to_pass(&mut self, usage: &Usage) -> Checked<Vec<Globals>> {
         let count = self.functions.len();
-        let (mut states, mut callers) = (vec![State::default(); count], vec![Vec::new(); count]);
+        let (mut passed, mut callers) = (vec![Globals::default(); count], vec![Vec::new(); count]);
         let (mut waits_for, mut ready) = (vec![0; count], Vec::new());
         for (&function, Uses { globals, functions }) in &usage.functions {
             let read = globals.read.iter().filter(|it| usage.changed.contains(it)).copied();
-            states[function] = State { read: read.collect(), changed: globals.changed.clone() };
+            passed[function] = Globals { read: read.collect(), changed: globals.changed.clone() };
             functions.iter().for_each(|&callee| callers[callee].push(function));
             waits_for[function] = functions.len();
             ready.extend(functions.is_empty().then_some(function));
         }
         while let Some(callee) = ready.pop() {
-            let State { read, changed } = states[callee].clone();
+            let Globals { read, changed } = passed[callee].clone();
             for &caller in &callers[callee] {
                 self.spend(read.len() * GLOBAL_WORK)?;
-                states[caller].read.extend(&read);
-                states[caller].changed.extend(&changed);
+                passed[caller].read.extend(&read);
+                passed[caller].changed.extend(&changed);
                 waits_for[caller] -= 1;
                 ready.extend((waits_for[caller] == 0).then_some(caller));
             }
         }
         let Some(mut function) = waits_for.iter().position(|&count| count > 0) else {
-            return Ok(states);
+            return Ok(passed);
         };
         // Each that still waits calls another, so following those calls ends in a cycle.
         let mut seen = BTreeSet::new();

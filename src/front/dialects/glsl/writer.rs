@@ -8,7 +8,7 @@ use crate::graph::Original;
 const MARK: char = '\u{1}';
 
 /// The index of a token. It displays as a mark.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct At(pub usize);
 
 impl fmt::Display for At {

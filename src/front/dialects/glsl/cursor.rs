@@ -1,0 +1,78 @@
+//! The translator's place in the tokens, and moving on from it.
+
+use super::translator::Translator;
+
+use super::faults::{Checked, Fault};
+use super::lexer::{Kind, Token};
+use super::writer::At;
+use crate::base::error::Status;
+
+impl<'t, 'a> Translator<'t, 'a> {
+    pub fn token(&self, at: At) -> &'t Token<'a> {
+        &self.tokens[at.0.min(self.tokens.len() - 1)]
+    }
+
+    pub fn peek(&self) -> &'t Token<'a> {
+        self.token(self.next)
+    }
+
+    pub fn peek_second(&self) -> &'t Token<'a> {
+        self.token(At(self.next.0 + 1))
+    }
+
+    pub fn advance(&mut self) -> At {
+        let at = self.next;
+        self.next.0 += usize::from(self.peek().kind != Kind::End);
+        at
+    }
+
+    pub fn eat(&mut self, text: &str) -> bool {
+        let is_there = self.peek().text == text;
+        self.next.0 += usize::from(is_there);
+        is_there
+    }
+
+    pub fn expect(&mut self, text: &str) -> Checked<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.peek().unexpected(&format!("'{text}'"))) }
+    }
+
+    pub fn name(&mut self) -> Checked<At> {
+        match self.peek() {
+            token if token.kind == Kind::Name => Ok(self.advance()),
+            token => Err(token.unexpected("a name")),
+        }
+    }
+
+    /// Goes to the next of `ends` outside brackets, or to a bracket that closes an earlier one.
+    pub fn skip_to(&mut self, ends: &[&str]) -> Checked<()> {
+        let mut open = Vec::new();
+        loop {
+            match self.peek().text {
+                "" if let Some(&bracket) = open.last() => return Err(self.unclosed(bracket)),
+                "" | ")" | "]" | "}" if open.is_empty() => return Ok(()),
+                text if open.is_empty() && ends.contains(&text) => return Ok(()),
+                "(" | "[" | "{" => open.push(self.next),
+                ")" | "]" | "}" => _ = open.pop(),
+                _ => {}
+            }
+            self.advance();
+        }
+    }
+
+    /// Goes past the bracket at hand and all that it holds.
+    pub fn skip_brackets(&mut self) -> Checked<()> {
+        let bracket = self.advance();
+        self.skip_to(&[])?;
+        match (self.token(bracket).text, self.peek().text) {
+            (_, "") => Err(self.unclosed(bracket)),
+            ("(", _) => self.expect(")"),
+            ("[", _) => self.expect("]"),
+            _ => self.expect("}"),
+        }
+    }
+
+    #[cold]
+    fn unclosed(&self, bracket: At) -> Fault {
+        self.about(Status::Syntax, bracket, "is never closed")
+    }
+}
