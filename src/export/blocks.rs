@@ -48,17 +48,17 @@ pub(super) fn definitions(layout: &Typesetter) -> Vec<String> {
 fn must_wait(layout: &Typesetter) -> Vec<bool> {
     let (steps, blocks) = (&layout.schedule.steps, &layout.outline.blocks);
     let operands = |step: usize| steps[step].operands.iter().map(|&operand| operand as usize);
-    let part = |step: usize| layout.pattern(step).part.map(|(_, part)| part);
+    let part = |step: usize| layout.template(step).part.map(|(_, part)| part);
     let mut can_fail = Vec::with_capacity(steps.len());
     for step in 0..steps.len() {
-        let by_itself = layout.pattern(step).can_fail || part(step) == Some(Part::End);
+        let by_itself = layout.template(step).can_fail || part(step) == Some(Part::End);
         can_fail.push(by_itself || operands(step).any(|operand| can_fail[operand]));
     }
     let mut is_reached = vec![false; steps.len()];
     for step in (0..steps.len()).rev() {
         if is_reached[step] || part(step) == Some(Part::Turn) {
             let sure =
-                operands(step).take(if layout.pattern(step).may_skip { 1 } else { usize::MAX });
+                operands(step).take(if layout.template(step).may_skip { 1 } else { usize::MAX });
             sure.filter(|&it| blocks[it] == blocks[step]).for_each(|it| is_reached[it] = true);
         }
     }

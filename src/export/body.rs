@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::language::{Dialect, Language, Loops};
+use super::dialect::Dialect;
+use super::language::{Language, Loops};
 use super::layout::{Typesetter, indent};
 use super::loops::{LoopId, Part};
 use super::names::Identifiers;
@@ -133,8 +134,8 @@ impl<'a> Writer<'a, '_> {
 
     /// The type of a step, and some value of that.
     fn kind(&self, step: usize) -> [&str; 2] {
-        let Language { real, truth: [truth, no, _], .. } = self.language;
-        if self.layout.pattern(step).gives_truth { [truth, no] } else { [real, &self.zero] }
+        let Language { real, condition, truths: [no, _], .. } = self.language;
+        if self.layout.template(step).gives_truth { [condition, no] } else { [real, &self.zero] }
     }
 
     fn variables(&self, site: &Site) -> &'a [String] {
@@ -152,9 +153,9 @@ impl<'a> Writer<'a, '_> {
 
     /// Whether a step is the condition that always has the value `holds`.
     fn is_always(&self, step: usize, holds: bool) -> bool {
-        let pattern = self.layout.pattern(step);
-        pattern.gives_truth
-            && pattern.pieces[0].text() == self.language.truth[1 + usize::from(holds)]
+        let template = self.layout.template(step);
+        template.gives_truth
+            && template.pieces[0].text() == self.language.truths[usize::from(holds)]
     }
 
     /// Declares what is assigned in a block and used after it.
@@ -173,14 +174,14 @@ impl<'a> Writer<'a, '_> {
         let mut sorted = Vec::from_iter(sites);
         sorted.sort_by_key(|site| (site.id, site.outer));
         for same in sorted.chunk_by(|a, b| a.id == b.id) {
-            let (site, [truth, _, yes]) = (same[0], self.language.truth);
+            let (site, [_, yes]) = (same[0], self.language.truths);
             let around = layout.nesting.around(layout.schedule.steps[site.end].item);
             let around = around.map(|end| layout.terms.loop_of(end));
             if same.iter().any(|site| site.outer.map(|outer| sites[outer].id) != around)
                 || same.windows(2).any(|pair| pair[0].outer == pair[1].outer)
             {
                 let flag = self.names.numbered("pending");
-                self.code.initialize(truth, &flag, yes);
+                self.code.initialize(self.language.condition, &flag, yes);
                 if let Some(around) = around {
                     self.renewed.entry(around).or_default().push(flag.clone());
                 }
@@ -211,7 +212,7 @@ impl<'a> Writer<'a, '_> {
             {
                 let both = self.apply(Operator::And, &[outer, &guard]);
                 guard = self.names.numbered("branch");
-                self.code.define(self.language.truth[0], &guard, &both);
+                self.code.define(self.language.condition, &guard, &both);
             }
             self.guards[at] = Some(guard);
         }
@@ -228,7 +229,7 @@ impl<'a> Writer<'a, '_> {
     /// With `tests_first`, the condition needs no statement before it.
     fn begin(&mut self, at: usize, tests_first: bool) {
         let (layout, site) = (self.layout, &self.layout.outline.sites[at]);
-        let Language { loops, statements, truth: [_, no, yes], .. } = self.language;
+        let Language { loops, statements, truths: [no, yes], .. } = self.language;
         if let Some(guard) = self.guard_of_loop(site) {
             self.code.open(statements.block[0], &guard);
         }
@@ -281,8 +282,8 @@ impl<'a> Writer<'a, '_> {
         let mut last_readers = FxHashMap::default();
         for (position, (_, next)) in pairs.iter().enumerate() {
             for step in layout.written_in(**next) {
-                if let Some((_, Part::Variable(_))) = layout.pattern(step).part {
-                    last_readers.insert(layout.pattern(step).pieces[0].text(), position);
+                if let Some((_, Part::Variable(_))) = layout.template(step).part {
+                    last_readers.insert(layout.template(step).pieces[0].text(), position);
                 }
             }
         }

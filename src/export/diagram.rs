@@ -10,21 +10,26 @@ use crate::graph::{Graph, Node, Op, Operator};
 
 /// The texts of a diagram's language.
 struct Drawing {
-    /// Id, label: an input or parameter, a constant, an operation and an output.
-    nodes: [&'static str; 4],
-    /// From, to, label: an edge without a label, one with, and the way back of a loop.
-    edges: [&'static str; 3],
+    /// In these four, `$0` is the node's id and `$1` its label.
+    variable: &'static str,
+    constant: &'static str,
+    operation: &'static str,
+    output: &'static str,
+    /// In these three, the edge goes from `$0` to `$1`, and `$2` is its label.
+    edge: &'static str,
+    labelled_edge: &'static str,
+    way_back: &'static str,
     escape: fn(char, &mut String),
 }
 
 const DOT: Drawing = Drawing {
-    nodes: [
-        "$0 [label=\"$1\", shape=box];",
-        "$0 [label=\"$1\", shape=plaintext];",
-        "$0 [label=\"$1\"];",
-        "$0 [label=\"$1\", shape=box, peripheries=2];",
-    ],
-    edges: ["$0 -> $1;", "$0 -> $1 [label=\"$2\"];", "$0 -> $1 [style=dashed, constraint=false];"],
+    variable: "$0 [label=\"$1\", shape=box];",
+    constant: "$0 [label=\"$1\", shape=plaintext];",
+    operation: "$0 [label=\"$1\"];",
+    output: "$0 [label=\"$1\", shape=box, peripheries=2];",
+    edge: "$0 -> $1;",
+    labelled_edge: "$0 -> $1 [label=\"$2\"];",
+    way_back: "$0 -> $1 [style=dashed, constraint=false];",
     escape: |c, text| match c {
         '"' | '\\' => text.extend(['\\', c]),
         '&' => text.push_str("&amp;"),
@@ -33,8 +38,13 @@ const DOT: Drawing = Drawing {
 };
 
 const MERMAID: Drawing = Drawing {
-    nodes: ["$0[\"$1\"]", "$0(\"$1\")", "$0([\"$1\"])", "$0[[\"$1\"]]"],
-    edges: ["$0 --> $1", "$0 -->|$2| $1", "$0 -.-> $1"],
+    variable: "$0[\"$1\"]",
+    constant: "$0(\"$1\")",
+    operation: "$0([\"$1\"])",
+    output: "$0[[\"$1\"]]",
+    edge: "$0 --> $1",
+    labelled_edge: "$0 -->|$2| $1",
+    way_back: "$0 -.-> $1",
     // Labels are read as Markdown and HTML, so every sign goes by its number.
     escape: |c, text| match c {
         _ if c.is_ascii_punctuation() => _ = write!(text, "#{};", c as u32),
@@ -65,31 +75,33 @@ impl Drawing {
         for (index, node) in needed(graph) {
             let (id, operands) = (format!("n{index}"), graph.operands(node));
             let shape = match node.op {
-                Op::Input(_) | Op::Param(_) | Op::Length(..) => 0,
-                Op::Number(_) | Op::Constant(_) => 1,
-                _ => 2,
+                Op::Input(_) | Op::Param(_) | Op::Length(..) => self.variable,
+                Op::Number(_) | Op::Constant(_) => self.constant,
+                _ => self.operation,
             };
-            line(self.nodes[shape], &[&id, &self.escaped(&label(graph, node))]);
+            line(shape, &[&id, &self.escaped(&label(graph, node))]);
             let commutes = matches!(node.op, Op::Operator(Operator::Add | Operator::Mul));
             for (position, operand) in operands.iter().enumerate() {
-                let (edge, label) = match (&node.op, position) {
-                    (Op::Loop, _) => (1, format!("first {}", position + 1)),
+                let label = match (&node.op, position) {
+                    (Op::Loop, _) => format!("first {}", position + 1),
                     (Op::Repeat(_), 0) => {
-                        line(self.edges[2], &[&id, &format!("n{}", operand.0)]);
+                        line(self.way_back, &[&id, &format!("n{}", operand.0)]);
                         continue;
                     }
-                    (Op::Repeat(_), 1) => (1, "while".into()),
-                    (Op::Repeat(_), _) => (1, format!("next {}", position - 1)),
-                    _ => (usize::from(operands.len() > 1 && !commutes), (position + 1).to_string()),
+                    (Op::Repeat(_), 1) => "while".into(),
+                    (Op::Repeat(_), _) => format!("next {}", position - 1),
+                    _ if operands.len() > 1 && !commutes => (position + 1).to_string(),
+                    _ => String::new(),
                 };
-                line(self.edges[edge], &[&format!("n{}", operand.0), &id, &label]);
+                let edge = if label.is_empty() { self.edge } else { self.labelled_edge };
+                line(edge, &[&format!("n{}", operand.0), &id, &label]);
             }
         }
         for (index, output) in graph.outputs.iter().enumerate() {
             let (id, unnamed) = (format!("out{index}"), format!("output {}", index + 1));
             let name = if output.name.is_empty() { &unnamed } else { &output.name };
-            line(self.nodes[3], &[&id, &self.escaped(&shorten(name))]);
-            line(self.edges[0], &[&format!("n{}", output.node.0), &id]);
+            line(self.output, &[&id, &self.escaped(&shorten(name))]);
+            line(self.edge, &[&format!("n{}", output.node.0), &id]);
         }
         text
     }

@@ -111,7 +111,7 @@ pub(super) fn latex(graph: &Graph, name: &str) -> Result<String> {
         _ => {
             let lines: Vec<_> =
                 lines.iter().map(|(name, value)| format!("{name} &= {value}")).collect();
-            format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", lines.join(" \\\\\n"))
+            aligned(&lines)
         }
     })
 }
@@ -158,5 +158,9 @@ fn algorithm(layout: &Typesetter, output_names: Vec<String>) -> String {
     for (name, value) in output_names.into_iter().zip(layout.outputs()) {
         write(0, format!("{name} = {value}"));
     }
+    aligned(&rows)
+}
+
+fn aligned(rows: &[String]) -> String {
     format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", rows.join(" \\\\\n"))
 }

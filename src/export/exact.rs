@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
+use super::dialect::Dialect;
 use super::interface::{Argument, ArgumentKind, Interface};
-use super::language::{Dialect, Language};
+use super::language::Language;
 use super::{ExportOptions, Form};
 use crate::base::error::Result;
 use crate::codegen::source::{Kind, Places, SourceDialect, Unit};

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::body::{Code, write_steps};
+use super::dialect::Dialect;
 use super::interface::{Argument, ArgumentKind, Interface};
-use super::language::{Dialect, Language, Statements, Tables};
+use super::language::{Language, Statements, Tables};
 use super::layout::{Typesetter, Typography};
 use super::names::identifier;
 use super::terms::{Need, fill};

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::language::{Arrays, Dialect, Heading};
+use super::dialect::Dialect;
+use super::language::{Arrays, Heading};
 use super::names::{Identifiers, identifier};
 use super::terms::fill;
 use super::{ExportOptions, Form};
@@ -45,7 +46,7 @@ impl Argument {
 }
 
 /// How the code speaks of something, and the arguments that it reads for that.
-pub(super) type Mention = (String, Vec<usize>);
+type Mention = (String, Vec<usize>);
 
 /// How one of the host's arrays is passed.
 pub(super) struct PassedArray {

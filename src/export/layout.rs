@@ -10,7 +10,7 @@ use crate::lower::{Item, Schedule};
 const NAME_WIDTH: usize = 6;
 /// A longer name or number is written only once, so that the text stays linear in size.
 const MAX_REPEATED_WIDTH: usize = 64;
-/// For the same reason, and to leave room in a line of Fortran, deeper blocks are not set in further.
+/// Deeper blocks are not set in further, for the same reason and for the short lines of Fortran.
 const MAX_INDENTS: usize = 10;
 
 pub(super) fn indent(unit: &str, depth: usize) -> String {
@@ -60,7 +60,7 @@ impl<'a> Typesetter<'a> {
     ) -> Self {
         let items = (0..).zip(&terms.terms).map(|(id, TermNode { operands, .. })| Item {
             operands,
-            lazy: terms.pattern(id).lazy,
+            lazy: terms.template(id).lazy,
             is_leaf: terms.is_leaf(id),
         });
         let nesting = terms.nesting();
@@ -84,12 +84,12 @@ impl<'a> Typesetter<'a> {
         layout
     }
 
-    pub fn pattern(&self, step: usize) -> &'a Template {
-        self.terms.pattern(self.schedule.steps[step].item)
+    pub fn template(&self, step: usize) -> &'a Template {
+        self.terms.template(self.schedule.steps[step].item)
     }
 
     pub fn needs(&self) -> impl Iterator<Item = &'a Need> {
-        (0..self.names.len()).filter_map(|step| self.pattern(step).need.as_ref())
+        (0..self.names.len()).filter_map(|step| self.template(step).need.as_ref())
     }
 
     /// The steps that have a name, in order.
@@ -105,7 +105,7 @@ impl<'a> Typesetter<'a> {
     /// [`Typesetter::value`], in brackets if it binds more loosely than `least`.
     pub fn operand(&self, step: usize, least: Precedence) -> String {
         let [opening, closing] = self.style.brackets;
-        match self.names[step].is_none() && self.pattern(step).level < least {
+        match self.names[step].is_none() && self.template(step).level < least {
             true => format!("{opening}{}{closing}", self.expression(step)),
             false => self.value(step),
         }
@@ -125,7 +125,7 @@ impl<'a> Typesetter<'a> {
 
     /// Whether its text has no operand.
     fn is_atom(&self, step: usize) -> bool {
-        self.schedule.steps[step].operands.is_empty() || self.pattern(step).part.is_some()
+        self.schedule.steps[step].operands.is_empty() || self.template(step).part.is_some()
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = String> {
@@ -134,7 +134,7 @@ impl<'a> Typesetter<'a> {
 
     pub fn expression(&self, step: usize) -> String {
         let mut text = String::new();
-        let mut stack = vec![(step, self.pattern(step).pieces.iter(), "")];
+        let mut stack = vec![(step, self.template(step).pieces.iter(), "")];
         while let Some((step, pieces, closing)) = stack.last_mut() {
             match pieces.next() {
                 Some(Fragment::Text(own)) => text += own,
@@ -144,15 +144,15 @@ impl<'a> Typesetter<'a> {
                         text += name;
                         continue;
                     }
-                    let is_first = pieces.len() + 1 == self.pattern(*step).pieces.len();
+                    let is_first = pieces.len() + 1 == self.template(*step).pieces.len();
                     let follows_sign =
                         self.style.brackets_signs && !is_first && least > Precedence::Sum;
-                    let is_bracketed = self.pattern(operand).level < least
+                    let is_bracketed = self.template(operand).level < least
                         || follows_sign && self.starts_with_minus(operand);
                     let [opening, closing] =
                         if is_bracketed { self.style.brackets } else { ["", ""] };
                     text += opening;
-                    stack.push((operand, self.pattern(operand).pieces.iter(), closing));
+                    stack.push((operand, self.template(operand).pieces.iter(), closing));
                 }
                 None => {
                     text += closing;
@@ -164,13 +164,13 @@ impl<'a> Typesetter<'a> {
     }
 
     fn starts_with_minus(&self, mut step: usize) -> bool {
-        while let Fragment::Operand(index, least) = self.pattern(step).pieces[0] {
+        while let Fragment::Operand(index, least) = self.template(step).pieces[0] {
             step = self.schedule.steps[step].operands[index] as usize;
-            if self.names[step].is_some() || self.pattern(step).level < least {
+            if self.names[step].is_some() || self.template(step).level < least {
                 return false;
             }
         }
-        self.pattern(step).pieces[0].text().starts_with('-')
+        self.template(step).pieces[0].text().starts_with('-')
     }
 
     fn shared_or_long(&self) -> Vec<bool> {
@@ -182,13 +182,13 @@ impl<'a> Typesetter<'a> {
         let (mut named, mut widths) = (vec![false; steps.len()], vec![0; steps.len()]);
         let blocks = &self.outline.blocks;
         for (at, step) in steps.iter().enumerate() {
-            let pattern = self.pattern(at);
+            let template = self.template(at);
             let parts = step.operands.iter().map(|&operand| operand as usize);
             let parts = parts.enumerate().filter(|&(_, part)| !self.is_atom(part));
             // What is computed outside a loop must not be written in it.
             let outside = parts.clone().filter(|&(_, part)| blocks[part] != blocks[at]);
             outside.for_each(|(_, part)| named[part] = true);
-            if let Some((id, part)) = pattern.part {
+            if let Some((id, part)) = template.part {
                 if part == Part::Start {
                     let count = self.terms.loops[id].variables.len();
                     parts.filter(|&(at, _)| at >= count).for_each(|(_, part)| named[part] = true);
@@ -196,7 +196,7 @@ impl<'a> Typesetter<'a> {
                 (named[at], widths[at]) = (part == Part::End, self.width(at, &named, &widths));
                 continue;
             }
-            if pattern.lazy.is_some() && !self.style.short_circuits {
+            if template.lazy.is_some() && !self.style.short_circuits {
                 // Only a statement can be skipped.
                 let branches = parts.clone().filter(|&(position, _)| position > 0);
                 branches.for_each(|(_, part)| named[part] = true);
@@ -212,7 +212,7 @@ impl<'a> Typesetter<'a> {
                 }
             }
             let is_small = step.operands.is_empty() && width <= MAX_REPEATED_WIDTH;
-            (named[at], widths[at]) = (pattern.always_named || uses[at] > 1 && !is_small, width);
+            (named[at], widths[at]) = (template.always_named || uses[at] > 1 && !is_small, width);
         }
         named
     }
@@ -222,7 +222,7 @@ impl<'a> Typesetter<'a> {
         let width = |piece: &Fragment| {
             let &Fragment::Operand(index, least) = piece else { return piece.text().len() };
             let operand = self.schedule.steps[step].operands[index] as usize;
-            let Template { level, pieces, .. } = self.pattern(operand);
+            let Template { level, pieces, .. } = self.template(operand);
             let may_be_bracketed =
                 *level < least || pieces.first().is_some_and(|it| it.text().starts_with('-'));
             match named[operand] {
@@ -230,7 +230,7 @@ impl<'a> Typesetter<'a> {
                 false => widths[operand] + usize::from(may_be_bracketed) * both_brackets,
             }
         };
-        self.pattern(step).pieces.iter().map(width).sum()
+        self.template(step).pieces.iter().map(width).sum()
     }
 
     /// Names the conditions under which named steps and loops are computed.

@@ -56,7 +56,7 @@ impl Terms {
 
     /// The loop that `term` is a part of.
     pub fn loop_of(&self, term: TermId) -> LoopId {
-        self.pattern(term).part.expect("the term belongs to a loop").0
+        self.template(term).part.expect("the term belongs to a loop").0
     }
 
     /// `of` is a clock or an end.
@@ -103,7 +103,7 @@ impl Terms {
 
     /// Whether there is nothing to compute for it: a name, a number, or what a loop carries.
     pub fn is_leaf(&self, term: TermId) -> bool {
-        match (self.pattern(term).part, self.operands(term)) {
+        match (self.template(term).part, self.operands(term)) {
             (Some((id, Part::Variable(_))), &[of]) => of == self.loops[id].clock,
             (_, operands) => operands.is_empty(),
         }
@@ -129,7 +129,7 @@ impl Terms {
             if std::mem::replace(&mut seen[term as usize], true) {
                 continue;
             }
-            if let Some((id, Part::Variable(index))) = self.pattern(term).part {
+            if let Some((id, Part::Variable(index))) = self.template(term).part {
                 let [start, condition, body, _] = self.loops[id].parts;
                 pending.extend([
                     condition,
@@ -169,11 +169,11 @@ impl Terms {
                     continue;
                 }
                 match self.operands(term) {
-                    operands if let Some((_, Part::Start)) = self.pattern(term).part => {
+                    operands if let Some((_, Part::Start)) = self.template(term).part => {
                         pending.extend(operands)
                     }
                     _ if nesting.depth(term) <= nesting.depth(end) => before.push(term),
-                    [first, ..] if self.pattern(term).lazy.is_some() => pending.push(*first),
+                    [first, ..] if self.template(term).lazy.is_some() => pending.push(*first),
                     operands => pending.extend(operands),
                 }
             }

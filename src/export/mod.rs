@@ -11,6 +11,7 @@
 mod blocks;
 mod body;
 mod diagram;
+mod dialect;
 mod equations;
 mod exact;
 mod fallbacks;

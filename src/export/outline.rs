@@ -10,7 +10,7 @@ use crate::lower::Schedule;
 /// One place where a loop is written. Branches that share a loop may each have their own.
 pub(super) struct Site {
     pub id: LoopId,
-    /// Steps.
+    /// This and the next three hold steps of the schedule.
     pub end: usize,
     pub condition: usize,
     pub first_values: Vec<usize>,
@@ -46,7 +46,7 @@ pub(super) struct Outline {
 impl Outline {
     pub fn new(terms: &Terms, schedule: &Schedule, nesting: &Nesting) -> Self {
         let Schedule { steps, regions, .. } = schedule;
-        let part = |step: usize| terms.pattern(steps[step].item).part;
+        let part = |step: usize| terms.template(steps[step].item).part;
         let turns = (0..steps.len()).filter(|&step| matches!(part(step), Some((_, Part::Turn))));
         // Unless terms are lazy, there are no regions, and each step goes as far out as it can.
         let turns = turns.filter(|&turn| steps[turn].region != 0);

@@ -1,4 +1,4 @@
-//! A program in a target's words: terms, each a pattern of text around its operands.
+//! A program in a target's words: terms, each a template of text around its operands.
 
 use std::sync::Arc;
 
@@ -90,7 +90,7 @@ impl Fragment {
     }
 }
 
-/// What must be written before a pattern can be used.
+/// What must be written before a template can be used.
 pub(super) enum Need {
     /// Its text, which may be empty.
     Helper(String),
@@ -101,6 +101,7 @@ pub(super) enum Need {
     Array(Vec<usize>, String),
 }
 
+/// The text around the operands of a term, and what else its terms have in common.
 #[derive(Default)]
 pub(super) struct Template {
     pub pieces: Vec<Fragment>,
@@ -110,15 +111,16 @@ pub(super) struct Template {
     pub lazy: Option<Primitive>,
     /// Whether it may only stand in a definition of its own.
     pub always_named: bool,
-    /// In a notation: whether it can fail by itself, and whether it may reach only its first operand.
+    /// In a notation, whether it can fail by itself.
     pub can_fail: bool,
+    /// In a notation, whether it may reach only its first operand.
     pub may_skip: bool,
     pub need: Option<Need>,
     pub part: Option<(LoopId, Part)>,
 }
 
 impl Template {
-    /// From a template of ours. An operand that it gives no level takes any.
+    /// From a text of ours. An operand that it gives no level takes any.
     pub fn new((template, level, least): (&str, Precedence, &[Precedence])) -> Self {
         let mut pieces = Vec::new();
         for (count, part) in template.split('$').enumerate() {
@@ -141,7 +143,7 @@ impl Template {
     }
 }
 
-/// What makes two patterns the same.
+/// What makes two templates the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     /// The operator, and whether it is lazy.
@@ -158,11 +160,17 @@ pub(super) enum Key {
     Part(usize),
 }
 
+impl Key {
+    pub fn shared<T>(thing: &Arc<T>, count: usize) -> Self {
+        Self::Shared(Arc::as_ptr(thing).addr(), count)
+    }
+}
+
 pub(super) type TermId = u32;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct TermNode {
-    pattern: u32,
+    template: u32,
     pub operands: Box<[TermId]>,
 }
 
@@ -171,19 +179,19 @@ pub(super) struct TermNode {
 pub(super) struct Terms {
     pub terms: Vec<TermNode>,
     pub loops: Vec<Loop>,
-    patterns: Vec<Template>,
-    known_patterns: FxHashMap<Key, u32>,
+    templates: Vec<Template>,
+    known_templates: FxHashMap<Key, u32>,
     known_terms: FxHashMap<TermNode, TermId>,
 }
 
 impl Terms {
     /// `new` is only called for a new `key`.
     pub fn add(&mut self, key: Key, operands: &[TermId], new: impl FnOnce() -> Template) -> TermId {
-        let pattern = *self.known_patterns.entry(key).or_insert_with(|| {
-            self.patterns.push(new());
-            self.patterns.len() as u32 - 1
+        let template = *self.known_templates.entry(key).or_insert_with(|| {
+            self.templates.push(new());
+            self.templates.len() as u32 - 1
         });
-        let term = TermNode { pattern, operands: operands.into() };
+        let term = TermNode { template, operands: operands.into() };
         *self.known_terms.entry(term).or_insert_with_key(|term| {
             self.terms.push(term.clone());
             self.terms.len() as TermId - 1
@@ -192,20 +200,20 @@ impl Terms {
 
     /// The term that names a table.
     pub fn table(&mut self, data: &Arc<Data>, new_name: impl FnOnce() -> String) -> TermId {
-        self.add(Key::Shared(Arc::as_ptr(data).addr(), 0), &[], || {
+        self.add(Key::shared(data, 0), &[], || {
             let name = new_name();
             let need = Some(Need::Table(name.clone(), data.clone()));
             Template { need, ..Template::text(name, Precedence::Atom) }
         })
     }
 
-    /// The operands of `term`, if it has the pattern of this key.
+    /// The operands of `term`, if it has the template of this key.
     pub fn operands_if(&self, term: TermId, key: Key) -> Option<&[TermId]> {
-        let TermNode { pattern, operands } = &self.terms[term as usize];
-        (self.known_patterns.get(&key) == Some(pattern)).then_some(operands)
+        let TermNode { template, operands } = &self.terms[term as usize];
+        (self.known_templates.get(&key) == Some(template)).then_some(operands)
     }
 
-    pub fn pattern(&self, term: TermId) -> &Template {
-        &self.patterns[self.terms[term as usize].pattern as usize]
+    pub fn template(&self, term: TermId) -> &Template {
+        &self.templates[self.terms[term as usize].template as usize]
     }
 }

@@ -8,7 +8,7 @@ use crate::export::terms::Spelling;
 use crate::graph::Operator;
 
 /// Compilers warn of `a && b || c`.
-pub(super) const OPERATORS: &[(Operator, Spelling)] = &[
+const OPERATORS: &[(Operator, Spelling)] = &[
     (Operator::Not, ("!$0", Prefix, &[Power])),
     (Operator::Or, ("$0 || $1", Or, &[Comparison, Comparison])),
     (Operator::If, ("$0 ? $1 : $2", Choice, &[Or, Or, Choice])),
@@ -63,7 +63,7 @@ macro_rules! entries {
 }
 pub(super) use entries;
 
-pub(super) const ENTRIES: [CallStyle; 2] = entries!("", "«(double)|»NAN");
+const ENTRIES: [CallStyle; 2] = entries!("", "«(double)|»NAN");
 
 /// The keywords of C and of C++, which may include the text too.
 pub(super) const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case \
@@ -126,6 +126,12 @@ pub(super) const TABLES: Tables = Tables {
     specials: None,
 };
 
+pub(super) const ARRAYS: Arrays = Arrays {
+    argument: ["const «double|float» *$0"; 2],
+    length_argument: Some("int $0"),
+    lengths: ["(«double|float»)$0"; 3],
+};
+
 pub(super) const SIGNATURE: Heading = Heading {
     frame: "#include <math.h>\n\n{helpers}{readers}{head} {\n{tables}{body}{tail}}\n",
     procedure: ["void {name}($0)", ""],
@@ -141,7 +147,8 @@ pub(super) const C: Language = Language {
     title: "C",
     prefers_float: false,
     real: "«double|float»",
-    truth: ["int", "0", "1"],
+    condition: "int",
+    truths: ["0", "1"],
     number: "$0«|f»",
     float_exponent: None,
     specials: [["«(double)|»NAN", ""], ["HUGE_VAL«|F»", ""], ["-HUGE_VAL«|F»", ""]],
@@ -170,11 +177,7 @@ pub(super) const C: Language = Language {
     statements: STATEMENTS,
     loops: LOOPS,
     tables: TABLES,
-    arrays: Some(Arrays {
-        argument: ["const «double|float» *$0"; 2],
-        length_argument: Some("int $0"),
-        lengths: ["(«double|float»)$0"; 3],
-    }),
+    arrays: Some(ARRAYS),
     signature: SIGNATURE,
     exact: Some(&source::C),
 };

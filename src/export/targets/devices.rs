@@ -10,7 +10,8 @@ const CUDA_ENTRIES: [CallStyle; 2] =
 /// NVRTC has the math functions, but no header, and so none of its macros.
 pub(super) const CUDA: Language = Language {
     title: "CUDA",
-    truth: ["bool", "false", "true"],
+    condition: "bool",
+    truths: ["false", "true"],
     specials: [
         ["«__longlong_as_double(0x7ff8000000000000)|__int_as_float(0x7fc00000)»", ""],
         ["«__longlong_as_double(0x7ff0000000000000)|__int_as_float(0x7f800000)»", ""],
@@ -93,11 +94,7 @@ pub(super) const OPENCL: Language = Language {
         specials: Some(["0.0f/0.0f", "1.0f/0.0f", "-1.0f/0.0f"]),
         ..c::TABLES
     },
-    arrays: Some(Arrays {
-        argument: ["__global const «double|float» *$0"; 2],
-        length_argument: Some("int $0"),
-        lengths: ["(«double|float»)$0"; 3],
-    }),
+    arrays: Some(Arrays { argument: ["__global const «double|float» *$0"; 2], ..c::ARRAYS }),
     signature: Heading {
         frame: "«#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n\n|»\
                 {tables}{helpers}{readers}{head} {\n{body}{tail}}\n",

@@ -33,7 +33,8 @@ pub(super) const FORTRAN: Language = Language {
     title: "Fortran",
     prefers_float: false,
     real: "real(wp)",
-    truth: ["logical", ".false.", ".true."],
+    condition: "logical",
+    truths: [".false.", ".true."],
     number: "$0_wp",
     float_exponent: None,
     // By their bits: using ieee_arithmetic makes each call save the floating-point state.

@@ -36,7 +36,8 @@ const FORMULAS: &[(&str, &str)] = &[
 pub(super) const GLSL: Language = Language {
     title: "GLSL« in double|»",
     prefers_float: true,
-    truth: ["bool", "false", "true"],
+    condition: "bool",
+    truths: ["false", "true"],
     number: "$0«lf|»",
     specials: [
         ["«double(|»uintBitsToFloat(0x7fc00000u)«)|»", ""],

@@ -23,7 +23,8 @@ end
 pub(super) const JULIA: Language = Language {
     title: "Julia",
     real: "«Float64|Float32»",
-    truth: ["Bool", "false", "true"],
+    condition: "Bool",
+    truths: ["false", "true"],
     number: "$0",
     float_exponent: Some("f"),
     specials: [["NaN«|32»", ""], ["Inf«|32»", ""], ["-Inf«|32»", ""]],

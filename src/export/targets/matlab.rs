@@ -83,7 +83,8 @@ const FORMULAS: &[(&str, &str)] = &[
 pub(super) const MATLAB: Language = Language {
     title: "MATLAB",
     real: "«double|single»",
-    truth: ["logical", "false", "true"],
+    condition: "logical",
+    truths: ["false", "true"],
     number: "«$0|single($0)»",
     specials: [["«NaN|single(NaN)»", ""], ["«Inf|single(Inf)»", ""], ["-«Inf|single(Inf)»", ""]],
     operators: &[

@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dialect::Dialect;
 use super::fallbacks::{POLYGAMMAS, TABLE_INDEX};
 use super::interface::{Interface, PassedArray};
 use super::lacking;
-use super::language::Dialect;
 use super::names::Identifiers;
 use super::terms::Precedence::{Atom, Power};
 use super::terms::{Key, Need, Template, TermId, Terms, fill, operand_list};
@@ -93,8 +93,8 @@ impl Sink for TermSink<'_> {
     fn variable(&mut self, variable: Variable) -> TermId {
         let slot = variable.position(self.graph) as usize;
         let (name, need) = (&self.interface.variables[slot], Some(Need::Variable(slot)));
-        let pattern = || Template { need, ..Template::text(name.clone(), Atom) };
-        self.terms.add(Key::Variable(slot), &[], pattern)
+        let template = || Template { need, ..Template::text(name.clone(), Atom) };
+        self.terms.add(Key::Variable(slot), &[], template)
     }
 
     fn constant(&mut self, number: f64) -> TermId {
@@ -188,7 +188,7 @@ impl Sink for TermSink<'_> {
             return self.refuse_array(array);
         };
         let (text, read) = lengths[axis].clone();
-        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), axis), &[], || Template {
+        self.terms.add(Key::shared(array, axis), &[], || Template {
             need: Some(Need::Array(read, String::new())),
             ..Template::text(text, Atom)
         })
@@ -199,7 +199,7 @@ impl Sink for TermSink<'_> {
             return self.refuse_array(array);
         };
         let indices = Vec::from_iter(indices.iter().map(|&index| self.number(index)));
-        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), array.rank()), &indices, || {
+        self.terms.add(Key::shared(array, array.rank()), &indices, || {
             let reader = self.dialect.native(&format!("entry{}", array.rank()));
             let [call, helper] = reader.expect("a language that takes arrays reads them");
             let call = call.replace("$*", &operand_list(indices.len() + 1));
@@ -311,9 +311,9 @@ impl TermSink<'_> {
             let call = call.replace("$*", &operand_list(operands.len()));
             let helper = helper.replace("$*", &["a", "b", "c"][..operands.len()].join(", "));
             let level = if name == "pow" && !call.ends_with(')') { Power } else { Atom };
-            let pattern =
+            let template =
                 Template::new((&call, level, if level == Power { &[Atom; 2] } else { &[] }));
-            Template { need: Some(Need::Helper(helper)), gives_truth: name == "isnan", ..pattern }
+            Template { need: Some(Need::Helper(helper)), gives_truth: name == "isnan", ..template }
         }))
     }
 

@@ -37,7 +37,7 @@ impl TermSink<'_> {
             return ZERO;
         }
         if operator == Operator::Not {
-            return match self.terms.pattern(a).gives_truth {
+            return match self.terms.template(a).gives_truth {
                 true => self.operator(operator, &[a]),
                 false => self.operator(Operator::Equal, &[a, ZERO]),
             };
@@ -100,18 +100,19 @@ impl TermSink<'_> {
         self.terms.add(UNLESS, &[first, second], || {
             let [(and, level, sides), (not, _, negated)] =
                 [Operator::And, Operator::Not].map(|it| spell(it, self.dialect.language.operators));
-            let pattern = Template::new((&fill(and, &[not, "$1"]), level, &[negated[0], sides[1]]));
-            Template { gives_truth: true, lazy: Some(Primitive::MaskOr), ..pattern }
+            let template =
+                Template::new((&fill(and, &[not, "$1"]), level, &[negated[0], sides[1]]));
+            Template { gives_truth: true, lazy: Some(Primitive::MaskOr), ..template }
         })
     }
 
     /// A term that gives true or false, even if it is constant.
     pub(super) fn condition(&mut self, term: TermId) -> TermId {
         let Some(known) = self.known(term) else { return self.truth(term) };
-        let word = self.dialect.language.truth[1 + usize::from(known != 0.0)];
-        let pattern =
+        let word = self.dialect.language.truths[usize::from(known != 0.0)];
+        let template =
             Template { gives_truth: true, ..Template::text(word.into(), Precedence::Atom) };
-        self.terms.add(Key::Function(word, 0), &[], || pattern)
+        self.terms.add(Key::Function(word, 0), &[], || template)
     }
 
     fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
@@ -142,7 +143,7 @@ impl TermSink<'_> {
     }
 
     pub(super) fn number(&mut self, term: TermId) -> TermId {
-        if !self.terms.pattern(term).gives_truth {
+        if !self.terms.template(term).gives_truth {
             return term;
         }
         let one = self.constant(1.0);
@@ -151,7 +152,7 @@ impl TermSink<'_> {
 
     /// A term that gives true or false, or else the constant 1 or 0.
     pub(super) fn truth(&mut self, term: TermId) -> TermId {
-        if term == ZERO || self.terms.pattern(term).gives_truth {
+        if term == ZERO || self.terms.template(term).gives_truth {
             return term;
         }
         self.strict(Operator::NotEqual, &[term, ZERO])

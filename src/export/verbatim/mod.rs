@@ -151,7 +151,7 @@ impl<'a, N: Notation> Copier<'a, N> {
             Op::Lookup(ref data) => self.lookup(data, operands[0]),
             Op::Host(ref function, results) => {
                 let key = match function.pure {
-                    true => Key::Shared(Arc::as_ptr(function).addr(), operands.len()),
+                    true => Key::shared(function, operands.len()),
                     false => Key::Unique(index),
                 };
                 // A call without operands would pass for a name, and be written at each use.
@@ -197,7 +197,7 @@ impl<'a, N: Notation> Copier<'a, N> {
     }
 
     fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> TermId {
-        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), axis), &[], || {
+        self.terms.add(Key::shared(array, axis), &[], || {
             let text = self.notation.length(&self.symbols.arrays[&array.name], axis);
             Template::text(text, Precedence::Atom)
         })
@@ -205,7 +205,7 @@ impl<'a, N: Notation> Copier<'a, N> {
 
     /// It is NaN unless each index is whole and in range.
     fn entry(&mut self, array: &Arc<HostArray>, indices: &[TermId]) -> TermId {
-        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), array.rank()), indices, || {
+        self.terms.add(Key::shared(array, array.rank()), indices, || {
             let list = format!("[{}]", operand_list(indices.len()));
             let mut entry = Template::new((&list, Precedence::Atom, &[]));
             entry.pieces.insert(0, Fragment::Text(self.symbols.arrays[&array.name].clone()));
@@ -214,14 +214,14 @@ impl<'a, N: Notation> Copier<'a, N> {
     }
 
     fn variable(&mut self, slot: usize) -> TermId {
-        let pattern = || Template::text(self.symbols.variables[slot].clone(), Precedence::Atom);
-        self.terms.add(Key::Variable(slot), &[], pattern)
+        let template = || Template::text(self.symbols.variables[slot].clone(), Precedence::Atom);
+        self.terms.add(Key::Variable(slot), &[], template)
     }
 
     fn constant(&mut self, name: &'static str) -> Option<TermId> {
         let &(_, text) = self.symbols.constants.iter().find(|entry| entry.0 == name)?;
-        let pattern = || Template::text(text.into(), Precedence::Atom);
-        Some(self.terms.add(Key::Function(name, 0), &[], pattern))
+        let template = || Template::text(text.into(), Precedence::Atom);
+        Some(self.terms.add(Key::Function(name, 0), &[], template))
     }
 
     fn number(&mut self, value: f64, written: &str) -> TermId {
@@ -230,8 +230,8 @@ impl<'a, N: Notation> Copier<'a, N> {
             return self.operator(Operator::Neg, &[magnitude]);
         }
         if value.is_finite() {
-            let pattern = || self.notation.number(digits(value, written));
-            return self.terms.add(Key::Number(value.to_bits()), &[], pattern);
+            let template = || self.notation.number(digits(value, written));
+            return self.terms.add(Key::Number(value.to_bits()), &[], template);
         }
         self.constant(if value.is_nan() { "nan" } else { "inf" }).unwrap_or_else(|| {
             let quotient = [f64::from(!value.is_nan()), 0.0].map(|part| self.number(part, ""));
@@ -241,8 +241,8 @@ impl<'a, N: Notation> Copier<'a, N> {
 
     fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
         let may_skip = operator.laziness().is_some();
-        let pattern = || Template { may_skip, ..Template::new(spell(operator, N::OPERATORS)) };
-        self.terms.add(Key::Operator(operator, false), operands, pattern)
+        let template = || Template { may_skip, ..Template::new(spell(operator, N::OPERATORS)) };
+        self.terms.add(Key::Operator(operator, false), operands, template)
     }
 
     fn function(&mut self, name: &'static str, operands: &[TermId]) -> TermId {
