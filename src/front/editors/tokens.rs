@@ -8,7 +8,7 @@ use crate::base::error::{Place, Result, Span, is_line_break};
 use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
 use crate::front::resolve::{Provider, check_length, variable_provider};
-use crate::front::syntax::{BYTE_ORDER_MARK, Lexer, TokenKind as Lexeme};
+use crate::front::syntax::{BYTE_ORDER_MARK, Lexer, TokenKind as Lexeme, opens_typographic_quote};
 
 /// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,7 +166,8 @@ impl<'a> Scanner<'a> {
                 return start;
             }
             if lexer.current.kind == Lexeme::Stray
-                && self.source[start..].starts_with(['"', '\'', '“', '”', '„', '‘'])
+                && self.source[start..]
+                    .starts_with(|c| matches!(c, '"' | '\'') || opens_typographic_quote(c))
             {
                 let end = self.line_end(start);
                 self.push(TokenKind::String, start, end);

@@ -27,6 +27,10 @@ pub(super) fn continues_name(c: char) -> bool {
     unicode_ident::is_xid_continue(c) && !is_invisible(c) && !is_raised_dot(c)
 }
 
+pub(crate) fn opens_typographic_quote(c: char) -> bool {
+    matches!(c, '“' | '”' | '„' | '‘')
+}
+
 fn is_raised_dot(c: char) -> bool {
     matches!(c, '·' | '\u{387}' | '\u{30fb}' | '\u{ff65}' | '⋅' | '∙' | '•')
 }

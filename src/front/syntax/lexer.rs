@@ -1,7 +1,9 @@
 //! Text to tokens. The lexer never fails: what it does not know is a [`TokenKind::Stray`] token,
 //! which is explained only if a parser reaches it.
 
-use super::characters::{BYTE_ORDER_MARK, after_continuation, continues_name, starts_name};
+use super::characters::{
+    BYTE_ORDER_MARK, after_continuation, continues_name, opens_typographic_quote, starts_name,
+};
 use crate::base::error::{Result, Span, is_line_break};
 use crate::graph::Operator;
 
@@ -199,7 +201,7 @@ fn token_at(text: &str, start: usize) -> (TokenKind, usize) {
         [byte @ ..0x80, ..] => (sign(char::from(*byte)), 1),
         _ => match text[start..].chars().next().unwrap_or_default() {
             c if starts_name(c) => (TokenKind::Name, name_length(text, start)),
-            '“' | '”' | '„' | '‘' => quoted(&text[start..]),
+            c if opens_typographic_quote(c) => quoted(&text[start..]),
             c => (sign(c), c.len_utf8()),
         },
     }

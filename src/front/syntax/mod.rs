@@ -20,7 +20,9 @@ mod simple_statements;
 mod statements;
 
 pub(crate) use blocks::no_value;
-pub(crate) use characters::{BYTE_ORDER_MARK, after_continuation, is_blank, narrow_form};
+pub(crate) use characters::{
+    BYTE_ORDER_MARK, after_continuation, is_blank, narrow_form, opens_typographic_quote,
+};
 pub(crate) use foreign::is_comparing_call;
 pub(crate) use lexer::{Lexer, Token, TokenKind, number_value};
 pub(crate) use libraries::split_library;

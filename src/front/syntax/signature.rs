@@ -1,7 +1,7 @@
 //! The host's list of names: `"x, y; a, b -> d, g"`.
 
 use super::lexer::{Lexer, TokenKind, number_value};
-use super::{Interner, Name};
+use super::{Interner, Name, opens_typographic_quote};
 use crate::base::error::{Error, Result, Span};
 use crate::graph::{MAX_RANK, Operator};
 
@@ -204,6 +204,12 @@ fn default(lexer: &mut Lexer) -> Result<Span> {
         match lexer.current.kind {
             TokenKind::End | TokenKind::Semicolon | TokenKind::Assign => break,
             TokenKind::Comma if depth <= 0 => break,
+            // Each of these that is not closed has the lexer read the rest of the line.
+            TokenKind::Stray
+                if lexer.spelling(lexer.current).starts_with(opens_typographic_quote) =>
+            {
+                return Err(lexer.stray());
+            }
             TokenKind::Open | TokenKind::OpenSquare => depth += 1,
             TokenKind::Close | TokenKind::CloseSquare => depth -= 1,
             _ => {}

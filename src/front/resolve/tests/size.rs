@@ -59,6 +59,13 @@ fn huge_mistakes_get_short_reports() {
 }
 
 #[test]
+fn a_default_is_refused_at_its_first_open_quote() {
+    let error = resolve("x", Some(&format!("x; a = {}", "‘".repeat(N)))).unwrap_err();
+    assert_eq!(error.message(), "unexpected character '‘' (U+2018) in the signature");
+    assert!(error.report().contains("hint: quotes stand only"), "{}", error.report());
+}
+
+#[test]
 fn limits() {
     let status = |source: &str, signature, max_text_bytes, max_operations| {
         let options = Options { max_text_bytes, max_operations, ..Options::default() };
