@@ -428,6 +428,10 @@ impl<'a, T: Real> Walk<'a, T> {
         }
         let mut error =
             slack::<T>(&values) + slack::<T>(&[value]) * if is_power { 4.0 } else { 1.0 };
+        if *class == Class::Open {
+            // It may be computed in either precision, and those hash a subnormal float differently.
+            error += (apply::<T>(op, &values, exponent, is_exp) - value).abs();
+        }
         for (position, estimate) in estimates.iter().enumerate() {
             for shift in [-estimate.error, estimate.error] {
                 let mut moved = values.clone();
