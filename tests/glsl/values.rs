@@ -145,6 +145,13 @@ fn a_float_counter_takes_the_turns_of_a_graphics_card() {
 }
 
 #[test]
+fn a_void_call_among_the_outputs_runs_in_its_turn() {
+    let text = "void shade(inout vec2 c, float k) { c = c*k + 1.; }
+        vec2 c; c.x; shade(c, x); c.x; shade(c, x); c.y; shade(c, x)";
+    assert_eq!(outputs(compile(text, "x"), &[3.0], &[]), [0.0, 1.0, 4.0]);
+}
+
+#[test]
 fn what_glsl_leaves_open() {
     let text = "float g; float f(float x) { vec2 v; if (x > 0.) return v.y + g; }\nf(x)\nf(-x)
         vec3(1)[int(x) + 2]; 1./float(int(-x/2.))";

@@ -63,7 +63,7 @@ pub(crate) use constants::constant_spellings;
 pub(crate) use known::Known;
 pub(crate) use library::{Library, check_name, invalid_name};
 pub(crate) use offers::{Origin, offered};
-pub(crate) use spelling::{listed, natural_order};
+pub(crate) use spelling::{closest, listed, natural_order, suggest};
 pub use tables::{Interpolation, Outside};
 pub(crate) use undefined::undefined_variable;
 pub(crate) use uses::{FreeUse, Provider, free_uses, variable_provider};

@@ -54,7 +54,7 @@ fn plain(name: &str) -> String {
 }
 
 /// The candidate that `name` is most likely a slip for.
-pub(super) fn closest<'a>(
+pub(crate) fn closest<'a>(
     name: &str,
     candidates: impl Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
@@ -94,7 +94,7 @@ pub(super) fn is_slip_for(name: &str, meant: &str) -> bool {
 }
 
 /// The hint that offers `meant` for `name`. It spells out a difference that is hard to see.
-pub(super) fn suggest(name: &str, meant: &str) -> String {
+pub(crate) fn suggest(name: &str, meant: &str) -> String {
     let question = format!("did you mean '{}'?", shorten(meant));
     let same_length = name.chars().count() == meant.chars().count();
     match name.chars().zip(meant.chars()).find(|(a, b)| a != b) {

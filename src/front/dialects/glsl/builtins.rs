@@ -141,6 +141,23 @@ fn meant(letter: char, given: &[Basic]) -> Option<Type> {
     })
 }
 
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    TABLE.iter().flat_map(|(names, ..)| names.split(' '))
+}
+
+/// GLSL's way to write one of HLSL's functions.
+pub(super) fn from_hlsl(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "lerp" => "mix(a, b, t)",
+        "saturate" => "clamp(x, 0., 1.)",
+        "frac" => "fract(x)",
+        "atan2" => "atan(y, x)",
+        "rsqrt" => "inversesqrt(x)",
+        "fmod" => "x - y*trunc(x/y), or mod(x, y) for the sign of y",
+        _ => return None,
+    })
+}
+
 /// The hint for a function that GLSL has, and we lack.
 pub(super) fn why_missing(name: &str) -> Option<&'static str> {
     let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));

@@ -53,8 +53,16 @@ impl Translator<'_, '_> {
         } else if let Some(hint) = builtins::why_missing(name) {
             return Err(self.unsupported(at, hint));
         }
-        let hint = "GLSL has no such built-in: define it, or its prototype, before this call";
-        Err(Fault::of(no_function(name), self.token(at).span).hint(hint))
+        let names =
+            builtins::names().map(|it| -> &str { it }).chain(self.overloads.keys().copied());
+        let hint = match builtins::from_hlsl(name) {
+            _ if self.meaning(at).is_some() => "it is a variable: to multiply, write '*'".into(),
+            Some(own) => format!("that is HLSL's name: write {own}"),
+            None => self.suggestion(at, names).unwrap_or_else(|| {
+                "GLSL has no such built-in: define it, or its prototype, before this call".into()
+            }),
+        };
+        Err(Fault::at_token(no_function(name), self.token(at)).hint(hint))
     }
 
     #[inline(never)]

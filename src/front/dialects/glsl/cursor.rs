@@ -1,9 +1,8 @@
 //! The translator's place in the tokens, and moving on from it.
 
-use super::translator::Translator;
-
 use super::faults::{Checked, Fault};
 use super::lexer::{Kind, Token};
+use super::translator::Translator;
 use super::writer::At;
 use crate::base::error::Status;
 
@@ -43,31 +42,26 @@ impl<'t, 'a> Translator<'t, 'a> {
         }
     }
 
-    /// Goes to the next of `ends` outside brackets, or to a bracket that closes an earlier one.
-    pub fn skip_to(&mut self, ends: &[&str]) -> Checked<()> {
+    /// Goes past the token at hand and, if that opens a bracket, past all that it holds.
+    pub fn skip_brackets(&mut self) -> Checked<()> {
         let mut open = Vec::new();
         loop {
-            match self.peek().text {
-                "" if let Some(&bracket) = open.last() => return Err(self.unclosed(bracket)),
-                "" | ")" | "]" | "}" if open.is_empty() => return Ok(()),
-                text if open.is_empty() && ends.contains(&text) => return Ok(()),
-                "(" | "[" | "{" => open.push(self.next),
-                ")" | "]" | "}" => _ = open.pop(),
+            let at = self.advance();
+            match (self.token(at).text, open.last()) {
+                ("(", _) => open.push((at, ")")),
+                ("[", _) => open.push((at, "]")),
+                ("{", _) => open.push((at, "}")),
+                (text, Some(&(_, closer))) if text == closer => _ = open.pop(),
+                ("" | "}", Some(&(bracket, _))) => return Err(self.unclosed(bracket)),
+                (")" | "]", Some(&(_, "}"))) => {
+                    return Err(self.about(Status::Syntax, at, "closes no bracket"));
+                }
+                (")" | "]", Some(&(bracket, _))) => return Err(self.unclosed(bracket)),
                 _ => {}
             }
-            self.advance();
-        }
-    }
-
-    /// Goes past the bracket at hand and all that it holds.
-    pub fn skip_brackets(&mut self) -> Checked<()> {
-        let bracket = self.advance();
-        self.skip_to(&[])?;
-        match (self.token(bracket).text, self.peek().text) {
-            (_, "") => Err(self.unclosed(bracket)),
-            ("(", _) => self.expect(")"),
-            ("[", _) => self.expect("]"),
-            _ => self.expect("}"),
+            if open.is_empty() {
+                return Ok(());
+            }
         }
     }
 

@@ -1,10 +1,12 @@
 //! Errors that have not been placed yet. Placing one reads the text, and many are never reported,
 //! since they lie in declarations that nothing uses.
 
+use super::lexer::Token;
 use super::translator::Translator;
 use super::values::Value;
 use super::writer::At;
 use crate::base::error::{Error, Span, Status, shorten};
+use crate::front::resolve::{closest, suggest};
 
 pub(super) type Checked<T> = Result<T, Fault>;
 
@@ -12,6 +14,7 @@ pub(super) type Checked<T> = Result<T, Fault>;
 pub(super) struct Fault {
     error: Error,
     span: Span,
+    macro_use: Span,
 }
 
 pub(super) const NO_TEXTURES: &str =
@@ -20,7 +23,12 @@ pub(super) const NO_TEXTURES: &str =
 impl Fault {
     #[cold]
     pub fn of(error: Error, span: Span) -> Self {
-        Self { error, span }
+        Self { error, span, macro_use: Span::NOWHERE }
+    }
+
+    #[cold]
+    pub fn at_token(error: Error, token: &Token) -> Self {
+        Self { error, span: token.span, macro_use: token.macro_use }
     }
 
     #[cold]
@@ -44,7 +52,14 @@ impl Fault {
     }
 
     pub fn locate(self, text: &str) -> Error {
-        self.error.at(self.span, text)
+        let error = self.error.at(self.span, text);
+        if self.macro_use == Span::NOWHERE {
+            return error;
+        }
+        let (name, line) = (shorten(self.macro_use.of(text)), self.macro_use.line(text));
+        let note =
+            Error::new(error.status(), format!("in the macro '{name}', used on line {line}"));
+        error.with_note(&note.at(self.macro_use, text))
     }
 }
 
@@ -54,6 +69,14 @@ impl Translator<'_, '_> {
     pub fn about(&self, status: Status, at: At, predicate: &str) -> Fault {
         let token = self.token(at);
         token.fault(status, format!("'{}' {predicate}", shorten(token.text)))
+    }
+
+    /// A hint that offers one of `names` for a slip. Only a function's body gets one, since a fault
+    /// elsewhere may be one of many that are never reported.
+    #[cold]
+    pub fn suggestion<'n>(&self, at: At, names: impl Iterator<Item = &'n str>) -> Option<String> {
+        let name = self.body.as_ref().map(|_| self.token(at).text)?;
+        closest(name, names.filter(|&it| it != name)).map(|meant| suggest(name, meant))
     }
 
     #[cold]

@@ -83,7 +83,12 @@ impl Translator<'_, '_> {
                 };
             }
             self.next = first;
-            self.skip_to(&[",", ";"])?;
+            // Without its `;`, it would swallow the declarations that follow.
+            while !(matches!(self.peek().text, "" | "," | ";" | ")" | "]" | "}")
+                || self.next > first && self.peek().starts_line && self.at_declaration())
+            {
+                self.skip_brackets()?;
+            }
         }
         let index = self.declare(at, ty, qualifiers.is_const || qualifiers.is_in)?;
         (self.variables[index].constant, self.variables[index].start) = (constant, Some(start));

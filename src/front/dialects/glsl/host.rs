@@ -88,9 +88,14 @@ impl Translator<'_, '_> {
         let Some(shape) = self.host.shape(name).or(is_free.then_some(&[][..])) else {
             let hint = match declared {
                 Some(ty) => format!("the host gives its value: {}", entry(name, ty)),
-                None => "declare it with a type, or add it to the signature".into(),
+                None => {
+                    let hosts = self.host.declared.iter().flat_map(|it| it.keys().copied());
+                    let names = self.locals.keys().chain(self.globals.keys()).copied().chain(hosts);
+                    let usual = || "declare it with a type, or add it to the signature".into();
+                    self.suggestion(at, names).unwrap_or_else(usual)
+                }
             };
-            return Err(Fault::of(undefined_variable(name), self.token(at).span).hint(hint));
+            return Err(Fault::at_token(undefined_variable(name), self.token(at)).hint(hint));
         };
         let ty = match declared {
             Some(ty) => ty.clone(),

@@ -2,7 +2,7 @@
 
 use super::faults::{Checked, Fault};
 use super::types::Scalar;
-use crate::base::error::{Span, Status, is_line_break, shorten};
+use crate::base::error::{Error, Span, Status, is_line_break, shorten};
 use crate::front::syntax::{BYTE_ORDER_MARK, after_continuation, is_blank};
 
 /// The longer ones come first.
@@ -28,6 +28,8 @@ pub(super) struct Token<'a> {
     pub starts_line: bool,
     /// Whether it came out of the macro of its own name, and so is never replaced.
     pub is_final: bool,
+    /// The use of the outermost macro that it came out of, or nowhere.
+    pub macro_use: Span,
 }
 
 /// What lies at a place in a text.
@@ -78,6 +80,7 @@ pub(super) fn tokens(text: &str, limit: usize) -> Checked<Vec<Token<'_>>> {
                     span,
                     starts_line,
                     is_final: false,
+                    macro_use: Span::NOWHERE,
                 });
                 starts_line = false;
             }
@@ -91,7 +94,8 @@ pub(super) fn tokens(text: &str, limit: usize) -> Checked<Vec<Token<'_>>> {
     }
     let end = tokens.last().map_or(0, |last| last.span.end);
     let span = Span { start: end, end };
-    tokens.push(Token { kind: Kind::End, text: "", span, starts_line: true, is_final: false });
+    let (is_final, macro_use) = (false, Span::NOWHERE);
+    tokens.push(Token { kind: Kind::End, text: "", span, starts_line: true, is_final, macro_use });
     Ok(tokens)
 }
 
@@ -160,7 +164,7 @@ impl<'a> Token<'a> {
 
     #[cold]
     pub fn fault(&self, status: Status, message: impl Into<String>) -> Fault {
-        Fault::new(status, self.span, message)
+        Fault::at_token(Error::new(status, message), self)
     }
 
     #[cold]

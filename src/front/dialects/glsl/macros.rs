@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::MAX_DEPTH;
 use super::faults::{Checked, Fault};
 use super::lexer::{Kind, Token};
-use crate::base::error::Status;
+use crate::base::error::{Span, Status};
 use crate::front::resolve::arity_error;
 
 struct Macro<'a> {
@@ -89,8 +89,11 @@ impl<'a> Macros<'a> {
             }
             self.active.insert(name.text);
             pending.push(Pending::EndOf(name.text));
-            for (token, param) in found.body.iter().rev() {
-                let tokens = param.map_or(std::slice::from_ref(token), |at| &arguments[at]);
+            let macro_use =
+                if name.macro_use == Span::NOWHERE { name.span } else { name.macro_use };
+            for &(token, param) in found.body.iter().rev() {
+                let own = [Token { macro_use, ..token }];
+                let tokens = param.map_or(&own[..], |at| &arguments[at]);
                 self.spend(tokens.len().max(1), name)?;
                 pending.extend(tokens.iter().rev().copied().map(Pending::Token));
             }

@@ -5,6 +5,7 @@ use super::faults::Checked;
 use super::lexer::{Kind, Token};
 use super::macros::Macros;
 use crate::base::error::{Status, shorten};
+use crate::front::resolve::{closest, suggest};
 
 /// An `#if` whose `#endif` is still to come.
 struct Section<'a> {
@@ -83,7 +84,11 @@ impl<'a> Preprocessor<'a> {
             }
             other => {
                 let message = format!("unknown directive '#{}'", shorten(other));
-                return Err(word.fault(Status::Syntax, message).hint("a comment starts with '//'"));
+                let meant =
+                    closest(other, ["define", "undef", "ifdef", "ifndef", "endif"].into_iter());
+                let hint =
+                    meant.map_or("a comment starts with '//'".into(), |it| suggest(other, it));
+                return Err(word.fault(Status::Syntax, message).hint(hint));
             }
         }
         Ok(())

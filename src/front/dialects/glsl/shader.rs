@@ -20,6 +20,12 @@ impl Translator<'_, '_> {
                 outputs.push((self.output()?, self.now()));
             }
         }
+        let (calls, outputs): (Vec<_>, _) =
+            outputs.into_iter().partition(|it| it.0.ty == Type::Void);
+        if let ([(call, _), ..], []) = (&calls[..], &outputs[..]) {
+            let hint = "follow it with what it sets, as in vec4 c; mainImage(c, vec2(x, y)); c.rgb";
+            return Err(self.mismatch("a value for an output", call).hint(hint));
+        }
         let outputs = self.keep_all(outputs)?;
         self.write_outputs(&outputs)?;
         self.translate_needed()
@@ -29,9 +35,6 @@ impl Translator<'_, '_> {
         let value = self.assignment()?;
         if !self.peek().starts_line {
             self.expect(";")?;
-        }
-        if value.ty == Type::Void {
-            return Err(self.mismatch("a value for an output", &value));
         }
         Ok(value)
     }

@@ -57,7 +57,7 @@ pub(super) struct Translator<'t, 'a> {
     pub faults: Vec<Fault>,
     /// Each is in scope after its token.
     pub globals: FxHashMap<&'a str, (At, Meaning)>,
-    locals: FxHashMap<&'a str, Meaning>,
+    pub locals: FxHashMap<&'a str, Meaning>,
     /// The locals in scope, each with the one that it hides.
     hidden: Vec<(&'a str, Option<Meaning>)>,
     /// By function: the globals that go in and out of its calls. It is empty in the first pass.
