@@ -405,6 +405,18 @@ fn mistakes() {
                 "before the name",
             ),
             (
+                "r = x^3 - 2; { for k in range(30) { x -= r/diff(r, x) }; x }",
+                UnsupportedOperation,
+                44,
+                "before the name",
+            ),
+            (
+                "t = 2*x; r = t^3; { t += 1; diff(r, t) }",
+                UnsupportedOperation,
+                29,
+                "before the name",
+            ),
+            (
                 "slope(f, t) = diff(f, t); r = 2*x; slope(r^2, r)",
                 UnsupportedOperation,
                 15,

@@ -41,6 +41,11 @@ impl Emitter {
             return Ok(value);
         }
         let shared = if naming == Naming::Assigned { None } else { Some(self.shared(value)?) };
+        if naming == Naming::Passed {
+            let mut numbers = self.flatten(value)?;
+            numbers.retain(|&it| !matches!(self.builder.graph().node(it).op, Op::Number(_)));
+            self.first_values.insert(name, numbers);
+        }
         self.broadcast(&[value], |emit, node| {
             let stands_alone = shared.as_ref().is_some_and(|it| !it.contains(&node[0]));
             if stands_alone && emit.variable(node[0]).is_some() {
@@ -165,6 +170,8 @@ impl Emitter {
             names.extend((naming == Naming::Assigned).then_some(name));
             passed.extend((naming == Naming::Passed).then(|| self.aliases[variable]));
         }
+        passed.extend(names.iter().filter_map(|name| self.first_values.get(name)).flatten());
+        self.spend(passed.len())?;
         let is_stale =
             |id| passed.contains(id) || self.named.get(id).is_some_and(|it| names.contains(&it.0));
         if !reached.iter().any(is_stale) {

@@ -100,6 +100,8 @@ pub(super) struct Emitter {
     pub given_up: Option<u32>,
     /// The nodes that a name has for itself, with where and how that name is bound.
     pub named: FxHashMap<NodeId, (u32, Naming)>,
+    /// What each such name was last passed, before any assignment to it.
+    pub first_values: FxHashMap<u32, Vec<NodeId>>,
     /// Whether there have been such nodes, or loops.
     pub needs_tidying: bool,
     /// The nodes that have another's value, which `tidy` removes.
@@ -163,6 +165,7 @@ impl Emitter {
             attempted_turns: Vec::new(),
             given_up: None,
             named: FxHashMap::default(),
+            first_values: FxHashMap::default(),
             needs_tidying: false,
             aliases: FxHashMap::default(),
             loop_tokens: FxHashSet::default(),
