@@ -182,6 +182,6 @@ impl HostArray {
 
     /// What a point fails with where the array's lengths are NaN.
     pub fn unbound_message(&self) -> String {
-        format!("array '{}' is not bound to numbers of the precision of this call", self.name)
+        format!("array '{}' is not bound, or is bound to numbers of the other precision", self.name)
     }
 }

@@ -1,9 +1,8 @@
 //! The error for a variable that nothing defines, and its hints.
 
 use super::constants::all_spellings;
-use super::scope::NameScope;
-
 use super::library::Library;
+use super::scope::NameScope;
 use super::spelling::{closest, listed, suggest};
 use super::{calls, foreign, intrinsics};
 use crate::base::error::{Error, Span, Status, shorten};
@@ -25,7 +24,15 @@ impl NameScope {
         let is_indexed = matches!(name.as_bytes(), [_, b'0' | b'1']);
         let function = builtins::named(name).next().filter(|_| !is_indexed);
         let has_bracket = self.text[span.end as usize..].starts_with('[');
-        let hint = if has_bracket && same_letters.is_none() && calls::is_known(name) {
+        let locals = || self.script.locals.iter().map(|it| it.span.of(&self.text));
+        let hint = if locals().any(|local| local == name) && same_letters.is_none() {
+            "the local of this name has no value here: give it one first, or declare the name"
+                .into()
+        } else if let Some(local) = locals().find(|local| local.eq_ignore_ascii_case(name))
+            && same_letters.is_none()
+        {
+            suggest(name, local)
+        } else if has_bracket && same_letters.is_none() && calls::is_known(name) {
             foreign::square_brackets(name)
         } else if let (Some(advice), None) = (foreign::variable_advice(name), same_letters) {
             advice.into()
@@ -39,6 +46,8 @@ impl NameScope {
             "'not' is an operator only before a name, a number, '(' or '!' on its line".into()
         } else if self.definitions().any(|other| other == name) {
             "in this dialect, a definition must come before its use".into()
+        } else if self.text[..span.start as usize].ends_with("! ") {
+            "'!' means 'not': a comment starts with '#'".into()
         } else if let Some((a, b)) = self.factors(name) {
             format!("to multiply, write {a}*{b}")
         } else if let Some(other) = closest(name, bound().chain(all_spellings())) {

@@ -166,6 +166,9 @@ fn names() {
         UndefinedVariable,
         &[
             ("x + yy", 1, 5, "did you mean 'y'?"),
+            ("{ while step > 1 { step = x }; x }", 1, 9, "give it one first"),
+            ("{ t = x; T }", 1, 10, "'t'? Variables are case-sensitive"),
+            ("x;\n! slope", 2, 3, "a comment starts with '#'"),
             ("raet", 1, 1, "did you mean 'rate'?"),
             ("k2 = 1; k1 = 1; k3", 1, 17, "did you mean 'k1'?"),
             ("TEMP", 1, 1, "'Temp'? Variables are case-sensitive"),
