@@ -4,15 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::comparisons::{compared_roots, with_joined_masks, without_root};
 use super::dag::{Dag, DagOp, Value};
-use super::extrema::lower_extrema;
+use super::extrema::{self, lower_extrema};
 use super::record::record;
 use crate::math::Mode;
 use crate::math::Primitive::*;
 
 /// Inlines each call of a kernel that `inlines` wants, given whether the call depends on an input.
 pub(super) fn expand(dag: &Dag, mode: Mode, inlines: impl Fn(bool) -> bool) -> Dag {
-    let has_extrema = dag.has(|op| matches!(op, DagOp::Primitive(Min | Max)));
-    let without_extrema = has_extrema.then(|| lower_extrema(dag, mode.point));
+    let without_extrema = (extrema::count(dag) > 0).then(|| lower_extrema(dag, mode.point));
     if !dag.has(|op| matches!(op, DagOp::Call(_) | DagOp::Primitive(Div | Less | LessEqual))) {
         return without_extrema.unwrap_or_else(|| dag.clone());
     }

@@ -62,11 +62,14 @@ enum NanStrategy {
     Branch,
 }
 
+/// How many `Min` and `Max` there are, needed or not.
+pub(super) fn count(dag: &Dag) -> usize {
+    dag.nodes().iter().filter(|node| matches!(node.op, DagOp::Primitive(Min | Max))).count()
+}
+
 /// Replaces `Min` and `Max`. With `quiet`, the replacement raises no exception on a NaN.
 pub(super) fn lower_extrema(old: &Dag, quiet: bool) -> Dag {
-    let count =
-        old.nodes().iter().filter(|node| matches!(node.op, DagOp::Primitive(Min | Max))).count();
-    let strategy = match count {
+    let strategy = match count(old) {
         _ if !quiet => NanStrategy::None,
         WORTH_A_BRANCH.. => NanStrategy::Branch,
         _ => NanStrategy::Blend,

@@ -20,9 +20,11 @@
 //! | Drop dead code, order, guard lazy branches, mask loops | `scopes`, `order`, `pressure` | all |
 //! | Inline the kernels' later paths | `special_lanes` | native batches that have met special lanes |
 //!
-//! `verify` checks what each step has made.
+//! This file runs the steps that the engines share, and `batch` and `point` run their own. `verify`
+//! checks what each step has made.
 
 mod axes;
+mod batch;
 mod budget;
 mod call_order;
 mod comparisons;
@@ -41,6 +43,7 @@ mod loops;
 mod order;
 mod pack;
 mod phases;
+mod point;
 mod pressure;
 mod reciprocals;
 mod record;
@@ -60,13 +63,11 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::base::paths::Path;
-use crate::base::target::{Costs, Target};
+use crate::base::target::Costs;
 use crate::graph::Sources;
-use crate::math::{Mode, Precision, Primitive};
+use crate::math::Precision;
 use dag::Dag;
-use expand::expand;
 use hoist::{Hoisted, hoist};
-use loops::Changes;
 use order::Execution;
 use pressure::order;
 use record::recorded_size;
@@ -74,6 +75,7 @@ use scopes::Scopes;
 use verify::Legal;
 
 pub(crate) use axes::{Axes, Part};
+pub(crate) use batch::BatchTapes;
 pub(crate) use call_order::CallOrder;
 pub(crate) use dag::{DagNode, DagOp, Value};
 pub(crate) use externals::{Externals, Field, Site, address_of_start, call_host, offset_along};
@@ -82,13 +84,11 @@ pub(crate) use fold::{AsWritten, float_holds};
 pub(crate) use folded::Folded;
 pub(crate) use order::LoweredTape;
 pub(crate) use phases::{ColumnCall, Phase};
+pub(crate) use point::{PointMath, PointTape};
 pub(crate) use reciprocals::Relief;
 pub(crate) use schedule::{Item, Schedule};
 pub(crate) use verify::{VERIFIES, Verdict, enforce};
 pub(crate) use views::{EmittedOp, InterpretedOp};
-
-/// From this many `min` and `max`, masking traps costs less than comparing quietly.
-const EXTREMA_WORTH_MASKING: usize = 64;
 
 /// A code generator takes some hundred bytes for each operation, counted with the kernels inlined.
 /// Past this many, which make more code than a cache holds, the interpreters serve instead.
@@ -116,38 +116,6 @@ pub(crate) struct Lowered<'a> {
 pub(crate) struct Staged<Code> {
     pub setup: Option<LoweredTape>,
     pub body: Code,
-}
-
-pub(crate) enum BatchTapes {
-    /// For a program that calls no host function.
-    Whole(LoweredTape),
-    /// For one that does.
-    Phased { phases: Vec<(Phase, LoweredTape)>, column_count: usize },
-    /// For one that does so in a loop.
-    Pointwise(LoweredTape),
-}
-
-impl BatchTapes {
-    pub fn whole(self) -> Option<LoweredTape> {
-        if let Self::Whole(tape) = self { Some(tape) } else { None }
-    }
-}
-
-/// The tape of a native function for one point.
-pub(crate) struct PointTape {
-    pub tape: LoweredTape,
-    /// Whether it may raise exceptions that the formula does not, so that traps must be masked.
-    pub needs_masking: bool,
-}
-
-/// How point code computes a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PointMath {
-    /// By a call, on a CPU that would need a call for each fused multiply-add.
-    Called,
-    Inlined,
-    /// Inlined, with independent calls side by side in a vector.
-    Packed(Target),
 }
 
 impl<'a> Lowered<'a> {
@@ -259,108 +227,6 @@ impl<'a> Lowered<'a> {
         self.stage(Cow::Borrowed(&self.dag), legal, |body| interpreted_order(body, legal))
     }
 
-    /// Without a `target`, the tapes are for the interpreter over tiles.
-    pub fn for_batch(&self, input_count: usize, target: Option<Target>) -> Staged<BatchTapes> {
-        self.stage(self.in_lanes(target), legal_in_lanes(target), |body| {
-            batch_tapes(body, input_count, target)
-        })
-    }
-
-    /// The body of [`Lowered::for_batch`] in parts, for inputs that each vary along some axes.
-    pub fn for_grid(
-        &self,
-        inputs: &[Axes],
-        all: Axes,
-        uniform_count: usize,
-        target: Option<Target>,
-    ) -> Vec<(Part, BatchTapes)> {
-        Path::Axes.taken();
-        let dag = self.in_lanes(target);
-        let body = hoist(&dag).map_or(dag, |hoisted| Cow::Owned(hoisted.body));
-        let with_tapes = |(part, dag): (Part, Dag)| {
-            dag.verify("the split by axes", legal_in_lanes(target));
-            let tapes = batch_tapes(&dag, part.inputs.len(), target);
-            (part, tapes)
-        };
-        let parts = axes::split(&body, uniform_count, inputs, all, Costs::of(target));
-        parts.into_iter().map(with_tapes).collect()
-    }
-
-    fn in_lanes(&self, target: Option<Target>) -> Cow<'_, Dag> {
-        let mut dag = Cow::Borrowed(&*self.dag);
-        if !dag.externals.arrays.is_empty() {
-            dag = Cow::Owned(loops::marked(&dag, Changes::Arrays));
-            dag.verify("fixing the arrays", Legal::INTERPRETED);
-        }
-        let Some(native) = target else { return dag };
-        let mode = Mode {
-            fast: self.fast_math,
-            scales: native.has_scale,
-            blends: native.mask_registers > 0,
-            ..Mode::PLAIN
-        };
-        let dag = expand(&dag, mode, |varies| varies);
-        dag.verify_staged("inlining", legal_in_lanes(target), Legal::SETUP);
-        let dag = reciprocals::offer_hoisted_reciprocals(dag, native);
-        dag.verify_staged("hoisting reciprocals", legal_in_lanes(target), Legal::SETUP);
-        Cow::Owned(dag)
-    }
-
-    /// About how many additions a point is worth. `None` if the order of the points matters,
-    /// because they call a host function that is not pure.
-    pub fn work_per_point(&self, costs: &Costs) -> Option<usize> {
-        let varying = self.dag.needed().filter(|&(value, _)| self.dag.varies(value));
-        let is_pure = self.dag.externals.sites.iter().all(|site| site.function.pure);
-        is_pure.then(|| varying.map(|(_, node)| node.op.work(costs)).sum())
-    }
-
-    /// With `prepared`, work on parameters alone is split off. Without, a caller in float first
-    /// takes the program apart with [`Lowered::by_precision`].
-    pub fn for_point(&self, prepared: bool, math: PointMath) -> Staged<PointTape> {
-        assert!(prepared || self.double_setup.is_none(), "point code has one precision");
-        let is_extremum =
-            |node: &&DagNode| matches!(node.op, DagOp::Primitive(Primitive::Min | Primitive::Max));
-        let extrema = self.dag.nodes().iter().filter(is_extremum).count();
-        // The caller of speculative code masks traps. Only masked code undoes that for the host.
-        let has_loops = self.dag.has_loops();
-        let may_test = has_loops && !self.calls_host_in_loop();
-        let tested = may_test.then(|| speculation::behind_first_tests(&self.dag)).flatten();
-        let masked = self.is_speculative && self.dag.last_effect.is_some()
-            || has_loops && tested.is_none()
-            || extrema >= Path::MaskedPoint.threshold(EXTREMA_WORTH_MASKING, 0);
-        let target = if let PointMath::Packed(target) = math { Some(target) } else { None };
-        let (vectors, costs) = (Legal::VECTORS.only_if(target.is_some()), Costs::of(target));
-        let unpacked = tested.as_ref().unwrap_or(&self.dag);
-        let mut dag = Cow::Borrowed(unpacked);
-        if let Some(target) = target {
-            dag = pack::pack(unpacked, target, prepared);
-            dag.verify_staged("packing", Legal::INTERPRETED | vectors, Legal::SETUP);
-        }
-        let mode = Mode { point: !masked, fast: self.fast_math, ..Mode::PLAIN };
-        let dag = expand(&dag, mode, |varies| math != PointMath::Called && (varies || !prepared));
-        let kernels = if math == PointMath::Called { Legal::WHOLE_KERNELS } else { Legal::PATCHES };
-        let legal = Legal::INPUTS | Legal::HOST_CALLS | kernels | vectors;
-        dag.verify_staged("inlining", legal, if prepared { Legal::SETUP } else { legal });
-        let exact_scopes = |body: &Dag| {
-            let scopes = (!masked).then(|| Scopes::exact(body))??;
-            (!has_loops || !speculation::may_trap_idly(body, &scopes)).then_some(scopes)
-        };
-        let point_order = |body: &Dag| {
-            let Some(scopes) = exact_scopes(body) else {
-                Path::MaskedPoint.taken();
-                let tape = shared_order(body, Execution::Masked, costs, legal);
-                return PointTape { tape, needs_masking: true };
-            };
-            let tape = order(body, &scopes, Execution::Trapping, costs);
-            PointTape { tape: tape.verified(Execution::Trapping, legal), needs_masking: false }
-        };
-        if prepared {
-            self.stage(Cow::Owned(dag), legal, point_order)
-        } else {
-            Staged { setup: None, body: point_order(&dag) }
-        }
-    }
-
     /// Splits off the work on parameters alone. What is `legal` holds for the rest.
     fn stage<Code>(
         &self,
@@ -388,39 +254,6 @@ fn handing_on(count: usize) -> Dag {
     let mut dag = Dag::new(Precision::Float, count, Default::default());
     let params = (0..count as u32).map(|index| dag.leaf(DagOp::Param(index))).collect();
     dag.finish(params)
-}
-
-/// What the body of a batch may hold until it is cut in parts.
-fn legal_in_lanes(target: Option<Target>) -> Legal {
-    let native = Legal::INPUTS | Legal::HOST_CALLS | Legal::PATCHES | Legal::HOISTED_RECIPROCALS;
-    target.map_or(Legal::INTERPRETED, |target| native | Legal::SCALE.only_if(target.has_scale))
-}
-
-fn batch_tapes(body: &Dag, input_count: usize, target: Option<Target>) -> BatchTapes {
-    let legal = legal_in_lanes(target).without(Legal::HOST_CALLS);
-    let tape = |dag: &Dag| {
-        dag.verify("the cut at host calls", legal);
-        let shared = target.and_then(|target| reciprocals::share_reciprocals(dag, target));
-        let legal = legal | Legal::SHARED_RECIPROCALS.only_if(shared.is_some());
-        shared.iter().for_each(|dag| dag.verify("sharing reciprocals", legal));
-        let split = dag.has_loops().then(|| loops::with_split_conditions(dag));
-        split.iter().for_each(|dag| dag.verify("splitting conditions", legal));
-        let dag = shared.as_ref().or(split.as_ref()).unwrap_or(dag);
-        shared_order(dag, Execution::Lanes, Costs::of(target), legal)
-    };
-    if body.last_effect.is_none() {
-        // Of the parts of a grid, only the one that gives the outputs has loops.
-        let tape = tape(body);
-        return BatchTapes::Whole(LoweredTape { may_stop: tape.has_loops(), ..tape });
-    }
-    if body.calls_host_in_loop() {
-        Path::Pointwise.taken();
-        return BatchTapes::Pointwise(interpreted_order(body, Legal::INTERPRETED));
-    }
-    Path::Phases.taken();
-    let (phases, column_count) = phases::split(body, input_count);
-    let phases = phases.into_iter().map(|(phase, dag)| (phase, tape(&dag)));
-    BatchTapes::Phased { phases: phases.collect(), column_count }
 }
 
 fn interpreted_order(dag: &Dag, legal: Legal) -> LoweredTape {
