@@ -1,8 +1,6 @@
 //! Chooses among orders by how many values each keeps live.
 
-use std::ops::Range;
-
-use super::dag::{Dag, DagNode, DagOp, Value};
+use super::dag::{Dag, DagNode, DagOp};
 use super::order::{Execution, LoweredTape, Orderer};
 use super::scopes::{Scope, Scopes};
 use crate::base::paths::Path;
@@ -49,62 +47,4 @@ fn without_branches(dag: &Dag, scopes: &Scopes) -> Option<Dag> {
             _ => eager.intern(node),
         })
     })
-}
-
-impl LoweredTape {
-    pub fn has(&self, is: impl Fn(DagOp) -> bool) -> bool {
-        self.steps.iter().any(|step| is(step.op))
-    }
-
-    /// How many of the first parameters it reads.
-    pub fn param_count(&self) -> usize {
-        let ends = self.steps.iter().map(|step| match step.op {
-            DagOp::Param(index) => index as usize + 1,
-            _ => 0,
-        });
-        ends.max().unwrap_or(0)
-    }
-
-    /// For each step, the last that uses its value; `usize::MAX` for an output. What a loop takes
-    /// from outside is used until its end.
-    pub fn last_uses(&self) -> Vec<usize> {
-        let (mut last_uses, mut loops) = (vec![0; self.steps.len()], self.loops().into_iter());
-        let mut open: Vec<Range<usize>> = Vec::new();
-        for (at, step) in self.steps.iter().enumerate() {
-            match step.op {
-                DagOp::LoopHead => open.extend(loops.next()),
-                DagOp::EndLoop => drop(open.pop()),
-                _ => {}
-            }
-            for made in step.operands().iter().map(|operand| operand.index()) {
-                let entered = open.get(open.partition_point(|it| it.start < made));
-                last_uses[made] = entered.map_or(at, |it| it.end);
-            }
-        }
-        self.outputs.iter().for_each(|output| last_uses[output.index()] = usize::MAX);
-        last_uses
-    }
-
-    /// The indices of the tables that it looks up, in order.
-    pub fn tables_in_use(&self) -> std::collections::BTreeSet<u32> {
-        let table = |step: &DagNode| if let DagOp::Lookup(it) = step.op { Some(it) } else { None };
-        self.steps.iter().filter_map(table).collect()
-    }
-
-    /// The most computed values that are needed at once.
-    pub fn most_live_values(&self) -> usize {
-        let mut is_live = vec![false; self.steps.len()];
-        let mut becomes_live = |value: &&Value| {
-            let op = self.steps[value.index()].op;
-            op.has_value() && !op.is_leaf() && !std::mem::replace(&mut is_live[value.index()], true)
-        };
-        let mut live = self.outputs.iter().filter(&mut becomes_live).count();
-        let mut most = live;
-        for step in self.steps.iter().rev() {
-            live += step.operands().iter().filter(&mut becomes_live).count();
-            live = live.saturating_sub(usize::from(step.op.has_value() && !step.op.is_leaf()));
-            most = most.max(live);
-        }
-        most
-    }
 }

@@ -20,7 +20,7 @@ use crate::codegen::ir::Shape;
 use crate::codegen::memory::Code;
 use crate::codegen::schedule::schedule;
 use crate::codegen::select::{Strategy, select};
-use crate::lower::{DagOp, LoweredTape};
+use crate::lower::LoweredTape;
 
 /// The function, or `None` if its frame is too large for the stack.
 pub(crate) fn point_code(
@@ -39,9 +39,8 @@ pub(crate) fn point_code(
     };
     // What calls a framed function has set the rounding mode.
     let is_in_hosts_mode = form != Prototype::Framed;
-    let may_round_otherwise = is_in_hosts_mode
-        && tape.has(|op| matches!(op, DagOp::Patch(kernel) if kernel.needs_nearest()));
-    let calls_host = tape.has(|op| matches!(op, DagOp::Host(_)));
+    let may_round_otherwise = is_in_hosts_mode && tape.needs_nearest();
+    let calls_host = tape.calls_host();
     // The pointers, then the constants' address, then the rounding mode.
     let held = |at: u8| X(at + if calls_host { X::FIRST_KEPT.0 } else { 0 });
     let mut assembly = Assembly::default();

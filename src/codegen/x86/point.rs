@@ -104,8 +104,7 @@ pub(crate) fn point_code(
         clears_upper_halves: widest.width == Width::V256,
     };
     // What calls a framed function has set the rounding mode.
-    let probes = form != Prototype::Framed
-        && tape.has(|op| matches!(op, DagOp::Patch(kernel) if kernel.needs_nearest()));
+    let probes = form != Prototype::Framed && tape.needs_nearest();
     let rounding_probe = probes.then(|| assembly.frame.reserve(PROBE_BYTES, PROBE_BYTES));
     let (role, outputs) = match form {
         Prototype::Direct { .. } => (Role::Direct, None),
@@ -116,7 +115,7 @@ pub(crate) fn point_code(
         Ports { frame: base, params, inputs, outputs, columns, outcalls, rounding_probe };
     let mut touched = emit_block(&block, role, &mut assembly).touched;
     // A System V callee may overwrite any vector register.
-    if tape.has(|op| matches!(op, DagOp::Host(_))) {
+    if tape.calls_host() {
         touched = u64::MAX;
     }
 

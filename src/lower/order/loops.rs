@@ -4,11 +4,9 @@
 //! that are still in the loop. The others compute on, and only what is wanted afterwards is kept
 //! from changing in them.
 
-use std::ops::Range;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Execution, LaneSet, LoweredTape, Orderer, StepChain};
+use super::{Execution, LaneSet, Orderer, StepChain};
 use crate::base::paths::Path;
 use crate::lower::dag::{Dag, DagNode, DagOp, Value};
 use crate::lower::scopes::Scope;
@@ -109,9 +107,9 @@ impl Orderer<'_> {
     }
 
     fn take_whole(&mut self, scope: Scope, into: Scope) {
-        let run = std::mem::replace(&mut self.pending[scope.index()], StepChain::EMPTY);
-        if run.cost > 0 {
-            self.link(into, run);
+        let chain = std::mem::replace(&mut self.pending[scope.index()], StepChain::EMPTY);
+        if chain.cost > 0 {
+            self.link(into, chain);
         }
     }
 
@@ -188,67 +186,5 @@ impl Orderer<'_> {
             self.append(outside, DagNode::new(DagOp::Assign, &assignment));
         }
         self.append(outside, DagNode::new(DagOp::EndLoop, &[]))
-    }
-}
-
-impl LoweredTape {
-    pub fn has_loops(&self) -> bool {
-        self.has(|op| op == DagOp::LoopHead)
-    }
-
-    /// From the head of each loop to its end, in the order of the heads.
-    pub fn loops(&self) -> Vec<Range<usize>> {
-        let (mut loops, mut open) = (Vec::new(), Vec::new());
-        for (at, step) in self.steps.iter().enumerate() {
-            match step.op {
-                DagOp::LoopHead => {
-                    open.push(loops.len());
-                    loops.push(at..at);
-                }
-                DagOp::EndLoop => loops[open.pop().expect("loops are balanced")].end = at,
-                _ => {}
-            }
-        }
-        loops
-    }
-
-    /// For each step, whether its lanes may differ from each other.
-    pub fn differing(&self) -> Vec<bool> {
-        let mut differs = Vec::with_capacity(self.steps.len());
-        for step in &self.steps {
-            let starts = matches!(step.op, DagOp::Input(_) | DagOp::Cell { differs: true, .. });
-            differs.push(starts || step.operands().iter().any(|it| differs[it.index()]));
-        }
-        differs
-    }
-
-    /// For each step of vector code, the lanes that the guards and loops around it have left active.
-    pub(in crate::lower) fn active_lanes(&self) -> Vec<Option<LaneSet>> {
-        let mut loops = self.loops().into_iter();
-        // The mask is the last thing that a turn assigns.
-        let mut next_mask = || {
-            let DagNode { op, args: [cell, ..] } = self.steps[loops.next()?.end - 1];
-            (op == DagOp::Assign && self.steps[cell.index()].op.gives_mask()).then_some(cell)
-        };
-        let (mut open, mut masked) = (Vec::<Option<LaneSet>>::new(), Vec::new());
-        let follow = |step: &DagNode| {
-            let here = open.last().copied().flatten();
-            match step.op {
-                DagOp::Guard(holds) => open.push(Some((step.args[0], holds))),
-                DagOp::LoopHead => {
-                    let cell = next_mask();
-                    masked.push(cell.is_some());
-                    open.push(cell.map(|cell| (cell, true)).or(here));
-                }
-                DagOp::ExitUnless if masked.pop() == Some(true) => {
-                    open.pop();
-                    open.push(Some((step.args[0], true)));
-                }
-                DagOp::EndGuard | DagOp::EndLoop => drop(open.pop()),
-                _ => {}
-            }
-            here
-        };
-        self.steps.iter().map(follow).collect()
     }
 }

@@ -1,30 +1,15 @@
 //! From a DAG to a tape: an order with few live values, and guards around the lazy parts.
 
 mod loops;
-
-use std::sync::Arc;
+mod tape;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
-use super::externals::Externals;
 use super::scopes::{Instance, Scope, Scopes};
 use crate::base::paths::Path;
 use crate::base::target::Costs;
-use crate::math::Precision;
 use crate::math::Primitive::{self, Div, MaskAnd, MaskAndNot, MaskNot, MaskOr, Sqrt};
 
-/// Straight-line code with forward skips and loops. A step's value is its index.
-#[derive(Clone, Debug)]
-pub(crate) struct LoweredTape {
-    pub precision: Precision,
-    pub steps: Vec<DagNode>,
-    pub outputs: Vec<Value>,
-    pub externals: Arc<Externals>,
-    /// Whether a batch should stop after a first output that reports a failure which ends the call.
-    pub may_stop: bool,
-    /// For a tape in float, the work on parameters alone. It is in double, and its outputs, rounded,
-    /// stand in for the parameters.
-    pub double_setup: Option<Box<LoweredTape>>,
-}
+pub(crate) use tape::LoweredTape;
 
 /// How a tape will be run, which decides its order and its guards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,31 +248,31 @@ impl<'a> Orderer<'a> {
         }
     }
 
-    fn link(&mut self, scope: Scope, run: StepChain) {
+    fn link(&mut self, scope: Scope, chain: StepChain) {
         let pending = &mut self.pending[scope.index()];
         match pending.last {
-            NONE => pending.first = run.first,
-            last => self.next[last as usize] = run.first,
+            NONE => pending.first = chain.first,
+            last => self.next[last as usize] = chain.first,
         }
-        pending.last = run.last;
-        pending.cost = pending.cost.saturating_add(run.cost);
+        pending.last = chain.last;
+        pending.cost = pending.cost.saturating_add(chain.cost);
     }
 
     /// Moves a branch's pending steps to its parent, behind a guard if they are worth one.
     fn take_in(&mut self, scope: Scope) {
-        let run = std::mem::replace(&mut self.pending[scope.index()], StepChain::EMPTY);
+        let chain = std::mem::replace(&mut self.pending[scope.index()], StepChain::EMPTY);
         let parent = self.scopes.tree.branch(scope).parent;
-        if run.cost >= self.worth_guarding() {
+        if chain.cost >= self.worth_guarding() {
             Path::Guards.taken();
             let (mask, holds) = match self.execution {
                 Execution::Lanes => self.active_lanes(scope).expect("a branch has a condition"),
                 _ => self.own_condition(scope),
             };
             self.append(parent, DagNode::new(DagOp::Guard(holds), &[mask]));
-            self.link(parent, run);
+            self.link(parent, chain);
             self.append(parent, DagNode::new(DagOp::EndGuard, &[]));
-        } else if run.cost > 0 {
-            self.link(parent, run);
+        } else if chain.cost > 0 {
+            self.link(parent, chain);
         }
     }
 
@@ -302,8 +287,8 @@ impl<'a> Orderer<'a> {
         let outwards =
             std::iter::successors(Some(scope), |&at| Some(self.scopes.tree.branch(at).parent));
         let unknown = |&at: &Scope| at != Scope::ROOT && self.active[at.index()].is_none();
-        let chain: Vec<Scope> = outwards.take_while(unknown).collect();
-        for &inner in chain.iter().rev() {
+        let path: Vec<Scope> = outwards.take_while(unknown).collect();
+        for &inner in path.iter().rev() {
             let parent = self.scopes.tree.branch(inner).parent;
             let outer = self.active[parent.index()].flatten();
             if let Some(lanes) = self.lanes_in_loop(inner, outer) {

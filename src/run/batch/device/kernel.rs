@@ -4,13 +4,14 @@
 //! output has its offset and strides, each of the host's arrays its offset, whether it has entries
 //! and its fields, and each parameter its bits.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::queue::KERNEL;
 use super::{Bound, Column};
 use crate::codegen::source::{CUDA, Kind, Places, SourceDialect, Unit};
 use crate::graph::{MAX_RANK, View};
-use crate::lower::{DagOp, Field, GOES_ON, LoweredTape};
+use crate::lower::{Field, GOES_ON, LoweredTape};
 use crate::math::Real;
 use crate::run::Counts;
 
@@ -180,11 +181,7 @@ impl Words {
             }
             text += "        return;\n    }\n";
         }
-        let input = |step: &crate::lower::DagNode| match step.op {
-            DagOp::Input(index) => Some(index as usize),
-            _ => None,
-        };
-        for index in std::collections::BTreeSet::from_iter(tape.steps.iter().filter_map(input)) {
+        for index in BTreeSet::from_iter(tape.inputs().map(|index| index as usize)) {
             _ = writeln!(text, "    const {{real}} x{index} = {};", reader.column(index));
         }
         text += &statements;
