@@ -116,14 +116,14 @@ impl Splitter<'_> {
             let made = if self.is_computed_in(axes, value) {
                 dag.push(node.map(|operand| new[&operand]))
             } else {
-                let read = if self.axes[value.index()] & row_axis != 0 {
+                let leaf = if self.axes[value.index()] & row_axis != 0 {
                     inputs.push(self.column_of(value));
-                    dag.leaf(DagOp::Input(inputs.len() as u32 - 1))
+                    DagOp::Input(inputs.len() as u32 - 1)
                 } else {
                     uniforms.push(self.column_of(value));
-                    dag.leaf(DagOp::Param((self.uniform_count + uniforms.len() - 1) as u32))
+                    DagOp::Param((self.uniform_count + uniforms.len() - 1) as u32)
                 };
-                if node.op.gives_mask() { dag.is_nonzero(read) } else { read }
+                dag.receive(node.op, leaf)
             };
             new.insert(value, made);
         }

@@ -132,8 +132,7 @@ impl<'a> Needs<'a> {
         }
         *fuel -= 1;
         if let Some(known) = self.known_before(dag, new, branch, end) {
-            let mask = if dag.node(known).op.gives_mask() { known } else { dag.is_nonzero(known) };
-            return if holds { mask } else { dag.apply(MaskNot, &[mask]) };
+            return dag.mask_where(known, holds);
         }
         let mut part = |dag: &mut Dag, condition, holds| {
             self.may_hold(dag, new, Branch { condition, holds, ..branch }, end, fuel)

@@ -154,7 +154,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
 
 /// `active`, and lazily whether `mask` has the value `holds`.
 fn narrowed(dag: &mut Dag, active: Value, mask: Value, holds: bool) -> Value {
-    let mask = if holds { mask } else { dag.apply(MaskNot, &[mask]) };
+    let mask = dag.mask_where(mask, holds);
     dag.add(DagOp::Lazy(MaskAnd), &[active, mask])
 }
 

@@ -1,125 +1,24 @@
-//! From the user's graph to a DAG in double: constants folded, equal work shared.
+//! The sink that turns the user's graph into a DAG in double: constants folded, equal work shared.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::call_order::Test;
 use super::dag::{Dag, DagNode, DagOp, Value};
-use super::effects;
 use super::externals::{Externals, Field, LookupData, Site};
-use super::failures::{Failure, GOES_ON, NO_FAILURE};
+use super::failures::{Failure, NO_FAILURE};
 use super::loops::Loop;
-use crate::base::error::{Error, Result, Span, Status};
-use crate::front::FORMULAS;
-use crate::graph::{Data, Graph, HostArray, NodeId, Op, Operator};
+use crate::base::error::{Span, Status};
+use crate::graph::{Data, Graph, HostArray, Node, Op, Operator};
 use crate::math::Primitive::{self, *};
 use crate::math::{Kernel, Precision};
 use crate::passes::Variable;
-use crate::passes::translate::{HostCall, Sink, Traced, Turn, translate_node};
-
-/// The graph in double, and what the DAG no longer says about the text. Branches are still lazy,
-/// and host calls still happen where they are reached.
-#[derive(Debug)]
-pub(crate) struct AsWritten {
-    /// If the program can fail, its first output is the code.
-    pub dag: Dag,
-    pub outputs: Vec<Traced<Value>>,
-    pub failures: Vec<Failure>,
-    /// Where each constant that float cannot hold first appeared, by its bits.
-    pub beyond_float: FxHashMap<u64, Span>,
-    /// Where each kernel that has a scalar path is first called on something that varies, or else at all.
-    pub scalar_calls: Vec<(Kernel, Span)>,
-}
-
-impl AsWritten {
-    pub fn new(graph: &Graph) -> Result<Self> {
-        Self::after(graph, &[], &FxHashMap::default())
-    }
-
-    /// The values and failures of `first` go before the code, among the outputs of the DAG. A call
-    /// among `masks` is made only there, even if a loop that several branches share uses its result.
-    pub fn after(
-        graph: &Graph,
-        first: &[NodeId],
-        masks: &FxHashMap<NodeId, Vec<Test>>,
-    ) -> Result<Self> {
-        let externals = Externals { formula: graph.sources.first(), ..Externals::default() };
-        let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::new(externals));
-        let (failures, shared, first_values, due) = Default::default();
-        let mut sink = DagSink { dag, failures, shared, first_values, due };
-        let unbound = sink.unbound_arrays(graph);
-        let mut values: Vec<Traced<Value>> = Vec::with_capacity(graph.nodes().len());
-        let mut scalar_calls = Vec::new();
-        for (id, node) in graph.ids().zip(graph.nodes()) {
-            let first = sink.dag.nodes().len();
-            for &(condition, holds) in masks.get(&id).into_iter().flatten() {
-                let condition = values[condition.index()].value;
-                let own = if holds { sink.mask(condition) } else { sink.not(condition) };
-                sink.due =
-                    Some(sink.due.map_or(own, |outer| sink.connect(Operator::And, [outer, own])));
-            }
-            let value = translate_node(&mut sink, &FORMULAS, graph, node, |id| values[id.index()]);
-            values.push(value);
-            for (at, made) in (first as u32..).zip(&sink.dag.nodes()[first..]) {
-                if let DagOp::Call(kernel) = made.op
-                    && kernel.has_scalar_path()
-                {
-                    scalar_calls.push((kernel, !sink.dag.varies(Value(at)), node.span));
-                }
-            }
-        }
-        scalar_calls.sort_by_key(|&(kernel, is_uniform, _)| (kernel as u8, is_uniform));
-        scalar_calls.dedup_by_key(|call| call.0);
-        let scalar_calls = scalar_calls.iter().map(|&(kernel, _, span)| (kernel, span)).collect();
-        if sink.failures.len() >= GOES_ON as usize {
-            let most = GOES_ON - 1;
-            let message =
-                format!("the program has more than {most} requirements, loops and host calls");
-            return Err(Error::new(Status::Limit, message));
-        }
-        let mut beyond_float = FxHashMap::default();
-        for (node, value) in graph.nodes().iter().zip(&values) {
-            if let Some(number) = sink.dag.as_number(value.value).filter(|&it| !float_holds(it)) {
-                beyond_float.entry(number.abs().to_bits()).or_insert(node.span);
-            }
-        }
-        let outputs = graph.outputs.iter().map(|output| values[output.node.index()]);
-        let outputs: Vec<_> =
-            outputs.map(|it| Traced { value: sink.dag.as_a_number(it.value), ..it }).collect();
-        let code = (!sink.failures.is_empty()).then(|| {
-            let code = sink.failure_of_all(outputs.iter().map(|it| it.failure).chain([unbound]));
-            code.unwrap_or_else(|| sink.constant(NO_FAILURE.into()))
-        });
-        let first = first.iter().map(|node| values[node.index()]);
-        let first = first.flat_map(|it| [Some(it.value), it.failure]).chain([code]).flatten();
-        let roots = first.chain(outputs.iter().map(|output| output.value)).collect();
-        let (dag, failures) = (sink.dag.finish(roots), sink.failures);
-        Ok(Self { dag, outputs, failures, beyond_float, scalar_calls })
-    }
-
-    /// The site and the arguments of a `Host` node.
-    pub fn call(&self, host: DagNode) -> (&Site, Vec<Value>) {
-        let (site, arguments) = effects::arguments(self.dag.nodes(), host.args[0]);
-        (&self.dag.externals.sites[site as usize], arguments)
-    }
-
-    /// The error that this value of an output's code stands for, if any.
-    pub fn check(&self, code: f64, graph: &Graph) -> Result<()> {
-        let index = (code as usize % GOES_ON as usize).checked_sub(1);
-        index.map_or(Ok(()), |index| Err(self.failures[index].error(&graph.sources)))
-    }
-}
-
-pub(crate) fn float_holds(number: f64) -> bool {
-    let rounded = number as f32;
-    (rounded == 0.0) == (number == 0.0) && rounded.is_finite() == number.is_finite()
-}
+use crate::passes::translate::{HostCall, Sink, Traced, Turn};
 
 /// A value is a mask for a comparison or a logical operation, else a number. A failure is a code.
-struct DagSink {
-    dag: Dag,
-    failures: Vec<Failure>,
+pub(super) struct DagSink {
+    pub dag: Dag,
+    pub failures: Vec<Failure>,
     /// The index of each table and array, and of the site of each pure function, by address and arity.
     shared: FxHashMap<(usize, usize), u32>,
     /// Of each loop.
@@ -158,18 +57,18 @@ impl Sink for DagSink {
     }
 
     fn not(&mut self, condition: Value) -> Value {
-        let mask = self.mask(condition);
-        self.dag.apply(MaskNot, &[mask])
+        self.dag.mask_where(condition, false)
     }
 
     fn choose(&mut self, condition: Value, [yes, no]: [Value; 2]) -> Value {
-        let operands = [self.mask(condition), self.dag.as_a_number(yes), self.dag.as_a_number(no)];
+        let operands =
+            [self.dag.as_a_mask(condition), self.dag.as_a_number(yes), self.dag.as_a_number(no)];
         self.dag.add(DagOp::Lazy(Select), &operands)
     }
 
     fn connect(&mut self, logic: Operator, operands: [Value; 2]) -> Value {
         let logic = if logic == Operator::And { MaskAnd } else { MaskOr };
-        let masks = operands.map(|operand| self.mask(operand));
+        let masks = operands.map(|operand| self.dag.as_a_mask(operand));
         self.dag.add(DagOp::Lazy(logic), &masks)
     }
 
@@ -218,7 +117,8 @@ impl Sink for DagSink {
     /// A loop carries its failure too, and takes no turn once it has one.
     fn repeat(&mut self, turn: Turn<Value>) -> Traced<Value> {
         let Turn { beginning: Traced { value: beginning, mut failure }, max_turns, .. } = turn;
-        let mut condition = Traced { value: self.mask(turn.condition.value), ..turn.condition };
+        let mut condition =
+            Traced { value: self.dag.as_a_mask(turn.condition.value), ..turn.condition };
         // What was there before the loop is the same in each turn.
         let fixed = condition.failure.take_if(|&mut code| code < beginning);
         failure = self.failure_of_all([failure, fixed]);
@@ -314,6 +214,19 @@ impl Sink for DagSink {
 }
 
 impl DagSink {
+    pub fn new(graph: &Graph) -> Self {
+        let externals = Externals { formula: graph.sources.first(), ..Externals::default() };
+        let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::new(externals));
+        let (failures, shared, first_values, due) = Default::default();
+        Self { dag, failures, shared, first_values, due }
+    }
+
+    /// Makes the next call of the host only where `condition` has the value `holds`.
+    pub fn limit_next_call(&mut self, condition: Value, holds: bool) {
+        let own = self.dag.mask_where(condition, holds);
+        self.due = Some(self.due.map_or(own, |outer| self.connect(Operator::And, [outer, own])));
+    }
+
     /// The code of a new way to fail.
     fn new_code(&mut self, status: Status, message: String, span: Span) -> Value {
         let index = self.failures.len();
@@ -321,8 +234,8 @@ impl DagSink {
     }
 
     /// The failure of a program that reads an array which is not bound.
-    fn unbound_arrays(&mut self, graph: &Graph) -> Option<Value> {
-        let reads = |node: &crate::graph::Node| matches!(node.op, Op::Length(..) | Op::Entry(_));
+    pub fn unbound_arrays(&mut self, graph: &Graph) -> Option<Value> {
+        let reads = |node: &Node| matches!(node.op, Op::Length(..) | Op::Entry(_));
         graph.nodes().iter().find(|node| reads(node))?;
         let mut failure = None;
         for node in graph.reached_from(graph.roots()).into_iter().map(|id| graph.node(id)) {
@@ -362,26 +275,5 @@ impl DagSink {
         let mut node = DagNode::new(op, operands);
         node.args[..operands.len()].iter_mut().for_each(|it| *it = self.dag.as_a_number(*it));
         self.dag.push(node)
-    }
-
-    fn mask(&mut self, value: Value) -> Value {
-        if self.dag.node(value).op.gives_mask() { value } else { self.dag.is_nonzero(value) }
-    }
-}
-
-impl Dag {
-    /// A mask as 1 or 0, and a number as it is.
-    #[inline]
-    pub fn as_a_number(&mut self, value: Value) -> Value {
-        if !self.node(value).op.gives_mask() {
-            return value;
-        }
-        let operands = [value, self.number(1.0), self.number(0.0)];
-        self.apply(Select, &operands)
-    }
-
-    pub fn is_nonzero(&mut self, number: Value) -> Value {
-        let zero = self.number(0.0);
-        self.apply(NotEqual, &[number, zero])
     }
 }

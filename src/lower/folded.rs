@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::as_written::AsWritten;
 use super::call_order::CallOrder;
 use super::confine::confine;
 use super::dag::Dag;
 use super::effects;
 use super::externals::LookupData;
 use super::failures::Failure;
-use super::fold::AsWritten;
 use super::loops::{Changes, marked};
 use super::verify::Legal;
 use crate::base::error::{Error, Result, Span, Status};

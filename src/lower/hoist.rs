@@ -35,8 +35,7 @@ pub(super) fn hoist(dag: &Dag) -> Option<Hoisted> {
         if node.op.bits().is_some() {
             in_body[at] = body.push(node);
         } else if crosses[at] {
-            let uniform = body.leaf(DagOp::Param(uniforms.len() as u32));
-            in_body[at] = if node.op.gives_mask() { body.is_nonzero(uniform) } else { uniform };
+            in_body[at] = body.receive(node.op, DagOp::Param(uniforms.len() as u32));
             uniforms.push(value);
         }
     }

@@ -3,7 +3,7 @@
 //! | Step | Module | For |
 //! | --- | --- | --- |
 //! | Put impure host calls in order | `call_order` | all |
-//! | Fold constants in double, share equal work | `fold`, `simplify` | all |
+//! | Fold constants in double, share equal work | `as_written`, `fold`, `simplify` | all |
 //! | Let loops run only where they are needed | `loops`, `confine` | all |
 //! | Turn failures and host calls into data flow | `failures`, `effects` | all |
 //! | Keep work on parameters alone in double, and round the rest | `hoist`, `double_setup`, `folded` | float |
@@ -23,6 +23,7 @@
 //! This file runs the steps that the engines share, and `batch` and `point` run their own. `verify`
 //! checks what each step has made.
 
+mod as_written;
 mod axes;
 mod batch;
 mod budget;
@@ -40,6 +41,7 @@ mod fold;
 mod folded;
 mod hoist;
 mod loops;
+mod masks;
 mod order;
 mod pack;
 mod phases;
@@ -74,13 +76,13 @@ use record::recorded_size;
 use scopes::Scopes;
 use verify::Legal;
 
+pub(crate) use as_written::{AsWritten, float_holds};
 pub(crate) use axes::{Axes, Part};
 pub(crate) use batch::BatchTapes;
 pub(crate) use call_order::CallOrder;
 pub(crate) use dag::{DagNode, DagOp, Value};
 pub(crate) use externals::{Externals, Field, Site, address_of_start, call_host, offset_along};
 pub(crate) use failures::{Failure, GOES_ON};
-pub(crate) use fold::{AsWritten, float_holds};
 pub(crate) use folded::Folded;
 pub(crate) use order::LoweredTape;
 pub(crate) use phases::{ColumnCall, Phase};

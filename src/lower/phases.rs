@@ -154,8 +154,7 @@ fn extract(
             op if op.is_leaf() && !old.varies(value) => dag.leaf(op),
             op => {
                 inputs.push(column_of(value));
-                let input = dag.leaf(DagOp::Input(inputs.len() as u32 - 1));
-                if op.gives_mask() { dag.is_nonzero(input) } else { input }
+                dag.receive(op, DagOp::Input(inputs.len() as u32 - 1))
             }
         })
     };
