@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::thread;
 
 use super::fpenv;
-use crate::base::paths::Path;
+use super::paths::Path;
 
 /// Room for a host function too.
 const STACK_BYTES: usize = 8 << 20;
@@ -42,7 +42,7 @@ pub(crate) fn spread<Task, Scratch: Default, R: Send>(
     }
     Path::Threads.taken();
     #[cfg(test)]
-    let watch = crate::base::paths::Watch::current();
+    let watch = super::paths::Watch::current();
     let tasks = Mutex::new(tasks.enumerate());
     let next = || tasks.lock().ok()?.next();
     let share = || {

@@ -61,7 +61,7 @@ impl Lowered<'_> {
     fn in_lanes(&self, target: Option<Target>) -> Cow<'_, Dag> {
         let mut dag = Cow::Borrowed(&*self.dag);
         if !dag.externals.arrays.is_empty() {
-            dag = Cow::Owned(loops::marked(&dag, Changes::Arrays));
+            dag = Cow::Owned(loops::mark_varying(&dag, Changes::Arrays));
             dag.verify("fixing the arrays", Legal::INTERPRETED);
         }
         let Some(native) = target else { return dag };

@@ -2,7 +2,7 @@
 //!
 //! Other passes compute work early, or once for several branches, since idle work is harmless. An
 //! idle loop is not: it may never end. So the conditions under which a loop is needed join its own.
-//! So they do for a call of the host that is hoisted out of a loop.
+//! A pure call of the host that is hoisted out of a loop takes those conditions as its mask.
 
 use std::iter::successors;
 
@@ -18,7 +18,7 @@ use crate::math::Primitive::{Equal, MaskAnd, MaskNot, MaskOr, NotEqual, Select};
 const MAX_BRANCHES: usize = 64;
 const MAX_CONDITIONS: usize = 16;
 
-/// It also says which loops vary.
+/// Confines each loop, and marks as varying those that change with more than the parameters.
 pub(super) fn confine(old: &Dag) -> Dag {
     let needs = Needs::new(old);
     let mut order: Vec<Value> = old.needed().map(|(value, _)| value).collect();
@@ -93,8 +93,8 @@ impl<'a> Needs<'a> {
         Self { old, changes: changes(old, &nesting), nesting, scopes, anchors, ends }
     }
 
-    /// A mask that holds wherever the loop or the call with this `end` is needed. `new` has what each earlier
-    /// node has become in `dag`.
+    /// A mask that holds wherever the loop or the call with this `end` is needed. `new` has what
+    /// each earlier node has become in `dag`.
     fn mask(&self, dag: &mut Dag, new: &[Value], end: Value) -> Value {
         let (tree, around) = (&self.scopes.tree, self.nesting.around(end.0));
         // The loop around it is confined by itself.

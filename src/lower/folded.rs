@@ -11,7 +11,7 @@ use super::dag::Dag;
 use super::effects;
 use super::externals::LookupData;
 use super::failures::Failure;
-use super::loops::{Changes, marked};
+use super::loops::{Changes, mark_varying};
 use super::verify::Legal;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::{Graph, Sources};
@@ -48,7 +48,7 @@ impl Folded {
             dag = effects::sequence(&dag)?;
             // A call varies now if its branch does, and so does a loop that uses it.
             if dag.has_loops() {
-                dag = marked(&dag, Changes::Params);
+                dag = mark_varying(&dag, Changes::Params);
             }
             // What went before the code has put the calls in order, and is no output.
             dag.outputs.drain(..dag.outputs.len() - graph.outputs.len() - 1);

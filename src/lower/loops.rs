@@ -147,7 +147,7 @@ pub(super) fn changes(dag: &Dag, nesting: &Nesting) -> Vec<Changes> {
 
 /// Says anew which loops and which fields of arrays vary: those that change more often than what is
 /// `hoisted`. Work on arrays alone can be, for an engine that sets up at each call.
-pub(super) fn marked(old: &Dag, hoisted: Changes) -> Dag {
+pub(super) fn mark_varying(old: &Dag, hoisted: Changes) -> Dag {
     let changes = changes(old, &old.nesting());
     old.rebuild(old.precision, |dag, value, mut node| {
         if let DagOp::Field { varies, .. } | DagOp::Loop { varies, .. } = &mut node.op {

@@ -33,14 +33,24 @@ pub(super) fn recorded_size(kernel: Kernel, precision: Precision) -> usize {
 impl LoweredTape {
     /// A kernel's path, of two inputs. Its outputs are the value, and the mask of where that holds.
     pub fn of_path(kernel: Kernel, index: usize, precision: Precision) -> Self {
-        let mut dag = Dag::new(precision, 128, Default::default());
-        let operands = [0, 1].map(|index| dag.leaf(DagOp::Input(index)));
-        let outcome = record_path(&mut dag, kernel, index, operands, Mode::PLAIN);
-        dag.outputs = outcome.expect("the index is below the count").into();
+        let dag = path_alone(kernel, index, precision, [0, 1].map(DagOp::Input));
         let needed = dag.rebuild(precision, |dag, _, node| dag.intern(node));
         let (steps, Dag { outputs, externals, .. }) = (needed.nodes().to_vec(), needed);
         Self { precision, steps, outputs, externals, may_stop: false, double_setup: None }
     }
+}
+
+/// A DAG of just one of a kernel's paths, with the outputs of [`LoweredTape::of_path`].
+pub(super) fn path_alone(
+    kernel: Kernel,
+    index: usize,
+    precision: Precision,
+    leaves: [DagOp; 2],
+) -> Dag {
+    let mut dag = Dag::new(precision, 128, Default::default());
+    let operands = leaves.map(|leaf| dag.leaf(leaf));
+    let outcome = record_path(&mut dag, kernel, index, operands, Mode::PLAIN);
+    dag.finish(outcome.expect("the index is below the count").into())
 }
 
 fn main_path(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mode) -> [Value; 2] {
@@ -49,7 +59,7 @@ fn main_path(dag: &mut Dag, kernel: Kernel, operands: [Value; 2], mode: Mode) ->
 }
 
 /// The value of a kernel's path at `index` and the lanes that it settles, if there is that path.
-pub(super) fn record_path(
+fn record_path(
     dag: &mut Dag,
     kernel: Kernel,
     index: usize,

@@ -2,13 +2,13 @@
 //!
 //! Each path lies in a guard that skips it unless the paths before it have left some lane.
 
-use super::dag::{Dag, DagNode, DagOp, Value};
+use super::dag::{DagNode, DagOp, Value};
 use super::order::{Execution, LaneSet, LoweredTape};
-use super::record::record_path;
+use super::record::path_alone;
 use super::verify::Legal;
 use crate::base::paths::Path;
+use crate::math::Kernel;
 use crate::math::Primitive::{self, MaskAndNot, MaskNot, MaskOr, Select};
-use crate::math::{Kernel, Mode};
 
 /// The later paths make a tape at most this many times as long.
 const GROWTH: usize = 8;
@@ -91,14 +91,11 @@ impl Inliner {
 
     /// Appends one path, folded for the operands that are constant.
     fn path(&mut self, kernel: Kernel, index: usize, operands: [Value; 2]) -> [Value; 2] {
-        let mut dag = Dag::new(self.tape.precision, 128, Default::default());
         let leaves = operands.map(|operand| match self.tape.steps[operand.index()].op {
-            constant @ DagOp::Constant(_) => dag.leaf(constant),
-            _ => dag.leaf(DagOp::Input(operand.0)),
+            constant @ DagOp::Constant(_) => constant,
+            _ => DagOp::Input(operand.0),
         });
-        let outcome = record_path(&mut dag, kernel, index, leaves, Mode::PLAIN);
-        let outcome = outcome.expect("the index is below the count");
-        dag.outputs = outcome.into();
+        let dag = path_alone(kernel, index, self.tape.precision, leaves);
         let mut moved = vec![Value::default(); dag.nodes().len()];
         for (value, node) in dag.needed() {
             moved[value.index()] = match node.op {
@@ -106,6 +103,6 @@ impl Inliner {
                 _ => self.push(node.map(|operand| moved[operand.index()])),
             };
         }
-        outcome.map(|value| moved[value.index()])
+        [0, 1].map(|at| moved[dag.outputs[at].index()])
     }
 }

@@ -8,7 +8,8 @@ use super::loops::{TURNS_SLOT, at_first_turn};
 use super::scopes::{Instance, Scope, Scopes};
 use crate::math::Primitive::Select;
 
-/// Puts each loop in a branch that its first turn is taken, where its hoisted work then lies too.
+/// Puts each loop, and so the work hoisted out of it, in a branch on whether it takes a first turn.
+/// `None` if that test is too long to repeat for some loop, or holds a loop or a call.
 pub(super) fn behind_first_tests(old: &Dag) -> Option<Dag> {
     let nesting = old.nesting();
     // By the end of each loop, that test, and by the end and a slot, the first value there.
