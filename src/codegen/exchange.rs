@@ -2,7 +2,7 @@
 
 use std::mem::{MaybeUninit, offset_of};
 
-use super::backend::{ColdCall, Encoder};
+use super::backend::{ColdCall, Encoder, Label};
 use super::registers::{RegOrMem, Registers, numbers};
 use crate::base::fpenv;
 use crate::math::{Kernel, Real};
@@ -20,6 +20,21 @@ pub(super) struct Exchange {
 
 #[repr(C, align(8))]
 pub(super) struct Vector([MaybeUninit<u8>; 64]);
+
+/// The routine that a function's cold calls share.
+#[derive(Clone, Copy)]
+pub(super) struct ColdRoutine {
+    pub label: Label,
+    /// The offset of their exchange in the frame.
+    pub exchange: usize,
+}
+
+impl ColdRoutine {
+    pub fn new(code: &mut impl Encoder, alignment: usize) -> Self {
+        let label = code.new_label();
+        Self { label, exchange: code.frame().reserve(size_of::<Exchange>(), alignment) }
+    }
+}
 
 impl<E: Encoder> Registers<'_, E> {
     /// Stores the value and the arguments of `call` in the exchange at this offset in the frame. The

@@ -16,21 +16,10 @@ use super::schedule::schedule;
 use super::select::{Strategy, select};
 use super::unroll::{Unrolled, unrolled};
 use crate::base::target::Target;
-use crate::lower::{DagOp, LoweredTape};
+use crate::lower::LoweredTape;
 
 /// How many iterations' worth of points the fallback loop takes after a bail-out.
 const FALLBACK_ITERATIONS: usize = 16;
-
-/// The inputs that `tape` reads and then its outputs, each with its table and its index there.
-pub(super) fn columns<T: std::marker::Copy>(
-    tape: &LoweredTape,
-    inputs: T,
-    outputs: T,
-) -> Vec<(T, u32)> {
-    let input_of = |op| if let DagOp::Input(index) = op { Some((inputs, index)) } else { None };
-    let read = tape.steps.iter().filter_map(|step| input_of(step.op));
-    read.chain((0..tape.outputs.len() as u32).map(|index| (outputs, index))).collect()
-}
 
 /// Each loop has its tape. With `streams`, the fast one prefetches its inputs and stores past the caches.
 pub(super) fn emit_loops<E: Encoder>(

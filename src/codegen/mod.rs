@@ -12,6 +12,7 @@ mod aarch64;
 mod backend;
 #[cfg_attr(not(emitter), path = "no_batch.rs")]
 mod batch;
+mod columns;
 #[cfg(feature = "jit")]
 #[cfg_attr(not(feature = "cranelift"), path = "cranelift/absent.rs")]
 pub(crate) mod cranelift;

@@ -9,6 +9,7 @@ use super::opcodes::{Condition, Opcode, V};
 use super::ports::Ports;
 use crate::base::error::Result;
 use crate::codegen::backend::{Label, Section};
+use crate::codegen::exchange::ColdRoutine;
 use crate::codegen::frame::Frame;
 use crate::codegen::ir::Shape;
 use crate::codegen::memory::{ALIGNMENT, Code, Stack, jit_error};
@@ -56,8 +57,7 @@ pub(in crate::codegen) struct Assembly {
     pub(super) frame: Frame,
     pub(super) section: Section,
     pub(super) label_count: usize,
-    /// The routine that cold calls share, and the offset of their exchange in the frame.
-    pub(super) cold: Option<(Label, usize)>,
+    pub(super) cold: Option<ColdRoutine>,
     sections: [Vec<AssemblyItem>; 3],
     pool: Vec<u8>,
     constants: FxHashMap<(u128, usize), usize>,

@@ -21,9 +21,12 @@ use super::prologue::Prologue;
 use crate::base::error::Result;
 use crate::base::target::Target;
 use crate::codegen::backend::{Control, Counter, Encoder, Relation, Section};
-use crate::codegen::loops::{columns, emit_loops};
+use crate::codegen::columns::Columns;
+use crate::codegen::loops::emit_loops;
 use crate::codegen::memory::Code;
 use crate::lower::LoweredTape;
+
+const COLUMN_REGISTERS: usize = 10;
 
 pub(in crate::codegen) type BatchFunction<T> = unsafe extern "C" fn(
     end: usize,
@@ -41,10 +44,11 @@ pub(in crate::codegen) fn batch_code(
     streams: bool,
 ) -> Result<(Code, Option<usize>)> {
     let [inputs, outputs, params, frame, pool] = [1, 2, 3, 4, 7].map(X);
-    let (columns, outputs) = (columns(tape, inputs, outputs), Some(outputs));
+    let spare = (X::FIRST_KEPT.0..).map(X).take(COLUMN_REGISTERS);
+    let (columns, outputs) = (Columns::new(tape, inputs, outputs, spare), Some(outputs));
     let mut assembly = Assembly::default();
     assembly.ports = Ports { pool, frame, params, inputs, outputs, columns, ..Ports::default() };
-    let held: Vec<_> = assembly.ports.held_columns().collect();
+    let held = assembly.ports.columns.held.clone();
     let vectors = usize::from(target.registers.saturating_sub(V::FIRST_KEPT));
     let prologue = Prologue { general: held.len(), vectors, ..Prologue::default() };
 
@@ -57,7 +61,7 @@ pub(in crate::codegen) fn batch_code(
     cold_routine(&mut assembly, tape.precision);
     assembly.enter(Section::Entry);
     prologue.enter(&mut assembly);
-    let exchange = assembly.cold.map(|cold| cold.1);
+    let exchange = assembly.cold.map(|cold| cold.exchange);
     Ok((assembly.finish(prologue.stack())?.keeping(&tape.externals), exchange))
 }
 

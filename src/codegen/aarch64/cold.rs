@@ -9,7 +9,7 @@ use super::opcodes::{Condition, Opcode, V};
 use super::ports::FIRST_TEMPORARY;
 use super::prologue::Prologue;
 use crate::codegen::backend::{ColdCall, Encoder, Label, Section};
-use crate::codegen::exchange::Exchange;
+use crate::codegen::exchange::{ColdRoutine, Exchange};
 use crate::codegen::ir::Shape;
 use crate::codegen::registers::{Memory, Registers};
 use crate::math::{Precision, Real};
@@ -31,9 +31,8 @@ pub(super) fn emit(registers: &mut Registers<Assembly>, call: ColdCall) {
 fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall, rounding: Option<X>) {
     let ColdCall { kernel, shape, value: target, .. } = call;
     let assembly = &mut *registers.code;
-    let first = |it: &mut Assembly| (it.new_label(), it.frame.reserve(size_of::<Exchange>(), 16));
-    let (routine, exchange) = assembly.cold.unwrap_or_else(|| first(assembly));
-    assembly.cold = Some((routine, exchange));
+    let routine = assembly.cold.unwrap_or_else(|| ColdRoutine::new(assembly, 16));
+    let exchange = assembly.cold.insert(routine).exchange;
     let store = |assembly: &mut Assembly, word, field: usize| {
         assembly.access(Direction::Store, Data::Word(word), assembly.in_frame(exchange + field));
     };
@@ -49,7 +48,7 @@ fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall, rounding: Opti
         saturate(assembly, shape, tail, exchange, settled);
     }
     assembly.add(X::SPARE, assembly.ports.frame, exchange);
-    assembly.branch(Branch::Call, routine);
+    assembly.branch(Branch::Call, routine.label);
     assembly.bind(settled);
     assembly.load(target, Memory::Frame(exchange + offset_of!(Exchange, value)), shape);
 }
@@ -96,7 +95,7 @@ fn saturate(assembly: &mut Assembly, shape: Shape, tail: f64, exchange: usize, s
 
 /// Emits the routine that the calls share, if there was one. It takes the exchange in `x17`.
 pub(super) fn cold_routine(assembly: &mut Assembly, precision: Precision) {
-    let Some((routine, _)) = assembly.cold else { return };
+    let Some(routine) = assembly.cold else { return };
     let pairs = |count: u8, data: fn(u8) -> Data| {
         (0..count).step_by(2).map(move |first| [first, first + 1].map(data))
     };
@@ -110,7 +109,7 @@ pub(super) fn cold_routine(assembly: &mut Assembly, precision: Precision) {
     let prologue = Prologue { room: 128 + 32 * 16, ..Prologue::default() };
 
     assembly.enter(Section::Cold);
-    assembly.bind(routine);
+    assembly.bind(routine.label);
     prologue.enter(assembly);
     move_all(assembly, Direction::Store);
     assembly.assign(X(0), X::SPARE);

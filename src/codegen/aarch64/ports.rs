@@ -6,16 +6,13 @@ use super::assembly::Assembly;
 use super::general::{Address, Data, Direction, X};
 use super::opcodes::V;
 use crate::codegen::backend::Counter;
+use crate::codegen::columns::{ColumnEntry, Columns};
 use crate::codegen::ir::{Port, Shape};
 
-const COLUMN_REGISTERS: usize = 10;
 /// An address is the sum of just two registers, so each later copy of an unrolled loop has its
 /// offset in one of these, from `x8` on.
 const COPY_REGISTERS: usize = 6;
 pub(super) const FIRST_TEMPORARY: X = X(8);
-
-/// Where a column's address is: the register with its table, and its index there.
-pub(super) type ColumnEntry = (X, u32);
 
 #[derive(Default)]
 pub(super) struct Ports {
@@ -26,8 +23,7 @@ pub(super) struct Ports {
     pub inputs: X,
     /// `None` for the return value.
     pub outputs: Option<X>,
-    /// A batch's inputs in use, then its outputs. The first few are held in registers.
-    pub columns: Vec<ColumnEntry>,
+    pub columns: Columns<X>,
     /// Whether the host's floating-point mode is in force.
     pub is_in_hosts_mode: bool,
     /// The rounding mode, if that may not be to nearest.
@@ -38,17 +34,7 @@ pub(super) struct Ports {
     pub last_store: Option<(Port, V, Range<usize>)>,
 }
 
-impl Ports {
-    pub fn held_columns(&self) -> impl Iterator<Item = (X, ColumnEntry)> {
-        (X::FIRST_KEPT.0..).map(X).zip(self.columns.iter().copied()).take(COLUMN_REGISTERS)
-    }
-
-    pub fn column_register(&self, column: ColumnEntry) -> Option<X> {
-        self.held_columns().find(|held| held.1 == column).map(|held| held.0)
-    }
-}
-
-pub(super) fn entry((table, index): ColumnEntry) -> Address {
+pub(super) fn entry((table, index): ColumnEntry<X>) -> Address {
     Address::Offset(table, 8 * index as usize)
 }
 
@@ -84,7 +70,7 @@ impl Assembly {
 
     /// The two registers whose sum is the address of a column's first vector in this iteration.
     fn first_copy(&mut self, table: X, port: Port) -> (X, X) {
-        let base = self.ports.column_register((table, port.index)).unwrap_or_else(|| {
+        let base = self.ports.columns.register_of((table, port.index)).unwrap_or_else(|| {
             self.access(Direction::Load, Data::General(X::SPARE), entry((table, port.index)));
             X::SPARE
         });

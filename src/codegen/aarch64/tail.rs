@@ -4,8 +4,9 @@
 use super::assembly::{Assembly, Branch};
 use super::general::{Address, Data, Direction, X};
 use super::opcodes::{Condition, V};
-use super::ports::{ColumnEntry, FIRST_TEMPORARY, counter, entry};
+use super::ports::{FIRST_TEMPORARY, counter, entry};
 use crate::codegen::backend::{Counter, Encoder, Label};
+use crate::codegen::columns::ColumnEntry;
 use crate::codegen::ir::Shape;
 
 /// The flags are those of comparing the offset with the end. On the way in, the offset is below. This
@@ -13,9 +14,7 @@ use crate::codegen::ir::Shape;
 pub(super) fn emit(assembly: &mut Assembly, shape: Shape, head: Label, done: Label) {
     let [offset, end] = [Counter::Offset, Counter::End].map(counter);
     let (inputs, outputs) = (assembly.ports.inputs, assembly.ports.outputs.unwrap_or_default());
-    let start = assembly.frame.reserve(assembly.ports.columns.len() * shape.bytes(), shape.bytes());
-    let staged: Vec<_> =
-        assembly.ports.columns.iter().copied().zip((start..).step_by(shape.bytes())).collect();
+    let staged = assembly.ports.columns.stage(&mut assembly.frame, shape);
     let kept = [offset, end, outputs].map(|register| (register, assembly.frame.reserve(8, 8)));
     let keep = |assembly: &mut Assembly, direction| {
         for (register, place) in kept {
@@ -28,14 +27,12 @@ pub(super) fn emit(assembly: &mut Assembly, shape: Shape, head: Label, done: Lab
     keep(assembly, Direction::Store);
     move_points(assembly, shape, Direction::Load, staged.iter().filter(|it| it.0.0 == inputs));
     for table in [inputs, outputs] {
-        let unheld = staged.iter().skip(assembly.ports.held_columns().count());
-        if let Some(last) = unheld.filter(|it| it.0.0 == table).map(|it| it.0.1).max() {
-            let copy = assembly.frame.reserve(8 * (last as usize + 1), 8);
+        if let Some(copy) = assembly.ports.columns.stage_table(&mut assembly.frame, table) {
             assembly.add(table, assembly.ports.frame, copy);
         }
     }
     for &(column, vector) in &staged {
-        let register = assembly.ports.column_register(column);
+        let register = assembly.ports.columns.register_of(column);
         assembly.add(register.unwrap_or(X::SPARE), assembly.ports.frame, vector);
         if register.is_none() {
             assembly.access(Direction::Store, Data::General(X::SPARE), entry(column));
@@ -57,7 +54,7 @@ fn move_points<'a>(
     assembly: &mut Assembly,
     shape: Shape,
     direction: Direction,
-    staged: impl Iterator<Item = &'a (ColumnEntry, usize)>,
+    staged: impl Iterator<Item = &'a (ColumnEntry<X>, usize)>,
 ) {
     let (size, [offset, end]) =
         (shape.precision.size(), [Counter::Offset, Counter::End].map(counter));

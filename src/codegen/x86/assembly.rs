@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::ports::Ports;
 use crate::base::error::Result;
 use crate::codegen::backend::{Label, Section};
+use crate::codegen::exchange::ColdRoutine;
 use crate::codegen::frame::Frame;
 use crate::codegen::ir::Shape;
 use crate::codegen::memory::{Code as Mapped, Stack, X86_PROLOGUE, jit_error};
@@ -30,8 +31,7 @@ pub(in crate::codegen) struct Assembly {
     pub(super) frame: Frame,
     pub(super) section: Section,
     pub(super) label_count: usize,
-    /// The routine that cold calls share, and the offset of their exchange in the frame.
-    pub(super) cold: Option<(Label, usize)>,
+    pub(super) cold: Option<ColdRoutine>,
     sections: [Vec<AssemblyItem>; 3],
     /// The constants, from the highest address down.
     reversed_pool: Vec<u8>,

@@ -14,7 +14,9 @@
 
 use iced_x86::Code::*;
 use iced_x86::MemoryOperand;
-use iced_x86::Register::{R8, R9, R15, RAX, RCX, RDI, RDX, RSI};
+use iced_x86::Register::{
+    self, R8, R9, R10, R11, R12, R13, R14, R15, RAX, RBX, RCX, RDI, RDX, RSI,
+};
 
 use super::assembly::{Assembly, at, emit};
 use super::cold::cold_routine;
@@ -22,12 +24,15 @@ use super::ports::{Ports, counter, entry};
 use crate::base::error::Result;
 use crate::base::target::Target;
 use crate::codegen::backend::{Control, Relation};
+use crate::codegen::columns::Columns;
 use crate::codegen::ir::Shape;
-use crate::codegen::loops::{columns, emit_loops};
+use crate::codegen::loops::emit_loops;
 use crate::codegen::memory::{Code, Stack};
 use crate::lower::{DagOp, LoweredTape};
 
-/// How many of the columns' registers the caller does not want back.
+const COLUMN_REGISTERS: [Register; 6] = [R10, R11, RBX, R12, R13, R14];
+
+/// How many of those the caller does not want back.
 const CALLER_SAVED: usize = 2;
 const PREFETCH_BYTES: usize = 2048;
 
@@ -42,7 +47,7 @@ pub(in crate::codegen) type BatchFunction<T> = unsafe extern "sysv64" fn(
 
 /// The start of a batch function, whose columns are still in their tables.
 pub(in crate::codegen) fn batch_assembly(tape: &LoweredTape) -> Assembly {
-    let columns = columns(tape, RSI, RDX);
+    let columns = Columns::new(tape, RSI, RDX, COLUMN_REGISTERS);
     let (frame, params, inputs, outputs) = (R8, RCX, RSI, Some(RDX));
     let mut assembly = Assembly::default();
     assembly.ports = Ports { frame, params, inputs, outputs, columns, ..Ports::default() };
@@ -56,7 +61,7 @@ pub(in crate::codegen) fn batch_code(
     streams: bool,
 ) -> Result<(Code, Option<usize>)> {
     let mut assembly = batch_assembly(tape);
-    let held = assembly.ports.held_columns();
+    let held = assembly.ports.columns.held.clone();
     let for_arrays = tape.has(|op| matches!(op, DagOp::Entry(_))).then_some(R15);
     let saved = held.iter().skip(CALLER_SAVED).map(|held| held.0).chain(for_arrays);
     saved.clone().for_each(|register| emit!(assembly, Push_r64, register));
@@ -70,7 +75,7 @@ pub(in crate::codegen) fn batch_code(
     emit!(assembly, Leaveq);
     emit!(assembly, Retnq);
     cold_routine(&mut assembly, target, Shape::full(target, tape.precision));
-    let exchange = assembly.cold.map(|cold| cold.1);
+    let exchange = assembly.cold.map(|cold| cold.exchange);
     Ok((assembly.finish(Stack::Linked)?.keeping(&tape.externals), exchange))
 }
 
@@ -105,7 +110,9 @@ pub(super) fn control(assembly: &mut Assembly, control: Control) {
         Control::Restore(saved) => emit!(assembly, Pop_r64, counter(saved)),
         // A prefetch never faults.
         Control::Prefetch(bytes) => {
-            for (base, _) in assembly.ports.held_columns().into_iter().filter(|it| it.1.0 == RSI) {
+            for (base, _) in
+                assembly.ports.columns.held.clone().into_iter().filter(|it| it.1.0 == RSI)
+            {
                 for offset in (PREFETCH_BYTES..PREFETCH_BYTES + bytes).step_by(64) {
                     emit!(assembly, Prefetcht0_m8, MemoryOperand { index: R9, ..at(base, offset) });
                 }

@@ -11,7 +11,7 @@ use super::opcodes::{LOAD, STORE};
 use super::rounding::branch_unless_nearest;
 use crate::base::target::Target;
 use crate::codegen::backend::{ColdCall, Encoder, Label, Section};
-use crate::codegen::exchange::Exchange;
+use crate::codegen::exchange::{ColdRoutine, Exchange};
 use crate::codegen::ir::Shape;
 use crate::codegen::registers::{FIRST_MASK, Memory, Registers};
 use crate::math::Real;
@@ -64,9 +64,8 @@ pub(super) fn emit(registers: &mut Registers<Assembly>, call: ColdCall) {
 fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall) {
     let ColdCall { kernel, shape, value: target, .. } = call;
     let assembly = &mut *registers.code;
-    let first = |it: &mut Assembly| (it.new_label(), it.frame.reserve(size_of::<Exchange>(), 64));
-    let (routine, exchange) = assembly.cold.unwrap_or_else(|| first(assembly));
-    assembly.cold = Some((routine, exchange));
+    let routine = assembly.cold.unwrap_or_else(|| ColdRoutine::new(assembly, 64));
+    let exchange = assembly.cold.insert(routine).exchange;
     let start = registers.code.in_frame(exchange);
     let field = |offset: usize| at(start.base, exchange + offset);
     let value = exchange + offset_of!(Exchange, value);
@@ -79,14 +78,14 @@ fn emit_call(registers: &mut Registers<Assembly>, call: ColdCall) {
         saturate(registers.code, shape, tail, exchange, settled);
     }
     emit!(registers.code, Lea_r64_m, RAX, start);
-    registers.code.branch(Call_rel32_64, routine);
+    registers.code.branch(Call_rel32_64, routine.label);
     registers.code.bind(settled);
     registers.code.load(target, Memory::Frame(value), shape);
 }
 
 /// Emits the routine that the calls share, if there was one. No register is used beyond `widest`.
 pub(super) fn cold_routine(assembly: &mut Assembly, target: Target, widest: Shape) {
-    let Some((routine, _)) = assembly.cold else { return };
+    let Some(routine) = assembly.cold else { return };
     let shape = widest.packed();
     let vectors = (0..target.registers).map(|number| shape.register(number));
     let vectors = vectors.map(|register| (register, shape.code(&STORE), shape.code(&LOAD)));
@@ -97,7 +96,7 @@ pub(super) fn cold_routine(assembly: &mut Assembly, target: Target, widest: Shap
         shape.by_precision(patch_lanes::<f64> as *const (), patch_lanes::<f32> as *const ());
 
     assembly.section = Section::Cold;
-    assembly.bind(routine);
+    assembly.bind(routine.label);
     // `rbp` stays, so to an unwinder this is a part of the function that calls it.
     VOLATILE.iter().chain(&[RBX]).for_each(|&register| emit!(assembly, Push_r64, register));
     emit!(assembly, Mov_r64_rm64, RBX, RSP);

@@ -9,8 +9,9 @@ use iced_x86::Register::{
 
 use super::assembly::{Assembly, emit};
 use super::opcodes::{BLEND, BROADCAST, LOAD, STORE};
-use super::ports::{ColumnEntry, entry};
+use super::ports::entry;
 use crate::codegen::backend::{Encoder, Label};
+use crate::codegen::columns::ColumnEntry;
 use crate::codegen::ir::Shape;
 
 const KEPT: [Register; 3] = [R9, RDI, RDX];
@@ -18,9 +19,7 @@ const KEPT: [Register; 3] = [R9, RDI, RDX];
 /// The flags are those of comparing `r9` with `rdi`. On the way in, `r9` is below, by the points
 /// that are left. This sets both to 0 for one more iteration, so on the way out `r9` is above.
 pub(super) fn emit(assembly: &mut Assembly, shape: Shape, head: Label, done: Label) {
-    let columns = assembly.ports.columns.clone();
-    let start = assembly.frame.reserve(columns.len() * shape.bytes(), shape.bytes());
-    let staged = columns.iter().copied().zip((start..).step_by(shape.bytes()));
+    let staged = assembly.ports.columns.stage(&mut assembly.frame, shape);
     let offsets: Vec<u8> =
         (0..shape.bytes() as u32).step_by(4).flat_map(u32::to_le_bytes).collect();
     let offsets = assembly.data(&offsets);
@@ -30,19 +29,17 @@ pub(super) fn emit(assembly: &mut Assembly, shape: Shape, head: Label, done: Lab
     emit!(assembly, Sub_r64_rm64, RDI, R9);
     KEPT.iter().for_each(|&register| emit!(assembly, Push_r64, register));
     mask_bytes_left(assembly, shape, offsets);
-    for (column, vector) in staged.clone().filter(|(column, _)| column.0 == RSI) {
+    for &(column, vector) in staged.iter().filter(|(column, _)| column.0 == RSI) {
         load_masked(assembly, shape, column);
         emit!(assembly, shape.code(&STORE), assembly.in_frame(vector), shape.register(1));
     }
     for table in [RSI, RDX] {
-        let unheld = columns.iter().skip(assembly.ports.held_columns().len());
-        if let Some(last) = unheld.filter(|column| column.0 == table).map(|column| column.1).max() {
-            let copy = assembly.frame.reserve(8 * (last as usize + 1), 8);
+        if let Some(copy) = assembly.ports.columns.stage_table(&mut assembly.frame, table) {
             emit!(assembly, Lea_r64_m, table, assembly.in_frame(copy));
         }
     }
-    for (column, vector) in staged.clone() {
-        let register = assembly.ports.column_register(column);
+    for &(column, vector) in &staged {
+        let register = assembly.ports.columns.register_of(column);
         emit!(assembly, Lea_r64_m, register.unwrap_or(RAX), assembly.in_frame(vector));
         if register.is_none() {
             emit!(assembly, Mov_rm64_r64, entry(column), RAX);
@@ -54,7 +51,7 @@ pub(super) fn emit(assembly: &mut Assembly, shape: Shape, head: Label, done: Lab
     assembly.bind(write_back);
     KEPT.iter().rev().for_each(|&register| emit!(assembly, Pop_r64, register));
     mask_bytes_left(assembly, shape, offsets);
-    for (column, vector) in staged.filter(|(column, _)| column.0 == RDX) {
+    for &(column, vector) in staged.iter().filter(|(column, _)| column.0 == RDX) {
         emit!(assembly, shape.code(&LOAD), shape.register(1), assembly.in_frame(vector));
         store_masked(assembly, shape, column);
     }
@@ -74,14 +71,14 @@ fn mask_bytes_left(assembly: &mut Assembly, shape: Shape, offsets: MemoryOperand
     }
 }
 
-fn last_points(assembly: &mut Assembly, column: ColumnEntry) -> MemoryOperand {
+fn last_points(assembly: &mut Assembly, column: ColumnEntry<Register>) -> MemoryOperand {
     emit!(assembly, Mov_r64_rm64, RAX, entry(column));
     MemoryOperand::with_base_index(RAX, R9)
 }
 
 /// Into register 1. The lanes past the end repeat the first, so that they take no branch or cold
 /// path of their own.
-fn load_masked(assembly: &mut Assembly, shape: Shape, column: ColumnEntry) {
+fn load_masked(assembly: &mut Assembly, shape: Shape, column: ColumnEntry<Register>) {
     let points = last_points(assembly, column);
     emit!(assembly, shape.code(&BROADCAST), shape.register(1), points);
     if shape.is_avx512() {
@@ -94,7 +91,7 @@ fn load_masked(assembly: &mut Assembly, shape: Shape, column: ColumnEntry) {
 }
 
 /// From register 1.
-fn store_masked(assembly: &mut Assembly, shape: Shape, column: ColumnEntry) {
+fn store_masked(assembly: &mut Assembly, shape: Shape, column: ColumnEntry<Register>) {
     let points = last_points(assembly, column);
     if shape.is_avx512() {
         emit!(assembly, shape.code(&STORE), points, ZMM1);

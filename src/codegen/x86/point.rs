@@ -110,7 +110,7 @@ pub(crate) fn point_code(
         Prototype::Direct { .. } => (Role::Direct, None),
         _ => (Role::Plain, Some(outputs)),
     };
-    let (params, outcalls, columns) = (convention.params(form), Some(outcalls), Vec::new());
+    let (params, outcalls, columns) = (convention.params(form), Some(outcalls), Default::default());
     assembly.ports =
         Ports { frame: base, params, inputs, outputs, columns, outcalls, rounding_probe };
     let mut touched = emit_block(&block, role, &mut assembly).touched;

@@ -2,18 +2,14 @@
 
 use iced_x86::Code::*;
 use iced_x86::MemoryOperand;
-use iced_x86::Register::{self, R9, R10, R11, R12, R13, R14, R15, RAX, RBX, RDI};
+use iced_x86::Register::{self, R9, R15, RAX, RDI};
 
 use super::assembly::{Assembly, at, emit};
 use super::host::Outcalls;
 use crate::codegen::backend::Counter;
+use crate::codegen::columns::{ColumnEntry, Columns};
 use crate::codegen::ir::{Port, Shape};
 use crate::codegen::registers::Memory;
-
-const COLUMN_REGISTERS: [Register; 6] = [R10, R11, RBX, R12, R13, R14];
-
-/// Where a column's address is: the register with its table, and its index there.
-pub(super) type ColumnEntry = (Register, u32);
 
 #[derive(Default)]
 pub(super) struct Ports {
@@ -23,24 +19,13 @@ pub(super) struct Ports {
     pub inputs: Register,
     /// `None` for the return value.
     pub outputs: Option<Register>,
-    /// A batch's inputs in use, then its outputs. The first few are held in registers.
-    pub columns: Vec<ColumnEntry>,
+    pub columns: Columns<Register>,
     pub outcalls: Option<Outcalls>,
     /// The offset in the frame of the probe of the rounding mode, if that may not be to nearest.
     pub rounding_probe: Option<usize>,
 }
 
-impl Ports {
-    pub fn held_columns(&self) -> Vec<(Register, ColumnEntry)> {
-        COLUMN_REGISTERS.into_iter().zip(self.columns.iter().copied()).collect()
-    }
-
-    pub fn column_register(&self, column: ColumnEntry) -> Option<Register> {
-        COLUMN_REGISTERS.iter().zip(&self.columns).find(|held| *held.1 == column).map(|it| *it.0)
-    }
-}
-
-pub(super) fn entry((table, index): ColumnEntry) -> MemoryOperand {
+pub(super) fn entry((table, index): ColumnEntry<Register>) -> MemoryOperand {
     at(table, 8 * index as usize)
 }
 
@@ -62,7 +47,7 @@ impl Assembly {
         if self.ports.columns.is_empty() {
             return at(table, port.index as usize * shape.precision.size());
         }
-        let base = self.ports.column_register((table, port.index)).unwrap_or_else(|| {
+        let base = self.ports.columns.register_of((table, port.index)).unwrap_or_else(|| {
             emit!(self, Mov_r64_rm64, RAX, entry((table, port.index)));
             RAX
         });
