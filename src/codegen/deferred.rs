@@ -44,7 +44,7 @@ impl<I: MachineOp> Selector<'_, I> {
     }
 
     pub(super) fn reciprocal(&mut self, divisor: Var) -> Var {
-        let one = self.constant(1f64.to_bits(), false);
+        let one = self.number(1.0);
         let reciprocal = self.apply(Div, [one, divisor]);
         self.unit = ExecutionUnit::Multiply;
         // A divisor must keep to half the range of a quotient.

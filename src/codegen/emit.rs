@@ -2,7 +2,7 @@
 
 use super::backend::{ColdCall, Control, Counter, Encoder, Label, Relation, Section};
 use super::ir::{Action, Block, MachineStep, NEVER, Var};
-use super::liveness::Liveness;
+use super::liveness::{Liveness, RESULT};
 use super::registers::{Memory, OpenLoop, RegOrMem, Registers, Snapshot};
 use super::verify::{self, Event};
 
@@ -44,7 +44,7 @@ pub(super) fn emit_block<'a, E: Encoder>(
         }
         registers.end(operation.operands());
         // A host call's result may go unused.
-        if next_uses[4] == NEVER {
+        if next_uses[RESULT] == NEVER {
             registers.end(operation.result.as_slice());
         }
         registers.now += 1;

@@ -6,9 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::ir::{Action, Block, NEVER, Var};
 
+/// Where each operand of an operation is used next, and at [`RESULT`] its result.
+pub(super) type NextUses = [u32; RESULT + 1];
+pub(super) const RESULT: usize = 4;
+
 pub(super) struct Liveness {
-    /// For each operation, where each operand is used next, and in the last place the result.
-    pub next_uses: Vec<[u32; 5]>,
+    /// For each operation.
+    pub next_uses: Vec<NextUses>,
     /// Where each variable is used first.
     pub first_uses: Vec<u32>,
     /// In the order of their heads.
@@ -39,12 +43,12 @@ pub(super) struct CellUses {
 impl<I> Block<I> {
     pub fn liveness(&self) -> Liveness {
         let mut upcoming = vec![NEVER; self.variables.len()];
-        let mut next_uses = vec![[NEVER; 5]; self.operations.len()];
+        let mut next_uses = vec![[NEVER; RESULT + 1]; self.operations.len()];
         let (mut ahead, mut open, mut loops) = (self.loops_by_end(), Vec::new(), Vec::new());
         for (at, (operation, next)) in self.operations.iter().zip(&mut next_uses).enumerate().rev()
         {
             let operands = operation.operands();
-            next[4] = operation.result.map_or(NEVER, |var| upcoming[var as usize]);
+            next[RESULT] = operation.result.map_or(NEVER, |var| upcoming[var as usize]);
             match operation.action {
                 Action::EndLoop => {
                     let uses: &mut LoopUses = open.push_mut(ahead.pop().expect("each is listed"));

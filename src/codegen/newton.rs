@@ -67,10 +67,6 @@ impl<I: MachineOp> Selector<'_, I> {
         short
     }
 
-    fn number(&mut self, number: f64) -> Var {
-        self.constant(number.to_bits(), false)
-    }
-
     fn with_bits(&mut self, primitive: Primitive, var: Var, bits: u64) -> Var {
         let bits = self.constant(bits, false);
         self.on(Other, primitive, [var, bits])

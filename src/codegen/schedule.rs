@@ -8,6 +8,7 @@ use std::mem::{replace, take};
 
 use super::backend::MachineOp;
 use super::ir::{Action, Block, Home, MachineStep, NEVER};
+use super::liveness::RESULT;
 use super::verify;
 use crate::base::target::{ExecutionUnit, Target, UnitCost};
 
@@ -92,7 +93,7 @@ fn reorder<I: MachineOp>(block: &mut Block<I>) -> f64 {
             }
         }
         if let Some(result) = operation.result {
-            let in_register = takes_register && !is_far(next_uses[4]);
+            let in_register = takes_register && !is_far(next_uses[RESULT]);
             timings[result as usize] =
                 Timing { ready: start + latency, last_read: start, in_register };
             cycles[start..].iter_mut().for_each(|cycle| cycle.live += u16::from(in_register));

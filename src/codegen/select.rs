@@ -37,13 +37,32 @@ pub(super) struct Strategy {
     pub unroll: u32,
     /// Whether lanes that a main path leaves cause a bail-out, and are not patched.
     pub defers: bool,
-    /// Any takes `defers`.
+    /// It is none unless the block `defers`.
     pub relief: Relief,
 }
 
 impl Strategy {
     pub const fn plain(target: Target, shape: Shape) -> Self {
         Self { target, shape, unroll: 1, defers: false, relief: Relief::NONE }
+    }
+}
+
+/// Picks a share of some operations, spread evenly, so that both kinds of unit have work all along.
+struct Share {
+    size: f64,
+    credit: f64,
+}
+
+impl Share {
+    fn new(size: f64) -> Self {
+        Self { size, credit: 0.5 }
+    }
+
+    /// Whether the next operation is picked.
+    fn is_due(&mut self) -> bool {
+        let credit = self.credit + self.size;
+        self.credit = credit.fract();
+        credit >= 1.0
     }
 }
 
@@ -65,8 +84,9 @@ pub(super) struct Selector<'a, I> {
     pub deferred: Vec<Var>,
     /// The site of the host call at hand, whose steps lie together.
     site: u32,
-    /// For each way to relieve the divider, the share that it is owed.
-    credits: [f64; 2],
+    /// The two ways of [`Relief`].
+    hoisted: Share,
+    refined: Share,
 }
 
 pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Block<I> {
@@ -93,9 +113,11 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
         guards: Vec::new(),
         deferred: Vec::new(),
         site: 0,
-        credits: [0.5; 2],
+        hoisted: Share::new(strategy.relief.hoisted),
+        refined: Share::new(strategy.relief.refined),
     };
-    let facts = facts(tape, plain).into_iter().zip(signs_for_blends(tape, target));
+    let facts =
+        shapes(tape, plain).into_iter().zip(tape.differing()).zip(signs_for_blends(tape, target));
     for (step, ((shape, differs), is_sign)) in tape.steps.iter().zip(facts) {
         let (op, unit) = (EmittedOp::of(step.op), ExecutionUnit::of(step.op));
         selector.lanes_differ = differs;
@@ -119,21 +141,20 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
     selector.block
 }
 
-/// For each step, its shape and whether it differs between the unrolled vectors.
-fn facts(tape: &LoweredTape, plain: Shape) -> Vec<(Shape, bool)> {
-    let mut facts: Vec<(Shape, bool)> = Vec::with_capacity(tape.steps.len());
-    for (step, differs) in tape.steps.iter().zip(tape.differing()) {
-        let widths = step.operands().iter().map(|operand| facts[operand.index()].0.width);
+/// That of each step.
+fn shapes(tape: &LoweredTape, plain: Shape) -> Vec<Shape> {
+    let mut shapes: Vec<Shape> = Vec::with_capacity(tape.steps.len());
+    for step in &tape.steps {
+        let widths = step.operands().iter().map(|operand| shapes[operand.index()].width);
         let width = widths.fold(plain.width, Width::max);
-        let shape = match step.op {
+        shapes.push(match step.op {
             DagOp::Join { lanes } | DagOp::Half { lanes, .. } => {
                 Shape::of(lanes.into(), tape.precision)
             }
             _ => Shape { width, ..plain },
-        };
-        facts.push((shape, differs));
+        });
     }
-    facts
+    shapes
 }
 
 /// For each step, whether it tests a sign that only blends want, which read the sign themselves.
@@ -164,11 +185,11 @@ impl<I: MachineOp> Selector<'_, I> {
             EmittedOp::Param(index) => self.variable(false, Some(Home::Param(index))),
             // Each use names a constant anew, at its own width.
             EmittedOp::Constant {} | EmittedOp::Truth {} => NO_VALUE,
-            EmittedOp::Primitive(Div) if self.is_due(1, self.strategy.relief.refined) => {
+            EmittedOp::Primitive(Div) if self.refined.is_due() => {
                 let [x, divisor] = [a, b].map(|operand| self.operand(operand));
                 self.refined_quotient(x, divisor)
             }
-            EmittedOp::Primitive(Sqrt) if self.is_due(1, self.strategy.relief.refined) => {
+            EmittedOp::Primitive(Sqrt) if self.refined.is_due() => {
                 let x = self.operand(a);
                 self.refined_root(x)
             }
@@ -195,8 +216,7 @@ impl<I: MachineOp> Selector<'_, I> {
             EmittedOp::Reciprocal => NO_VALUE,
             EmittedOp::Quotient { varies } => {
                 let operands = [a, b, step.args[2]].map(|operand| self.operand(operand));
-                let hoisted = self.strategy.relief.hoisted;
-                match if varies { self.strategy.defers } else { self.is_due(0, hoisted) } {
+                match if varies { self.strategy.defers } else { self.hoisted.is_due() } {
                     true => self.quotient(operands),
                     false => self.apply(Div, [operands[0], operands[1]]),
                 }
@@ -289,13 +309,6 @@ impl<I: MachineOp> Selector<'_, I> {
         self.apply(MaskAnd, bounds)
     }
 
-    /// Spreads a `share` of some operations evenly, so that both kinds of unit have work all along.
-    fn is_due(&mut self, way: usize, share: f64) -> bool {
-        let credit = self.credits[way] + share;
-        self.credits[way] = credit.fract();
-        credit >= 1.0
-    }
-
     pub fn apply<const N: usize>(&mut self, primitive: Primitive, operands: [Var; N]) -> Var {
         I::select(self, primitive, &operands.map(VarOrConstant::Var))
     }
@@ -380,6 +393,10 @@ impl<I: MachineOp> Selector<'_, I> {
             self.constants.insert(key, var);
             var
         })
+    }
+
+    pub fn number(&mut self, number: f64) -> Var {
+        self.constant(self.tape.precision.encode(number), false)
     }
 
     fn variable(&mut self, is_mask: bool, home: Option<Home>) -> Var {

@@ -58,7 +58,7 @@ unsafe extern "C" fn run_mixed<T: Real>(
     with_scratch(
         param_count + 2 * uniform_count,
         #[inline(always)]
-        // SAFETY: the host's arguments suit the program, both functions have the form `Pointers`,
+        // SAFETY: the host's arguments suit the program, both functions have the prototype `Pointers`,
         // and each part of the room is written before it is read.
         |room: &mut [MaybeUninit<f64>]| unsafe {
             let widened = room.as_mut_ptr().cast::<f64>();
@@ -80,7 +80,7 @@ unsafe extern "C" fn run_mixed<T: Real>(
 }
 
 unsafe extern "C" fn run_framed<T>(x: *const T, params: *const T, y: *mut T, code: &Code) {
-    // SAFETY: the host's arguments suit the program, and the code has the form `Framed`.
+    // SAFETY: the host's arguments suit the program, and the code has the prototype `Framed`.
     let run = |frame: &mut [MaybeUninit<u8>]| unsafe {
         let function: unsafe extern "C" fn(*const T, *const T, *mut T, *mut u8) =
             std::mem::transmute(code.entry());
@@ -100,23 +100,23 @@ unsafe extern "C" fn interpret<T: Real>(
 }
 
 impl<T: Real> Native<T> {
-    /// Without a `target`, Cranelift makes it. Its set-up does not depend on `form`.
+    /// Without a `target`, Cranelift makes it. Its set-up does not depend on `prototype`.
     pub fn new(
         lowered: &Lowered,
         target: Option<Target>,
         prepared: bool,
-        form: Prototype,
+        prototype: Prototype,
     ) -> Result<Staged<Self>> {
         if !prepared && let Some((setup, body)) = lowered.by_precision() {
-            let body = Self::around(Self::mixed(setup, &body, target)?, target, form)?;
+            let body = Self::around(Self::mixed(setup, &body, target)?, target, prototype)?;
             return Ok(Staged { setup: None, body });
         }
-        if let Some(compiled) = Self::compiled(lowered, target, prepared, form)? {
+        if let Some(compiled) = Self::compiled(lowered, target, prepared, prototype)? {
             return Ok(compiled);
         }
         let Staged { setup, body } = lowered.for_interpreter_with(prepared);
         let inner = Inner::Interpreted(Interpreter::new(&body));
-        Ok(Staged { setup, body: Self::around(inner, target, form)? })
+        Ok(Staged { setup, body: Self::around(inner, target, prototype)? })
     }
 
     /// `None` for a program that is too large for the code generator.
@@ -124,7 +124,7 @@ impl<T: Real> Native<T> {
         lowered: &Lowered,
         target: Option<Target>,
         prepared: bool,
-        form: Prototype,
+        prototype: Prototype,
     ) -> Result<Option<Staged<Self>>> {
         let too_much_for_cranelift = |tape: LoweredTape| {
             tape.steps.len() > MAX_CRANELIFT_STEPS
@@ -143,24 +143,24 @@ impl<T: Real> Native<T> {
         };
         let Staged { setup, body: PointTape { tape, needs_masking } } =
             lowered.for_point(prepared, math);
-        let generate = |form| match target {
+        let generate = |prototype| match target {
             #[cfg(emitter)]
-            Some(target) => codegen::point_code(&tape, target, form),
-            _ => cranelift::point_code::<T>(&tape, form),
+            Some(target) => codegen::point_code(&tape, target, prototype),
+            _ => cranelift::point_code::<T>(&tape, prototype),
         };
-        if !needs_masking && let Some(code) = generate(form)? {
+        if !needs_masking && let Some(code) = generate(prototype)? {
             return Ok(Some(Staged { setup, body: Self { code, inner: None } }));
         }
-        // Cranelift keeps its frame on the stack in every form.
+        // Cranelift keeps its frame on the stack in every prototype.
         if !needs_masking && target.is_none() {
             return Ok(None);
         }
         let Some(code) = generate(Prototype::Framed)? else { return Ok(None) };
-        Ok(Some(Staged { setup, body: Self::around(Inner::Framed(code), target, form)? }))
+        Ok(Some(Staged { setup, body: Self::around(Inner::Framed(code), target, prototype)? }))
     }
 
-    /// A function of this form that passes its arguments on to `inner`.
-    fn around(inner: Inner<T>, target: Option<Target>, form: Prototype) -> Result<Self> {
+    /// A function of this prototype that passes its arguments on to `inner`.
+    fn around(inner: Inner<T>, target: Option<Target>, prototype: Prototype) -> Result<Self> {
         let inner = Box::new(inner);
         let [run, data]: [*const (); 2] = match &*inner {
             Inner::Framed(it) => [run_framed::<T> as _, from_ref(it).cast()],
@@ -169,8 +169,8 @@ impl<T: Real> Native<T> {
         };
         let code = match target {
             #[cfg(emitter)]
-            Some(_) => codegen::forwarding_code(form, T::PRECISION, [run, data]),
-            _ => cranelift::forwarding_code::<T>(form, run, data),
+            Some(_) => codegen::forwarding_code(prototype, T::PRECISION, [run, data]),
+            _ => cranelift::forwarding_code::<T>(prototype, run, data),
         };
         Ok(Self { code: code?, inner: Some(inner) })
     }
@@ -187,10 +187,10 @@ impl<T: Real> Native<T> {
     }
 
     /// # Safety
-    /// It has the form `Pointers`, and outlives the pointer's use.
+    /// It has the prototype `Pointers`, and outlives the pointer's use.
     #[inline(always)]
     unsafe fn kernel(&self) -> PointKernel<T> {
-        // SAFETY: that form is this type's.
+        // SAFETY: that prototype is this type's.
         unsafe { std::mem::transmute::<*const u8, PointKernel<T>>(self.entry()) }
     }
 

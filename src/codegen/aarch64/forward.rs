@@ -13,14 +13,14 @@ use crate::math::Precision;
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
 pub(crate) fn forwarding_code(
-    form: Prototype,
+    prototype: Prototype,
     precision: Precision,
     [target, data]: [*const (); 2],
 ) -> Result<Code> {
     let mut code = Assembly::default();
     (code.ports.pool, code.ports.frame) = (X::SPARE, X::STACK);
     code.load_number(X(3), data.expose_provenance() as u64);
-    let Prototype::Direct { inputs } = form else {
+    let Prototype::Direct { inputs } = prototype else {
         code.tail_call(target);
         return code.finish(Stack::Untouched);
     };

@@ -26,19 +26,19 @@ use crate::lower::LoweredTape;
 pub(crate) fn point_code(
     tape: &LoweredTape,
     target: Target,
-    form: Prototype,
+    prototype: Prototype,
 ) -> Result<Option<Code>> {
     let scalar = Shape::of(1, tape.precision);
     let mut block = select(tape, Strategy::plain(target, scalar));
     schedule(&mut block);
 
-    let (role, pointers) = match form {
+    let (role, pointers) = match prototype {
         Prototype::Direct { .. } => (Role::Direct, 1),
         Prototype::Pointers => (Role::Plain, 3),
         Prototype::Framed => (Role::Plain, 4),
     };
     // What calls a framed function has set the rounding mode.
-    let is_in_hosts_mode = form != Prototype::Framed;
+    let is_in_hosts_mode = prototype != Prototype::Framed;
     let may_round_otherwise = is_in_hosts_mode && tape.needs_nearest();
     let calls_host = tape.calls_host();
     // The pointers, then the constants' address, then the rounding mode.

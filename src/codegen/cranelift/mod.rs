@@ -27,26 +27,29 @@ pub(crate) fn has_inline_math() -> bool {
 }
 
 /// A function that computes `tape`, or `None` if its frame is too large for the stack.
-pub(crate) fn point_code<T: Real>(tape: &LoweredTape, form: Prototype) -> Result<Option<Code>> {
-    let in_form = |form| compile::<T>(form, |function| translate::<T>(function, tape));
-    let code = in_form(form)?;
+pub(crate) fn point_code<T: Real>(
+    tape: &LoweredTape,
+    prototype: Prototype,
+) -> Result<Option<Code>> {
+    let compile_as = |prototype| compile::<T>(prototype, |function| translate::<T>(function, tape));
+    let code = compile_as(prototype)?;
     let mut frame_bytes = code.frame_bytes;
-    // The forms share a set-up, so near the limit they must all get the same answer.
-    if matches!(form, Prototype::Direct { .. }) && frame_bytes > MAX_FRAME_BYTES / 4 {
-        frame_bytes = in_form(Prototype::Pointers)?.frame_bytes;
+    // The prototypes share a set-up, so near the limit they must all get the same answer.
+    if matches!(prototype, Prototype::Direct { .. }) && frame_bytes > MAX_FRAME_BYTES / 4 {
+        frame_bytes = compile_as(Prototype::Pointers)?.frame_bytes;
     }
     Ok((frame_bytes <= MAX_FRAME_BYTES).then(|| code.keeping(&tape.externals)))
 }
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
 pub(crate) fn forwarding_code<T: Real>(
-    form: Prototype,
+    prototype: Prototype,
     target: *const (),
     data: *const (),
 ) -> Result<Code> {
-    compile::<T>(form, |function| {
+    compile::<T>(prototype, |function| {
         let data = function.word(data as usize);
-        let Prototype::Direct { inputs } = form else {
+        let Prototype::Direct { inputs } = prototype else {
             let arguments = [&function.arguments[..], &[data]].concat();
             function.call(target, &arguments, None);
             return function.finish(&[]);
@@ -61,7 +64,7 @@ pub(crate) fn forwarding_code<T: Real>(
     })
 }
 
-fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Result<Code> {
+fn compile<T: Real>(prototype: Prototype, build: impl FnOnce(&mut Definition)) -> Result<Code> {
     let mut flags = settings::builder();
     let verifier = if cfg!(debug_assertions) { "true" } else { "false" };
     // Lowering has already folded, shared and ordered the work, so the optimiser stays off.
@@ -73,7 +76,7 @@ fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Res
     let isa = native.finish(settings::Flags::new(flags)).map_err(jit_error)?;
     let (pointer, convention) = (isa.pointer_type(), isa.default_call_conv());
     let number = if T::PRECISION == Precision::Double { types::F64 } else { types::F32 };
-    let signature = match form {
+    let signature = match prototype {
         Prototype::Pointers => signature(convention, &[pointer; 3], None),
         Prototype::Framed => signature(convention, &[pointer; 4], None),
         Prototype::Direct { inputs } => {
@@ -90,7 +93,7 @@ fn compile<T: Real>(form: Prototype, build: impl FnOnce(&mut Definition)) -> Res
     builder.switch_to_block(block);
     builder.seal_block(block);
     let arguments = builder.block_params(block).to_vec();
-    let mut function = Definition { builder, form, arguments, pointer, number, convention };
+    let mut function = Definition { builder, prototype, arguments, pointer, number, convention };
     build(&mut function);
     function.builder.finalize(isa.frontend_config());
     let compiled = context.compile(&*isa, &mut Default::default());
@@ -125,7 +128,7 @@ fn signature(convention: CallConv, arguments: &[Type], result: Option<Type>) -> 
 /// A function under construction, with its arguments.
 struct Definition<'a> {
     builder: FunctionBuilder<'a>,
-    form: Prototype,
+    prototype: Prototype,
     arguments: Vec<Ssa>,
     pointer: Type,
     number: Type,
@@ -134,11 +137,11 @@ struct Definition<'a> {
 
 impl Definition<'_> {
     fn params(&self) -> Ssa {
-        self.arguments[if let Prototype::Direct { inputs } = self.form { inputs } else { 1 }]
+        self.arguments[if let Prototype::Direct { inputs } = self.prototype { inputs } else { 1 }]
     }
 
     fn input(&mut self, index: usize) -> Ssa {
-        match self.form {
+        match self.prototype {
             Prototype::Direct { .. } => self.arguments[index],
             _ => self.load(self.arguments[0], index),
         }
@@ -176,7 +179,7 @@ impl Definition<'_> {
     }
 
     fn finish(&mut self, outputs: &[Ssa]) {
-        if let Prototype::Direct { .. } = self.form {
+        if let Prototype::Direct { .. } = self.prototype {
             self.builder.ins().return_(outputs);
             return;
         }

@@ -35,7 +35,7 @@ struct IrBuilder<'a, 'b, T> {
     last_uses: Vec<usize>,
     /// For each open guard, the block that it skips to, and the steps with a value made under it.
     guards: Vec<(Block, Vec<usize>)>,
-    /// The loops that are still to come, and the head and the exit of each open one.
+    /// The loops that are still to come.
     loops: std::vec::IntoIter<Range<usize>>,
     open_loops: Vec<OpenLoop>,
     /// Whether the host rounds to nearest, and how many guards were open where that was found.

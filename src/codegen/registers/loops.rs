@@ -6,7 +6,7 @@
 use super::{RegOrMem, Registers, numbers};
 use crate::codegen::backend::{Control, Encoder, Label};
 use crate::codegen::ir::{NEVER, Shape, Var};
-use crate::codegen::liveness::LoopUses;
+use crate::codegen::liveness::{LoopUses, NextUses};
 use crate::codegen::verify::Event;
 
 /// How many vector registers, and how many mask registers, are never seats.
@@ -31,7 +31,7 @@ pub(in crate::codegen) struct OpenLoop<'a> {
 }
 
 impl<'a, E: Encoder> Registers<'a, E> {
-    pub fn enter_loop(&mut self, uses: &'a LoopUses, next_uses: &[[u32; 5]]) -> OpenLoop<'a> {
+    pub fn enter_loop(&mut self, uses: &'a LoopUses, next_uses: &[NextUses]) -> OpenLoop<'a> {
         let kind = |var: Var| usize::from(self.block.variables[var as usize].in_mask_register);
         let sizes = [self.block.target.registers, self.block.target.mask_registers].map(u32::from);
         let mut free = [0, 1].map(|at| sizes[at].saturating_sub(UNSEATED[at]));
@@ -79,7 +79,7 @@ impl<'a, E: Encoder> Registers<'a, E> {
     }
 
     /// About how many vectors, and how many masks, of its own the loop has at once.
-    fn most_live(&self, uses: &LoopUses, next_uses: &[[u32; 5]]) -> [u32; 2] {
+    fn most_live(&self, uses: &LoopUses, next_uses: &[NextUses]) -> [u32; 2] {
         let kind = |var: Var| usize::from(self.block.variables[var as usize].in_mask_register);
         let mut live = [0_u32; 2];
         uses.cells.iter().for_each(|it| live[kind(it.cell)] += 1);

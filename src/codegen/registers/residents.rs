@@ -7,6 +7,7 @@ use super::Memory;
 use crate::base::paths::Path;
 use crate::codegen::backend::Encoder;
 use crate::codegen::ir::{Action, Block, Home, NEVER, Var};
+use crate::codegen::liveness::{NextUses, RESULT};
 
 /// For an instruction's own needs, beside the values that live across it.
 const WORKING: usize = 2;
@@ -56,14 +57,14 @@ pub(in crate::codegen) fn settle_residents<E: Encoder>(block: &mut Block<E::Inst
 }
 
 /// How many other values than the residents want a register at once.
-fn most_live<I>(block: &Block<I>, next_uses: &[[u32; 5]], is_resident: &[bool]) -> usize {
+fn most_live<I>(block: &Block<I>, next_uses: &[NextUses], is_resident: &[bool]) -> usize {
     let mut is_live: Vec<bool> =
         block.variables.iter().map(|it| matches!(it.home, Some(Home::Carried(_)))).collect();
     let mut live = is_live.iter().filter(|&&it| it).count();
     let mut most = live;
     for (operation, next_uses) in block.operations.iter().zip(next_uses) {
         let operands = operation.operands().iter().copied().zip(next_uses);
-        let vars = operands.chain(operation.result.map(|var| (var, &next_uses[4])));
+        let vars = operands.chain(operation.result.map(|var| (var, &next_uses[RESULT])));
         for (var, &next_use) in vars.filter(|it| !is_resident[it.0 as usize]) {
             // What is carried keeps its register to the end.
             let stays = next_use != NEVER || matches!(operation.action, Action::Carry(_));

@@ -14,14 +14,14 @@ use crate::math::Precision;
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
 pub(crate) fn forwarding_code(
-    form: Prototype,
+    prototype: Prototype,
     precision: Precision,
     convention: Convention,
     [target, data]: [*const (); 2],
 ) -> Result<Code> {
     let (mut code, pointers) = (Assembly::default(), convention.pointers());
     emit!(code, Mov_r64_imm64, RAX, target as u64);
-    let Prototype::Direct { inputs } = form else {
+    let Prototype::Direct { inputs } = prototype else {
         emit!(code, Mov_r64_imm64, pointers[3], data as u64);
         emit!(code, Jmp_rm64, RAX);
         return code.finish(Stack::Untouched);
@@ -68,7 +68,7 @@ fn a_stub_passes_every_argument_on_in_either_convention() {
             let (count, mut output) = (inputs.len(), 0.0);
             let addresses = [digits as *const (), (&raw const count).cast()];
             let [direct, plain] = [Prototype::Direct { inputs: count }, Prototype::Pointers]
-                .map(|form| forwarding_code(form, Precision::$precision, Convention::$convention, addresses).unwrap());
+                .map(|prototype| forwarding_code(prototype, Precision::$precision, Convention::$convention, addresses).unwrap());
             let expected = inputs.iter().fold(0.5, |sum, input| 7.0 * sum + input);
             // SAFETY: the stubs have these signatures, and only the direct one needs AVX.
             unsafe {

@@ -36,16 +36,16 @@ use crate::math::Precision;
 pub(crate) fn point_code(
     tape: &LoweredTape,
     target: Target,
-    form: Prototype,
+    prototype: Prototype,
 ) -> Result<Option<Code>> {
-    point::point_code(tape, target, form, Convention::HOST)
+    point::point_code(tape, target, prototype, Convention::HOST)
 }
 
 /// A function that passes its arguments on to `target(inputs, params, outputs, data)`.
 pub(crate) fn forwarding_code(
-    form: Prototype,
+    prototype: Prototype,
     precision: Precision,
     target_and_data: [*const (); 2],
 ) -> Result<Code> {
-    forward::forwarding_code(form, precision, Convention::HOST, target_and_data)
+    forward::forwarding_code(prototype, precision, Convention::HOST, target_and_data)
 }

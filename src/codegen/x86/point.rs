@@ -48,8 +48,8 @@ impl Convention {
 
     /// What a System V callee may overwrite and we still need. The count is even, so that
     /// pushing them leaves the stack aligned.
-    fn kept_across_calls(self, form: Prototype, has_params: bool) -> Vec<Register> {
-        match (self, form) {
+    fn kept_across_calls(self, prototype: Prototype, has_params: bool) -> Vec<Register> {
+        match (self, prototype) {
             (Self::SystemV, Prototype::Framed) => vec![RDI, RSI, RDX, RCX],
             (Self::SystemV, Prototype::Direct { .. }) => vec![RDI, RDI],
             (Self::SystemV, Prototype::Pointers) if !has_params => vec![RDI, RDX],
@@ -73,8 +73,8 @@ impl Convention {
         }
     }
 
-    fn params(self, form: Prototype) -> Register {
-        match (self, form) {
+    fn params(self, prototype: Prototype) -> Register {
+        match (self, prototype) {
             (Self::SystemV, Prototype::Direct { .. }) => RDI,
             (_, Prototype::Direct { inputs }) => *self.pointers().get(inputs).unwrap_or(&R10),
             _ => self.pointers()[1],
@@ -86,7 +86,7 @@ impl Convention {
 pub(crate) fn point_code(
     tape: &LoweredTape,
     target: Target,
-    form: Prototype,
+    prototype: Prototype,
     convention: Convention,
 ) -> Result<Option<Code>> {
     let scalar = Shape::of(1, tape.precision);
@@ -96,21 +96,23 @@ pub(crate) fn point_code(
     let widest = shapes.max_by_key(|shape| shape.width).unwrap_or(scalar);
 
     let ([inputs, _, outputs, given], mut assembly) = (convention.pointers(), Assembly::default());
-    let base = if form == Prototype::Framed { given } else { RSP };
+    let base = if prototype == Prototype::Framed { given } else { RSP };
     assembly.frame.reserve(tape.externals.buffer_len() * scalar.bytes(), scalar.bytes());
     let outcalls = Outcalls {
-        saved: convention.kept_across_calls(form, tape.has(|op| matches!(op, DagOp::Param(_)))),
-        direct: convention == Convention::SystemV && form != Prototype::Framed,
+        saved: convention
+            .kept_across_calls(prototype, tape.has(|op| matches!(op, DagOp::Param(_)))),
+        direct: convention == Convention::SystemV && prototype != Prototype::Framed,
         clears_upper_halves: widest.width == Width::V256,
     };
     // What calls a framed function has set the rounding mode.
-    let probes = form != Prototype::Framed && tape.needs_nearest();
+    let probes = prototype != Prototype::Framed && tape.needs_nearest();
     let rounding_probe = probes.then(|| assembly.frame.reserve(PROBE_BYTES, PROBE_BYTES));
-    let (role, outputs) = match form {
+    let (role, outputs) = match prototype {
         Prototype::Direct { .. } => (Role::Direct, None),
         _ => (Role::Plain, Some(outputs)),
     };
-    let (params, outcalls, columns) = (convention.params(form), Some(outcalls), Default::default());
+    let (params, outcalls, columns) =
+        (convention.params(prototype), Some(outcalls), Default::default());
     assembly.ports =
         Ports { frame: base, params, inputs, outputs, columns, outcalls, rounding_probe };
     let mut touched = emit_block(&block, role, &mut assembly).touched;
@@ -120,7 +122,7 @@ pub(crate) fn point_code(
     }
 
     let is_windows = convention == Convention::Windows;
-    let on_stack = match form {
+    let on_stack = match prototype {
         Prototype::Direct { inputs } if is_windows => WINDOWS_REGISTER_ARGUMENTS..inputs + 1,
         _ => 0..0,
     };
