@@ -32,10 +32,11 @@ macro_rules! view {
 }
 
 view! {
-    /// For the interpreters of points and of tiles.
-    InterpretedOp: Input {}, Param {}, Constant {}, Truth {}, Primitive(primitive: Primitive),
-    Call(kernel: Kernel), Lookup(table: u32), Site {}, Argument(position: u32), Host(site: u32),
-    Result(position: u32), Guard(holds: bool), EndGuard, Field { array: u32, field: Field }, Offset, Entry(array: u32),
+    /// For the interpreters of points and of tiles, and for printing as C.
+    InterpretedOp: Input(index: u32), Param(index: u32), Constant(bits: u64), Truth(holds: bool),
+    Primitive(primitive: Primitive), Call(kernel: Kernel), Lookup(table: u32), Site {},
+    Argument(position: u32), Host(site: u32), Result(position: u32), Guard(holds: bool), EndGuard,
+    Field { array: u32, field: Field }, Offset, Entry(array: u32),
     Cell {}, LoopHead, ExitUnless, Assign, EndLoop
 }
 
@@ -45,6 +46,6 @@ view! {
     Primitive(primitive: Primitive), Patch(kernel: Kernel), Quotient { varies: bool }, Reciprocal,
     Lookup(table: u32), Site { index: u32 }, Argument(position: u32), Host(site: u32),
     Result(position: u32), Join { lanes: u8 }, Half { lanes: u8, upper: bool }, Guard(holds: bool),
-    EndGuard, Field { array: u32, field: Field }, Offset, Entry(array: u32), Cell { is_mask: bool }, LoopHead, ExitUnless,
-    Assign, EndLoop
+    EndGuard, Field { array: u32, field: Field }, Offset, Entry(array: u32), Cell { is_mask: bool },
+    LoopHead, ExitUnless, Assign, EndLoop
 }

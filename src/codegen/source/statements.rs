@@ -173,58 +173,51 @@ impl Writer<'_> {
         let (given, stem) = (Vec::from_iter(&given), self.stem);
         let operand = |at: usize, kind| given[at].as_kind(kind, self.unit.precision);
         let index = |kind| format!("(int){}", operand(0, kind).as_operand());
-        match (step.op, View::of(step.op)) {
-            (DagOp::Input(index), _) => Some(Expression::atom(places.input(index), Kind::Number)),
-            (DagOp::Param(index), _) => Some(Expression::atom(places.param(index), Kind::Number)),
-            (DagOp::Constant(bits), _) => Some(Expression::constant(bits)),
-            (DagOp::Truth(holds), _) => {
-                Some(Expression::atom(["0", "1"][holds as usize], Kind::Truth))
-            }
-            (_, View::Input {} | View::Param {} | View::Constant {} | View::Truth {}) => {
-                unreachable!("the leaves came first")
-            }
+        match View::of(step.op) {
+            View::Input(index) => Some(Expression::atom(places.input(index), Kind::Number)),
+            View::Param(index) => Some(Expression::atom(places.param(index), Kind::Number)),
+            View::Constant(bits) => Some(Expression::constant(bits)),
+            View::Truth(holds) => Some(Expression::atom(["0", "1"][holds as usize], Kind::Truth)),
             // NVRTC would make this product itself, and let it be fused.
-            (_, View::Primitive(Primitive::Div))
+            View::Primitive(Primitive::Div)
                 if let Some(reciprocal) = given[1].exact_reciprocal(self.unit.precision) =>
             {
                 Some(self.unit.apply(&self.unit.form(Primitive::Mul), &[given[0], &reciprocal]))
             }
-            (_, View::Primitive(primitive)) => {
-                Some(self.unit.apply(&self.unit.form(primitive), &given))
-            }
-            (_, View::Call(kernel)) => {
+            View::Primitive(primitive) => Some(self.unit.apply(&self.unit.form(primitive), &given)),
+            View::Call(kernel) => {
                 let call = self.unit.call(kernel, ["$0", "$1"]);
                 Some(self.unit.apply(&Form::new(call, Kind::Number, Kind::Number), &given))
             }
-            (_, View::Lookup(table)) => {
+            View::Lookup(table) => {
                 Some(Expression::atom(places.table(table, &index(Kind::Number)), Kind::Bits))
             }
-            (_, View::Field { array, field }) => {
+            View::Field { array, field } => {
                 let kind =
                     if matches!(field, Field::Stride(_)) { Kind::Bits } else { Kind::Number };
                 Some(Expression::atom(places.field(array, field), kind))
             }
-            (_, View::Offset) => Some(self.unit.apply(&Unit::offset_form(), &given)),
-            (_, View::Entry(array)) => {
+            View::Offset => Some(self.unit.apply(&Unit::offset_form(), &given)),
+            View::Entry(array) => {
                 Some(Expression::compound(places.entry(array, &index(Kind::Bits)), Kind::Number))
             }
-            (_, View::Cell {}) => Some(operand(0, Kind::Number)),
-            (_, View::Assign) => {
+            View::Cell {} => Some(operand(0, Kind::Number)),
+            View::Assign => {
                 let [cell, next] = [0, 1].map(|at| operand(at, Kind::Number).text);
                 self.line(format_args!("{cell} = {next};"));
                 None
             }
-            (_, View::Guard(holds)) => {
+            View::Guard(holds) => {
                 let (mask, end) = (operand(0, Kind::Truth), uses.last);
                 let test = if holds { format!("!{}", mask.as_operand()) } else { mask.text };
                 self.begin(at, end, format_args!("if ({test}) goto {stem}{end};"));
                 None
             }
-            (_, View::LoopHead) => {
+            View::LoopHead => {
                 self.begin(at, uses.last, format_args!("{stem}{at}:;"));
                 None
             }
-            (_, View::ExitUnless) => {
+            View::ExitUnless => {
                 let masks = given.iter().map(|mask| format!("!{}", mask.text));
                 let tests = Vec::from_iter(masks.filter(|test| test != "!1")).join(" || ");
                 let test = if tests.is_empty() { "0" } else { &tests };
@@ -232,7 +225,7 @@ impl Writer<'_> {
                 self.line(format_args!("if ({test}) goto {stem}{end};"));
                 None
             }
-            (_, end @ (View::EndGuard | View::EndLoop)) => {
+            end @ (View::EndGuard | View::EndLoop) => {
                 if let (View::EndLoop, Some(&Open { start, .. })) = (end, self.open.last()) {
                     self.line(format_args!("goto {stem}{start};"));
                 }
@@ -240,7 +233,7 @@ impl Writer<'_> {
                 self.line(format_args!("{stem}{at}:;"));
                 None
             }
-            (_, View::Site {} | View::Argument(_) | View::Host(_) | View::Result(_)) => {
+            View::Site {} | View::Argument(_) | View::Host(_) | View::Result(_) => {
                 unreachable!("calls of the host have been refused")
             }
         }

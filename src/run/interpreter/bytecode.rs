@@ -147,8 +147,8 @@ impl<H: Copy> Bytecode<H> {
                     free.extend(kept.remove(&at).into_iter().flatten());
                     (Opcode::EndLoop, operands)
                 }
-                View::Input {} | View::Param {} | View::Site {} => continue,
-                View::Constant {} | View::Truth {} => continue,
+                View::Input(_) | View::Param(_) | View::Site {} => continue,
+                View::Constant(_) | View::Truth(_) => continue,
             };
             if step.op.has_value() {
                 slots[at] = free.pop().unwrap_or_else(|| code.new_slot());
