@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use once_cell::race::OnceBox;
 
-use super::arrays::{Axis, for_each_row};
+use super::rows::{Axis, for_each_row};
 use super::{Batch, Blocks, Columns, Engine, Failed, Strides, ends_call, foremost, strided};
 use crate::base::device::Device;
 use crate::base::error::Result;

@@ -2,14 +2,18 @@
 
 mod arrays;
 mod blocks;
+mod columns;
 mod complex;
 #[cfg_attr(not(feature = "device"), path = "no_device.rs")]
 pub(super) mod device;
+mod engine;
+mod failed;
 mod fields;
 mod grid;
 pub(crate) mod overlap;
 mod phases;
 mod pointwise;
+mod rows;
 mod streaming;
 mod strided;
 mod tiles;
@@ -21,22 +25,24 @@ use super::compiled::{Compiled, Counts};
 use super::interpreter::Interpreter;
 use super::params::Params;
 use crate::base::device::Device;
-use crate::base::error::{Error, Result, Status};
+use crate::base::error::{Error, Result};
 use crate::base::fpenv;
 use crate::base::isa::Isa;
 use crate::base::paths::Path;
 use crate::base::scratch::with_scratch;
-use crate::base::target::{Costs, Target};
+use crate::base::target::Costs;
 use crate::codegen::NativeBatch;
-use crate::lower::{BatchTapes, Failure, Staged};
+use crate::lower::Staged;
 use crate::math::Real;
+use columns::{Columns, Strides};
+use engine::Engine;
+use failed::{ends_call, foremost};
 use grid::Splits;
-use phases::Phases;
-use pointwise::Pointwise;
-use tiles::Tiles;
 
 pub use arrays::{Array, DeviceArray};
 pub(crate) use blocks::Blocks;
+pub(crate) use columns::columns;
+pub(crate) use failed::Failed;
 pub use strided::Strided;
 pub use views::{Arrays, ArraysMut};
 
@@ -72,148 +78,6 @@ pub struct Batch<T> {
     splits: Splits,
     /// Made at first use.
     streaming: once_cell::race::OnceBox<Option<NativeBatch>>,
-}
-
-#[derive(Debug)]
-enum Engine {
-    Native(NativeBatch),
-    Portable(Tiles),
-    Phased(Phases),
-    Pointwise(Pointwise),
-}
-
-impl Engine {
-    /// `None` if the host refuses executable memory.
-    fn new(tapes: BatchTapes, target: Option<Target>) -> Option<Self> {
-        let of_tape = |tape| match target {
-            Some(target) => NativeBatch::new(&tape, target, false).map(Self::Native),
-            None => Some(Self::Portable(Tiles::new(&tape))),
-        };
-        match tapes {
-            BatchTapes::Whole(tape) => of_tape(tape),
-            BatchTapes::Phased { phases, column_count } => {
-                let has_loops = phases.iter().any(|(_, tape)| tape.has_loops());
-                let phases = phases.into_iter().map(|(phase, tape)| Some((phase, of_tape(tape)?)));
-                let phases = phases.collect::<Option<_>>()?;
-                Some(Self::Phased(Phases { phases, column_count, has_loops }))
-            }
-            BatchTapes::Pointwise(tape) => Some(Self::Pointwise(Pointwise::new(&tape))),
-        }
-    }
-
-    fn disassemble(&self) -> Option<String> {
-        match self {
-            Self::Native(code) => Some(code.disassemble()),
-            Self::Portable(_) | Self::Pointwise(_) => None,
-            Self::Phased(it) => it.phases.iter().map(|(_, code)| code.disassemble()).collect(),
-        }
-    }
-
-    /// With `can_fail`, it looks for a failure in the first output. After one that ends the call,
-    /// the points that are left get NaN.
-    ///
-    /// # Safety
-    /// It was lowered for `T`. The columns are its own, dense, and not empty.
-    #[inline(always)]
-    unsafe fn run<T: Real>(
-        &self,
-        columns: Columns<T>,
-        uniforms: *const T,
-        can_fail: bool,
-    ) -> Failed<T> {
-        let Columns { count, inputs, outputs } = columns;
-        // SAFETY: each engine asks only what this function does: its columns, of `count` numbers.
-        let done = unsafe {
-            match self {
-                Self::Native(code) => code.run(0..count, inputs, uniforms, outputs),
-                Self::Portable(tiles) => tiles.run(columns, uniforms),
-                Self::Phased(phases) => phases.run(columns, uniforms),
-                Self::Pointwise(points) => points.run(columns, uniforms),
-            }
-        };
-        for &column in outputs.iter().filter(|_| done < count) {
-            // SAFETY: the column has `count` numbers.
-            (done..count).for_each(|at| unsafe { column.add(at).write(T::narrow(f64::NAN)) });
-        }
-        // SAFETY: the column has just been filled.
-        let first = can_fail.then(|| unsafe { std::slice::from_raw_parts(outputs[0], count) })?;
-        Failure::first_among(first).map(|at| (at, first[at]))
-    }
-
-    /// # Safety
-    /// As for [`Engine::run`], but each column has its stride.
-    #[inline(always)]
-    unsafe fn run_strided<T: Real>(
-        &self,
-        columns: Columns<T>,
-        strides: Strides,
-        uniforms: *const T,
-        can_fail: bool,
-    ) -> Failed<T> {
-        // SAFETY: the columns are its own, at these strides, and `in_tiles` gives dense ones.
-        unsafe {
-            strided::in_tiles(
-                columns,
-                strides,
-                #[inline(always)]
-                move |tile| self.run(tile, uniforms, can_fail),
-            )
-        }
-    }
-}
-
-/// Where the columns of a call start. Each has `count` numbers.
-#[derive(Clone, Copy)]
-struct Columns<'a, T> {
-    count: usize,
-    inputs: &'a [*const T],
-    outputs: &'a [*mut T],
-}
-
-/// The bytes between the numbers of each input column, and of each output column.
-type Strides<'a> = [&'a [isize]; 2];
-
-impl<'a, T> Columns<'a, T> {
-    /// From the starts of the inputs, followed by those of the outputs.
-    #[inline(always)]
-    fn split(count: usize, starts: &'a [*mut T], input_count: usize) -> Self {
-        let (inputs, outputs) = starts.split_at(input_count);
-        // SAFETY: the two kinds of pointer have one layout.
-        let inputs = unsafe { std::slice::from_raw_parts(inputs.as_ptr().cast(), input_count) };
-        Self { count, inputs, outputs }
-    }
-
-    /// The reverse of [`Columns::split`].
-    fn starts(&self) -> impl Iterator<Item = *mut T> {
-        self.inputs.iter().map(|start| start.cast_mut()).chain(self.outputs.iter().copied())
-    }
-}
-
-/// How many points there are, and the starts of the input and the output columns.
-type Starts<N> = (usize, Vec<*const N>, Vec<*mut N>);
-
-pub(crate) fn columns<N>(inputs: &[&[N]], outputs: &mut [&mut [N]]) -> Result<Starts<N>> {
-    let count = outputs.first().map_or(0, |column| column.len());
-    let mut lengths =
-        inputs.iter().map(|column| column.len()).chain(outputs.iter().map(|column| column.len()));
-    if let Some(other) = lengths.find(|&length| length != count) {
-        let message = format!("wrong arity for a column: expected {count} points, got {other}");
-        return Err(Error::new(Status::WrongArity, message));
-    }
-    let inputs = inputs.iter().map(|column| column.as_ptr()).collect();
-    Ok((count, inputs, outputs.iter_mut().map(|column| column.as_mut_ptr()).collect()))
-}
-
-/// The index of the first point that failed, and its first output.
-pub(crate) type Failed<T> = Option<(usize, T)>;
-
-fn ends_call<T: Real>(failed: Failed<T>) -> bool {
-    failed.is_some_and(|(_, output)| Failure::ends_call(output))
-}
-
-/// The one to report: that which ends the call, or else the earlier.
-fn foremost<T: Real>(a: Failed<T>, b: Failed<T>) -> Failed<T> {
-    a.into_iter().chain(b).min_by_key(|&failed| (!ends_call(Some(failed)), failed.0))
 }
 
 impl<T: Real> Batch<T> {
@@ -361,7 +225,7 @@ impl<T: Real> Batch<T> {
     }
 
     /// # Safety
-    /// As for [`Batch::run`], and the parameters are the program's.
+    /// The columns and the parameters are the program's. The columns are dense, and not empty.
     #[inline(always)]
     unsafe fn run_columns(&self, columns: Columns<T>, params: Params<T>) -> Result<()> {
         let Columns { count, inputs, outputs } = columns;
@@ -374,7 +238,9 @@ impl<T: Real> Batch<T> {
                 return self.run_as_strided(columns(), params);
             }
             let (Engine::Native(code), false) = (&self.body, self.program.can_fail()) else {
-                return self.in_call(params, move |uniforms| self.run(columns(), uniforms));
+                return self.in_call(params, move |uniforms| {
+                    self.body.run(columns(), uniforms, self.program.can_fail())
+                });
             };
             let many = Path::StreamingStores.threshold(streaming::LEAST_BYTES / size_of::<T>(), 0);
             if count < many || self.run_streaming(code, columns(), params).is_none() {
@@ -428,13 +294,5 @@ impl<T: Real> Batch<T> {
     #[inline(never)]
     fn in_call(&self, params: Params<T>, runs: impl FnOnce(*const T) -> Failed<T>) -> Result<()> {
         self.program.report(fpenv::masked(|| self.with_uniforms(params, runs)))
-    }
-
-    /// # Safety
-    /// The columns are the program's, dense, and not empty.
-    #[inline(always)]
-    unsafe fn run(&self, columns: Columns<T>, uniforms: *const T) -> Failed<T> {
-        // SAFETY: the body was lowered for `T` and these columns, and it fills the outputs.
-        unsafe { self.body.run(columns, uniforms, self.program.can_fail()) }
     }
 }

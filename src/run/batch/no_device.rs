@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use super::Failed;
-use super::arrays::Axis;
+use super::rows::Axis;
 use crate::base::error::{Error, Result};
 use crate::run::{Compiled, DeviceArray, Params};
 

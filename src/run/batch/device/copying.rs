@@ -8,7 +8,7 @@ use crate::base::fpenv;
 use crate::graph::{HostArray, View};
 use crate::math::Real;
 use crate::run::Params;
-use crate::run::batch::arrays::{Axis, for_each_row};
+use crate::run::batch::rows::{Axis, for_each_row};
 use crate::run::batch::{Failed, strided};
 use crate::run::flat::bytes_of;
 

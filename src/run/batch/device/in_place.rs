@@ -7,7 +7,8 @@ use super::{Bound, Call, OnDevice, launches};
 use crate::base::error::{Result, invalid};
 use crate::base::fpenv;
 use crate::math::Real;
-use crate::run::batch::arrays::{plan, point_count};
+use crate::run::batch::arrays::point_count;
+use crate::run::batch::rows::plan;
 use crate::run::batch::{Failed, overlap};
 use crate::run::{Array, Compiled, DeviceArray, Params};
 

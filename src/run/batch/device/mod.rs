@@ -15,7 +15,7 @@ mod queue;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::arrays::Axis;
+use super::rows::Axis;
 use super::{Blocks, Failed};
 use crate::base::device::Device;
 use crate::base::error::{Error, Result, Status, invalid};
