@@ -1,21 +1,21 @@
 //! A program as one block of memory without pointers, which `<hotexpr/evaluator.hpp>` interprets
 //! on a CPU or a GPU.
 //!
-//! The block has a [`Head`], the numbers, the lengths that the signature gives the host's arrays, the
-//! steps, and an operand for each output. The numbers are the constants, the results of the work on parameters alone, and the tables.
+//! The block has a [`Head`], the numbers, the lengths that the signature gives the host's arrays,
+//! the steps, and an operand for each output. The numbers are the constants, the results of the
+//! work on parameters alone, and the tables.
 
 #[cfg(test)]
 mod header_tests;
 
 use std::sync::Arc;
 
-use super::interpreter::Interpreter;
 use super::interpreter::bytecode::{Bytecode, Opcode, SlotOp};
+use super::printable::{Printable, bytes_of};
 use super::{Compiled, Params};
 use crate::base::error::{Error, Result, Status, check_count};
-use crate::base::fpenv;
 use crate::graph::HostArray;
-use crate::lower::{Field, LoweredTape, Staged};
+use crate::lower::Field;
 use crate::math::{Kernel, Primitive, Real};
 
 /// The stamp, then the counts of inputs, outputs, the host's arrays and slots, and where the lengths,
@@ -55,62 +55,13 @@ const fn stamp(number_size: usize) -> u32 {
     0x4858_0000 | (Kernel::COUNT << 8 | number_size) as u32
 }
 
-/// A program's work on parameters alone, and the tape that takes its results.
-pub(super) struct Split<T> {
-    setup: Option<Interpreter<T>>,
-    pub body: LoweredTape,
-}
-
-impl<T: Real> Split<T> {
-    /// `who` is what will run the body without the library.
-    pub fn new(program: &Compiled, who: &str) -> Result<Self> {
-        let Staged { setup, body } =
-            program.lower::<T, _>(|it| Ok(it.for_interpreter_with(true)))?;
-        program.check_printable([&body], who)?;
-        Ok(Self { setup: setup.as_ref().map(Interpreter::new), body })
-    }
-
-    /// The body's parameters. The caller has checked the count of `params`.
-    pub fn uniforms(&self, params: Params<T>) -> Vec<T> {
-        let _masked = fpenv::Masked::new();
-        let Some(setup) = &self.setup else { return params.rounded(<[T]>::to_vec) };
-        let mut uniforms = vec![T::default(); setup.output_count()];
-        // SAFETY: the parameters are the program's, and there is room for the outputs.
-        unsafe { setup.set_up(params, uniforms.as_mut_ptr()) };
-        uniforms
-    }
-
-    /// The numbers of the body's tables, one table after another, and where each starts.
-    pub fn tables(&self) -> (Vec<T>, Vec<usize>) {
-        let tables = &self.body.externals.tables;
-        let (mut numbers, mut starts) = (Vec::new(), vec![0; tables.len()]);
-        for index in self.body.tables_in_use() {
-            starts[index as usize] = numbers.len();
-            numbers.extend(tables[index as usize].values().into_iter().map(T::narrow));
-        }
-        (numbers, starts)
-    }
-
-    /// For each array that the body may read, its position in the signature.
-    pub fn array_positions(&self, program: &Compiled) -> Vec<usize> {
-        let all = &program.graph().arrays;
-        let position =
-            |name: &str| all.iter().position(|it| it.name == name).expect("it is declared");
-        self.body.externals.arrays.iter().map(|array| position(&array.name)).collect()
-    }
-}
-
-pub(super) fn bytes_of<T: Real>(numbers: &[T]) -> &[u8] {
-    // SAFETY: a number has no padding.
-    unsafe { std::slice::from_raw_parts(numbers.as_ptr().cast(), size_of_val(numbers)) }
-}
-
 pub(crate) fn flatten<T: Real>(program: &Compiled, params: Params<T>) -> Result<Vec<u8>> {
     let counts = program.counts();
     check_count("parameters", counts.params, params.len())?;
-    let split = Split::<T>::new(program, "the flat form")?;
-    let (uniforms, (tables, table_starts)) = (split.uniforms(params), split.tables());
-    let (code, arrays) = (Bytecode::<()>::new(&split.body, None), split.array_positions(program));
+    let printable = Printable::<T>::new(program, "the flat form")?;
+    let (uniforms, (tables, table_starts)) = (printable.uniforms(params), printable.tables());
+    let (code, arrays) =
+        (Bytecode::<()>::new(&printable.body, None), printable.array_positions(program));
 
     let mut numbers = Vec::from_iter(code.constants.iter().map(|&bits| T::with_bits(bits)));
     numbers.extend(code.params.iter().map(|&index| uniforms[index as usize]));

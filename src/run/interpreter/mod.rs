@@ -155,16 +155,16 @@ impl<T: Real> Interpreter<T> {
         if self.skips {
             slots.fill(MaybeUninit::new(T::default()));
         }
-        let areas =
+        let starts =
             [self.constants.as_ptr(), params, inputs, slots.as_mut_ptr().cast_const().cast()];
-        let (frame, mut step) = (Areas { areas, externals: &self.externals }, self.steps.as_ptr());
+        let (areas, mut step) = (Areas { starts, externals: &self.externals }, self.steps.as_ptr());
         // SAFETY: the steps are this interpreter's, and the caller has room for every output.
         unsafe {
             while !step.is_null() {
-                step = ((*step).run)(step, &frame, T::default());
+                step = ((*step).run)(step, &areas, T::default());
             }
             for (index, &output) in self.outputs.iter().enumerate() {
-                outputs.add(index).write(frame.read(output));
+                outputs.add(index).write(areas.read(output));
             }
         }
     }

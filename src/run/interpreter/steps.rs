@@ -6,9 +6,10 @@
 use crate::lower::{Externals, Field, call_host, offset_along};
 use crate::math::{Kernel, Primitive, Real};
 
-/// What a run reads from: the starts of each [`Area`].
+/// What a run reads from.
 pub(super) struct Areas<'a, T> {
-    pub areas: [*const T; 4],
+    /// By [`Area`].
+    pub starts: [*const T; 4],
     pub externals: &'a Externals,
 }
 
@@ -33,7 +34,7 @@ type Cursor<T> = *const Handler<T>;
 /// Returns the step to go on with, or null at the end.
 ///
 /// # Safety
-/// The step is one of an interpreter's, and the frame has room for that interpreter's numbers.
+/// The step is one of an interpreter's, and the areas have room for that interpreter's numbers.
 pub(super) type Run<T> = unsafe fn(step: Cursor<T>, &Areas<T>, last: T) -> Cursor<T>;
 
 #[derive(Clone, Copy, Debug)]
@@ -52,26 +53,26 @@ impl<T: Real> Areas<'_, T> {
     #[inline(always)]
     pub unsafe fn read(&self, operand: AreaSlot) -> T {
         // SAFETY: a step names only numbers that its program has, and slots that are set.
-        unsafe { *self.areas[operand.area as usize].add(operand.index as usize) }
+        unsafe { *self.starts[operand.area as usize].add(operand.index as usize) }
     }
 
     #[inline(always)]
     fn slot(&self, index: u32) -> *mut T {
-        self.areas[Area::Slots as usize].cast_mut().wrapping_add(index as usize)
+        self.starts[Area::Slots as usize].cast_mut().wrapping_add(index as usize)
     }
 }
 
 /// A [`Run`] that stores `$value`, and calls the next step's. An optimising compiler makes that a
 /// jump, but nothing rests on it: [`pause`] comes often enough to keep any stack short.
 macro_rules! computing {
-    (|$step:ident, $frame:ident, $last:pat_param, $operand:ident| $value:expr) => {
+    (|$step:ident, $areas:ident, $last:pat_param, $operand:ident| $value:expr) => {
         // SAFETY: the step and the areas are one interpreter's, whose last step is `end`.
-        |step, $frame, $last| unsafe {
+        |step, $areas, $last| unsafe {
             let $step = &*step;
-            let $operand = |at: usize| $frame.read($step.operands[at]);
+            let $operand = |at: usize| $areas.read($step.operands[at]);
             let value = $value;
-            $frame.slot($step.result).write(value);
-            ((*step.add(1)).run)(step.add(1), $frame, value)
+            $areas.slot($step.result).write(value);
+            ((*step.add(1)).run)(step.add(1), $areas, value)
         }
     };
 }
@@ -123,17 +124,17 @@ pub(super) enum Fusion {
     TwoIntoLast,
 }
 
-pub(super) fn arithmetic<T: Real>(form: Fusion, f: Arithmetic, g: Arithmetic) -> Run<T> {
-    fn of<T: Real, const F: Arithmetic, const G: Arithmetic>(form: Fusion) -> Run<T> {
-        match form {
-            Fusion::One => computing!(|step, frame, _, at| apply(F, at(0), at(1))),
-            Fusion::OneOnLast => computing!(|step, frame, last, at| apply(F, last, at(0))),
-            Fusion::Two => computing!(|step, frame, _, at| apply(G, apply(F, at(0), at(1)), at(2))),
+pub(super) fn arithmetic<T: Real>(fusion: Fusion, f: Arithmetic, g: Arithmetic) -> Run<T> {
+    fn of<T: Real, const F: Arithmetic, const G: Arithmetic>(fusion: Fusion) -> Run<T> {
+        match fusion {
+            Fusion::One => computing!(|step, areas, _, at| apply(F, at(0), at(1))),
+            Fusion::OneOnLast => computing!(|step, areas, last, at| apply(F, last, at(0))),
+            Fusion::Two => computing!(|step, areas, _, at| apply(G, apply(F, at(0), at(1)), at(2))),
             Fusion::TwoOnLast => {
-                computing!(|step, frame, last, at| apply(G, apply(F, last, at(0)), at(1)))
+                computing!(|step, areas, last, at| apply(G, apply(F, last, at(0)), at(1)))
             }
             Fusion::TwoIntoLast => {
-                computing!(|step, frame, last, at| apply(G, apply(F, at(0), at(1)), last))
+                computing!(|step, areas, last, at| apply(G, apply(F, at(0), at(1)), last))
             }
         }
     }
@@ -144,7 +145,7 @@ pub(super) fn arithmetic<T: Real>(form: Fusion, f: Arithmetic, g: Arithmetic) ->
     }
     // It must not be on the stack: LLVM frees the frame before a tail call through such an array.
     let table = const { &table!(0 1 2 3 4 5) };
-    table[f][g](form)
+    table[f][g](fusion)
 }
 
 /// With `on_last`, the first operand is the latest result.
@@ -153,8 +154,8 @@ pub(super) fn primitive<T: Real>(primitive: Primitive, on_last: bool) -> Run<T> 
         ($($name:ident)*) => {
             match (primitive, on_last) {
                 $(
-                    (Primitive::$name, false) => computing!(|step, frame, _, at| Primitive::$name.eval(at(0), at(1), at(2))),
-                    (Primitive::$name, true) => computing!(|step, frame, last, at| Primitive::$name.eval(last, at(1), at(2))),
+                    (Primitive::$name, false) => computing!(|step, areas, _, at| Primitive::$name.eval(at(0), at(1), at(2))),
+                    (Primitive::$name, true) => computing!(|step, areas, last, at| Primitive::$name.eval(last, at(1), at(2))),
                 )*
             }
         };
@@ -164,43 +165,43 @@ pub(super) fn primitive<T: Real>(primitive: Primitive, on_last: bool) -> Run<T> 
 
 pub(super) fn call<T: Real>(on_last: bool) -> Run<T> {
     match on_last {
-        false => computing!(|step, frame, _, at| step.kernel.eval(at(0), at(1))),
-        true => computing!(|step, frame, last, at| step.kernel.eval(last, at(1))),
+        false => computing!(|step, areas, _, at| step.kernel.eval(at(0), at(1))),
+        true => computing!(|step, areas, last, at| step.kernel.eval(last, at(1))),
     }
 }
 
 /// In the table that the last operand numbers.
 pub(super) fn look_up<T: Real>() -> Run<T> {
-    computing!(|step, frame, _, at| {
-        T::narrow(frame.externals.tables[step.operands[2].index as usize].at(at(0).widen()))
+    computing!(|step, areas, _, at| {
+        T::narrow(areas.externals.tables[step.operands[2].index as usize].at(at(0).widen()))
     })
 }
 
 /// Of the host's array that the last operand numbers.
 pub(super) fn field<T: Real>() -> Run<T> {
-    computing!(|step, frame, _, _at| {
-        *step.field.of(&frame.externals.arrays[step.operands[2].index as usize])
+    computing!(|step, areas, _, _at| {
+        *step.field.of(&areas.externals.arrays[step.operands[2].index as usize])
     })
 }
 
 pub(super) fn offset<T: Real>() -> Run<T> {
-    computing!(|step, frame, _, at| offset_along(at(0), at(1)))
+    computing!(|step, areas, _, at| offset_along(at(0), at(1)))
 }
 
 /// Of the host's array that the last operand numbers. Lowering has kept the offset within it.
 pub(super) fn entry<T: Real>() -> Run<T> {
-    computing!(|step, frame, _, at| {
-        let array = &frame.externals.arrays[step.operands[2].index as usize];
+    computing!(|step, areas, _, at| {
+        let array = &areas.externals.arrays[step.operands[2].index as usize];
         array.view::<T>().at_offset(at(0).bits() as i32)
     })
 }
 
 /// At the site that the last operand numbers, with the buffer that starts at the first.
-pub(super) unsafe fn host<T: Real>(step: Cursor<T>, frame: &Areas<T>, _: T) -> Cursor<T> {
+pub(super) unsafe fn host<T: Real>(step: Cursor<T>, areas: &Areas<T>, _: T) -> Cursor<T> {
     // SAFETY: the step and the areas are one interpreter's, whose buffer has room for any site.
     unsafe {
         let [buffer, _, site] = (*step).operands;
-        call_host(&frame.externals.sites[site.index as usize], frame.slot(buffer.index));
+        call_host(&areas.externals.sites[site.index as usize], areas.slot(buffer.index));
         step.add(1)
     }
 }
@@ -208,15 +209,15 @@ pub(super) unsafe fn host<T: Real>(step: Cursor<T>, frame: &Areas<T>, _: T) -> C
 /// Skips some steps unless the first operand is `HOLDS`.
 pub(super) unsafe fn guard<T: Real, const HOLDS: bool>(
     step: Cursor<T>,
-    frame: &Areas<T>,
+    areas: &Areas<T>,
     last: T,
 ) -> Cursor<T> {
     // SAFETY: the step and the areas are one interpreter's, whose guards never skip `end`.
     unsafe {
-        if (frame.read((*step).operands[0]).bits() != 0) != HOLDS {
+        if (areas.read((*step).operands[0]).bits() != 0) != HOLDS {
             return step.add(1 + (*step).result as usize);
         }
-        ((*step.add(1)).run)(step.add(1), frame, last)
+        ((*step.add(1)).run)(step.add(1), areas, last)
     }
 }
 

@@ -102,7 +102,7 @@ impl<T: Real> Threader<'_, T> {
         };
         let f = arithmetic_of(primitive, false)?;
         let second = user.and_then(|user| on_slot(user, Some(first.result)));
-        let (form, f, slots) = match (on_slot(first, self.last), second) {
+        let (fusion, f, slots) = match (on_slot(first, self.last), second) {
             (None, None) => (Fusion::One, f, [a, b, b]),
             (Some((f, a)), None) => (Fusion::OneOnLast, f, [a; 3]),
             (Some((f, a)), Some((_, b))) => (Fusion::TwoOnLast, f, [a, b, b]),
@@ -110,7 +110,7 @@ impl<T: Real> Threader<'_, T> {
             (None, Some((_, c))) => (Fusion::Two, f, [a, b, c]),
         };
         let result = user.filter(|_| second.is_some()).unwrap_or(first).result;
-        let run = steps::arithmetic(form, f, second.map_or(0, |second| second.0));
+        let run = steps::arithmetic(fusion, f, second.map_or(0, |second| second.0));
         self.push(run, &slots, Some(result));
         Some(1 + usize::from(second.is_some()))
     }

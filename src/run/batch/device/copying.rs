@@ -10,7 +10,7 @@ use crate::math::Real;
 use crate::run::Params;
 use crate::run::batch::rows::{Axis, for_each_row};
 use crate::run::batch::{Failed, strided};
-use crate::run::flat::bytes_of;
+use crate::run::printable::bytes_of;
 
 /// A call takes no more of the device's memory for its inputs and outputs.
 const MAX_COPIED_BYTES: usize = 128 << 20;
@@ -114,7 +114,7 @@ impl<T: Real> OnDevice<T> {
         let (_masked, size) = (fpenv::Masked::new(), size_of::<T>());
         // SAFETY: there is no handle.
         let queue = &*unsafe { self.queue(0, None)? };
-        let (mut room, arrays) = (Vec::new(), &self.split.body.externals.arrays);
+        let (mut room, arrays) = (Vec::new(), &self.printable.body.externals.arrays);
         let views = Vec::from_iter(arrays.iter().map(|it| (room.len(), gather(it, &mut room))));
 
         let points = axes.iter().map(|axis| axis.length).product::<usize>();
@@ -130,7 +130,8 @@ impl<T: Real> OnDevice<T> {
         }
         let arrays =
             views.into_iter().map(|(at, view)| Bound { place: place(at * size), view }).collect();
-        let mut call = Call { queue, uniforms: self.split.uniforms(params), arrays, failed: None };
+        let mut call =
+            Call { queue, uniforms: self.printable.uniforms(params), arrays, failed: None };
 
         for launch in launches(axes, most) {
             let pieces = starts.iter().zip(&launch.columns).map(|(start, &(offset, strides))| {

@@ -92,9 +92,13 @@ impl<T: Real> OnDevice<T> {
             if it.array.shape.contains(&0) { columns[1][0].place } else { it.place }
         };
         let bound = |at: usize| Bound { place: place(&arrays[at]), view: views[at] };
-        let arrays = self.split.array_positions(program).into_iter().map(bound).collect();
-        let mut call =
-            Call { queue: &*queue, uniforms: self.split.uniforms(params), arrays, failed: None };
+        let arrays = self.printable.array_positions(program).into_iter().map(bound).collect();
+        let mut call = Call {
+            queue: &*queue,
+            uniforms: self.printable.uniforms(params),
+            arrays,
+            failed: None,
+        };
         let axes = plan(shape, &[&inputs[..], &outputs].concat(), inputs.len());
         for launch in launches(&axes, usize::MAX) {
             let columns = columns.iter().flatten().zip(&launch.columns);

@@ -24,7 +24,7 @@ use crate::codegen::source::{CUDA, OPENCL};
 use crate::graph::View;
 use crate::math::Real;
 use crate::run::Compiled;
-use crate::run::flat::{Split, bytes_of};
+use crate::run::printable::{Printable, bytes_of};
 use kernel::{AXES, Form, Words};
 use queue::{Code, Owned, Place, Queue};
 
@@ -35,7 +35,7 @@ const MAX_POINTS_IN_A_LAUNCH: usize = 1 << 30;
 
 pub(crate) struct OnDevice<T> {
     device: Device,
-    split: Split<T>,
+    printable: Printable<T>,
     words: Words,
     can_fail: bool,
     /// The promises about `fork` do not cover a device, so this may lock.
@@ -109,8 +109,8 @@ fn launches(axes: &[Axis], most: usize) -> impl Iterator<Item = Launch> {
 impl<T: Real> OnDevice<T> {
     pub fn new(program: &Compiled) -> Result<Self> {
         let (device, program) = (program.options().device, program.in_precision::<T>()?);
-        let split = Split::new(program, "a device")?;
-        if split.body.steps.len() > MAX_OPERATIONS {
+        let printable = Printable::new(program, "a device")?;
+        if printable.body.steps.len() > MAX_OPERATIONS {
             let message = format!("on a device, a program has at most {MAX_OPERATIONS} operations");
             return Err(Error::new(Status::Limit, message));
         }
@@ -123,8 +123,14 @@ impl<T: Real> OnDevice<T> {
             Device::OpenCl => opencl::load()?,
         }
         Path::Device.taken();
-        let words = Words::new(program.counts(), &split.body);
-        Ok(Self { device, split, words, can_fail: program.can_fail(), compiled: Mutex::default() })
+        let words = Words::new(program.counts(), &printable.body);
+        Ok(Self {
+            device,
+            printable,
+            words,
+            can_fail: program.can_fail(),
+            compiled: Mutex::default(),
+        })
     }
 
     /// The host's queue, or else one of our own: on the device that has `memory`, if that is given.
@@ -146,9 +152,10 @@ impl<T: Real> OnDevice<T> {
         if let Some(known) = compiled.iter().find(|it| it.0 == (queue.context(), form)) {
             return Ok(known.1.clone());
         }
-        let (tables, table_starts) = self.split.tables();
+        let (tables, table_starts) = self.printable.tables();
         let dialect = if self.device == Device::Cuda { &CUDA } else { &OPENCL };
-        let text = self.words.kernel(&self.split.body, dialect, form, &table_starts, self.can_fail);
+        let text =
+            self.words.kernel(&self.printable.body, dialect, form, &table_starts, self.can_fail);
         let code = queue.compile(&text, T::PRECISION, bytes_of(&tables))?;
         Ok(compiled.push_mut(((queue.context(), form), code)).1.clone())
     }

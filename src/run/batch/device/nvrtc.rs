@@ -21,6 +21,11 @@ functions! { Nvrtc:
     nvrtcGetCUBIN(usize, *mut u8);
 }
 
+/// The type of the functions that fetch a size or some bytes from a program.
+type Getter<T> = unsafe extern "system" fn(usize, *mut T) -> i32;
+
+const OUT_OF_MEMORY: i32 = 1;
+
 /// A driver runs the code of its own major version and of earlier ones.
 pub(super) fn load(driver_version: i32) -> Result<&'static Nvrtc> {
     fn from(first: usize) -> Result<Nvrtc> {
@@ -40,7 +45,7 @@ fn check(status: i32) -> Result<()> {
     if status == 0 {
         Ok(())
     } else {
-        Err(failed(&format!("NVRTC gave error {status}"), status == 1))
+        Err(failed(&format!("NVRTC gave error {status}"), status == OUT_OF_MEMORY))
     }
 }
 
@@ -88,5 +93,3 @@ impl Nvrtc {
         }
     }
 }
-
-type Getter<T> = unsafe extern "system" fn(usize, *mut T) -> i32;

@@ -57,7 +57,7 @@ struct Unknown {
     weight: i64,
     least: i64,
     most: i64,
-    /// What the later terms can add to the gap: a multiple of `divisor`, between these bounds.
+    /// What the later unknowns can add to the gap: a multiple of `divisor`, between these bounds.
     later: Reach,
 }
 
@@ -88,8 +88,8 @@ fn search<T>(
     axes: impl Iterator<Item = (usize, [isize; 2])>,
     mut spares_own_point: bool,
 ) -> bool {
-    let most_terms = 2 * (first.shape.len() + second.shape.len());
-    with_scratch(most_terms, |room: &mut [MaybeUninit<Unknown>]| {
+    let most_unknowns = 2 * (first.shape.len() + second.shape.len());
+    with_scratch(most_unknowns, |room: &mut [MaybeUninit<Unknown>]| {
         let (mut count, mut points) = (0, 1_i64);
         for (length, [own, other]) in axes.filter(|axis| axis.0 > 1) {
             let (last, own, other) = (length as i64 - 1, own as i64, other as i64);
@@ -112,22 +112,22 @@ fn search<T>(
             }
             points = points.saturating_mul(last + 1);
         }
-        // SAFETY: this many terms were just written.
-        let terms = unsafe { room[..count].assume_init_mut() };
-        terms.sort_unstable_by_key(|term| Reverse(term.stride));
+        // SAFETY: this many unknowns were just written.
+        let unknowns = unsafe { room[..count].assume_init_mut() };
+        unknowns.sort_unstable_by_key(|unknown| Reverse(unknown.stride));
         let mut all = Reach::default();
-        for term in terms.iter_mut().rev() {
-            term.later = all;
-            all.least += term.stride * term.least;
-            all.most += term.stride * term.most;
-            all.divisor = gcd(term.stride, all.divisor);
+        for unknown in unknowns.iter_mut().rev() {
+            unknown.later = all;
+            all.least += unknown.stride * unknown.least;
+            all.most += unknown.stride * unknown.most;
+            all.divisor = gcd(unknown.stride, all.divisor);
         }
         let (gap, size) = (first.start.addr().wrapping_sub(second.start.addr()), size_of::<T>());
         let (gap, size) = (gap as isize as i64, size as i64);
         let steps_left = (points as u64 + FREE_POINTS).saturating_mul(STEPS_PER_POINT);
         (-all.most - size..size - all.least).contains(&gap)
             && all.can_close(gap, size)
-            && Search { size, spares_own_point, steps_left }.closes(terms, gap, 0)
+            && Search { size, spares_own_point, steps_left }.closes(unknowns, gap, 0)
     })
 }
 
@@ -138,20 +138,20 @@ struct Search {
 }
 
 impl Search {
-    /// Whether some values of `terms` bring two numbers over each other. The depth is at most twice
+    /// Whether some values of `unknowns` bring two numbers over each other. The depth is at most twice
     /// the number of axes longer than 1.
-    fn closes(&mut self, terms: &[Unknown], gap: i64, lag: i64) -> bool {
-        let Some((term, rest)) = terms.split_first() else {
+    fn closes(&mut self, unknowns: &[Unknown], gap: i64, lag: i64) -> bool {
+        let Some((unknown, rest)) = unknowns.split_first() else {
             return gap.abs() < self.size && !(self.spares_own_point && gap == 0 && lag == 0);
         };
-        let least = -(gap + term.later.most + self.size - 1).div_euclid(term.stride);
-        let most = (self.size - 1 - gap - term.later.least).div_euclid(term.stride);
-        (least.max(term.least)..=most.min(term.most)).any(|value| {
+        let least = -(gap + unknown.later.most + self.size - 1).div_euclid(unknown.stride);
+        let most = (self.size - 1 - gap - unknown.later.least).div_euclid(unknown.stride);
+        (least.max(unknown.least)..=most.min(unknown.most)).any(|value| {
             self.steps_left = self.steps_left.saturating_sub(1);
-            let gap = gap + value * term.stride;
-            let lag = lag.wrapping_add(value.wrapping_mul(term.weight));
+            let gap = gap + value * unknown.stride;
+            let lag = lag.wrapping_add(value.wrapping_mul(unknown.weight));
             self.steps_left == 0
-                || term.later.can_close(gap, self.size) && self.closes(rest, gap, lag)
+                || unknown.later.can_close(gap, self.size) && self.closes(rest, gap, lag)
         })
     }
 }
