@@ -9,7 +9,7 @@ use super::dag::{Dag, DagNode, DagOp};
 use crate::base::error::{Error, Span, Status};
 use crate::graph::Sources;
 use crate::math::Primitive::*;
-use crate::math::{Lanes, Precision, Real, vectorised};
+use crate::math::{Precision, Real, is_nan, vectorised};
 
 /// The code of a value that did not fail. All below it fit in the payload of a float NaN.
 pub(super) const NO_FAILURE: u32 = 1 << 22;
@@ -51,7 +51,7 @@ impl Failure {
     /// The index of the failure that the first output of a program that can fail reports.
     #[inline(always)]
     pub fn reported_by<T: Real>(output: T) -> Option<usize> {
-        if !output.lane().unordered(output.lane()) {
+        if !is_nan(output) {
             return None;
         }
         (output.bits() as usize % GOES_ON as usize).checked_sub(1)
@@ -60,7 +60,7 @@ impl Failure {
     /// The position of the first of these outputs that ends the call, or else that fails.
     pub fn first_among<T: Real>(outputs: &[T]) -> Option<usize> {
         // Without an early exit, this test is vectorised. Other NaNs have no payload.
-        let payload = |it: &T| if it.lane().unordered(it.lane()) { it.bits() } else { 0 };
+        let payload = |it: &T| if is_nan(*it) { it.bits() } else { 0 };
         let all = vectorised(
             pulp::Arch::new(),
             #[inline(always)]
@@ -94,8 +94,8 @@ pub(super) fn signal(mut dag: Dag) -> Dag {
     let shifted = dag.apply(Add, &[code, shift]);
     let report = dag.apply(Or, &[shifted, nan]);
     // Any other NaN loses its payload, which an input may have brought along.
-    let is_nan = dag.apply(Unordered, &[outputs[0]; 2]);
-    outputs[0] = dag.apply(Select, &[is_nan, nan, outputs[0]]);
+    let first_is_nan = dag.apply(Unordered, &[outputs[0]; 2]);
+    outputs[0] = dag.apply(Select, &[first_is_nan, nan, outputs[0]]);
     dag.outputs =
         outputs.into_iter().map(|output| dag.apply(Select, &[failed, report, output])).collect();
     dag

@@ -6,9 +6,10 @@
 use std::f64::consts::{FRAC_1_PI, FRAC_PI_2};
 
 use super::bits::Bits;
+use super::lanes::shared;
 use super::pair::Pair;
 use super::polynomial::pick;
-use super::series::{shared, sine_ratio};
+use super::series::sine_ratio;
 use super::special_coefficients::{
     J0, J1, MODULUS_0, MODULUS_1, PHASE_0, PHASE_1, PI, TWO_OVER_PI, Y0, Y1,
 };
@@ -102,7 +103,7 @@ fn second_kind<L: Lanes>(order: u8, x: L, mode: Mode) -> Outcome<L> {
     let it = Argument::new(mode.sanitize(is_positive, x, 1.0), mode);
     let square = Pair::product(it.near, it.near);
     let rest = if order == 0 { Y0.at(square) } else { Y1.at(square).times(Pair::inverse(it.near)) };
-    let sum = Pair::log(it.near).times(it.series(order)).added(rest);
+    let sum = Pair::log(it.near).times(it.series(order)).plus(rest);
     let series = sum.times(Pair::constant(&TWO_OVER_PI));
     it.finish(it.or_wave(series, order, if order == 0 { 0.25 } else { 0.75 })).only(is_positive)
 }

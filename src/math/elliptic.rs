@@ -49,7 +49,8 @@ impl<L: Lanes> Complement<L> {
 #[inline(always)]
 pub(super) fn ellipk<L: Lanes>(m: L, mode: Mode) -> Outcome<L> {
     let it = Complement::new(m, mode);
-    let head = Pair::constant(&LN_4).then(Pair { high: it.log.high * 0.5, low: it.log.low * 0.5 });
+    let head =
+        Pair::constant(&LN_4).plus_smaller(Pair { high: it.log.high * 0.5, low: it.log.low * 0.5 });
     it.finish(head, &ELLIPK, it.inverse.root(it.rest.high))
 }
 

@@ -50,8 +50,7 @@ pub(super) fn erfcx<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     // Further out, `rest` is lost in the sum.
     let (a, held) = (x.abs(), x.abs().lesser(pick::<L, _>(1e9, 1e5)));
     let rest = held.mul_add(ERFCX.at(held), 1.0);
-    let mut value =
-        Pair::constant(&ROOT_PI).scaled(a).added(Pair::of(rest)).reciprocal(Mode::PLAIN);
+    let mut value = Pair::constant(&ROOT_PI).scaled(a).plus(Pair::of(rest)).reciprocal(Mode::PLAIN);
     let is_reflected = x.lt(0.0);
     if L::may_hold(is_reflected) {
         let depth = x.lesser(0.0);

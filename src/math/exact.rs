@@ -32,11 +32,11 @@ pub(super) fn no_remainder<L: Lanes>(x: L, y: L, _: Mode) -> Outcome<L> {
     Outcome::invalid(!(x.is_finite() & y.abs().gt(0.0)))
 }
 
-pub(super) fn cold_modulo(x: f64, y: f64) -> f64 {
+pub(super) fn scalar_modulo(x: f64, y: f64) -> f64 {
     // Flush-to-zero would lose a subnormal remainder, though it may wrap to a normal result.
     const LIFT: f64 = (1_u128 << 120) as f64;
     if y.is_normal() && y.abs() < 1e-290 {
-        return cold_modulo(libm::fmod(x, y * LIFT) * LIFT, y * LIFT) / LIFT;
+        return scalar_modulo(libm::fmod(x, y * LIFT) * LIFT, y * LIFT) / LIFT;
     }
     let remainder = libm::fmod(x, y);
     let wraps = remainder != 0.0 && (remainder < 0.0) != (y < 0.0);

@@ -188,7 +188,7 @@ pub(super) fn exp_parts<L: Lanes>(x: L, x_low: Option<L>, mode: Mode) -> (Expone
 #[inline(always)]
 pub(super) fn exp_pair<L: Lanes>(x: L, x_low: Option<L>) -> (Exponent<L>, Pair<L>) {
     let (k, factor) = exp_parts(x, x_low, Mode::PLAIN);
-    (k, Pair::sum(factor.high, factor.low))
+    (k, factor.normalised())
 }
 
 /// `e^x - 1` where `2^k` is normal. The sign of a zero is lost.

@@ -46,7 +46,7 @@ impl<L: Lanes> Shifted<L> {
         let constant = Pair::constant(&STIRLING_CONSTANT);
         let rest = Pair::product_sum(u, v.mul_add(STIRLING.at(v), 1.0 / 12.0), constant.high);
         let slope = u.mul_add(-0.55, log.high);
-        leading.added(rest.nudged(y.low.mul_add(slope, constant.low))).flipped(self.x.sign_bit())
+        leading.plus(rest.nudged(y.low.mul_add(slope, constant.low))).flipped(self.x.sign_bit())
     }
 
     /// `x`, or below 0 `sin(pi*x)/pi` apart from the sign of the half turn.
@@ -127,7 +127,7 @@ pub(super) fn digamma<L: Lanes>(n: L, x: L, mode: Mode) -> Outcome<L> {
     // The reflection takes away `pi*cot(pi*r)`, which starts with the recurrence's `1/r`.
     let r = L::select(is_reflected, it.x - it.x.rint(), 0.0);
     let pole = Pair::inverse(L::select(is_reflected, r, it.x));
-    let outer = shifted.minus(pole).added(COTANGENT.at(Pair::product(r, r)).scaled(r)).rounded();
+    let outer = shifted.minus(pole).plus(COTANGENT.at(Pair::product(r, r)).scaled(r)).rounded();
 
     let [first, second, third] = TROUGH.parts::<L>();
     let is_inner = (it.x - first).abs().lt(0.1);

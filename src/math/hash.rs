@@ -107,7 +107,7 @@ pub(super) fn not_whole<L: Lanes>(x: L, y: L, _: Mode) -> Outcome<L> {
     Outcome::invalid(x.ne(x.floor()) | y.ne(y.floor()) | !(x.is_finite() & y.is_finite()))
 }
 
-pub(super) fn cold_bitwise(x: f64, y: f64, combine: fn(i64, i64) -> i64) -> f64 {
+pub(super) fn scalar_bitwise(x: f64, y: f64, combine: fn(i64, i64) -> i64) -> f64 {
     let is_whole = |x: f64| x.abs() <= (1_u64 << 53) as f64 && x.trunc() == x;
     if is_whole(x) && is_whole(y) { combine(x as i64, y as i64) as f64 } else { f64::NAN }
 }

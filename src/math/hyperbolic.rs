@@ -190,8 +190,7 @@ pub(super) fn asinh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().lt(squarable::<L>());
     let a = mode.sanitize(usual, x.abs(), 0.0);
     let root = root_of_pair(Pair::product_sum(a, a, 1.0.into()));
-    let sum = Pair::sum(root.high, a);
-    let sum = Pair { high: sum.high, low: sum.low + root.low };
+    let sum = Pair::sum(root.high, a).nudged(root.low);
     Outcome { value: log_of_pair(sum, mode).signed_as(x), usual }
 }
 
@@ -202,8 +201,7 @@ pub(super) fn acosh<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let x = mode.sanitize(usual, x, 1.0);
     let above = x - 1.0;
     let root = root_of_pair(Pair::product_sum(above, above, above + above));
-    let sum = Pair::sum(x, root.high);
-    let sum = Pair { high: sum.high, low: sum.low + root.low };
+    let sum = Pair::sum(x, root.high).nudged(root.low);
     Outcome { value: log_of_pair(sum, mode), usual }
 }
 
@@ -249,7 +247,7 @@ pub(super) fn acsch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().within(1.0 / squarable::<L>(), 1.0 / L::TINY);
     let u = Pair::inverse(mode.sanitize(usual, x.abs(), 1.0));
     let square = Pair::product_sum(u.high, u.high, 1.0.into()).nudged((u.high + u.high) * u.low);
-    let value = log_of_pair(root_of_pair(square).then(u), mode);
+    let value = log_of_pair(root_of_pair(square).plus_smaller(u), mode);
     Outcome { value: value.signed_as(x), usual }
 }
 
@@ -258,7 +256,7 @@ pub(super) fn acsch<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
 pub(super) fn asech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.gt(L::TINY) & x.le(1.0);
     let (x, one) = (mode.sanitize(usual, x, 1.0), L::from(1.0));
-    let top = Pair::of(one).then(root_of_pair(Pair::sum(one, -x).times(Pair::sum(one, x))));
+    let top = Pair::of(one).plus_smaller(root_of_pair(Pair::sum(one, -x).times(Pair::sum(one, x))));
     Outcome { value: log_of_pair(top.times(Pair::inverse(x)), mode), usual }
 }
 
@@ -267,7 +265,7 @@ pub(super) fn asech<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
 pub(super) fn acoth<L: Lanes>(x: L, mode: Mode) -> Outcome<L> {
     let usual = x.abs().gt(1.0) & x.abs().lt(1.0 / L::TINY);
     let above = Pair::sum(mode.sanitize(usual, x.abs(), 2.0), (-1.0).into());
-    let ratio = Pair::of(1.0).then(Pair::quotient(2.0.into(), above));
+    let ratio = Pair::of(1.0).plus_smaller(Pair::quotient(2.0.into(), above));
     Outcome { value: (log_of_pair(ratio, mode) * 0.5).signed_as(x), usual }
 }
 

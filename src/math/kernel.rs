@@ -12,7 +12,7 @@ use super::{
 /// is the main one, and each other one settles lanes that those before it leave. The scalar path
 /// works in double, on any that are still left. It and the last value may be `none`.
 macro_rules! kernels {
-    ($($name:ident $arguments:tt: [$($path:ident),*], $cold:tt $(:: $cold_rest:ident)*, $precise:tt;)*) => {
+    ($($name:ident $arguments:tt: [$($path:ident),*], $scalar:tt $(:: $scalar_rest:ident)*, $precise:tt;)*) => {
         /// A math function of one or two arguments. One of one argument ignores `y`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
@@ -22,7 +22,7 @@ macro_rules! kernels {
 
         $(
             struct $name;
-            function!($name $arguments [$($path),*] [$cold $(:: $cold_rest)*]);
+            function!($name $arguments [$($path),*] [$scalar $(:: $scalar_rest)*]);
         )*
 
         impl Kernel {
@@ -44,7 +44,7 @@ macro_rules! kernels {
 
             pub fn has_scalar_path(self) -> bool {
                 match self {
-                    $(Self::$name => stringify!($cold) != "none"),*
+                    $(Self::$name => stringify!($scalar) != "none"),*
                 }
             }
 
@@ -201,15 +201,15 @@ kernels! {
     Ellipk(m): [ellipk, ellipk_ends], none, none;
     Ellipe(m): [ellipe, ellipe_ends], none, none;
     Fmod(x, y): [fmod, no_remainder], libm::fmod, (fmod(x, y));
-    Modulo(x, y): [modulo, no_remainder], cold_modulo, (modulo(x, y));
+    Modulo(x, y): [modulo, no_remainder], scalar_modulo, (modulo(x, y));
     Round(x): [round], none, (signed(nearest(x.abs(), false), x));
     Copysign(x, y): [copysign], none, (signed(x.abs(), y));
     Sign(x): [sign], none, (Kernel::Sign.eval(x.hi, 0.0).into());
     Hash(x, y): [hash], none, none;
     Rehash(x, y): [rehash], none, none;
-    Bitand(x, y): [bitand, not_whole], (|x, y| cold_bitwise(x, y, |a, b| a & b)), none;
-    Bitor(x, y): [bitor, not_whole], (|x, y| cold_bitwise(x, y, |a, b| a | b)), none;
-    Bitxor(x, y): [bitxor, not_whole], (|x, y| cold_bitwise(x, y, |a, b| a ^ b)), none;
+    Bitand(x, y): [bitand, not_whole], (|x, y| scalar_bitwise(x, y, |a, b| a & b)), none;
+    Bitor(x, y): [bitor, not_whole], (|x, y| scalar_bitwise(x, y, |a, b| a | b)), none;
+    Bitxor(x, y): [bitxor, not_whole], (|x, y| scalar_bitwise(x, y, |a, b| a ^ b)), none;
 }
 
 impl Kernel {

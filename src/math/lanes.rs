@@ -2,14 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-/// The floating-point format that a program is computed in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Precision {
-    /// IEEE binary32.
-    Float,
-    /// IEEE binary64.
-    Double,
-}
+use super::Precision;
 
 /// Some numbers that are computed in step: one number, or a recording of vector code.
 ///
@@ -105,23 +98,10 @@ pub(crate) trait Lanes:
     }
 }
 
-impl Precision {
-    /// The size of a number in bytes.
-    pub(crate) fn size(self) -> usize {
-        if self == Self::Float { 4 } else { 8 }
-    }
-
-    /// The bits of `number`, rounded to this precision.
-    pub(crate) fn encode(self, number: f64) -> u64 {
-        if self == Self::Float { (number as f32).to_bits().into() } else { number.to_bits() }
-    }
-
-    pub(crate) fn decode(self, bits: u64) -> f64 {
-        if self == Self::Float { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
-    }
-
-    /// A number with every bit set: a true mask, and a NaN.
-    pub(crate) fn all_bits(self) -> u64 {
-        u64::MAX >> (64 - 8 * self.size())
-    }
+/// The block's value, by [`Lanes::shared`].
+macro_rules! shared {
+    ($($body:tt)*) => {
+        L::shared(#[inline(always)] || { $($body)* })
+    };
 }
+pub(super) use shared;

@@ -29,6 +29,7 @@ mod pair;
 mod polygamma;
 mod polynomial;
 mod power;
+mod precision;
 mod primitive;
 mod root;
 mod run;
@@ -40,11 +41,13 @@ mod turns;
 
 pub use double_double::DoubleDouble;
 pub(crate) use kernel::Kernel;
-pub(crate) use lanes::{Lanes, Precision};
+pub(crate) use lanes::Lanes;
 pub(crate) use outcome::{Mode, Outcome};
 pub(crate) use power::multiply_out;
+pub(crate) use precision::Precision;
 pub(crate) use primitive::{Primitive, each_primitive};
 #[cfg(all(test, emitter))]
 pub(crate) use run::PANICKING_ARGUMENT;
 pub(crate) use run::vectorised;
 pub use scalar::Real;
+pub(crate) use scalar::is_nan;

@@ -4,10 +4,11 @@ use std::f64::consts::{FRAC_2_PI, TAU};
 
 use super::bits::Bits;
 use super::exponential::{exp_pair, near_overflow};
+use super::lanes::shared;
 use super::logarithm::{far_log, log};
 use super::pair::Pair;
 use super::polynomial::{Split, pick};
-use super::series::{Polynomial, Ratio, Series, shared};
+use super::series::{Polynomial, Ratio, Series};
 use super::special_coefficients::{
     DECAY_0, DECAY_1, GROWTH_0, GROWTH_1, I0, I1, INVERSE_TURN, K0, K0_CONSTANT, K1, QUARTER_TURN,
 };

@@ -1,5 +1,7 @@
 //! Numbers carried as unrounded sums, where one rounding more would cost too much.
 
+use super::lanes::shared;
+use super::polynomial::Split;
 use super::{Lanes, Mode};
 
 /// The number `high + low`. `low` is the smaller, though it may exceed a rounding error.
@@ -53,14 +55,13 @@ impl<L: Lanes> Pair<L> {
         Self { high, low: self.high.mul_add(other.low, self.low.mul_add(other.high, low)) }
     }
 
-    /// The sum likewise, where `smaller` is the smaller part or `self` is 0.
+    /// The same number, with a low part that is a rounding error.
     #[inline(always)]
-    pub fn plus(self, smaller: Self) -> Self {
-        let Self { high, low } = self.then(smaller);
-        Self::sum(high, low)
+    pub fn normalised(self) -> Self {
+        Self::sum(self.high, self.low)
     }
 
-    /// The quotient likewise, for a `divisor` whose low part is a rounding error.
+    /// The quotient, to about twice a lane's digits, for a `divisor` whose low part is a rounding error.
     #[inline(always)]
     pub fn quotient(dividend: L, divisor: Self) -> Self {
         let high = dividend / divisor.high;
@@ -88,5 +89,69 @@ impl<L: Lanes> Pair<L> {
             return guess;
         }
         guess.neg_mul_add(self.low, guess.neg_mul_add(self.high, 1.0)).mul_add(guess, guess)
+    }
+}
+
+/// These leave a low part of some rounding errors of their operands.
+impl<L: Lanes> Pair<L> {
+    #[inline(always)]
+    pub fn constant(split: &Split<2>) -> Self {
+        let [high, low] = split.parts::<L>();
+        Self { high: high.into(), low: low.into() }
+    }
+
+    /// `a + b` exactly, whichever is larger.
+    #[inline(always)]
+    pub fn any_sum(a: L, b: L) -> Self {
+        let high = a + b;
+        let part = high - a;
+        Self { high, low: (a - (high - part)) + (b - part) }
+    }
+
+    #[inline(always)]
+    pub fn inverse(x: L) -> Self {
+        let high = L::from(1.0) / x;
+        Self { high, low: high.neg_mul_add(x, 1.0) * high }
+    }
+
+    /// The square root, given about `1/self`.
+    #[inline(always)]
+    pub fn root(self, inverse: L) -> Self {
+        let high = self.high.sqrt();
+        Self { high, low: (high.neg_mul_add(high, self.high) + self.low) * (inverse * 0.5 * high) }
+    }
+
+    /// Adds `small` to the low part.
+    #[inline(always)]
+    pub fn nudged(self, small: L) -> Self {
+        Self { low: self.low + small, ..self }
+    }
+
+    /// The sum, where `self.high` is a multiple of the last place of `next.high`.
+    #[inline(always)]
+    pub fn plus_smaller(self, next: Self) -> Self {
+        Self::sum(self.high, next.high).nudged(self.low + next.low)
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        shared!(Self::any_sum(self.high, other.high).nudged(self.low + other.low))
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        self.plus(Self { high: -other.high, low: -other.low })
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, factor: L) -> Self {
+        let Self { high, low } = Self::product(self.high, factor);
+        Self { high, low: self.low.mul_add(factor, low) }
+    }
+
+    /// Negated where `sign`, which has no other bit, is set.
+    #[inline(always)]
+    pub fn flipped(self, sign: L) -> Self {
+        Self { high: self.high.xor(sign), low: self.low.xor(sign) }
     }
 }

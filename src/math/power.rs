@@ -7,6 +7,7 @@ use std::f64::consts::LOG2_E;
 use super::bits::Bits;
 use super::coefficients::{POW_LOG, SHORT_LN_2, THIRD};
 use super::exponential::{bounded, exp_parts};
+use super::lanes::shared;
 use super::logarithm::Factored;
 use super::pair::Pair;
 use super::polynomial::{horner, pick};
@@ -14,7 +15,7 @@ use super::{Lanes, Mode, Outcome};
 
 /// `log(x)/2 = k*log(2)/2 + s + s^3/3 + ...`
 #[inline(always)]
-pub(super) fn half_log<L: Lanes>(x: Factored<L>, mode: Mode) -> Pair<L> {
+fn half_log<L: Lanes>(x: Factored<L>, mode: Mode) -> Pair<L> {
     let f = x.m - 1.0;
     let s = f / (x.m + 1.0);
     let z = Pair::product(s, s);
@@ -40,6 +41,15 @@ pub(super) fn half_log<L: Lanes>(x: Factored<L>, mode: Mode) -> Pair<L> {
         s.mul_add(series, s_third.low)
     };
     Pair::sum(cubic.high, z.high.mul_add(series, low))
+}
+
+impl<L: Lanes> Pair<L> {
+    /// `log(x)`, for a positive `x` that is clear of the ends of the range.
+    #[inline(always)]
+    pub fn log(x: L) -> Self {
+        let Self { high, low } = shared!(half_log(Factored::new(x), Mode::PLAIN));
+        Self { high: high + high, low: low + low }
+    }
 }
 
 /// Worst errors: 0.77 ULP at (0.12286848529790238, 337.98481959236005);
@@ -98,10 +108,13 @@ pub(super) fn far_pow<L: Lanes>(x: L, y: L, mode: Mode) -> Outcome<L> {
     let tail: [f64; 12] = std::array::from_fn(|at| 1.0 / (2 * at + 7) as f64);
     let mut series = Pair::of(horner(z.high, &tail[..pick::<L, _>(12, 5)], 1));
     for odd in [5.0, 3.0, 1.0] {
-        series = Pair::quotient(1.0.into(), Pair::of(odd)).plus(z.times(series));
+        series =
+            Pair::quotient(1.0.into(), Pair::of(odd)).plus_smaller(z.times(series)).normalised();
     }
     let [ln_2, ln_2_low] = SHORT_LN_2.parts::<L>();
-    let half_log = Pair { high: k * (ln_2 / 2.0), low: k * (ln_2_low / 2.0) }.plus(s.times(series));
+    let half_log = Pair { high: k * (ln_2 / 2.0), low: k * (ln_2_low / 2.0) }
+        .plus_smaller(s.times(series))
+        .normalised();
 
     // Beyond this, the power of any base but 1 is out of range.
     let most = 4096.0 * L::BINADE as f64;

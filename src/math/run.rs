@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::{Lanes, Mode, Outcome, Real};
+use super::{Lanes, Mode, Outcome, Real, is_nan};
 
 /// Unit tests make a cold path panic with this, since no real argument is known to.
 #[cfg(test)]
@@ -25,11 +25,6 @@ fn attempt<F: KernelPaths, T: Real>(x: T, y: T) -> T {
         Some(outcome) => T::from_lane(Lanes::select(outcome.usual, outcome.value, f64::NAN)),
         None => T::narrow(f64::NAN),
     }
-}
-
-#[inline(always)]
-fn is_nan<T: Real>(value: T) -> bool {
-    value.lane().unordered(value.lane())
 }
 
 #[inline(always)]

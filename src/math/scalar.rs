@@ -25,6 +25,11 @@ pub(crate) trait Float: Copy {
     fn with_bits(bits: u64) -> Self;
 }
 
+#[inline(always)]
+pub(crate) fn is_nan<T: Real>(value: T) -> bool {
+    value.lane().unordered(value.lane())
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar<T>(pub T);
 

@@ -50,5 +50,5 @@ pub(super) fn fraction_of_turn<L: Lanes>(mut x: L) -> (L, Pair<L>) {
 
     let tagged = high.mul_add(4.0, L::ROUNDER);
     let rest = Pair::sum((tagged - L::ROUNDER).neg_mul_add(0.25, high), middle);
-    (tagged, Pair { high: rest.high, low: rest.low + low })
+    (tagged, rest.nudged(low))
 }
