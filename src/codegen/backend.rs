@@ -105,8 +105,9 @@ pub(super) trait Encoder: Sized {
     fn control(&mut self, control: Control);
     /// Jumps if "every lane of `mask` is `holds`" is `wanted`.
     fn branch_on_lanes(&mut self, mask: u8, shape: Shape, holds: bool, wanted: bool, to: Label);
-    /// The target of the branch on `Offset` not being `End`. If it is below, this sends the last
-    /// points through the loop at `head`. That ends above `End`, so it comes back, to go to `done`.
+    /// The code that a branch comes to twice, since `Offset` is not `End`. The first time it is
+    /// below, and this sends the last points through the loop at `head`. That leaves it above, and
+    /// this then writes their outputs and goes to `done`.
     fn masked_tail(&mut self, shape: Shape, head: Label, done: Label);
 
     fn copy(&mut self, to: u8, from: u8, shape: Shape);

@@ -141,7 +141,7 @@ pub(super) fn select<I: MachineOp>(tape: &LoweredTape, strategy: Strategy) -> Bl
     selector.block
 }
 
-/// That of each step.
+/// The shape of each step.
 fn shapes(tape: &LoweredTape, plain: Shape) -> Vec<Shape> {
     let mut shapes: Vec<Shape> = Vec::with_capacity(tape.steps.len());
     for step in &tape.steps {

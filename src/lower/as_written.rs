@@ -24,7 +24,8 @@ pub(crate) struct AsWritten {
     pub failures: Vec<Failure>,
     /// Where each constant that float cannot hold first appeared, by its bits.
     pub beyond_float: FxHashMap<u64, Span>,
-    /// Where each kernel that has a scalar path is first called on something that varies, or else at all.
+    /// For each kernel that has a scalar path, its first call on something that varies, or else
+    /// its first call.
     pub scalar_calls: Vec<(Kernel, Span)>,
 }
 
@@ -33,8 +34,9 @@ impl AsWritten {
         Self::after(graph, &[], &FxHashMap::default())
     }
 
-    /// The values and failures of `first` go before the code, among the outputs of the DAG. A call
-    /// among `masks` is made only there, even if a loop that several branches share uses its result.
+    /// For the graph of a [`CallOrder`](super::CallOrder). The values and failures of `first` go
+    /// before the code, among the outputs of the DAG. A call that has one of `masks` is made only
+    /// where that holds, even if a loop that several branches share uses its result.
     pub fn after(
         graph: &Graph,
         first: &[NodeId],

@@ -61,7 +61,7 @@ impl<L: Lanes> Pair<L> {
         Self::sum(self.high, self.low)
     }
 
-    /// The quotient, to about twice a lane's digits, for a `divisor` whose low part is a rounding error.
+    /// The quotient, as exact as [`Pair::times`], for a `divisor` whose low part is a rounding error.
     #[inline(always)]
     pub fn quotient(dividend: L, divisor: Self) -> Self {
         let high = dividend / divisor.high;

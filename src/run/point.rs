@@ -58,8 +58,8 @@ unsafe extern "C" fn run_mixed<T: Real>(
     with_scratch(
         param_count + 2 * uniform_count,
         #[inline(always)]
-        // SAFETY: the host's arguments suit the program, both functions have the prototype `Pointers`,
-        // and each part of the room is written before it is read.
+        // SAFETY: the host's arguments suit the program, both functions have the prototype
+        // `Pointers`, and each part of the room is written before it is read.
         |room: &mut [MaybeUninit<f64>]| unsafe {
             let widened = room.as_mut_ptr().cast::<f64>();
             let uniforms = widened.add(param_count);
@@ -151,7 +151,7 @@ impl<T: Real> Native<T> {
         if !needs_masking && let Some(code) = generate(prototype)? {
             return Ok(Some(Staged { setup, body: Self { code, inner: None } }));
         }
-        // Cranelift keeps its frame on the stack in every prototype.
+        // Cranelift keeps its frame on the stack, whatever the prototype.
         if !needs_masking && target.is_none() {
             return Ok(None);
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::lower::{DagOp, Externals, Field, InterpretedOp as View, LoweredTape};
 use crate::math::{Kernel, Primitive};
 
-/// `H` has no values for an engine that never calls the host.
+/// `H` is `Infallible` for an engine that never calls the host, which then needs no arm for that.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::run) enum Opcode<H = ()> {
     Primitive(Primitive),

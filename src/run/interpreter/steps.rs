@@ -37,12 +37,14 @@ type Cursor<T> = *const Handler<T>;
 /// The step is one of an interpreter's, and the areas have room for that interpreter's numbers.
 pub(super) type Run<T> = unsafe fn(step: Cursor<T>, &Areas<T>, last: T) -> Cursor<T>;
 
+/// A step: its function, and what that works on.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Handler<T> {
     pub run: Run<T>,
     pub operands: [AreaSlot; 3],
     /// The slot of the result, or how many steps a guard skips or a loop goes back.
     pub result: u32,
+    /// Only [`call`] reads the first of these, and only [`field`] the second.
     pub kernel: Kernel,
     pub field: Field,
 }

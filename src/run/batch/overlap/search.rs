@@ -138,8 +138,8 @@ struct Search {
 }
 
 impl Search {
-    /// Whether some values of `unknowns` bring two numbers over each other. The depth is at most twice
-    /// the number of axes longer than 1.
+    /// Whether some values of `unknowns` bring two numbers over each other. The depth is at most
+    /// twice the number of axes longer than 1.
     fn closes(&mut self, unknowns: &[Unknown], gap: i64, lag: i64) -> bool {
         let Some((unknown, rest)) = unknowns.split_first() else {
             return gap.abs() < self.size && !(self.spares_own_point && gap == 0 && lag == 0);
