@@ -51,6 +51,9 @@ pub(super) enum AssemblyItem {
     AlignLoop,
 }
 
+/// A branch that still lacks its offset: its place, whether it is conditional, and its target.
+type OpenBranch = (usize, bool, Label);
+
 #[derive(Default)]
 pub(in crate::codegen) struct Assembly {
     pub(super) ports: Ports,
@@ -131,9 +134,9 @@ impl Assembly {
         Code::new(&self.pool, entry, self.frame.size(), stack)
     }
 
-    /// The instructions, the place of each label, and the branches that still lack their offsets.
+    /// The instructions, the place of each label, and the open branches.
     /// If the code `is_long`, a conditional branch only skips one that reaches further.
-    fn lay_out(&self, is_long: bool) -> (Vec<u32>, Vec<usize>, Vec<(usize, bool, Label)>) {
+    fn lay_out(&self, is_long: bool) -> (Vec<u32>, Vec<usize>, Vec<OpenBranch>) {
         let mut words = Vec::with_capacity(self.sections.iter().map(Vec::len).sum());
         let (mut labels, mut branches) = (vec![0; self.label_count], Vec::new());
         for &item in self.sections.iter().flatten() {

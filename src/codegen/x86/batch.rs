@@ -110,9 +110,8 @@ pub(super) fn control(assembly: &mut Assembly, control: Control) {
         Control::Restore(saved) => emit!(assembly, Pop_r64, counter(saved)),
         // A prefetch never faults.
         Control::Prefetch(bytes) => {
-            for (base, _) in
-                assembly.ports.columns.held.clone().into_iter().filter(|it| it.1.0 == RSI)
-            {
+            let held = assembly.ports.columns.held.clone();
+            for (base, _) in held.into_iter().filter(|it| it.1.0 == RSI) {
                 for offset in (PREFETCH_BYTES..PREFETCH_BYTES + bytes).step_by(64) {
                     emit!(assembly, Prefetcht0_m8, MemoryOperand { index: R9, ..at(base, offset) });
                 }
