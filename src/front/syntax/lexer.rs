@@ -1,7 +1,9 @@
-//! Text to tokens. The lexer never fails: what it does not know is a [`TokenKind::Stray`] token, which
-//! is explained only if a parser reaches it.
+//! Text to tokens. The lexer never fails: what it does not know is a [`TokenKind::Stray`] token,
+//! which is explained only if a parser reaches it.
 
-use super::characters::{continues_name, starts_name};
+use super::characters::{
+    BYTE_ORDER_MARK, after_continuation, continues_name, opens_typographic_quote, starts_name,
+};
 use crate::base::error::{Result, Span, is_line_break};
 use crate::graph::Operator;
 
@@ -52,7 +54,6 @@ pub(crate) struct Lexer<'a> {
     position: usize,
 }
 
-pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 const TYPOGRAPHIC_MINUS: &str = "−";
 
 impl<'a> Lexer<'a> {
@@ -173,12 +174,7 @@ impl<'a> Lexer<'a> {
 fn rare_blank_length(rest: &str) -> Option<usize> {
     match rest.chars().next()? {
         '#' => Some(rest.find(is_line_break).unwrap_or(rest.len())),
-        '\\' => {
-            let end =
-                rest[1..].trim_start_matches(|c: char| c.is_whitespace() && !is_line_break(c));
-            let next_line = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(is_line_break))?;
-            Some(rest.len() - next_line.len())
-        }
+        '\\' => Some(rest.len() - after_continuation(rest)?.len()),
         c => c.is_whitespace().then(|| c.len_utf8()),
     }
 }
@@ -205,7 +201,7 @@ fn token_at(text: &str, start: usize) -> (TokenKind, usize) {
         [byte @ ..0x80, ..] => (sign(char::from(*byte)), 1),
         _ => match text[start..].chars().next().unwrap_or_default() {
             c if starts_name(c) => (TokenKind::Name, name_length(text, start)),
-            '“' | '”' | '„' | '‘' => quoted(&text[start..]),
+            c if opens_typographic_quote(c) => quoted(&text[start..]),
             c => (sign(c), c.len_utf8()),
         },
     }

@@ -10,6 +10,7 @@ mod calls;
 mod colours;
 mod conditions;
 mod constructors;
+mod cursor;
 mod declarations;
 mod expressions;
 mod faults;
@@ -27,12 +28,13 @@ mod statements;
 mod translator;
 mod types;
 mod uses;
+mod values;
 mod writer;
 
 use crate::base::error::Result;
 use crate::front::options::Options;
 use crate::front::resolve::FreeUse;
-use crate::front::syntax::{LEAST_SIZE_LIMIT, Signature};
+use crate::front::syntax::{Signature, size_limit};
 use crate::graph::Original;
 use faults::Checked;
 use host::Host;
@@ -62,15 +64,15 @@ pub(crate) fn free_uses(text: &str, options: &Options) -> Result<Vec<FreeUse>> {
 }
 
 fn read<T>(text: &str, host: &Host, finish: impl FnOnce(Translator) -> T) -> Result<T> {
-    let limit = host.options.max_operations.max(LEAST_SIZE_LIMIT);
+    let limit = size_limit(host.options.max_operations);
     let translated = || -> Checked<T> {
         let tokens = preprocessor::preprocess(&lexer::tokens(text, limit)?, limit)?;
         let mut translator = Translator::new(&tokens, host, limit, Vec::new());
         let usage = translator.shader()?;
         // A call passes the globals that change, which are known only now.
-        let states = translator.states(&usage)?;
-        if states.iter().any(|state| !state.read.is_empty()) {
-            translator = Translator::new(&tokens, host, limit, states);
+        let passed = translator.globals_to_pass(&usage)?;
+        if passed.iter().any(|globals| !globals.read.is_empty()) {
+            translator = Translator::new(&tokens, host, limit, passed);
             translator.shader()?;
         }
         Ok(finish(translator))

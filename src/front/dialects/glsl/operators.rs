@@ -2,8 +2,9 @@
 
 use super::builtins::filled;
 use super::faults::{Checked, Fault};
-use super::translator::{Translator, Value};
+use super::translator::Translator;
 use super::types::{BOOL, Basic, Scalar, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::Status;
 
@@ -50,6 +51,19 @@ pub(super) fn fold(sign: &str, a: i64, b: i64) -> Option<i64> {
         "||" => (a != 0 || b != 0).into(),
         _ => return None,
     })
+}
+
+/// An operator on constant floats, as a graphics card has it, if that is finite.
+pub(super) fn fold_floats(sign: &str, a: f64, b: f64) -> Option<f64> {
+    let (a, b) = (a as f32, b as f32);
+    let value = match sign {
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a * b,
+        "/" => a / b,
+        _ => return None,
+    };
+    value.is_finite().then_some(value.into())
 }
 
 /// The `int` or `uint` with the low 32 bits of `value`.
@@ -106,7 +120,7 @@ impl Translator<'_, '_> {
     }
 
     /// Converts one of two values, so that both have the same type of number.
-    pub fn unify(&mut self, left: Value, right: Value) -> Checked<(Value, Value)> {
+    fn unify(&mut self, left: Value, right: Value) -> Checked<(Value, Value)> {
         Ok(match (left.ty.basic(), right.ty.basic()) {
             (Some(a), Some(b)) if a.scalar == b.scalar => (left, right),
             (Some(a), Some(b)) if a.scalar.converts_to(b.scalar) => {
@@ -142,7 +156,9 @@ impl Translator<'_, '_> {
                 if (a.scalar, b.scalar) == (Scalar::Float, Scalar::Float)
                     && let Some(ty) = each_with_each(a, b) =>
             {
-                (infix, ty)
+                let constants = left.constant.zip(right.constant);
+                let constant = constants.and_then(|(a, b)| fold_floats(sign, a, b));
+                return Ok(Value { constant, ..self.value(filled(&infix, &texts, at), ty, at)? });
             }
             ("+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>", Some((a, b)))
                 if a.scalar.is_integer()
