@@ -9,6 +9,7 @@ use super::opcodes::{Condition, Opcode, V};
 use super::ports::Ports;
 use crate::base::error::Result;
 use crate::codegen::backend::{Label, Section};
+use crate::codegen::exchange::ColdRoutine;
 use crate::codegen::frame::Frame;
 use crate::codegen::ir::Shape;
 use crate::codegen::memory::{ALIGNMENT, Code, Stack, jit_error};
@@ -50,14 +51,16 @@ pub(super) enum AssemblyItem {
     AlignLoop,
 }
 
+/// A branch that still lacks its offset: its place, whether it is conditional, and its target.
+type OpenBranch = (usize, bool, Label);
+
 #[derive(Default)]
 pub(in crate::codegen) struct Assembly {
     pub(super) ports: Ports,
     pub(super) frame: Frame,
     pub(super) section: Section,
     pub(super) label_count: usize,
-    /// The routine that cold calls share, and the offset of their exchange in the frame.
-    pub(super) cold: Option<(Label, usize)>,
+    pub(super) cold: Option<ColdRoutine>,
     sections: [Vec<AssemblyItem>; 3],
     pool: Vec<u8>,
     constants: FxHashMap<(u128, usize), usize>,
@@ -131,9 +134,9 @@ impl Assembly {
         Code::new(&self.pool, entry, self.frame.size(), stack)
     }
 
-    /// The instructions, the place of each label, and the branches that still lack their offsets.
+    /// The instructions, the place of each label, and the open branches.
     /// If the code `is_long`, a conditional branch only skips one that reaches further.
-    fn lay_out(&self, is_long: bool) -> (Vec<u32>, Vec<usize>, Vec<(usize, bool, Label)>) {
+    fn lay_out(&self, is_long: bool) -> (Vec<u32>, Vec<usize>, Vec<OpenBranch>) {
         let mut words = Vec::with_capacity(self.sections.iter().map(Vec::len).sum());
         let (mut labels, mut branches) = (vec![0; self.label_count], Vec::new());
         for &item in self.sections.iter().flatten() {

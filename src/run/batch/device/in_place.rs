@@ -7,7 +7,8 @@ use super::{Bound, Call, OnDevice, launches};
 use crate::base::error::{Result, invalid};
 use crate::base::fpenv;
 use crate::math::Real;
-use crate::run::batch::arrays::{plan, point_count};
+use crate::run::batch::arrays::point_count;
+use crate::run::batch::rows::plan;
 use crate::run::batch::{Failed, overlap};
 use crate::run::{Array, Compiled, DeviceArray, Params};
 
@@ -92,9 +93,13 @@ impl<T: Real> OnDevice<T> {
             if it.array.shape.contains(&0) { columns[1][0].place } else { it.place }
         };
         let bound = |at: usize| Bound { place: place(&arrays[at]), view: views[at] };
-        let arrays = self.split.array_positions(program).into_iter().map(bound).collect();
-        let mut call =
-            Call { queue: &*queue, uniforms: self.split.uniforms(params), arrays, failed: None };
+        let arrays = self.printable.array_positions(program).into_iter().map(bound).collect();
+        let mut call = Call {
+            queue: &*queue,
+            uniforms: self.printable.uniforms(params),
+            arrays,
+            failed: None,
+        };
         let axes = plan(shape, &[&inputs[..], &outputs].concat(), inputs.len());
         for launch in launches(&axes, usize::MAX) {
             let columns = columns.iter().flatten().zip(&launch.columns);
