@@ -39,10 +39,18 @@ pub(super) fn definitions(layout: &Typesetter) -> Vec<String> {
             Line::End(at) => writer.end(&sites[at]),
         }
         if writer.open.is_empty() {
-            definitions.push(std::mem::take(&mut writer.lines).join("\n"));
+            let turn = match line {
+                Line::Step(step) if layout.template(step).is_ordered => {
+                    layout.schedule.steps[step].item
+                }
+                _ => u32::MAX,
+            };
+            definitions.push((turn, std::mem::take(&mut writer.lines).join("\n")));
         }
     }
-    definitions
+    // Impure calls run in the order of their definitions, which may use later ones.
+    definitions.sort_by_key(|definition| definition.0);
+    definitions.into_iter().map(|definition| definition.1).collect()
 }
 
 fn must_wait(layout: &Typesetter) -> Vec<bool> {

@@ -111,6 +111,8 @@ pub(super) struct Template {
     pub lazy: Option<Primitive>,
     /// Whether it may only stand in a definition of its own.
     pub always_named: bool,
+    /// In a notation, whether its definition must follow those of earlier terms like it.
+    pub is_ordered: bool,
     /// In a notation, whether it can fail by itself.
     pub can_fail: bool,
     /// In a notation, whether it may reach only its first operand.

@@ -100,7 +100,12 @@ fn calls_the_host_as_often_as_the_program_does() {
     let export = |source, target| {
         Program::compile_with(source, Some("x"), &options).unwrap().export(target, "f")
     };
-    for source in ["cos(x) + cos(x)", "t1 = cos();\nt1*t1", "t1 = pair(x);\nt1[0] - t1[1]"] {
+    for source in [
+        "cos(x)",
+        "t1 = cos(x);\nt2 = cos(x);\nt1 + t2",
+        "t1 = cos();\nt1*t1",
+        "t1 = pair(x);\nt1[0] - t1[1]",
+    ] {
         assert_eq!(export(source, "formula").unwrap(), source);
         assert!(export(source, "dot").is_ok() && export(source, "latex").is_ok());
     }

@@ -60,6 +60,8 @@ struct Copier<'a, N> {
     /// The latest copy of each node.
     copies: Vec<TermId>,
     reads: FxHashMap<NodeId, Read>,
+    /// Whether there are several impure calls, whose order the text must keep.
+    has_order: bool,
 }
 
 /// The terms, and those of the outputs.
@@ -72,7 +74,9 @@ pub(super) fn copy<N: Notation>(
     let (terms, copies) = (Terms::default(), vec![0; graph.nodes().len()]);
     let needed = graph.reached_from(graph.roots());
     let reads = find_reads(graph, &needed);
-    let mut copier = Copier { notation, symbols, graph, names, terms, copies, reads };
+    let is_impure = |&&id: &&NodeId| matches!(&graph.node(id).op, Op::Host(it, _) if !it.pure);
+    let has_order = needed.iter().filter(is_impure).count() > 1;
+    let mut copier = Copier { notation, symbols, graph, names, terms, copies, reads, has_order };
     let mut passes = Passes::new(Nesting::of_graph(graph, &needed), graph.nodes().len());
     for id in needed {
         match graph.node(id).op {
@@ -155,10 +159,11 @@ impl<'a, N: Notation> Copier<'a, N> {
                     false => Key::Unique(index),
                 };
                 // A call without operands would pass for a name, and be written at each use.
-                let always_named = results > 1 || operands.is_empty() && !function.pure;
+                let is_ordered = !function.pure && (self.has_order || operands.is_empty());
                 let call = || Self::call(notation.function(&function.name), operands.len(), "");
                 self.terms.add(key, operands, || Template {
-                    always_named,
+                    always_named: results > 1 || is_ordered,
+                    is_ordered,
                     can_fail: true,
                     ..call()
                 })
@@ -170,8 +175,13 @@ impl<'a, N: Notation> Copier<'a, N> {
             }
             Op::After => {
                 // A condition that always holds, but that cannot be known without its operand.
+                // With the value in it too, the calls in that do not wait for the condition's.
+                let tested = match self.has_order {
+                    true => self.operator(Operator::Add, operands),
+                    false => operands[0],
+                };
                 let tests = [Operator::Equal, Operator::NotEqual];
-                let tests = tests.map(|test| self.operator(test, &[operands[0]; 2]));
+                let tests = tests.map(|test| self.operator(test, &[tested; 2]));
                 let always = self.operator(Operator::Or, &tests);
                 self.require(0, "always holds", &[always, operands[1]])
             }
