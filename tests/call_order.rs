@@ -249,14 +249,20 @@ impl Case {
 }
 
 /// Every way to evaluate `source` at each point must make these calls and give this value.
+fn compile(source: &str, options: &Options) -> hotexpr::Result<Program> {
+    let mut options = options.clone();
+    options.functions.add(host_note())?;
+    Program::compile_with(source, Some("x, y"), &options)
+}
+
 fn check(source: &str, expected: &[([f64; 2], Vec<usize>, f64)]) {
-    let compile = |options: &Options| {
-        let mut options = options.clone();
-        options.functions.add(host_note())?;
-        Program::compile_with(source, Some("x, y"), &options)
+    let plainly = |source| {
+        compile(source, &Options::default()).unwrap_or_else(|error| panic!("{}", error.report()))
     };
-    let program = compile(&Options::default()).unwrap_or_else(|error| panic!("{}", error.report()));
-    let mut engines = Engines::<f64>::of(compile).unwrap();
+    let program = plainly(source);
+    let text = program.export("formula", "").unwrap();
+    let (printed, mut engines) =
+        (plainly(&text), Engines::<f64>::of(|options| compile(source, options)).unwrap());
     let evaluator = Evaluator::<Plain>::new(&program).unwrap();
     for (point, calls, value) in expected {
         let context = format!("at {point:?} of\n{source}");
@@ -268,6 +274,8 @@ fn check(source: &str, expected: &[([f64; 2], Vec<usize>, f64)]) {
         assert_eq!((&LOG.take(), checked[0]), (calls, *value), "checked {context}");
         evaluator.eval(&point.map(Plain), &[], &mut plain).unwrap();
         assert_eq!((&LOG.take(), plain[0].0), (calls, *value), "evaluator {context}");
+        printed.eval(point, &[], &mut checked).unwrap();
+        assert_eq!((&LOG.take(), checked[0]), (calls, *value), "{text}\nprinted {context}");
     }
 }
 
@@ -294,6 +302,40 @@ fn a_condition_that_is_written_again_makes_no_further_turn() {
     let (program, mut value) = (Program::compile_with(source, Some("x"), &options).unwrap(), [0.0]);
     program.eval(&[1.0], &[], &mut value).unwrap();
     assert_eq!((LOG.take(), value), (vec![1], [5000.0]));
+}
+
+#[test]
+fn statements_of_blocks_take_their_turns_as_written() {
+    for source in [
+        "note(1, 0) + { v = note(2, 0); v*v }",
+        "a = note(1, 0); { unused = note(2, 0); a }",
+        "a = note(1, 0); b = note(2, 0); { for k in range(x) { b += a }; b }",
+    ] {
+        check(source, &[([1.0, 0.0], vec![1, 2], 1.0)]);
+    }
+}
+
+#[test]
+fn a_pure_call_in_a_loop_that_returns_early_has_a_derivative() {
+    let mut options = Options::default();
+    let mut product = HostFunction::new("product", 2..=2, |x, results| {
+        results[0] = x[0] * x[1];
+        true
+    })
+    .with_derivative(|x, slopes| {
+        slopes.copy_from_slice(&[x[1], x[0]]);
+        true
+    });
+    product.pure = true;
+    options.functions.add(product).unwrap();
+    let source = "{ u = x; v = product(x, x); for k in range(8) {
+        w = u; v /= sqrt(y); if w < 0.5 { u *= v; return product(w, 3) } }; x }";
+    let slopes = compile(source, &options).unwrap().jacobian(None).unwrap();
+    for (x, slope) in [(0.25, 3.0), (2.0, 1.0)] {
+        let mut found = [0.0; 2];
+        slopes.eval(&[x, 4.0], &[], &mut found).unwrap();
+        assert_eq!(found, [slope, 0.0]);
+    }
 }
 
 #[test]

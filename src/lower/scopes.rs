@@ -18,7 +18,7 @@ use crate::math::Primitive;
 pub(super) const MAX_COPIES: usize = 8;
 /// How many more instances than that a small program may have in all.
 const SPARE_INSTANCES: usize = 1 << 18;
-/// The most scopes among which to look for redundant ones, which takes quadratic time.
+/// Only this many scopes are asked whether they make others redundant, so that time stays linear.
 const MAX_COMPARED: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -315,11 +315,12 @@ impl ScopeTree {
                 uses.push(scope);
             }
         }
-        if uses.len() > MAX_COMPARED {
-            return uses;
-        }
+        let mut outermost = uses.clone();
+        outermost.sort_by_key(|&scope| self.depth(scope));
+        outermost.truncate(MAX_COMPARED);
         let is_inner =
-            |scope| uses.iter().any(|&outer| outer != scope && self.encloses(outer, scope));
-        uses.iter().copied().filter(|&scope| !is_inner(scope)).collect()
+            |scope| outermost.iter().any(|&outer| outer != scope && self.encloses(outer, scope));
+        uses.retain(|&scope| !is_inner(scope));
+        uses
     }
 }
