@@ -92,6 +92,25 @@ fn loops_equal_their_written_out_forms() {
 }
 
 #[test]
+fn no_reducer_has_a_fault_of_its_own() {
+    for name in "size sum prod mean min max argmin argmax all any norm".split(' ') {
+        for list in ["range(x)", "range(300)", "range(x) if k > 0", "range(3) if k < x"] {
+            if name == "norm" && list.contains("if") {
+                continue;
+            }
+            let text = format!("{name}([cos(x*k) for k in {list}])");
+            let (program, mut plain) = (Program::compile(&text, Some("x")).unwrap(), [0.0]);
+            program.eval(&[3.0], &[], &mut plain).unwrap();
+            assert_eq!(checked(&program, &[3.0], &[]).expect(&text), plain, "{text}");
+        }
+    }
+    let of_nothing = Program::compile("argmax([k for k in range(x)])", None).unwrap();
+    assert!(checked(&of_nothing, &[0.0], &[]).is_err());
+    let written = Program::compile("fmin(x, NaN) + fmin(x, np.nan)", Some("x")).unwrap();
+    assert_eq!(checked(&written, &[1.0], &[]).unwrap(), [2.0]);
+}
+
+#[test]
 fn random_loops_are_checked_with_the_engines_bits() {
     fn compare<T: Number>(program: &Program, rng: &mut Rng, source: &str) -> usize {
         let points = Vec::from_iter((0..12).map(|_| vec![value::<T>(rng, 0.1), value(rng, 0.1)]));

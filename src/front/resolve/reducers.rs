@@ -198,7 +198,7 @@ impl Reduction {
             (Reducer::Size, _) => Vec::new(),
             (_, Some((Op::Operator(Add), _))) => vec![emit.number(-0.0)?; width],
             (_, Some((_, neutral))) => vec![emit.number(*neutral)?; width],
-            _ => [vec![emit.number(0.0)?; width], vec![emit.number(f64::NAN)?; width]].concat(),
+            _ => vec![emit.number(0.0)?; 2 * width],
         })
     }
 
@@ -290,6 +290,11 @@ impl Reduction {
                 Reducer::Mean => {
                     let count = self.count(emit)?;
                     emit.apply(Div, &[*result, count])?
+                }
+                // As a first value, the NaN would count as a fault in checked evaluation.
+                Reducer::Position(_) if self.count.1 == 0.0 => {
+                    let (count, nan) = (self.count(emit)?, emit.number(f64::NAN)?);
+                    emit.pick_by(self.count.0.map_or(No, |_| When(count)), *result, nan)?
                 }
                 Reducer::Fold(Add, _) if self.has_any != Yes => {
                     let zero = emit.number(0.0)?;

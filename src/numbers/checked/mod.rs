@@ -185,7 +185,8 @@ impl<T: Real> Check<'_, T> {
             PlanOp::Input(_) | PlanOp::Param(_) | PlanOp::Entry(_) | PlanOp::Constant(_) => {
                 overflow = None;
                 // A NaN that nobody wrote is what `choose` or a table gives out of its range.
-                let is_written = matches!(self.graph.sources.text(node.span), "nan" | "");
+                let name = self.graph.sources.text(node.span).rsplit('.').next().unwrap_or("");
+                let is_written = name.is_empty() || name.eq_ignore_ascii_case("nan");
                 let is_nan = matches!(node.op, Op::Number(_)) && number.is_nan();
                 (is_nan && !is_written).then_some(Fault::Domain)
             }
