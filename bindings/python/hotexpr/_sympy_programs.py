@@ -2,19 +2,22 @@
 
 import itertools
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
 from sympy.utilities.iterables import iterable
 
-from ._sympy_terms import CONSTANTS, Translator, is_truth
+from ._sympy_terms import CONSTANTS, Translator, is_truth, not_an_argument
 from .builder import Builder
 from .errors import Error, Status
+from .lambdified import Argument
 from .names import Shape, declaration, element_names, spelling
 from .options import Options
 from .program import Program
+from .symbolic import Vector
 
 _SEQUENCES: Any = list, tuple, sympy.Tuple, np.ndarray, sympy.MatrixBase, sympy.NDimArray
 
@@ -24,9 +27,12 @@ class Built(NamedTuple):
     shapes: list[Shape]
     """Of each result."""
     results: Any
-    """The lists and tuples that they come in, with `bool` for a truth value, and else None."""
-    nested_arguments: dict[str, Any]
-    """The lists, with None for each leaf, of the arguments that are more than a plain list."""
+    """The lists and tuples that they come in. A leaf is `bool` for a truth value, `list` or
+    `tuple` for a vector that comes as one, and else None."""
+    arguments: dict[str, Argument]
+    """The lists that are more than plain, with None for each leaf, and arrays without a shape."""
+    symbols: dict[str, str]
+    """The input for each symbol, by its `srepr`, and also by its name if no other has that."""
 
 
 class _Argument(NamedTuple):
@@ -34,6 +40,7 @@ class _Argument(NamedTuple):
     shape: Shape
     elements: list[Any]
     tree: Any = None
+    is_shapeless: bool = False
 
 
 def build(args: Any, expr: Any, options: Options) -> Built:
@@ -57,14 +64,46 @@ def build(args: Any, expr: Any, options: Options) -> Built:
                 raise Error(Status.INVALID_ARGUMENT, message)
     translator = Translator(builder, variables, options)
     program = builder.program(*map(translator.translate, outputs))
-    nested = {name: argument.tree for name, argument in named if argument.tree is not None}
-    return Built(program, shapes, results, nested)
+    loose = {
+        name: Argument(it.shape, it.tree)
+        for name, it in named
+        if it.tree is not None or it.is_shapeless
+    }
+    arrays = {arg: name for arg, name in zip(listed, names, strict=True) if _is_array(arg)}
+    return Built(program, shapes, results, loose, _by_keys(variables | arrays))
+
+
+def _by_keys(inputs: Mapping[Any, str]) -> dict[str, str]:
+    plain = [symbol for symbol in inputs if type(symbol) is sympy.Symbol]
+    counts = Counter(symbol.name for symbol in plain)
+    by_name = {symbol.name: inputs[symbol] for symbol in plain if counts[symbol.name] == 1}
+    return by_name | {sympy.srepr(symbol): name for symbol, name in inputs.items()}
+
+
+def inputs_for(names: Any, symbols: Mapping[str, str], for_text: Callable[[str], str]) -> str:
+    """The input that a symbol became, or those of a list as one vector."""
+    if isinstance(names, str):
+        return for_text(names)
+    if _is_list(names):
+        return Vector(", ".join(inputs_for(item, symbols, for_text) for item in names))
+    symbol = names if _is_array(names) else _variable(names)
+    found = symbols.get(sympy.srepr(symbol))
+    if found is None and type(symbol) is sympy.Symbol:
+        found = symbols.get(symbol.name)
+    if found is None:
+        raise not_an_argument(symbol)
+    return found
 
 
 def _read_results(expr: Any, shapes: list[Shape], outputs: list[Any]) -> Any:
     if isinstance(expr, list | tuple | sympy.Tuple):
+        kind, first = list if isinstance(expr, list) else tuple, len(shapes)
         branches = [_read_results(branch, shapes, outputs) for branch in expr]
-        return branches if isinstance(expr, list) else tuple(branches)
+        if not branches or any(it is not None for it in branches) or any(shapes[first:]):
+            return kind(branches)
+        # Numbers make one vector, which is far quicker to return, and is an axis of derivatives.
+        shapes[first:] = [(len(branches),)]
+        return kind
     if isinstance(expr, sympy.MatrixExpr) and not isinstance(expr, sympy.MatrixBase):
         expr = expr.as_explicit()
     shape = tuple(map(int, expr.shape)) if isinstance(expr, _SEQUENCES) else None
@@ -98,12 +137,14 @@ def _read_argument(arg: Any, position: int, outputs: Sequence[Any]) -> _Argument
     if not _is_array(arg):
         variable = _variable(arg)
         return _Argument(getattr(variable, "name", f"arg{position}"), (), [variable])
-    lengths = getattr(arg, "shape", None) or _used_shape(arg, outputs)
+    declared = getattr(arg, "shape", None)
+    lengths = declared or _used_shape(arg, outputs)
     if not all(sympy.sympify(length).is_Integer for length in lengths):
         raise TypeError(f"the shape of '{arg}' must be numbers, not {lengths}")
     shape = tuple(map(int, lengths))
     places = itertools.product(*map(range, shape))
-    return _Argument(arg.name, shape, [arg[at if len(at) > 1 else at[0]] for at in places])
+    elements = [arg[at if len(at) > 1 else at[0]] for at in places]
+    return _Argument(arg.name, shape, elements, is_shapeless=not declared)
 
 
 def _is_list(arg: Any) -> bool:

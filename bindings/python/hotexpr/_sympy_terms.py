@@ -86,6 +86,11 @@ def is_truth(node: Any) -> bool:
     return isinstance(node, kinds)
 
 
+def not_an_argument(node: Any) -> Error:
+    message = f"undefined variable '{node}': it is not among the arguments"
+    return Error(Status.UNDEFINED_VARIABLE, message)
+
+
 class Translator:
     """Takes time in proportion to the count of distinct nodes, and no stack for their depth."""
 
@@ -143,8 +148,7 @@ class Translator:
     def _namesake(self, node: Any) -> str:
         found = self._by_name.get(node.name, []) if type(node) is sympy.Symbol else []
         if len(found) != 1:
-            message = f"undefined variable '{node}': it is not among the arguments"
-            raise Error(Status.UNDEFINED_VARIABLE, message)
+            raise not_an_argument(node)
         return found[0]
 
     def _constant(self, node: Any) -> Expr:

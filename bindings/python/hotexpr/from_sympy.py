@@ -1,26 +1,22 @@
-"""`lambdify`: the arguments and results of a program made from SymPy's expressions.
+"""`lambdify`: a program made from SymPy's expressions, whose results come as SymPy's do.
 
 Pickles name `_arrange`, and open without SymPy.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from . import _c
 from ._calls import make
-from .arguments import is_sequence
-from .evaluation import Plan
-from .host_arrays import Arrays
-from .names import variables_of
-from .operands import plain_array
+from .lambdified import Argument, Lambdified, Tree
+from .names import Shape
 from .options import Options
 from .program import Program
-from .results import Results
-
-# Lists and tuples in one another, with anything else as a leaf.
-Tree = Any
+from .results import Pack, Results
 
 
 def lambdify(
@@ -45,28 +41,41 @@ def lambdify(
             "modules can only be 'numpy', 'scipy' and 'math': "
             "give your own functions in options=hotexpr.Options(functions=...)"
         )
-    built = build(args, expr, options or Options())
-    return _arrange(built.program, built.shapes, built.results, built.nested_arguments)
+    return _arrange(*build(args, expr, options or Options()))
 
 
 def _arrange(
-    program: Program, shapes: Sequence[tuple[int, ...]], tree: Tree, nested: Mapping[str, Tree]
+    program: Program,
+    shapes: Sequence[Shape],
+    tree: Tree,
+    arguments: Mapping[str, Argument],
+    symbols: Mapping[str, str],
 ) -> Program:
-    nesting: Any = Nesting(tree)
-    # The usual cases enter no Python code.
+    nesting: Pack | None = Nesting(tree)
+    # The usual cases walk no tree.
     if tree is None:
         nesting = None
+    elif tree is list or tree is tuple:
+        nesting = partial(_only_items, tree)
     elif isinstance(tree, list | tuple) and all(leaf is None for leaf in tree):
         nesting = type(tree)
     results = Results.of_shapes(shapes)._replace(nesting=nesting)
-    kind = _taking(nested) if nested else Program
-    recipe = _arrange, (program, shapes, tree, nested)
-    return kind(make(_c.hx_program_clone, program._handle), recipe, results)
+    recipe = _arrange, (program, shapes, tree, arguments, symbols)
+    arranged = Lambdified(make(_c.hx_program_clone, program._handle), recipe, results)
+    arranged._arguments, arranged._symbols = arguments, symbols
+    return arranged
+
+
+def _only_items(kind: Any, results: Sequence[Any]) -> Any:
+    vector = results[0]
+    # An array's own iterator ends by raising an error, which takes longer than a small call.
+    return kind(vector.flat if type(vector) is np.ndarray and vector.ndim == 1 else vector)
 
 
 @dataclass(frozen=True)
 class Nesting:
-    """Puts results in the places of a tree's leaves: as truth values where a leaf is `bool`."""
+    """Puts results in the places of a tree's leaves: as truth values where a leaf is `bool`, and
+    as a vector's items where it is `list` or `tuple`."""
 
     tree: Tree
 
@@ -77,46 +86,5 @@ class Nesting:
 def _filled(tree: Tree, results: Iterator[Any]) -> Any:
     if isinstance(tree, list | tuple):
         return type(tree)([_filled(branch, results) for branch in tree])
-    return next(results) != 0 if tree is bool else next(results)
-
-
-def _taking(nested: Mapping[str, Tree]) -> type[Program]:
-    """The class of programs that take these inputs as nested lists. Derivatives keep the class."""
-
-    class NestedProgram(Program):
-        @cached_property
-        def _plans(self) -> list[Plan]:
-            return []
-
-        @cached_property
-        def _input_names(self) -> list[str]:
-            return [name for name, _ in variables_of(self.inputs)]
-
-        def _take_arrays(
-            self, values: Sequence[Any], named: Mapping[str, Any], after_inputs: bool = True
-        ) -> tuple[Sequence[Any], Mapping[str, Any], Arrays]:
-            names = self._input_names if after_inputs else []
-            flat = [*map(flattened, names, values), *values[len(names) :]]
-            return flat, {name: flattened(name, value) for name, value in named.items()}, {}
-
-    def flattened(name: str, value: Any) -> Any:
-        if name not in nested:
-            return value
-        # The library has no empty arrays, so a number that nothing reads stands for one.
-        return list(_leaves(name, nested[name], value)) or 0.0
-
-    return NestedProgram
-
-
-def _leaves(name: str, tree: Tree, value: Any) -> Iterator[Any]:
-    if not isinstance(tree, list):
-        yield value
-        return
-    # Iterating over a DataFrame would give its labels.
-    rows = plain_array(name, value) if hasattr(value, "__array__") else value
-    items = list(rows) if is_sequence(rows) else None
-    if items is None or len(items) != len(tree):
-        got = f"one {type(value).__name__}" if items is None else len(items)
-        raise TypeError(f"'{name}' takes a sequence of {len(tree)}, but got {got}")
-    for index, (branch, item) in enumerate(zip(tree, items, strict=True)):
-        yield from _leaves(f"{name}[{index}]", branch, item)
+    result = next(results)
+    return result if tree is None else result != 0 if tree is bool else _only_items(tree, [result])

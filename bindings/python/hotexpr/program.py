@@ -15,7 +15,7 @@ from .evaluation import Evaluator, Plan
 from .exporting import export
 from .integrands import low_level_callable
 from .options import Options
-from .symbolic import Recipe, Symbolic
+from .symbolic import Recipe, Symbol, Symbolic
 
 
 class Program(_arrays.Callable, Symbolic):
@@ -29,6 +29,7 @@ class Program(_arrays.Callable, Symbolic):
     """
 
     __signature__ = Inspected()
+    _signature_type = Signature
 
     def __reduce__(self) -> Recipe:
         return self._recipe
@@ -56,18 +57,18 @@ class Program(_arrays.Callable, Symbolic):
 
     @cached_property
     def _call_signature(self) -> Signature:
-        return Signature(
+        return self._signature_type(
             self.inputs, self.params, self.defaults, takes_out=True, host_arrays=self.arrays
         )
 
     @cached_property
     def _signature(self) -> Signature:
-        return Signature(self.inputs, self.params, self.defaults)
+        return self._signature_type(self.inputs, self.params, self.defaults)
 
     @cached_property
     def _exact_signature(self) -> Signature:
         """With the parameters as inputs, so that they are not rounded to double."""
-        return Signature(self.inputs + self.params, (), self.defaults)
+        return self._signature_type(self.inputs + self.params, (), self.defaults)
 
     @cached_property
     def _param_signature(self) -> Signature:
@@ -121,7 +122,7 @@ class Program(_arrays.Callable, Symbolic):
         form: str | None = None,
         math: str | None = None,
         arguments: str | None = None,
-        time: str | None = None,
+        time: str | Symbol | None = None,
     ) -> str:
         """The program as text for "formula", "c", "cuda", "hip", "opencl", "glsl", "fortran",
         "julia", "matlab", "stan", "latex", "dot" or "mermaid".
@@ -131,8 +132,8 @@ class Program(_arrays.Callable, Symbolic):
         `time` is the variable that the form "ode" takes as time. With `math="exact"`, code in a
         dialect of C has our own math functions, and gives the same bits as a call does.
         """
-        settings = {"precision": precision, "form": form, "arguments": arguments, "time": time}
-        return export(self._handle, target, name, settings | {"math": math})
+        settings = {"precision": precision, "form": form, "arguments": arguments, "math": math}
+        return export(self._handle, target, name, settings | {"time": self._joined(time)})
 
     def low_level_callable(self, /, *params: Any, **named: Any) -> Any:
         """A `scipy.LowLevelCallable` with these parameters, for `quad`, `dblquad` and `nquad`."""

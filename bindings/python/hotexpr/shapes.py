@@ -23,7 +23,7 @@ def prune(program: Program, lower: ArrayLike, upper: ArrayLike, params: Params =
         address = make(_c.hx_program_prune, own, *corners, *numbers)
     finally:
         own.unbind()
-    return Program(address, (prune, (program, lower, upper, params)), program._results)
+    return program._like(address, (prune, (program, lower, upper, params)), program._results)
 
 
 def signs(program: Program, grid: Space, params: Params = (), dtype: DTypeLike = float) -> Array:

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,24 @@ from .tape import Tape, disassemble
 
 # A function and its arguments, which make the same program again.
 Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
-# "x, y" or ["x", "y"]. An array's name means its elements, and None all the inputs.
-Names = str | Iterable[str] | None
 Layout = Literal["csr", "csc"]
+
+
+class Symbol(Protocol):
+    """One of SymPy's, which a program from `lambdify` takes for a name."""
+
+    @property
+    def free_symbols(self) -> Any: ...
+
+
+# "x, y" or ["x", "y"]. An array's name means its elements, and None all the inputs.
+Names = str | Symbol | Iterable[str | Symbol] | None
+
+
+class Vector(str):
+    """Names that make up one vector, so that a derivative has an axis even for one of them."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +49,6 @@ class Pattern:
     """The first entry of each row (column, for "csc"), and then the count of entries."""
     indices: NDArray[np.intp]
     """The column (row, for "csc") of each entry."""
-
-
-def _joined(names: Names) -> str | None:
-    return names if names is None or isinstance(names, str) else ", ".join(names)
 
 
 def checked_sizes(indices: Iterable[int]) -> tuple[int, ...]:
@@ -114,15 +125,22 @@ class Symbolic:
         """Unless the program was made from another: its names may then not show its arrays."""
         return Results.of_outputs(self.outputs)
 
+    def _joined(self, names: Any) -> str | None:
+        return names if names is None or isinstance(names, str) else ", ".join(names)
+
+    def _like(self, address: int, recipe: Recipe, results: Results | None = None) -> Self:
+        """A program that is made from this one, and so takes its arguments in the same way."""
+        return type(self)(address, recipe, results)
+
     def _derive(self, method: str, given: tuple[Any, ...], *arguments: object) -> Self:
         """A program with the same results as this one, until the caller says otherwise."""
         address = make(getattr(_c, f"hx_program_{method}"), self._handle, *arguments)
-        return type(self)(address, (getattr(Symbolic, method), (self, *given)), self._results)
+        return self._like(address, (getattr(Symbolic, method), (self, *given)), self._results)
 
     def _by_names(
         self, method: str, names: Names, results: Callable[[str | None], Results]
     ) -> Self:
-        text = _joined(names)
+        text = self._joined(names)
         program = self._derive(method, (text,), optional_text(text))
         program._results = results(text)
         return program
@@ -130,7 +148,8 @@ class Symbolic:
     def _variables(self, text: str | None) -> Results:
         if text is None:
             return Results.of_outputs(self.inputs)
-        return Results.of_list(text, self.inputs + self.params)
+        each = Results.of_list(text, self.inputs + self.params)
+        return Results.of_shapes([(each.size,)]) if isinstance(text, Vector) else each
 
     def _derivative(self, text: str | None, order: int = 1) -> Results:
         by_params = text is not None and are_params(text, self.params)
@@ -143,11 +162,11 @@ class Symbolic:
         return self
 
     def _sparse(self, method: str, names: Names, layout: Layout) -> tuple[Self, Pattern]:
-        text, values = _joined(names), ctypes.c_void_p()
+        text, values = self._joined(names), ctypes.c_void_p()
         function = getattr(_c, f"hx_program_{method}")
         pattern = make(function, self._handle, optional_text(text), _c_layout(layout), values)
         recipe = Symbolic._sparse_values, (self, method, text, layout)
-        entries = type(self)(values.value or 0, recipe)
+        entries = self._like(values.value or 0, recipe)
         has_arrays = self._results.has_arrays or self._variables(text).has_arrays
         return entries._regroup(as_array=has_arrays), _take_pattern(pattern, layout)
 
@@ -196,19 +215,23 @@ class Symbolic:
 
     def dependencies(self, names: Names = None, layout: Layout = "csr") -> Pattern:
         """For each output, which of the names it reads, in conditions too."""
-        arguments = self._handle, optional_text(_joined(names)), _c_layout(layout)
+        arguments = self._handle, optional_text(self._joined(names)), _c_layout(layout)
         return _take_pattern(make(_c.hx_program_dependencies, *arguments), layout)
 
     def substitute(
-        self, names: str | Iterable[str], formulas: str, signature: str | None = None
+        self,
+        names: str | Symbol | Iterable[str | Symbol],
+        formulas: str,
+        signature: str | None = None,
     ) -> Self:
         """Replaces the names by the outputs of `formulas`, all at once."""
-        texts = _joined(names), formulas, signature
+        texts = self._joined(names), formulas, signature
         return self._derive("substitute", texts, *map(optional_text, texts))
 
-    def bind(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Self:
+    def bind(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Self:
         """Fixes parameters or inputs, so that work on them is folded: `bind(a=2, p=[1, 3])`."""
-        given = dict(values or {}, **named)
+        pairs = dict(values or {}, **named).items()
+        given = {self._joined(name) or "": value for name, value in pairs}
         arrays = {name: list(value) for name, value in given.items() if np.ndim(value)}
         scalars = {name: value for name, value in given.items() if name not in arrays}
         program = self

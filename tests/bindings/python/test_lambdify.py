@@ -10,10 +10,12 @@ from fractions import Fraction
 
 import hotexpr
 import numpy as np
+import pandas as pd
 import pytest
 import sympy as sp
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import integrate, optimize
+from scipy.sparse import csr_array
 from sympy.abc import t, w, x, y, z
 from sympy.codegen import cfunctions, numpy_nodes
 
@@ -153,6 +155,8 @@ def assert_same(ours, theirs):
         (x, y),
         sp.Tuple(x, [y, x * y]),
         [[x, y], [x * y], []],
+        [[x, y]],
+        ([x], (y, x), x, [sp.Matrix([y])]),
         sp.Matrix([x]),
         sp.Matrix([x, y]),
         sp.ImmutableMatrix([[x, y, x * y], [-x, -y, x + y]]),
@@ -211,6 +215,17 @@ SQUARE = np.array([[1.0, 2.0], [3.0, 5.0]])
         (U, U[0] - U[2], [np.array([1.0, 2.0, 4.0])]),
         ([U[1], U[0]], U[0] - U[1], [1.0, 4.0]),
         (V, V[0] - V[1], [[1.0, 4.0]]),
+        *(
+            ([t, array], t * array[at], [2.0, longer])
+            for array in (U, V)
+            for at in (0, 1)
+            for longer in ([1.0, 4.0, 6.0], (1.0, 4.0, 6.0), np.arange(1.0, 4), np.eye(3) + 1)
+        ),
+        (U, 2 * U[0, 0], [SQUARE]),
+        (U, U[1, 0] - U[0, 0], [SQUARE]),
+        ([U, V], [U[0], V[0]], [np.arange(1.0, 4), np.arange(5.0, 7)]),
+        ([U, (x, (y,))], U[0] * x - y, [np.arange(2.0, 4), (2.0, (3.0,))]),
+        ([x, U], 2 * x, [3.0, np.ones(5)]),
         ([Q, Q.diff(t)], Q**2 - Q.diff(t), [3.0, 1.0]),
         (sp.Symbol("x", positive=True), 2 * x, [3.0]),
     ],
@@ -229,6 +244,84 @@ def test_nested_arguments_are_checked_and_derivatives_keep_them():
     for wrong in (2, 3, 4), (2, (3,)), (2, 3), 2:
         with pytest.raises(TypeError, match="takes a sequence of 2"):
             f(1, wrong)
+
+
+def test_a_longer_array_reaches_every_kind_of_call():
+    f, longer = hotexpr.lambdify([t, U], t * U[0] ** 2), np.array([3.0, 5.0])
+    for program in f, hotexpr.prune(f, [0, 0], [9, 9]):
+        assert_same(program(u=longer, t=2), 18.0)
+    assert_same(f(2, pd.Series(longer)), 18.0)
+    assert f.double_double(2, longer) == 18
+    assert_same(f.bind({t: 2})(longer), 18.0)
+    assert_same(f.jacobian(t)(2, longer), 9.0)
+    assert_same(f.jacobian([U[0]])(2, longer), np.array([12.0]))
+    assert hotexpr.lambdify(U, U[1, 0])([[1, 2], [3, 4], [5, 6]]) == 3
+    for derivative in f.jacobian(U), f.hessian(), f.value_and_gradient([t, U]).bind(t=2):
+        with pytest.raises(TypeError, match=r"'u' has no shape.*shape="):
+            derivative(**{"t": 2} if "t" in derivative.inputs else {}, u=longer)
+
+
+@pytest.mark.parametrize("array", [[x], sp.IndexedBase("u", shape=1), sp.MatrixSymbol("B", 1, 1)])
+def test_an_array_of_another_length_is_not_taken_for_points(array):
+    f = hotexpr.lambdify([array], 2)
+    for call in f, f.checked:
+        with pytest.raises(TypeError, match="takes a sequence of 1"):
+            call(np.array([1.0, 5.0]))
+    with pytest.raises(TypeError, match="takes a sequence of 2"):
+        hotexpr.lambdify(U, U[1])(np.ones(1))
+
+
+DUMMIES = sp.Dummy("d"), sp.Dummy("d")
+ODD, SHAPED = sp.Symbol(r"\alpha_{1}", positive=True), sp.IndexedBase("s", shape=2)
+VARIABLES = [t, x, y, Q, *DUMMIES, ODD, SHAPED[0], SHAPED[1]]
+ARGS, VALUES = [t, (x, (y, Q)), DUMMIES, ODD, SHAPED], [1, (2, (3, 4)), (5, 6), 7, [8, 9]]
+PRODUCT = x * sp.Mul(*(symbol**power for power, symbol in enumerate(VARIABLES[1:], 1)))
+
+
+@pytest.mark.parametrize(
+    "by",
+    [[x], [y, x], (Q, ODD), DUMMIES[::-1], sp.Matrix([x, ODD]), [SHAPED[1]], VARIABLES[1:]],
+    ids=str,
+)
+@pytest.mark.parametrize("exprs", [[PRODUCT], [PRODUCT, x * ODD]], ids=["one", "two"])
+def test_derivatives_by_symbols_are_sympys(exprs, by):
+    def value(matrix):
+        return np.array(matrix.xreplace(dict(zip(VARIABLES, range(1, 10), strict=True))), float)
+
+    f, wanted = hotexpr.lambdify(ARGS, exprs), value(sp.Matrix(exprs).jacobian(list(by)))
+    for jacobian in f.jacobian(by), pickle.loads(pickle.dumps(f.jacobian(by))):
+        assert_same(jacobian(*VALUES), wanted)
+    assert_same(pickle.loads(pickle.dumps(f)).value_and_gradient(by)(*VALUES)[1], wanted)
+    entries, at = f.sparse_jacobian(by)
+    assert_same(csr_array((entries(*VALUES), at.indices, at.indptr), at.shape).toarray(), wanted)
+    assert_array_equal(f.dependencies(by).indices, at.indices)
+
+    g, second = hotexpr.lambdify(ARGS, PRODUCT), value(sp.hessian(PRODUCT, list(by)))
+    assert_same(g.hessian(by)(*VALUES), second)
+    assert_allclose(g.sparse_hessian(by)[0](*VALUES), second[second != 0])
+
+
+def test_symbols_serve_wherever_names_do():
+    f = hotexpr.lambdify([t, (x, y), (w, z), SHAPED], [w * x * y + t, z * SHAPED[1]])
+    point = 1, [2, 3], [4, 5], [6, 7]
+    for by in x, sp.Symbol("x", real=True), "x", ["x"], "arg1[0]":
+        assert f.jacobian(by)(*point).tolist() == [12, 0]
+    for by in "x, y", "arg1", [x, "y"], (symbol for symbol in (x, y)):
+        assert f.jacobian(by)(*point).tolist() == [[12, 8], [0, 0]]
+    assert f.jacobian(SHAPED).jacobian(z)(*point).tolist() == [[0, 0], [0, 1]]
+    assert f.jvp([x, y])(*point, [1, 10]) == [92, 0]
+    assert f.vjp([x, z])(*point, [1, 10]).tolist() == [12, 70]
+    for given in {w: 4, z: sp.Integer(5)}, {(z, w): (5, 4)}, {"w": 4, "z": 5}:
+        assert f.bind(given).bind({SHAPED: [6, 7]})(1, [2, 3]) == [25, 35]
+    assert f.substitute(t, "0")(*point[1:]) == [24, 35]
+    g = hotexpr.lambdify([ODD, (x, y)], [ODD * y, x])
+    assert g.export("c", form="ode", time=ODD) == g.export("c", form="ode", time="alpha_1")
+    assert hotexpr.lambdify([(x, (y, z))], x * y * z).bind({z: 2})([3, 4]) == 24
+    for stranger in ODD, [x, Q], sp.Dummy("x"), x + y:
+        with pytest.raises(hotexpr.Error, match="not among the arguments"):
+            f.jacobian(stranger)
+    with pytest.raises(TypeError, match="not set"):
+        f.jacobian({x, y})
 
 
 def test_any_name_will_do():
@@ -314,10 +407,27 @@ def test_scipy_takes_the_result():
     assert_allclose(optimize.curve_fit(model, points, 3 * np.exp(-points / 2))[0], [3, 0.5])
 
 
+@pytest.mark.parametrize("method", ["BDF", "Radau", "LSODA"])
+@pytest.mark.parametrize("by", ["arg1", [x]], ids=str)
+def test_one_equation_has_a_matrix_for_its_jacobian(method, by):
+    f = hotexpr.lambdify([t, [x]], [-(x**2)])
+    assert f.jacobian(by)(0, [3]).tolist() == [[-6]]
+    found = integrate.solve_ivp(f, (0, 1), [1], method, jac=f.jacobian(by), rtol=1e-8, atol=1e-10)
+    assert_allclose(found.y[0, -1], 0.5, rtol=1e-6)
+
+
+def test_a_system_and_its_event_need_not_use_the_last_element():
+    f, half = hotexpr.lambdify([t, U], [-U[0], U[0]]), hotexpr.lambdify([t, U], U[0] - 0.5)
+    found = integrate.solve_ivp(f, (0, 1), [1, 0], events=half, rtol=1e-8, atol=1e-10)
+    assert_allclose(found.t_events[0], [math.log(2)], rtol=1e-6)
+
+
 def test_sympy_is_imported_only_by_a_call():
-    stored = pickle.dumps(hotexpr.lambdify((x, [(y,), z]), [x > y, z]))
+    f = hotexpr.lambdify((x, [(y,), z]), [x > y, z])
+    stored = pickle.dumps((f, f.jacobian([z])))
     script = """import hotexpr, pickle, sys
-print(*pickle.load(sys.stdin.buffer)(2, [[1], 5]))
+f, by_z = pickle.load(sys.stdin.buffer)
+print(*f(2, [[1], 5]), by_z(2, [[1], 5]).shape == (2, 1), f.jacobian(["z"])(2, [[1], 5])[1])
 print({"sympy", "pandas", "xarray"} & {*sys.modules})"""
     printed = subprocess.check_output([sys.executable, "-c", script], input=stored)
-    assert printed.split() == [b"True", b"5.0", b"set()"]
+    assert printed.split() == [b"True", b"5.0", b"True", b"1.0", b"set()"]
