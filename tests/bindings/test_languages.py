@@ -42,6 +42,7 @@ def test_docs(request, example, tmp_path):
         ("count", "wrong arity for the inputs: expected 1, got 2"),
         ("outputs", "wrong arity for the outputs: expected 2, got 1"),
         ("parameter", "parameter 'a' has no value"),
+        ("array", "array 'q' is not bound"),
         ("empty", "the function is not compiled"),
     ],
 )

@@ -37,7 +37,18 @@ contains
     call copy_text(c_hx_error_message(failure), details%message)
     call copy_text(c_hx_error_report(failure), details%report)
     call c_hx_error_free(failure)
+    if (details%point > 0) call count_from_one(details)
     call deliver(details, error)
+  end subroutine
+
+  !> The library's text has the point's index from 0.
+  subroutine count_from_one(details)
+    type(hx_error), intent(inout) :: details
+    character(48) :: words
+
+    write (words, '(a, i0, a)') 'point ', details%point, ', counted from 1'
+    details%message = details%message//' ('//trim(words)//')'
+    details%report = details%report//c_new_line//'note: that is '//trim(words)
   end subroutine
 
   subroutine discard(failure)

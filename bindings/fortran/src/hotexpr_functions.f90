@@ -19,11 +19,11 @@ module hotexpr_functions
 
   interface
     ! Fortran 2008 lets no pure procedure stop, so this one is called pure here, though it is not.
-    pure subroutine call_or_stop(instance, inputs, input_count, outputs, output_count) &
+    pure subroutine call_or_stop(instance, inputs, input_count, outputs, output_count, details) &
       bind(c, name='hotexpr_call_or_stop')
       import
       real(wp), intent(in) :: inputs(*)
-      type(c_ptr), value :: instance
+      type(c_ptr), value :: instance, details
       integer(c_size_t), value :: input_count, output_count
       real(wp), intent(out) :: outputs(*)
     end subroutine
@@ -38,7 +38,7 @@ module hotexpr_functions
     !> The parameters, once all have values. Until then, the recipe of `own` has those that do.
     real(wp), allocatable, private :: params(:)
     integer, private :: input_count = 0, param_count = 0, output_count = 0
-    logical, private :: can_fail = .false., is_complex = .false.
+    logical, private :: can_fail = .false., has_arrays = .false., is_complex = .false.
   end type
 
   !> Native code for a program, or the interpreter where the host allows none. Threads may share one
@@ -72,7 +72,7 @@ module hotexpr_functions
     generic :: value => value_8
     procedure, non_overridable, private :: value_8
     procedure, private :: compile_text, compile_lines, compile_program, set_one, set_all
-    procedure, private :: set_vector, set_matrix, bind_array_1, bind_array_2
+    procedure, private :: set_vector, set_matrix, bind_array_1, bind_array_2, checked_values
     generic :: evaluate => evaluate_1
     procedure, private :: evaluate_1
     generic :: evaluate => evaluate_2
@@ -148,6 +148,7 @@ contains
       it%param_count = program%param_count()
       it%output_count = program%output_count()
       it%can_fail = c_hx_program_can_fail(program_address(program))
+      it%has_arrays = program%array_count() > 0
       it%is_complex = c_hx_program_is_complex(program_address(program))
       if (allocated(it%params)) deallocate (it%params)
       call clone_of(blank, made)
@@ -181,7 +182,8 @@ contains
     type(c_funptr) :: address
     type(c_ptr) :: failure
 
-    if (self%can_fail) return
+    ! A raw kernel would not say that an array is not bound.
+    if (self%has_arrays) return
     if (.not. c_hx_prepared_is_bound(prepared)) return
     call c_f_procpointer(c_hx_prepared_kernel(prepared), kernel)
     code%kernel => kernel
@@ -280,14 +282,37 @@ contains
 
     prepared = prepared_address(self)
     if (.not. allocated(self%instance%params)) then
+      if (refuses_array(self, name, error)) return
       call change_by(self%instance%own, param_step, [text_words(adjustl(name)), &
                      integer_words([transfer([value, 0.0_wp], 0_word)])], .true., error)
     else if (c_hx_prepared_set_param(prepared, c_text(adjustl(name), room), value, &
                                      failure) /= HX_OK) then
-      call pass_on(failure, error)
+      if (refuses_array(self, name, error)) then
+        call discard(failure)
+      else
+        call pass_on(failure, error)
+      end if
     end if
     call keep_params(self%instance, prepared)
   end subroutine
+
+  !> Fails if `name` is an array of the host, which is bound and not set.
+  logical function refuses_array(self, name, error) result(is_array)
+    class(hx_function), intent(in) :: self
+    character(*), intent(in) :: name
+    type(hx_error), allocatable, intent(out), optional :: error
+    character(:), allocatable :: array
+    integer(c_size_t) :: at
+
+    is_array = .false.
+    if (.not. self%instance%has_arrays) return
+    do at = 0, self%program%array_count() - 1
+      call copy_text(c_hx_program_array_name(program_address(self%program), at), array)
+      is_array = array == adjustl(name)
+      if (is_array) exit
+    end do
+    if (is_array) call refuse("'"//array//"' is an array of any length: use bind_array", error)
+  end function
 
   !> Sets all the parameters, in the signature's order.
   subroutine set_all(self, values, error)
@@ -331,6 +356,7 @@ contains
     character(len(name) + 32) :: stem, last
     integer :: at, found(self%instance%param_count), count
 
+    if (refuses_array(self, name, error)) return
     stem = trim(adjustl(name))//'['
     write (last, '(a, i0, :, "][", i0)') trim(stem), lengths - 1
     count = 0
@@ -406,8 +432,8 @@ contains
     if (c_associated(prepared_address(self))) call mark_changed(self%instance%own%ticket)
   end subroutine
 
-  !> The one output at a point. It stops if the counts are wrong, a parameter has no value, or the
-  !> point fails.
+  !> The one output at a point, or NaN if the point fails. It stops if the counts are wrong, a
+  !> parameter has no value, or an array is not bound.
   pure real(wp) function value_of_array(self, inputs)
     class(hx_function), target, intent(in) :: self
     real(wp), contiguous, intent(in) :: inputs(:)
@@ -425,7 +451,8 @@ contains
         end if
       end associate
     end if
-    call call_or_stop(c_loc(self%instance), inputs, size(inputs, kind=c_size_t), outputs, 1_c_size_t)
+    call call_or_stop(c_loc(self%instance), inputs, size(inputs, kind=c_size_t), outputs, &
+                      1_c_size_t, c_null_ptr)
     value_of_array = outputs(1)
   end function
 
@@ -573,25 +600,39 @@ contains
     value_8 = value_of_array(self, [x1, x2, x3, x4, x5, x6, x7, x8])
   end function
 
-  !> All the outputs at a point. It stops as `value` does.
-  pure subroutine values(self, outputs, inputs)
+  !> All the outputs at a point. Without `error`, it gives NaN or stops as `value` does.
+  pure subroutine values(self, outputs, inputs, error)
     class(hx_function), target, intent(in) :: self
     real(wp), contiguous, intent(out) :: outputs(:)
     real(wp), contiguous, intent(in) :: inputs(:)
+    type(hx_error), allocatable, intent(out), optional :: error
 
     if (allocated(self%instance%own%ticket)) then
       associate (own => self%instance%own%ticket)
         if (own%lease%holder == transfer(c_loc(own), 0_c_intptr_t) &
             .and. own%lease%serial == own%serial) then
-          if (size(inputs) == own%lease%code%input_count .and. size(outputs) == own%lease%code%output_count) then
+          if (size(inputs) == own%lease%code%input_count .and. size(outputs) == own%lease%code%output_count &
+              .and. .not. (present(error) .and. self%instance%can_fail)) then
             call own%lease%code%kernel(inputs, own%lease%code%context, outputs)
             return
           end if
         end if
       end associate
     end if
+    call self%checked_values(outputs, inputs, error)
+  end subroutine
+
+  !> Called through the type, so that it is not inlined, which would slow the usual call.
+  pure subroutine checked_values(self, outputs, inputs, error)
+    class(hx_function), target, intent(in) :: self
+    real(wp), contiguous, intent(out) :: outputs(:)
+    real(wp), contiguous, intent(in) :: inputs(:)
+    type(hx_error), allocatable, intent(inout), optional :: error
+    type(hx_error), target :: details
+
     call call_or_stop(c_loc(self%instance), inputs, size(inputs, kind=c_size_t), outputs, &
-                      size(outputs, kind=c_size_t))
+                      size(outputs, kind=c_size_t), merge(c_loc(details), c_null_ptr, present(error)))
+    if (details%status /= HX_OK) error = details
   end subroutine
 
   !> Whether points run as native code.

@@ -33,6 +33,7 @@ contains
 end module
 
 program hosts
+  use, intrinsic :: ieee_arithmetic, only: ieee_is_nan
   use hotexpr
   use host_procedures
   implicit none
@@ -55,6 +56,9 @@ program hosts
 
     call f%compile('third(x) + diff(cubed(x), x)', 'x', options)
     call check(nint(f%value([2d0])) == 20, 'a point')
+    call check(ieee_is_nan(f%value(-2d0)), 'a point that fails')
+    call f%values(y(:1), [-2d0], error)
+    call check(index(error%message, 'cubed') > 0, 'its cause')
     call f%evaluate(y, [1d0, 2d0])
     call check(all(nint(y) == [6, 22]), 'the array form')
     call f%evaluate(y, [1d0, -2d0], error=error)
