@@ -307,9 +307,9 @@ fn a_condition_that_is_written_again_makes_no_further_turn() {
 #[test]
 fn statements_of_blocks_take_their_turns_as_written() {
     for source in [
-        "note(1, 0) + { v = note(2, 0); v*v }",
+        "note(1, 0) - { v = note(2, 0); v - v }",
         "a = note(1, 0); { unused = note(2, 0); a }",
-        "a = note(1, 0); b = note(2, 0); { for k in range(x) { b += a }; b }",
+        "a = note(1, 0); b = note(2, 0); { while b == 0 { b = a - b }; b }",
     ] {
         check(source, &[([1.0, 0.0], vec![1, 2], 1.0)]);
     }

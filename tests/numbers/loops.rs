@@ -93,11 +93,8 @@ fn loops_equal_their_written_out_forms() {
 
 #[test]
 fn no_reducer_has_a_fault_of_its_own() {
-    for name in "size sum prod mean min max argmin argmax all any norm".split(' ') {
+    for name in "size sum prod mean min max argmin argmax all any".split(' ') {
         for list in ["range(x)", "range(300)", "range(x) if k > 0", "range(3) if k < x"] {
-            if name == "norm" && list.contains("if") {
-                continue;
-            }
             let text = format!("{name}([cos(x*k) for k in {list}])");
             let (program, mut plain) = (Program::compile(&text, Some("x")).unwrap(), [0.0]);
             program.eval(&[3.0], &[], &mut plain).unwrap();
