@@ -22,6 +22,8 @@ paths! {
     HostCalls,
     Tables,
     HostArrays,
+    /// A read of a host's array whose offset stays in a general register.
+    ScalarEntries,
     Loops,
     /// A loop that the lanes of a vector leave one by one.
     MaskedLoops,

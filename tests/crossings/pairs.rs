@@ -86,6 +86,7 @@ impl Setting {
             NanScreen => call == Call::Checked,
             DoubleSetup => is_float,
             PackedCalls | PackedDivisions => is_emitted && is_point_code,
+            ScalarEntries => is_emitted && is_point_code && isa != Isa::Neon,
             ColdPaths | Extrema | JoinedMasks => is_generated,
             // A screen needs the root itself, to see whether it is NaN.
             ComparedRoots => is_generated && call != Call::Checked,

@@ -124,6 +124,7 @@ impl Encoder for Assembly {
             X86Op::Plain(form) => registers.plain(form, operation),
             X86Op::Fused(primitive) => registers.fused(primitive, operation),
             X86Op::Blend => registers.blend(operation),
+            X86Op::Entry(entry) => entry.emit(registers, operation),
         }
     }
 

@@ -16,6 +16,7 @@ mod opcodes;
 mod point;
 mod ports;
 mod rounding;
+mod scalar_entry;
 mod select;
 #[cfg(test)]
 mod tests;

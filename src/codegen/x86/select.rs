@@ -6,6 +6,7 @@ use super::opcodes::{
     AND_NOT, COMPARE, K_AND_NOT, K_NOT, RECIPROCAL, RECIPROCAL_ROOT, ROTATE_WORDS, ROUND,
     SHIFT_WORDS, SQRT,
 };
+use super::scalar_entry::{self, ScalarEntry};
 use crate::codegen::backend::MachineOp;
 use crate::codegen::ir::{Action, Block, Var, Width};
 use crate::codegen::select::{Selector, VarOrConstant};
@@ -29,6 +30,8 @@ pub(in crate::codegen) enum X86Op {
     Fused(Primitive),
     /// Of a mask, the value where it holds, and the value elsewhere.
     Blend,
+    /// Of an index within its only axis.
+    Entry(ScalarEntry),
 }
 
 /// An instruction that takes the result, then one or two operands, then perhaps an immediate.
@@ -70,6 +73,7 @@ impl MachineOp for X86Op {
     }
 
     fn combine(block: &mut Block<Self>) {
+        scalar_entry::merge(block);
         if block.target.mask_registers > 0 {
             super::masked_compare::merge(block);
         }
