@@ -125,6 +125,59 @@ fn each_mode_agrees_with_a_table_of_constants() {
     }
 }
 
+fn finds_each_interval<T: Number>(count: usize) {
+    let knots = Vec::from_iter((0..count).map(|at| T::of((at * at) as f64)));
+    let values = Vec::from_iter((0..count).map(|at| T::of(at as f64)));
+    let around = |&knot: &T| [-0.5, 0.0, 0.5].map(|shift| vec![T::of(knot.into() + shift)]);
+    let points = Vec::from_iter(knots.iter().flat_map(around));
+    let arrays = [("k", &[count][..], &knots[..]), ("v", &[count], &values)];
+    let got = eval("interp(x, k, v, 'previous', 'clamp')", "x; k[], v[]", &arrays, &points);
+    let expected = (0..count).flat_map(|at| [at.saturating_sub(1), at, at].map(|it| it as f64));
+    let got = Vec::from_iter(got.iter().map(|row| row[0].into()));
+    assert_same(&got, &Vec::from_iter(expected), &format!("{count} knots"));
+}
+
+#[test]
+fn each_interval_is_found_among_any_number_of_knots() {
+    for count in (2..20).chain([64, 65, 66, 200]) {
+        finds_each_interval::<f64>(count);
+        finds_each_interval::<f32>(count);
+    }
+}
+
+#[test]
+fn knots_out_of_order_still_give_one_of_the_values() {
+    let mut rng = Rng::with_seed(1);
+    for count in [3, 9, 14, 100] {
+        let mut knot = |_| if rng.u8(..5) == 0 { f64::NAN } else { rng.f64() };
+        let mut knots = Vec::from_iter((0..count).map(&mut knot));
+        (knots[0], knots[count - 1]) = (0.0, 1.0);
+        let values = Vec::from_iter((0..count).map(|at| at as f64));
+        let points = Vec::from_iter((0..=40).map(|at| vec![f64::from(at) / 40.0]));
+        let arrays = [("k", &[count][..], &knots[..]), ("v", &[count], &values)];
+        for row in eval("interp(x, k, v, 'previous')", "x; k[], v[]", &arrays, &points) {
+            assert!(values.contains(&row[0]), "{row:?} among {knots:?}");
+        }
+    }
+}
+
+#[test]
+fn the_turns_of_a_search_are_counted() {
+    let knots = Vec::from_iter((0..34).map(f64::from));
+    for (count, is_within) in [(33, true), (34, false)] {
+        let arrays = [("k", &[count][..], &knots[..count])];
+        let limited = |options: &Options| {
+            let mut options = options.clone();
+            options.max_iterations = 2;
+            bound("interp(x, k, k)", "x; k[]", &arrays, &options)
+        };
+        for (engine, _, outcome) in Engines::of(limited).unwrap().run_each(&[vec![0.5]], &[]) {
+            let status = outcome.err().map(|error| error.status());
+            assert_eq!(status, (!is_within).then_some(Status::Limit), "{engine}: {count} knots");
+        }
+    }
+}
+
 #[test]
 fn even_knots_are_hit_exactly() {
     for (first, last, count) in [(0.0, 1.0, 11), (-1.3, 2.9, 50), (0.0, 300.0, 148)] {

@@ -54,6 +54,13 @@ pub(super) fn read(emit: &mut Emitter, array: Datum, indices: &[NodeId]) -> Resu
     emit.scalar(item)
 }
 
+/// The smaller half of a whole number, and the rest.
+fn halves(emit: &mut Emitter, count: NodeId) -> Result<[NodeId; 2]> {
+    let half = emit.apply_number(Mul, count, 0.5)?;
+    let half = emit.call("floor", &[half])?;
+    Ok([half, emit.apply(Sub, &[count, half])?])
+}
+
 impl Cell {
     /// How far across it `x` lies, from 0 to 1, and its width.
     pub fn share(&self, emit: &mut Emitter, x: NodeId) -> Result<(NodeId, NodeId)> {
@@ -81,27 +88,38 @@ impl VaryingAxis {
             }
         };
         // None holds for the NaN length of an unbound array, which has a message of its own.
-        let mut faults = vec![(emit.apply_number(Less, count, 2.0)?, TOO_FEW)];
+        let mut tests = vec![(emit.apply_number(Less, count, 2.0)?, TOO_FEW)];
         for comparison in [Less, Greater] {
             if let Some(knot_count) = knot_count {
-                faults.push((emit.apply(comparison, &[knot_count, count])?, UNEQUAL));
+                tests.push((emit.apply(comparison, &[knot_count, count])?, UNEQUAL));
             }
         }
-        faults.push((emit.apply(LessEqual, &[last, first])?, BACKWARD));
+        tests.push((emit.apply(LessEqual, &[last, first])?, BACKWARD));
+        let mut faults = Vec::new();
+        for test @ (fault, _) in tests {
+            if emit.constant(fault)? != Some(0.0) {
+                faults.push(test);
+            }
+        }
         let width = emit.apply(Sub, &[last, first])?;
         let step = emit.apply(Div, &[width, last_index])?;
         Ok(Self { knots, ends, last_cell: emit.apply_number(Sub, count, 2.0)?, step, faults })
     }
 
-    /// `x`, where the knots suit the values.
-    pub fn checked(&self, emit: &mut Emitter, mut x: NodeId) -> Result<NodeId> {
-        for &(fault, message) in self.faults.iter().rev() {
-            if emit.constant(fault)? != Some(0.0) {
-                let holds = emit.apply(Not, &[fault])?;
-                x = emit.node(Op::Require(Arc::new(message.into())), &[holds, x])?;
-            }
+    /// `x`, where the knots suit the values. All checks but the last lie in its condition, so a
+    /// loop around the table tests one value in each turn.
+    pub fn checked(&self, emit: &mut Emitter, x: NodeId) -> Result<NodeId> {
+        let Some((&(fault, message), others)) = self.faults.split_last() else { return Ok(x) };
+        let mut suits = emit.apply(Not, &[fault])?;
+        for &(fault, message) in others.iter().rev() {
+            let holds = emit.apply(Not, &[fault])?;
+            suits = emit.node(Op::Require(Arc::new(message.into())), &[holds, suits])?;
         }
-        Ok(x)
+        if !others.is_empty() {
+            // A broken requirement is NaN, which counts as true.
+            suits = emit.apply_number(Greater, suits, 0.0)?;
+        }
+        emit.node(Op::Require(Arc::new(message.into())), &[suits, x])
     }
 
     /// The interval that holds `x`, or the nearest one.
@@ -118,8 +136,8 @@ impl VaryingAxis {
                 let is_before = emit.apply(Less, &[x, knot])?;
                 emit.apply(Sub, &[anchor, is_before])?
             }
-            Knots::Listed(_) => {
-                let index = self.bisect(emit, x)?;
+            Knots::Listed(knots) => {
+                let index = self.bisect(emit, *knots, x)?;
                 return self.cell(emit, index);
             }
         };
@@ -129,18 +147,47 @@ impl VaryingAxis {
     }
 
     /// Every point takes the same number of turns, so no lane waits for another.
-    fn bisect(&self, emit: &mut Emitter, x: NodeId) -> Result<NodeId> {
-        let firsts = [emit.number(0.0)?, emit.apply_number(Add, self.last_cell, 1.0)?];
+    fn bisect(&self, emit: &mut Emitter, knots: Datum, x: NodeId) -> Result<NodeId> {
+        let count = emit.apply_number(Add, self.last_cell, 1.0)?;
+        // Other knots may be costly to compute, or lie in a row that differs between points.
+        let firsts = match emit.host_array(knots) {
+            Some(_) => self.eighth(emit, x, count)?,
+            None => [emit.number(0.0)?, count],
+        };
         let carried = emit.open_loop(&firsts)?;
         let (low, count) = (carried[0], carried[1]);
-        let half = emit.apply_number(Mul, count, 0.5)?;
-        let half = emit.call("floor", &[half])?;
+        let [half, rest] = halves(emit, count)?;
         let middle = emit.apply(Add, &[low, half])?;
         let knot = self.knot(emit, middle)?;
         let is_reached = emit.apply(GreaterEqual, &[x, knot])?;
-        let next = [emit.apply(If, &[is_reached, middle, low])?, emit.apply(Sub, &[count, half])?];
+        let next = [emit.apply(If, &[is_reached, middle, low])?, rest];
         let goes_on = Truth::When(emit.apply_number(Greater, count, 1.0)?);
         Ok(emit.close_loop(goes_on, &next, None, false)?.0[0])
+    }
+
+    /// The first interval and the count that three turns of bisection leave of `count`. It compares
+    /// all seven knots that they could, so no read waits for `x`, and a batch reads each only once.
+    fn eighth(&self, emit: &mut Emitter, x: NodeId, count: NodeId) -> Result<[NodeId; 2]> {
+        let [half, count] = halves(emit, count)?;
+        let [quarter, count] = halves(emit, count)?;
+        let [eighth, count] = halves(emit, count)?;
+        let side = emit.apply(Sub, &[quarter, eighth])?;
+        let middle = emit.apply(Sub, &[half, quarter])?;
+        let middle = emit.apply(Sub, &[middle, eighth])?;
+        let zero = emit.number(0.0)?;
+        let (mut index, mut passed) = (None, Vec::new());
+        for gap in [eighth, side, eighth, middle, eighth, side, eighth] {
+            let next = index.map_or(Ok(gap), |index| emit.apply(Add, &[index, gap]))?;
+            let knot = self.knot(emit, *index.insert(next))?;
+            let is_reached = emit.apply(GreaterEqual, &[x, knot])?;
+            passed.push(emit.apply(If, &[is_reached, gap, zero])?);
+        }
+        // In pairs, since a running sum would be twice as long a chain.
+        while let [a, b, ..] = passed[..] {
+            passed.drain(..2);
+            passed.push(emit.apply(Add, &[a, b])?);
+        }
+        Ok([passed[0], count])
     }
 
     pub fn cell(&self, emit: &mut Emitter, index: NodeId) -> Result<Cell> {
