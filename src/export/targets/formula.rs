@@ -63,7 +63,9 @@ fn host_hides(text: &str, signature: &str, options: &Options) -> bool {
 }
 
 impl Notation for Formula {
-    const OPERATORS: &'static [(Operator, Spelling)] = &[];
+    // In a block, `--` is an operator.
+    const OPERATORS: &'static [(Operator, Spelling)] =
+        &[(Operator::Neg, ("-$0", Precedence::Prefix, &[Precedence::Power]))];
     const FUNCTIONS: &'static [(&'static str, Spelling)] = &[
         ("fmod", ("$0 % $1", Precedence::Product, &[Precedence::Product, Precedence::Prefix])),
         // A variable would hide their short names.
