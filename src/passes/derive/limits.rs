@@ -23,6 +23,10 @@ use crate::graph::{NodeId, NodeMap, Op};
 
 /// A formula with more than this share of the operations allowed gets no series, and so no limits.
 const GROWTH: usize = 64;
+/// A series is given up past these. That of a function whose derivative is a long formula with roots
+/// of its own, as an elliptic integral's is, grows exponentially with its order.
+const NODES_PER_NODE: usize = 256;
+const SPARE_NODES: usize = 1 << 15;
 /// The lowest power of a root in a second derivative. A series takes a factor of 0 for a constant,
 /// though it may vanish only as the root's square does. Below this, all terms can have such a factor.
 const LOWEST_WITHOUT_FACTORS: i32 = -3;
@@ -98,8 +102,10 @@ fn add_to_group(
     let mut limits = vec![nan; forms.len()];
     if reached.len() <= algebra.max_operations() / GROWTH {
         let mut limits_with = |side| {
+            let room = algebra.max_operations().saturating_sub(algebra.graph().nodes().len());
+            let budget = (SPARE_NODES + NODES_PER_NODE * reached.len()).min(room / 2);
             let mut series = Series::new(algebra, &mut sites, &points.zeros, side);
-            forms.iter().map(|&form| series.limit(form)).collect::<Result<Vec<_>>>()
+            forms.iter().map(|&form| series.limit(form, budget)).collect::<Result<Vec<_>>>()
         };
         let right = limits_with(if squared_sides == 0 { 0.0 } else { 1.0 })?;
         let left = if squared_sides == 0 { right.clone() } else { limits_with(-1.0)? };

@@ -61,21 +61,27 @@ impl<'a, 'b> Series<'a, 'b> {
         Self { algebra, sites, zeros, side, coefficients, slopes, pending, waiting: 0, end }
     }
 
-    /// The value of `node` as the root goes to 0: infinite if a negative power remains.
-    pub fn limit(&mut self, node: NodeId) -> Result<Term> {
+    /// The value of `node` as the root goes to 0: infinite if a negative power remains, and NaN if
+    /// the series so far would take more than `budget` nodes.
+    pub fn limit(&mut self, node: NodeId, budget: usize) -> Result<Term> {
         self.want_value(node);
-        self.make_wanted()?;
-        self.value(node, f64::INFINITY)
+        self.make_wanted(budget)?;
+        match self.pending.is_empty() {
+            true => self.value(node, f64::INFINITY),
+            false => self.algebra.constant(f64::NAN),
+        }
     }
 
     pub fn coefficient(&mut self, node: NodeId, power: i32) -> Result<Term> {
         self.get(Of::Node(node), power);
-        self.make_wanted()?;
+        self.make_wanted(usize::MAX)?;
         Ok(self.get(Of::Node(node), power))
     }
 
-    fn make_wanted(&mut self) -> Result<()> {
-        while let Some(&wanted) = self.pending.last() {
+    fn make_wanted(&mut self, budget: usize) -> Result<()> {
+        while let Some(&wanted) = self.pending.last()
+            && self.algebra.graph().nodes().len() - self.end <= budget
+        {
             if !self.coefficients.contains_key(&wanted) {
                 self.waiting = self.pending.len();
                 self.algebra.count_steps(1)?;

@@ -154,6 +154,24 @@ fn a_factor_of_zero_holds_a_root_still_only_until_it_moves() {
 }
 
 #[test]
+fn a_series_that_would_be_huge_is_left_out() {
+    for text in [
+        "ellipk(sqrt(x))",
+        "x/ellipd(sqrt(x))",
+        "ellipe(hypot(x, y))",
+        "r = hypot(x, y); m = 4*r/(1 + r)^2; ellipk(m)/sqrt(m) - ellipe(m)",
+        "r = sqrt(x); u = y/r; s = sqrt(u); (s/log(s)*(u/ellipe(r^(x*y))))^2",
+    ] {
+        let function = compile(text, "x, y");
+        let (gradient, hessian) =
+            (function.jacobian(None).unwrap(), function.hessian(None).unwrap());
+        let [low, high] = [-1e-6, 1e-6].map(|step| eval(&gradient, &[0.3 + step, 0.2])[0]);
+        let curvature = eval(&hessian, &[0.3, 0.2])[0];
+        assert!(((high - low) / 2e-6 / curvature - 1.0).abs() < 1e-5, "{text}: {curvature}");
+    }
+}
+
+#[test]
 fn a_cone_beside_terms_that_nearly_cancel_stays() {
     let profiles: [Unary; 5] = [
         ("#^0.75/# + #", |r| r.clone().pow(-0.25_f64) + r),
