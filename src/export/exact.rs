@@ -127,12 +127,19 @@ pub(super) fn print(
         let places = Arguments { tape, interface: &interface, inputs, params, tables };
         parts.add(source, &places, &free_stem(letter, &interface))
     };
+    let mut unread = String::new();
     if let Some(setup) = setup {
         let widened = Vec::from_iter(params.iter().map(|param| format!("(double){param}")));
         params = add(setup, &widened, "d").iter().map(|it| format!("(float)({it})")).collect();
+        // The loop that asked for a result may have been dropped since.
+        let read = tape.params_in_use();
+        for (_, param) in (0..).zip(&params).filter(|(index, _)| !read.contains(index)) {
+            _ = writeln!(unread, "    (void){param};");
+        }
     }
     let outputs = add(&tape, &params, "t");
     let Parts { preamble, definitions, tables, mut body } = parts;
+    body += &unread;
     for (index, output) in outputs.iter().enumerate() {
         _ = match options.form {
             Form::Scalar => writeln!(body, "    return {output};"),

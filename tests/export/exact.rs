@@ -33,6 +33,8 @@ fn suite() -> Vec<Case> {
         "x, t1, d1; a, b, c",
         0.0,
     ));
+    let unused = "{ g = 0; while g < 5 and y < b + a*0.25 { g += 1 }; x }";
+    cases.push(Case::new(unused, "x, y; a, b", 0.0));
     cases
 }
 

@@ -79,6 +79,12 @@ impl LoweredTape {
         self.steps.iter().filter_map(table).collect()
     }
 
+    /// The indices of the parameters that it reads.
+    pub fn params_in_use(&self) -> BTreeSet<u32> {
+        let param = |step: &DagNode| if let DagOp::Param(it) = step.op { Some(it) } else { None };
+        self.steps.iter().filter_map(param).collect()
+    }
+
     /// The most computed values that are needed at once.
     pub fn most_live_values(&self) -> usize {
         let mut is_live = vec![false; self.steps.len()];
