@@ -37,6 +37,7 @@ fn round_trips() {
     ];
     parts.iter().flatten().for_each(check);
     check(&Case::new("a = x*y; b = a + 1; c = a", "x, y -> b, a, c", 0.0));
+    check(&Case::new("{ for k in range(abs(x) % 3) { y = -(-y)*2 - -(-x) }; y }", "x, y", 0.0));
     check(&Case::new("a = x < y; b = x or y; a^b + pow(!x, y > 0)", "x, y", 0.0));
     check(&Case::new("1e-320*x; 1.7976931348623157e308*x; 1e-999 + x", "x", 0.0));
 }
@@ -100,7 +101,12 @@ fn calls_the_host_as_often_as_the_program_does() {
     let export = |source, target| {
         Program::compile_with(source, Some("x"), &options).unwrap().export(target, "f")
     };
-    for source in ["cos(x) + cos(x)", "t1 = cos();\nt1*t1", "t1 = pair(x);\nt1[0] - t1[1]"] {
+    for source in [
+        "cos(x)",
+        "t1 = cos(x);\nt2 = cos(x);\nt1 + t2",
+        "t1 = cos();\nt1*t1",
+        "t1 = pair(x);\nt1[0] - t1[1]",
+    ] {
         assert_eq!(export(source, "formula").unwrap(), source);
         assert!(export(source, "dot").is_ok() && export(source, "latex").is_ok());
     }

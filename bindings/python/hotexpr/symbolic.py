@@ -5,23 +5,38 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from . import _c, labels
-from ._calls import Handle, c_text, check, make
-from .arguments import variables_of
-from .host_arrays import Arrays, ProgramHandle, apart_from, take_arrays
+from . import _c
+from ._calls import Handle, c_array, c_text, make, optional_text
+from .host_arrays import Arrays, ProgramHandle, take_arrays
+from .names import variables_of
 from .results import Result, Results, are_params
 from .tape import Tape, disassemble
 
 # A function and its arguments, which make the same program again.
 Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
-# "x, y" or ["x", "y"]. An array's name means its elements, and None all the inputs.
-Names = str | Iterable[str] | None
 Layout = Literal["csr", "csc"]
+
+
+class Symbol(Protocol):
+    """One of SymPy's, which a program from `lambdify` takes for a name."""
+
+    @property
+    def free_symbols(self) -> Any: ...
+
+
+# "x, y" or ["x", "y"]. An array's name means its elements, and None all the inputs.
+Names = str | Symbol | Iterable[str | Symbol] | None
+
+
+class Vector(str):
+    """Names that make up one vector, so that a derivative has an axis even for one of them."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +51,7 @@ class Pattern:
     """The column (row, for "csc") of each entry."""
 
 
-def _joined(names: Names) -> str | None:
-    return names if names is None or isinstance(names, str) else ", ".join(names)
-
-
-def optional_text(text: str | None) -> bytes | None:
-    return None if text is None else c_text(text)
-
-
-def c_array(kind: Any, items: Iterable[Any]) -> tuple[Any, int]:
-    values = list(items)
-    return (kind * len(values))(*values), len(values)
-
-
-def _sizes(indices: Iterable[int]) -> tuple[int, ...]:
+def checked_sizes(indices: Iterable[int]) -> tuple[int, ...]:
     sizes = tuple(map(operator.index, indices))
     if not all(0 <= size < 2**63 for size in sizes):
         raise IndexError("indices and lengths count from 0")
@@ -123,15 +125,22 @@ class Symbolic:
         """Unless the program was made from another: its names may then not show its arrays."""
         return Results.of_outputs(self.outputs)
 
+    def _joined(self, names: Any) -> str | None:
+        return names if names is None or isinstance(names, str) else ", ".join(names)
+
+    def _like(self, address: int, recipe: Recipe, results: Results | None = None) -> Self:
+        """A program that is made from this one, and so takes its arguments in the same way."""
+        return type(self)(address, recipe, results)
+
     def _derive(self, method: str, given: tuple[Any, ...], *arguments: object) -> Self:
         """A program with the same results as this one, until the caller says otherwise."""
         address = make(getattr(_c, f"hx_program_{method}"), self._handle, *arguments)
-        return type(self)(address, (getattr(Symbolic, method), (self, *given)), self._results)
+        return self._like(address, (getattr(Symbolic, method), (self, *given)), self._results)
 
     def _by_names(
         self, method: str, names: Names, results: Callable[[str | None], Results]
     ) -> Self:
-        text = _joined(names)
+        text = self._joined(names)
         program = self._derive(method, (text,), optional_text(text))
         program._results = results(text)
         return program
@@ -139,7 +148,8 @@ class Symbolic:
     def _variables(self, text: str | None) -> Results:
         if text is None:
             return Results.of_outputs(self.inputs)
-        return Results.of_list(text, self.inputs + self.params)
+        each = Results.of_list(text, self.inputs + self.params)
+        return Results.of_shapes([(each.size,)]) if isinstance(text, Vector) else each
 
     def _derivative(self, text: str | None, order: int = 1) -> Results:
         by_params = text is not None and are_params(text, self.params)
@@ -152,11 +162,11 @@ class Symbolic:
         return self
 
     def _sparse(self, method: str, names: Names, layout: Layout) -> tuple[Self, Pattern]:
-        text, values = _joined(names), ctypes.c_void_p()
+        text, values = self._joined(names), ctypes.c_void_p()
         function = getattr(_c, f"hx_program_{method}")
         pattern = make(function, self._handle, optional_text(text), _c_layout(layout), values)
         recipe = Symbolic._sparse_values, (self, method, text, layout)
-        entries = type(self)(values.value or 0, recipe)
+        entries = self._like(values.value or 0, recipe)
         has_arrays = self._results.has_arrays or self._variables(text).has_arrays
         return entries._regroup(as_array=has_arrays), _take_pattern(pattern, layout)
 
@@ -205,19 +215,23 @@ class Symbolic:
 
     def dependencies(self, names: Names = None, layout: Layout = "csr") -> Pattern:
         """For each output, which of the names it reads, in conditions too."""
-        arguments = self._handle, optional_text(_joined(names)), _c_layout(layout)
+        arguments = self._handle, optional_text(self._joined(names)), _c_layout(layout)
         return _take_pattern(make(_c.hx_program_dependencies, *arguments), layout)
 
     def substitute(
-        self, names: str | Iterable[str], formulas: str, signature: str | None = None
+        self,
+        names: str | Symbol | Iterable[str | Symbol],
+        formulas: str,
+        signature: str | None = None,
     ) -> Self:
         """Replaces the names by the outputs of `formulas`, all at once."""
-        texts = _joined(names), formulas, signature
+        texts = self._joined(names), formulas, signature
         return self._derive("substitute", texts, *map(optional_text, texts))
 
-    def bind(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Self:
+    def bind(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Self:
         """Fixes parameters or inputs, so that work on them is folded: `bind(a=2, p=[1, 3])`."""
-        given = dict(values or {}, **named)
+        pairs = dict(values or {}, **named).items()
+        given = {self._joined(name) or "": value for name, value in pairs}
         arrays = {name: list(value) for name, value in given.items() if np.ndim(value)}
         scalars = {name: value for name, value in given.items() if name not in arrays}
         program = self
@@ -235,13 +249,13 @@ class Symbolic:
 
     def select_indices(self, indices: Iterable[int]) -> Self:
         """`select` by position. An output may be repeated."""
-        sizes = _sizes(indices)
+        sizes = checked_sizes(indices)
         program = self._derive("select_indices", (sizes,), *c_array(ctypes.c_size_t, sizes))
         return program._regroup(as_array=False)
 
     def scatter(self, indices: Iterable[int], length: int) -> Self:
         """`length` outputs, of which number `indices[i]` is output `i`, and the rest are 0."""
-        *sizes, length = _sizes([*indices, length])
+        *sizes, length = checked_sizes([*indices, length])
         program = self._derive("scatter", (sizes, length), *c_array(ctypes.c_size_t, sizes), length)
         return program._regroup(as_array=self._results.has_arrays)
 
@@ -252,44 +266,3 @@ class Symbolic:
     def disassemble(self, *, batch: bool = False) -> str:
         """The machine code in double: for arrays with `batch`, else for one point."""
         return disassemble(self._handle, batch)
-
-
-class Scatter:
-    """Evaluates one point into chosen places of an array of doubles, and leaves the rest alone."""
-
-    def __init__(
-        self, program: Symbolic, indices: Iterable[int], length: int, *, skip_zeros: bool = False
-    ) -> None:
-        """Output `i` goes to `indices[i]`; with `skip_zeros`, not if it is always zero."""
-        *sizes, length = _sizes([*indices, length])
-        self._program, self._settings = program._handle, (sizes, length, skip_zeros)
-        self._inputs, self._params = program.inputs, program.params
-        self._handles: dict[Handle, Handle] = {}
-        with self._program.bound({}, "d") as own:
-            self._handle_for(own)
-
-    def _handle_for(self, program: Handle) -> Handle:
-        if program not in self._handles:
-            sizes, *rest = self._settings
-            address = make(_c.hx_scatter_new, program, *c_array(ctypes.c_size_t, sizes), *rest)
-            self._handles[program] = Handle(address, _c.hx_scatter_free)
-        return self._handles[program]
-
-    def __call__(
-        self, out: NDArray[np.float64], inputs: ArrayLike, params: ArrayLike = (), **named: Any
-    ) -> None:
-        """`out` is contiguous, and the indices count through its memory. The host's arrays come by
-        name."""
-        _, unknown, arrays = take_arrays(list(self._program.shapes), (), named, None)
-        for name in unknown:
-            raise TypeError(f"unknown name '{name}': the program has no such array")
-        if out.dtype != np.float64 or not (out.flags.forc and out.flags.writeable):
-            raise TypeError("out must be a writable, contiguous array of float64")
-        labels.check_order("inputs", inputs, self._inputs)
-        labels.check_order("params", params, self._params)
-        start = out.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
-        point = (
-            item for row in (inputs, params) for item in c_array(ctypes.c_double, np.ravel(row))
-        )
-        with self._program.bound(apart_from(arrays, [out]), "d") as own:
-            check(_c.hx_scatter_call, self._handle_for(own), *point, start, out.size)

@@ -20,28 +20,27 @@ use crate::codegen::ir::Shape;
 use crate::codegen::memory::Code;
 use crate::codegen::schedule::schedule;
 use crate::codegen::select::{Strategy, select};
-use crate::lower::{DagOp, LoweredTape};
+use crate::lower::LoweredTape;
 
 /// The function, or `None` if its frame is too large for the stack.
 pub(crate) fn point_code(
     tape: &LoweredTape,
     target: Target,
-    form: Prototype,
+    prototype: Prototype,
 ) -> Result<Option<Code>> {
     let scalar = Shape::of(1, tape.precision);
     let mut block = select(tape, Strategy::plain(target, scalar));
     schedule(&mut block);
 
-    let (role, pointers) = match form {
+    let (role, pointers) = match prototype {
         Prototype::Direct { .. } => (Role::Direct, 1),
         Prototype::Pointers => (Role::Plain, 3),
         Prototype::Framed => (Role::Plain, 4),
     };
     // What calls a framed function has set the rounding mode.
-    let is_in_hosts_mode = form != Prototype::Framed;
-    let may_round_otherwise = is_in_hosts_mode
-        && tape.has(|op| matches!(op, DagOp::Patch(kernel) if kernel.needs_nearest()));
-    let calls_host = tape.has(|op| matches!(op, DagOp::Host(_)));
+    let is_in_hosts_mode = prototype != Prototype::Framed;
+    let may_round_otherwise = is_in_hosts_mode && tape.needs_nearest();
+    let calls_host = tape.calls_host();
     // The pointers, then the constants' address, then the rounding mode.
     let held = |at: u8| X(at + if calls_host { X::FIRST_KEPT.0 } else { 0 });
     let mut assembly = Assembly::default();

@@ -60,6 +60,8 @@ struct Copier<'a, N> {
     /// The latest copy of each node.
     copies: Vec<TermId>,
     reads: FxHashMap<NodeId, Read>,
+    /// Whether there are several impure calls, whose order the text must keep.
+    has_order: bool,
 }
 
 /// The terms, and those of the outputs.
@@ -72,7 +74,9 @@ pub(super) fn copy<N: Notation>(
     let (terms, copies) = (Terms::default(), vec![0; graph.nodes().len()]);
     let needed = graph.reached_from(graph.roots());
     let reads = find_reads(graph, &needed);
-    let mut copier = Copier { notation, symbols, graph, names, terms, copies, reads };
+    let is_impure = |&&id: &&NodeId| matches!(&graph.node(id).op, Op::Host(it, _) if !it.pure);
+    let has_order = needed.iter().filter(is_impure).count() > 1;
+    let mut copier = Copier { notation, symbols, graph, names, terms, copies, reads, has_order };
     let mut passes = Passes::new(Nesting::of_graph(graph, &needed), graph.nodes().len());
     for id in needed {
         match graph.node(id).op {
@@ -127,8 +131,7 @@ impl<'a, N: Notation> Copier<'a, N> {
             Op::Param(index) => self.variable(graph.inputs.len() + index as usize),
             Op::Number(value) => self.number(value, graph.sources.text(node.span)),
             Op::Constant(constant) => {
-                let named = self.constant(if constant == Constant::Pi { "pi" } else { "e" });
-                named.unwrap_or_else(|| self.number(constant.value(), ""))
+                self.constant(constant.name()).unwrap_or_else(|| self.number(constant.value(), ""))
             }
             Op::Operator(Operator::Pow)
                 if matches!(first_op(), Op::Constant(Constant::E))
@@ -152,14 +155,15 @@ impl<'a, N: Notation> Copier<'a, N> {
             Op::Lookup(ref data) => self.lookup(data, operands[0]),
             Op::Host(ref function, results) => {
                 let key = match function.pure {
-                    true => Key::Shared(Arc::as_ptr(function).addr(), operands.len()),
+                    true => Key::shared(function, operands.len()),
                     false => Key::Unique(index),
                 };
                 // A call without operands would pass for a name, and be written at each use.
-                let always_named = results > 1 || operands.is_empty() && !function.pure;
+                let is_ordered = !function.pure && (self.has_order || operands.is_empty());
                 let call = || Self::call(notation.function(&function.name), operands.len(), "");
                 self.terms.add(key, operands, || Template {
-                    always_named,
+                    always_named: results > 1 || is_ordered,
+                    is_ordered,
                     can_fail: true,
                     ..call()
                 })
@@ -171,8 +175,13 @@ impl<'a, N: Notation> Copier<'a, N> {
             }
             Op::After => {
                 // A condition that always holds, but that cannot be known without its operand.
+                // With the value in it too, the calls in that do not wait for the condition's.
+                let tested = match self.has_order {
+                    true => self.operator(Operator::Add, operands),
+                    false => operands[0],
+                };
                 let tests = [Operator::Equal, Operator::NotEqual];
-                let tests = tests.map(|test| self.operator(test, &[operands[0]; 2]));
+                let tests = tests.map(|test| self.operator(test, &[tested; 2]));
                 let always = self.operator(Operator::Or, &tests);
                 self.require(0, "always holds", &[always, operands[1]])
             }
@@ -198,7 +207,7 @@ impl<'a, N: Notation> Copier<'a, N> {
     }
 
     fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> TermId {
-        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), axis), &[], || {
+        self.terms.add(Key::shared(array, axis), &[], || {
             let text = self.notation.length(&self.symbols.arrays[&array.name], axis);
             Template::text(text, Precedence::Atom)
         })
@@ -206,7 +215,7 @@ impl<'a, N: Notation> Copier<'a, N> {
 
     /// It is NaN unless each index is whole and in range.
     fn entry(&mut self, array: &Arc<HostArray>, indices: &[TermId]) -> TermId {
-        self.terms.add(Key::Shared(Arc::as_ptr(array).addr(), array.rank()), indices, || {
+        self.terms.add(Key::shared(array, array.rank()), indices, || {
             let list = format!("[{}]", operand_list(indices.len()));
             let mut entry = Template::new((&list, Precedence::Atom, &[]));
             entry.pieces.insert(0, Fragment::Text(self.symbols.arrays[&array.name].clone()));
@@ -215,14 +224,14 @@ impl<'a, N: Notation> Copier<'a, N> {
     }
 
     fn variable(&mut self, slot: usize) -> TermId {
-        let pattern = || Template::text(self.symbols.variables[slot].clone(), Precedence::Atom);
-        self.terms.add(Key::Variable(slot), &[], pattern)
+        let template = || Template::text(self.symbols.variables[slot].clone(), Precedence::Atom);
+        self.terms.add(Key::Variable(slot), &[], template)
     }
 
     fn constant(&mut self, name: &'static str) -> Option<TermId> {
         let &(_, text) = self.symbols.constants.iter().find(|entry| entry.0 == name)?;
-        let pattern = || Template::text(text.into(), Precedence::Atom);
-        Some(self.terms.add(Key::Function(name, 0), &[], pattern))
+        let template = || Template::text(text.into(), Precedence::Atom);
+        Some(self.terms.add(Key::Function(name, 0), &[], template))
     }
 
     fn number(&mut self, value: f64, written: &str) -> TermId {
@@ -231,8 +240,8 @@ impl<'a, N: Notation> Copier<'a, N> {
             return self.operator(Operator::Neg, &[magnitude]);
         }
         if value.is_finite() {
-            let pattern = || self.notation.number(digits(value, written));
-            return self.terms.add(Key::Number(value.to_bits()), &[], pattern);
+            let template = || self.notation.number(digits(value, written));
+            return self.terms.add(Key::Number(value.to_bits()), &[], template);
         }
         self.constant(if value.is_nan() { "nan" } else { "inf" }).unwrap_or_else(|| {
             let quotient = [f64::from(!value.is_nan()), 0.0].map(|part| self.number(part, ""));
@@ -242,8 +251,8 @@ impl<'a, N: Notation> Copier<'a, N> {
 
     fn operator(&mut self, operator: Operator, operands: &[TermId]) -> TermId {
         let may_skip = operator.laziness().is_some();
-        let pattern = || Template { may_skip, ..Template::new(spell(operator, N::OPERATORS)) };
-        self.terms.add(Key::Operator(operator, false), operands, pattern)
+        let template = || Template { may_skip, ..Template::new(spell(operator, N::OPERATORS)) };
+        self.terms.add(Key::Operator(operator, false), operands, template)
     }
 
     fn function(&mut self, name: &'static str, operands: &[TermId]) -> TermId {

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::dialects::module_functions;
 use super::intrinsics::INTRINSICS;
 use crate::front::dialects::{Dialect, glsl};
 use crate::front::options::Options;
@@ -31,7 +30,7 @@ fn numbered(arity: &RangeInclusive<usize>) -> String {
     Vec::from_iter((1..=least).map(|at| format!("x{at}")).chain(more)).join(", ")
 }
 
-/// The line that starts the definition of `name` in one of the library's own modules, after its `(`.
+/// The line that starts the definition of `name` in one of our own modules, after its `(`.
 fn definition<'a>(module: &'a str, name: &str) -> &'a str {
     module.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('(')).unwrap_or_default()
 }
@@ -62,16 +61,12 @@ pub(crate) fn offered(options: &Options) -> Vec<Offer<'_>> {
     for module in options.library.modules().iter().rev() {
         let (text, script) = (&*module.scope.text, &module.scope.script);
         for (name, params) in script.statements.iter().filter_map(|it| it.target.zip(it.params)) {
-            let params = Vec::from_iter(script.names(params).iter().map(|it| it.span.of(text)));
-            offer(
-                name.span.of(text),
-                params.join(", "),
-                Origin::Elsewhere(module.label.to_string()),
-            );
+            let origin = Origin::Elsewhere(module.label.to_string());
+            offer(name.span.of(text), script.spelled(params, text), origin);
         }
     }
-    for name in module_functions(options.dialect).filter(|name| !name.starts_with('_')) {
-        let arguments = parameters(options.dialect.module().unwrap_or_default(), name);
+    for name in modules::public_in(options.dialect.module()) {
+        let arguments = parameters(options.dialect.module(), name);
         offer(
             name,
             arguments,

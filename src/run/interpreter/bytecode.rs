@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::lower::{DagOp, Externals, Field, InterpretedOp as View, LoweredTape};
 use crate::math::{Kernel, Primitive};
 
-/// `H` has no values for an engine that never calls the host.
+/// `H` is `Infallible` for an engine that never calls the host, which then needs no arm for that.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::run) enum Opcode<H = ()> {
     Primitive(Primitive),
@@ -147,8 +147,8 @@ impl<H: Copy> Bytecode<H> {
                     free.extend(kept.remove(&at).into_iter().flatten());
                     (Opcode::EndLoop, operands)
                 }
-                View::Input {} | View::Param {} | View::Site {} => continue,
-                View::Constant {} | View::Truth {} => continue,
+                View::Input(_) | View::Param(_) | View::Site {} => continue,
+                View::Constant(_) | View::Truth(_) => continue,
             };
             if step.op.has_value() {
                 slots[at] = free.pop().unwrap_or_else(|| code.new_slot());

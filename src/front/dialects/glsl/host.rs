@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::faults::Checked;
-use super::translator::{Translator, Value};
+use super::faults::{Checked, Fault};
+use super::translator::Translator;
 use super::types::{FLOAT, INT, Scalar, Type};
+use super::values::Value;
 use super::writer::At;
 use crate::base::error::{Status, shorten};
 use crate::front::options::Options;
-use crate::front::resolve::{FreeUse, Provider, variable_provider};
-use crate::front::syntax::{NamedOutput, Outputs, Signature};
+use crate::front::resolve::{FreeUse, Provider, undefined_variable, variable_provider};
+use crate::front::syntax::{Outputs, Signature};
 
 pub(super) struct Host<'h> {
     /// The length of each axis, or 0 where it varies. Without a signature, any name is a float.
@@ -29,9 +30,7 @@ impl<'h> Host<'h> {
         });
         host.declared = Some(declared.collect());
         if let Outputs::Named(outputs) = outputs {
-            use NamedOutput::{AnyShape, Array, Number};
-            let names = outputs.iter().map(|(Number(it) | Array(it, _) | AnyShape(it))| it);
-            host.outputs = names.map(|name| name.span.of(text)).collect();
+            host.outputs = outputs.iter().map(|it| it.name().span.of(text)).collect();
         }
         host
     }
@@ -87,12 +86,16 @@ impl Translator<'_, '_> {
             && variable_provider(name, self.host.options) == Provider::Nobody
             && !name.starts_with("gl_");
         let Some(shape) = self.host.shape(name).or(is_free.then_some(&[][..])) else {
-            let message = format!("undefined variable '{}'", shorten(name));
             let hint = match declared {
                 Some(ty) => format!("the host gives its value: {}", entry(name, ty)),
-                None => "declare it with a type, or add it to the signature".into(),
+                None => {
+                    let hosts = self.host.declared.iter().flat_map(|it| it.keys().copied());
+                    let names = self.locals.keys().chain(self.globals.keys()).copied().chain(hosts);
+                    let usual = || "declare it with a type, or add it to the signature".into();
+                    self.suggestion(at, names).unwrap_or_else(usual)
+                }
             };
-            return Err(self.token(at).fault(Status::UndefinedVariable, message).hint(hint));
+            return Err(Fault::at_token(undefined_variable(name), self.token(at)).hint(hint));
         };
         let ty = match declared {
             Some(ty) => ty.clone(),

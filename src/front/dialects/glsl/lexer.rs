@@ -2,7 +2,8 @@
 
 use super::faults::{Checked, Fault};
 use super::types::Scalar;
-use crate::base::error::{Span, Status, is_line_break, shorten};
+use crate::base::error::{Error, Span, Status, is_line_break, shorten};
+use crate::front::syntax::{BYTE_ORDER_MARK, after_continuation, is_blank};
 
 /// The longer ones come first.
 const SIGNS: [&str; 22] = [
@@ -27,6 +28,8 @@ pub(super) struct Token<'a> {
     pub starts_line: bool,
     /// Whether it came out of the macro of its own name, and so is never replaced.
     pub is_final: bool,
+    /// The use of the outermost macro that it came out of, or nowhere.
+    pub macro_use: Span,
 }
 
 /// What lies at a place in a text.
@@ -41,7 +44,7 @@ pub(super) enum Piece {
 
 /// All of `text` but its blanks.
 pub(super) fn pieces(text: &str) -> impl Iterator<Item = (Piece, Span)> {
-    let mut rest = text.trim_start_matches('\u{feff}');
+    let mut rest = text.trim_start_matches(BYTE_ORDER_MARK);
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(is_blank);
         let (first, start) = (rest.chars().next()?, text.len() - rest.len());
@@ -62,10 +65,6 @@ pub(super) fn pieces(text: &str) -> impl Iterator<Item = (Piece, Span)> {
     })
 }
 
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() && !is_line_break(c)
-}
-
 /// The last token is the end.
 pub(super) fn tokens(text: &str, limit: usize) -> Checked<Vec<Token<'_>>> {
     let (mut tokens, mut starts_line) = (Vec::<Token>::new(), true);
@@ -81,6 +80,7 @@ pub(super) fn tokens(text: &str, limit: usize) -> Checked<Vec<Token<'_>>> {
                     span,
                     starts_line,
                     is_final: false,
+                    macro_use: Span::NOWHERE,
                 });
                 starts_line = false;
             }
@@ -94,14 +94,9 @@ pub(super) fn tokens(text: &str, limit: usize) -> Checked<Vec<Token<'_>>> {
     }
     let end = tokens.last().map_or(0, |last| last.span.end);
     let span = Span { start: end, end };
-    tokens.push(Token { kind: Kind::End, text: "", span, starts_line: true, is_final: false });
+    let (is_final, macro_use) = (false, Span::NOWHERE);
+    tokens.push(Token { kind: Kind::End, text: "", span, starts_line: true, is_final, macro_use });
     Ok(tokens)
-}
-
-/// What follows a backslash and its line break.
-fn after_continuation(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix('\\')?.trim_start_matches(is_blank);
-    rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(is_line_break))
 }
 
 /// A backslash right before the line break continues a comment too.
@@ -169,7 +164,7 @@ impl<'a> Token<'a> {
 
     #[cold]
     pub fn fault(&self, status: Status, message: impl Into<String>) -> Fault {
-        Fault::new(status, self.span, message)
+        Fault::at_token(Error::new(status, message), self)
     }
 
     #[cold]

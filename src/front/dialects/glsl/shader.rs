@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::faults::Checked;
 use super::lexer::Kind;
-use super::translator::{Meaning, Translator, Value};
+use super::translator::{Meaning, Translator};
 use super::types::Type;
 use super::uses::Usage;
+use super::values::Value;
 use crate::base::error::{Status, shorten};
 
 impl Translator<'_, '_> {
@@ -19,6 +20,12 @@ impl Translator<'_, '_> {
                 outputs.push((self.output()?, self.now()));
             }
         }
+        let (calls, outputs): (Vec<_>, _) =
+            outputs.into_iter().partition(|it| it.0.ty == Type::Void);
+        if let ([(call, _), ..], []) = (&calls[..], &outputs[..]) {
+            let hint = "follow it with what it sets, as in vec4 c; mainImage(c, vec2(x, y)); c.rgb";
+            return Err(self.mismatch("a value for an output", call).hint(hint));
+        }
         let outputs = self.keep_all(outputs)?;
         self.write_outputs(&outputs)?;
         self.translate_needed()
@@ -28,9 +35,6 @@ impl Translator<'_, '_> {
         let value = self.assignment()?;
         if !self.peek().starts_line {
             self.expect(";")?;
-        }
-        if value.ty == Type::Void {
-            return Err(self.mismatch("a value for an output", &value));
         }
         Ok(value)
     }

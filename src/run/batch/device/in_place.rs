@@ -7,7 +7,8 @@ use super::{Bound, Call, OnDevice, launches};
 use crate::base::error::{Result, invalid};
 use crate::base::fpenv;
 use crate::math::Real;
-use crate::run::batch::arrays::{plan, point_count};
+use crate::run::batch::arrays::point_count;
+use crate::run::batch::rows::plan;
 use crate::run::batch::{Failed, overlap};
 use crate::run::{Array, Compiled, DeviceArray, Params};
 
@@ -79,7 +80,8 @@ impl<T: Real> OnDevice<T> {
         if point_count(&inputs, &outputs)? == 0 {
             return Ok(None);
         }
-        overlap::check_in_place(&inputs, arrays.iter().map(|it| it.array), &outputs)?;
+        let names = program.graph().arrays.iter().map(|it| &*it.name);
+        overlap::check_in_place(&inputs, names.zip(arrays.iter().map(|it| it.array)), &outputs)?;
 
         let mut views = Vec::new();
         for (declared, Placed { array, .. }) in program.graph().arrays.iter().zip(&arrays) {
@@ -91,9 +93,13 @@ impl<T: Real> OnDevice<T> {
             if it.array.shape.contains(&0) { columns[1][0].place } else { it.place }
         };
         let bound = |at: usize| Bound { place: place(&arrays[at]), view: views[at] };
-        let arrays = self.split.array_positions(program).into_iter().map(bound).collect();
-        let mut call =
-            Call { queue: &*queue, uniforms: self.split.uniforms(params), arrays, failed: None };
+        let arrays = self.printable.array_positions(program).into_iter().map(bound).collect();
+        let mut call = Call {
+            queue: &*queue,
+            uniforms: self.printable.uniforms(params),
+            arrays,
+            failed: None,
+        };
         let axes = plan(shape, &[&inputs[..], &outputs].concat(), inputs.len());
         for launch in launches(&axes, usize::MAX) {
             let columns = columns.iter().flatten().zip(&launch.columns);
