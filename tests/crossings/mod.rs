@@ -20,8 +20,8 @@ use oracle::Oracle;
 use pairs::{Feature, Pairs, Setting};
 use programs::{Formula, Log};
 
-/// The test goes on past the first while a pair is missing.
-const CASES: [u64; 2] = [10_000, 100_000];
+/// Past the first, the test goes on while a pair is missing, with the cases that may have one.
+const CASES: [u64; 2] = [10_000, 300_000];
 
 #[derive(Default)]
 struct Tally {
@@ -151,13 +151,19 @@ fn seeds() -> Option<Range<u64>> {
 fn every_pair_of_features_meets_and_is_right() {
     let (sets, mut tally) = (instruction_sets(), Tally::default());
     let possible = Pairs::possible(&sets);
+    let mut wanted = None;
     for seed in seeds().unwrap_or(0..CASES[1]) {
-        let is_due = seeds().is_none() && seed >= CASES[0] && seed % 500 == 0;
-        if is_due && possible.missing_from(&tally.pairs).is_empty() {
-            break;
+        if seeds().is_none() && seed >= CASES[0] && seed % 500 == 0 {
+            wanted = Some(possible.missing_from(&tally.pairs));
         }
         let (rng, _context) = (&mut Rng::with_seed(seed), Context(&format!("seed {seed}")));
         let setting = Setting::draw(rng, &sets);
+        let may_meet = |pair: &[Feature; 2]| pair.iter().all(|&it| setting.may_have(it));
+        match &wanted {
+            Some(pairs) if pairs.is_empty() => break,
+            Some(pairs) if !pairs.iter().any(may_meet) => continue,
+            _ => {}
+        }
         match setting.is_float {
             true => run_case::<f32>(rng, setting, &mut tally),
             false => run_case::<f64>(rng, setting, &mut tally),

@@ -73,6 +73,13 @@ impl Setting {
         [Feature::Call(self.call), Feature::Isa(self.isa.name()), Feature::Float(self.is_float)]
     }
 
+    pub fn may_have(self, feature: Feature) -> bool {
+        match feature {
+            Feature::Path(path) => self.allows(path),
+            other => other == Feature::Derivative || self.features().contains(&other),
+        }
+    }
+
     fn allows(self, path: Path) -> bool {
         let Self { call, isa, is_float, is_too_large, .. } = self;
         let is_point_code = matches!(call, Call::Jit | Call::Direct | Call::Prepared);
