@@ -10,6 +10,7 @@ use super::outline::{Line, Site};
 
 struct Writer<'a> {
     layout: &'a Typesetter<'a>,
+    can_fail: Vec<bool>,
     /// For each step, whether a statement for it could make a point fail that otherwise would not.
     must_wait: Vec<bool>,
     /// For each open loop, its site, and whether a comprehension is open in it.
@@ -18,8 +19,9 @@ struct Writer<'a> {
 }
 
 pub(super) fn definitions(layout: &Typesetter) -> Vec<String> {
-    let mut writer =
-        Writer { layout, must_wait: must_wait(layout), open: Vec::new(), lines: Vec::new() };
+    let can_fail = can_fail(layout);
+    let must_wait = must_wait(layout, &can_fail);
+    let mut writer = Writer { layout, can_fail, must_wait, open: Vec::new(), lines: Vec::new() };
     let (mut definitions, sites) = (Vec::new(), &layout.outline.sites);
     let mut lines = layout.outline.lines.iter().copied().peekable();
     while let Some(line) = lines.next() {
@@ -53,15 +55,20 @@ pub(super) fn definitions(layout: &Typesetter) -> Vec<String> {
     definitions.into_iter().map(|definition| definition.1).collect()
 }
 
-fn must_wait(layout: &Typesetter) -> Vec<bool> {
+fn can_fail(layout: &Typesetter) -> Vec<bool> {
+    let mut can_fail = Vec::with_capacity(layout.schedule.steps.len());
+    for (at, step) in layout.schedule.steps.iter().enumerate() {
+        let template = layout.template(at);
+        let by_itself = template.can_fail || matches!(template.part, Some((_, Part::End)));
+        can_fail.push(by_itself || step.operands.iter().any(|&it| can_fail[it as usize]));
+    }
+    can_fail
+}
+
+fn must_wait(layout: &Typesetter, can_fail: &[bool]) -> Vec<bool> {
     let (steps, blocks) = (&layout.schedule.steps, &layout.outline.blocks);
     let operands = |step: usize| steps[step].operands.iter().map(|&operand| operand as usize);
     let part = |step: usize| layout.template(step).part.map(|(_, part)| part);
-    let mut can_fail = Vec::with_capacity(steps.len());
-    for step in 0..steps.len() {
-        let by_itself = layout.template(step).can_fail || part(step) == Some(Part::End);
-        can_fail.push(by_itself || operands(step).any(|operand| can_fail[operand]));
-    }
     let mut is_reached = vec![false; steps.len()];
     for step in (0..steps.len()).rev() {
         if is_reached[step] || part(step) == Some(Part::Turn) {
@@ -83,8 +90,22 @@ impl<'a> Writer<'a> {
         self.layout.terms.loops[site.id].variables.join(", ")
     }
 
-    fn values(&self, steps: &[usize]) -> String {
-        Vec::from_iter(steps.iter().map(|&step| self.layout.value(step))).join(", ")
+    /// What a loop's variables get. A name from a comprehension is reached only where it is used, so
+    /// a statement that can fail by one needs a `require` of its own.
+    fn values(&self, steps: &[usize], outer_loops: usize) -> String {
+        let has_lazy_names = self.open[..outer_loops].iter().any(|&(_, is_open)| is_open);
+        let value = |&step: &usize| match self.layout.value(step) {
+            text if has_lazy_names && self.can_fail[step] => {
+                format!("require(1, {text}, \"always holds\")")
+            }
+            text => text,
+        };
+        Vec::from_iter(steps.iter().map(value)).join(", ")
+    }
+
+    /// Those of the innermost open loop.
+    fn next_values(&self, site: &Site) -> String {
+        self.values(&site.next_values, self.open.len() - 1)
     }
 
     /// What goes before the value of a step to give it its name.
@@ -94,7 +115,7 @@ impl<'a> Writer<'a> {
         {
             *is_open = true;
             let site = *site;
-            let next = as_one(site, self.values(&site.next_values));
+            let next = as_one(site, self.next_values(site));
             self.write(0, format!("{} = [{next}", self.variables(site)));
         }
         match self.open.last() {
@@ -111,7 +132,8 @@ impl<'a> Writer<'a> {
     fn begin(&mut self, site: &'a Site, is_plain: bool) {
         let (opening, test) = (self.opening(site.end), self.layout.value(site.condition));
         self.write(0, opening + "{");
-        self.write(1, format!("{} = {};", self.variables(site), self.values(&site.first_values)));
+        let first_values = self.values(&site.first_values, self.open.len());
+        self.write(1, format!("{} = {first_values};", self.variables(site)));
         self.write(1, if is_plain { format!("while {test} {{") } else { format!("while [{test}") });
         self.open.push((site, !is_plain));
     }
@@ -119,7 +141,7 @@ impl<'a> Writer<'a> {
     fn end(&mut self, site: &Site) {
         let assignment = match self.open.last() {
             Some((_, true)) => "][0]".into(),
-            _ => format!("{} = {}", self.variables(site), self.values(&site.next_values)),
+            _ => format!("{} = {}", self.variables(site), self.next_values(site)),
         };
         self.write(0, assignment);
         self.open.pop();

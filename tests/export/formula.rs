@@ -38,6 +38,9 @@ fn round_trips() {
     parts.iter().flatten().for_each(check);
     check(&Case::new("a = x*y; b = a + 1; c = a", "x, y -> b, a, c", 0.0));
     check(&Case::new("{ for k in range(abs(x) % 3) { y = -(-y)*2 - -(-x) }; y }", "x, y", 0.0));
+    let nested = "{ v = x; for j in range(y == y) {
+        for k in range(y == y) { if v > 1 { return x }; require(x > 3, 0, 'no') }; v += v }; v }";
+    check(&Case::new(nested, "x, y", 0.0));
     check(&Case::new("a = x < y; b = x or y; a^b + pow(!x, y > 0)", "x, y", 0.0));
     check(&Case::new("1e-320*x; 1.7976931348623157e308*x; 1e-999 + x", "x", 0.0));
 }
