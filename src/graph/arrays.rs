@@ -38,6 +38,8 @@ pub(crate) struct View<T> {
     pub lengths: [T; MAX_RANK],
     /// The greatest index that may be read. It is rounded down, which a length need not be.
     pub lasts: [T; MAX_RANK],
+    /// The lengths of what `start` leads to, for callers that must raise no floating-point flag.
+    pub readable: [usize; MAX_RANK],
 }
 
 impl<T: Real> View<T> {
@@ -47,7 +49,7 @@ impl<T: Real> View<T> {
             Precision::Double => (&raw const NOTHING.1).expose_provenance(),
         };
         let [lengths, zeros] = [f64::NAN, 0.0].map(|it| [T::narrow(it); MAX_RANK]);
-        Self { start, strides: zeros, lengths, lasts: zeros }
+        Self { start, strides: zeros, lengths, lasts: zeros, readable: [1; MAX_RANK] }
     }
 
     fn of(start: usize, lengths: &[usize], strides: &[isize]) -> Self {
@@ -59,6 +61,7 @@ impl<T: Real> View<T> {
                 let last = T::narrow((length - 1) as f64);
                 let excess = u64::from(last.widen() >= length as f64);
                 view.lasts[axis] = T::with_bits(last.bits() - excess);
+                view.readable[axis] = length;
                 view.strides[axis] = T::with_bits(strides[axis] as u64);
             }
         }

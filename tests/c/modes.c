@@ -105,8 +105,10 @@ static void making(const hx_program *program, const double *x) {
   hx_builder_free(builder);
 }
 
-static void every_call(const double *x) {
-  hx_program *program = compile("log(x)/a + min(x*1e300, a)^x + gamma(a)", "x; a");
+static void every_call_of(const char *text, const char *signature, const double *x) {
+  hx_program *program = compile(text, signature);
+  const hx_array q = {(double *)x, 1, (size_t[]){3}, (ptrdiff_t[]){8}};
+  if (hx_program_array_count(program)) CALM(hx_program_bind_array(program, "q", &q, sizeof *x, NULL));
   double out[3], *column = out;
   hx_batch *batch;
   hx_prepared *prepared;
@@ -127,6 +129,11 @@ static void every_call(const double *x) {
   hx_prepared_free(prepared);
   hx_batch_free(batch);
   hx_program_free(program);
+}
+
+static void every_call(const double *x) {
+  every_call_of("log(x)/a + min(x*1e300, a)^x + gamma(a)", "x; a", x);
+  every_call_of("q[x]/a + sum([v*x for v in q])", "x; a, q[]", x);
 }
 
 /* In another rounding mode, point code is within a few ULP of `expected`, and the others give just that. */

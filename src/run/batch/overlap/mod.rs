@@ -106,7 +106,7 @@ pub(crate) fn check_host_arrays<'a, T: Real>(
 ) -> Result<()> {
     for array in arrays {
         let view = array.view::<T>();
-        let shape = &view.lasts.map(|last| last.widen() as usize + 1);
+        let shape = &view.readable;
         let strides = &view.strides.map(|it| it.bits() as i32 as isize * size_of::<T>() as isize);
         let bound = Array { start: std::ptr::without_provenance_mut(view.start), shape, strides };
         check_host_array(&array.name, bound, outputs.clone())?;
