@@ -4,7 +4,7 @@
 macro_rules! paths {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        #[cfg_attr(not(feature = "device"), allow(dead_code))]
+        #[cfg_attr(not(all(feature = "device", emitter, target_arch = "x86_64")), allow(dead_code))]
         pub(crate) enum Path {
             $($(#[$doc])* $name,)*
         }
