@@ -102,8 +102,9 @@ fn add_to_group(
     let mut limits = vec![nan; forms.len()];
     if reached.len() <= algebra.max_operations() / GROWTH {
         let mut limits_with = |side| {
-            let room = algebra.max_operations().saturating_sub(algebra.graph().nodes().len());
-            let budget = (SPARE_NODES + NODES_PER_NODE * reached.len()).min(room / 2);
+            // Half of all that is allowed stays for the general formulas.
+            let room = (algebra.max_operations() / 2).saturating_sub(algebra.graph().nodes().len());
+            let budget = (SPARE_NODES + NODES_PER_NODE * reached.len()).min(room);
             let mut series = Series::new(algebra, &mut sites, &points.zeros, side);
             forms.iter().map(|&form| series.limit(form, budget)).collect::<Result<Vec<_>>>()
         };
