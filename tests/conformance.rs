@@ -132,3 +132,15 @@ macro_rules! groups {
 }
 
 groups!(core arrays calculus math checked singular misread blocks vectors dialects pasted);
+
+/// A device's compiler can see that these are constant, and its library must then still round them.
+#[test]
+fn rounding_what_only_another_compiler_folds() {
+    let text =
+        "d = x > 0; u = [(d - d)/(d - d), 2^100 + d]; rint(u); floor(u); ceil(u); trunc(u); x";
+    let expected = [f64::NAN, 2_f64.powi(100)].repeat(4).into_iter().chain([3.0]).map(bits);
+    let double = Engines::<f64>::new(text, None).unwrap().eval(&[vec![3.0]], &[], text);
+    let float = Engines::<f32>::new(text, None).unwrap().eval(&[vec![3.0]], &[], text);
+    assert!(double[0].iter().map(|&it| bits(it)).eq(expected.clone()), "{double:?}");
+    assert!(float[0].iter().map(|&it| bits(it)).eq(expected), "{float:?}");
+}

@@ -138,6 +138,11 @@ pub(crate) const OPENCL: SourceDialect = SourceDialect {
                /* Build this with -cl-fp32-correctly-rounded-divide-sqrt. */»
 #if defined(__FAST_RELAXED_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error \"exact arithmetic cannot be built with -cl-fast-relaxed-math or its parts\"
+#endif
+#ifdef POCL_DEVICE_ADDRESS_BITS /* PoCL's own rounding is undefined for a NaN that it can see. */
+#define HX_CL_«DOUBLE|FLOAT»(name) __builtin_##name«|##f»
+#else
+#define HX_CL_«DOUBLE|FLOAT»(name) name
 #endif\n",
     public: "",
     inline: "static inline ",
@@ -146,7 +151,7 @@ pub(crate) const OPENCL: SourceDialect = SourceDialect {
     wide: "long",
     table: "__constant ",
     root: "sqrt($0)",
-    library: ["", ""],
+    library: ["HX_CL_«DOUBLE|FLOAT»(", ")"],
     ..C
 };
 
