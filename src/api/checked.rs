@@ -12,7 +12,6 @@ use super::numbers::at_first_use;
 use crate::base::error::{Error, Result, Status};
 use crate::base::fpenv;
 use crate::base::paths::Path;
-use crate::graph::{Node, Op};
 use crate::lower::Failure;
 use crate::math::{Precision, Real, vectorised};
 use crate::numbers::{nan_screen, screen};
@@ -194,9 +193,8 @@ impl Program {
     }
 
     fn new_screen<T: Real>(&self, for_nans: bool) -> Result<Option<Batch<T>>> {
-        let is_impure = |node: &Node| matches!(&node.op, Op::Host(function, _) if !function.pure);
         let graph = self.compiled.in_precision::<T>()?.graph();
-        if graph.nodes().iter().any(is_impure) {
+        if graph.nodes().iter().any(|node| node.op.is_impure()) {
             return Ok(None);
         }
         let mut options = self.options().clone();

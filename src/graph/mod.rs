@@ -162,6 +162,13 @@ pub(crate) enum Op {
     Entry(Arc<HostArray>),
 }
 
+impl Op {
+    /// Whether it calls a function of the host that is not pure.
+    pub fn is_impure(&self) -> bool {
+        matches!(self, Self::Host(function, _) if !function.pure)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub op: Op,

@@ -39,10 +39,6 @@ impl From<NodeId> for Value {
     }
 }
 
-fn is_impure(op: &Op) -> bool {
-    matches!(op, Op::Host(function, _) if !function.pure)
-}
-
 fn laziness(op: &Op) -> Option<Primitive> {
     match op {
         Op::Operator(operator) => operator.laziness(),
@@ -61,14 +57,14 @@ fn lazy_node<'a>(graph: &'a Graph, nesting: &Nesting, at: Value) -> LazyNode<'a,
 impl CallOrder {
     /// `None` if `graph` has no impure call.
     pub fn new(graph: &Graph) -> Result<Option<Self>> {
-        if !graph.nodes().iter().any(|node| is_impure(&node.op)) {
+        if !graph.nodes().iter().any(|node| node.op.is_impure()) {
             return Ok(None);
         }
         let graph = &with_plain_conditions(graph)?;
         let mut reaches_call = Vec::with_capacity(graph.nodes().len());
         for node in graph.nodes() {
             let inherits = graph.operands(node).iter().any(|it| reaches_call[it.index()]);
-            reaches_call.push(inherits || is_impure(&node.op));
+            reaches_call.push(inherits || node.op.is_impure());
         }
         let nesting = Nesting::of_graph(graph, &graph.reached_from(graph.roots()));
         // A loop is repeated whole.
@@ -107,7 +103,7 @@ impl CallOrder {
             match *work {
                 Work::Enter(holds) => masks[at] = writer.within(mask, (operands[0], holds))?,
                 Work::Compute(id) => match graph.node(id) {
-                    node if is_impure(&node.op) => {
+                    node if node.op.is_impure() => {
                         let call = writer.builder.push(node.op.clone(), &operands, node.span)?;
                         results
                             .insert(at, writer.take_turn(call, mask, made.entry(id).or_default())?);
@@ -186,7 +182,7 @@ fn tasks(graph: &Graph, nesting: &Nesting, scopes: &mut Scopes) -> Vec<Task> {
             scopes.instance(operand.into(), inner)
         });
         let (needs, scope) =
-            (needs.collect(), entry(scope).filter(|_| is_impure(&graph.node(id).op)));
+            (needs.collect(), entry(scope).filter(|_| graph.node(id).op.is_impure()));
         tasks.push(Task { work: Work::Compute(id), needs, scope });
     }
     tasks.extend(scopes.tree.branches().map(|branch| Task {
@@ -214,7 +210,7 @@ fn schedule(graph: &Graph, tasks: &[Task]) -> Vec<usize> {
     loop {
         for at in freed.drain(..) {
             match tasks[at].work {
-                Work::Compute(id) if is_impure(&graph.node(id).op) => {
+                Work::Compute(id) if graph.node(id).op.is_impure() => {
                     calls.entry(id).or_default().push(at)
                 }
                 Work::Compute(id) => {

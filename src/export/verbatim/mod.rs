@@ -74,8 +74,7 @@ pub(super) fn copy<N: Notation>(
     let (terms, copies) = (Terms::default(), vec![0; graph.nodes().len()]);
     let needed = graph.reached_from(graph.roots());
     let reads = find_reads(graph, &needed);
-    let is_impure = |&&id: &&NodeId| matches!(&graph.node(id).op, Op::Host(it, _) if !it.pure);
-    let has_order = needed.iter().filter(is_impure).count() > 1;
+    let has_order = needed.iter().filter(|&&id| graph.node(id).op.is_impure()).count() > 1;
     let mut copier = Copier { notation, symbols, graph, names, terms, copies, reads, has_order };
     let mut passes = Passes::new(Nesting::of_graph(graph, &needed), graph.nodes().len());
     for id in needed {

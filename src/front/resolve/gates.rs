@@ -213,11 +213,10 @@ fn behaviours(graph: &Graph, needed: &[NodeId]) -> Vec<Behaviour> {
     for &id in needed {
         let op = &graph.node(id).op;
         let operands = || graph.operands_of(id).iter().map(|it| behaviours[it.index()]);
-        let is_impure = matches!(op, Op::Host(function, _) if !function.pure);
         behaviours[id.index()] = Behaviour {
             can_fail: can_fail(op)
                 || !matches!(op, Op::Carried(_)) && operands().any(|it| it.can_fail),
-            varies: matches!(op, Op::Input(_)) || is_impure || operands().any(|it| it.varies),
+            varies: matches!(op, Op::Input(_)) || op.is_impure() || operands().any(|it| it.varies),
         };
     }
     behaviours

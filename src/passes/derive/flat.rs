@@ -213,9 +213,7 @@ impl Flat {
             (Some(Role::Carried(slot)), _) => vec![self.loops[self.slots[slot].owner].beginning],
             (Some(Role::Final(slot)), _) => vec![self.loops[self.slots[slot].owner].end],
             // An impure call runs once for each node, so it is never made anew.
-            (_, Op::Host(function, _)) if !function.pure && self.originals.get(&node).is_some() => {
-                Vec::new()
-            }
+            (_, op) if op.is_impure() && self.originals.get(&node).is_some() => Vec::new(),
             _ => copy.operands_of(node).to_vec(),
         }
     }

@@ -191,8 +191,7 @@ pub(super) fn general_forms(
             }
         }
         // An impure call runs once for each node, and only a reader's forms replace all the old.
-        let is_impure = matches!(op, Op::Host(function, _) if !function.pure);
-        let is_new = operands != old && (!is_impure || exceptions == Exceptions::Hide);
+        let is_new = operands != old && (!op.is_impure() || exceptions == Exceptions::Hide);
         algebra.place_at(node);
         if algebra.operator(node) == Some(Operator::Div)
             && let Some((radicand, degree)) = algebra.root(operands[0])
