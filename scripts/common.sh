@@ -19,9 +19,13 @@ need() {
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)
     echo "dev: installing ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-upgrade \
-        --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
+    # Steps that run side by side take turns: apt does not wait for the lock on its lists.
+    {
+        flock 9
+        "${as_root[@]}" apt-get update -qq >&2
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-upgrade \
+            --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
+    } 9<scripts/common.sh
 }
 
 # unpack FOLDER PACKAGE...: puts the files of Debian packages in FOLDER, without installing them.

@@ -67,7 +67,8 @@ windows() {
 
 cross() {
     cross_tools "$1"
-    export CARGO_TARGET_DIR=$PWD/target/$1/build RUSTFLAGS="--cfg without_mpfr"
+    # One folder, so that the systems share their build scripts and macros.
+    export CARGO_TARGET_DIR=$cross_folder/build RUSTFLAGS="--cfg without_mpfr"
     if (($# > 1)); then cross_test "${@:2}"; else "$1"; fi
 }
 
