@@ -52,6 +52,27 @@ fn known_values() {
     assert!(Program::compile("i*z", None).unwrap().inputs().eq(["i", "z"]));
 }
 
+#[test]
+fn constants_that_shape_a_program_have_their_complex_values() {
+    for one in ["im(i)", "(i*i == -1)", "im(sqrt(-1))", "rint(im((-1)^0.5))", "!isnan(re(log(-2)))"]
+    {
+        for (source, expected) in [
+            ("{ s = 3; if @ > 0.5 { s = z }; s }", [1.0, 2.0]),
+            ("sum([z for k in range(3) if k < 2*@])", [2.0, 4.0]),
+            ("sum([z for k in range(3*@)])", [3.0, 6.0]),
+            ("[5, z][@]", [1.0, 2.0]),
+            ("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9*@][9*re(z)]", [9.0, 0.0]),
+            ("interp(re(z), [0, 2], [0, 2*i*@])", [0.0, 1.0]),
+        ] {
+            let source = source.replace('@', one);
+            assert_eq!(eval(&source, [1.0, 2.0]).unwrap(), expected, "{source}");
+        }
+        let signature = format!("z; a = {one} > 0");
+        let error = Program::compile_complex("a*z", Some(&signature), &Options::default());
+        assert_eq!(error.unwrap_err().status(), Status::TypeMismatch, "{one}");
+    }
+}
+
 /// The values are mpmath's. On the real axis, these are also SymPy's sides of the cuts.
 #[test]
 fn inverses_of_reciprocal_functions() {

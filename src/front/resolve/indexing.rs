@@ -170,7 +170,7 @@ impl Emitter {
             if self.elements(array)?.into_iter().any(|node| self.is_counted(node)) {
                 return Ok(None);
             }
-            // What folds to NaN may be a number in a complex program.
+            // Checked evaluation points at the element that made a NaN, which a look-up could not.
             let values = self.constants(array)?.filter(|all| !all.iter().any(|it| it.is_nan()));
             let formula = if values.is_some() { self.formula_of(array)? } else { None };
             let data = |values| Data { name: "choose".into(), values, formula, curve: None };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::emit::{Elements, Emitter, formula_length};
 use crate::base::error::{Result, Status};
 use crate::front::FORMULAS;
-use crate::graph::{Graph, Node, NodeId, Op};
+use crate::graph::{Graph, Node, NodeId, Op, Operator};
 use crate::passes::constants::Folder;
 use crate::passes::translate::{Traced, translate_node};
 
@@ -32,8 +32,8 @@ pub(crate) struct Known {
 }
 
 impl Known {
-    /// The value of `root`, if it is made of numbers alone.
-    pub fn constant(&mut self, graph: &Graph, root: NodeId) -> Option<f64> {
+    /// The value of `root`, if it is made of numbers alone, and is real at each step.
+    fn constant(&mut self, graph: &Graph, root: NodeId, is_complex: bool) -> Option<f64> {
         if let Op::Number(value) = graph.node(root).op {
             return Some(value);
         }
@@ -46,7 +46,8 @@ impl Known {
             if !can_fail && graph.operands(node).iter().all(|&id| value_of(id).is_some()) {
                 let operand = |id| Traced::infallible(value_of(id));
                 let value = translate_node(&mut Folder, &FORMULAS, graph, node, operand).value;
-                self.constants[id.index()] = Some(value);
+                let is_real = |&value: &f64| !(is_complex && may_be_complex(node, value));
+                self.constants[id.index()] = Some(value.filter(is_real));
                 self.visits += formula_length(&node.op);
             }
         }
@@ -97,7 +98,7 @@ impl Known {
 impl Emitter {
     /// The value of a node that is made of numbers alone.
     pub fn constant(&mut self, node: NodeId) -> Result<Option<f64>> {
-        let value = self.known.constant(self.builder.graph(), node);
+        let value = self.known.constant(self.builder.graph(), node, self.is_complex);
         self.pay_for_visits().map(|()| value)
     }
 
@@ -146,6 +147,11 @@ impl Emitter {
         let visits = std::mem::take(&mut self.known.visits);
         self.spend(visits * VISIT_WORK)
     }
+}
+
+/// Whether a complex program may have another value for `node` than the real one that it folds to.
+pub(super) fn may_be_complex(node: &Node, folded: f64) -> bool {
+    folded.is_nan() && matches!(node.op, Op::Call(_) | Op::Operator(Operator::Pow))
 }
 
 /// The nodes that `root` needs and `table` lacks, operands first. It enters them as `for_now`.

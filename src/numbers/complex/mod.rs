@@ -250,10 +250,6 @@ pub(crate) fn in_parts(graph: &Graph, max_operations: usize) -> Result<Graph> {
         [&graph.inputs, &graph.params].map(|it| it.iter().flat_map(names).collect());
     let mut real = lowering.emit.builder.finish(inputs, params, outputs);
     for (name, &value) in &graph.defaults {
-        if value.is_nan() {
-            let message = format!("type mismatch: the default of '{name}' is not a real number");
-            return Err(Error::new(Status::TypeMismatch, message));
-        }
         real.defaults.extend(names(name).into_iter().zip([value, 0.0]));
     }
     real.arrays.clone_from(&graph.arrays);
