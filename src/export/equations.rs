@@ -2,14 +2,15 @@
 
 use super::blocks;
 use super::layout::{Typesetter, Typography, indent};
-use super::names::{Identifiers, element};
+use super::names::Identifiers;
 use super::numbers::digits;
 use super::outline::Line;
 use super::targets::{Formula, Latex};
 use super::terms::{Need, Precedence};
-use super::verbatim::{Notation, copy};
+use super::verbatim::{Copied, Notation, copy};
 use crate::base::error::Result;
 use crate::front::options::Options;
+use crate::front::resolve::scalar_names;
 use crate::front::syntax::is_name;
 use crate::graph::Graph;
 
@@ -19,12 +20,14 @@ const MAX_LATEX_WIDTH: usize = 600;
 pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     let mut names = Identifiers::default();
     for name in graph.variables() {
-        names.take(element(name).map_or(name, |(array, _)| array));
+        names.take(array_and_indices(name).0);
     }
     graph.arrays.iter().for_each(|array| _ = names.take(&array.name));
     let definitions = output_definitions(graph, &mut names);
-    let symbols = Formula::symbols(graph, &names, options)?;
-    let (terms, outputs) = copy(graph, Formula, symbols, &mut names)?;
+    let symbols = Formula::symbols(graph, &names, options);
+    let copied = copy(graph, Formula, symbols, &mut names)?;
+    Formula::check_calls(graph, &copied, options)?;
+    let Copied { terms, outputs, .. } = copied;
     let style = Typography {
         max_width: usize::MAX,
         brackets_signs: false,
@@ -42,10 +45,12 @@ pub(super) fn formula(graph: &Graph, options: &Options) -> Result<String> {
     }
     statements.extend(blocks::definitions(&layout));
     let mut values = layout.outputs();
-    for (name, length) in definitions.unwrap_or_default() {
-        let value = values.by_ref().take(length.unwrap_or(1)).collect::<Vec<_>>().join(", ");
-        let [open, close] = if length.is_some() { ["[", "]"] } else { ["", ""] };
-        statements.push(format!("{name} = {open}{value}{close}"));
+    for (name, shape) in definitions.unwrap_or_default() {
+        let mut parts = Vec::from_iter(values.by_ref().take(shape.iter().product()));
+        for &length in shape.iter().rev() {
+            parts = parts.chunks(length).map(|row| format!("[{}]", row.join(", "))).collect();
+        }
+        statements.push(format!("{name} = {}", parts[0]));
     }
     statements.extend(values);
     Ok(statements.join(";\n"))
@@ -61,26 +66,34 @@ fn entry(value: f64) -> String {
     }
 }
 
-/// The name of each definition that gives outputs, with its length if it is an array. Nothing
-/// uses these, so they are the outputs whether a signature names them or not. `None` if some
-/// output has no name that a definition can have: all are then bare expressions.
+/// `m[2][0]` as `m` and the indices 2 and 0.
+fn array_and_indices(name: &str) -> (&str, Vec<usize>) {
+    let (mut array, mut indices) = (name, Vec::new());
+    while let Some((rest, index)) = array.strip_suffix(']').and_then(|it| it.rsplit_once('['))
+        && let Ok(index) = index.parse()
+    {
+        array = rest;
+        indices.insert(0, index);
+    }
+    (array, indices)
+}
+
+/// The name and shape of each definition that gives outputs. Nothing uses these, so they are the
+/// outputs whether a signature names them or not. `None` if some output has no name that a
+/// definition can have, or an array is not whole: all are then bare expressions.
 fn output_definitions<'a>(
     graph: &'a Graph,
     names: &mut Identifiers,
-) -> Option<Vec<(&'a str, Option<usize>)>> {
-    let mut definitions: Vec<(&str, Option<usize>)> = Vec::new();
-    for output in &graph.outputs {
-        match (element(&output.name), definitions.last_mut()) {
-            (Some((array, 0)), _) => definitions.push((array, Some(1))),
-            (Some((array, index)), Some((last, Some(length))))
-                if (array, index) == (last, *length) =>
-            {
-                *length += 1;
-            }
-            _ => definitions.push((&output.name, None)),
-        }
-    }
-    definitions.iter().all(|&(name, _)| is_name(name) && names.take(name)).then_some(definitions)
+) -> Option<Vec<(&'a str, Vec<usize>)>> {
+    let outputs = Vec::from_iter(graph.outputs.iter().map(|it| array_and_indices(&it.name)));
+    let definition = |elements: &[(&'a str, Vec<usize>)]| {
+        let (name, last) = elements.last()?;
+        let shape = Vec::from_iter(last.iter().map(|index| index + 1));
+        let expected = scalar_names(name, &shape).map(|it| array_and_indices(&it).1);
+        let is_whole = expected.eq(elements.iter().map(|it| it.1.clone()));
+        (is_whole && is_name(name) && names.take(name)).then_some((*name, shape))
+    };
+    outputs.chunk_by(|a, b| a.0 == b.0).map(definition).collect()
 }
 
 pub(super) fn latex(graph: &Graph, name: &str) -> Result<String> {
@@ -93,7 +106,7 @@ pub(super) fn latex(graph: &Graph, name: &str) -> Result<String> {
             own => Latex::symbol(own, &mut names),
         });
     let output_names: Vec<String> = output_names.collect();
-    let (terms, outputs) = copy(graph, Latex, symbols, &mut names)?;
+    let Copied { terms, outputs, .. } = copy(graph, Latex, symbols, &mut names)?;
     let style =
         Typography { brackets: Latex::CALL, max_width: MAX_LATEX_WIDTH, ..Typography::CODE };
     let layout = Typesetter::new(&terms, &outputs, style, || {

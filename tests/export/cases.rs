@@ -42,6 +42,7 @@ const EXACT: &[&str] = &[
     "a = 1/x; b = x*y + 1; if(x != 0, a*a, 0); if(y > 0 and x > 1, a + b*b, if(z, -b, b*b*b))",
     "2.*x; .5*x; 007*x; 1d-3*x; 1E+3*x; 0.1000000000000000055511151231257827021181583404541*x",
     "x; x; y; 3",
+    "0 - abs(x); 0 - (x > 1); y > 0 ? 0 - x*x : 0 - y",
     "require(x > 0, y, 'positive'); z",
     "r = require(x != 1, 1/(x - 1), 'pole'); y > 0 ? r : z and r; x^0 + ifnan(y, require(z, 2, ''))",
     "require(x, 1, 'a')^0; y or require(require(z < 2, 1, 'b'), 1, 'c')",

@@ -124,6 +124,35 @@ fn calls_the_host_as_often_as_the_program_does() {
     }
 }
 
+#[test]
+fn keeps_the_matrices_of_a_signature() {
+    for (source, signature) in [
+        ("t2 = x*t1[0][0];\nt2*t2", "x; t1[2][2]"),
+        ("J = [[x, 2*x, 3], [x*x, 1, 0]];\nd = [x, 4]", "x -> J[2][3], d[2]"),
+    ] {
+        assert_eq!(compile(source, signature).export("formula", "").unwrap(), source);
+    }
+}
+
+#[test]
+fn refuses_each_built_in_that_the_host_hides() {
+    for (source, hidden) in [
+        ("interp(x, [0, 1, 3], [1, 5, 2])", "floor"),
+        ("interp(x, [0, 1, 3], [1, 5, 2])", "choose"),
+        ("sum(q)*x", "size"),
+        ("i0(x)", "besseli"),
+    ] {
+        let (mut function, mut module) = (Options::default(), Options::default());
+        function.functions.add(HostFunction::new(hidden, 1..=2, |_, _| true)).unwrap();
+        module.add_module("m", &format!("{hidden}(a) = 7")).unwrap();
+        for options in [function, module] {
+            let program = Program::compile_with(source, Some("x; q[]"), &options).unwrap();
+            let error = program.export("formula", "").unwrap_err();
+            assert!(error.message().contains(&format!("built-in '{hidden}'")), "{error}");
+        }
+    }
+}
+
 #[needs_corpus::needs_corpus]
 #[test]
 fn jacobians_round_trip_on_the_corpus() {

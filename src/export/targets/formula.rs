@@ -1,65 +1,51 @@
 //! The formula language itself.
 
-use rustc_hash::FxHashSet;
-
 use crate::base::error::{Result, is_line_break, shorten};
 use crate::export::names::Identifiers;
 use crate::export::terms::{Precedence, Spelling, Template};
-use crate::export::verbatim::{Notation, Symbols};
+use crate::export::verbatim::{Copied, Notation, Symbols};
 use crate::export::{lacking, needed};
 use crate::front::options::Options;
-use crate::front::resolve::{constant_spellings, resolve};
+use crate::front::resolve::constant_spellings;
 use crate::front::syntax::is_name;
-use crate::graph::builtins::Builtin;
 use crate::graph::{Data, Graph, Op, Operator};
 
 #[derive(Clone, Copy)]
 pub(in crate::export) struct Formula;
 
 impl Formula {
-    pub fn symbols(graph: &Graph, names: &Identifiers, options: &Options) -> Result<Symbols> {
-        check_calls(graph, options)?;
-        let is_free = |name: &&&str| !names.is_taken(name) && !host_hides(name, "", options);
+    pub fn symbols(graph: &Graph, names: &Identifiers, options: &Options) -> Symbols {
+        let is_free = |name: &&&str| !names.is_taken(name) && !options.library.has_variable(name);
         let free =
             |name: &'static str| Some((name, *constant_spellings(name).iter().find(is_free)?));
         let variables = graph.variables().map(String::from).collect();
         let arrays = graph.arrays.iter().map(|it| (it.name.clone(), it.name.clone())).collect();
         let constants = ["pi", "e", "inf", "nan"].into_iter().filter_map(free).collect();
-        Ok(Symbols { variables, arrays, constants })
+        Symbols { variables, arrays, constants }
     }
-}
 
-/// Refuses a call that derivatives made, but that a formula could not make again.
-fn check_calls(graph: &Graph, options: &Options) -> Result<()> {
-    // Nothing hides `%`.
-    let mut checked = FxHashSet::from_iter(["fmod"]);
-    for (_, node) in needed(graph) {
-        let what = match node.op {
-            Op::Host(ref function, _) if !is_name(&function.name) => {
-                format!("name for the host's derivative {}", shorten(&function.name))
-            }
-            Op::Call(builtin @ &Builtin { params, .. })
-                if checked.insert(builtin.name())
-                    && host_hides(&format!("{}({params})", builtin.name()), params, options) =>
+    /// Refuses a call that the text would make, but that a formula has no name for.
+    pub fn check_calls(graph: &Graph, copied: &Copied, options: &Options) -> Result<()> {
+        let refuse =
+            |what: String, span| Err(graph.sources.locate(lacking("a formula", &what), span));
+        for (_, node) in needed(graph) {
+            if let Op::Host(function, _) = &node.op
+                && !is_name(&function.name)
             {
-                format!("name for the built-in '{}', which the host hides", builtin.name())
+                let name = shorten(&function.name);
+                return refuse(format!("name for the host's derivative {name}"), node.span);
             }
-            _ => continue,
-        };
-        return Err(graph.sources.locate(lacking("a formula", &what), node.span));
+        }
+        for (name, &span) in &copied.called {
+            if options.functions.find(name).is_some() || options.library.has_function(name) {
+                return refuse(
+                    format!("name for the built-in '{name}', which the host hides"),
+                    span,
+                );
+            }
+        }
+        Ok(())
     }
-    Ok(())
-}
-
-/// Whether what the host has added to `options` changes the meaning of `text`.
-fn host_hides(text: &str, signature: &str, options: &Options) -> bool {
-    let meaning = |options: &Options| {
-        let graph = resolve(text, Some(signature), options).ok()?;
-        Some(format!("{:?}", graph.node(graph.outputs[0].node).op))
-    };
-    let plain @ Options { max_text_bytes, max_operations, .. } = Options::default();
-    let hosted = Options { max_text_bytes, max_operations, ..options.without_dialect() };
-    meaning(&plain) != meaning(&hosted)
 }
 
 impl Notation for Formula {

@@ -42,7 +42,13 @@ impl TermSink<'_> {
                 false => self.operator(Operator::Equal, &[a, ZERO]),
             };
         }
-        let numbers: Vec<TermId> = operands.iter().map(|&operand| self.number(operand)).collect();
+        let mut numbers = Vec::from_iter(operands.iter().map(|&operand| self.number(operand)));
+        // gcc 12 takes `0 - y` as `-y`, and so gives -0, where it sees that `y` is not -0.
+        if operator == Operator::Sub && a == ZERO {
+            let named =
+                Template { always_named: true, ..Template::new(("$0", Precedence::Choice, &[])) };
+            numbers[1] = self.terms.add(Key::Function("named", 1), &numbers[1..], || named);
+        }
         let is_nan = operator == Operator::NotEqual && a == b;
         let test = is_nan.then(|| self.native("isnan", &numbers[..1])).flatten();
         let term = test.unwrap_or_else(|| self.operator(operator, &numbers));

@@ -3,6 +3,7 @@
 mod arrays;
 mod loops;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use super::numbers::digits;
 use super::terms::{
     Fragment, Key, Precedence, Spelling, Template, TermId, Terms, operand_list, spell,
 };
-use crate::base::error::Result;
+use crate::base::error::{Result, Span};
 use crate::front::syntax::is_comparing_call;
 use crate::graph::{Constant, Data, Graph, HostArray, Nesting, NodeId, Op, Operator};
 use arrays::{Index, Read, find_reads};
@@ -62,20 +63,31 @@ struct Copier<'a, N> {
     reads: FxHashMap<NodeId, Read>,
     /// Whether there are several impure calls, whose order the text must keep.
     has_order: bool,
+    /// The place of the node at hand.
+    span: Span,
+    called: BTreeMap<&'static str, Span>,
 }
 
-/// The terms, and those of the outputs.
+pub(super) struct Copied {
+    pub terms: Terms,
+    pub outputs: Vec<TermId>,
+    /// The built-ins that the terms call, each with the first place that needs it.
+    pub called: BTreeMap<&'static str, Span>,
+}
+
 pub(super) fn copy<N: Notation>(
     graph: &Graph,
     notation: N,
     symbols: Symbols,
     names: &mut Identifiers,
-) -> Result<(Terms, Vec<TermId>)> {
+) -> Result<Copied> {
     let (terms, copies) = (Terms::default(), vec![0; graph.nodes().len()]);
     let needed = graph.reached_from(graph.roots());
     let reads = find_reads(graph, &needed);
     let has_order = needed.iter().filter(|&&id| graph.node(id).op.is_impure()).count() > 1;
-    let mut copier = Copier { notation, symbols, graph, names, terms, copies, reads, has_order };
+    let (span, called) = Default::default();
+    let mut copier =
+        Copier { notation, symbols, graph, names, terms, copies, reads, has_order, span, called };
     let mut passes = Passes::new(Nesting::of_graph(graph, &needed), graph.nodes().len());
     for id in needed {
         match graph.node(id).op {
@@ -85,7 +97,7 @@ pub(super) fn copy<N: Notation>(
         }
     }
     let outputs = graph.outputs.iter().map(|output| copier.copies[output.node.index()]).collect();
-    Ok((copier.terms, outputs))
+    Ok(Copied { terms: copier.terms, outputs, called: copier.called })
 }
 
 impl<'a, N: Notation> Copier<'a, N> {
@@ -99,6 +111,7 @@ impl<'a, N: Notation> Copier<'a, N> {
         let node = graph.node(self.reads.get(&id).map_or(id, |read| read.entry));
         let operands = Vec::from_iter(self.needs_of(id).iter().map(|it| self.copies[it.index()]));
         let (operands, first_op) = (&operands[..], || &graph.node(graph.operands(node)[0]).op);
+        self.span = node.span;
         match node.op {
             Op::Loop => {
                 let variables = operands.iter().map(|_| notation.carried(self.names)).collect();
@@ -146,6 +159,7 @@ impl<'a, N: Notation> Copier<'a, N> {
             }
             Op::Operator(operator) => self.operator(operator, operands),
             Op::Call(builtin) if builtin.is_lazy => {
+                self.note_call(builtin.name());
                 let call = || Self::call(notation.function(builtin.name()), operands.len(), "");
                 let key = Key::Function(builtin.name(), operands.len());
                 self.terms.add(key, operands, || Template { may_skip: true, ..call() })
@@ -206,6 +220,7 @@ impl<'a, N: Notation> Copier<'a, N> {
     }
 
     fn length(&mut self, array: &Arc<HostArray>, axis: usize) -> TermId {
+        self.note_call("size");
         self.terms.add(Key::shared(array, axis), &[], || {
             let text = self.notation.length(&self.symbols.arrays[&array.name], axis);
             Template::text(text, Precedence::Atom)
@@ -255,12 +270,18 @@ impl<'a, N: Notation> Copier<'a, N> {
     }
 
     fn function(&mut self, name: &'static str, operands: &[TermId]) -> TermId {
-        self.terms.add(Key::Function(name, operands.len()), operands, || {
-            match N::FUNCTIONS.iter().find(|entry| entry.0 == name) {
-                Some(&(_, spelling)) => Template::new(spelling),
-                None => Self::call(self.notation.function(name), operands.len(), ""),
-            }
+        let own = N::FUNCTIONS.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
+        if let Some(called) = own.map_or(Some(name), |it| Some(it.0.split_once('(')?.0)) {
+            self.note_call(called);
+        }
+        self.terms.add(Key::Function(name, operands.len()), operands, || match own {
+            Some(spelling) => Template::new(spelling),
+            None => Self::call(self.notation.function(name), operands.len(), ""),
         })
+    }
+
+    fn note_call(&mut self, name: &'static str) {
+        self.called.entry(name).or_insert(self.span);
     }
 
     fn call(function: String, count: usize, last: &str) -> Template {
@@ -273,6 +294,7 @@ impl<'a, N: Notation> Copier<'a, N> {
 
     /// `address` is that of the message, or 0 for a requirement that always holds.
     fn require(&mut self, address: usize, message: &str, operands: &[TermId]) -> TermId {
+        self.note_call("require");
         self.terms.add(Key::Shared(address, 2), operands, || {
             let message = format!(", {}", self.notation.message(message));
             let call = Self::call(self.notation.function("require"), 2, &message);

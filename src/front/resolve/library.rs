@@ -88,7 +88,11 @@ impl Library {
         self.table(name).is_some()
     }
 
-    pub(super) fn has_variable(&self, name: &str) -> bool {
+    pub(crate) fn has_function(&self, name: &str) -> bool {
+        self.has_table(name) || self.modules().iter().any(|it| it.scope.function(name).is_some())
+    }
+
+    pub(crate) fn has_variable(&self, name: &str) -> bool {
         self.constant(name).is_some() || self.modules().iter().any(|it| it.variable(name).is_some())
     }
 

@@ -63,6 +63,7 @@ pub(crate) use constants::constant_spellings;
 pub(crate) use known::Known;
 pub(crate) use library::{Library, check_name, invalid_name};
 pub(crate) use offers::{Origin, offered};
+pub(crate) use scope::scalar_names;
 pub(crate) use spelling::{closest, listed, natural_order, suggest};
 pub use tables::{Interpolation, Outside};
 pub(crate) use undefined::undefined_variable;

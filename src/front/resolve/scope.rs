@@ -38,7 +38,7 @@ struct BoundName {
 }
 
 /// The names of the numbers of a scalar or an array: `x`, or `u[0]`, `u[1]` and so on.
-pub(super) fn scalar_names(name: &str, shape: &[usize]) -> impl Iterator<Item = String> {
+pub(crate) fn scalar_names(name: &str, shape: &[usize]) -> impl Iterator<Item = String> {
     (0..volume(shape)).map(move |at| {
         let mut text = name.to_owned();
         for axis in (0..shape.len()).filter(|_| !name.is_empty()) {
