@@ -1,6 +1,7 @@
 // What every area needs to call the C API: statuses, handles, text and the float twins.
 #pragma once
 
+#include <cstdint>
 #include <exception>
 #include <memory>
 #include <optional>
@@ -21,12 +22,23 @@ template <auto Free> struct Deleter {
 template <class T, auto Free> using Owned = std::unique_ptr<T, Deleter<Free>>;
 
 /// What a host function last threw on this thread, until the call that it failed throws it again.
-inline thread_local std::exception_ptr thrown_by_callback;
+inline thread_local std::exception_ptr thrown_here;
+
+/// Keeps the last that was thrown on any thread, for a call whose helper thread met it.
+inline std::exception_ptr exchange_last_thrown(std::exception_ptr thrown) {
+  static std::int32_t lock;
+  static std::exception_ptr last;
+  hx_spin_lock(&lock), last.swap(thrown), hx_spin_unlock(&lock);
+  return thrown;
+}
 
 [[noreturn]] inline void raise(hx_error *error) {
   const Owned<hx_error, hx_error_free> owned(error);
-  const auto cause = std::exchange(thrown_by_callback, nullptr);
-  if (cause && hx_error_status(error) == HX_ERROR_DOMAIN) std::rethrow_exception(cause);
+  const auto here = std::exchange(thrown_here, nullptr);
+  if (std::string_view(hx_error_message(error)).rfind("host function '", 0) == 0) {
+    const auto last = exchange_last_thrown(nullptr);
+    if (here || last) std::rethrow_exception(here ? here : last);
+  }
   throw Error(error);
 }
 

@@ -76,7 +76,7 @@ private:
     try {
       return work(), 0;
     } catch (...) {
-      return detail::thrown_by_callback = std::current_exception(), 1;
+      return detail::exchange_last_thrown(detail::thrown_here = std::current_exception()), 1;
     }
   }
 

@@ -63,12 +63,18 @@ class _Raised(threading.local):
 raised_by_callback = _Raised()
 """What a host function raised on this thread, until the call that it failed raises it again."""
 
+last_raised: list[BaseException] = []
+"""The last that was raised on any thread, for a call whose helper thread met it."""
+
 
 def take_error(address: int) -> BaseException:
     """Frees an hx_error, and returns it, or the exception that caused it."""
     point = _c.hx_error_point(address)
     try:
         cause, raised_by_callback.exception = raised_by_callback.exception, None
+        if cause is not None or _c.hx_error_message(address).startswith(b"host function '"):
+            last, last_raised[:] = last_raised[:], []
+            cause = next(iter(last), None) if cause is None else cause
         if cause is not None and _c.hx_error_status(address) == Status.DOMAIN:
             return cause
         return Error(

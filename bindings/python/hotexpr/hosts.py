@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _c
 from ._calls import Handle, c_text, check
-from .errors import raised_by_callback
+from .errors import last_raised, raised_by_callback
 
 _ANY_NUMBER = ctypes.c_size_t(-1).value
 
@@ -89,7 +89,7 @@ def _guarded(adapter: Callable[..., None], function: Callable[..., Any]) -> Call
                 adapter(function, *arguments[:-1])
                 return 0
             except BaseException as exception:
-                raised_by_callback.exception = exception
+                raised_by_callback.exception, last_raised[:] = exception, [exception]
         return 1
 
     return callback

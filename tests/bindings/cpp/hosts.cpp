@@ -1,4 +1,7 @@
 // Lambdas as host functions, and what they throw.
+#include <atomic>
+#include <thread>
+
 #include "check.hpp"
 
 using hotexpr::HostFunction;
@@ -39,6 +42,26 @@ int main() {
       assert(mentions(error.what(), "negative"));
     }
     assert(root(4) == 1);
+
+    // What a raw kernel could not throw is no later call's error.
+    const auto raw = root.callback();
+    assert(std::isnan(raw.function(-1, raw.data)));
+    assert(STATUS_OF(hotexpr::Function("require(x > 0, x, 'low')")(0)) == HX_ERROR_DOMAIN);
+
+    const auto caller = std::this_thread::get_id();
+    auto has_thrown = std::make_shared<std::atomic<bool>>();
+    options.threads(2).function(HostFunction("elsewhere", [=](double x) {
+                                  if (std::this_thread::get_id() != caller) *has_thrown = true, throw std::range_error("far");
+                                  while (!*has_thrown) std::this_thread::yield();
+                                  return x;
+                                }).pure());
+    std::vector<double> many(1 << 19);
+    try {
+      hotexpr::Function("sin(elsewhere(x))", "x", options).evaluate({many}, {many});
+      std::abort();
+    } catch (const std::range_error &error) {
+      assert(mentions(error.what(), "far"));
+    }
   }
   assert(calls.use_count() == 1);
 

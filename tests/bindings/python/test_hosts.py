@@ -2,6 +2,7 @@ import gc
 import itertools
 import math
 import pickle
+import threading
 import weakref
 
 import hotexpr
@@ -84,3 +85,19 @@ def test_making_an_integrand_calls_nothing():
     options = hotexpr.Options(functions={"note": lambda x: calls.append(x) or x})
     hotexpr.compile("note(x) + require(x > 0, x, 'positive')", "x", options).low_level_callable()
     assert not calls
+
+
+def test_an_exception_on_a_helper_thread_reaches_the_caller():
+    caller, has_raised = threading.current_thread(), threading.Event()
+
+    def elsewhere(x):
+        if threading.current_thread() is not caller:
+            has_raised.set()
+            raise KeyError("far")
+        assert has_raised.wait(60)
+        return x
+
+    function = hotexpr.HostFunction(elsewhere, pure=True, vectorized=True)
+    options = hotexpr.Options(threads=2, functions={"elsewhere": function})
+    with pytest.raises(KeyError, match="far"):
+        hotexpr.compile("sin(elsewhere(x))", "x", options)(np.zeros(1 << 19))
