@@ -1,5 +1,7 @@
 """Pruning, and the signs of a shape over a grid."""
 
+import copy
+
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
@@ -23,7 +25,9 @@ def prune(program: Program, lower: ArrayLike, upper: ArrayLike, params: Params =
         address = make(_c.hx_program_prune, own, *corners, *numbers)
     finally:
         own.unbind()
-    return program._like(address, (prune, (program, lower, upper, params)), program._results)
+    # A pickle prunes again, by when the caller may have reused its box.
+    given = copy.deepcopy((lower, upper, params), {id(it): it for it in arrays.values()})
+    return program._like(address, (prune, (program, *given)), program._results)
 
 
 def signs(program: Program, grid: Space, params: Params = (), dtype: DTypeLike = float) -> Array:

@@ -52,3 +52,10 @@ def test_a_dialect_is_kept(dialect, value):
 def test_an_unknown_dialect():
     with pytest.raises(hotexpr.Error, match="muparser"):
         hotexpr.compile("x", "x", hotexpr.Options(dialect="basic"))
+
+
+def test_a_pruned_program_keeps_its_box():
+    lower, upper, params = [0.0], [1.0], {"a": 5.0}
+    pruned = hotexpr.prune(hotexpr.compile("min(x, a)", "x; a"), lower, upper, params)
+    lower[0], upper[0], params["a"] = 8.0, 9.0, -1.0
+    assert pickle.loads(pickle.dumps(pruned))(0.5, 5) == 0.5
