@@ -10,7 +10,7 @@ use crate::front::options::Options;
 use crate::front::resolve::resolve;
 use crate::math::Real;
 use crate::numbers::{
-    Boxes, Checker, DoubleDouble, Evaluator, Findings, Interval, Number, in_parts,
+    Boxes, Checker, DoubleDouble, Evaluator, Findings, Interval, Number, fold_in_parts, in_parts,
 };
 use crate::run::{Counts, Params};
 
@@ -121,7 +121,8 @@ impl Program {
         options: &Options,
     ) -> Result<Self> {
         in_default_mode(|| {
-            let graph = resolve(source, signature, &Options { complex: true, ..options.clone() })?;
+            let complex = Options { complex: Some(fold_in_parts), ..options.clone() };
+            let graph = resolve(source, signature, &complex)?;
             Self::from_graph(in_parts(&graph, options.max_operations)?, options)
         })
     }

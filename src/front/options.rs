@@ -3,6 +3,10 @@
 use crate::base::device::Device;
 use crate::base::isa::Isa;
 use crate::front::dialects::Dialect;
+use crate::graph::Graph;
+
+/// Gives the real and imaginary parts of each output that is a constant.
+pub(crate) type ComplexFolder = fn(&Graph) -> Vec<Option<[f64; 2]>>;
 
 /// Settings for [`Program::compile_with`](crate::Program::compile_with).
 #[derive(Clone, Debug)]
@@ -29,8 +33,8 @@ pub struct Options {
     pub threads: usize,
     /// The host's own functions.
     pub functions: crate::graph::Functions,
-    /// Whether the names of complex programs are known.
-    pub(crate) complex: bool,
+    /// Set for a complex program, which also knows more names.
+    pub(crate) complex: Option<ComplexFolder>,
     /// Whether few branches are to share each host call: a block's short `for` stays a loop, and no
     /// loop waits for earlier statements.
     pub(crate) spares_branches: bool,
@@ -57,7 +61,7 @@ impl Default for Options {
             library: Default::default(),
             threads: 1,
             functions: Default::default(),
-            complex: false,
+            complex: None,
             spares_branches: false,
         }
     }

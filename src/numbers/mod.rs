@@ -24,7 +24,7 @@ mod tape;
 mod uniform;
 
 pub(crate) use checked::{Checker, nan_screen, screen};
-pub(crate) use complex::{in_parts, names_of_parts};
+pub(crate) use complex::{fold_in_parts, in_parts, names_of_parts};
 pub use double_double::DoubleDouble;
 pub use generic::{Evaluator, HostOperation, Number, Operation};
 pub use interval::Interval;

@@ -10,9 +10,10 @@ use crate::math::{Kernel, Primitive, Real};
 /// A value is `None` if it may vary or fail.
 pub(crate) struct Folder;
 
-/// The value of each node that is a constant.
+/// The value of each output that is a constant.
 pub(crate) fn fold(graph: &Graph, formulas: &Formulas) -> Vec<Option<f64>> {
-    translate(&mut Folder, formulas, graph, graph.ids()).into_iter().map(|it| it.value).collect()
+    let values = translate(&mut Folder, formulas, graph, graph.ids());
+    graph.outputs.iter().map(|output| values[output.node.index()].value).collect()
 }
 
 /// A primitive on numbers, where a comparison gives 1 or 0.

@@ -61,16 +61,19 @@ fn constants_that_shape_a_program_have_their_complex_values() {
             ("sum([z for k in range(3) if k < 2*@])", [2.0, 4.0]),
             ("sum([z for k in range(3*@)])", [3.0, 6.0]),
             ("[5, z][@]", [1.0, 2.0]),
+            ("u = [w for w in [0, 1, i*@, i*i] if w if w != -1]; u[1]*size(u)", [0.0, 2.0]),
             ("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9*@][9*re(z)]", [9.0, 0.0]),
             ("interp(re(z), [0, 2], [0, 2*i*@])", [0.0, 1.0]),
         ] {
             let source = source.replace('@', one);
             assert_eq!(eval(&source, [1.0, 2.0]).unwrap(), expected, "{source}");
         }
-        let signature = format!("z; a = {one} > 0");
-        let error = Program::compile_complex("a*z", Some(&signature), &Options::default());
-        assert_eq!(error.unwrap_err().status(), Status::TypeMismatch, "{one}");
+        let signature = format!("z; a = 3*{one}");
+        let program = Program::compile_complex("a*z", Some(&signature), &Options::default());
+        assert_eq!(program.unwrap().param_default(0), Some(3.0), "{one}");
     }
+    let error = Program::compile_complex("a*z", Some("z; a = 2*i"), &Options::default());
+    assert_eq!(error.unwrap_err().status(), Status::TypeMismatch);
 }
 
 /// The values are mpmath's. On the real axis, these are also SymPy's sides of the cuts.

@@ -86,7 +86,7 @@ impl<'a> Expander<'a> {
         if let Some(callee) = self.in_dialect(name, count)? {
             return Ok(Some(callee));
         }
-        if self.options.complex
+        if self.options.complex.is_some()
             && let Some(entry) = builtins::PARTS.iter().find(|it| it.answers_to(name))
         {
             check_arity(name, &(1..=1), count, || format!("write {name}(z)"))?;

@@ -30,7 +30,7 @@ fn own_constant(name: &str) -> Option<Op> {
 
 /// The constant that only a complex program knows.
 pub(super) fn imaginary_unit(name: &str, options: &Options) -> Option<Op> {
-    (options.complex && name == "i").then_some(Op::Call(&builtins::IMAGINARY_UNIT))
+    (options.complex.is_some() && name == "i").then_some(Op::Call(&builtins::IMAGINARY_UNIT))
 }
 
 /// Every spelling of our own constants.

@@ -1,6 +1,6 @@
 //! The default values that a signature gives its parameters.
 
-use super::known::may_be_complex;
+use super::known::if_real;
 use super::resolve;
 use super::scope::scalar_names;
 use super::shapes::volume;
@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result, Status};
 use crate::front::FORMULAS;
 use crate::front::options::Options;
 use crate::front::syntax::Signature;
-use crate::graph::{Graph, NodeId};
+use crate::graph::Graph;
 use crate::passes::constants::fold;
 
 pub(super) fn evaluate(signature: &Signature, options: &Options, graph: &mut Graph) -> Result<()> {
@@ -20,16 +20,15 @@ pub(super) fn evaluate(signature: &Signature, options: &Options, graph: &mut Gra
         };
         let formula = resolve(span.of(signature.text), Some(""), &options.without_dialect());
         let formula = formula.map_err(|error| refuse(error.status(), error.message()))?;
-        let folded = fold(&formula, &FORMULAS);
-        let value = |id: NodeId| folded[id.index()];
-        let is_complex =
-            |&id: &NodeId| value(id).is_some_and(|it| may_be_complex(formula.node(id), it));
-        if options.complex && formula.reached_from(formula.roots()).iter().any(is_complex) {
-            let message = "type mismatch: the default is not a real number at each step";
-            return Err(refuse(Status::TypeMismatch, message));
-        }
-        let values: Option<Vec<f64>> = formula.roots().into_iter().map(value).collect();
-        let values = values.ok_or_else(|| refuse(Status::TypeMismatch, "the default varies"))?;
+        let parts: Option<Vec<[f64; 2]>> = match options.complex {
+            Some(fold) => fold(&formula).into_iter().collect(),
+            None => fold(&formula, &FORMULAS).into_iter().map(|it| Some([it?, 0.0])).collect(),
+        };
+        let parts = parts.ok_or_else(|| refuse(Status::TypeMismatch, "the default varies"))?;
+        let values: Option<Vec<f64>> = parts.into_iter().map(if_real).collect();
+        let values = values.ok_or_else(|| {
+            refuse(Status::TypeMismatch, "type mismatch: the default is not a real number")
+        })?;
         let shape = param.shape().unwrap_or_default();
         let length = volume(&shape);
         if values.len() != 1 && values.len() != length {

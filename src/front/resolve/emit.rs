@@ -12,7 +12,7 @@ use super::sequences::Sequence;
 use super::tables::InterpCache;
 use crate::base::error::{Error, Result, Span};
 use crate::front::dialects::Dialect;
-use crate::front::options::Options;
+use crate::front::options::{ComplexFolder, Options};
 use crate::graph::builtins::{self, Body, Builtin};
 use crate::graph::{Data, GraphBuilder, NodeId, Op, Operator, Sources};
 
@@ -79,7 +79,7 @@ pub(super) struct Emitter {
     pub interps: InterpCache,
     pub max_operations: usize,
     pub max_iterations: u64,
-    pub is_complex: bool,
+    pub complex: Option<ComplexFolder>,
     /// Whether a constant index that is out of range acts as one that varies. In GLSL it may be an
     /// unrolled loop's, under a condition that keeps every point away.
     pub forgives_indices: bool,
@@ -152,7 +152,7 @@ impl Emitter {
             interps: InterpCache::default(),
             max_operations,
             max_iterations,
-            is_complex: options.complex,
+            complex: options.complex,
             forgives_indices: options.dialect == Dialect::Glsl,
             elements: Vec::new(),
             shapes: Vec::new(),

@@ -130,7 +130,7 @@ impl Emitter {
         let mut rows = self.rows(array)?;
         let count = rows.len();
         // Complex numbers have no order.
-        if count < LEAST_LOOKED_UP || self.is_complex {
+        if count < LEAST_LOOKED_UP || self.complex.is_some() {
             let (shape, nan) = (self.shape(array)?, self.number(f64::NAN)?);
             self.spend(volume(&shape[1..]))?;
             let none = self.shaped(&vec![nan; volume(&shape[1..])], &shape[1..])?;
@@ -170,8 +170,10 @@ impl Emitter {
             if self.elements(array)?.into_iter().any(|node| self.is_counted(node)) {
                 return Ok(None);
             }
+            let (values, elements) = (self.constants(array)?, self.elements(array)?);
+            let is_real = !elements.iter().any(|&node| self.known.is_off_axis(node));
             // Checked evaluation points at the element that made a NaN, which a look-up could not.
-            let values = self.constants(array)?.filter(|all| !all.iter().any(|it| it.is_nan()));
+            let values = values.filter(|all| is_real && !all.iter().any(|it| it.is_nan()));
             let formula = if values.is_some() { self.formula_of(array)? } else { None };
             let data = |values| Data { name: "choose".into(), values, formula, curve: None };
             self.data.insert(array, values.map(data).map(Arc::new));

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::emit::{Elements, Emitter, formula_length};
 use crate::base::error::{Result, Status};
 use crate::front::FORMULAS;
-use crate::graph::{Graph, Node, NodeId, Op, Operator};
+use crate::graph::{Graph, Node, NodeId, Op};
 use crate::passes::constants::Folder;
+use crate::passes::extract;
 use crate::passes::translate::{Traced, translate_node};
 
 /// Two literals no longer than this that round to one double are the same number.
@@ -18,6 +19,8 @@ const EXACT_DIGITS: u32 = 15;
 
 /// The work of visiting a node, in steps.
 const VISIT_WORK: usize = 4;
+/// The work of folding one in complex arithmetic, in visits.
+const COMPLEX_VISITS: usize = 4;
 
 type NodeKey = (u8, u64, [NodeId; 3]);
 
@@ -25,6 +28,9 @@ type NodeKey = (u8, u64, [NodeId; 3]);
 pub(crate) struct Known {
     /// By node, once it is visited.
     constants: Vec<Option<Option<f64>>>,
+    /// In a complex program, the constants that may leave the real axis on the way, and the parts of
+    /// those that have been asked for.
+    off_axis: FxHashMap<NodeId, Option<Option<[f64; 2]>>>,
     originals: Vec<Option<NodeId>>,
     first_with_key: FxHashMap<NodeKey, NodeId>,
     /// How many nodes the questions have visited.
@@ -32,7 +38,7 @@ pub(crate) struct Known {
 }
 
 impl Known {
-    /// The value of `root`, if it is made of numbers alone, and is real at each step.
+    /// The value of `root` in real arithmetic, if it is made of numbers alone.
     fn constant(&mut self, graph: &Graph, root: NodeId, is_complex: bool) -> Option<f64> {
         if let Op::Number(value) = graph.node(root).op {
             return Some(value);
@@ -46,12 +52,19 @@ impl Known {
             if !can_fail && graph.operands(node).iter().all(|&id| value_of(id).is_some()) {
                 let operand = |id| Traced::infallible(value_of(id));
                 let value = translate_node(&mut Folder, &FORMULAS, graph, node, operand).value;
-                let is_real = |&value: &f64| !(is_complex && may_be_complex(node, value));
-                self.constants[id.index()] = Some(value.filter(is_real));
+                self.constants[id.index()] = Some(value);
                 self.visits += formula_length(&node.op);
+                let inherits = || graph.operands(node).iter().any(|&it| self.is_off_axis(it));
+                if is_complex && (value.is_some_and(f64::is_nan) || inherits()) {
+                    self.off_axis.insert(id, None);
+                }
             }
         }
         self.constants[root.index()].flatten()
+    }
+
+    pub fn is_off_axis(&self, constant: NodeId) -> bool {
+        self.off_axis.contains_key(&constant)
     }
 
     /// One node for all those that are written the same as `root`.
@@ -96,10 +109,26 @@ impl Known {
 }
 
 impl Emitter {
-    /// The value of a node that is made of numbers alone.
+    /// The real and imaginary parts of a node that is made of numbers alone.
+    pub fn constant_parts(&mut self, node: NodeId) -> Result<Option<[f64; 2]>> {
+        let (graph, known) = (self.builder.graph(), &mut self.known);
+        let mut parts = known.constant(graph, node, self.complex.is_some()).map(|it| [it, 0.0]);
+        if let Some(fold) = self.complex
+            && let Some(memo) = known.off_axis.get_mut(&node)
+        {
+            if memo.is_none() {
+                let alone = extract(graph, &[node])?;
+                known.visits += alone.nodes().len() * COMPLEX_VISITS;
+                *memo = Some(fold(&alone)[0]);
+            }
+            parts = memo.flatten();
+        }
+        self.pay_for_visits().map(|()| parts)
+    }
+
+    /// The value of such a node, if it is real.
     pub fn constant(&mut self, node: NodeId) -> Result<Option<f64>> {
-        let value = self.known.constant(self.builder.graph(), node, self.is_complex);
-        self.pay_for_visits().map(|()| value)
+        Ok(self.constant_parts(node)?.and_then(if_real))
     }
 
     /// The same for a number that has to be whole. `what` is its name in an error.
@@ -149,9 +178,8 @@ impl Emitter {
     }
 }
 
-/// Whether a complex program may have another value for `node` than the real one that it folds to.
-pub(super) fn may_be_complex(node: &Node, folded: f64) -> bool {
-    folded.is_nan() && matches!(node.op, Op::Call(_) | Op::Operator(Operator::Pow))
+pub(super) fn if_real([re, im]: [f64; 2]) -> Option<f64> {
+    (im == 0.0 || re.is_nan()).then_some(re)
 }
 
 /// The nodes that `root` needs and `table` lacks, operands first. It enters them as `for_now`.

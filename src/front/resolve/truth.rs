@@ -15,7 +15,8 @@ pub(super) enum Truth {
 
 impl Emitter {
     pub fn truth(&mut self, condition: NodeId) -> Result<Truth> {
-        Ok(self.constant(condition)?.map_or(When(condition), |it| if it == 0.0 { No } else { Yes }))
+        let parts = self.constant_parts(condition)?;
+        Ok(parts.map_or(When(condition), |it| if it == [0.0; 2] { No } else { Yes }))
     }
 
     pub fn truth_node(&mut self, truth: Truth) -> Result<NodeId> {

@@ -14,9 +14,11 @@ use super::plan::{Plan, PlanOp, PlanStep, operation};
 use super::planner::Style;
 use super::tape::SlotTape;
 use crate::base::error::{Error, Result, Status};
+use crate::front::FORMULAS;
 use crate::graph::builtins::{Body, ComplexForm, ComplexPart, KernelFacts, facts_of};
 use crate::graph::{Graph, HostFunction, NodeId, Op, Operator, Output, builtin_with};
 use crate::math::{Kernel, Primitive, multiply_out};
+use crate::passes::constants::fold;
 use arithmetic::{Complex, ComplexEmitter, Component, PLUS_ZERO};
 
 struct Lowering<'a> {
@@ -255,4 +257,11 @@ pub(crate) fn in_parts(graph: &Graph, max_operations: usize) -> Result<Graph> {
     real.arrays.clone_from(&graph.arrays);
     real.drop_unused();
     Ok(real)
+}
+
+/// The parts of each output that is a constant. None is, if a step refuses a complex number: the
+/// whole program then reports that.
+pub(crate) fn fold_in_parts(graph: &Graph) -> Vec<Option<[f64; 2]>> {
+    let Ok(real) = in_parts(graph, usize::MAX) else { return vec![None; graph.outputs.len()] };
+    fold(&real, &FORMULAS).chunks(2).map(|parts| Some([parts[0]?, parts[1]?])).collect()
 }

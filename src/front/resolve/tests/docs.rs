@@ -35,11 +35,7 @@ fn tables_of_precedence_and_pasted_text() {
 
 #[test]
 fn table_of_arrays() {
-    let values = |source| {
-        let graph = graph(source, None);
-        let folded = fold(&graph, &FORMULAS);
-        format!("{:?}", Vec::from_iter(graph.roots().iter().map(|it| folded[it.index()])))
-    };
+    let values = |source| format!("{:?}", fold(&graph(source, None), &FORMULAS));
     for (example, gives) in [table("| Example |"), table("| Matrices |")].concat() {
         assert_eq!(values(example), values(gives), "{example}");
     }
