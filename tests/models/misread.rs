@@ -224,10 +224,20 @@ fn a_text_may_use_the_name_of_a_built_in_as_its_own() {
 
 #[test]
 fn a_variable_with_a_bessel_functions_name_is_not_called() {
-    for (source, signature) in
-        [("k1(1 - x)", Some("x; k1")), ("I0 = 2; I0(1 - x)", None), ("k0*x - k0(x)", None)]
-    {
-        let error = hotexpr::Program::compile(source, signature).unwrap_err();
+    let mut options = Options::default();
+    options.set_constant("K1", 2.0).unwrap();
+    options.add_module("rates", "I1 = 3").unwrap();
+    for (source, signature) in [
+        ("k1(1 - x)", Some("x; k1")),
+        ("I0 = 2; I0(1 - x)", None),
+        ("k0*x - k0(x)", None),
+        ("f(k1) = k1(1 - x); f(2)", None),
+        ("{ k1 = 2; k1(1 - x) }", None),
+        ("sum([k1(1 - x) for k1 in [2, 3]])", None),
+        ("K1(1 - x)", None),
+        ("I1(1 - x)", None),
+    ] {
+        let error = hotexpr::Program::compile_with(source, signature, &options).unwrap_err();
         assert!(error.report().contains("is a value, not a function"), "{}", error.report());
     }
     let slope = hotexpr::Program::compile("diff(k1*besselk(0, x), x)", Some("x; k1")).unwrap();

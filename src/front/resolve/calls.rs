@@ -50,8 +50,9 @@ impl<'a> Expander<'a> {
         let found = self
             .find(name, count as usize, &unit.scope.text[span.end as usize..])
             .and_then(|found| {
-                let is_value = unit.scope.binding(symbol) != Binding::Unbound;
-                found.filter(|it| !(is_value && it.has_a_variables_name())).ok_or_else(|| {
+                let is_hosts = || unit.sees_host && self.options.library.has_variable(name);
+                let is_value = || unit.scope.is_variable(symbol) || is_hosts();
+                found.filter(|it| !(it.has_a_variables_name() && is_value())).ok_or_else(|| {
                     not_found(unit.scope, self.options, symbol, name, count as usize)
                 })
             });
@@ -228,7 +229,10 @@ fn not_found(
         scope.binding(symbol)
     {
         format!("'{shown}' is an array: its first element is {shown}[0]")
-    } else if scope.binding(symbol) != Binding::Unbound || constant(name).is_some() {
+    } else if scope.is_variable(symbol)
+        || options.library.has_variable(name)
+        || constant(name).is_some()
+    {
         format!("'{shown}' is a value, not a function: to multiply, write {shown}*(...)")
     } else if let Some(advice) = foreign::advice(name, count) {
         advice

@@ -35,6 +35,8 @@ struct BoundName {
     is_copied: bool,
     /// Whether a derivative is taken by it.
     is_varied: bool,
+    /// Whether some function, loop or block binds it.
+    is_local: bool,
 }
 
 /// The names of the numbers of a scalar or an array: `x`, or `u[0]`, `u[1]` and so on.
@@ -82,8 +84,10 @@ impl NameScope {
             first_use: None,
             is_copied: false,
             is_varied: false,
+            is_local: false,
         };
         let mut variables = vec![unbound; names.symbols().len()];
+        script.locals.iter().for_each(|name| variables[name.symbol.index()].is_local = true);
         for (at, step) in script.steps.iter().enumerate() {
             match step.action {
                 StackEffect::Variable(symbol) => {
@@ -128,6 +132,11 @@ impl NameScope {
 
     pub fn symbol_count(&self) -> usize {
         self.variables.len()
+    }
+
+    /// Whether some part of the text has a variable of this name.
+    pub fn is_variable(&self, symbol: Symbol) -> bool {
+        self.binding(symbol) != Binding::Unbound || self.variables[symbol.index()].is_local
     }
 
     pub fn binding(&self, symbol: Symbol) -> Binding {
