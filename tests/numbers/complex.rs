@@ -72,8 +72,11 @@ fn constants_that_shape_a_program_have_their_complex_values() {
         let program = Program::compile_complex("a*z", Some(&signature), &Options::default());
         assert_eq!(program.unwrap().param_default(0), Some(3.0), "{one}");
     }
-    let error = Program::compile_complex("a*z", Some("z; a = 2*i"), &Options::default());
-    assert_eq!(error.unwrap_err().status(), Status::TypeMismatch);
+    for (source, signature) in [("a*z", "z; a = 2*i"), ("[z, 2*z][i]", "z"), ("sum(range(i))", "z")]
+    {
+        let error = Program::compile_complex(source, Some(signature), &Options::default());
+        assert_eq!(error.unwrap_err().status(), Status::TypeMismatch, "{source}");
+    }
 }
 
 /// The values are mpmath's. On the real axis, these are also SymPy's sides of the cuts.

@@ -24,7 +24,8 @@ pub(super) fn evaluate(signature: &Signature, options: &Options, graph: &mut Gra
             Some(fold) => fold(&formula).into_iter().collect(),
             None => fold(&formula, &FORMULAS).into_iter().map(|it| Some([it?, 0.0])).collect(),
         };
-        let parts = parts.ok_or_else(|| refuse(Status::TypeMismatch, "the default varies"))?;
+        let parts =
+            parts.ok_or_else(|| refuse(Status::TypeMismatch, "the default varies, or fails"))?;
         let values: Option<Vec<f64>> = parts.into_iter().map(if_real).collect();
         let values = values.ok_or_else(|| {
             refuse(Status::TypeMismatch, "type mismatch: the default is not a real number")

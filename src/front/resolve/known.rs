@@ -133,7 +133,9 @@ impl Emitter {
 
     /// The same for a number that has to be whole. `what` is its name in an error.
     pub fn whole_if_constant(&mut self, node: NodeId, what: &str) -> Result<Option<f64>> {
-        match self.constant(node)? {
+        let Some(parts) = self.constant_parts(node)? else { return Ok(None) };
+        match if_real(parts) {
+            None => Err(self.wrong_type(&format!("real {what}"), "complex number", "use re or im")),
             Some(value) if value.fract() != 0.0 => {
                 let message = format!("the {what} {value:?} is not a whole number");
                 let hint = match what {
