@@ -89,7 +89,7 @@ impl Unit {
                     && !matches!(step.op, DagOp::Cell { .. })
                     && value.text.len() <= LONGEST_IN_PLACE
                     && uses.get(last).is_some_and(|user| user.stretch == stretch)
-                    && writer.takes_in_place(tape.steps[last].op);
+                    && writer.takes_in_place(&tape.steps[last], &tape.steps);
                 match step.op.is_leaf() || stays_in_place {
                     true => value,
                     false => writer.define(&value, last, matches!(step.op, DagOp::Cell { .. })),
@@ -112,8 +112,10 @@ impl Writer<'_> {
         self.values[step.index()].as_ref().expect("an operand has a value")
     }
 
-    fn takes_in_place(&self, user: DagOp) -> bool {
-        match user {
+    fn takes_in_place(&self, user: &DagNode, steps: &[DagNode]) -> bool {
+        match user.op {
+            // gcc 12 takes `0 - y` as `-y`, and so gives -0, where it sees that `y` is not -0.
+            DagOp::Primitive(Primitive::Sub) => steps[user.args[0].index()].op.bits() != Some(0),
             DagOp::Primitive(primitive) => self.unit.form(primitive).is_strict(),
             // The first would be read only if its array has entries, and the second is a jump.
             DagOp::Entry(_) | DagOp::ExitUnless => false,
