@@ -1,6 +1,7 @@
 """Pruning, and the signs of a shape over a grid."""
 
-import copy
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -25,9 +26,17 @@ def prune(program: Program, lower: ArrayLike, upper: ArrayLike, params: Params =
         address = make(_c.hx_program_prune, own, *corners, *numbers)
     finally:
         own.unbind()
-    # A pickle prunes again, by when the caller may have reused its box.
-    given = copy.deepcopy((lower, upper, params), {id(it): it for it in arrays.values()})
-    return program._like(address, (prune, (program, *given)), program._results)
+
+    # A pickle prunes again, by when the caller may have reused its box and its parameters.
+    def kept(value: Any) -> Any:
+        return value if any(value is it for it in arrays.values()) else np.array(value)
+
+    if isinstance(params, Mapping):
+        params = {name: kept(value) for name, value in params.items()}
+    else:
+        params = [kept(value) for value in params]
+    recipe = prune, (program, kept(lower), kept(upper), params)
+    return program._like(address, recipe, program._results)
 
 
 def signs(program: Program, grid: Space, params: Params = (), dtype: DTypeLike = float) -> Array:

@@ -1,6 +1,7 @@
 """What a release pickled opens in every later one. The files are never written again."""
 
 import pickle
+import types
 from pathlib import Path
 
 import hotexpr
@@ -56,6 +57,7 @@ def test_an_unknown_dialect():
 
 def test_a_pruned_program_keeps_its_box():
     lower, upper, params = [0.0], [1.0], {"a": 5.0}
-    pruned = hotexpr.prune(hotexpr.compile("min(x, a)", "x; a"), lower, upper, params)
+    program = hotexpr.compile("min(x, a)", "x; a")
+    pruned = hotexpr.prune(program, lower, upper, types.MappingProxyType(params))
     lower[0], upper[0], params["a"] = 8.0, 9.0, -1.0
     assert pickle.loads(pickle.dumps(pruned))(0.5, 5) == 0.5
