@@ -2,7 +2,7 @@
 
 use super::blocks;
 use super::layout::{Typesetter, Typography, indent};
-use super::names::Identifiers;
+use super::names::{Identifiers, array_and_indices};
 use super::numbers::digits;
 use super::outline::Line;
 use super::targets::{Formula, Latex};
@@ -64,18 +64,6 @@ fn entry(value: f64) -> String {
         _ if value.is_infinite() => format!("{sign}1/0"),
         _ => format!("{sign}{}", digits(value.abs(), "")),
     }
-}
-
-/// `m[2][0]` as `m` and the indices 2 and 0.
-fn array_and_indices(name: &str) -> (&str, Vec<usize>) {
-    let (mut array, mut indices) = (name, Vec::new());
-    while let Some((rest, index)) = array.strip_suffix(']').and_then(|it| it.rsplit_once('['))
-        && let Ok(index) = index.parse()
-    {
-        array = rest;
-        indices.insert(0, index);
-    }
-    (array, indices)
 }
 
 /// The name and shape of each definition that gives outputs. Nothing uses these, so they are the

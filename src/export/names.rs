@@ -22,10 +22,22 @@ pub(super) fn is_greek_name(word: &str) -> bool {
     GREEK.iter().any(|name| name.eq_ignore_ascii_case(word) && word.ends_with(&name[1..]))
 }
 
+/// `m[2][0]` as `m` and the indices 2 and 0.
+pub(super) fn array_and_indices(name: &str) -> (&str, Vec<usize>) {
+    let (mut array, mut indices) = (name, Vec::new());
+    while let Some((rest, index)) = array.strip_suffix(']').and_then(|it| it.rsplit_once('['))
+        && let Ok(index) = index.parse()
+    {
+        array = rest;
+        indices.insert(0, index);
+    }
+    (array, indices)
+}
+
 /// `u[3]` as `u` and 3.
 pub(super) fn element(name: &str) -> Option<(&str, usize)> {
-    let (array, index) = name.strip_suffix(']')?.split_once('[')?;
-    Some((array, index.parse().ok()?))
+    let (array, indices) = array_and_indices(name);
+    (indices.len() == 1 && !array.contains('[')).then(|| (array, indices[0]))
 }
 
 /// ASCII letters and digits and single underscores, from a letter on.

@@ -167,10 +167,11 @@ impl Emitter {
             return Ok(None);
         }
         if !self.data.contains_key(&array) {
-            if self.elements(array)?.into_iter().any(|node| self.is_counted(node)) {
+            let elements = self.elements(array)?;
+            if elements.iter().any(|&node| self.is_counted(node)) {
                 return Ok(None);
             }
-            let (values, elements) = (self.constants(array)?, self.elements(array)?);
+            let values = self.constants(array)?;
             let is_real = !elements.iter().any(|&node| self.known.is_off_axis(node));
             // Checked evaluation points at the element that made a NaN, which a look-up could not.
             let values = values.filter(|all| is_real && !all.iter().any(|it| it.is_nan()));
