@@ -161,14 +161,14 @@ impl<'a> Lowered<'a> {
             dag = Cow::Owned(failures::signal(dag.into_owned()));
             dag.verify("signalling", Legal::INTERPRETED);
         }
-        if !dag.externals.sites.is_empty() {
-            Path::HostCalls.taken();
-        }
-        if !dag.externals.tables.is_empty() {
-            Path::Tables.taken();
-        }
-        if !dag.externals.arrays.is_empty() {
-            Path::HostArrays.taken();
+        // The externals also list what only dead nodes use, as under a derivative that is zero.
+        if cfg!(test) {
+            folded.dag.needed().for_each(|(_, node)| match node.op {
+                DagOp::Host(_) => Path::HostCalls.taken(),
+                DagOp::Lookup(_) => Path::Tables.taken(),
+                DagOp::Field { .. } => Path::HostArrays.taken(),
+                _ => {}
+            });
         }
         Ok(Self { dag, double_setup, is_speculative: false, fast_math })
     }

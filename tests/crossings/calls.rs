@@ -259,8 +259,10 @@ fn columns<T: Real>(
     rng: &mut Rng,
 ) -> Result<()> {
     let (count, width) = (points.count(), rows.len() / points.count());
-    let (pitch, first) = (count.next_multiple_of(16), rng.usize(..16));
-    let mut memory = vec![T::narrow(UNWRITTEN); first + pitch * (INPUT_COUNT + width)];
+    let pitch = count.next_multiple_of(16);
+    let mut memory = vec![T::narrow(UNWRITTEN); 32 + pitch * (INPUT_COUNT + width)];
+    // The seed decides the alignment, and so the paths, wherever the allocator puts the memory.
+    let first = memory.as_ptr().align_offset(64) + rng.usize(..16);
     for (at, row) in points.rows().enumerate() {
         row.iter().enumerate().for_each(|(input, &x)| memory[first + input * pitch + at] = x);
     }
