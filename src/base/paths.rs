@@ -41,6 +41,8 @@ paths! {
     Extrema,
     ComparedRoots,
     JoinedMasks,
+    /// A choice among constants or parameters that is made after the costly work on it.
+    LateChoices,
     HoistedReciprocals,
     SharedReciprocals,
     /// Divisions and square roots that leave the divider.

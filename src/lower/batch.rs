@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::axes::{self, Axes, Part};
+use super::choices::choose_last;
 use super::dag::Dag;
 use super::expand::expand;
 use super::hoist::hoist;
@@ -64,6 +65,8 @@ impl Lowered<'_> {
             dag = Cow::Owned(loops::mark_varying(&dag, Changes::Arrays));
             dag.verify("fixing the arrays", Legal::INTERPRETED);
         }
+        let dag = choose_last(dag);
+        dag.verify("choosing last", Legal::INTERPRETED);
         let Some(native) = target else { return dag };
         let mode = Mode {
             fast: self.fast_math,

@@ -11,6 +11,7 @@
 //! | Count the turns of loops | `budget` | all |
 //! | Keep work that is hoisted out of loops from trapping | `speculation` | points |
 //! | Put independent calls in one vector | `pack` | points, with our emitter |
+//! | Make a choice among constants after the costly work on it | `choices` | batches |
 //! | Inline math kernels, `min` and `max` | `expand`, `record`, `extrema` | code generators |
 //! | Divide by hoisted reciprocals, exactly | `reciprocals` | native batches |
 //! | Split off work on parameters alone | `hoist` | batches and prepared points |
@@ -28,6 +29,7 @@ mod axes;
 mod batch;
 mod budget;
 mod call_order;
+mod choices;
 mod comparisons;
 mod confine;
 mod dag;

@@ -103,7 +103,7 @@ impl Setting {
             LaterPaths => is_emitted && is_batch,
             Hoisting => is_batch || call == Call::Prepared,
             Axes => matches!(call, Call::Broadcast | Call::Sweep | Call::Reduce),
-            Phases | Threads | CrowdedColumns | MaskedLoops | Pointwise => is_batch,
+            Phases | Threads | CrowdedColumns | MaskedLoops | Pointwise | LateChoices => is_batch,
             MaskedPoint => is_generated && is_point_code,
             TooLarge => is_too_large && (is_point_code || is_batch && isa != Isa::Portable),
             StreamingStores => is_emitted && call == Call::Columns && isa != Isa::Neon,

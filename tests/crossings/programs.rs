@@ -49,6 +49,7 @@ const FEATURES: &[&[&str]] = &[
         "if(?, @, @)",
     ],
     &["if(sqrt(@*@) < 1.5, @, @)", "@*(@ > 0)*(@ < 1)", "@ + (0.75 <= sqrt(@ + @))"],
+    &["exp(?*(@ > 0))", "?/sqrt(2 + heaviside(@, 0.5))", "if($ < 0, ?, 2)^if($ < 0, ?, 2)*@"],
     &["choose(floor(@), [2, 0, 1])", "interp(@, [-1, 0, 2], [1, 4, 3], 'clamp')", "grid(@, @)"],
     &["require(@ < 2.4, @, 'r#')", "@ + require(@ != @, @, 'r#')"],
     &["twice(@)", "pair($, @)[1] + exp(twice($))", "sum(exp(pair(@, @)))", "picky(@)"],
