@@ -121,7 +121,8 @@ fn through_the_hosts_functions() {
     let both = compile("pair(x, y)^2").value_and_gradient(None).unwrap();
     assert_eq!(eval(&both, &[3.0, 2.0]), [36.0, 1.0, 24.0, 36.0, -2.0, 4.0]);
     assert_eq!(calls.load(Ordering::Relaxed), 1);
-    assert_refused(compile("pair(x, y)").hessian(None), Status::UnsupportedOperation, "pair'");
+    let refused = compile("pair(x, y)").hessian(None);
+    assert_refused(refused, Status::UnsupportedOperation, "'pair' has no second derivative");
 
     // A function needs no derivative unless one passes through it.
     let program = compile("if(opaque(x) > 0, x*opaque(y), 0)");

@@ -185,9 +185,18 @@ impl Algebra<'_> {
         };
         let Some(derivative) = function.derivative.clone() else {
             let name = shorten(&function.name);
-            let message = format!("unsupported operation: '{name}' has no derivative");
-            let error = Error::new(Status::UnsupportedOperation, message)
-                .with_hint("the host can register one with the function");
+            let (lack, hint) = match function.name.strip_suffix('\'') {
+                Some(of) => (
+                    format!("'{}' has no second derivative", shorten(of)),
+                    "the host can add the first as a function of its own, with its derivative",
+                ),
+                None => (
+                    format!("'{name}' has no derivative"),
+                    "the host can register one with the function",
+                ),
+            };
+            let message = format!("unsupported operation: {lack}");
+            let error = Error::new(Status::UnsupportedOperation, message).with_hint(hint);
             return Err(graph.sources.locate(error, graph.node(call).span));
         };
         let arity = graph.operands_of(call).len() as u32;
