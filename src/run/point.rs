@@ -9,7 +9,7 @@ use crate::base::scratch::{MAX_FRAME_BYTES, with_scratch};
 use crate::base::target::Target;
 use crate::codegen::memory::Code;
 use crate::codegen::{self, Prototype, cranelift};
-use crate::lower::{Lowered, LoweredTape, PointMath, PointTape, Staged};
+use crate::lower::{DagNode, DagOp, Lowered, LoweredTape, PointMath, PointTape, Staged};
 use crate::math::Real;
 use crate::run::PointKernel;
 use crate::run::interpreter::Interpreter;
@@ -19,6 +19,18 @@ const MAX_CRANELIFT_LIVE_VALUES: usize = MAX_FRAME_BYTES / 24;
 
 /// Cranelift takes five times the emitter's memory for each step, so it gets fewer.
 const MAX_CRANELIFT_STEPS: usize = 1 << 18;
+
+/// Cranelift takes time and memory for each value that lives across each branch.
+const MAX_CRANELIFT_LIVE_ACROSS_BRANCHES: usize = 1 << 20;
+
+fn suits_cranelift(tape: &LoweredTape) -> bool {
+    let branches =
+        |step: &&DagNode| matches!(step.op, DagOp::Guard(_) | DagOp::Patch(_) | DagOp::LoopHead);
+    let live = tape.most_live_values();
+    tape.steps.len() <= MAX_CRANELIFT_STEPS
+        && live <= MAX_CRANELIFT_LIVE_VALUES
+        && live * tape.steps.iter().filter(branches).count() <= MAX_CRANELIFT_LIVE_ACROSS_BRANCHES
+}
 
 /// A native function for one point.
 #[derive(Debug)]
@@ -126,23 +138,21 @@ impl<T: Real> Native<T> {
         prepared: bool,
         prototype: Prototype,
     ) -> Result<Option<Staged<Self>>> {
-        let too_much_for_cranelift = |tape: LoweredTape| {
-            tape.steps.len() > MAX_CRANELIFT_STEPS
-                || tape.most_live_values() > MAX_CRANELIFT_LIVE_VALUES
-        };
-        if lowered.is_too_large()
-            || target.is_none() && too_much_for_cranelift(lowered.for_interpreter())
-        {
+        if lowered.is_too_large() {
             return Ok(None);
         }
-        let inlines = cranelift::has_inline_math() && !lowered.exceeds(MAX_CRANELIFT_STEPS);
-        let math = match target {
-            Some(target) => PointMath::Packed(target),
-            None if inlines => PointMath::Inlined,
-            None => PointMath::Called,
+        let inlines = || cranelift::has_inline_math() && !lowered.exceeds(MAX_CRANELIFT_STEPS);
+        let choices: &[_] = match target {
+            Some(target) => &[PointMath::Packed(target)],
+            None if inlines() => &[PointMath::Inlined, PointMath::Called],
+            None => &[PointMath::Called],
         };
-        let Staged { setup, body: PointTape { tape, needs_masking } } =
-            lowered.for_point(prepared, math);
+        let mut tapes = choices.iter().map(|&math| lowered.for_point(prepared, math));
+        let Some(Staged { setup, body: PointTape { tape, needs_masking } }) =
+            tapes.find(|it| target.is_some() || suits_cranelift(&it.body.tape))
+        else {
+            return Ok(None);
+        };
         let generate = |prototype| match target {
             #[cfg(emitter)]
             Some(target) => codegen::point_code(&tape, target, prototype),

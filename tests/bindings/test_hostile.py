@@ -25,6 +25,7 @@ def c_test(prefix, tmp_path):
     [
         ("sizes", "avx512"),
         ("sizes", "portable"),
+        ("memory", "portable"),
         *((name, "") for name in ["limits", "memory", "endurance", "unloading"]),
     ],
 )

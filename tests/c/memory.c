@@ -70,6 +70,9 @@ int main(void) {
   measure("sum([if(x > k, y/k, a*k) for k in [*range(140000)]])");
   /* Few calls, which would inline to millions of operations. */
   measure("sum([hash(x + k, y*k) for k in [*range(65000)]])");
+  /* Many values that live across many branches. */
+  measure("u = [x*k + y for k in range(1200)]; s = sum(u);"
+          "sum(u/sum([if(s > k, y/k, s*k) for k in [*range(32000)]]))");
   /* Nearly the most that is accepted. */
   measure("sum([x*k for k in [*range(2490000)]]) + a*a");
   measure("u = [x*k for k in range(1200000)]; sum(u/sum(u))");
