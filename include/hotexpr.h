@@ -855,6 +855,13 @@ hx_status hx_options_add_function(struct hx_options *options,
                                   const struct hx_host_function *function,
                                   struct hx_error **error);
 
+/**
+ * A number for the thread whose call this one works on. In a callback on a helper thread, it is the
+ * same as on the thread that made the call, so the callback can leave details of a failure for it.
+ * A new thread may get the number of one that has ended.
+ */
+HX_API size_t hx_calling_thread(void);
+
 /** How many host functions the options have. */
 HX_API size_t hx_options_function_count(const struct hx_options *options);
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,12 +25,14 @@ template <class T, auto Free> using Owned = std::unique_ptr<T, Deleter<Free>>;
 /// What a host function last threw on this thread, until the call that it failed throws it again.
 inline thread_local std::exception_ptr thrown_here;
 
-/// Keeps the last that was thrown on any thread, for a call whose helper thread met it.
+/// Keeps the last that was thrown in each thread's call, since a helper thread may have met it.
 inline std::exception_ptr exchange_last_thrown(std::exception_ptr thrown) {
-  static std::int32_t lock;
-  static std::exception_ptr last;
-  hx_spin_lock(&lock), last.swap(thrown), hx_spin_unlock(&lock);
-  return thrown;
+  static std::int32_t word;
+  // It is never destroyed, so the destructor of a static object may evaluate too.
+  static auto &last = *new std::map<std::size_t, std::exception_ptr>;
+  hx_spin_lock(&word);
+  const Owned<std::int32_t, hx_spin_unlock> lock(&word);
+  return std::exchange(last[hx_calling_thread()], std::move(thrown));
 }
 
 [[noreturn]] inline void raise(hx_error *error) {

@@ -12,12 +12,18 @@ use super::paths::Path;
 const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
-    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+    /// While this thread is one of several on a call, the thread that made the call.
+    static CALLER: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// Whether this thread is one of several on a call, and so should start no more.
 pub(crate) fn is_worker() -> bool {
-    IS_WORKER.get()
+    CALLER.get().is_some()
+}
+
+/// Names the thread whose call this one works on. No two living threads of the host share a name.
+pub(crate) fn caller() -> usize {
+    CALLER.with(|caller| caller.get().unwrap_or(caller.as_ptr().addr()))
 }
 
 /// The results of `work` on each task, in order. Up to `threads` take part, this one included, all
@@ -27,11 +33,11 @@ pub(crate) fn spread<Task, Scratch: Default, R: Send>(
     tasks: impl ExactSizeIterator<Item = Task> + Send,
     work: impl Fn(&mut Scratch, Task) -> R + Sync,
 ) -> Vec<R> {
-    struct Restore(bool);
+    struct Restore(Option<usize>);
 
     impl Drop for Restore {
         fn drop(&mut self) {
-            IS_WORKER.set(self.0);
+            CALLER.set(self.0);
         }
     }
 
@@ -45,8 +51,9 @@ pub(crate) fn spread<Task, Scratch: Default, R: Send>(
     let watch = super::paths::Watch::current();
     let tasks = Mutex::new(tasks.enumerate());
     let next = || tasks.lock().ok()?.next();
+    let caller = Some(caller());
     let share = || {
-        let (_restore, mut scratch) = (Restore(IS_WORKER.replace(true)), Scratch::default());
+        let (_restore, mut scratch) = (Restore(CALLER.replace(caller)), Scratch::default());
         let done = std::iter::from_fn(next).map(|(at, task)| (at, work(&mut scratch, task)));
         done.collect::<Vec<_>>()
     };

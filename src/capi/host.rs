@@ -136,6 +136,14 @@ pub unsafe extern "C" fn hx_options_add_function(
     })
 }
 
+/// A number for the thread whose call this one works on. In a callback on a helper thread, it is the
+/// same as on the thread that made the call, so the callback can leave details of a failure for it.
+/// A new thread may get the number of one that has ended.
+#[unsafe(no_mangle)]
+pub extern "C" fn hx_calling_thread() -> usize {
+    crate::base::threads::caller()
+}
+
 /// How many host functions the options have.
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_options_function_count(options: Option<&hx_options>) -> usize {

@@ -809,6 +809,11 @@ module hotexpr_c
       integer(c_int32_t) :: c_hx_options_add_function
     end function
 
+    function c_hx_calling_thread() bind(c,name='hx_calling_thread')
+      import
+      integer(c_size_t) :: c_hx_calling_thread
+    end function
+
     function c_hx_options_function_count(options) bind(c,name='hx_options_function_count')
       import
       type(c_ptr), value :: options

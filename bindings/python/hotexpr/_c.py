@@ -199,6 +199,7 @@ hx_catalog_new = declare("hx_catalog_new", ct.c_int32, ct.c_void_p, ct.POINTER(c
 hx_catalog_entries = declare("hx_catalog_entries", ct.POINTER(hx_catalog_entry), ct.c_void_p, ct.POINTER(ct.c_size_t))
 hx_catalog_free = declare("hx_catalog_free", None, ct.c_void_p)
 hx_options_add_function = declare("hx_options_add_function", ct.c_int32, ct.c_void_p, ct.POINTER(hx_host_function), ct.POINTER(ct.c_void_p))
+hx_calling_thread = declare("hx_calling_thread", ct.c_size_t)
 hx_options_function_count = declare("hx_options_function_count", ct.c_size_t, ct.c_void_p)
 hx_options_find_function = declare("hx_options_find_function", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_void_p))
 hx_options_function = declare("hx_options_function", ct.c_int32, ct.c_void_p, ct.c_size_t, ct.POINTER(hx_host_function), ct.POINTER(ct.c_void_p))

@@ -63,8 +63,8 @@ class _Raised(threading.local):
 raised_by_callback = _Raised()
 """What a host function raised on this thread, until the call that it failed raises it again."""
 
-last_raised: list[BaseException] = []
-"""The last that was raised on any thread, for a call whose helper thread met it."""
+last_raised: dict[int, BaseException] = {}
+"""The last that was raised in each thread's call, since a helper thread may have met it."""
 
 
 def take_error(address: int) -> BaseException:
@@ -73,8 +73,8 @@ def take_error(address: int) -> BaseException:
     try:
         cause, raised_by_callback.exception = raised_by_callback.exception, None
         if cause is not None or _c.hx_error_message(address).startswith(b"host function '"):
-            last, last_raised[:] = last_raised[:], []
-            cause = next(iter(last), None) if cause is None else cause
+            last = last_raised.pop(_c.hx_calling_thread(), None)
+            cause = last if cause is None else cause
         if cause is not None and _c.hx_error_status(address) == Status.DOMAIN:
             return cause
         return Error(

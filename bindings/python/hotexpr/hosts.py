@@ -89,7 +89,7 @@ def _guarded(adapter: Callable[..., None], function: Callable[..., Any]) -> Call
                 adapter(function, *arguments[:-1])
                 return 0
             except BaseException as exception:
-                raised_by_callback.exception, last_raised[:] = exception, [exception]
+                raised_by_callback.exception = last_raised[_c.hx_calling_thread()] = exception
         return 1
 
     return callback

@@ -49,12 +49,26 @@ int main() {
     assert(STATUS_OF(hotexpr::Function("require(x > 0, x, 'low')")(0)) == HX_ERROR_DOMAIN);
 
     const auto caller = std::this_thread::get_id();
-    auto has_thrown = std::make_shared<std::atomic<bool>>();
-    options.threads(2).function(HostFunction("elsewhere", [=](double x) {
-                                  if (std::this_thread::get_id() != caller) *has_thrown = true, throw std::range_error("far");
-                                  while (!*has_thrown) std::this_thread::yield();
-                                  return x;
-                                }).pure());
+    std::atomic<int> far_calls{0};
+    bool has_failed_beside = false;
+    const auto elsewhere = [&](double x) {
+      if (std::this_thread::get_id() != caller) {
+        if (++far_calls == 1) throw std::range_error("far");
+      } else if (!has_failed_beside) {
+        // Once a helper has thrown, another thread's call fails, and must not take that exception.
+        while (far_calls < 2) std::this_thread::yield();
+        std::thread([&] {
+          try {
+            root(-1);
+          } catch (const std::range_error &error) {
+            has_failed_beside = mentions(error.what(), "negative");
+          }
+        }).join();
+        assert(has_failed_beside);
+      }
+      return x;
+    };
+    options.threads(2).function(HostFunction("elsewhere", elsewhere).pure());
     std::vector<double> many(1 << 19);
     try {
       hotexpr::Function("sin(elsewhere(x))", "x", options).evaluate({many}, {many});

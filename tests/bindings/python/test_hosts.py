@@ -4,6 +4,7 @@ import math
 import pickle
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import hotexpr
 import numpy as np
@@ -87,17 +88,23 @@ def test_making_an_integrand_calls_nothing():
     assert not calls
 
 
-def test_an_exception_on_a_helper_thread_reaches_the_caller():
-    caller, has_raised = threading.current_thread(), threading.Event()
+def test_an_exception_on_a_helper_thread_reaches_its_own_caller():
+    caller, far_calls, is_kept = threading.current_thread(), itertools.count(), threading.Event()
+    beside = []
 
     def elsewhere(x):
         if threading.current_thread() is not caller:
-            has_raised.set()
-            raise KeyError("far")
-        assert has_raised.wait(60)
+            if next(far_calls) == 0:
+                raise KeyError("far")
+            is_kept.set()
+        elif not beside:
+            assert is_kept.wait(60)
+            with ThreadPoolExecutor() as pool:
+                beside.append(pool.submit(compiled("f(x)", f=lambda x: 1 / x), 0).exception())
         return x
 
     function = hotexpr.HostFunction(elsewhere, pure=True, vectorized=True)
     options = hotexpr.Options(threads=2, functions={"elsewhere": function})
     with pytest.raises(KeyError, match="far"):
         hotexpr.compile("sin(elsewhere(x))", "x", options)(np.zeros(1 << 19))
+    assert all(isinstance(raised, ZeroDivisionError) for raised in beside)
