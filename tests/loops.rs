@@ -239,6 +239,52 @@ fn values_survive_any_pressure_on_the_registers() {
 }
 
 #[test]
+fn a_long_array_keeps_each_of_its_versions() {
+    const ROWS: usize = 5;
+    const COLUMNS: usize = 200;
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        let mut source = format!(
+            "{{ u = [[x + j + {COLUMNS}*i for j in range({COLUMNS})] for i in range({ROWS})]; v = u\n"
+        );
+        let x = rng.usize(..4);
+        let mut arrays = [(); 2].map(|()| Vec::from_iter((0..ROWS * COLUMNS).map(|at| x + at)));
+        for step in 0..40 {
+            let [(to, target), (from, origin)] =
+                [(); 2].map(|()| rng.choice([(0, "u"), (1, "v")]).unwrap());
+            let ([i, k], j) = ([(); 2].map(|()| rng.usize(..ROWS)), rng.usize(..3) * 67);
+            let (bound, mut new) = (rng.usize(..4), arrays[to].clone());
+            let statement = match rng.u8(..8) {
+                0 => {
+                    new.clone_from(&arrays[from]);
+                    format!("{target} = {origin}")
+                }
+                1 => {
+                    new[i * COLUMNS..][..COLUMNS]
+                        .copy_from_slice(&arrays[from][k * COLUMNS..][..COLUMNS]);
+                    new[i * COLUMNS + j] = step;
+                    format!(
+                        "row = {origin}[{k}]; if x >= 0 {{ row[{j}] = {step} }}; {target}[{i}] = row"
+                    )
+                }
+                _ => {
+                    new[i * COLUMNS + j] = arrays[from][k * COLUMNS + j] + step;
+                    format!("{target}[{i}][{j}] = {origin}[{k}][{j}] + {step}")
+                }
+            };
+            source += &format!("if x >= {bound} {{ {statement} }}\n");
+            if x >= bound {
+                arrays[to] = new;
+            }
+        }
+        let program = Program::compile(&(source.clone() + "[u, v] }"), Some("x")).unwrap();
+        let mut found = vec![0.0; 2 * ROWS * COLUMNS];
+        program.eval(&[x as f64], &[], &mut found).unwrap();
+        assert!(arrays.concat().into_iter().map(|it| it as f64).eq(found), "at {x}: {source}");
+    }
+}
+
+#[test]
 fn loops_nest_thousands_deep() {
     for depth in [32, 3000] {
         let heads =

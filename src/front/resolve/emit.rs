@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counters::Facts;
 use super::derivatives::Naming;
+use super::edits::{ELEMENTS_PER_EDIT, Edits, Version};
 use super::known::Known;
 use super::loops::OpenLoop;
 use super::sequences::Sequence;
@@ -21,12 +22,13 @@ use crate::graph::{Data, GraphBuilder, NodeId, Op, Operator, Sources};
 pub(super) struct Elements {
     start: u32,
     pub len: u32,
+    version: Version,
 }
 
 impl Elements {
     /// One of its runs of `len` numbers.
     pub fn part(self, at: usize, len: usize) -> Self {
-        Self { start: self.start + (at * len) as u32, len: len as u32 }
+        Self { start: self.start + (at * len) as u32, len: len as u32, ..self }
     }
 }
 
@@ -54,6 +56,10 @@ impl Datum {
     /// Whether it is a number, or an array that is written out.
     pub fn has_nodes(&self) -> bool {
         matches!(self, Self::Scalar(_) | Self::Array(_) | Self::Nested(..))
+    }
+
+    pub fn elements(self) -> Option<Elements> {
+        if let Self::Array(array) | Self::Nested(array, _) = self { Some(array) } else { None }
     }
 
     pub fn sequence(&self) -> Option<u32> {
@@ -84,6 +90,7 @@ pub(super) struct Emitter {
     /// unrolled loop's, under a condition that keeps every point away.
     pub forgives_indices: bool,
     elements: Vec<NodeId>,
+    edits: Edits,
     pub shapes: Vec<Vec<usize>>,
     pub sequences: Vec<Sequence>,
     pub zips: Vec<Vec<Datum>>,
@@ -155,6 +162,7 @@ impl Emitter {
             complex: options.complex,
             forgives_indices: options.dialect == Dialect::Glsl,
             elements: Vec::new(),
+            edits: Edits::default(),
             shapes: Vec::new(),
             sequences: Vec::new(),
             zips: Vec::new(),
@@ -235,7 +243,33 @@ impl Emitter {
         self.spend(nodes.len())?;
         let start = self.elements.len() as u32;
         self.elements.extend_from_slice(nodes);
-        Ok(Elements { start, len: nodes.len() as u32 })
+        Ok(Elements { start, len: nodes.len() as u32, version: Version::default() })
+    }
+
+    /// `array` with these nodes at these indices.
+    pub fn edited(&mut self, mut array: Elements, changes: &[(usize, NodeId)]) -> Result<Elements> {
+        let work = changes.len() * ELEMENTS_PER_EDIT;
+        if work >= array.len as usize {
+            let mut nodes = self.elements(array)?;
+            changes.iter().for_each(|&(at, node)| nodes[at] = node);
+            return self.array(&nodes);
+        }
+        self.spend(work)?;
+        for &(at, node) in changes {
+            array.version = self.edits.with(array.version, array.start + at as u32, node);
+        }
+        Ok(array)
+    }
+
+    /// If they are versions of one array, the only indices at which they may differ.
+    pub fn differences(&mut self, a: Elements, b: Elements) -> Result<Option<Vec<usize>>> {
+        if (a.start, a.len) != (b.start, b.len) {
+            return Ok(None);
+        }
+        let positions = self.edits.differences(a.version, b.version);
+        self.spend(positions.len())?;
+        let indices = positions.into_iter().map(|position| position.wrapping_sub(a.start));
+        Ok(Some(indices.filter(|&at| at < a.len).map(|at| at as usize).collect()))
     }
 
     /// The array of what `element` makes for each index.
@@ -249,13 +283,14 @@ impl Emitter {
     }
 
     pub fn element(&self, array: Elements, at: usize) -> NodeId {
-        self.elements[array.start as usize + at]
+        let position = array.start + at as u32;
+        self.edits.get(array.version, position).unwrap_or(self.elements[position as usize])
     }
 
     /// A copy of the elements, which counts as work.
     pub fn elements(&mut self, array: Elements) -> Result<Vec<NodeId>> {
         self.spend(array.len as usize)?;
-        Ok(self.elements[array.start as usize..][..array.len as usize].to_vec())
+        Ok((0..array.len as usize).map(|at| self.element(array, at)).collect())
     }
 
     /// The numbers of a scalar or an array.

@@ -162,7 +162,7 @@ impl Emitter {
 
     /// The numbers of an array of constants that is worth looking up.
     fn data_of(&mut self, value: Datum) -> Result<Option<Arc<Data>>> {
-        let (Datum::Array(array) | Datum::Nested(array, _)) = value else { return Ok(None) };
+        let Some(array) = value.elements() else { return Ok(None) };
         if self.row_count(value)? < LEAST_LOOKED_UP || array.len == 0 {
             return Ok(None);
         }
@@ -201,26 +201,40 @@ impl Emitter {
 
     /// `array` with `value` in the part that the indices of `path` lead to. An index that varies
     /// changes nothing where it is out of range.
-    pub fn store(&mut self, array: Datum, path: &[Datum], value: Datum) -> Result<Datum> {
-        let (whole, mut nodes) = (self.shape(array)?, self.flatten(array)?);
-        let mut shape = whole.clone();
-        let mut candidates: Vec<Candidate> = vec![(None, (0..nodes.len()).collect())];
+    pub fn store(&mut self, array: Datum, mut path: &[Datum], value: Datum) -> Result<Datum> {
+        let too_deep =
+            |emit: &Self| emit.wrong_type("array", "number", "there is one index too many");
+        let whole = self.shape(array)?;
+        let elements = array.elements().ok_or_else(|| too_deep(self))?;
+        let (mut shape, mut first) = (whole.clone(), 0);
+        // Constant indices lead straight to a part, however long the array is.
+        while let ([Datum::Scalar(index), rest @ ..], Some(&count)) = (path, shape.first())
+            && let Some(at) = self.position(*index, count)?
+        {
+            shape.remove(0);
+            (first, path) = (first + at * volume(&shape), rest);
+        }
+        self.spend(volume(&shape))?;
+        let mut candidates: Vec<Candidate> =
+            vec![(None, (first..first + volume(&shape)).collect())];
         for &index in path {
             if shape.is_empty() {
-                return Err(self.wrong_type("array", "number", "there is one index too many"));
+                return Err(too_deep(self));
             }
             candidates = self.narrow(candidates, &mut shape, index)?;
         }
         if !matches!(value, Datum::Scalar(_)) {
             self.expect_shape(value, &shape)?;
         }
-        let numbers = self.flatten(value)?;
+        let (numbers, mut changes) = (self.flatten(value)?, Vec::new());
         for (condition, positions) in candidates {
             for (at, &new) in positions.into_iter().zip(numbers.iter().cycle()) {
-                nodes[at] = condition.map_or(Ok(new), |it| self.pick_node(it, new, nodes[at]))?;
+                let old = self.element(elements, at);
+                changes.push((at, condition.map_or(Ok(new), |it| self.pick_node(it, new, old))?));
             }
         }
-        self.shaped(&nodes, &whole)
+        let edited = self.edited(elements, &changes)?;
+        self.view(edited, &whole)
     }
 
     /// The parts of `parts`, whose shape this updates, that `index` may mean.

@@ -12,6 +12,7 @@ mod counters;
 mod defaults;
 mod derivatives;
 mod dialects;
+mod edits;
 mod emit;
 mod expand;
 mod faults;

@@ -44,7 +44,7 @@ impl Emitter {
         self.view(elements, shape)
     }
 
-    fn view(&mut self, elements: Elements, shape: &[usize]) -> Result<Datum> {
+    pub fn view(&mut self, elements: Elements, shape: &[usize]) -> Result<Datum> {
         match shape.len() {
             0 => Ok(Datum::Scalar(self.element(elements, 0))),
             1 => Ok(Datum::Array(elements)),
@@ -135,6 +135,17 @@ impl Emitter {
 
     /// `yes` where the condition holds and `no` elsewhere, with no choice between equal numbers.
     pub fn pick(&mut self, condition: NodeId, yes: Datum, no: Datum) -> Result<Datum> {
+        if let (Some(a), Some(b)) = (yes.elements(), no.elements())
+            && let Some(indices) = self.differences(a, b)?
+            && let shape = self.shape(yes)?
+            && shape == self.shape(no)?
+        {
+            let change =
+                |at| Ok((at, self.pick_node(condition, self.element(a, at), self.element(b, at))?));
+            let changes = indices.into_iter().map(change).collect::<Result<Vec<_>>>()?;
+            let picked = self.edited(b, &changes)?;
+            return self.view(picked, &shape);
+        }
         self.broadcast(&[yes, no], |emit, sides| emit.pick_node(condition, sides[0], sides[1]))
     }
 

@@ -39,6 +39,16 @@ fn huge_programs() {
 }
 
 #[test]
+fn assigning_to_an_element_does_not_copy_a_long_array() {
+    for statement in ["u[i] += u[i - 1]", "if u[i] > 0 { u[i] = u[i - 1] } else { u[0] *= y }"] {
+        let source = format!(
+            "{{ u = [x*k for k in range(20000)]; for i in range(1, 20000) {{ {statement} }}; u }}"
+        );
+        assert_eq!(resolve(&source, None).unwrap().outputs.len(), 20000);
+    }
+}
+
+#[test]
 fn huge_mistakes_get_short_reports() {
     on_small_stack(|| {
         let long = "a".repeat(N);
