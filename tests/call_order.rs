@@ -316,6 +316,23 @@ fn statements_of_blocks_take_their_turns_as_written() {
 }
 
 #[test]
+fn many_exits_do_not_repeat_the_calls_before_them() {
+    for leave in ["break", "return s"] {
+        let source = |turns: usize| {
+            format!(
+                "{{ s = 0; for k in range({turns}) {{ s -= note(k, s); if s == x {{ {leave} }} }}; s }}"
+            )
+        };
+        check(&source(40), &[([-2.0, 0.0], vec![0, 1, 2], -2.0)]);
+        let size = |turns| {
+            let tape = compile(&source(turns), &Options::default()).unwrap().tape().unwrap();
+            tape.operation_counts().iter().map(|count| count.1).sum::<usize>()
+        };
+        assert!(size(1000) < 5 * size(250), "{leave}");
+    }
+}
+
+#[test]
 fn a_pure_call_in_a_loop_that_returns_early_has_a_derivative() {
     let mut options = Options::default();
     let mut product = HostFunction::new("product", 2..=2, |x, results| {

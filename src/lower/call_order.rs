@@ -12,6 +12,7 @@ use super::dag::Value;
 use super::effects::{MAX_SHARING_BRANCHES, too_many_branches};
 use super::scopes::{Copies, Instance, LazyNode, Scope, Scopes};
 use crate::base::error::{Result, Span};
+use crate::base::paths::Path;
 use crate::front::FORMULAS;
 use crate::front::resolve::Known;
 use crate::graph::builtins::{Body, Builtin};
@@ -90,6 +91,7 @@ impl CallOrder {
             turns: Vec::new(),
             steps: Vec::new(),
             masks: FxHashMap::default(),
+            is_deep: scopes.tree.deepest() > Path::HostCalls.threshold(4 * MAX_NESTING, 0),
         };
         // By task: an instance's copy, a call's results, and where a scope holds.
         let mut copies = vec![bits[0]; tasks.len()];
@@ -257,6 +259,8 @@ struct Writer {
     turns: Vec<NodeId>,
     steps: Vec<NodeId>,
     masks: FxHashMap<NodeId, Vec<Test>>,
+    /// Whether so many conditions are taken as one that lowering cannot see how branches nest.
+    is_deep: bool,
 }
 
 impl Writer {
@@ -300,6 +304,8 @@ impl Writer {
             let mut anywhere = self.choose(scope, result, zero)?;
             if let Some(done) = made.mask {
                 anywhere = self.choose(&[done], made.results[index], anywhere)?;
+            }
+            if made.mask.is_some() || self.is_deep {
                 // Else each branch that uses it would repeat the whole chain.
                 self.steps.push(anywhere);
                 result = anywhere;

@@ -85,10 +85,12 @@ impl Dag {
 /// The calls come in the order that the outputs need them. An impure one is made only where it is
 /// first needed: that is its turn, which covers all its uses.
 pub(super) fn sequence(old: &Dag) -> Result<Dag> {
-    let mut reaches_call = Vec::with_capacity(old.nodes().len());
-    for node in old.nodes() {
+    // Every point computes an output, so the calls behind one need no copies for its users.
+    let mut reaches_call = vec![true; old.nodes().len()];
+    old.roots().for_each(|root| reaches_call[root.index()] = false);
+    for (at, node) in old.nodes().iter().enumerate() {
         let inherits = node.operands().iter().any(|operand| reaches_call[operand.index()]);
-        reaches_call.push(inherits || matches!(node.op, DagOp::Host(_)));
+        reaches_call[at] &= inherits || matches!(node.op, DagOp::Host(_));
     }
     let copies = |value: Value| match reaches_call[value.index()] {
         true => Copies::AtMost(MAX_SHARING_BRANCHES),

@@ -35,8 +35,6 @@ struct WrittenOut {
     /// The body's first step.
     body: u32,
     outer_turns: usize,
-    /// What the turns so far have done.
-    earlier: Flow,
 }
 
 struct Looped {
@@ -168,8 +166,8 @@ impl<'a> Expander<'a> {
                 return Ok(());
             }
             self.written_turns = outer_turns.saturating_mul(count);
-            let earlier = Flow::default();
-            let written = WrittenOut { array, next: 0, count, body, outer_turns, earlier };
+            self.begin_construct(Kind::Turns, statement.end);
+            let written = WrittenOut { array, next: 0, count, body, outer_turns };
             return self.begin_turn(statement, written);
         }
         let attempt =
@@ -190,14 +188,10 @@ impl<'a> Expander<'a> {
         self.set_state(statement, state)?;
         let items = self.items_at(written.array, written.next)?;
         self.frame.next_step = written.body;
-        let earlier = written.earlier.effect;
         self.begin_body(
             statement,
             Turns::WrittenOut(WrittenOut { next: written.next + 1, ..written }),
         );
-        if let Some(effect) = earlier {
-            self.gates.add(effect, false, self.emit.builder.graph());
-        }
         self.bind_items(items, statement.names)
     }
 
@@ -222,20 +216,21 @@ impl<'a> Expander<'a> {
     }
 
     pub fn end_turn(&mut self) -> Result<()> {
-        let (Kind::Loop(open), flow) = self.end_construct() else {
+        let (Kind::Loop(open), flow) = self.end_construct()? else {
             unreachable!("constructs nest")
         };
         let OpenStatementLoop { statement, outer_locals, has_break, turns } = *open;
         self.locals.truncate(outer_locals);
         let outcome = match turns {
             Turns::Loop(looped) => self.close(statement, looped, flow, has_break)?,
-            Turns::WrittenOut(mut written) => {
-                self.pass_turn(statement, &mut written.earlier, flow)?;
-                if written.next < written.count && !written.earlier.is_over() {
+            Turns::WrittenOut(written) => {
+                self.pass_turn(statement, flow)?;
+                if written.next < written.count && !self.flow.is_over() {
                     return self.begin_turn(statement, written);
                 }
                 self.written_turns = written.outer_turns;
-                self.join_exits(statement, written.earlier)?
+                let (_, flow) = self.end_construct()?;
+                self.join_exits(statement, flow)?
             }
         };
         self.set_state(statement, outcome.state)?;
@@ -246,13 +241,8 @@ impl<'a> Expander<'a> {
         self.go_on(Flow { exit, effect: outcome.effect })
     }
 
-    /// Takes the points that `continue` back in, and adds the rest of a turn to `earlier`.
-    fn pass_turn(
-        &mut self,
-        statement: &'a LoopStatement,
-        earlier: &mut Flow,
-        mut turn: Flow,
-    ) -> Result<()> {
+    /// Takes the points that `continue` back in, and adds the rest of a turn to the earlier ones.
+    fn pass_turn(&mut self, statement: &'a LoopStatement, mut turn: Flow) -> Result<()> {
         if let Some(exit) = turn.exit.take() {
             if exit.stops != Yes {
                 let through = self.state(statement)?;
@@ -262,7 +252,7 @@ impl<'a> Expander<'a> {
             let is_taken = self.emit.both(exit.is_taken, exit.stops)?;
             turn.exit = (is_taken != No).then_some(Exit { is_taken, stops: Yes, ..exit });
         }
-        earlier.append(&mut self.emit, turn)
+        self.extend_flow(turn)
     }
 
     fn join_exits(&mut self, statement: &'a LoopStatement, flow: Flow) -> Result<Outcome> {
@@ -285,8 +275,8 @@ impl<'a> Expander<'a> {
         mut flow: Flow,
         has_break: bool,
     ) -> Result<Outcome> {
-        let (state, value) = (self.state(statement)?, Datum::Unknown);
-        let through = Some(Exit { is_taken: Yes, stops: No, returns: No, state, value });
+        let (state, value, span) = (self.state(statement)?, Datum::Unknown, self.emit.span);
+        let through = Some(Exit { is_taken: Yes, stops: No, returns: No, state, value, span });
         flow.append(&mut self.emit, Flow { exit: through, effect: None })?;
         let Exit { stops, returns, state, value, .. } = flow.exit.expect("it has just got one");
 
