@@ -22,25 +22,26 @@ template <auto Free> struct Deleter {
 
 template <class T, auto Free> using Owned = std::unique_ptr<T, Deleter<Free>>;
 
-/// What a host function last threw on this thread, until the call that it failed throws it again.
-inline thread_local std::exception_ptr thrown_here;
+/// How many host functions are under way on this thread.
+inline thread_local int host_depth;
 
-/// Keeps the last that was thrown in each thread's call, since a helper thread may have met it.
-inline std::exception_ptr exchange_last_thrown(std::exception_ptr thrown) {
+/// Keeps what a host function last threw, until the call that it failed throws it again. A call
+/// shares its place with its helper threads, whose depth is 0. One from a host function has its own.
+inline std::exception_ptr exchange_thrown(std::exception_ptr thrown, int depth) {
   static std::int32_t word;
   // It is never destroyed, so the destructor of a static object may evaluate too.
-  static auto &last = *new std::map<std::size_t, std::exception_ptr>;
+  static auto &kept = *new std::map<std::pair<std::size_t, int>, std::exception_ptr>;
+  const auto thread = depth ? reinterpret_cast<std::size_t>(&host_depth) : hx_calling_thread();
   hx_spin_lock(&word);
   const Owned<std::int32_t, hx_spin_unlock> lock(&word);
-  return std::exchange(last[hx_calling_thread()], std::move(thrown));
+  return std::exchange(kept[{thread, depth}], std::move(thrown));
 }
 
 [[noreturn]] inline void raise(hx_error *error) {
   const Owned<hx_error, hx_error_free> owned(error);
-  const auto here = std::exchange(thrown_here, nullptr);
+  auto thrown = exchange_thrown(nullptr, host_depth);
   if (std::string_view(hx_error_message(error)).rfind("host function '", 0) == 0) {
-    const auto last = exchange_last_thrown(nullptr);
-    if (here || last) std::rethrow_exception(here ? here : last);
+    if (thrown || (thrown = exchange_thrown(nullptr, 0))) std::rethrow_exception(thrown);
   }
   throw Error(error);
 }

@@ -73,10 +73,11 @@ private:
 
   /// Generated code has no unwind tables, so an exception stops here.
   template <class Work> static int32_t status_of(Work work) noexcept {
+    const int depth = detail::host_depth++;
     try {
-      return work(), 0;
+      return work(), detail::host_depth = depth, 0;
     } catch (...) {
-      return detail::exchange_last_thrown(detail::thrown_here = std::current_exception()), 1;
+      return detail::exchange_thrown(std::current_exception(), detail::host_depth = depth), 1;
     }
   }
 

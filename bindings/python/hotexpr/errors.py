@@ -58,6 +58,8 @@ class Error(ValueError):
 
 class _Raised(threading.local):
     exception: BaseException | None = None
+    depth = 0
+    """How many host functions are under way. Their own calls must leave `last_raised` alone."""
 
 
 raised_by_callback = _Raised()
@@ -72,9 +74,10 @@ def take_error(address: int) -> BaseException:
     point = _c.hx_error_point(address)
     try:
         cause, raised_by_callback.exception = raised_by_callback.exception, None
-        if cause is not None or _c.hx_error_message(address).startswith(b"host function '"):
-            last = last_raised.pop(_c.hx_calling_thread(), None)
-            cause = last if cause is None else cause
+        if cause is None and _c.hx_error_message(address).startswith(b"host function '"):
+            cause = last_raised.pop(_c.hx_calling_thread(), None)
+        elif not raised_by_callback.depth:
+            last_raised.pop(_c.hx_calling_thread(), None)
         if cause is not None and _c.hx_error_status(address) == Status.DOMAIN:
             return cause
         return Error(

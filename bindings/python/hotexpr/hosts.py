@@ -85,11 +85,17 @@ def _guarded(adapter: Callable[..., None], function: Callable[..., Any]) -> Call
     def callback(*arguments: Any) -> int:
         # After one exception, the rest of the call's points fail at once.
         if raised_by_callback.exception is None:
+            depth = raised_by_callback.depth
             try:
+                raised_by_callback.depth = depth + 1
                 adapter(function, *arguments[:-1])
                 return 0
             except BaseException as exception:
-                raised_by_callback.exception = last_raised[_c.hx_calling_thread()] = exception
+                raised_by_callback.exception = exception
+                if not depth:
+                    last_raised[_c.hx_calling_thread()] = exception
+            finally:
+                raised_by_callback.depth = depth
         return 1
 
     return callback

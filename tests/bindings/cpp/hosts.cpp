@@ -48,6 +48,23 @@ int main() {
     assert(std::isnan(raw.function(-1, raw.data)));
     assert(STATUS_OF(hotexpr::Function("require(x > 0, x, 'low')")(0)) == HX_ERROR_DOMAIN);
 
+    // A host function's own failed calls, at later points, leave its exception alone.
+    options.function({"guarded", [&](double x) {
+                        if (x == 0) throw std::overflow_error("outer");
+                        try {
+                          return root(x);
+                        } catch (const std::range_error &) {
+                          return 0.0;
+                        }
+                      }});
+    std::vector<double> signs{-1, 0, -1};
+    try {
+      hotexpr::Function("guarded(x)", "x", options).evaluate({signs}, {signs});
+      std::abort();
+    } catch (const std::overflow_error &error) {
+      assert(mentions(error.what(), "outer") && signs[0] == 0 && signs[2] == 0);
+    }
+
     const auto caller = std::this_thread::get_id();
     std::atomic<int> far_calls{0};
     bool has_failed_beside = false;

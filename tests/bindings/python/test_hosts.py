@@ -99,8 +99,14 @@ def test_an_exception_on_a_helper_thread_reaches_its_own_caller():
             is_kept.set()
         elif not beside:
             assert is_kept.wait(60)
+            # Neither another thread's failed call nor this function's own may take it.
+            inverse = compiled("f(x)", f=lambda x: 1 / x)
             with ThreadPoolExecutor() as pool:
-                beside.append(pool.submit(compiled("f(x)", f=lambda x: 1 / x), 0).exception())
+                beside.append(pool.submit(inverse, 0).exception())
+            try:
+                inverse(0)
+            except Exception as raised:
+                beside.append(raised)
         return x
 
     function = hotexpr.HostFunction(elsewhere, pure=True, vectorized=True)
