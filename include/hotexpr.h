@@ -289,7 +289,7 @@ hx_status hx_prepared_direct_kernel(const struct hx_prepared *prepared,
 /** What the kernels need of the parameters. The address stays the same while the handle lives. */
 HX_API const struct hx_context *hx_prepared_context(const struct hx_prepared *prepared);
 
-/** Whether it runs native code. */
+/** Whether its kernel is native code. That of a very large program calls the interpreter. */
 HX_API bool hx_prepared_is_native(const struct hx_prepared *prepared);
 
 /** Calls the kernel, after checking the arguments. */

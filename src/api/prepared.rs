@@ -182,7 +182,7 @@ impl<T: Real> Prepared<T> {
         &self.shared.program
     }
 
-    /// Whether it runs native code.
+    /// Whether its kernel is native code. That of a very large program calls the interpreter.
     pub fn is_native(&self) -> bool {
         matches!(self.shared.body, PointEngine::Native(_))
     }

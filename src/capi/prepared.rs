@@ -149,7 +149,7 @@ pub extern "C" fn hx_prepared_context(prepared: Option<&hx_prepared>) -> *const 
     prepared.map_or(std::ptr::null(), |prepared| prepared.0.context().cast())
 }
 
-/// Whether it runs native code.
+/// Whether its kernel is native code. That of a very large program calls the interpreter.
 // In float: hx_prepared_f32_is_native
 #[unsafe(no_mangle)]
 pub extern "C" fn hx_prepared_is_native(prepared: Option<&hx_prepared>) -> bool {
