@@ -4,8 +4,9 @@
 //! that have left by `break`, `continue` or `return` are an [`Exit`], which joins them again at the
 //! end of the loop or block. Choices are lazy, so they reach nothing that lies between.
 //!
-//! Exits are joined from the last to the first, so each statement lies in one branch of the exit
-//! before it. Joined the other way, a call of the host would be repeated for each later exit.
+//! Exits are joined as they come, which leaves a batch few values to keep. But what follows an exit
+//! and has an effect is joined to it last, and so lies in one branch of it. Else a call of the host
+//! would be repeated for each later exit.
 
 use super::emit::{Datum, Emitter};
 use super::expand::Expander;
@@ -245,8 +246,7 @@ impl<'a> Expander<'a> {
     }
 
     pub fn extend_flow(&mut self, later: Flow) -> Result<()> {
-        let has_news = later.exit.is_some() || later.effect.is_some();
-        if has_news && self.flow.exit.is_some() && !self.flow.is_over() {
+        if later.effect.is_some() && self.flow.exit.is_some() && !self.flow.is_over() {
             self.passed.push(std::mem::take(&mut self.flow));
         }
         let earlier = self.flow.effect;
