@@ -180,15 +180,19 @@ fn every_pair_of_features_meets_and_is_right() {
     assert!(ordered_calls > cases, "the order of calls was checked at only {ordered_calls} points");
 }
 
-/// `HOTEXPR_ENGINES` names the device. Its compiler is slow, so this stops once every pair has met.
+/// `HOTEXPR_ENGINES` names the device. Its compiler is slow, so this stops once every pair has met
+/// and enough was compared. A few cases that the oracle cannot decide weigh much in a small sample.
 #[test]
 #[ignore = "needs a device"]
 fn every_pair_meets_on_a_device() {
     let device = std::env::var("HOTEXPR_ENGINES").unwrap().parse().unwrap();
     let calls = [Call::Columns, Call::Strided, Call::Broadcast];
     let (possible, mut tally) = (Pairs::on_a_device(&calls), Tally::default());
-    for seed in seeds().unwrap_or(0..1000) {
-        if seeds().is_none() && seed >= 150 && possible.missing_from(&tally.pairs).is_empty() {
+    let has_met = |it: &Tally| seeds().is_some() || possible.missing_from(&it.pairs).is_empty();
+    let has_compared = |it: &Tally| it.refused < it.cases / 10 && it.undecided * 5 < it.points;
+    let least = seeds().unwrap_or(0..150);
+    for seed in least.start..least.end + 850 {
+        if seed >= least.end && has_met(&tally) && has_compared(&tally) {
             break;
         }
         let (rng, _context) = (&mut Rng::with_seed(seed), Context(&format!("seed {seed}")));
@@ -199,8 +203,8 @@ fn every_pair_meets_on_a_device() {
             false => run_case::<f64>(rng, setting, &mut tally),
         }
     }
-    let (Tally { cases, points, undecided, .. }, missing) =
-        (&tally, possible.missing_from(&tally.pairs));
-    assert!(missing.is_empty() || seeds().is_some(), "these pairs never met: {missing:?}");
-    assert!(tally.refused < cases / 10 && undecided * 5 < *points, "too little was compared");
+    let Tally { cases, points, undecided, pairs, .. } = &tally;
+    println!("{cases} cases, {points} points, {undecided} undecided");
+    assert!(has_met(&tally), "these pairs never met: {:?}", possible.missing_from(pairs));
+    assert!(has_compared(&tally), "too little was compared");
 }
