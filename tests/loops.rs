@@ -100,6 +100,22 @@ fn a_loop_runs_only_where_it_is_needed() {
 
 /// With no budget, this would never end if a lane past the last point held anything but a point.
 #[test]
+fn a_loop_behind_several_exits_does_not_run_for_the_points_that_took_them() {
+    let source = "{ a = 0; if x > 0 { for k in range(18) {
+        if p - k < 0 { return 7 }; s = p - k; while s != 0 { s -= 1; a += 1 }
+        if p - k - 1 < 0 { break }; t = p - k - 1; while t != 0 { t -= 1 } } }; a }";
+    let mut with_host = Options::default();
+    with_host.functions.add(HostFunction::new("unused", 0..=0, |_, _| true)).unwrap();
+    for options in [Options::default(), with_host] {
+        let (program, mut value) = (within(1000, source, "x, p", &options).unwrap(), [0.0]);
+        for (p, expected) in [(-2.0, 7.0), (3.0, 6.0)] {
+            program.eval(&[3.0, p], &[], &mut value).unwrap();
+            assert_eq!(value, [expected]);
+        }
+    }
+}
+
+#[test]
 fn the_spare_lanes_of_a_batch_end_with_its_points() {
     fn check<T: Number>() {
         let source = "{ u = x; while u != 8 { u *= 2 }; u }";

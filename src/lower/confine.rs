@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::loops::{Changes, MAX_REPEATED, at_first_turn, changes};
-use super::scopes::{Branch, Copies, LazyNode, MAX_COPIES, Scope, Scopes};
+use super::scopes::{Branch, Copies, LazyNode, Scope, Scopes};
 use crate::graph::Nesting;
 use crate::math::Primitive::{Equal, MaskAnd, MaskNot, MaskOr, NotEqual, Select};
 
@@ -83,10 +83,10 @@ impl<'a> Needs<'a> {
             ends.extend(nesting.is_end(value.0).then_some((node.args[0], value.0)));
         }
         let node = |value: Value| LazyNode::of(&old.nodes()[value.index()]);
-        let copies = |value: Value| match old.node(value).op {
-            DagOp::Repeat(_) | DagOp::Final(_) | DagOp::Spent => Copies::Preferably(MAX_BRANCHES),
-            _ if anchors[value.index()].is_some() => Copies::Preferably(MAX_COPIES),
-            _ => Copies::One,
+        // What rests on a loop keeps its branches apart too, or the loop would lose their conditions.
+        let copies = |value: Value| match anchors[value.index()] {
+            Some(_) => Copies::Preferably(MAX_BRANCHES),
+            None => Copies::One,
         };
         let scopes = Scopes::of_graph(count, node, old.roots(), copies, &Nesting::default());
         let scopes = scopes.expect("no node has to be repeated");

@@ -5,8 +5,8 @@
 //! end of the loop or block. Choices are lazy, so they reach nothing that lies between.
 //!
 //! Exits are joined as they come, which leaves a batch few values to keep. But what follows an exit
-//! and has an effect is joined to it last, and so lies in one branch of it. Else a call of the host
-//! would be repeated for each later exit.
+//! and may call the host is joined to it last, and so lies in one branch of it. Else the call would
+//! be repeated for each later exit.
 
 use super::emit::{Datum, Emitter};
 use super::expand::Expander;
@@ -246,7 +246,8 @@ impl<'a> Expander<'a> {
     }
 
     pub fn extend_flow(&mut self, later: Flow) -> Result<()> {
-        if later.effect.is_some() && self.flow.exit.is_some() && !self.flow.is_over() {
+        let may_call_host = later.effect.is_some() && !self.options.functions.all().is_empty();
+        if may_call_host && self.flow.exit.is_some() && !self.flow.is_over() {
             self.passed.push(std::mem::take(&mut self.flow));
         }
         let earlier = self.flow.effect;

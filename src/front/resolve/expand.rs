@@ -87,7 +87,7 @@ pub(super) struct Expander<'a> {
     pub trail: Vec<Change>,
     pub places: Vec<Place>,
     pub constructs: Vec<Construct<'a>>,
-    /// Of the body at hand, since the last exit that an effect follows.
+    /// Of the body at hand, since the last exit that a call of the host may follow.
     pub flow: Flow,
     /// What the open bodies did before that. Each ends in an exit.
     pub passed: Vec<Flow>,
