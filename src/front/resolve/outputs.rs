@@ -77,7 +77,7 @@ pub(super) fn select(
 }
 
 fn append(outputs: &mut Vec<Output>, name: &str, value: Datum, emit: &mut Emitter) -> Result<()> {
-    let (Datum::Array(array) | Datum::Nested(array, _)) = value else {
+    let Some(array) = value.elements() else {
         outputs.push(Output { name: name.into(), node: emit.scalar(value)? });
         return Ok(());
     };

@@ -184,14 +184,13 @@ impl Algebra<'_> {
             unreachable!("only a host's call has results")
         };
         let Some(derivative) = function.derivative.clone() else {
-            let name = shorten(&function.name);
             let (lack, hint) = match function.name.strip_suffix('\'') {
                 Some(of) => (
                     format!("'{}' has no second derivative", shorten(of)),
                     "the host can add the first as a function of its own, with its derivative",
                 ),
                 None => (
-                    format!("'{name}' has no derivative"),
+                    format!("'{}' has no derivative", shorten(&function.name)),
                     "the host can register one with the function",
                 ),
             };
