@@ -87,6 +87,7 @@ fn a_loop_runs_only_where_it_is_needed() {
         ("{ s = 0; for k in range(3 + p) { if x > 0 { s += k + grow(x)[0] } }; s }", 17.0),
         ("{ s = 0; for k in range(2*x) { s += grow(x + k)[0] }; s }", 16.0),
         ("{ s = 0; for k in range(2*x) { s += k + grow(x)[0] }; s }", 17.0),
+        ("{ s = 0; for k in range(3 + x) { if k > 2 { s += k + grow(x)[0] } }; s }", 11.0),
         ("{ if x <= 0 { return 0 }; grow(grow(x)[0]/16)[1] }", 24.0),
     ] {
         let source = format!("{grow}{source}");
@@ -98,7 +99,22 @@ fn a_loop_runs_only_where_it_is_needed() {
     }
 }
 
-/// With no budget, this would never end if a lane past the last point held anything but a point.
+#[test]
+fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
+    let many_exits = "{ b = p; c = 1; n = 0; while n < 1 { n += 1; if x < -n { return c - 2 }
+        k = 0; while k < 4 { k += 1; if x < k { break }; s = x - k; while s != 0 { s -= 1; b += 1 }
+        for m in range(2) { if c - x > 3.5 { return n + c }; if b > 1.5 { c = x*x }
+        if n + c > 5.5 and b > 0.5 { continue } } } }; b + c }";
+    let same_in_each_turn = "{ s = 0; for i in range(x) { for k in range(x + 2) {
+        if k > 5 { s += down(i - x) } } }; s }";
+    let in_test_and_body = "{ s = 0; for i in range(x) { v = x + i
+        while v > -1 and down(v) < 9 { s += down(v); v -= 1 } }; s }";
+    for source in [many_exits, same_in_each_turn, in_test_and_body] {
+        let down = "down(u) = { n = 0; while u != 0 { u -= 1; n += 1 }; n }";
+        assert!(!runs_out(1000, &format!("{down}\n{source}"), [1.0, -4.0]), "{source}");
+    }
+}
+
 #[test]
 fn a_loop_behind_several_exits_does_not_run_for_the_points_that_took_them() {
     let source = "{ a = 0; if x > 0 { for k in range(18) {
@@ -115,6 +131,7 @@ fn a_loop_behind_several_exits_does_not_run_for_the_points_that_took_them() {
     }
 }
 
+/// With no budget, this would never end if a lane past the last point held anything but a point.
 #[test]
 fn the_spare_lanes_of_a_batch_end_with_its_points() {
     fn check<T: Number>() {

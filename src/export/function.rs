@@ -43,7 +43,6 @@ pub(super) fn print(
     }
     let interface = Interface::new(graph, &dialect, options, &mut names)?;
     let (mut terms, outputs) = translate(graph, &dialect, &interface, &mut names)?;
-    terms.drop_idle_variables(&outputs);
     let nesting = terms.nesting();
     check_depths(graph, terms.loops.iter().map(|it| (nesting.depth(it.end()) as usize, it.span)))?;
     terms.hoist(&nesting);

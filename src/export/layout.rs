@@ -2,9 +2,9 @@
 
 use super::loops::Part;
 use super::outline::{Line, Outline};
-use super::terms::{Fragment, Need, Precedence, Template, TermId, TermNode, Terms};
+use super::terms::{Fragment, Need, Precedence, Template, TermId, Terms};
 use crate::graph::Nesting;
-use crate::lower::{Item, Schedule};
+use crate::lower::Schedule;
 
 /// About how long a made-up name is.
 const NAME_WIDTH: usize = 6;
@@ -58,13 +58,8 @@ impl<'a> Typesetter<'a> {
         style: Typography,
         mut new_name: impl FnMut() -> String,
     ) -> Self {
-        let items = (0..).zip(&terms.terms).map(|(id, TermNode { operands, .. })| Item {
-            operands,
-            lazy: terms.template(id).lazy,
-            is_leaf: terms.is_leaf(id),
-        });
         let nesting = terms.nesting();
-        let schedule = Schedule::new(&items.collect::<Vec<_>>(), outputs, &nesting);
+        let schedule = Schedule::new(&terms.items(), outputs, &nesting);
         let outline = Outline::new(terms, &schedule, &nesting);
         let names = vec![None; schedule.steps.len()];
         let mut layout = Self { terms, nesting, style, schedule, outline, names };

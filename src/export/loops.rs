@@ -44,6 +44,14 @@ impl Loop {
     pub fn end(&self) -> TermId {
         self.parts[3]
     }
+
+    pub fn condition(&self) -> TermId {
+        self.parts[1]
+    }
+
+    pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut TermId> {
+        self.parts.iter_mut().chain([&mut self.clock])
+    }
 }
 
 impl Terms {
@@ -88,6 +96,12 @@ impl Terms {
         (whole.max_turns, whole.span, whole.parts) =
             (max_turns, span, [start, condition, body, end]);
         end
+    }
+
+    /// The terms must be sorted afterwards.
+    pub fn set_condition(&mut self, id: LoopId, condition: TermId) {
+        let turn = self.operands(self.loops[id].end())[1];
+        (self.terms[turn as usize].operands[0], self.loops[id].parts[1]) = (condition, condition);
     }
 
     fn add_part(&mut self, id: LoopId, part: Part, operands: &[TermId], own: Template) -> TermId {
@@ -140,6 +154,17 @@ impl Terms {
             } else {
                 pending.extend(self.operands(term));
             }
+        }
+        // A variable may be there only to hold its loop within the one that it starts from.
+        for id in 0..self.loops.len() {
+            let start = self.loops[id].parts[0];
+            let clock = |(index, &first): (usize, &TermId)| match self.operands(first) {
+                &[clock] if self.is_leaf(first) && !needed.contains(&(id, index)) => Some(clock),
+                _ => None,
+            };
+            let clocks = self.operands(start).iter().enumerate().filter_map(clock);
+            let operands = self.operands(start).iter().copied().chain(clocks).collect();
+            self.terms[start as usize].operands = operands;
         }
         for (id, Loop { variables, parts: [start, _, body, _], .. }) in
             self.loops.iter_mut().enumerate()

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::loops::{Loop, LoopId, Part};
 use crate::graph::{Data, Operator};
+use crate::lower::Item;
 use crate::math::Primitive;
 
 /// How tightly a term binds, loosest first.
@@ -213,6 +214,34 @@ impl Terms {
     pub fn operands_if(&self, term: TermId, key: Key) -> Option<&[TermId]> {
         let TermNode { template, operands } = &self.terms[term as usize];
         (self.known_templates.get(&key) == Some(template)).then_some(operands)
+    }
+
+    pub fn item(&self, term: TermId) -> Item<'_> {
+        let operands = &self.terms[term as usize].operands;
+        Item { operands, lazy: self.template(term).lazy, is_leaf: self.is_leaf(term) }
+    }
+
+    pub fn items(&self) -> Vec<Item<'_>> {
+        (0..self.terms.len() as TermId).map(|term| self.item(term)).collect()
+    }
+
+    /// Puts operands first again, after some have been replaced. No term may be added then.
+    pub fn sort(&mut self, outputs: &mut [TermId]) {
+        let (mut places, mut sorted) = (vec![None; self.terms.len()], Vec::new());
+        let mut pending = Vec::from_iter((0..self.terms.len()).rev());
+        while let Some(&at) = pending.last() {
+            let (TermNode { template, operands }, count) = (&self.terms[at], pending.len());
+            pending
+                .extend(operands.iter().map(|&it| it as usize).filter(|&it| places[it].is_none()));
+            if pending.len() == count && pending.pop().is_some_and(|at| places[at].is_none()) {
+                let operands = operands.iter().filter_map(|&it| places[it as usize]).collect();
+                places[at] = Some(sorted.len() as TermId);
+                sorted.push(TermNode { template: *template, operands });
+            }
+        }
+        self.terms = sorted;
+        let held = self.loops.iter_mut().flat_map(Loop::terms_mut).chain(outputs);
+        held.for_each(|term| *term = places[*term as usize].expect("all have a place"));
     }
 
     pub fn template(&self, term: TermId) -> &Template {

@@ -13,7 +13,7 @@ pub(super) const TURNS_SLOT: u32 = u32::MAX;
 pub(super) const EFFECT_SLOT: u32 = u32::MAX - 1;
 
 /// The most operations that are repeated for what can be known of one condition.
-pub(super) const MAX_REPEATED: usize = 128;
+const MAX_REPEATED: usize = 128;
 
 pub(crate) struct Loop {
     pub beginning: Value,
@@ -117,7 +117,7 @@ impl Dag {
 }
 
 /// What a value changes with.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Changes {
     Params,
     Arrays,

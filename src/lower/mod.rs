@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | Put impure host calls in order | `call_order` | all |
 //! | Fold constants in double, share equal work | `as_written`, `fold`, `simplify` | all |
-//! | Let loops run only where they are needed | `loops`, `confine` | all |
+//! | Let loops run only where they are needed | `loops`, `needs`, `confine` | all |
 //! | Turn failures and host calls into data flow | `failures`, `effects` | all |
 //! | Keep work on parameters alone in double, and round the rest | `hoist`, `double_setup`, `folded` | float |
 //! | Rewrite under `fast_math` | `relax` | all |
@@ -44,6 +44,7 @@ mod folded;
 mod hoist;
 mod loops;
 mod masks;
+mod needs;
 mod order;
 mod pack;
 mod phases;
@@ -86,6 +87,7 @@ pub(crate) use dag::{DagNode, DagOp, Value};
 pub(crate) use externals::{Externals, Field, Site, address_of_start, call_host, offset_along};
 pub(crate) use failures::{Failure, GOES_ON};
 pub(crate) use folded::Folded;
+pub(crate) use needs::{Dataflow, Logic, MaskBuilder, Needs, Use};
 pub(crate) use order::LoweredTape;
 pub(crate) use phases::{ColumnCall, Phase};
 pub(crate) use point::{PointMath, PointTape};

@@ -40,28 +40,29 @@ pub(crate) struct Schedule {
     pub outputs: Vec<u32>,
 }
 
+fn analyse(items: &[Item], outputs: &[u32], copies: impl Fn(Value) -> Copies) -> Option<Scopes> {
+    let roots = outputs.iter().copied().map(Value);
+    Scopes::of_graph(items.len(), |at| items[at.index()], roots, copies, &Nesting::default())
+}
+
+/// With a copy of each item for each branch that needs it, unless that takes too many.
+fn exactly(items: &[Item], outputs: &[u32], nesting: &Nesting) -> Option<Scopes> {
+    let most =
+        |item: Value| if nesting.depth(item.0) == 0 { MAX_COPIES } else { MAX_COPIES_IN_LOOPS };
+    analyse(items, outputs, |item| Copies::AtMost(most(item)))
+}
+
 impl Schedule {
-    /// Loops are lazy items like any other, so each runs only where it is needed. `nesting` says
-    /// which items lie in one.
+    /// Whether each item is computed only where it is needed. Else shared work is done once, ahead
+    /// of its branches.
+    pub fn is_exact(items: &[Item], outputs: &[u32], nesting: &Nesting) -> bool {
+        exactly(items, outputs, nesting).is_some()
+    }
+
+    /// Loops are lazy items like any other. `nesting` says which items lie in one.
     pub fn new(items: &[Item], outputs: &[u32], nesting: &Nesting) -> Self {
-        let analyse = |copies: &dyn Fn(Value) -> Copies| {
-            let roots = outputs.iter().copied().map(Value);
-            Scopes::of_graph(
-                items.len(),
-                |at| items[at.index()],
-                roots,
-                copies,
-                &Nesting::default(),
-            )
-        };
-        // Work that many branches share should not make every loop run ahead of its branch. Work
-        // in a loop has no place outside it, so it cannot be shared among copies of that loop.
-        let exactly = |item: Value| match nesting.depth(item.0) {
-            _ if !nesting.has_loops() => Copies::AtMost(MAX_COPIES),
-            0 => Copies::Preferably(MAX_COPIES),
-            _ => Copies::AtMost(MAX_COPIES_IN_LOOPS),
-        };
-        let scopes = analyse(&exactly).or_else(|| analyse(&|_| Copies::One));
+        let scopes =
+            exactly(items, outputs, nesting).or_else(|| analyse(items, outputs, |_| Copies::One));
         let mut scopes = scopes.expect("only repeating an item can fail");
         let regions = vec![GuardedRegion::default(); scopes.tree.count()];
         let mut schedule = Self { steps: Vec::new(), regions, outputs: Vec::new() };

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
+use super::needs::Use;
 use crate::graph::Nesting;
 use crate::math::Primitive;
 
@@ -59,8 +60,6 @@ pub(super) enum Copies {
     One,
     /// In each. With more than this many, the analysis fails.
     AtMost(usize),
-    /// In each, or with more than this many, in their common ancestor.
-    Preferably(usize),
 }
 
 /// A node of a [`Dag`], or of any other graph whose operands come before their users.
@@ -89,6 +88,16 @@ impl<Id: Copy + Into<Value>> LazyNode<'_, Id> {
     pub(super) fn branch(self, position: usize, parent: Scope) -> Option<Branch> {
         let holds = self.lazy? != Primitive::MaskOr && position == 1;
         (position > 0).then(|| Branch { parent, condition: self.operands[0].into(), holds })
+    }
+
+    pub fn each_use(self, mut visit: impl FnMut(Value, Use)) {
+        for (position, &operand) in self.operands.iter().enumerate() {
+            let branch = self.branch(position, Scope::ROOT);
+            visit(
+                operand.into(),
+                branch.map_or(Use::Always, |it| Use::Where(it.condition, it.holds)),
+            );
+        }
     }
 }
 
@@ -154,10 +163,6 @@ impl Scopes {
                 let homes = match if ends_loop { Copies::One } else { copies(value) } {
                     Copies::One => vec![tree.enclosing(&uses)],
                     Copies::AtMost(most) => Some(tree.cover(uses)).filter(|it| fits(it, most))?,
-                    Copies::Preferably(most) => match tree.cover(uses) {
-                        cover if fits(&cover, most) => cover,
-                        cover => vec![tree.enclosing(&cover)],
-                    },
                 };
                 instances.extend(homes.into_iter().map(|scope| Instance { value, scope }));
             }

@@ -321,7 +321,7 @@ pub(crate) fn translate_node<S: Sink>(
         Op::Carried(index) => {
             return Traced::infallible(sink.carried(operand(0).value, index as usize));
         }
-        Op::Repeat(Repetition { max_turns, is_reducer }) => {
+        Op::Repeat(Repetition { max_turns, is_reducer, .. }) => {
             let (beginning, condition) = (operand(0), operand(1));
             let next = (2..ids.len()).map(operand).collect();
             return sink.repeat(Turn {

@@ -6,6 +6,8 @@ use hotexpr::{Options, Status};
 use super::cases::Case;
 use super::runners::{Exported, GCC, GFORTRAN};
 use super::{Folder, compile};
+use crate::common::bits;
+use crate::models::random_blocks::{BUDGET, SIGNATURE, sample};
 use crate::support::on_small_stack;
 
 /// Ends soon for most numbers, and never for infinity.
@@ -137,6 +139,22 @@ fn run(target: &str) {
 #[test]
 fn c() {
     run("c");
+}
+
+/// Their inner loops never end for the points that skip them, and many branches share their work.
+#[test]
+fn blocks_with_many_exits() {
+    let count = std::env::var("HOTEXPR_SEEDS").map_or(40, |count| count.parse().unwrap());
+    let cases = (0..count).map(sample).map(|(source, points)| {
+        let case = with_budget(&source, SIGNATURE, BUDGET);
+        let again = with_budget(&case.program.export("formula", "").unwrap(), SIGNATURE, BUDGET);
+        for point in &points {
+            let [got, known] = [&again, &case].map(|it| Case::expected::<f64>(&it.program, point));
+            assert_eq!(bits(got[0]), bits(known[0]), "printed, at {point:?}: {source}");
+        }
+        Case { points, ..case }
+    });
+    Exported::new("blocks", "c", "double", &Vec::from_iter(cases), "").check();
 }
 
 #[test]

@@ -11,7 +11,7 @@ mod library;
 mod misread;
 mod pasted;
 mod procedural;
-mod random_blocks;
+pub mod random_blocks;
 mod tables;
 mod vectors;
 mod written_out;

@@ -29,6 +29,8 @@ enum Statement {
     /// A counter, which starts at 0 and is raised first, keeps it short.
     While(usize, Option<Expression>, Vec<Statement>),
     For(usize, Expression, Vec<Statement>),
+    /// A loop that adds to a local, and never ends unless its start is whole and not negative.
+    Countdown(usize, Expression),
     Break,
     Continue,
     Return(Expression),
@@ -91,7 +93,33 @@ impl Generator {
     }
 
     fn statements(&mut self, depth: u32) -> Vec<Statement> {
-        (0..self.rng.usize(..5)).map(|_| self.statement(depth)).collect()
+        let mut statements = Vec::new();
+        for _ in 0..self.rng.usize(..5) {
+            match self.rng.u8(..6) {
+                0 => statements.extend(self.countdown()),
+                _ => statements.push(self.statement(depth)),
+            }
+        }
+        statements
+    }
+
+    /// One that would not end for the points that skip it.
+    fn countdown(&mut self) -> Vec<Statement> {
+        let (name, bound) = (self.rng.usize(..self.names), self.rng.usize(..self.names));
+        let start = || binary("-", Name(name), Name(bound));
+        let is_unfit = binary("!=", binary("%", start(), Number(1.0)), Number(0.0));
+        let is_outside = |sign, limit| binary(sign, start(), Number(limit));
+        let skips =
+            binary("or", binary("or", is_outside("<", 0.0), is_outside(">", 3.0)), is_unfit);
+        let local = self.rng.usize(LOCALS);
+        match self.rng.u8(..3) {
+            0 => vec![If(skips, Vec::new(), vec![Countdown(local, start())])],
+            1 => vec![If(skips, vec![self.exit()], Vec::new()), Countdown(local, start())],
+            _ => {
+                let skips_too = binary("or", self.condition(), skips);
+                vec![If(skips_too, vec![self.exit()], Vec::new()), Countdown(local, start())]
+            }
+        }
     }
 
     fn exit(&mut self) -> Statement {
@@ -160,6 +188,11 @@ fn lines(statements: &[Statement]) -> String {
         For(counter, end, body) => {
             format!("for {} in range({}) {{\n{}}}", name(*counter), text(end), lines(body))
         }
+        Countdown(local, start) => format!(
+            "{} += {{ s = {}; t = 0; while s != 0 {{ s -= 1; t += 0.5 }}; t }}",
+            name(*local),
+            text(start)
+        ),
         Break => "break".into(),
         Continue => "continue".into(),
         Return(value) => format!("return {}", text(value)),
@@ -200,6 +233,7 @@ impl Machine {
                 ("%", a, b) => a % b,
                 ("<", a, b) => (a < b).into(),
                 (">", a, b) => (a > b).into(),
+                ("or", a, b) => (a != 0.0 || b != 0.0).into(),
                 ("==", a, b) => (a == b).into(),
                 (_, a, b) => (a != b).into(),
             },
@@ -258,6 +292,7 @@ impl Machine {
                         }
                     }
                 }
+                Countdown(local, start) => self.values[*local] += 0.0 + self.value(start)? / 2.0,
                 Break => return Err(Jump::OutOfLoop),
                 Continue => return Err(Jump::OutOfTurn),
                 Return(value) => return Err(Jump::OutOfBlock(self.value(value)?)),
@@ -267,24 +302,41 @@ impl Machine {
     }
 }
 
+pub const SIGNATURE: &str = "x, y, i; n";
+/// No point needs so many turns, unless a loop runs where it is skipped.
+pub const BUDGET: u64 = 200_000;
+
+/// A block, its program, points, and the parameter.
+fn draw(seed: u64) -> (Expression, String, Vec<Vec<f64>>, f64) {
+    let mut generator =
+        Generator { rng: Rng::with_seed(seed), names: FIRST_INNER, is_in_loop: false };
+    let statements = (0..3).map(|_| generator.statement(3)).collect();
+    let terms = LOCALS.map(Name).chain([0.0, 1.0, 2.0].map(|at| Element(Box::new(Number(at)))));
+    let total = terms.reduce(|sum, term| binary("+", binary("*", sum, Number(3.0)), term));
+    let block = Block(statements, Box::new(total.unwrap()));
+    let source = format!("a = x; b = 1; c = 2*y; u = [x, 0.5, n]\n{}", text(&block));
+
+    let rng = &mut generator.rng;
+    let n = f64::from(rng.u8(..5));
+    let mut half = |range| f64::from(rng.i8(range)) / 2.0;
+    let points = Vec::from_iter((0..21).map(|_| vec![half(-6..8), half(-6..8), half(-1..8)]));
+    (block, source, points, n)
+}
+
+/// A program, and points that end with the parameter.
+pub fn sample(seed: u64) -> (String, Vec<Vec<f64>>) {
+    let (_, source, mut points, n) = draw(seed);
+    points.iter_mut().for_each(|point| point.push(n));
+    (source, points)
+}
+
 #[test]
 fn blocks_run_their_statements_in_order() {
     let count = std::env::var("HOTEXPR_SEEDS").map_or(200, |count| count.parse().unwrap());
     let (mut failures, mut loops) = (0, 0);
     for seed in 0..count {
-        let mut generator =
-            Generator { rng: Rng::with_seed(seed), names: FIRST_INNER, is_in_loop: false };
-        let statements = (0..3).map(|_| generator.statement(3)).collect();
-        let terms = LOCALS.map(Name).chain([0.0, 1.0, 2.0].map(|at| Element(Box::new(Number(at)))));
-        let total = terms.reduce(|sum, term| binary("+", binary("*", sum, Number(3.0)), term));
-        let block = Block(statements, Box::new(total.unwrap()));
-        let source = format!("a = x; b = 1; c = 2*y; u = [x, 0.5, n]\n{}", text(&block));
+        let (block, source, points, n) = draw(seed);
         loops += usize::from(source.contains("while"));
-
-        let rng = &mut generator.rng;
-        let n = f64::from(rng.u8(..5));
-        let mut half = |range| f64::from(rng.i8(range)) / 2.0;
-        let points = Vec::from_iter((0..21).map(|_| vec![half(-6..8), half(-6..8), half(-1..8)]));
         let expect = |point: &Vec<f64>| {
             let ([x, y, i], mut values) = ([point[0], point[1], point[2]], [0.0; 16]);
             values[..FIRST_INNER].copy_from_slice(&[x, y, i, n, x, 1.0, 2.0 * y]);
@@ -292,7 +344,7 @@ fn blocks_run_their_statements_in_order() {
         };
         let expected = Vec::from_iter(points.iter().map(expect));
         failures += usize::from(expected.contains(&None));
-        let mut engines = engines_with::<f64>(&source, "x, y, i; n", |_| {});
+        let mut engines = engines_with::<f64>(&source, SIGNATURE, |it| it.max_iterations = BUDGET);
         for (engine, rows, status) in engines.run_each(&points, &[n]) {
             let context = format!("seed {seed} on {engine}, n = {n}, {status:?}:\n{source}");
             for ((row, expected), point) in rows.iter().zip(&expected).zip(&points) {

@@ -3,6 +3,7 @@
 //! Constant parts are computed here, in double, because compilers differ on them: some refuse
 //! `1/0`, and all would round each step in float.
 
+mod confine;
 mod operators;
 
 use std::sync::Arc;
@@ -79,7 +80,9 @@ pub(super) fn translate(
     let nan = sink.constant(f64::NAN);
     let unless_failed =
         |output: Traced<TermId>| sink.select(fails, [nan, output.value], !has_loops);
-    let outputs = outputs.map(unless_failed).collect();
+    let mut outputs = Vec::from_iter(outputs.map(unless_failed));
+    sink.terms.drop_idle_variables(&outputs);
+    sink.confine_loops(&mut outputs);
     sink.refusal.map_or(Ok((sink.terms, outputs)), Err)
 }
 

@@ -8,7 +8,7 @@ use crate::passes::translate::Sink;
 
 /// How far [`TermSink::implies`] looks into two conditions.
 const MAX_COMPARED_DEPTH: usize = 5;
-const UNLESS: Key = Key::Function("unless", 2);
+pub(super) const UNLESS: Key = Key::Function("unless", 2);
 
 impl TermSink<'_> {
     /// Whether one failure plainly entails another. Each use of a loop repeats its failure.

@@ -201,14 +201,14 @@ fn can_fail(op: &Op) -> bool {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Behaviour {
+pub(super) struct Behaviour {
     can_fail: bool,
     /// From point to point.
-    varies: bool,
+    pub varies: bool,
 }
 
 /// By node. One that is not `needed` has neither.
-fn behaviours(graph: &Graph, needed: &[NodeId]) -> Vec<Behaviour> {
+pub(super) fn behaviours(graph: &Graph, needed: &[NodeId]) -> Vec<Behaviour> {
     let mut behaviours = vec![Behaviour::default(); graph.nodes().len()];
     for &id in needed {
         let op = &graph.node(id).op;

@@ -139,13 +139,13 @@ impl Emitter {
     }
 
     /// Ends the innermost loop. It gives the last value for each of `next`, and a node that fails
-    /// where the loop does. A turn also fails where `effect` does.
+    /// where the loop does. A turn also fails where `effect` does. `kind` gets its budget here.
     pub fn close_loop(
         &mut self,
         condition: Truth,
         next: &[NodeId],
         effect: Option<NodeId>,
-        is_reducer: bool,
+        kind: Repetition,
     ) -> Result<(Vec<NodeId>, NodeId)> {
         let OpenLoop { beginning, firsts, carried, next_count, span, doubts } =
             self.open_loops.pop().expect("a loop is open");
@@ -156,7 +156,7 @@ impl Emitter {
         self.spend(operands.len())?;
         self.builder.set_operands(beginning, &firsts);
         self.settle_doubts(doubts, beginning, [&firsts, &operands[2..]])?;
-        let repetition = Repetition { max_turns: self.max_iterations, is_reducer };
+        let repetition = Repetition { max_turns: self.max_iterations, ..kind };
         let end = self.node(Op::Repeat(repetition), &operands)?;
         let mut finals = Vec::with_capacity(next.len());
         for (at, &value) in (firsts.len() - next.len()..).zip(next) {

@@ -30,6 +30,7 @@ mod mismatches;
 mod misreadings;
 mod offers;
 mod outputs;
+mod pins;
 mod powers;
 mod procedural;
 mod reducers;

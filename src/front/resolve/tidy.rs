@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::emit::Emitter;
 use super::gates::Gates;
+use super::pins::pinned;
 use crate::base::error::Result;
 use crate::graph::{Graph, GraphBuilder, NodeId, Op, Output};
 
@@ -131,6 +132,14 @@ pub(super) fn tidy(emit: Emitter, gates: &Gates, outputs: &mut [Output]) -> Resu
         origins.resize(builder.graph().nodes().len(), id);
     }
     outputs.iter_mut().for_each(|output| output.node = copies[output.node.index()]);
+    if let Some((with_pins, moved)) = pinned(builder.graph(), outputs)? {
+        let earlier =
+            std::mem::replace(&mut origins, vec![NodeId(0); with_pins.graph().nodes().len()]);
+        moved.iter().zip(earlier).for_each(|(new, origin)| origins[new.index()] = origin);
+        let ids = copies.iter_mut().chain(outputs.iter_mut().map(|output| &mut output.node));
+        ids.for_each(|id| *id = moved[id.index()]);
+        builder = with_pins;
+    }
     let copy = |id: NodeId| needs.nodes[id.index()].then(|| copies[id.index()]);
     gates.apply(builder, &origins, copy, outputs)
 }

@@ -8,7 +8,7 @@ use super::shapes::volume;
 use super::truth::Truth::{self, No, When, Yes};
 use crate::base::error::Result;
 use crate::front::syntax::LoopStatement;
-use crate::graph::NodeId;
+use crate::graph::{NodeId, Repetition};
 
 /// A `for` is written out if it keeps to all of these: its own turns, those of its nest, and the
 /// steps of all its turns.
@@ -318,7 +318,9 @@ impl<'a> Expander<'a> {
             self.emit.carry_one_more()?;
             next.push(self.emit.truth_node(returns)?);
         }
-        let (finals, token) = self.emit.close_loop(condition, &next, flow.effect, false)?;
+        let is_nested = self.emit.open_loops.len() > self.frame.outer_loops as usize + 1;
+        let kind = Repetition { is_nested, ..Repetition::default() };
+        let (finals, token) = self.emit.close_loop(condition, &next, flow.effect, kind)?;
         self.attempts.truncate(self.attempts.len() - usize::from(looped.is_attempt));
         self.effects += 1;
         self.take_effects();

@@ -83,7 +83,8 @@ impl Lowering<'_> {
             [own.beginning(), own.condition()].map(|step| self.values[step as usize]);
         let mut operands = vec![self.emit.parts(beginning)[0], self.emit.truth(condition)];
         operands.extend(self.carried_parts(own.next(), own.carried()));
-        let repetition = Repetition { max_turns: own.max_turns, is_reducer: own.is_reducer };
+        let repetition =
+            Repetition { max_turns: own.max_turns, is_reducer: own.is_reducer, is_nested: false };
         Complex::real(self.emit.push(Op::Repeat(repetition), &operands))
     }
 

@@ -162,7 +162,7 @@ impl VaryingAxis {
         let is_reached = emit.apply(GreaterEqual, &[x, knot])?;
         let next = [emit.apply(If, &[is_reached, middle, low])?, rest];
         let goes_on = Truth::When(emit.apply_number(Greater, count, 1.0)?);
-        Ok(emit.close_loop(goes_on, &next, None, false)?.0[0])
+        Ok(emit.close_loop(goes_on, &next, None, Default::default())?.0[0])
     }
 
     /// The first interval and the count that three turns of bisection leave of `count`. It compares

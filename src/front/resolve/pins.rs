@@ -1,0 +1,98 @@
+//! Keeps a loop statement within the loop statement that it is written in.
+//!
+//! Work that is the same in each turn lies outside a loop. But there, a loop would run even if no
+//! turn reaches it, and it may never end. So it is *pinned*: it carries one more value, which starts
+//! as one of the outer loop's.
+
+use rustc_hash::FxHashMap;
+
+use super::gates::behaviours;
+use crate::base::error::Result;
+use crate::graph::{Graph, GraphBuilder, Nesting, NodeId, Op, Output, Repetition};
+
+/// How many loops apart two uses of a node may be, for the loop around both to be found.
+const MAX_DISTANCE: usize = 64;
+
+/// The graph with its loops pinned, and what each node has become, unless none needs a pin.
+pub(super) fn pinned(
+    graph: &Graph,
+    outputs: &[Output],
+) -> Result<Option<(GraphBuilder, Vec<NodeId>)>> {
+    let is_nested = |op: &Op| matches!(op, Op::Repeat(Repetition { is_nested: true, .. }));
+    if !graph.nodes().iter().any(|node| is_nested(&node.op)) {
+        return Ok(None);
+    }
+    let needed = graph.reached_from(outputs.iter().map(|output| output.node));
+    let (nesting, behaviours) = (Nesting::of_graph(graph, &needed), behaviours(graph, &needed));
+    let homes = homes(graph, &needed, outputs);
+    let pin = |(beginning, end): (NodeId, NodeId)| {
+        let home = homes[end.index()].filter(|home| nesting.around(end.0) != Some(home.0))?;
+        let outer = graph.operands_of(home)[0];
+        let is_statement = matches!(graph.node(home).op, Op::Repeat(it) if !it.is_reducer);
+        // This one runs once for all the points of a call.
+        let is_set_up = nesting.depth(end.0) == 0
+            && behaviours[home.index()].varies
+            && !behaviours[end.index()].varies;
+        (is_nested(&graph.node(end).op) && is_statement && outer < beginning && !is_set_up)
+            .then_some((beginning, outer))
+    };
+    let pins = FxHashMap::from_iter(graph.loops(&needed).filter_map(pin));
+    if pins.is_empty() {
+        return Ok(None);
+    }
+
+    let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
+    let mut copies = vec![NodeId(0); graph.nodes().len()];
+    // By the beginning of a loop, the first thing that it carries.
+    let mut carried = FxHashMap::default();
+    for id in graph.ids() {
+        let (node, old) = (graph.node(id), graph.operands_of(id));
+        let mut operands = Vec::from_iter(old.iter().map(|it| copies[it.index()]));
+        match node.op {
+            Op::Loop => operands.extend(pins.get(&id).map(|outer| carried[outer])),
+            Op::Repeat(_) => operands.extend(pins.get(&old[0]).map(|outer| carried[outer])),
+            _ => {}
+        }
+        copies[id.index()] = match node.op {
+            Op::Carried(0) => carried[&old[0]],
+            _ => builder.push(node.op.clone(), &operands, node.span)?,
+        };
+        if let Op::Loop = node.op {
+            carried.insert(id, builder.push(Op::Carried(0), &[copies[id.index()]], node.span)?);
+        }
+    }
+    Ok(Some((builder, copies)))
+}
+
+/// For each node, the end of the innermost loop whose turns have all its uses.
+fn homes(graph: &Graph, needed: &[NodeId], outputs: &[Output]) -> Vec<Option<NodeId>> {
+    let mut homes = vec![None; graph.nodes().len()];
+    let mut is_used = vec![false; homes.len()];
+    outputs.iter().for_each(|output| is_used[output.node.index()] = true);
+    for &user in needed.iter().rev() {
+        for (position, operand) in graph.operands_of(user).iter().enumerate() {
+            let own = match &graph.node(user).op {
+                Op::Carried(_) => continue,
+                Op::Repeat(_) if position > 0 => Some(user),
+                // No loop may hold such a call.
+                op => homes[user.index()].filter(|_| !op.is_impure()),
+            };
+            homes[operand.index()] = match std::mem::replace(&mut is_used[operand.index()], true) {
+                true => around_both(&homes, [own, homes[operand.index()]]),
+                false => own,
+            };
+        }
+    }
+    homes
+}
+
+fn around_both(homes: &[Option<NodeId>], [a, b]: [Option<NodeId>; 2]) -> Option<NodeId> {
+    let (mut a, mut b) = (a?, b?);
+    for _ in 0..MAX_DISTANCE {
+        if a == b {
+            return Some(a);
+        }
+        (a, b) = (homes[a.min(b).index()]?, a.max(b));
+    }
+    None
+}

@@ -1,0 +1,194 @@
+//! Statements about the conditions of a program, each with the Boolean function that it is.
+
+use rustc_hash::FxHashMap;
+
+use super::diagrams::{Diagrams, Function};
+use super::{Dataflow, Logic};
+use crate::lower::dag::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Claim(u32);
+
+impl Claim {
+    pub const NEVER: Self = Self(0);
+    pub const ALWAYS: Self = Self(1);
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Truth(bool),
+    /// With `parts`, the same claim about what the condition is made of.
+    Holds {
+        condition: Value,
+        holds: bool,
+        parts: Option<Claim>,
+    },
+    /// The loop with this `end` takes a turn, since its condition holds, as `test` says too.
+    Turn {
+        end: Value,
+        condition: Value,
+        test: Claim,
+    },
+    /// It holds at some time in a loop.
+    Sometime(Claim),
+    /// Both or else either. The second is asked only if the first leaves that open.
+    Joined {
+        is_both: bool,
+        pair: [Claim; 2],
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    pub form: Form,
+    /// The last anchor of its conditions.
+    pub anchor: Option<Value>,
+    /// Whether it plainly implies the turn of its loop.
+    pub is_in_turn: bool,
+    function: Function,
+    /// How many conditions it asks, with repetitions.
+    size: u32,
+}
+
+pub(super) struct Claims {
+    facts: Vec<Facts>,
+    diagrams: Diagrams,
+    /// For each condition, that it does not hold and that it does.
+    of_conditions: FxHashMap<Value, [Claim; 2]>,
+    equalities: FxHashMap<[Value; 2], [Function; 2]>,
+    /// The best so far for each function, by the loop that it is asked in.
+    best: FxHashMap<(Option<u32>, Function), Claim>,
+}
+
+impl Claims {
+    pub fn new() -> Self {
+        let facts = [(false, Function::FALSE), (true, Function::TRUE)].map(|(truth, function)| {
+            Facts { form: Form::Truth(truth), anchor: None, is_in_turn: false, function, size: 0 }
+        });
+        let (of_conditions, equalities, best) = Default::default();
+        Self { facts: facts.into(), diagrams: Diagrams::new(), of_conditions, equalities, best }
+    }
+
+    pub fn facts(&self, claim: Claim) -> Facts {
+        self.facts[claim.0 as usize]
+    }
+
+    fn push(&mut self, facts: Facts) -> Claim {
+        self.facts.push(facts);
+        Claim(self.facts.len() as u32 - 1)
+    }
+
+    pub fn join(&mut self, is_both: bool, pair: [Claim; 2]) -> Claim {
+        let [a, b] = pair.map(|claim| self.facts(claim));
+        match self.diagrams.join(is_both, [a.function, b.function]) {
+            Function::FALSE => Claim::NEVER,
+            Function::TRUE => Claim::ALWAYS,
+            function if function == a.function => pair[0],
+            // The second of both cannot stand alone if the first guards it.
+            function if function == b.function && (!is_both || pair[0] == Claim::ALWAYS) => pair[1],
+            function => self.push(Facts {
+                form: Form::Joined { is_both, pair },
+                anchor: a.anchor.max(b.anchor),
+                is_in_turn: match is_both {
+                    true => a.is_in_turn || b.is_in_turn,
+                    false => a.is_in_turn && b.is_in_turn,
+                },
+                function,
+                size: a.size.saturating_add(b.size),
+            }),
+        }
+    }
+
+    pub fn turn(&mut self, end: Value, condition: Value, test: Claim) -> Claim {
+        let form = Form::Turn { end, condition, test };
+        self.push(Facts { form, is_in_turn: true, size: 0, ..self.facts(test) })
+    }
+
+    pub fn sometime(&mut self, claim: Claim) -> Claim {
+        if claim == Claim::ALWAYS || claim == Claim::NEVER {
+            return claim;
+        }
+        let (form, function) = (Form::Sometime(claim), self.diagrams.new_variable()[1]);
+        self.push(Facts { form, function, is_in_turn: false, ..self.facts(claim) })
+    }
+
+    /// Of the equal claims that have come here from the loop `around`, the one that is known soonest,
+    /// and then the shortest.
+    pub fn best(&mut self, around: Option<u32>, claim: Claim) -> Claim {
+        let rank = |claim: Claim| {
+            let Facts { anchor, size, .. } = self.facts[claim.0 as usize];
+            (anchor, size)
+        };
+        let key = (around, self.facts[claim.0 as usize].function);
+        let best = self.best.entry(key).or_insert(claim);
+        if rank(claim) < rank(*best) {
+            *best = claim;
+        }
+        *best
+    }
+
+    /// That `condition` has the truth value `holds`.
+    pub fn holds(
+        &mut self,
+        (flow, anchors): (&impl Dataflow, &[Option<Value>]),
+        condition: Value,
+        holds: bool,
+    ) -> Claim {
+        let mut pending = vec![condition];
+        while let Some(&condition) = pending.last() {
+            let (logic, count) = (flow.logic(condition), pending.len());
+            let is_new = |it: &Value| !self.of_conditions.contains_key(it);
+            pending.extend(logic.parts().iter().rev().copied().filter(is_new));
+            if pending.len() == count && pending.pop().is_some_and(|it| is_new(&it)) {
+                let claims = self.of_condition(condition, logic, anchors[condition.index()]);
+                self.of_conditions.insert(condition, claims);
+            }
+        }
+        self.of_conditions[&condition][usize::from(holds)]
+    }
+
+    /// Those of its parts have been made.
+    fn of_condition(
+        &mut self,
+        condition: Value,
+        logic: Logic,
+        anchor: Option<Value>,
+    ) -> [Claim; 2] {
+        let parts = [false, true].map(|holds| self.by_parts(logic, holds));
+        let functions = match (logic, parts) {
+            (_, [Some(no), Some(yes)]) => [no, yes].map(|it| self.facts(it).function),
+            (Logic::Equality(pair, is_equal), _) => {
+                let [no, yes] =
+                    *self.equalities.entry(pair).or_insert_with(|| self.diagrams.new_variable());
+                if is_equal { [no, yes] } else { [yes, no] }
+            }
+            _ => self.diagrams.new_variable(),
+        };
+        [false, true].map(|holds| match functions[usize::from(holds)] {
+            Function::FALSE => Claim::NEVER,
+            Function::TRUE => Claim::ALWAYS,
+            function => {
+                let form = Form::Holds { condition, holds, parts: parts[usize::from(holds)] };
+                self.push(Facts { form, anchor, is_in_turn: false, function, size: 1 })
+            }
+        })
+    }
+
+    fn by_parts(&mut self, logic: Logic, holds: bool) -> Option<Claim> {
+        let of = |part, holds| self.of_conditions[&part][usize::from(holds)];
+        Some(match logic {
+            Logic::Opaque | Logic::Equality(..) => return None,
+            Logic::Truth(truth) => Claim(u32::from(truth == holds)),
+            Logic::Like([part], is_same) => of(part, holds == is_same),
+            Logic::Joined(pair, is_both) => {
+                self.join(holds == is_both, pair.map(|it| of(it, holds)))
+            }
+            Logic::Choice([test, yes, no]) => {
+                let sides =
+                    [(true, yes), (false, no)].map(|(is, it)| [of(test, is), of(it, holds)]);
+                let sides = sides.map(|side| self.join(true, side));
+                self.join(false, sides)
+            }
+        })
+    }
+}
