@@ -305,7 +305,10 @@ impl<'a> Writer<'a, '_> {
         now.iter().chain(&later).for_each(|(name, value)| self.code.assign(name, value));
         self.code.close(loops.end);
         // This loop may have run ahead of its need. Then its failure must not spread to the next.
-        if site.outer.is_none() && sites[at + 1..].iter().any(|later| later.outer.is_none()) {
+        let is_followed = || sites[at + 1..].iter().any(|later| later.outer.is_none());
+        if layout.nesting.depth(layout.schedule.steps[site.end].item) == 0
+            && (site.outer.is_some() || is_followed())
+        {
             self.code.open(statements.block[0], &self.variables(site)[0]);
             self.code.assign(&self.turns, &self.count(0));
             self.code.close(statements.block[1]);

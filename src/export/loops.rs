@@ -98,9 +98,10 @@ impl Terms {
         end
     }
 
-    /// The terms must be sorted afterwards.
-    pub fn set_condition(&mut self, id: LoopId, condition: TermId) {
-        let turn = self.operands(self.loops[id].end())[1];
+    /// The new `condition` takes in `mask`, which is computed ahead. The terms must be sorted then.
+    pub fn set_condition(&mut self, id: LoopId, condition: TermId, mask: TermId) {
+        let [start, turn] = [0, 1].map(|at| self.operands(self.loops[id].end())[at]);
+        self.terms[start as usize].operands = [self.operands(start), &[mask]].concat().into();
         (self.terms[turn as usize].operands[0], self.loops[id].parts[1]) = (condition, condition);
     }
 

@@ -22,7 +22,7 @@ impl TermSink<'_> {
             let needed = needs.mask(Value(end), self).0;
             let both = self.connect(Operator::And, [needed, own]);
             let both = self.condition(both);
-            self.terms.set_condition(id, both);
+            self.terms.set_condition(id, both, needed);
         }
         self.terms.sort(outputs);
     }
