@@ -333,6 +333,46 @@ fn many_exits_do_not_repeat_the_calls_before_them() {
 }
 
 #[test]
+fn a_call_ahead_of_a_loop_waits_for_the_conditions_that_do_not_change() {
+    let source =
+        "r = note(1, 0); { s = 0; k = 0; while k != x { k -= 0 - 1; if y != 0 { s -= r } }; s }";
+    check(
+        source,
+        &[([0.0, 1.0], vec![], 0.0), ([2.0, 0.0], vec![], 0.0), ([2.0, 1.0], vec![1], -2.0)],
+    );
+}
+
+#[test]
+fn any_number_of_branches_share_a_call_that_earlier_ones_decide() {
+    let turns = |body: &str| {
+        format!("{{ b = y; for m in [*range(3)] {{ for k in [*range(60)] {{ {body} }} }}; b }}")
+    };
+    let guarded = turns("if m != x { if k == 0 or k == 1 { b = note(k, b) } else { break } }");
+    check(&guarded, &[([1.0, 0.0], vec![0, 1, 0, 1], 0.0)]);
+    let summed =
+        "{ s = 0; for k in [*range(3000)] { if k == x { return 0 }; s -= note(k, 0) }; s }";
+    let shared = "r = note(1, 0); sum([if(x > k, r, 0) for k in [*range(5000)]])";
+    let looped = "r = note(1, 0); sum([if(x > k, r, 0) for k in range(500)])";
+    for pure in [false, true] {
+        let (mut options, mut note) = (Options::default(), host_note());
+        note.pure = pure;
+        options.functions.add(note).unwrap();
+        for (source, x, calls, expected) in [
+            (&*guarded, 1.0, &[0, 1, 0, 1][..], 0.0),
+            (summed, 3.0, &[0, 1, 2], 0.0),
+            (shared, 2.5, &[1], 3.0),
+            (shared, 0.0, &[], 0.0),
+            (looped, 0.0, &[], 0.0),
+        ] {
+            let mut value = [0.0];
+            let program = Program::compile_with(source, Some("x, y"), &options).unwrap();
+            program.eval(&[x, 0.0], &[], &mut value).unwrap();
+            assert_eq!((&*LOG.take(), value), (calls, [expected]), "{source}");
+        }
+    }
+}
+
+#[test]
 fn a_pure_call_in_a_loop_that_returns_early_has_a_derivative() {
     let mut options = Options::default();
     let mut product = HostFunction::new("product", 2..=2, |x, results| {

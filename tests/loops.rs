@@ -69,6 +69,20 @@ fn constant_bounds_are_held_to_the_budget_exactly() {
 }
 
 #[test]
+fn any_and_all_stop_at_the_element_that_decides() {
+    for (source, expected) in [
+        ("any([k*k > x for k in range(p)])", vec![1.0]),
+        ("all([k*k < x for k in range(p) if k != 2])", vec![0.0]),
+        ("any([[k > x, k > 2*x] for k in range(p)])", vec![1.0, 1.0]),
+        ("any([j + k > x for j in range(p) for k in range(3)])", vec![1.0]),
+        ("any([k > x for k in range(min(p, 11))])", vec![0.0]),
+    ] {
+        let mut engines = Engines::<f64>::of(|it| within(50, source, "x; p", it)).unwrap();
+        assert_eq!(engines.eval(&[vec![10.0]], &[1e9], source), [expected]);
+    }
+}
+
+#[test]
 fn a_float_counts_its_turns_past_its_whole_numbers() {
     let program = within(20_000_000, "{ while x > 0 {}; 1 }", "x", &Options::default()).unwrap();
     let error = program.eval(&[1f32], &[], &mut [0.0]).unwrap_err();
@@ -365,6 +379,7 @@ fn a_call_that_is_hoisted_out_of_a_loop_keeps_its_conditions() {
     for source in [
         "{ s = 0; for k in range(p) { if x > 0 { s += k + picky(x) } }; s }",
         "{ s = 0; for k in range(p*x) { s += k + picky(x) }; s }",
+        "{ s = 0; for k in range(p*x) { s += k + picky(p) - 2 }; s }",
         "if(x > 0, 2*x*sum([k for k in range(picky(p))]), 0)",
     ] {
         static IDLE_CALLS: AtomicUsize = AtomicUsize::new(0);

@@ -4,11 +4,11 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use super::numbers::Engines;
-use crate::base::error::{Result, Status};
+use crate::base::error::Result;
 use crate::base::fpenv;
 use crate::front::options::Options;
 use crate::front::resolve::resolve;
-use crate::graph::{Graph, Op};
+use crate::graph::Graph;
 use crate::math::Real;
 use crate::run::{Batch, Compiled, Counts};
 
@@ -39,20 +39,7 @@ impl Program {
 
     /// Compiles `source` under `options`, which also hold for the engines made from the program.
     pub fn compile_with(source: &str, signature: Option<&str>, options: &Options) -> Result<Self> {
-        fpenv::in_default_mode(|| {
-            let graph = resolve(source, signature, options)?;
-            let calls_host = graph.nodes().iter().any(|node| matches!(node.op, Op::Host(..)));
-            match Self::from_graph(graph, options) {
-                // Each turn that is written out may multiply the branches that share a call. A loop
-                // has no such limit, but it is the last resort, as its calls go point by point.
-                Err(error) if calls_host && error.status() == Status::Limit => {
-                    let looped = Options { spares_branches: true, ..options.clone() };
-                    let graph = resolve(source, signature, &looped);
-                    graph.and_then(|graph| Self::from_graph(graph, options)).or(Err(error))
-                }
-                outcome => outcome,
-            }
-        })
+        fpenv::in_default_mode(|| Self::from_graph(resolve(source, signature, options)?, options))
     }
 
     /// The names of the inputs, in the order that calls take them.

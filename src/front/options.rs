@@ -35,9 +35,6 @@ pub struct Options {
     pub functions: crate::graph::Functions,
     /// Set for a complex program, which also knows more names.
     pub(crate) complex: Option<ComplexFolder>,
-    /// Whether few branches are to share each host call: a block's short `for` stays a loop, and no
-    /// loop waits for earlier statements.
-    pub(crate) spares_branches: bool,
     pub(crate) library: crate::front::resolve::Library,
 }
 
@@ -62,7 +59,6 @@ impl Default for Options {
             threads: 1,
             functions: Default::default(),
             complex: None,
-            spares_branches: false,
         }
     }
 }

@@ -31,7 +31,7 @@ pub(crate) struct AsWritten {
 
 impl AsWritten {
     pub fn new(graph: &Graph) -> Result<Self> {
-        Self::after(graph, &[], &FxHashMap::default())
+        Self::after(graph, &[], &FxHashMap::default(), true)
     }
 
     /// For the graph of a [`CallOrder`](super::CallOrder). The values and failures of `first` go
@@ -41,8 +41,9 @@ impl AsWritten {
         graph: &Graph,
         first: &[NodeId],
         masks: &FxHashMap<NodeId, Vec<Test>>,
+        merges_calls: bool,
     ) -> Result<Self> {
-        let mut sink = DagSink::new(graph);
+        let mut sink = DagSink::new(graph, merges_calls);
         let unbound = sink.unbound_arrays(graph);
         let mut values: Vec<Traced<Value>> = Vec::with_capacity(graph.nodes().len());
         let mut scalar_calls = Vec::new();
@@ -79,11 +80,14 @@ impl AsWritten {
         let outputs = graph.outputs.iter().map(|output| values[output.node.index()]);
         let outputs: Vec<_> =
             outputs.map(|it| Traced { value: sink.dag.as_a_number(it.value), ..it }).collect();
+        let first = first.iter().map(|node| values[node.index()]);
         let code = (!sink.failures.is_empty()).then(|| {
-            let code = sink.failure_of_all(outputs.iter().map(|it| it.failure).chain([unbound]));
+            // A call that is made ahead of a loop is reached, even if no turn then uses it.
+            let has_loops = sink.dag.has_loops();
+            let reached = outputs.iter().copied().chain(first.clone().filter(|_| has_loops));
+            let code = sink.failure_of_all(reached.map(|it| it.failure).chain([unbound]));
             code.unwrap_or_else(|| sink.constant(NO_FAILURE.into()))
         });
-        let first = first.iter().map(|node| values[node.index()]);
         let first = first.flat_map(|it| [Some(it.value), it.failure]).chain([code]).flatten();
         let roots = first.chain(outputs.iter().map(|output| output.value)).collect();
         let (dag, failures) = (sink.dag.finish(roots), sink.failures);

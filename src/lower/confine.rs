@@ -1,48 +1,94 @@
-//! Keeps each loop from running where it is not needed.
+//! Keeps loops and calls of the host from running where they are not needed.
 //!
 //! Other passes compute work early, or once for several branches, since idle work is harmless. An
 //! idle loop is not: it may never end. So the conditions under which a loop is needed join its own.
-//! A pure call of the host that is hoisted out of a loop takes those conditions as its mask.
+//! A call takes those conditions as its mask.
+
+use rustc_hash::FxHashSet;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
-use super::loops::{Changes, at_first_turn, changes};
+use super::effects::arguments;
+use super::loops::{Changes, at_first_turn, changes_with, mark_varying};
 use super::needs::{Dataflow, Logic, MaskBuilder, Needs, Use};
 use super::scopes::LazyNode;
 use crate::graph::Nesting;
 use crate::math::Primitive::{Equal, MaskAnd, MaskNot, MaskOr, NotEqual, Select};
 
-/// Confines each loop, and marks as varying those that change with more than the parameters.
+/// Confines each loop and the pure calls that loops use, and marks as varying the loops that change
+/// with more than the parameters.
 pub(super) fn confine(old: &Dag) -> Dag {
-    let (nesting, count) = (&old.nesting(), old.nodes().len());
-    let (changes, feeds_loop) = (changes(old, nesting), feeds_loop(old, nesting));
-    let is_pure_call = |value: Value| match old.node(value).op {
-        DagOp::Host(site) => old.externals.sites[site as usize].function.pure,
-        _ => false,
-    };
-    let is_fixed = |value: Value| {
-        matches!(old.node(value).op, DagOp::Host(_))
-            && (!is_pure_call(value) || feeds_loop[value.index()])
-    };
-    let mut needs = Needs::new(old, (count, old.roots()), nesting, is_fixed).respecting(&changes);
+    let nesting = &old.nesting();
+    let feeds_loop = feeds_loop(old, nesting);
+    let is_fixed =
+        |value: Value| is_pure(old, value).is_some_and(|it| !it || feeds_loop[value.index()]);
+    let is_anchor = |value: Value| nesting.is_end(value.0) || is_fixed(value);
+    let needs = Needs::new(old, (old.nodes().len(), old.roots()), nesting, is_anchor);
+    let changes = changes_with(old, nesting, |call| needs.varies(call));
+    let dag = copy_in_order(
+        old,
+        nesting,
+        needs.respecting(&changes),
+        |copier, needs, value, mut node| {
+            match &mut node.op {
+                DagOp::Loop { varies, .. } => *varies = changes[value.index()] > Changes::Params,
+                DagOp::Repeat(_) => {
+                    let needed = needs.mask(value, copier);
+                    node.args[0] = copier.join(true, [needed, node.args[0]]);
+                }
+                _ if is_pure(old, value) == Some(true) && is_fixed(value) => {
+                    node.args[1] = needs.mask(value, copier)
+                }
+                _ => {}
+            }
+            copier.dag.push(node)
+        },
+    );
+    if old.externals.sites.is_empty() { dag } else { mark_varying(&dag, Changes::Params) }
+}
+
+/// Gives each call that can have one a mask of just where it is needed, and returns those calls too.
+/// They may be placed anywhere, and need no copy for each branch.
+pub(super) fn with_exact_masks(old: &Dag) -> (Dag, FxHashSet<Value>) {
+    let (nesting, mut masked) = (&old.nesting(), FxHashSet::default());
+    let is_anchor = |value: Value| nesting.is_end(value.0) || is_pure(old, value).is_some();
+    let needs = Needs::new(old, (old.nodes().len(), old.roots()), nesting, is_anchor);
+    let dag = copy_in_order(old, nesting, needs, |copier, needs, value, node| {
+        let mask = match is_pure(old, value) {
+            Some(true) if let Some(mask) = needs.exact_mask(value, copier) => mask,
+            // That of its turn.
+            Some(false) => node.args[1],
+            _ => return copier.dag.push(node),
+        };
+        let dag = &mut copier.dag;
+        let ((site, mut arguments), zero) = (arguments(dag.nodes(), node.args[0]), dag.number(0.0));
+        arguments.iter_mut().for_each(|it| *it = dag.add(DagOp::Lazy(Select), &[mask, *it, zero]));
+        let call = dag.call_host(site, &arguments, mask);
+        masked.insert(call);
+        call
+    });
+    (dag, masked)
+}
+
+/// `None` unless it is a call of the host.
+fn is_pure(dag: &Dag, value: Value) -> Option<bool> {
+    let DagOp::Host(site) = dag.node(value).op else { return None };
+    Some(dag.externals.sites[site as usize].function.pure)
+}
+
+/// Like [`Dag::rebuild`], but a mask's conditions come before it, wherever they were written.
+fn copy_in_order(
+    old: &Dag,
+    nesting: &Nesting,
+    mut needs: Needs,
+    mut translate: impl FnMut(&mut Copier, &mut Needs, Value, DagNode) -> Value,
+) -> Dag {
     let mut order: Vec<Value> = old.needed().map(|(value, _)| value).collect();
-    // A condition may have been written after the loop that it confines.
     order.sort_by_key(|&value| needs.anchor(value));
-    let mut copier =
-        Copier { old, nesting, dag: old.empty_like(), new: vec![Value::default(); count] };
+    let new = vec![Value::default(); old.nodes().len()];
+    let mut copier = Copier { old, nesting, dag: old.empty_like(), new };
     for value in order {
-        let mut node = old.node(value).map(|operand| copier.new[operand.index()]);
-        match &mut node.op {
-            DagOp::Loop { varies, .. } => *varies = changes[value.index()] > Changes::Params,
-            DagOp::Repeat(_) => {
-                let needed = needs.mask(value, &mut copier);
-                node.args[0] = copier.join(true, [needed, node.args[0]]);
-            }
-            _ if is_pure_call(value) && is_fixed(value) => {
-                node.args[1] = needs.mask(value, &mut copier)
-            }
-            _ => {}
-        }
-        copier.new[value.index()] = copier.dag.push(node);
+        let node = old.node(value).map(|operand| copier.new[operand.index()]);
+        copier.new[value.index()] = translate(&mut copier, &mut needs, value, node);
     }
     copier.dag.finish_like(old, &copier.new)
 }
@@ -89,6 +135,10 @@ impl Dataflow for Dag {
             },
             _ => Logic::Opaque,
         }
+    }
+
+    fn varies(&self, condition: Value) -> bool {
+        Dag::varies(self, condition)
     }
 }
 

@@ -6,18 +6,25 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::confine::with_exact_masks;
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::loops::EFFECT_SLOT;
 use super::order::{Execution, Orderer};
-use super::scopes::{Copies, Scopes};
-use crate::base::error::{Error, Result, Status};
+use super::scopes::{Copies, MAX_COPIES, Scopes};
+use crate::base::error::{Error, Status};
+use crate::base::paths::Path;
 use crate::base::target::Costs;
 use crate::math::Primitive::*;
 
 /// How many branches, none of which implies another, may share one call.
 pub(super) const MAX_SHARING_BRANCHES: usize = 4096;
+
+/// Past this many, a call gets a mask if it can, in place of a copy for each.
+pub(super) fn few_branches() -> usize {
+    Path::HostCalls.threshold(MAX_COPIES, 0)
+}
 
 pub(super) fn too_many_branches() -> Error {
     Error::new(Status::Limit, "too many different branches share the result of a host function")
@@ -83,21 +90,33 @@ impl Dag {
 }
 
 /// The calls come in the order that the outputs need them. An impure one is made only where it is
-/// first needed: that is its turn, which covers all its uses.
-pub(super) fn sequence(old: &Dag) -> Result<Dag> {
-    // Every point computes an output, so the calls behind one need no copies for its users.
-    let mut reaches_call = vec![true; old.nodes().len()];
-    old.roots().for_each(|root| reaches_call[root.index()] = false);
-    for (at, node) in old.nodes().iter().enumerate() {
-        let inherits = node.operands().iter().any(|operand| reaches_call[operand.index()]);
-        reaches_call[at] &= inherits || matches!(node.op, DagOp::Host(_));
+/// first needed: that is its turn, which covers all its uses. `None` if a call that has no mask is
+/// shared by too many branches.
+pub(super) fn sequence(old: &Dag, most_branches: usize) -> Option<Dag> {
+    if let Some(scopes) = scopes_of_calls(old, &FxHashSet::default(), few_branches()) {
+        return Some(in_sequence(old, &scopes));
     }
-    let copies = |value: Value| match reaches_call[value.index()] {
-        true => Copies::AtMost(MAX_SHARING_BRANCHES),
-        false => Copies::One,
-    };
-    let scopes = Scopes::analyse(old, copies).ok_or_else(too_many_branches)?;
-    let tape = Orderer::new(old, &scopes, Execution::AsWritten, Costs::DEFAULT).by_output();
+    let (dag, masked) = with_exact_masks(old);
+    Some(in_sequence(&dag, &scopes_of_calls(&dag, &masked, most_branches)?))
+}
+
+/// With a copy of each call but the `masked`, and of what rests on it, for each of its branches.
+fn scopes_of_calls(dag: &Dag, masked: &FxHashSet<Value>, most: usize) -> Option<Scopes> {
+    let mut reaches_call = Vec::with_capacity(dag.nodes().len());
+    for (value, node) in (0..).map(Value).zip(dag.nodes()) {
+        reaches_call.push(match node.op {
+            DagOp::Host(_) => !masked.contains(&value),
+            _ => node.operands().iter().any(|operand| reaches_call[operand.index()]),
+        });
+    }
+    Scopes::analyse(
+        dag,
+        |it| if reaches_call[it.index()] { Copies::AtMost(most) } else { Copies::One },
+    )
+}
+
+fn in_sequence(old: &Dag, scopes: &Scopes) -> Dag {
+    let tape = Orderer::new(old, scopes, Execution::AsWritten, Costs::DEFAULT).by_output();
 
     let mut dag = old.empty_like();
     let mut active = vec![dag.leaf(DagOp::Truth(true))];
@@ -151,7 +170,7 @@ pub(super) fn sequence(old: &Dag) -> Result<Dag> {
         }
         values.push(value);
     }
-    Ok(dag.finish(tape.outputs.iter().map(|output| values[output.index()]).collect()))
+    dag.finish(tape.outputs.iter().map(|output| values[output.index()]).collect())
 }
 
 /// `active`, and lazily whether `mask` has the value `holds`.

@@ -25,6 +25,8 @@ pub(super) struct DagSink {
     first_values: Vec<Vec<Value>>,
     /// Where the next call is made, if not wherever it is reached.
     due: Option<Value>,
+    /// Whether equal calls of a pure function become one.
+    merges_calls: bool,
 }
 
 impl Sink for DagSink {
@@ -169,7 +171,7 @@ impl Sink for DagSink {
             sites.len() as u32 - 1
         };
         let key = (Arc::as_ptr(&function).addr(), argument_count);
-        let site = match function.pure {
+        let site = match function.pure && self.merges_calls {
             true => *self.shared.entry(key).or_insert_with(new_site),
             false => new_site(),
         };
@@ -214,11 +216,11 @@ impl Sink for DagSink {
 }
 
 impl DagSink {
-    pub fn new(graph: &Graph) -> Self {
+    pub fn new(graph: &Graph, merges_calls: bool) -> Self {
         let externals = Externals { formula: graph.sources.first(), ..Externals::default() };
         let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::new(externals));
         let (failures, shared, first_values, due) = Default::default();
-        Self { dag, failures, shared, first_values, due }
+        Self { dag, failures, shared, first_values, due, merges_calls }
     }
 
     /// Makes the next call of the host only where `condition` has the value `holds`.

@@ -8,7 +8,7 @@ use super::as_written::AsWritten;
 use super::call_order::CallOrder;
 use super::confine::confine;
 use super::dag::Dag;
-use super::effects;
+use super::effects::{MAX_SHARING_BRANCHES, few_branches, sequence, too_many_branches};
 use super::externals::LookupData;
 use super::failures::Failure;
 use super::loops::{Changes, mark_varying};
@@ -16,6 +16,7 @@ use super::verify::Legal;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::graph::{Graph, Sources};
 use crate::math::{Kernel, Precision};
+use crate::passes::copy::nodes_of;
 
 /// Float counts exactly well past this, with room for arithmetic on an index.
 const MAX_FLOAT_TABLE_LEN: usize = 1 << 23;
@@ -31,30 +32,38 @@ pub(crate) struct Folded {
 
 impl Folded {
     pub fn new(graph: &Graph) -> Result<Self> {
-        let AsWritten { mut dag, failures, beyond_float, scalar_calls, .. } =
-            match CallOrder::new(graph)? {
-                Some(mut order) => {
-                    order.graph.outputs.truncate(graph.outputs.len());
-                    AsWritten::after(&order.graph, &order.steps, &order.masks)?
-                }
-                None => AsWritten::new(graph)?,
-            };
+        let (mut order, no_masks) = (CallOrder::new(graph)?, FxHashMap::default());
+        let turns = order.as_mut().map(|it| it.graph.outputs.split_off(graph.outputs.len()));
+        let turns = nodes_of(&turns.unwrap_or_default());
+        let (graph, masks) = order.as_ref().map_or((graph, &no_masks), |it| (&it.graph, &it.masks));
+        // Merged, equal calls may rest on conditions that rest on them. Each by itself has a mask.
+        for (merges_calls, most) in [(true, few_branches()), (false, MAX_SHARING_BRANCHES)] {
+            let written = AsWritten::after(graph, &turns, masks, merges_calls)?;
+            if let Some(folded) = Self::in_order(written, graph.outputs.len(), most) {
+                return Ok(folded);
+            }
+        }
+        Err(too_many_branches())
+    }
+
+    fn in_order(written: AsWritten, output_count: usize, most_branches: usize) -> Option<Self> {
+        let AsWritten { mut dag, failures, beyond_float, scalar_calls, .. } = written;
         dag.verify_unordered("folding");
         if dag.has_loops() {
             dag = confine(&dag);
             dag.verify_unordered("confining loops");
         }
         if !dag.externals.sites.is_empty() {
-            dag = effects::sequence(&dag)?;
+            dag = sequence(&dag, most_branches)?;
             // A call varies now if its branch does, and so does a loop that uses it.
             if dag.has_loops() {
                 dag = mark_varying(&dag, Changes::Params);
             }
             // What went before the code has put the calls in order, and is no output.
-            dag.outputs.drain(..dag.outputs.len() - graph.outputs.len() - 1);
+            dag.outputs.drain(..dag.outputs.len() - output_count - 1);
             dag.verify("sequencing", Legal::INTERPRETED);
         }
-        Ok(Self { dag, failures, beyond_float, scalar_calls })
+        Some(Self { dag, failures, beyond_float, scalar_calls })
     }
 
     /// Rounds each constant and table of `old`, which is this program or a part of it, once.

@@ -126,12 +126,21 @@ pub(super) enum Changes {
 
 /// All that is in a nest of loops changes together.
 pub(super) fn changes(dag: &Dag, nesting: &Nesting) -> Vec<Changes> {
+    changes_with(dag, nesting, |_| false)
+}
+
+/// The same, where some calls of the host are yet to get a mask that `varies`.
+pub(super) fn changes_with(
+    dag: &Dag,
+    nesting: &Nesting,
+    varies: impl Fn(Value) -> bool,
+) -> Vec<Changes> {
     let mut changes: Vec<Changes> = Vec::with_capacity(dag.nodes().len());
     for (at, node) in (0..).zip(dag.nodes()) {
         let own = match node.op {
             DagOp::Input(_) | DagOp::Site { varies: true, .. } => Changes::Points,
             // The calls of a loop are in order with those of the points.
-            DagOp::Host(_) if nesting.depth(at) > 0 => Changes::Points,
+            DagOp::Host(_) if nesting.depth(at) > 0 || varies(Value(at)) => Changes::Points,
             DagOp::Field { .. } => Changes::Arrays,
             _ => Changes::Params,
         };
@@ -167,22 +176,35 @@ pub(super) fn at_first_turn(
     new: &[Value],
 ) -> Option<Value> {
     let condition = old.node(end).args[0];
-    let (mut pending, mut within) = (vec![condition], BTreeSet::new());
-    while let Some(value) = pending.pop() {
-        if nesting.around(value.0) == Some(end.0) && within.insert(value) {
-            let node = old.node(value);
-            let is_plain = node.op.has_value() || matches!(node.op, DagOp::Loop { .. });
-            (is_plain && within.len() <= MAX_REPEATED).then_some(())?;
-            pending.extend(node.operands());
-        }
-    }
+    let operands = |at: u32| {
+        let node = &old.nodes()[at as usize];
+        let is_plain = node.op.has_value() || matches!(node.op, DagOp::Loop { .. });
+        is_plain.then(|| node.operands().iter().map(|it| it.0))
+    };
     let mut first = BTreeMap::new();
-    for value in within {
+    for value in test_of_loop(nesting, end.0, condition.0, operands)?.into_iter().map(Value) {
         let node = old.node(value).map(|it| *first.get(&it).unwrap_or(&new[it.index()]));
         let is_carried = matches!(node.op, DagOp::Carried(_));
         first.insert(value, if is_carried { node.args[1] } else { dag.push(node) });
     }
     Some(*first.get(&condition).unwrap_or(&new[condition.index()]))
+}
+
+/// The nodes of the `condition` that lie in the loop with this `end`, unless they are many, or one
+/// cannot be repeated and so has no `operands`.
+pub(super) fn test_of_loop<I: Iterator<Item = u32>>(
+    nesting: &Nesting,
+    end: u32,
+    condition: u32,
+    operands: impl Fn(u32) -> Option<I>,
+) -> Option<BTreeSet<u32>> {
+    let (mut pending, mut within) = (vec![condition], BTreeSet::new());
+    while let Some(node) = pending.pop() {
+        if nesting.around(node) == Some(end) && within.insert(node) {
+            pending.extend(operands(node).filter(|_| within.len() <= MAX_REPEATED)?);
+        }
+    }
+    Some(within)
 }
 
 /// For vector code: makes each loop's condition the `MaskAnd` of a part that is the same in all

@@ -219,10 +219,6 @@ impl ScopeTree {
         self.entries.len()
     }
 
-    pub fn deepest(&self) -> usize {
-        self.entries.iter().map(|entry| entry.depth as usize).max().unwrap_or(0)
-    }
-
     pub fn branch(&self, scope: Scope) -> Branch {
         self.entries[scope.index()].branch
     }

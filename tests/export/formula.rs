@@ -46,6 +46,16 @@ fn round_trips() {
 }
 
 #[test]
+fn a_statement_does_not_make_the_value_after_it_vary() {
+    for statement in ["require(x > 0, 0, 'no')", "for k in range(x) {}"] {
+        let program = compile(&format!("{{ {statement}; a }}*a/a"), "x; a");
+        let (again, mut value) = (compile(&program.export("formula", "").unwrap(), "x; a"), [0.0]);
+        again.eval(&[1f32], &[1e-30], &mut value).unwrap();
+        assert_eq!(value, [1e-30]);
+    }
+}
+
+#[test]
 fn loops_round_trip() {
     loops::cases(100).iter().for_each(check);
 }

@@ -4,6 +4,24 @@ use hotexpr::{Program, Scatter, Status, Zeros};
 
 use super::{assert_refused, compile, eval, variables};
 
+/// A derivative marks its singular points with `-0`.
+#[test]
+fn a_zero_of_the_users_is_no_mark() {
+    let slope = |program: Program| eval(&program.jacobian(Some("x")).unwrap(), &[3.0, 1.0])[0];
+    for test in ["y != -c", "(y > 0) != -c", "y != c", "(y > 0) != c", "y != -0"] {
+        let source = format!("{test} ? 5*x : 7*x");
+        for zero in [0.0, -0.0] {
+            assert_eq!(
+                slope(compile(&source, "x, y; c").bind("c", &[zero]).unwrap()),
+                5.0,
+                "{test}"
+            );
+        }
+        assert_eq!(slope(compile(&format!("c = 0; {source}"), "x, y")), 5.0, "{test}");
+        assert_eq!(slope(compile(&format!("sum([{source} for c in range(1)])"), "x, y")), 5.0);
+    }
+}
+
 #[test]
 fn substitution() {
     let program = compile("x - a*y", "x, y; a");

@@ -58,6 +58,8 @@ class Error(ValueError):
 
 class _Raised(threading.local):
     exception: BaseException | None = None
+    ends_calls = False
+    """Whether the rest of the call's points fail at once."""
     depth = 0
     """How many host functions are under way. Their own calls must leave `last_raised` alone."""
 
@@ -73,10 +75,13 @@ def take_error(address: int) -> BaseException:
     """Frees an hx_error, and returns it, or the exception that caused it."""
     point = _c.hx_error_point(address)
     try:
-        cause, raised_by_callback.exception = raised_by_callback.exception, None
-        if cause is None and _c.hx_error_message(address).startswith(b"host function '"):
+        raised = raised_by_callback
+        by_host = _c.hx_error_message(address).startswith(b"host function '")
+        cause = raised.exception if raised.ends_calls or (by_host and raised.depth) else None
+        raised.exception, raised.ends_calls = None, False
+        if cause is None and by_host:
             cause = last_raised.pop(_c.hx_calling_thread(), None)
-        elif not raised_by_callback.depth:
+        elif not raised.depth:
             last_raised.pop(_c.hx_calling_thread(), None)
         if cause is not None and _c.hx_error_status(address) == Status.DOMAIN:
             return cause

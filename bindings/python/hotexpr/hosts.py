@@ -48,6 +48,30 @@ class HostFunction:
         takes_any = any(p.kind == p.VAR_POSITIONAL for p in parameters)
         return sum(p.default is p.empty for p in listed), None if takes_any else len(listed)
 
+    def _guarded(
+        self, adapter: Callable[..., None], function: Callable[..., Any]
+    ) -> Callable[..., int]:
+        # A pure function may be called ahead of a loop, and its failure then count for nothing.
+        harmless = Exception if self.pure else ()
+
+        def callback(*arguments: Any) -> int:
+            if not raised_by_callback.ends_calls:
+                depth = raised_by_callback.depth
+                try:
+                    raised_by_callback.depth = depth + 1
+                    adapter(function, *arguments[:-1])
+                    return 0
+                except BaseException as exception:
+                    raised_by_callback.exception = exception
+                    raised_by_callback.ends_calls = not isinstance(exception, harmless)
+                    if not depth:
+                        last_raised[_c.hx_calling_thread()] = exception
+                finally:
+                    raised_by_callback.depth = depth
+            return 1
+
+        return callback
+
     def _add_to(self, options: Handle, name: str) -> None:
         fewest, most = self._arities()
         info = _c.hx_host_function(
@@ -57,19 +81,19 @@ class HostFunction:
             max_arity=_ANY_NUMBER if most is None else most,
             result_count=self.result_count,
             is_pure=self.pure,
-            callback=_c.hx_callback(_guarded(_on_numbers, self.function)),
+            callback=_c.hx_callback(self._guarded(_on_numbers, self.function)),
             data=next(_keys),
             destructor=_release,
         )
         if self.vectorized or isinstance(self.function, np.ufunc):
-            info.array_callback = _c.hx_array_callback(_guarded(_on_arrays, self.function))
+            info.array_callback = _c.hx_array_callback(self._guarded(_on_arrays, self.function))
         if self.derivative is not None:
-            info.derivative = _c.hx_callback(_guarded(_on_numbers, self.derivative))
+            info.derivative = _c.hx_callback(self._guarded(_on_numbers, self.derivative))
         if self.interval_form is not None:
-            on_intervals = _guarded(_on_intervals, self.interval_form)
+            on_intervals = self._guarded(_on_intervals, self.interval_form)
             info.interval_callback = _c.hx_interval_callback(on_intervals)
         if self.complex_form is not None:
-            info.complex_callback = _c.hx_callback(_guarded(_on_complex, self.complex_form))
+            info.complex_callback = _c.hx_callback(self._guarded(_on_complex, self.complex_form))
         _registered[info.data] = info
         check(_c.hx_options_add_function, options, ctypes.byref(info))
 
@@ -79,26 +103,6 @@ _registered: dict[int, object] = {}
 _keys = itertools.count(1)
 _release = _c.hx_destructor(_registered.pop)
 ctypes.pythonapi.Py_IncRef(ctypes.py_object(_release))
-
-
-def _guarded(adapter: Callable[..., None], function: Callable[..., Any]) -> Callable[..., int]:
-    def callback(*arguments: Any) -> int:
-        # After one exception, the rest of the call's points fail at once.
-        if raised_by_callback.exception is None:
-            depth = raised_by_callback.depth
-            try:
-                raised_by_callback.depth = depth + 1
-                adapter(function, *arguments[:-1])
-                return 0
-            except BaseException as exception:
-                raised_by_callback.exception = exception
-                if not depth:
-                    last_raised[_c.hx_calling_thread()] = exception
-            finally:
-                raised_by_callback.depth = depth
-        return 1
-
-    return callback
 
 
 def _on_numbers(

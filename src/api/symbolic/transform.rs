@@ -7,7 +7,7 @@ use super::names;
 use crate::api::{Program, check_index};
 use crate::base::error::{Result, check_count, invalid, within_limit};
 use crate::base::fpenv::in_default_mode;
-use crate::graph::{Graph, NodeId, Op, Output};
+use crate::graph::{Graph, NodeId, Op, Operator, Output};
 use crate::passes::Variable;
 use crate::passes::copy::nodes_of;
 
@@ -58,7 +58,13 @@ impl Program {
         draft.declare_all(graph)?;
         let mut replaced = FxHashMap::default();
         for (&variable, &value) in variables.iter().zip(values) {
-            replaced.insert(variable, draft.add(Op::Number(value), &[])?);
+            // By itself, -0 would be taken for a derivative's mark.
+            let is_mark = value == 0.0 && value.is_sign_negative();
+            let mut number = draft.add(Op::Number(if is_mark { 0.0 } else { value }), &[])?;
+            if is_mark {
+                number = draft.add(Op::Operator(Operator::Neg), &[number])?;
+            }
+            replaced.insert(variable, number);
         }
         let outputs = draft.import(graph, None, &replaced)?;
         let bound: FxHashSet<_> = variables.iter().map(|old| old.position(graph)).collect();

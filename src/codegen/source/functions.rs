@@ -5,7 +5,7 @@ use crate::lower::{Field, LoweredTape};
 use crate::math::Kernel;
 
 /// Each is a name and a definition, and calls only those before it.
-const HELPERS: [(&str, &str); 6] = [
+const HELPERS: [(&str, &str); 7] = [
     (
         "bits",
         "{inline}{unsigned} @bits({real} x) {
@@ -35,6 +35,15 @@ const HELPERS: [(&str, &str); 6] = [
         "nan",
         "{inline}{real} @nan(void) {
     return @number(«0x7ff8000000000000u|0x7fc00000u»);
+}
+",
+    ),
+    // LLVM 15 takes `y < 0 ? -0.0 : y` for a maximum, and then loses the sign of a zero.
+    (
+        "minus_zero",
+        "{inline}{real} @minus_zero(void) {
+    volatile {real} hidden = -0.0«|f»;
+    return hidden;
 }
 ",
     ),

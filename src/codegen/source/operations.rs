@@ -171,7 +171,11 @@ impl Unit {
         let mut text = pieces.next().unwrap_or("").to_owned();
         for piece in pieces {
             let (position, after) = (usize::from(piece.as_bytes()[0] - b'0'), &piece[1..]);
-            let operand = operands[position].as_kind(form.takes[position], self.precision);
+            let mut operand = operands[position].as_kind(form.takes[position], self.precision);
+            let is_side = text.ends_with("? ") || text.ends_with(": ");
+            if is_side && operands[position].constant == Some(self.precision.encode(-0.0)) {
+                operand = Expression::atom("@minus_zero()", Kind::Number);
+            }
             let is_argument = text.ends_with(['(']) || text.ends_with(", ");
             let is_alone = is_argument && after.starts_with([',', ')']);
             text += &if is_alone { operand.text } else { operand.as_operand() };

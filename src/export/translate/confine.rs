@@ -16,7 +16,7 @@ impl TermSink<'_> {
             return;
         }
         let program = (self.terms.terms.len(), outputs.iter().copied().map(Value));
-        let mut needs = Needs::new(self, program, &nesting, |_| false);
+        let mut needs = Needs::new(self, program, &nesting, |it| nesting.is_end(it.0));
         for id in 0..self.terms.loops.len() {
             let (end, own) = (self.terms.loops[id].end(), self.terms.loops[id].condition());
             let needed = needs.mask(Value(end), self).0;
@@ -76,9 +76,5 @@ impl MaskBuilder for TermSink<'_> {
 
     fn join(&mut self, is_both: bool, [a, b]: [Value; 2]) -> Value {
         Value(self.connect(if is_both { Operator::And } else { Operator::Or }, [a.0, b.0]))
-    }
-
-    fn at_first_turn(&mut self, _: Value) -> Option<Value> {
-        None
     }
 }

@@ -47,7 +47,6 @@ struct Depths {
     clauses: usize,
     comprehensions: usize,
     constructs: usize,
-    passed: usize,
     keys: usize,
     places: usize,
     spread: usize,
@@ -119,7 +118,6 @@ impl<'a> Expander<'a> {
                 clauses: self.clauses.len(),
                 comprehensions: self.comprehensions.len(),
                 constructs: self.constructs.len(),
-                passed: self.passed.len(),
                 keys: self.keys.len(),
                 places: self.places.len(),
                 spread: self.spread.len(),
@@ -170,7 +168,6 @@ impl<'a> Expander<'a> {
         self.clauses.truncate(depths.clauses);
         self.comprehensions.truncate(depths.comprehensions);
         self.constructs.truncate(depths.constructs);
-        self.passed.truncate(depths.passed);
         self.keys.truncate(depths.keys);
         self.places.truncate(depths.places);
         self.spread.truncate(depths.spread);

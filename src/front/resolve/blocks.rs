@@ -3,17 +3,13 @@
 //! The locals always hold their values for the points that get as far as the step at hand. Those
 //! that have left by `break`, `continue` or `return` are an [`Exit`], which joins them again at the
 //! end of the loop or block. Choices are lazy, so they reach nothing that lies between.
-//!
-//! Exits are joined as they come, which leaves a batch few values to keep. But what follows an exit
-//! and may call the host is joined to it last, and so lies in one branch of it. Else the call would
-//! be repeated for each later exit.
 
 use super::emit::{Datum, Emitter};
 use super::expand::Expander;
 use super::shapes::describe;
 use super::truth::Truth::{self, No, When, Yes};
 use super::turns::OpenStatementLoop;
-use crate::base::error::{Result, Span};
+use crate::base::error::Result;
 use crate::front::syntax::{StackEffect, no_value, unused_value};
 use crate::graph::{NodeId, Op};
 
@@ -35,15 +31,12 @@ pub(super) struct Exit {
     /// The locals that this loop changes. In both, `Unknown` stands for a value that is not needed.
     pub state: Vec<Datum>,
     pub value: Datum,
-    /// The first statement that leaves.
-    pub span: Span,
 }
 
 /// A block, a branch or a loop that is under way.
 pub(super) struct Construct<'a> {
     pub kind: Kind<'a>,
     pub outer: Flow,
-    outer_passed: usize,
     outer_gates: usize,
     /// The step that ends the body at hand.
     pub end: u32,
@@ -145,7 +138,6 @@ impl Emitter {
                 returns: self.pick_truth(When(test), yes.returns, no.returns)?,
                 state: self.join_all(When(test), yes.state, no.state)?,
                 value: self.join(test, yes.value, no.value)?,
-                span: yes.span,
             }),
             (yes, no) => yes.or(no).map(|exit| Exit { is_taken, ..exit }),
         })
@@ -162,7 +154,6 @@ impl<'a> Expander<'a> {
         self.constructs.push(Construct {
             kind,
             outer: std::mem::take(&mut self.flow),
-            outer_passed: self.passed.len(),
             outer_gates: self.gates.depth(),
             end,
             in_loop,
@@ -173,26 +164,19 @@ impl<'a> Expander<'a> {
         self.constructs.last_mut().expect("a statement lies in a block")
     }
 
-    /// Ends the body at hand, and gives its whole flow.
-    fn end_body(&mut self) -> Result<Flow> {
-        let &mut Construct { outer_passed, outer_gates, .. } = self.construct();
+    /// Ends the body at hand, and gives its flow.
+    fn end_body(&mut self) -> Flow {
+        let outer_gates = self.construct().outer_gates;
         self.gates.truncate(outer_gates, self.emit.builder.graph());
-        let (mut rest, span) = (std::mem::take(&mut self.flow), self.emit.span);
-        for mut first in self.passed.drain(outer_passed..).rev() {
-            self.emit.span = rest.exit.as_ref().map_or(span, |exit| exit.span);
-            first.append(&mut self.emit, rest)?;
-            rest = first;
-        }
-        self.emit.span = span;
-        Ok(rest)
+        std::mem::take(&mut self.flow)
     }
 
     /// Ends the innermost construct, and gives the flow of its body.
-    pub fn end_construct(&mut self) -> Result<(Kind<'a>, Flow)> {
-        let flow = self.end_body()?;
+    pub fn end_construct(&mut self) -> (Kind<'a>, Flow) {
+        let flow = self.end_body();
         let Construct { kind, outer, .. } = self.constructs.pop().expect("it has begun");
         self.flow = outer;
-        Ok((kind, flow))
+        (kind, flow)
     }
 
     /// Takes the first values of the locals of the `Block` at `step`.
@@ -210,8 +194,7 @@ impl<'a> Expander<'a> {
     }
 
     pub fn end_block(&mut self, after: u32) -> Result<()> {
-        let (Kind::Block { outer_locals, outer_trail, outer_effects }, flow) =
-            self.end_construct()?
+        let (Kind::Block { outer_locals, outer_trail, outer_effects }, flow) = self.end_construct()
         else {
             unreachable!("constructs nest");
         };
@@ -246,10 +229,6 @@ impl<'a> Expander<'a> {
     }
 
     pub fn extend_flow(&mut self, later: Flow) -> Result<()> {
-        let may_call_host = later.effect.is_some() && !self.options.functions.all().is_empty();
-        if may_call_host && self.flow.exit.is_some() && !self.flow.is_over() {
-            self.passed.push(std::mem::take(&mut self.flow));
-        }
         let earlier = self.flow.effect;
         self.flow.append(&mut self.emit, later)?;
         if let Some(effect) = self.flow.effect.filter(|&it| Some(it) != earlier) {
@@ -272,8 +251,7 @@ impl<'a> Expander<'a> {
         let unneeded = state.iter_mut().filter(|it| value.is_some() && **it == Datum::Unassigned);
         unneeded.for_each(|it| *it = Datum::Unknown);
         let returns = if value.is_some() { Yes } else { No };
-        let (value, span) = (value.unwrap_or(Datum::Unknown), self.emit.span);
-        Ok(Exit { is_taken: Yes, stops, returns, state, value, span })
+        Ok(Exit { is_taken: Yes, stops, returns, state, value: value.unwrap_or(Datum::Unknown) })
     }
 
     pub fn leave(&mut self, stops: Truth, value: Option<Datum>) -> Result<()> {
@@ -315,7 +293,7 @@ impl<'a> Expander<'a> {
         match self.construct().kind {
             Kind::Choice { condition: Yes, .. } => self.skip_to(end),
             Kind::Choice { condition: When(_), trail, .. } => {
-                let done = (self.take_changes(trail)?, self.end_body()?);
+                let done = (self.take_changes(trail)?, self.end_body());
                 if let Kind::Choice { first, .. } = &mut self.construct().kind {
                     *first = Some(done);
                 }
@@ -326,7 +304,7 @@ impl<'a> Expander<'a> {
     }
 
     pub fn end_if(&mut self) -> Result<()> {
-        let (kind, second_flow) = self.end_construct()?;
+        let (kind, second_flow) = self.end_construct();
         let Kind::Choice { condition: When(test), trail, first: Some((first, first_flow)) } = kind
         else {
             return self.go_on(second_flow);

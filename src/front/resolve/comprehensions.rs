@@ -20,6 +20,8 @@ const SHORT_NEST_TURNS: usize = 1 << 14;
 const LEAST_LOOPED: usize = 8;
 /// The work of a turn that is written out, besides its body.
 const TURN_WORK: usize = 7;
+/// As many as there may be branches that share a call of the host.
+const MAX_TURNS_AROUND_CALLS: f64 = 4096.0;
 
 pub(super) struct Comprehension<'a> {
     start: Checkpoint<'a>,
@@ -248,7 +250,10 @@ impl<'a> Expander<'a> {
             return Ok(());
         };
         // A constant result is worth more than a short program: it is folded, and may be an index.
-        if dependence <= Dependence::Attempt(depth) {
+        // And a loop would make a call ahead of its turns, even if they all skip it.
+        if dependence <= Dependence::Attempt(depth)
+            || turns <= MAX_TURNS_AROUND_CALLS && self.emit.may_skip_call(nodes..end)
+        {
             let body = &self.emit.builder.graph().nodes()[nodes..end];
             let operations = body.iter().filter(|node| !matches!(node.op, Op::Number(_))).count();
             if turns * operations as f64 <= self.emit.max_operations as f64

@@ -4,6 +4,8 @@
 //! own, as an exponent does, such a value gets that meaning at run time, or else the loop is given
 //! up and written out after all.
 
+use std::ops::Range;
+
 use super::emit::Emitter;
 use crate::base::error::{Error, Result, Status};
 use crate::graph::Operator::{Add, Mul, Neg, Sub};
@@ -28,6 +30,7 @@ pub(super) struct Facts {
     pub is_whole: bool,
     /// Whether it depends on a name that a derivative is taken by.
     pub is_varied: bool,
+    rests_on_call: bool,
 }
 
 impl Emitter {
@@ -55,6 +58,8 @@ impl Emitter {
                     _ => false,
                 },
                 is_varied: operands.clone().any(|it| it.is_varied),
+                rests_on_call: matches!(op, Op::Host(..))
+                    || operands.clone().any(|it| it.rests_on_call),
             };
             self.facts.push(facts);
         }
@@ -77,6 +82,21 @@ impl Emitter {
                 self.facts_mut(id).dependence = dependence;
             }
         }
+    }
+
+    /// Whether one of these nodes has a branch that needs a call of the host.
+    pub fn may_skip_call(&mut self, nodes: Range<usize>) -> bool {
+        nodes.into_iter().map(|at| NodeId(at as u32)).any(|id| {
+            self.facts(id);
+            let graph = self.builder.graph();
+            let is_lazy = match graph.node(id).op {
+                Op::Operator(operator) => operator.laziness().is_some(),
+                Op::Call(builtin) => builtin.is_lazy,
+                _ => false,
+            };
+            is_lazy
+                && graph.operands_of(id)[1..].iter().any(|it| self.facts[it.index()].rests_on_call)
+        })
     }
 
     /// Whether only the counters of loops keep `node` from being constant.

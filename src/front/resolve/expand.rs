@@ -87,10 +87,8 @@ pub(super) struct Expander<'a> {
     pub trail: Vec<Change>,
     pub places: Vec<Place>,
     pub constructs: Vec<Construct<'a>>,
-    /// Of the body at hand, since the last exit that a call of the host may follow.
+    /// Of the body at hand.
     pub flow: Flow,
-    /// What the open bodies did before that. Each ends in an exit.
-    pub passed: Vec<Flow>,
     pub gates: Gates,
     /// How many loops, requirements and calls of the host there have been, and how many before the
     /// block's statement at hand.
@@ -148,7 +146,6 @@ impl<'a> Expander<'a> {
             places: Vec::new(),
             constructs: Vec::new(),
             flow: Flow::default(),
-            passed: Vec::new(),
             gates: Gates::default(),
             effects: 0,
             settled_effects: 0,

@@ -10,8 +10,8 @@ use super::procedural::{fbm, of_keys, weighted_choice};
 use super::reducers::Reducer::{self, *};
 use super::{arrays, indexing, matrices, sequences, tables};
 use crate::base::error::Result;
-use crate::graph::Operator::{Add, And, GreaterEqual, LessEqual, Mul, Or};
-use crate::graph::{HostFunction, Op};
+use crate::graph::Operator::{Add, And, Equal, GreaterEqual, LessEqual, Mul, NotEqual, Or};
+use crate::graph::{Graph, HostFunction, NodeId, Op};
 use IntrinsicBody::{Range, Requirement};
 
 const REQUIRE: &str = "condition, value, \"message\"";
@@ -129,7 +129,23 @@ fn require(emit: &mut Emitter, arguments: &[Datum]) -> Result<Datum> {
     let message = emit.text(arguments[2], "write require(condition, value, \"message\")")?;
     let message = Arc::new(message.replace(char::is_control, " "));
     emit.spend(message.len() / 8)?;
-    emit.broadcast(&arguments[..2], |emit, pair| emit.node(Op::Require(message.clone()), pair))
+    emit.broadcast(&arguments[..2], |emit, pair| {
+        match only_reached(emit.builder.graph(), pair[0]) {
+            Some(first) => emit.node(Op::After, &[first, pair[1]]),
+            None => emit.node(Op::Require(message.clone()), pair),
+        }
+    })
+}
+
+/// The `t` of `t == t or t != t`, which is how a printed formula reaches a value that it does not use.
+fn only_reached(graph: &Graph, condition: NodeId) -> Option<NodeId> {
+    let sides = |node, operator| match (&graph.node(node).op, graph.operands_of(node)) {
+        (&Op::Operator(own), &[a, b]) if own == operator => Some([a, b]),
+        _ => None,
+    };
+    let [equal, unequal] = sides(condition, Or)?;
+    let [a, b] = sides(equal, Equal)?;
+    (a == b && sides(unequal, NotEqual)? == [a, b]).then_some(a)
 }
 
 /// An array among the arguments stands for its elements.

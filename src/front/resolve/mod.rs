@@ -56,7 +56,6 @@ use crate::front::options::Options;
 use crate::front::syntax::{Interner, parse_signature};
 use crate::graph::Graph;
 use expand::Expander;
-use gates::Gates;
 use scope::NameScope;
 use units::ModuleCache;
 
@@ -97,8 +96,7 @@ fn resolve_parsed(source: &str, signature: Option<&str>, options: &Options) -> R
     let mut expander = Expander::new(&scope, options, &module_cache);
     let outputs = expander.run().and_then(|()| outputs::select(&scope, &declared, &mut expander));
     let mut outputs = outputs.map_err(|it| misreadings::matlab_dimension(&scope).unwrap_or(it))?;
-    let gates = if options.spares_branches { Gates::default() } else { expander.gates };
-    let builder = tidy::tidy(expander.emit, &gates, &mut outputs)?;
+    let builder = tidy::tidy(expander.emit, &expander.gates, &mut outputs)?;
     let mut graph = builder.finish(scope.inputs, scope.params, outputs);
     graph.arrays = scope.arrays;
     defaults::evaluate(&declared, options, &mut graph)?;

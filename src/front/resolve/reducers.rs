@@ -237,7 +237,19 @@ impl Reduction {
         self.set_state(turn.carried);
         let runs = emit.both(filters.is_there, filters.counts)?;
         let is_entered = emit.both(runs, turn.is_entered)?;
-        let goes_on = emit.both(runs, turn.goes_on)?;
+        let mut goes_on = emit.both(runs, turn.goes_on)?;
+        // A loop of a constant count keeps to that, so that it can be written out for float.
+        if let Reducer::Fold(logic @ (And | Or), _) = self.reducer
+            && let length = emit.length(emit.columns(array)[0])?
+            && emit.facts(length).dependence == Dependence::Anything
+        {
+            let mut is_open = No;
+            for &result in self.results.iter().flatten() {
+                let own = if logic == Or { emit.negated(When(result))? } else { When(result) };
+                is_open = emit.either(is_open, own)?;
+            }
+            goes_on = emit.both(goes_on, is_open)?;
+        }
         Ok((turn.item, LoopStart { firsts, has_any, is_entered, goes_on, filters }))
     }
 

@@ -35,8 +35,6 @@ struct WrittenOut {
     /// The body's first step.
     body: u32,
     outer_turns: usize,
-    /// Whether a turn so far has one.
-    has_break: bool,
 }
 
 struct Looped {
@@ -154,8 +152,7 @@ impl<'a> Expander<'a> {
         self.check_names(array, statement.names)?;
         let (body, outer_turns) = (self.frame.next_step, self.written_turns);
         let is_short = |count: usize| {
-            !self.options.spares_branches
-                && count <= SHORT_TURNS
+            count <= SHORT_TURNS
                 && count.saturating_mul(outer_turns) <= SHORT_NEST_TURNS
                 && count * (statement.end - body) as usize <= SHORT_STEPS
         };
@@ -169,7 +166,7 @@ impl<'a> Expander<'a> {
             }
             self.written_turns = outer_turns.saturating_mul(count);
             self.begin_construct(Kind::Turns, statement.end);
-            let written = WrittenOut { array, next: 0, count, body, outer_turns, has_break: false };
+            let written = WrittenOut { array, next: 0, count, body, outer_turns };
             return self.begin_turn(statement, written);
         }
         let attempt =
@@ -218,25 +215,20 @@ impl<'a> Expander<'a> {
     }
 
     pub fn end_turn(&mut self) -> Result<()> {
-        let (Kind::Loop(open), flow) = self.end_construct()? else {
+        let (Kind::Loop(open), flow) = self.end_construct() else {
             unreachable!("constructs nest")
         };
         let OpenStatementLoop { statement, outer_locals, has_break, turns } = *open;
         self.locals.truncate(outer_locals);
         let outcome = match turns {
             Turns::Loop(looped) => self.close(statement, looped, flow, has_break)?,
-            Turns::WrittenOut(mut written) => {
+            Turns::WrittenOut(written) => {
                 self.pass_turn(statement, flow)?;
-                written.has_break |= has_break;
                 if written.next < written.count && !self.flow.is_over() {
                     return self.begin_turn(statement, written);
                 }
                 self.written_turns = written.outer_turns;
-                if written.has_break {
-                    let through = self.through(statement)?;
-                    self.extend_flow(through)?;
-                }
-                let (_, flow) = self.end_construct()?;
+                let (_, flow) = self.end_construct();
                 self.join_exits(statement, flow)?
             }
         };
@@ -262,13 +254,6 @@ impl<'a> Expander<'a> {
         self.extend_flow(turn)
     }
 
-    /// The exit of the points that get to the end of a turn.
-    fn through(&mut self, statement: &'a LoopStatement) -> Result<Flow> {
-        let (state, value, span) = (self.state(statement)?, Datum::Unknown, self.emit.span);
-        let exit = Some(Exit { is_taken: Yes, stops: No, returns: No, state, value, span });
-        Ok(Flow { exit, effect: None })
-    }
-
     fn join_exits(&mut self, statement: &'a LoopStatement, flow: Flow) -> Result<Outcome> {
         let (mut state, effect) = (self.state(statement)?, flow.effect);
         let Some(exit) = flow.exit else {
@@ -289,8 +274,9 @@ impl<'a> Expander<'a> {
         mut flow: Flow,
         has_break: bool,
     ) -> Result<Outcome> {
-        let through = self.through(statement)?;
-        flow.append(&mut self.emit, through)?;
+        let (state, value) = (self.state(statement)?, Datum::Unknown);
+        let through = Some(Exit { is_taken: Yes, stops: No, returns: No, state, value });
+        flow.append(&mut self.emit, Flow { exit: through, effect: None })?;
         let Exit { stops, returns, state, value, .. } = flow.exit.expect("it has just got one");
 
         // What had no value before the loop is carried only if a turn is sure to give it one.

@@ -43,11 +43,24 @@ pub(super) struct Facts {
     pub form: Form,
     /// The last anchor of its conditions.
     pub anchor: Option<Value>,
+    /// The same without those that it asks within a loop, from outside.
+    pub outer_anchor: Option<Value>,
+    /// Whether it asks any in that way.
+    pub looks_into_loop: bool,
+    /// Whether one of its conditions does, from point to point.
+    pub varies: bool,
     /// Whether it plainly implies the turn of its loop.
     pub is_in_turn: bool,
     function: Function,
     /// How many conditions it asks, with repetitions.
     size: u32,
+}
+
+impl Facts {
+    fn of(form: Form, function: Function, anchor: Option<Value>, varies: bool) -> Self {
+        let (outer_anchor, looks_into_loop, is_in_turn) = (anchor, false, false);
+        Self { form, anchor, outer_anchor, looks_into_loop, varies, is_in_turn, function, size: 1 }
+    }
 }
 
 pub(super) struct Claims {
@@ -62,9 +75,8 @@ pub(super) struct Claims {
 
 impl Claims {
     pub fn new() -> Self {
-        let facts = [(false, Function::FALSE), (true, Function::TRUE)].map(|(truth, function)| {
-            Facts { form: Form::Truth(truth), anchor: None, is_in_turn: false, function, size: 0 }
-        });
+        let facts = [(false, Function::FALSE), (true, Function::TRUE)]
+            .map(|(truth, function)| Facts::of(Form::Truth(truth), function, None, false));
         let (of_conditions, equalities, best) = Default::default();
         Self { facts: facts.into(), diagrams: Diagrams::new(), of_conditions, equalities, best }
     }
@@ -89,6 +101,13 @@ impl Claims {
             function => self.push(Facts {
                 form: Form::Joined { is_both, pair },
                 anchor: a.anchor.max(b.anchor),
+                // In a loop's test, a turn is not yet known.
+                outer_anchor: match is_both || a.is_in_turn == b.is_in_turn {
+                    true => a.outer_anchor.max(b.outer_anchor),
+                    false => a.anchor.max(b.anchor),
+                },
+                looks_into_loop: a.looks_into_loop || b.looks_into_loop,
+                varies: a.varies || b.varies,
                 is_in_turn: match is_both {
                     true => a.is_in_turn || b.is_in_turn,
                     false => a.is_in_turn && b.is_in_turn,
@@ -101,7 +120,7 @@ impl Claims {
 
     pub fn turn(&mut self, end: Value, condition: Value, test: Claim) -> Claim {
         let form = Form::Turn { end, condition, test };
-        self.push(Facts { form, is_in_turn: true, size: 0, ..self.facts(test) })
+        self.push(Facts { form, is_in_turn: true, size: 0, outer_anchor: None, ..self.facts(test) })
     }
 
     pub fn sometime(&mut self, claim: Claim) -> Claim {
@@ -109,7 +128,14 @@ impl Claims {
             return claim;
         }
         let (form, function) = (Form::Sometime(claim), self.diagrams.new_variable()[1]);
-        self.push(Facts { form, function, is_in_turn: false, ..self.facts(claim) })
+        self.push(Facts {
+            form,
+            function,
+            is_in_turn: false,
+            outer_anchor: None,
+            looks_into_loop: true,
+            ..self.facts(claim)
+        })
     }
 
     /// Of the equal claims that have come here from the loop `around`, the one that is known soonest,
@@ -140,7 +166,8 @@ impl Claims {
             let is_new = |it: &Value| !self.of_conditions.contains_key(it);
             pending.extend(logic.parts().iter().rev().copied().filter(is_new));
             if pending.len() == count && pending.pop().is_some_and(|it| is_new(&it)) {
-                let claims = self.of_condition(condition, logic, anchors[condition.index()]);
+                let own = (anchors[condition.index()], flow.varies(condition));
+                let claims = self.of_condition(condition, logic, own);
                 self.of_conditions.insert(condition, claims);
             }
         }
@@ -152,7 +179,7 @@ impl Claims {
         &mut self,
         condition: Value,
         logic: Logic,
-        anchor: Option<Value>,
+        (anchor, varies): (Option<Value>, bool),
     ) -> [Claim; 2] {
         let parts = [false, true].map(|holds| self.by_parts(logic, holds));
         let functions = match (logic, parts) {
@@ -169,7 +196,7 @@ impl Claims {
             Function::TRUE => Claim::ALWAYS,
             function => {
                 let form = Form::Holds { condition, holds, parts: parts[usize::from(holds)] };
-                self.push(Facts { form, anchor, is_in_turn: false, function, size: 1 })
+                self.push(Facts::of(form, function, anchor, varies))
             }
         })
     }

@@ -6,6 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::paths::Path;
+use crate::lower::dag::Value;
+use crate::lower::scopes::{Branch, Scope, ScopeTree};
 
 /// The steps that any one operation may take, how many more at most, and how many more in all.
 const FREE_STEPS: usize = 16;
@@ -32,6 +34,10 @@ pub(super) struct Diagrams {
     decisions: Vec<Decision>,
     known: FxHashMap<Decision, Function>,
     joined: FxHashMap<(bool, [Function; 2]), Function>,
+    /// A function lies within one that it was narrowed from. So it takes few steps to see that
+    /// passing many exits implies passing the first of them.
+    narrowings: ScopeTree,
+    scopes: FxHashMap<Function, Scope>,
     variables: u32,
     spare_steps: usize,
 }
@@ -40,8 +46,16 @@ impl Diagrams {
     pub fn new() -> Self {
         let constant = |function| Decision { variable: 0, sides: [function; 2] };
         let decisions = vec![constant(Function::FALSE), constant(Function::TRUE)];
-        let (known, joined) = Default::default();
-        Self { decisions, known, joined, variables: 0, spare_steps: SPARE_STEPS }
+        let ((known, joined, scopes), narrowings) = (Default::default(), ScopeTree::new());
+        Self {
+            decisions,
+            known,
+            joined,
+            narrowings,
+            scopes,
+            variables: 0,
+            spare_steps: SPARE_STEPS,
+        }
     }
 
     /// The opposite of a new variable, and that variable.
@@ -63,6 +77,30 @@ impl Diagrams {
 
     /// Where both of the `pair` hold, or else where either does.
     pub fn join(&mut self, is_both: bool, pair: [Function; 2]) -> Function {
+        if let Some(function) = self.known_join(is_both, pair) {
+            return function;
+        }
+        if let [Some(&a), Some(&b)] = pair.map(|it| self.scopes.get(&it))
+            && let is_first_wider = self.narrowings.encloses(a, b)
+            && (is_first_wider || self.narrowings.encloses(b, a))
+        {
+            return pair[usize::from(is_first_wider == is_both)];
+        }
+        let function = self.by_decisions(is_both, pair);
+        if is_both {
+            let wider = self.scope(pair[0], Scope::ROOT);
+            self.scope(function, wider);
+        }
+        function
+    }
+
+    /// If the function has none yet, it lies within `parent`.
+    fn scope(&mut self, function: Function, parent: Scope) -> Scope {
+        let branch = Branch { parent, condition: Value(function.0), holds: true };
+        *self.scopes.entry(function).or_insert_with(|| self.narrowings.open(branch))
+    }
+
+    fn by_decisions(&mut self, is_both: bool, pair: [Function; 2]) -> Function {
         let most = FREE_STEPS + self.spare_steps.min(MAX_STEPS);
         let (mut pending, mut steps) = (vec![pair], 0);
         while let Some(&pair) = pending.last()

@@ -1,9 +1,9 @@
-//! Where each loop is needed, as a mask that can be computed before that loop.
+//! Where each loop or call of the host is needed, as a mask that can be computed before it.
 //!
 //! A node is needed where one of its users is, and takes the branch to it. That gives a *claim* for
 //! each node, which asks the program's own conditions in the program's own order. Equal claims are
 //! recognised, so the many uses of a statement's results come down to where the statement is
-//! reached. A condition that is not known before the loop is asked in its parts, or taken to hold.
+//! reached. A condition that is not known in time is asked in its parts, or taken to hold.
 
 mod claims;
 mod diagrams;
@@ -27,6 +27,11 @@ pub(crate) trait Dataflow {
     fn each_use(&self, user: Value, visit: impl FnMut(Value, Use));
 
     fn logic(&self, condition: Value) -> Logic;
+
+    /// Only [`Needs::varies`] asks.
+    fn varies(&self, _condition: Value) -> bool {
+        true
+    }
 }
 
 /// When a node needs an operand.
@@ -74,7 +79,9 @@ pub(crate) trait MaskBuilder {
     fn join(&mut self, is_both: bool, masks: [Value; 2]) -> Value;
 
     /// Whether the loop with this `end` takes a first turn, if that can be asked ahead of it.
-    fn at_first_turn(&mut self, end: Value) -> Option<Value>;
+    fn at_first_turn(&mut self, _end: Value) -> Option<Value> {
+        None
+    }
 }
 
 /// All that a mask depends on, beside its claim.
@@ -91,7 +98,7 @@ pub(crate) struct Needs<'a> {
     nesting: &'a Nesting,
     /// For each node, the last that it depends on of the *anchors*, which keep their order.
     anchors: Vec<Option<Value>>,
-    /// A mask changes no more often than its loop does. It is empty if that does not matter.
+    /// The mask of a loop changes no more often than that loop. It is empty if that does not matter.
     changes: &'a [Changes],
     claims: Claims,
     /// Where each node that has an anchor is needed, given that the loop around it runs.
@@ -101,16 +108,15 @@ pub(crate) struct Needs<'a> {
 }
 
 impl<'a> Needs<'a> {
-    /// The ends of loops are anchors, and so are the nodes that are `fixed`.
     pub fn new(
         flow: &impl Dataflow,
         (count, roots): (usize, impl Iterator<Item = Value>),
         nesting: &'a Nesting,
-        is_fixed: impl Fn(Value) -> bool,
+        is_anchor: impl Fn(Value) -> bool,
     ) -> Self {
         let mut anchors: Vec<Option<Value>> = Vec::with_capacity(count);
         for value in (0..count as u32).map(Value) {
-            let mut last = (nesting.is_end(value.0) || is_fixed(value)).then_some(value);
+            let mut last = is_anchor(value).then_some(value);
             flow.each_use(value, |operand, _| last = last.max(anchors[operand.index()]));
             anchors.push(last);
         }
@@ -135,6 +141,16 @@ impl<'a> Needs<'a> {
     /// In the order of these, each loop comes after the conditions of its mask.
     pub fn anchor(&self, value: Value) -> Option<Value> {
         self.anchors[value.index()]
+    }
+
+    /// Whether the turns of a loop that the node lies outside have a say in where it is needed.
+    pub fn is_hoisted(&self, value: Value) -> bool {
+        self.claims.facts(self.of_nodes[value.index()]).looks_into_loop
+    }
+
+    /// Whether some points may need the node, and others not.
+    pub fn varies(&self, value: Value) -> bool {
+        self.claims.facts(self.of_nodes[value.index()]).varies
     }
 
     /// From users to their operands.
@@ -206,7 +222,11 @@ impl<'a> Needs<'a> {
         let whole = self.of_nodes[anchor.index()];
         let place = Place {
             depth: self.nesting.depth(anchor.0),
-            changes: self.changes(anchor),
+            changes: if self.nesting.is_end(anchor.0) {
+                self.changes(anchor)
+            } else {
+                Changes::Points
+            },
             is_in_turn: self.claims.facts(whole).is_in_turn,
             before: Some(anchor),
         };
@@ -220,6 +240,13 @@ impl<'a> Needs<'a> {
             }
         }
         self.masks[&self.key(whole, place)]
+    }
+
+    /// The same, unless it leaves out a condition other than those of loops that it lies outside.
+    pub fn exact_mask(&mut self, anchor: Value, builder: &mut impl MaskBuilder) -> Option<Value> {
+        let facts = self.claims.facts(self.of_nodes[anchor.index()]);
+        let mask = (facts.outer_anchor < Some(anchor)).then(|| self.mask(anchor, builder));
+        mask.filter(|_| self.steps_left > 0)
     }
 
     fn key(&self, claim: Claim, place: Place) -> (Claim, Place) {

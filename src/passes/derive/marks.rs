@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::algebra::{Algebra, Term};
-use crate::base::error::Result;
+use crate::base::error::{Result, Span};
 use crate::graph::{Graph, Node, NodeId, NodeMap, Op, Operator};
 
 /// The value of a number, with or without a minus sign.
@@ -19,8 +19,12 @@ pub(super) fn literal(graph: &Graph, node: NodeId) -> Option<f64> {
     if let Op::Number(number) = graph.node(node).op { Some(sign * number) } else { None }
 }
 
+/// Whether it is the number, or is spelled `-0`. The opposite of a name that is 0 marks nothing.
 pub(super) fn is_negative_zero(graph: &Graph, node: NodeId) -> bool {
+    let sign = graph.node(node).span;
+    let is_adjacent = |&it: &NodeId| sign != Span::NOWHERE && graph.node(it).span.start == sign.end;
     literal(graph, node).is_some_and(|it| it == 0.0 && it.is_sign_negative())
+        && graph.operands_of(node).iter().all(is_adjacent)
 }
 
 fn is_marked(graph: &Graph, node: NodeId, operator: Operator) -> bool {
@@ -28,12 +32,23 @@ fn is_marked(graph: &Graph, node: NodeId, operator: Operator) -> bool {
         && is_negative_zero(graph, graph.operands_of(node)[1])
 }
 
+fn is_condition(graph: &Graph, node: NodeId) -> bool {
+    matches!(graph.node(node).op, Op::Operator(operator) if operator.is_condition())
+}
+
+fn is_exception(graph: &Graph, node: NodeId) -> bool {
+    is_marked(graph, node, Operator::NotEqual) && is_condition(graph, graph.operands_of(node)[0])
+}
+
 pub(super) fn is_call(graph: &Graph, node: NodeId, name: &str) -> bool {
     matches!(graph.node(node).op, Op::Call(builtin) if builtin.name() == name)
 }
 
 /// `condition != -0`, the test for a singular point.
-pub(super) fn exception(algebra: &mut Algebra, condition: NodeId) -> Result<NodeId> {
+pub(super) fn exception(algebra: &mut Algebra, mut condition: NodeId) -> Result<NodeId> {
+    if !is_condition(algebra.graph(), condition) {
+        condition = algebra.with_number(Operator::NotEqual, condition, 0.0)?;
+    }
     algebra.with_number(Operator::NotEqual, condition, -0.0)
 }
 
@@ -118,7 +133,7 @@ impl GeneralConditions {
             return Ok(());
         }
         let graph = algebra.graph();
-        if is_marked(graph, node, NotEqual) {
+        if is_exception(graph, node) {
             self.forms.insert(node, algebra.number(0.0)?);
             return Ok(());
         }
@@ -177,7 +192,7 @@ pub(super) fn general_forms(
         operands.clear();
         operands.extend(old.iter().map(|&operand| forms.image(operand)));
         if matches!(op, Op::Operator(Operator::If)) {
-            if exceptions != Exceptions::Keep && is_marked(graph, old[0], Operator::NotEqual)
+            if exceptions != Exceptions::Keep && is_exception(graph, old[0])
                 || exceptions == Exceptions::Hide && is_refinement(graph, node)
             {
                 forms.insert(node, operands[2]);

@@ -4,21 +4,23 @@
 //! those that wait for none, in their arguments or in the conditions around them. This is decided
 //! before anything is folded, so that no simplification changes it.
 
+mod masks;
+
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dag::Value;
-use super::effects::{MAX_SHARING_BRANCHES, too_many_branches};
+use super::effects::{MAX_SHARING_BRANCHES, few_branches, too_many_branches};
 use super::scopes::{Copies, Instance, LazyNode, Scope, Scopes};
 use crate::base::error::{Result, Span};
-use crate::base::paths::Path;
 use crate::front::FORMULAS;
 use crate::front::resolve::Known;
 use crate::graph::builtins::{Body, Builtin};
 use crate::graph::{Graph, GraphBuilder, Nesting, NodeId, Op, Operator, Output};
 use crate::math::Primitive;
 use crate::passes::copy::{copy_with, renamed};
+use masks::with_exact_masks;
 
 /// A turn repeats this many of the conditions around it, and takes any further out as one. Lowering
 /// then sees that work in the same branch serves both the call and its users.
@@ -26,11 +28,10 @@ const MAX_NESTING: usize = 8;
 
 /// A program whose impure calls lie in their order, with a copy for each turn.
 pub(crate) struct CallOrder {
-    /// After the program's outputs comes a 0 for each turn, which takes that turn.
+    /// After the program's outputs comes a 0 for each turn, which takes that turn. Computing those
+    /// one after another makes the calls in order.
     pub graph: Graph,
-    /// Computing these one after another makes the calls in order. Any point may compute them.
-    pub steps: Vec<NodeId>,
-    /// Where each call is made. It is empty without loops, since then the branches say so too.
+    /// Where each call is made.
     pub masks: FxHashMap<NodeId, Vec<Test>>,
 }
 
@@ -61,38 +62,19 @@ impl CallOrder {
         if !graph.nodes().iter().any(|node| node.op.is_impure()) {
             return Ok(None);
         }
-        let graph = &with_plain_conditions(graph)?;
-        let mut reaches_call = Vec::with_capacity(graph.nodes().len());
-        for node in graph.nodes() {
-            let inherits = graph.operands(node).iter().any(|it| reaches_call[it.index()]);
-            reaches_call.push(inherits || node.op.is_impure());
+        let mut graph = with_plain_conditions(graph)?;
+        let mut found = scopes_of_calls(&graph, &FxHashSet::default(), few_branches());
+        if found.as_ref().is_none_or(|(nesting, _)| nesting.has_loops()) {
+            let (with_masks, masked) = with_exact_masks(&graph, found.is_none())?;
+            graph = with_masks;
+            found = scopes_of_calls(&graph, &masked, MAX_SHARING_BRANCHES);
         }
-        let nesting = Nesting::of_graph(graph, &graph.reached_from(graph.roots()));
-        // A loop is repeated whole.
-        for at in (0..reaches_call.len()).rev() {
-            reaches_call[at] |=
-                nesting.around(at as u32).is_some_and(|end| reaches_call[end as usize]);
-        }
-        let copies = |at: Value| match reaches_call[at.index()] {
-            true => Copies::AtMost(MAX_SHARING_BRANCHES),
-            false => Copies::One,
-        };
-        let roots = graph.roots().into_iter().map(Value::from);
-        let node = |at| lazy_node(graph, &nesting, at);
-        let scopes = Scopes::of_graph(reaches_call.len(), node, roots, copies, &Nesting::default());
-        let mut scopes = scopes.ok_or_else(too_many_branches)?;
+        let (graph, (nesting, mut scopes)) = (&graph, found.ok_or_else(too_many_branches)?);
         let tasks = tasks(graph, &nesting, &mut scopes);
 
         let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
         let bits = [builder.add(Op::Number(0.0), &[])?, builder.add(Op::Number(1.0), &[])?];
-        let mut writer = Writer {
-            builder,
-            bits,
-            turns: Vec::new(),
-            steps: Vec::new(),
-            masks: FxHashMap::default(),
-            is_deep: scopes.tree.deepest() > Path::HostCalls.threshold(4 * MAX_NESTING, 0),
-        };
+        let mut writer = Writer { builder, bits, turns: Vec::new(), masks: FxHashMap::default() };
         // By task: an instance's copy, a call's results, and where a scope holds.
         let mut copies = vec![bits[0]; tasks.len()];
         let mut results: FxHashMap<usize, Vec<NodeId>> = FxHashMap::default();
@@ -125,9 +107,33 @@ impl CallOrder {
         let mut outputs = renamed(&graph.outputs, graph.roots().into_iter().map(copy).collect());
         outputs.extend(writer.turns.into_iter().map(Output::unnamed));
         let graph = writer.builder.finish(graph.inputs.clone(), graph.params.clone(), outputs);
-        let masks = if nesting.has_loops() { writer.masks } else { FxHashMap::default() };
-        Ok(Some(Self { graph, steps: writer.steps, masks }))
+        Ok(Some(Self { graph, masks: writer.masks }))
     }
+}
+
+/// With a copy of each impure call, and of what rests on it, for each of its branches. That stops
+/// at the results that are `masked`.
+fn scopes_of_calls(
+    graph: &Graph,
+    masked: &FxHashSet<NodeId>,
+    most: usize,
+) -> Option<(Nesting, Scopes)> {
+    let mut reaches_call = Vec::with_capacity(graph.nodes().len());
+    for (id, node) in graph.ids().zip(graph.nodes()) {
+        let inherits = graph.operands(node).iter().any(|it| reaches_call[it.index()]);
+        reaches_call.push(inherits && !masked.contains(&id) || node.op.is_impure());
+    }
+    let nesting = Nesting::of_graph(graph, &graph.reached_from(graph.roots()));
+    // A loop is repeated whole.
+    for at in (0..reaches_call.len()).rev() {
+        reaches_call[at] |= nesting.around(at as u32).is_some_and(|end| reaches_call[end as usize]);
+    }
+    let copies =
+        |at: Value| if reaches_call[at.index()] { Copies::AtMost(most) } else { Copies::One };
+    let roots = graph.roots().into_iter().map(Value::from);
+    let node = |at| lazy_node(graph, &nesting, at);
+    let scopes = Scopes::of_graph(reaches_call.len(), node, roots, copies, &Nesting::default())?;
+    Some((nesting, scopes))
 }
 
 /// A copy in which lazy built-ins are written out, and conditions that are written alike are one.
@@ -257,10 +263,7 @@ struct Writer {
     /// 0 and 1.
     bits: [NodeId; 2],
     turns: Vec<NodeId>,
-    steps: Vec<NodeId>,
     masks: FxHashMap<NodeId, Vec<Test>>,
-    /// Whether so many conditions are taken as one that lowering cannot see how branches nest.
-    is_deep: bool,
 }
 
 impl Writer {
@@ -297,17 +300,12 @@ impl Writer {
         let turn = self.choose(&due, called, zero)?;
         self.masks.insert(call, due);
         self.turns.push(turn);
-        self.steps.push(turn);
         let (mut results, mut so_far) = (Vec::new(), Vec::new());
         for index in 0..count as usize {
             let mut result = self.builder.push(Op::Result(index as u32), &[call], span)?;
             let mut anywhere = self.choose(scope, result, zero)?;
             if let Some(done) = made.mask {
                 anywhere = self.choose(&[done], made.results[index], anywhere)?;
-            }
-            if made.mask.is_some() || self.is_deep {
-                // Else each branch that uses it would repeat the whole chain.
-                self.steps.push(anywhere);
                 result = anywhere;
             }
             results.push(result);
