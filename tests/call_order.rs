@@ -343,6 +343,16 @@ fn a_call_ahead_of_a_loop_waits_for_the_conditions_that_do_not_change() {
 }
 
 #[test]
+fn a_loop_waits_for_a_call_in_its_condition() {
+    let source = "{ s = 0; for k in range(x) { if k == 0 and y { s -= 1 } }
+        if note(1, y) { while x { s -= 1 } }; s }";
+    let (mut options, mut value) = (Options::default(), [0.0]);
+    options.max_iterations = u64::MAX;
+    compile(source, &options).unwrap().eval(&[1.0, 1.0], &[], &mut value).unwrap();
+    assert_eq!((LOG.take(), value), (vec![1], [-1.0]));
+}
+
+#[test]
 fn any_number_of_branches_share_a_call_that_earlier_ones_decide() {
     let turns = |body: &str| {
         format!("{{ b = y; for m in [*range(3)] {{ for k in [*range(60)] {{ {body} }} }}; b }}")

@@ -183,12 +183,20 @@ impl Terms {
     }
 
     /// Moves ahead of each loop what every turn needs and no turn changes. What only a branch
-    /// needs stays in that branch.
+    /// needs stays in that branch, and so does a loop that may use up the turns of one further out.
     pub fn hoist(&mut self, nesting: &Nesting) {
-        let mut loops = Vec::from_iter(self.loops.iter().map(|it| it.parts));
-        loops.sort_by_key(|&[.., end]| end);
+        let mut loops = Vec::from_iter(self.loops.iter().map(|it| (it.parts, it.clock)));
+        loops.sort_by_key(|&([.., end], _)| end);
+        // For each term, the last end of an inner loop that it depends on.
+        let mut inner_ends: Vec<TermId> = Vec::with_capacity(self.terms.len());
+        for (term, node) in (0..).zip(&self.terms) {
+            let own = if nesting.is_end(term) && nesting.depth(term) > 0 { term } else { 0 };
+            inner_ends.push(
+                node.operands.iter().fold(own, |last, &it| last.max(inner_ends[it as usize])),
+            );
+        }
         let mut last_visits = vec![None; self.terms.len()];
-        for [start, condition, body, end] in loops {
+        for ([start, condition, body, end], clock) in loops {
             let (mut before, mut pending) = (self.operands(start).to_vec(), vec![body, condition]);
             while let Some(term) = pending.pop() {
                 if self.is_leaf(term) || last_visits[term as usize].replace(end) == Some(end) {
@@ -198,7 +206,11 @@ impl Terms {
                     operands if let Some((_, Part::Start)) = self.template(term).part => {
                         pending.extend(operands)
                     }
-                    _ if nesting.depth(term) <= nesting.depth(end) => before.push(term),
+                    _ if nesting.depth(term) <= nesting.depth(end)
+                        && inner_ends[term as usize] < clock =>
+                    {
+                        before.push(term)
+                    }
                     [first, ..] if self.template(term).lazy.is_some() => pending.push(*first),
                     operands => pending.extend(operands),
                 }

@@ -83,7 +83,7 @@ fn copy_in_order(
     mut translate: impl FnMut(&mut Copier, &mut Needs, Value, DagNode) -> Value,
 ) -> Dag {
     let mut order: Vec<Value> = old.needed().map(|(value, _)| value).collect();
-    order.sort_by_key(|&value| needs.anchor(value));
+    needs.sort(old, &mut order);
     let new = vec![Value::default(); old.nodes().len()];
     let mut copier = Copier { old, nesting, dag: old.empty_like(), new };
     for value in order {

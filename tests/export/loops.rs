@@ -43,7 +43,7 @@ const EXACT: &[&str] = &[
     "{ s = 0; for i in range(x) { h = halve(i/y); for k in range(y + 3) { if k > 3 { s += h } } }; s }",
     "h = halve(y); { s = 0; for k in range(x) { s += h }; s } + halve(abs(z) % 4)",
     "{ s = 0; for i in range(abs(x) % 4) { if i >= 0 { for j in range(y < 50) { s += halve(y) } } }; s }",
-    "{ s = 0; for i in range(abs(x) % 4) { if i >= 0 { for j in range(z < 50) { s += halve(z) } } }; s }",
+    "{ s = 0; for i in range(abs(x) % 4) { s += sum([halve(y + i) for j in range(y < 50)]) }; s }",
     "halve(x)^0; require(x < 50, halve(y), 'small')",
     "{ v = abs(x); while halve(v) > 3 { v = v/2 - halve(v)/64 }; v }",
     // Derivatives.

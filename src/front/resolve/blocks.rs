@@ -38,6 +38,7 @@ pub(super) struct Construct<'a> {
     pub kind: Kind<'a>,
     pub outer: Flow,
     outer_gates: usize,
+    outer_calls: usize,
     /// The step that ends the body at hand.
     pub end: u32,
     /// The index of the innermost loop of the same block.
@@ -155,6 +156,7 @@ impl<'a> Expander<'a> {
             kind,
             outer: std::mem::take(&mut self.flow),
             outer_gates: self.gates.depth(),
+            outer_calls: self.calls_with_effects.len(),
             end,
             in_loop,
         });
@@ -166,7 +168,13 @@ impl<'a> Expander<'a> {
 
     /// Ends the body at hand, and gives its flow.
     fn end_body(&mut self) -> Flow {
-        let outer_gates = self.construct().outer_gates;
+        let &mut Construct { outer_gates, outer_calls, ref kind, .. } = self.construct();
+        // Shared with what follows, a loop of this body could not tell in time where it is needed.
+        if !matches!(kind, Kind::Block { .. }) {
+            for key in self.calls_with_effects.drain(outer_calls..) {
+                self.calls.remove(&key);
+            }
+        }
         self.gates.truncate(outer_gates, self.emit.builder.graph());
         std::mem::take(&mut self.flow)
     }

@@ -106,6 +106,8 @@ pub(super) struct Expander<'a> {
     pub element_shapes: FxHashMap<Site, Vec<usize>>,
     /// The value of each pure call so far, by its function and arguments.
     pub calls: FxHashMap<Vec<u32>, (Datum, Option<GateId>)>,
+    /// The keys of those among them that have a loop, a requirement or a call of the host.
+    pub calls_with_effects: Vec<Vec<u32>>,
     /// The keys of the calls under way.
     pub keys: Vec<Vec<u32>>,
     /// The built-in for `%`, once it has been looked up.
@@ -156,6 +158,7 @@ impl<'a> Expander<'a> {
             written_out: FxHashSet::default(),
             element_shapes: FxHashMap::default(),
             calls: FxHashMap::default(),
+            calls_with_effects: Vec::new(),
             keys: Vec::new(),
             remainder: None,
         }
@@ -259,6 +262,8 @@ impl<'a> Expander<'a> {
         if unit.statement(statement).params.is_none() {
             self.progress().value = Some(value);
         } else if let Some(key) = self.keys.pop().filter(|_| !self.progress().is_impure) {
+            let has_effects = self.effects != self.frame.outer_effects;
+            self.calls_with_effects.extend(has_effects.then(|| key.clone()));
             self.calls.insert(key, (value, gate));
         }
         Ok(())

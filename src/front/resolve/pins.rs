@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::gates::behaviours;
 use crate::base::error::Result;
+use crate::graph::Operator::{And, If, Or, Pow};
+use crate::graph::builtins::{Body, Builtin};
 use crate::graph::{Graph, GraphBuilder, Nesting, NodeId, Op, Output, Repetition};
 
 /// How many loops apart two uses of a node may be, for the loop around both to be found.
@@ -24,16 +26,22 @@ pub(super) fn pinned(
     }
     let needed = graph.reached_from(outputs.iter().map(|output| output.node));
     let (nesting, behaviours) = (Nesting::of_graph(graph, &needed), behaviours(graph, &needed));
-    let homes = homes(graph, &needed, outputs);
+    let (homes, ties) = (homes(graph, &needed, outputs), ties(graph, &needed, &nesting));
     let pin = |(beginning, end): (NodeId, NodeId)| {
-        let home = homes[end.index()].filter(|home| nesting.around(end.0) != Some(home.0))?;
+        let home = homes[end.index()]?;
+        let is_held = nesting.around(end.0) == Some(home.0)
+            && tie(nesting.depth(end.0)) & !ties[end.index()] == 0;
         let outer = graph.operands_of(home)[0];
         let is_statement = matches!(graph.node(home).op, Op::Repeat(it) if !it.is_reducer);
         // This one runs once for all the points of a call.
         let is_set_up = nesting.depth(end.0) == 0
             && behaviours[home.index()].varies
             && !behaviours[end.index()].varies;
-        (is_nested(&graph.node(end).op) && is_statement && outer < beginning && !is_set_up)
+        (is_nested(&graph.node(end).op)
+            && is_statement
+            && outer < beginning
+            && !is_held
+            && !is_set_up)
             .then_some((beginning, outer))
     };
     let pins = FxHashMap::from_iter(graph.loops(&needed).filter_map(pin));
@@ -62,6 +70,32 @@ pub(super) fn pinned(
         }
     }
     Ok(Some((builder, copies)))
+}
+
+/// The bit for the carried values of the loop at this depth, or at 0 for the variables.
+fn tie(depth: u32) -> u64 {
+    1_u64.unbounded_shl(depth)
+}
+
+/// For each node, what it still depends on however it is folded.
+fn ties(graph: &Graph, needed: &[NodeId], nesting: &Nesting) -> Vec<u64> {
+    let mut ties = vec![0; graph.nodes().len()];
+    for &id in needed {
+        let operands = graph.operands_of(id).iter().map(|it| ties[it.index()]);
+        let all_from = |first| operands.clone().skip(first).fold(0, |all, it| all | it);
+        ties[id.index()] = match graph.node(id).op {
+            Op::Input(_) | Op::Param(_) | Op::Length(..) => tie(0),
+            Op::Carried(_) => tie(nesting.depth(id.0)),
+            Op::Repeat(_) => all_from(0) & !tie(nesting.depth(id.0) + 1),
+            Op::After => all_from(1),
+            Op::Operator(If) | Op::Require(_) if operands.clone().next() != Some(0) => all_from(1),
+            Op::Operator(And | Or | Pow) if operands.clone().all(|it| it != 0) => all_from(0),
+            Op::Operator(If | And | Or | Pow) | Op::Require(_) => 0,
+            Op::Call(&Builtin { body: Body::Formula(_), .. }) => 0,
+            _ => all_from(0),
+        };
+    }
+    ties
 }
 
 /// For each node, the end of the innermost loop whose turns have all its uses.

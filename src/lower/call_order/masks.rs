@@ -12,25 +12,24 @@ use crate::lower::needs::{Dataflow, Logic, MaskBuilder, Needs, Use};
 use crate::lower::scopes::LazyNode;
 use crate::passes::copy::renamed;
 
-/// A copy in which each result of such a call is chosen by the call's mask, and those choices. It is
-/// done `for_all` of them, or only for those that are hoisted out of loops.
-pub(super) fn with_exact_masks(graph: &Graph, for_all: bool) -> Result<(Graph, FxHashSet<NodeId>)> {
-    let mut order = graph.reached_from(graph.roots());
-    let nesting = &Nesting::of_graph(graph, &order);
+/// A copy in which each result of such a call is chosen by the call's mask, and those choices.
+pub(super) fn with_exact_masks(graph: &Graph) -> Result<(Graph, FxHashSet<NodeId>)> {
+    let needed = graph.reached_from(graph.roots());
+    let nesting = &Nesting::of_graph(graph, &needed);
     let program = (graph.nodes().len(), graph.roots().into_iter().map(Value::from));
     let is_call = |value: Value| graph.node(NodeId(value.0)).op.is_impure();
     let mut needs = Needs::new(graph, program, nesting, is_call);
-    order.sort_by_key(|&id| needs.anchor(id.into()));
+    let mut order = Vec::from_iter(needed.into_iter().map(Value::from));
+    needs.sort(graph, &mut order);
 
     let mut builder = GraphBuilder::new(graph.sources.clone(), usize::MAX);
     let bits = [builder.add(Op::Number(0.0), &[])?, builder.add(Op::Number(1.0), &[])?];
     let mut copier =
         Copier { graph, nesting, builder, bits, copies: vec![bits[0]; graph.nodes().len()] };
     let (mut masks, mut masked) = (FxHashMap::default(), FxHashSet::default());
-    for id in order {
+    for id in order.into_iter().map(|it| NodeId(it.0)) {
         let (node, old) = (graph.node(id), graph.operands_of(id));
         if node.op.is_impure()
-            && (for_all || needs.is_hoisted(id.into()))
             && let Some(mask) = needs.exact_mask(id.into(), &mut copier)
         {
             masks.insert(id, NodeId(mask.0));

@@ -64,8 +64,9 @@ impl CallOrder {
         }
         let mut graph = with_plain_conditions(graph)?;
         let mut found = scopes_of_calls(&graph, &FxHashSet::default(), few_branches());
+        // A loop counts as needing all that it reads, so only a mask has the conditions within it.
         if found.as_ref().is_none_or(|(nesting, _)| nesting.has_loops()) {
-            let (with_masks, masked) = with_exact_masks(&graph, found.is_none())?;
+            let (with_masks, masked) = with_exact_masks(&graph)?;
             graph = with_masks;
             found = scopes_of_calls(&graph, &masked, MAX_SHARING_BRANCHES);
         }

@@ -1,12 +1,15 @@
 //! Statements about the conditions of a program, each with the Boolean function that it is.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use rustc_hash::FxHashMap;
 
 use super::diagrams::{Diagrams, Function};
 use super::{Dataflow, Logic};
 use crate::lower::dag::Value;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Claim(u32);
 
 impl Claim {
@@ -45,8 +48,6 @@ pub(super) struct Facts {
     pub anchor: Option<Value>,
     /// The same without those that it asks within a loop, from outside.
     pub outer_anchor: Option<Value>,
-    /// Whether it asks any in that way.
-    pub looks_into_loop: bool,
     /// Whether one of its conditions does, from point to point.
     pub varies: bool,
     /// Whether it plainly implies the turn of its loop.
@@ -58,8 +59,7 @@ pub(super) struct Facts {
 
 impl Facts {
     fn of(form: Form, function: Function, anchor: Option<Value>, varies: bool) -> Self {
-        let (outer_anchor, looks_into_loop, is_in_turn) = (anchor, false, false);
-        Self { form, anchor, outer_anchor, looks_into_loop, varies, is_in_turn, function, size: 1 }
+        Self { form, anchor, outer_anchor: anchor, varies, is_in_turn: false, function, size: 1 }
     }
 }
 
@@ -85,6 +85,32 @@ impl Claims {
         self.facts[claim.0 as usize]
     }
 
+    /// Each condition of these claims, with the first of the anchors whose claim has it.
+    pub fn first_askers(
+        &self,
+        anchors: impl Iterator<Item = (Value, Claim)>,
+    ) -> Vec<(Value, Value)> {
+        let (mut last, mut conditions) = (None, Vec::new());
+        let mut pending: BinaryHeap<_> =
+            anchors.map(|(anchor, claim)| (claim, Reverse(anchor))).collect();
+        // A claim is made after its parts.
+        while let Some((claim, Reverse(anchor))) = pending.pop() {
+            if last.replace(claim) == Some(claim) {
+                continue;
+            }
+            let (condition, parts) = match self.facts(claim).form {
+                Form::Truth(_) => continue,
+                Form::Holds { condition, parts, .. } => (Some(condition), [parts, None]),
+                Form::Turn { condition, test, .. } => (Some(condition), [Some(test), None]),
+                Form::Sometime(inner) => (None, [Some(inner), None]),
+                Form::Joined { pair, .. } => (None, pair.map(Some)),
+            };
+            conditions.extend(condition.map(|it| (it, anchor)));
+            pending.extend(parts.into_iter().flatten().map(|part| (part, Reverse(anchor))));
+        }
+        conditions
+    }
+
     fn push(&mut self, facts: Facts) -> Claim {
         self.facts.push(facts);
         Claim(self.facts.len() as u32 - 1)
@@ -106,7 +132,6 @@ impl Claims {
                     true => a.outer_anchor.max(b.outer_anchor),
                     false => a.anchor.max(b.anchor),
                 },
-                looks_into_loop: a.looks_into_loop || b.looks_into_loop,
                 varies: a.varies || b.varies,
                 is_in_turn: match is_both {
                     true => a.is_in_turn || b.is_in_turn,
@@ -133,7 +158,6 @@ impl Claims {
             function,
             is_in_turn: false,
             outer_anchor: None,
-            looks_into_loop: true,
             ..self.facts(claim)
         })
     }

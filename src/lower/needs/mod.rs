@@ -138,14 +138,28 @@ impl<'a> Needs<'a> {
         Self { changes, ..self }
     }
 
-    /// In the order of these, each loop comes after the conditions of its mask.
-    pub fn anchor(&self, value: Value) -> Option<Value> {
+    fn anchor(&self, value: Value) -> Option<Value> {
         self.anchors[value.index()]
     }
 
-    /// Whether the turns of a loop that the node lies outside have a say in where it is needed.
-    pub fn is_hoisted(&self, value: Value) -> bool {
-        self.claims.facts(self.of_nodes[value.index()]).looks_into_loop
+    /// Moves the conditions of each mask ahead of its anchor, if they were written after it.
+    pub fn sort(&self, flow: &impl Dataflow, order: &mut [Value]) {
+        // A node's own place is odd, and the even one before it is for those that are moved there.
+        let mut places = Vec::from_iter((0..self.anchors.len() as u32).map(|at| 2 * at + 1));
+        let anchors = order.iter().filter(|&&it| self.anchor(it) == Some(it));
+        let askers = self.claims.first_askers(anchors.map(|&it| (it, self.of_nodes[it.index()])));
+        for (condition, asker) in askers {
+            let earliest = self.anchor(condition).map_or(0, |it| it.0 + 1);
+            let place = &mut places[condition.index()];
+            *place = (2 * asker.0.max(earliest)).min(*place);
+        }
+        for &user in order.iter().rev() {
+            let place = places[user.index()];
+            flow.each_use(user, |operand, _| {
+                places[operand.index()] = places[operand.index()].min(place)
+            });
+        }
+        order.sort_by_key(|it| places[it.index()]);
     }
 
     /// Whether some points may need the node, and others not.
