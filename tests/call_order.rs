@@ -353,6 +353,25 @@ fn a_loop_waits_for_a_call_in_its_condition() {
 }
 
 #[test]
+fn a_call_gets_nothing_from_a_loop_that_was_cut_short() {
+    let source = "r = note(1, { v = x; while v != 0 { v -= 1 }; v })
+        { s = 0; for k in range(y) { if k == 5 { s -= r } }; s }";
+    let (mut options, mut value) = (Options::default(), [1.0]);
+    options.max_iterations = 100;
+    let program = compile(source, &options).unwrap();
+    program.eval(&[-1.0, 2.0], &[], &mut value).unwrap();
+    assert_eq!((LOG.take(), value), (vec![], [0.0]));
+    assert!(program.eval(&[-1.0, 9.0], &[], &mut value).is_err() && LOG.take().is_empty());
+}
+
+#[test]
+fn a_mask_asks_no_condition_that_the_program_skips() {
+    let source = "{ if y { for k in range(3) { while 1 { if x { break }; return 0 }
+        note(k, 0); if require(0, 0, 'no') {} } }; 0 }";
+    check(source, &[([1.0, 0.0], vec![], 0.0)]);
+}
+
+#[test]
 fn any_number_of_branches_share_a_call_that_earlier_ones_decide() {
     let turns = |body: &str| {
         format!("{{ b = y; for m in [*range(3)] {{ for k in [*range(60)] {{ {body} }} }}; b }}")

@@ -10,7 +10,7 @@ use super::failures::{Failure, GOES_ON, NO_FAILURE};
 use super::fold::DagSink;
 use crate::base::error::{Error, Result, Span, Status};
 use crate::front::FORMULAS;
-use crate::graph::{Graph, NodeId};
+use crate::graph::{Graph, NodeId, Op};
 use crate::math::Kernel;
 use crate::passes::translate::{Sink, Traced, translate_node};
 
@@ -47,10 +47,16 @@ impl AsWritten {
         let unbound = sink.unbound_arrays(graph);
         let mut values: Vec<Traced<Value>> = Vec::with_capacity(graph.nodes().len());
         let mut scalar_calls = Vec::new();
+        let has_loops = graph.nodes().iter().any(|node| matches!(node.op, Op::Loop));
         for (id, node) in graph.ids().zip(graph.nodes()) {
             let start = sink.dag.nodes().len();
             for &(condition, holds) in masks.get(&id).into_iter().flatten() {
                 sink.limit_next_call(values[condition.index()].value, holds);
+            }
+            if has_loops && node.op.is_impure() {
+                sink.spare_next_call(
+                    graph.operands(node).iter().map(|it| values[it.index()].failure),
+                );
             }
             let value = translate_node(&mut sink, &FORMULAS, graph, node, |id| values[id.index()]);
             values.push(value);
@@ -80,14 +86,15 @@ impl AsWritten {
         let outputs = graph.outputs.iter().map(|output| values[output.node.index()]);
         let outputs: Vec<_> =
             outputs.map(|it| Traced { value: sink.dag.as_a_number(it.value), ..it }).collect();
-        let first = first.iter().map(|node| values[node.index()]);
         let code = (!sink.failures.is_empty()).then(|| {
-            // A call that is made ahead of a loop is reached, even if no turn then uses it.
-            let has_loops = sink.dag.has_loops();
-            let reached = outputs.iter().copied().chain(first.clone().filter(|_| has_loops));
-            let code = sink.failure_of_all(reached.map(|it| it.failure).chain([unbound]));
+            // A call that is made ahead of a loop fails its point, even if no turn then uses it.
+            let of_calls =
+                std::mem::take(&mut sink.of_impure_calls).into_iter().filter(|_| has_loops);
+            let all = outputs.iter().map(|it| it.failure).chain([unbound]).chain(of_calls);
+            let code = sink.failure_of_all(all);
             code.unwrap_or_else(|| sink.constant(NO_FAILURE.into()))
         });
+        let first = first.iter().map(|node| values[node.index()]);
         let first = first.flat_map(|it| [Some(it.value), it.failure]).chain([code]).flatten();
         let roots = first.chain(outputs.iter().map(|output| output.value)).collect();
         let (dag, failures) = (sink.dag.finish(roots), sink.failures);

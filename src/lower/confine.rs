@@ -4,8 +4,6 @@
 //! idle loop is not: it may never end. So the conditions under which a loop is needed join its own.
 //! A call takes those conditions as its mask.
 
-use rustc_hash::FxHashSet;
-
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::effects::arguments;
 use super::loops::{Changes, at_first_turn, changes_with, mark_varying};
@@ -46,13 +44,13 @@ pub(super) fn confine(old: &Dag) -> Dag {
     if old.externals.sites.is_empty() { dag } else { mark_varying(&dag, Changes::Params) }
 }
 
-/// Gives each call that can have one a mask of just where it is needed, and returns those calls too.
-/// They may be placed anywhere, and need no copy for each branch.
-pub(super) fn with_exact_masks(old: &Dag) -> (Dag, FxHashSet<Value>) {
-    let (nesting, mut masked) = (&old.nesting(), FxHashSet::default());
+/// Gives each call that can have one a mask of just where it is needed, and a new site. Such a call
+/// may be placed anywhere, and needs no copy for each branch.
+pub(super) fn with_exact_masks(old: &Dag) -> Dag {
+    let nesting = &old.nesting();
     let is_anchor = |value: Value| nesting.is_end(value.0) || is_pure(old, value).is_some();
     let needs = Needs::new(old, (old.nodes().len(), old.roots()), nesting, is_anchor);
-    let dag = copy_in_order(old, nesting, needs, |copier, needs, value, node| {
+    copy_in_order(old, nesting, needs, |copier, needs, value, node| {
         let mask = match is_pure(old, value) {
             Some(true) if let Some(mask) = needs.exact_mask(value, copier) => mask,
             // That of its turn.
@@ -62,11 +60,9 @@ pub(super) fn with_exact_masks(old: &Dag) -> (Dag, FxHashSet<Value>) {
         let dag = &mut copier.dag;
         let ((site, mut arguments), zero) = (arguments(dag.nodes(), node.args[0]), dag.number(0.0));
         arguments.iter_mut().for_each(|it| *it = dag.add(DagOp::Lazy(Select), &[mask, *it, zero]));
-        let call = dag.call_host(site, &arguments, mask);
-        masked.insert(call);
-        call
-    });
-    (dag, masked)
+        let site = dag.copy_of_site(site);
+        dag.call_host(site, &arguments, mask)
+    })
 }
 
 /// `None` unless it is a call of the host.

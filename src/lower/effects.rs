@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::confine::with_exact_masks;
 use super::dag::{Dag, DagNode, DagOp, Value};
@@ -56,6 +56,12 @@ impl Dag {
         self.add(DagOp::Host(site), &[chain, active])
     }
 
+    pub(super) fn copy_of_site(&mut self, site: u32) -> u32 {
+        let sites = &mut Arc::make_mut(&mut self.externals).sites;
+        sites.push(sites[site as usize].clone());
+        sites.len() as u32 - 1
+    }
+
     fn start_call(&mut self, index: u32, varies: bool) -> Value {
         let (earlier, follows) = (self.last_effect, self.last_effect.is_some());
         self.add(DagOp::Site { index, varies, follows }, earlier.as_slice())
@@ -93,19 +99,21 @@ impl Dag {
 /// first needed: that is its turn, which covers all its uses. `None` if a call that has no mask is
 /// shared by too many branches.
 pub(super) fn sequence(old: &Dag, most_branches: usize) -> Option<Dag> {
-    if let Some(scopes) = scopes_of_calls(old, &FxHashSet::default(), few_branches()) {
-        return Some(in_sequence(old, &scopes));
+    let first_new = old.externals.sites.len() as u32;
+    let has_mask = |site| site >= first_new;
+    if let Some(scopes) = scopes_of_calls(old, has_mask, few_branches()) {
+        return Some(in_sequence(old, &scopes, has_mask));
     }
-    let (dag, masked) = with_exact_masks(old);
-    Some(in_sequence(&dag, &scopes_of_calls(&dag, &masked, most_branches)?))
+    let dag = &with_exact_masks(old);
+    Some(in_sequence(dag, &scopes_of_calls(dag, has_mask, most_branches)?, has_mask))
 }
 
-/// With a copy of each call but the `masked`, and of what rests on it, for each of its branches.
-fn scopes_of_calls(dag: &Dag, masked: &FxHashSet<Value>, most: usize) -> Option<Scopes> {
+/// With a copy of each call that has no exact mask, and of what rests on it, for each of its branches.
+fn scopes_of_calls(dag: &Dag, has_mask: impl Fn(u32) -> bool, most: usize) -> Option<Scopes> {
     let mut reaches_call = Vec::with_capacity(dag.nodes().len());
-    for (value, node) in (0..).map(Value).zip(dag.nodes()) {
+    for node in dag.nodes() {
         reaches_call.push(match node.op {
-            DagOp::Host(_) => !masked.contains(&value),
+            DagOp::Host(site) => !has_mask(site),
             _ => node.operands().iter().any(|operand| reaches_call[operand.index()]),
         });
     }
@@ -115,7 +123,7 @@ fn scopes_of_calls(dag: &Dag, masked: &FxHashSet<Value>, most: usize) -> Option<
     )
 }
 
-fn in_sequence(old: &Dag, scopes: &Scopes) -> Dag {
+fn in_sequence(old: &Dag, scopes: &Scopes, has_mask: impl Fn(u32) -> bool) -> Dag {
     let tape = Orderer::new(old, scopes, Execution::AsWritten, Costs::DEFAULT).by_output();
 
     let mut dag = old.empty_like();
@@ -144,6 +152,7 @@ fn in_sequence(old: &Dag, scopes: &Scopes) -> Dag {
             DagOp::Host(site) => {
                 let (_, mut arguments) = arguments(&tape.steps, step.args[0]);
                 arguments.iter_mut().for_each(|it| *it = values[it.index()]);
+                let here = if has_mask(site) { node.args[1] } else { here };
                 let earlier = impure.get(&site).cloned();
                 let made = earlier.unwrap_or_else(|| make_call(&mut dag, site, &arguments, here));
                 if !dag.externals.sites[site as usize].function.pure {
@@ -186,10 +195,9 @@ fn make_call(dag: &mut Dag, site: u32, arguments: &[Value], active: Value) -> Ve
     let arguments: Vec<Value> = arguments.iter().map(lazy).collect();
 
     // A site of its own keeps this copy's arguments apart from those of any other.
-    let sites = &mut Arc::make_mut(&mut dag.externals).sites;
-    sites.push(sites[site as usize].clone());
-    let (copy, result_count) = (sites.len() - 1, sites[site as usize].result_count);
-    let call = dag.call_host(copy as u32, &arguments, active);
+    let (copy, result_count) =
+        (dag.copy_of_site(site), dag.externals.sites[site as usize].result_count);
+    let call = dag.call_host(copy, &arguments, active);
     let mut results: Vec<Value> = Vec::with_capacity(result_count + 1);
     for index in 0..=result_count {
         results.push(dag.host_result(call, *results.last().unwrap_or(&call), index));

@@ -19,6 +19,8 @@ use crate::passes::translate::{HostCall, Sink, Traced, Turn};
 pub(super) struct DagSink {
     pub dag: Dag,
     pub failures: Vec<Failure>,
+    /// The failure of each where it is made, without those of its arguments.
+    pub of_impure_calls: Vec<Option<Value>>,
     /// The index of each table and array, and of the site of each pure function, by address and arity.
     shared: FxHashMap<(usize, usize), u32>,
     /// Of each loop.
@@ -178,10 +180,16 @@ impl Sink for DagSink {
         let message = format!("host function '{}' failed", function.name);
         let code = self.new_code(Status::Domain, message, span);
         let (everywhere, zero) = (self.dag.leaf(DagOp::Truth(true)), self.dag.number(0.0));
-        let call = self.dag.call_host(site, &arguments, self.due.take().unwrap_or(everywhere));
+        let due = self.due.take().unwrap_or(everywhere);
+        let call = self.dag.call_host(site, &arguments, due);
         let status = self.result(call, result_count);
         let failed = Traced::infallible(self.dag.apply(IntLess, &[zero, status]));
-        Traced { value: call, failure: self.failure_of_choice(failed, [Some(code), None]) }
+        let failure = self.failure_of_choice(failed, [Some(code), None]);
+        if !function.pure {
+            let where_due = self.failure_of_choice(Traced::infallible(due), [failure, None]);
+            self.of_impure_calls.push(where_due);
+        }
+        Traced { value: call, failure }
     }
 
     fn result(&mut self, call: Value, index: usize) -> Value {
@@ -219,14 +227,23 @@ impl DagSink {
     pub fn new(graph: &Graph, merges_calls: bool) -> Self {
         let externals = Externals { formula: graph.sources.first(), ..Externals::default() };
         let dag = Dag::new(Precision::Double, graph.nodes().len() + 4, Arc::new(externals));
-        let (failures, shared, first_values, due) = Default::default();
-        Self { dag, failures, shared, first_values, due, merges_calls }
+        let (failures, of_impure_calls, shared, first_values, due) = Default::default();
+        Self { dag, failures, of_impure_calls, shared, first_values, due, merges_calls }
     }
 
     /// Makes the next call of the host only where `condition` has the value `holds`.
     pub fn limit_next_call(&mut self, condition: Value, holds: bool) {
         let own = self.dag.mask_where(condition, holds);
         self.due = Some(self.due.map_or(own, |outer| self.connect(Operator::And, [outer, own])));
+    }
+
+    /// Leaves out the next call where an argument has failed, as a loop that is cut short has.
+    pub fn spare_next_call(&mut self, failures: impl Iterator<Item = Option<Value>>) {
+        if let Some(code) = self.failure_of_all(failures) {
+            let fine = self.constant(NO_FAILURE.into());
+            let is_fine = self.dag.apply(Equal, &[code, fine]);
+            self.limit_next_call(is_fine, true);
+        }
     }
 
     /// The code of a new way to fail.

@@ -131,7 +131,8 @@ fn scopes_of_calls(
     }
     let copies =
         |at: Value| if reaches_call[at.index()] { Copies::AtMost(most) } else { Copies::One };
-    let roots = graph.roots().into_iter().map(Value::from);
+    // Shared work no longer lies in the program's own branches, so a mask must stand alone.
+    let roots = graph.roots().into_iter().chain(masked.iter().copied()).map(Value::from);
     let node = |at| lazy_node(graph, &nesting, at);
     let scopes = Scopes::of_graph(reaches_call.len(), node, roots, copies, &Nesting::default())?;
     Some((nesting, scopes))
