@@ -7,18 +7,17 @@ use super::dialect::Dialect;
 use super::interface::{Argument, ArgumentKind, Interface};
 use super::language::{Language, Statements, Tables};
 use super::layout::{Typesetter, Typography};
+use super::loops::check_depths;
 use super::names::identifier;
 use super::terms::{Need, fill};
 use super::translate::translate;
 use super::{ExportOptions, Form, lacking};
-use crate::base::error::{Error, Result, Span, Status};
+use crate::base::error::Result;
 use crate::graph::Graph;
 
 /// Fortran allows 132, with the indent and the sign of continuation.
 const MAX_LINE_WIDTH: usize = 120;
 const NUMBERS_IN_A_ROW: usize = 3;
-/// C99 promises 127 levels of blocks, and a loop in a branch counts as four.
-const MAX_LOOP_DEPTH: usize = 30;
 
 /// The parts of the function, as they are written.
 struct Writer<'a> {
@@ -42,10 +41,7 @@ pub(super) fn print(
         return Err(lacking(language.title, "float"));
     }
     let interface = Interface::new(graph, &dialect, options, &mut names)?;
-    let (mut terms, outputs) = translate(graph, &dialect, &interface, &mut names)?;
-    let nesting = terms.nesting();
-    check_depths(graph, terms.loops.iter().map(|it| (nesting.depth(it.end()) as usize, it.span)))?;
-    terms.hoist(&nesting);
+    let (terms, outputs) = translate(graph, &dialect, &interface, &mut names)?;
     let Language { statements, signature, short_circuits, .. } = language;
     let style = Typography { short_circuits: *short_circuits, ..Typography::CODE };
     let layout = Typesetter::new(&terms, &outputs, style, || names.numbered("t"));
@@ -79,14 +75,6 @@ pub(super) fn print(
     Ok(match statements.continuation {
         Some(sign) => wrap(&text, sign),
         None => text,
-    })
-}
-
-/// `loops` has the count of loops around each, and its place.
-fn check_depths(graph: &Graph, mut loops: impl Iterator<Item = (usize, Span)>) -> Result<()> {
-    loops.find(|&(depth, _)| depth == MAX_LOOP_DEPTH).map_or(Ok(()), |(_, span)| {
-        let message = format!("in exported code, loops nest at most {MAX_LOOP_DEPTH} deep");
-        Err(graph.sources.locate(Error::new(Status::Limit, message), span))
     })
 }
 

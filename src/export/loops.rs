@@ -4,9 +4,12 @@
 use rustc_hash::FxHashSet;
 
 use super::terms::{Key, Precedence, Template, TermId, Terms};
-use crate::base::error::Span;
-use crate::graph::Nesting;
+use crate::base::error::{Error, Result, Span, Status};
+use crate::graph::{Graph, Nesting};
 use crate::math::Primitive;
+
+/// C99 promises 127 levels of blocks, and a loop in a branch counts as four.
+const MAX_LOOP_DEPTH: usize = 30;
 
 /// A term that is written as statements, or as one of their variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +55,17 @@ impl Loop {
     pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut TermId> {
         self.parts.iter_mut().chain([&mut self.clock])
     }
+}
+
+/// `loops` has the count of loops around each, and its place.
+pub(super) fn check_depths(
+    graph: &Graph,
+    mut loops: impl Iterator<Item = (usize, Span)>,
+) -> Result<()> {
+    loops.find(|&(depth, _)| depth == MAX_LOOP_DEPTH).map_or(Ok(()), |(_, span)| {
+        let message = format!("in exported code, loops nest at most {MAX_LOOP_DEPTH} deep");
+        Err(graph.sources.locate(Error::new(Status::Limit, message), span))
+    })
 }
 
 impl Terms {

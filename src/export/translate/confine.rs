@@ -4,19 +4,18 @@ use super::operators::UNLESS;
 use super::{TermSink, ZERO};
 use crate::export::loops::Part;
 use crate::export::terms::{Key, TermId};
-use crate::graph::Operator;
+use crate::graph::{Nesting, Operator};
 use crate::lower::{Dataflow, Logic, MaskBuilder, Needs, Schedule, Use, Value};
 use crate::passes::translate::Sink;
 
 impl TermSink<'_> {
     /// Adds to the condition of each loop those under which it is needed. No term may follow.
-    pub(super) fn confine_loops(&mut self, outputs: &mut [TermId]) {
-        let nesting = self.terms.nesting();
-        if !nesting.has_loops() || Schedule::is_exact(&self.terms.items(), outputs, &nesting) {
+    pub(super) fn confine_loops(&mut self, outputs: &mut [TermId], nesting: &Nesting) {
+        if !nesting.has_loops() || Schedule::is_exact(&self.terms.items(), outputs, nesting) {
             return;
         }
         let program = (self.terms.terms.len(), outputs.iter().copied().map(Value));
-        let mut needs = Needs::new(self, program, &nesting, |it| nesting.is_end(it.0));
+        let mut needs = Needs::new(self, program, nesting, |it| nesting.is_end(it.0));
         for id in 0..self.terms.loops.len() {
             let (end, own) = (self.terms.loops[id].end(), self.terms.loops[id].condition());
             let needed = needs.mask(Value(end), self).0;

@@ -14,6 +14,7 @@ use super::dialect::Dialect;
 use super::fallbacks::{POLYGAMMAS, TABLE_INDEX};
 use super::interface::{Interface, PassedArray};
 use super::lacking;
+use super::loops::check_depths;
 use super::names::Identifiers;
 use super::terms::Precedence::{Atom, Power};
 use super::terms::{Key, Need, Template, TermId, Terms, fill, operand_list};
@@ -81,9 +82,16 @@ pub(super) fn translate(
     let unless_failed =
         |output: Traced<TermId>| sink.select(fails, [nan, output.value], !has_loops);
     let mut outputs = Vec::from_iter(outputs.map(unless_failed));
+    sink.refusal.take().map_or(Ok(()), Err)?;
     sink.terms.drop_idle_variables(&outputs);
-    sink.confine_loops(&mut outputs);
-    sink.refusal.map_or(Ok((sink.terms, outputs)), Err)
+    let nesting = sink.terms.nesting();
+    check_depths(
+        graph,
+        sink.terms.loops.iter().map(|it| (nesting.depth(it.end()) as usize, it.span)),
+    )?;
+    sink.terms.hoist(&nesting);
+    sink.confine_loops(&mut outputs, &nesting);
+    Ok((sink.terms, outputs))
 }
 
 impl Sink for TermSink<'_> {
