@@ -135,6 +135,16 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
 }
 
 #[test]
+fn thousands_of_exits_keep_their_loops_from_running() {
+    let source = "down(u) = { n = 0; while u != 0 { u -= 1; n += 1 }; n }
+        { s = 0; for i in range(x - 2) { for k in [*range(4000)] {
+          if x <= k or s > 1e9 { break }; s += down(x + i - k - 1) } }; s }";
+    let (program, mut value) = (within(5000, source, "x", &Options::default()).unwrap(), [0.0]);
+    program.eval(&[3.0], &[], &mut value).unwrap();
+    assert_eq!(value, [3.0]);
+}
+
+#[test]
 fn a_loop_behind_several_exits_does_not_run_for_the_points_that_took_them() {
     let source = "{ a = 0; if x > 0 { for k in range(18) {
         if p - k < 0 { return 7 }; s = p - k; while s != 0 { s -= 1; a += 1 }

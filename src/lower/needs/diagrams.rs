@@ -13,6 +13,8 @@ use crate::lower::scopes::{Branch, Scope, ScopeTree};
 const FREE_STEPS: usize = 16;
 const MAX_STEPS: usize = 1 << 13;
 const SPARE_STEPS: usize = 1 << 20;
+/// Each variable adds this many to the last two, so that a long chain is no obstacle.
+const STEPS_PER_VARIABLE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Function(u32);
@@ -61,6 +63,7 @@ impl Diagrams {
     /// The opposite of a new variable, and that variable.
     pub fn new_variable(&mut self) -> [Function; 2] {
         self.variables += 1;
+        self.spare_steps += STEPS_PER_VARIABLE;
         [[Function::TRUE, Function::FALSE], [Function::FALSE, Function::TRUE]]
             .map(|sides| self.decide(Decision { variable: self.variables, sides }))
     }
@@ -101,7 +104,8 @@ impl Diagrams {
     }
 
     fn by_decisions(&mut self, is_both: bool, pair: [Function; 2]) -> Function {
-        let most = FREE_STEPS + self.spare_steps.min(MAX_STEPS);
+        let longest = MAX_STEPS + STEPS_PER_VARIABLE * self.variables as usize;
+        let most = FREE_STEPS + self.spare_steps.min(longest);
         let (mut pending, mut steps) = (vec![pair], 0);
         while let Some(&pair) = pending.last()
             && steps < Path::Loops.threshold(most, 2)
