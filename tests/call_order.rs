@@ -372,6 +372,19 @@ fn a_mask_asks_no_condition_that_the_program_skips() {
 }
 
 #[test]
+fn the_test_of_a_loop_that_is_skipped_makes_no_call() {
+    let source = "{ s = 0; for k in range(y) { if x { v = 0
+        while { t = note(1, k + v); while t > 9 { t -= 1 }; 0 } { v += 1; s = 1 }
+        if y > 1 { continue } } }; s }";
+    let (mut options, mut note, mut value) = (Options::default(), host_note(), [1.0]);
+    note.pure = true;
+    options.functions.add(note).unwrap();
+    let program = Program::compile_with(source, Some("x, y"), &options).unwrap();
+    program.eval(&[0.0, 2.0], &[], &mut value).unwrap();
+    assert_eq!((LOG.take(), value), (vec![], [0.0]));
+}
+
+#[test]
 fn any_number_of_branches_share_a_call_that_earlier_ones_decide() {
     let turns = |body: &str| {
         format!("{{ b = y; for m in [*range(3)] {{ for k in [*range(60)] {{ {body} }} }}; b }}")

@@ -102,6 +102,7 @@ fn a_loop_runs_only_where_it_is_needed() {
         ("{ s = 0; for k in range(2*x) { s += grow(x + k)[0] }; s }", 16.0),
         ("{ s = 0; for k in range(2*x) { s += k + grow(x)[0] }; s }", 17.0),
         ("{ s = 0; for k in range(3 + x) { if k > 2 { s += k + grow(x)[0] } }; s }", 11.0),
+        ("{ s = 0; if x > 0 { while grow(x + s)[0] < 9 and s < 8 { s += 4 } }; s }", 4.0),
         ("{ if x <= 0 { return 0 }; grow(grow(x)[0]/16)[1] }", 24.0),
     ] {
         let source = format!("{grow}{source}");

@@ -9,6 +9,7 @@ mod claims;
 mod diagrams;
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
@@ -147,8 +148,12 @@ impl<'a> Needs<'a> {
         // A node's own place is odd, and the even one before it is for those that are moved there.
         let mut places = Vec::from_iter((0..self.anchors.len() as u32).map(|at| 2 * at + 1));
         let anchors = order.iter().filter(|&&it| self.anchor(it) == Some(it));
-        let askers = self.claims.first_askers(anchors.map(|&it| (it, self.of_nodes[it.index()])));
-        for (condition, asker) in askers {
+        let claims = anchors.flat_map(|&anchor| {
+            self.with_tested_loops(anchor).map(move |it| (anchor, self.of_nodes[it.index()]))
+        });
+        for (condition, asker) in
+            self.claims.first_askers(claims.filter(|it| it.1 != Claim::ALWAYS))
+        {
             let earliest = self.anchor(condition).map_or(0, |it| it.0 + 1);
             let place = &mut places[condition.index()];
             *place = (2 * asker.0.max(earliest)).min(*place);
@@ -231,16 +236,30 @@ impl<'a> Needs<'a> {
         self.changes.get(value.index()).copied().unwrap_or(Changes::Points)
     }
 
+    /// The anchor, and each loop whose test has it. A test is computed even where its loop is not needed.
+    fn with_tested_loops(&self, anchor: Value) -> impl Iterator<Item = Value> {
+        successors(Some(anchor), |inner| {
+            let is_in_turn = self.claims.facts(self.of_nodes[inner.index()]).is_in_turn;
+            self.nesting.around(inner.0).filter(|_| !is_in_turn).map(Value)
+        })
+    }
+
     /// A mask that holds wherever the `anchor` is needed. It rests only on earlier anchors.
     pub fn mask(&mut self, anchor: Value, builder: &mut impl MaskBuilder) -> Value {
-        let whole = self.of_nodes[anchor.index()];
+        let mut all = builder.truth(true);
+        for node in Vec::from_iter(self.with_tested_loops(anchor)).into_iter().rev() {
+            let own = self.mask_before(anchor, node, builder);
+            all = builder.join(true, [all, own]);
+        }
+        all
+    }
+
+    fn mask_before(&mut self, anchor: Value, node: Value, builder: &mut impl MaskBuilder) -> Value {
+        let whole = self.of_nodes[node.index()];
+        let is_loop = self.nesting.is_end(anchor.0);
         let place = Place {
-            depth: self.nesting.depth(anchor.0),
-            changes: if self.nesting.is_end(anchor.0) {
-                self.changes(anchor)
-            } else {
-                Changes::Points
-            },
+            depth: self.nesting.depth(node.0),
+            changes: if is_loop { self.changes(anchor) } else { Changes::Points },
             is_in_turn: self.claims.facts(whole).is_in_turn,
             before: Some(anchor),
         };
@@ -258,8 +277,10 @@ impl<'a> Needs<'a> {
 
     /// The same, unless it leaves out a condition other than those of loops that it lies outside.
     pub fn exact_mask(&mut self, anchor: Value, builder: &mut impl MaskBuilder) -> Option<Value> {
-        let facts = self.claims.facts(self.of_nodes[anchor.index()]);
-        let mask = (facts.outer_anchor < Some(anchor)).then(|| self.mask(anchor, builder));
+        let is_known =
+            |it: Value| self.claims.facts(self.of_nodes[it.index()]).outer_anchor < Some(anchor);
+        let is_exact = self.with_tested_loops(anchor).all(is_known);
+        let mask = is_exact.then(|| self.mask(anchor, builder));
         mask.filter(|_| self.steps_left > 0)
     }
 
