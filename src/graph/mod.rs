@@ -117,7 +117,7 @@ pub(crate) struct Repetition {
     pub max_turns: u64,
     /// Whether the loop stands for a reducer, whose meaning is that of its terms written out.
     pub is_reducer: bool,
-    /// Whether it is a statement that was written in another loop. Only the front end asks.
+    /// Whether it is a statement that was written in another loop statement. Only the front end asks.
     pub is_nested: bool,
 }
 

@@ -20,6 +20,7 @@ pub(super) struct OpenLoop {
     next_count: Option<NodeId>,
     span: Span,
     pub doubts: Vec<Doubt>,
+    pub is_statement: bool,
 }
 
 /// What a loop over an array knows as a turn begins.
@@ -47,6 +48,7 @@ impl Emitter {
             next_count: None,
             span,
             doubts,
+            is_statement: false,
         });
         Ok(given)
     }
@@ -61,7 +63,7 @@ impl Emitter {
         Ok(carried)
     }
 
-    fn innermost(&mut self) -> &mut OpenLoop {
+    pub fn innermost(&mut self) -> &mut OpenLoop {
         self.open_loops.last_mut().expect("a loop is open")
     }
 
@@ -147,7 +149,7 @@ impl Emitter {
         effect: Option<NodeId>,
         kind: Repetition,
     ) -> Result<(Vec<NodeId>, NodeId)> {
-        let OpenLoop { beginning, firsts, carried, next_count, span, doubts } =
+        let OpenLoop { beginning, firsts, carried, next_count, span, doubts, .. } =
             self.open_loops.pop().expect("a loop is open");
         self.span = span;
         let token = effect.map_or(Ok(carried[0]), |it| self.node(Op::After, &[it, firsts[0]]))?;

@@ -4,6 +4,8 @@
 //! turn reaches it, and it may never end. So it is *pinned*: it carries one more value, which starts
 //! as one of the outer loop's.
 
+use std::iter::successors;
+
 use rustc_hash::FxHashMap;
 
 use super::gates::behaviours;
@@ -28,21 +30,24 @@ pub(super) fn pinned(
     let (nesting, behaviours) = (Nesting::of_graph(graph, &needed), behaviours(graph, &needed));
     let (homes, ties) = (homes(graph, &needed, outputs), ties(graph, &needed, &nesting));
     let pin = |(beginning, end): (NodeId, NodeId)| {
-        let home = homes[end.index()]?;
-        let is_held = nesting.around(end.0) == Some(home.0)
-            && tie(nesting.depth(end.0)) & !ties[end.index()] == 0;
+        // One in the bounds of a `for` is used by that alone, but was not written in it.
+        let is_written_in = |home: &NodeId| {
+            matches!(graph.node(*home).op, Op::Repeat(it) if !it.is_reducer)
+                && graph.operands_of(*home)[0] < beginning
+        };
+        let outward = successors(homes[end.index()], |home| homes[home.index()]);
+        let home = outward.take(MAX_DISTANCE).find(is_written_in)?;
+        let is_held = match nesting.around(end.0) {
+            Some(around) if around == home.0 => tie(nesting.depth(end.0)) & !ties[end.index()] == 0,
+            // It lies in a reducer within that loop.
+            around => around.is_some_and(|it| it < home.0),
+        };
         let outer = graph.operands_of(home)[0];
-        let is_statement = matches!(graph.node(home).op, Op::Repeat(it) if !it.is_reducer);
         // This one runs once for all the points of a call.
         let is_set_up = nesting.depth(end.0) == 0
             && behaviours[home.index()].varies
             && !behaviours[end.index()].varies;
-        (is_nested(&graph.node(end).op)
-            && is_statement
-            && outer < beginning
-            && !is_held
-            && !is_set_up)
-            .then_some((beginning, outer))
+        (is_nested(&graph.node(end).op) && !is_held && !is_set_up).then_some((beginning, outer))
     };
     let pins = FxHashMap::from_iter(graph.loops(&needed).filter_map(pin));
     if pins.is_empty() {

@@ -120,6 +120,7 @@ impl<'a> Expander<'a> {
         before: &[Datum],
         carried: &[NodeId],
     ) -> Result<Vec<Datum>> {
+        self.emit.innermost().is_statement = true;
         let state = self.with_numbers(before, carried)?;
         self.set_state(statement, state)?;
         self.state(statement)
@@ -304,7 +305,8 @@ impl<'a> Expander<'a> {
             self.emit.carry_one_more()?;
             next.push(self.emit.truth_node(returns)?);
         }
-        let is_nested = self.emit.open_loops.len() > self.frame.outer_loops as usize + 1;
+        let own_loops = &self.emit.open_loops[self.frame.outer_loops as usize..];
+        let is_nested = own_loops.iter().rev().skip(1).any(|it| it.is_statement);
         let kind = Repetition { is_nested, ..Repetition::default() };
         let (finals, token) = self.emit.close_loop(condition, &next, flow.effect, kind)?;
         self.attempts.truncate(self.attempts.len() - usize::from(looped.is_attempt));
