@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, DagNode, DagOp, Value};
 use super::externals::{Externals, Field, LookupData, Site};
-use super::failures::{Failure, NO_FAILURE};
+use super::failures::{Failure, GOES_ON, NO_FAILURE};
 use super::loops::Loop;
 use crate::base::error::{Span, Status};
 use crate::graph::{Data, Graph, HostArray, Node, Op, Operator};
@@ -237,12 +237,12 @@ impl DagSink {
         self.due = Some(self.due.map_or(own, |outer| self.connect(Operator::And, [outer, own])));
     }
 
-    /// Leaves out the next call where an argument has failed, as a loop that is cut short has.
+    /// Leaves out the next call where an argument ends the evaluation, as a loop that is cut short does.
     pub fn spare_next_call(&mut self, failures: impl Iterator<Item = Option<Value>>) {
         if let Some(code) = self.failure_of_all(failures) {
-            let fine = self.constant(NO_FAILURE.into());
-            let is_fine = self.dag.apply(Equal, &[code, fine]);
-            self.limit_next_call(is_fine, true);
+            let bound = self.constant(GOES_ON.into());
+            let goes_on = self.dag.apply(Less, &[bound, code]);
+            self.limit_next_call(goes_on, true);
         }
     }
 
