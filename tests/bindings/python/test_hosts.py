@@ -119,10 +119,10 @@ def test_an_exception_on_a_helper_thread_reaches_its_own_caller():
 def test_an_exception_ahead_of_a_loop_that_skips_the_call_fails_nothing():
     root = HostFunction(lambda x: x**0.5 if x >= 0 else 1 / 0, pure=True)
     looped = "{ s = 0; for k in range(n) { if x >= k { s += root(x) } }; s + root(n) }"
-    program = compiled(looped, root=root)
-    assert program(n=4, x=np.array([-1.0, 1.0])).tolist() == [2, 4]
+    program = hotexpr.compile(looped, "x; n", Options(functions={"root": root}))
+    assert program(np.array([-1.0, 1.0]), n=4).tolist() == [2, 4]
     assert compiled("f(x)", f=lambda x: x)(3) == 3
     with pytest.raises(hotexpr.Error, match="requirement"):
         compiled("require(x > 0, x, 'no')")(-1)
     with pytest.raises(ZeroDivisionError):
-        program(n=-1, x=1)
+        program(1, n=-1)
