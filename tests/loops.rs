@@ -127,6 +127,8 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
     let only_seems_to_change = same_in_each_turn.replace("i - x", "1 ? i - x : k");
     let in_a_bound =
         same_in_each_turn.replace("s += down(i - x)", "for j in range(down(i - x)) { s += 1 }");
+    let in_a_reducer =
+        "{ s = 0; for i in range(x) { s += sum([down(i - x) for k in range(x) if k > 2]) }; s }";
     let in_two_turns = "{ s = 0; for i in range(x) { for k in range(2) {
         while s > 0 { s -= 1 }; if s > 0 { s = down(-x) } } }; s }";
     for source in [
@@ -135,6 +137,7 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
         in_test_and_body,
         &only_seems_to_change,
         &in_a_bound,
+        in_a_reducer,
         in_two_turns,
     ] {
         let down = "down(u) = { n = 0; while u != 0 { u -= 1; n += 1 }; n }";

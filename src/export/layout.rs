@@ -58,7 +58,7 @@ impl<'a> Typesetter<'a> {
         style: Typography,
         mut new_name: impl FnMut() -> String,
     ) -> Self {
-        let nesting = terms.nesting();
+        let nesting = terms.nesting(outputs);
         let schedule = Schedule::new(&terms.items(), outputs, &nesting);
         let outline = Outline::new(terms, &schedule, &nesting);
         let names = vec![None; schedule.steps.len()];

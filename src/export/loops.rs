@@ -138,12 +138,20 @@ impl Terms {
         }
     }
 
-    pub fn nesting(&self) -> Nesting {
-        let mut loops = Vec::from_iter(self.loops.iter().map(|it| (it.clock, it.end())));
+    /// Of the terms that `outputs` need. The others could tie loops together that are apart.
+    pub fn nesting(&self, outputs: &[TermId]) -> Nesting {
+        let mut is_needed = vec![false; self.terms.len()];
+        outputs.iter().for_each(|&output| is_needed[output as usize] = true);
+        for (at, node) in self.terms.iter().enumerate().rev() {
+            if is_needed[at] {
+                node.operands.iter().for_each(|&operand| is_needed[operand as usize] = true);
+            }
+        }
+        let loops = self.loops.iter().map(|it| (it.clock, it.end()));
+        let mut loops = Vec::from_iter(loops.filter(|&(_, end)| is_needed[end as usize]));
         loops.sort_by_key(|&(_, end)| end);
-        let uses = (0..).zip(&self.terms);
+        let uses = (0..).zip(&self.terms).filter(|&(user, _)| is_needed[user as usize]);
         let uses = uses.flat_map(|(user, node)| node.operands.iter().map(move |&it| (it, user)));
-        // A term that nothing uses has no path to the end of its loop, which does no harm.
         Nesting::new(self.terms.len(), uses, &loops)
     }
 
@@ -200,6 +208,7 @@ impl Terms {
     /// needs stays in that branch, and so does a loop that may use up the turns of one further out.
     pub fn hoist(&mut self, nesting: &Nesting) {
         let mut loops = Vec::from_iter(self.loops.iter().map(|it| (it.parts, it.clock)));
+        loops.retain(|&([.., end], _)| nesting.is_end(end));
         loops.sort_by_key(|&([.., end], _)| end);
         // For each term, the last end of an inner loop that it depends on.
         let mut inner_ends: Vec<TermId> = Vec::with_capacity(self.terms.len());

@@ -44,6 +44,8 @@ const EXACT: &[&str] = &[
     "h = halve(y); { s = 0; for k in range(x) { s += h }; s } + halve(abs(z) % 4)",
     "{ s = 0; for i in range(abs(x) % 4) { if i >= 0 { for j in range(y < 50) { s += halve(y) } } }; s }",
     "{ s = 0; for i in range(abs(x) % 4) { s += sum([halve(y + i) for j in range(y < 50)]) }; s }",
+    "{ s = 0; for k in range(17) { while 0 { if x { continue }; for j in range(2) { if s { z += 0 } else {
+        s += min([0 for m in range(s)]); if x { return 0 } } } }; while x { if x { return z } } }; 0 }",
     "halve(x)^0; require(x < 50, halve(y), 'small')",
     "{ v = abs(x); while halve(v) > 3 { v = v/2 - halve(v)/64 }; v }",
     // Derivatives.

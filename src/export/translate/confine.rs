@@ -4,13 +4,15 @@ use super::operators::UNLESS;
 use super::{TermSink, ZERO};
 use crate::export::loops::Part;
 use crate::export::terms::{Key, TermId};
-use crate::graph::{Nesting, Operator};
+use crate::graph::Operator;
 use crate::lower::{Dataflow, Logic, MaskBuilder, Needs, Schedule, Use, Value};
 use crate::passes::translate::Sink;
 
 impl TermSink<'_> {
     /// Adds to the condition of each loop those under which it is needed. No term may follow.
-    pub(super) fn confine_loops(&mut self, outputs: &mut [TermId], nesting: &Nesting) {
+    pub(super) fn confine_loops(&mut self, outputs: &mut [TermId]) {
+        // Hoisting has moved the starts of loops into those around them.
+        let nesting = &self.terms.nesting(outputs);
         if !nesting.has_loops() || Schedule::is_exact(&self.terms.items(), outputs, nesting) {
             return;
         }

@@ -84,13 +84,13 @@ pub(super) fn translate(
     let mut outputs = Vec::from_iter(outputs.map(unless_failed));
     sink.refusal.take().map_or(Ok(()), Err)?;
     sink.terms.drop_idle_variables(&outputs);
-    let nesting = sink.terms.nesting();
+    let nesting = sink.terms.nesting(&outputs);
     check_depths(
         graph,
         sink.terms.loops.iter().map(|it| (nesting.depth(it.end()) as usize, it.span)),
     )?;
     sink.terms.hoist(&nesting);
-    sink.confine_loops(&mut outputs, &nesting);
+    sink.confine_loops(&mut outputs);
     Ok((sink.terms, outputs))
 }
 

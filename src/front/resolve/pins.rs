@@ -1,4 +1,4 @@
-//! Keeps a loop statement within the loop statement that it is written in.
+//! Keeps a loop statement that is written in another within the loops around it.
 //!
 //! Work that is the same in each turn lies outside a loop. But there, a loop would run even if no
 //! turn reaches it, and it may never end. So it is *pinned*: it carries one more value, which starts
@@ -31,17 +31,11 @@ pub(super) fn pinned(
     let (homes, ties) = (homes(graph, &needed, outputs), ties(graph, &needed, &nesting));
     let pin = |(beginning, end): (NodeId, NodeId)| {
         // One in the bounds of a `for` is used by that alone, but was not written in it.
-        let is_written_in = |home: &NodeId| {
-            matches!(graph.node(*home).op, Op::Repeat(it) if !it.is_reducer)
-                && graph.operands_of(*home)[0] < beginning
-        };
+        let is_written_in = |home: &NodeId| graph.operands_of(*home)[0] < beginning;
         let outward = successors(homes[end.index()], |home| homes[home.index()]);
         let home = outward.take(MAX_DISTANCE).find(is_written_in)?;
-        let is_held = match nesting.around(end.0) {
-            Some(around) if around == home.0 => tie(nesting.depth(end.0)) & !ties[end.index()] == 0,
-            // It lies in a reducer within that loop.
-            around => around.is_some_and(|it| it < home.0),
-        };
+        let is_held = nesting.around(end.0) == Some(home.0)
+            && tie(nesting.depth(end.0)) & !ties[end.index()] == 0;
         let outer = graph.operands_of(home)[0];
         // This one runs once for all the points of a call.
         let is_set_up = nesting.depth(end.0) == 0
