@@ -385,6 +385,15 @@ fn the_test_of_a_loop_that_is_skipped_makes_no_call() {
 }
 
 #[test]
+fn each_of_many_branches_gets_a_whole_copy_of_a_loop() {
+    let source = "r = note(1, 0); { z = y; for i in range(2) { if y { continue }
+        for j in range(4) { for k in range(x) { if x { z = 0 } else { return r } } } }; z }";
+    let mut value = [1.0];
+    compile(source, &Options::default()).unwrap().eval(&[2.0, 0.0], &[], &mut value).unwrap();
+    assert_eq!(value, [0.0]);
+}
+
+#[test]
 fn any_number_of_branches_share_a_call_that_earlier_ones_decide() {
     let turns = |body: &str| {
         format!("{{ b = y; for m in [*range(3)] {{ for k in [*range(60)] {{ {body} }} }}; b }}")

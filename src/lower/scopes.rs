@@ -7,6 +7,7 @@
 //! that. It is computed in one place, and what does not change in it is computed outside.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
@@ -19,7 +20,7 @@ use crate::math::Primitive;
 pub(super) const MAX_COPIES: usize = 8;
 /// How many more instances than that a small program may have in all.
 const SPARE_INSTANCES: usize = 1 << 18;
-/// Only this many scopes are asked whether they make others redundant, so that time stays linear.
+/// Up to this many scopes are compared in pairs. More are followed outward, which deep ones make slow.
 const MAX_COMPARED: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -320,12 +321,21 @@ impl ScopeTree {
                 uses.push(scope);
             }
         }
-        let mut outermost = uses.clone();
-        outermost.sort_by_key(|&scope| self.depth(scope));
-        outermost.truncate(MAX_COMPARED);
-        let is_inner =
-            |scope| outermost.iter().any(|&outer| outer != scope && self.encloses(outer, scope));
-        uses.retain(|&scope| !is_inner(scope));
+        // None may lie in another, or the nodes of one loop would get different copies.
+        let all = uses.clone();
+        if all.len() <= MAX_COMPARED {
+            uses.retain(|&it| !all.iter().any(|&outer| outer != it && self.encloses(outer, it)));
+            return uses;
+        }
+        let mut is_covered = FxHashMap::from_iter(all.into_iter().map(|scope| (scope, true)));
+        is_covered.insert(enclosing, false);
+        uses.retain(|&scope| {
+            let outward = successors(Some(scope), |&it| Some(self.branch(it).parent)).skip(1);
+            let path = Vec::from_iter(outward.take_while(|it| !is_covered.contains_key(it)));
+            let is_inner = is_covered[&self.branch(*path.last().unwrap_or(&scope)).parent];
+            is_covered.extend(path.into_iter().map(|it| (it, is_inner)));
+            !is_inner
+        });
         uses
     }
 }
