@@ -131,6 +131,10 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
         "{ s = 0; for i in range(x) { s += sum([down(i - x) for k in range(x) if k > 2]) }; s }";
     let in_two_turns = "{ s = 0; for i in range(x) { for k in range(2) {
         while s > 0 { s -= 1 }; if s > 0 { s = down(-x) } } }; s }";
+    let around = |term: &str| format!("{{ s = 0; for i in range(x) {{ s += {term} }}; s }}");
+    let then_in_a_loop = |first: &str| {
+        around(&format!("{first}; for k in range(x) {{ if k > 2 {{ s += down(i - x) }} }}"))
+    };
     for source in [
         many_exits,
         same_in_each_turn,
@@ -139,9 +143,38 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
         &in_a_bound,
         in_a_reducer,
         in_two_turns,
+        &around("sum([k > 2 ? down(i - x) : 0 for k in range(x)])"),
+        &around("sum([sum([down(i - x) for j in range(k)]) for k in range(x)])"),
+        &around(
+            "sum([down(i - x) for k in range(2) if x < k]) + sum([down(i - x) for k in range(x - 1)])",
+        ),
+        &then_in_a_loop("x < 0 ? down(i - x) : 0"),
+        &then_in_a_loop("if(x > 0, 0, down(i - x))"),
+        &then_in_a_loop("x < 0 and down(i - x)"),
+        &then_in_a_loop("x > 0 || down(i - x)"),
+        &then_in_a_loop("sum([down(i - x) for k in range(2) if x < k])"),
+        &then_in_a_loop("sum([down(i - x) for k in range(x - 1)])"),
+        &around("x < 0 ? down(i - x) : sum([k > 2 ? down(i - x) : 0 for k in range(x)])"),
+        &around("{ d = x < 0 ? down(i - x) : 0; d > 1 ? down(i - x) : 0 }"),
     ] {
         let down = "down(u) = { n = 0; while u != 0 { u -= 1; n += 1 }; n }";
         assert!(!runs_out(1000, &format!("{down}\n{source}"), [1.0, -4.0]), "{source}");
+    }
+}
+
+#[test]
+fn a_loop_that_is_needed_anyway_runs_once() {
+    for source in [
+        "count(x) + count(x)",
+        "0 < count(x) ? count(x) : 0",
+        "x > 0 ? count(x)*count(x) : 0",
+        "sum([k for k in range(30) if k < count(x)])",
+        "sum([k*count(x) for k in range(x/20)])",
+        "sum([x > 0 ? k*count(x) : 0 for k in range(x/20)])",
+        "once = count(x); sum([k > 0 ? once : 0 for k in range(x/20)])",
+    ] {
+        let source = format!("count(n) = {{ s = 0; while s < n {{ s += 1 }}; s }}\n{source}");
+        assert!(!runs_out(110, &source, [100.0, 0.0]), "{source}");
     }
 }
 

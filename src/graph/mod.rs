@@ -117,7 +117,7 @@ pub(crate) struct Repetition {
     pub max_turns: u64,
     /// Whether the loop stands for a reducer, whose meaning is that of its terms written out.
     pub is_reducer: bool,
-    /// Whether it is a statement that was written in another loop statement. Only the front end asks.
+    /// Whether it was written in another loop. Only the front end asks.
     pub is_nested: bool,
 }
 
@@ -165,6 +165,15 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// Whether its first operand decides where the others are reached.
+    pub fn is_lazy(&self) -> bool {
+        match self {
+            Self::Operator(operator) => operator.laziness().is_some(),
+            Self::Call(builtin) => builtin.is_lazy,
+            _ => false,
+        }
+    }
+
     /// Whether it calls a function of the host that is not pure.
     pub fn is_impure(&self) -> bool {
         matches!(self, Self::Host(function, _) if !function.pure)

@@ -48,6 +48,8 @@ struct Depths {
     comprehensions: usize,
     constructs: usize,
     keys: usize,
+    branches: usize,
+    calls_with_loops: usize,
     places: usize,
     spread: usize,
     attempts: usize,
@@ -119,6 +121,8 @@ impl<'a> Expander<'a> {
                 comprehensions: self.comprehensions.len(),
                 constructs: self.constructs.len(),
                 keys: self.keys.len(),
+                branches: self.branches.len(),
+                calls_with_loops: self.calls_with_loops.len(),
                 places: self.places.len(),
                 spread: self.spread.len(),
                 attempts: self.attempts.len(),
@@ -169,6 +173,8 @@ impl<'a> Expander<'a> {
         self.comprehensions.truncate(depths.comprehensions);
         self.constructs.truncate(depths.constructs);
         self.keys.truncate(depths.keys);
+        self.branches.truncate(depths.branches);
+        self.forget_calls(depths.calls_with_loops);
         self.places.truncate(depths.places);
         self.spread.truncate(depths.spread);
         self.attempts.truncate(depths.attempts);

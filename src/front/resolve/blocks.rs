@@ -156,7 +156,7 @@ impl<'a> Expander<'a> {
             kind,
             outer: std::mem::take(&mut self.flow),
             outer_gates: self.gates.depth(),
-            outer_calls: self.calls_with_effects.len(),
+            outer_calls: self.calls_with_loops.len(),
             end,
             in_loop,
         });
@@ -169,11 +169,8 @@ impl<'a> Expander<'a> {
     /// Ends the body at hand, and gives its flow.
     fn end_body(&mut self) -> Flow {
         let &mut Construct { outer_gates, outer_calls, ref kind, .. } = self.construct();
-        // Shared with what follows, a loop of this body could not tell in time where it is needed.
         if !matches!(kind, Kind::Block { .. }) {
-            for key in self.calls_with_effects.drain(outer_calls..) {
-                self.calls.remove(&key);
-            }
+            self.forget_calls(outer_calls);
         }
         self.gates.truncate(outer_gates, self.emit.builder.graph());
         std::mem::take(&mut self.flow)

@@ -48,6 +48,8 @@ pub(super) struct Clause {
     body: u32,
     outer_locals: usize,
     outer_filters: Filters,
+    /// How many calls had loops as the turn at hand became one that only some points take.
+    outer_calls: Option<usize>,
     outer_turns: usize,
 }
 
@@ -102,8 +104,17 @@ impl<'a> Expander<'a> {
         let plan = self.plan(array, is_short)?;
         let (body, outer_locals) = (self.frame.next_step, self.locals.len());
         let outer_filters = self.current().filters;
-        let clause =
-            |turns| Clause { turns, names, body, outer_locals, outer_filters, outer_turns };
+        let outer_calls =
+            (!matches!(plan, Plan::WrittenOut(_))).then_some(self.calls_with_loops.len());
+        let clause = |turns| Clause {
+            turns,
+            names,
+            body,
+            outer_locals,
+            outer_filters,
+            outer_calls,
+            outer_turns,
+        };
         if let Plan::WrittenOut(count) = plan {
             self.clauses.push(clause(Turns::WrittenOut { array, next: 0, count }));
             self.written_turns = outer_turns.saturating_mul(count);
@@ -127,6 +138,8 @@ impl<'a> Expander<'a> {
         }
         let (items, loop_start) = reduction.open(&mut self.emit, array, outer_filters, depth)?;
         current.filters = Filters::NONE;
+        self.note_nesting();
+        self.progress().has_loops |= self.emit.facts(length).dependence == Dependence::Anything;
         let (nodes, work_left) = (self.emit.builder.graph().nodes().len(), self.emit.work_left());
         let attempt = depth.zip(self.emit.constant(length)?);
         let attempt = attempt.map(|(depth, turns)| Attempt { depth, turns, nodes, work_left });
@@ -168,6 +181,11 @@ impl<'a> Expander<'a> {
             let hint = "only a reducer takes such a filter, as in sum([v for v in u if v > 0])";
             return Err(self.emit.wrong_type("a constant filter", "one that varies", hint));
         }
+        self.clauses
+            .last_mut()
+            .expect(INSIDE)
+            .outer_calls
+            .get_or_insert(self.calls_with_loops.len());
         let Filters { is_there, counts } =
             &mut self.comprehensions.last_mut().expect(INSIDE).filters;
         let earlier = if self.emit.is_counted(test) { is_there } else { counts };
@@ -206,6 +224,9 @@ impl<'a> Expander<'a> {
 
     fn next_turn(&mut self) -> Result<()> {
         while self.clauses.len() > self.current().outer_clauses {
+            if let Some(outer_calls) = self.clauses.last_mut().expect(INSIDE).outer_calls.take() {
+                self.forget_calls(outer_calls);
+            }
             let clause = self.clauses.last_mut().expect(INSIDE);
             let Clause { names, body, outer_locals, outer_filters, outer_turns, .. } = *clause;
             if let Turns::WrittenOut { array, next, count } = &mut clause.turns

@@ -89,12 +89,7 @@ impl Emitter {
         nodes.into_iter().map(|at| NodeId(at as u32)).any(|id| {
             self.facts(id);
             let graph = self.builder.graph();
-            let is_lazy = match graph.node(id).op {
-                Op::Operator(operator) => operator.laziness().is_some(),
-                Op::Call(builtin) => builtin.is_lazy,
-                _ => false,
-            };
-            is_lazy
+            graph.node(id).op.is_lazy()
                 && graph.operands_of(id)[1..].iter().any(|it| self.facts[it.index()].rests_on_call)
         })
     }

@@ -64,6 +64,8 @@ pub(super) struct Progress {
     pub is_impure: bool,
     /// The same for `require`.
     pub requires: bool,
+    /// The same for a loop statement, or a reducer whose count of turns is not fixed.
+    pub has_loops: bool,
     /// The same for all that a block computes whether it is used or not.
     pub has_effects: bool,
 }
@@ -106,8 +108,10 @@ pub(super) struct Expander<'a> {
     pub element_shapes: FxHashMap<Site, Vec<usize>>,
     /// The value of each pure call so far, by its function and arguments.
     pub calls: FxHashMap<Vec<u32>, (Datum, Option<GateId>)>,
-    /// The keys of those among them that have a loop, a requirement or a call of the host.
-    pub calls_with_effects: Vec<Vec<u32>>,
+    /// The keys of those among them that have loops.
+    pub calls_with_loops: Vec<Vec<u32>>,
+    /// How many of those there were as each open branch of an expression began.
+    pub branches: Vec<usize>,
     /// The keys of the calls under way.
     pub keys: Vec<Vec<u32>>,
     /// The built-in for `%`, once it has been looked up.
@@ -158,7 +162,8 @@ impl<'a> Expander<'a> {
             written_out: FxHashSet::default(),
             element_shapes: FxHashMap::default(),
             calls: FxHashMap::default(),
-            calls_with_effects: Vec::new(),
+            calls_with_loops: Vec::new(),
+            branches: Vec::new(),
             keys: Vec::new(),
             remainder: None,
         }
@@ -262,8 +267,8 @@ impl<'a> Expander<'a> {
         if unit.statement(statement).params.is_none() {
             self.progress().value = Some(value);
         } else if let Some(key) = self.keys.pop().filter(|_| !self.progress().is_impure) {
-            let has_effects = self.effects != self.frame.outer_effects;
-            self.calls_with_effects.extend(has_effects.then(|| key.clone()));
+            let has_loops = self.progress().has_loops;
+            self.calls_with_loops.extend(has_loops.then(|| key.clone()));
             self.calls.insert(key, (value, gate));
         }
         Ok(())

@@ -105,6 +105,14 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
+    /// Ends a branch, which began with this many calls that have loops. Shared with what follows,
+    /// a loop of the branch could not tell in time where it is needed.
+    pub fn forget_calls(&mut self, outer_calls: usize) {
+        for key in self.calls_with_loops.drain(outer_calls..) {
+            self.calls.remove(&key);
+        }
+    }
+
     /// What tells one call from another. Its arguments are the stack from `first` on.
     fn key(&mut self, function: u32, first: usize) -> Result<Vec<u32>> {
         self.emit.spend(CALL_WORK)?;
@@ -186,5 +194,6 @@ impl<'a> Expander<'a> {
         let caller = self.progress();
         caller.is_impure |= callee.is_impure;
         caller.requires |= callee.requires;
+        caller.has_loops |= callee.has_loops;
     }
 }

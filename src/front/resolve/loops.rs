@@ -20,7 +20,7 @@ pub(super) struct OpenLoop {
     next_count: Option<NodeId>,
     span: Span,
     pub doubts: Vec<Doubt>,
-    pub is_statement: bool,
+    pub is_nested: bool,
 }
 
 /// What a loop over an array knows as a turn begins.
@@ -48,7 +48,7 @@ impl Emitter {
             next_count: None,
             span,
             doubts,
-            is_statement: false,
+            is_nested: false,
         });
         Ok(given)
     }
@@ -141,15 +141,15 @@ impl Emitter {
     }
 
     /// Ends the innermost loop. It gives the last value for each of `next`, and a node that fails
-    /// where the loop does. A turn also fails where `effect` does. `kind` gets its budget here.
+    /// where the loop does. A turn also fails where `effect` does.
     pub fn close_loop(
         &mut self,
         condition: Truth,
         next: &[NodeId],
         effect: Option<NodeId>,
-        kind: Repetition,
+        is_reducer: bool,
     ) -> Result<(Vec<NodeId>, NodeId)> {
-        let OpenLoop { beginning, firsts, carried, next_count, span, doubts, .. } =
+        let OpenLoop { beginning, firsts, carried, next_count, span, doubts, is_nested } =
             self.open_loops.pop().expect("a loop is open");
         self.span = span;
         let token = effect.map_or(Ok(carried[0]), |it| self.node(Op::After, &[it, firsts[0]]))?;
@@ -158,7 +158,7 @@ impl Emitter {
         self.spend(operands.len())?;
         self.builder.set_operands(beginning, &firsts);
         self.settle_doubts(doubts, beginning, [&firsts, &operands[2..]])?;
-        let repetition = Repetition { max_turns: self.max_iterations, ..kind };
+        let repetition = Repetition { max_turns: self.max_iterations, is_reducer, is_nested };
         let end = self.node(Op::Repeat(repetition), &operands)?;
         let mut finals = Vec::with_capacity(next.len());
         for (at, &value) in (firsts.len() - next.len()..).zip(next) {

@@ -2,7 +2,7 @@
 //!
 //! Work that is the same in each turn lies outside a loop. But there, a loop would run even if no
 //! turn reaches it, and it may never end. So it is *pinned*: it carries one more value, which starts
-//! as one of the outer loop's.
+//! as one of the outer loop's. One that every turn of a reducer needs may stay outside that.
 
 use std::iter::successors;
 
@@ -22,18 +22,26 @@ pub(super) fn pinned(
     graph: &Graph,
     outputs: &[Output],
 ) -> Result<Option<(GraphBuilder, Vec<NodeId>)>> {
-    let is_nested = |op: &Op| matches!(op, Op::Repeat(Repetition { is_nested: true, .. }));
-    if !graph.nodes().iter().any(|node| is_nested(&node.op)) {
+    let is_nested_statement =
+        |op: &Op| matches!(op, Op::Repeat(Repetition { is_nested: true, is_reducer: false, .. }));
+    if !graph.nodes().iter().any(|node| is_nested_statement(&node.op)) {
         return Ok(None);
     }
     let needed = graph.reached_from(outputs.iter().map(|output| output.node));
     let (nesting, behaviours) = (Nesting::of_graph(graph, &needed), behaviours(graph, &needed));
     let (homes, ties) = (homes(graph, &needed, outputs), ties(graph, &needed, &nesting));
+    let in_each_turn = in_each_turn(graph, &needed, &nesting, &homes);
     let pin = |(beginning, end): (NodeId, NodeId)| {
         // One in the bounds of a `for` is used by that alone, but was not written in it.
         let is_written_in = |home: &NodeId| graph.operands_of(*home)[0] < beginning;
         let outward = successors(homes[end.index()], |home| homes[home.index()]);
-        let home = outward.take(MAX_DISTANCE).find(is_written_in)?;
+        let mut home = outward.take(MAX_DISTANCE).find(is_written_in)?;
+        if let Op::Repeat(Repetition { is_reducer: true, is_nested, .. }) = graph.node(home).op
+            && homes[end.index()] == Some(home)
+            && in_each_turn[end.index()]
+        {
+            home = homes[home.index()].filter(|it| is_nested && is_written_in(it))?;
+        }
         let is_held = nesting.around(end.0) == Some(home.0)
             && tie(nesting.depth(end.0)) & !ties[end.index()] == 0;
         let outer = graph.operands_of(home)[0];
@@ -41,7 +49,8 @@ pub(super) fn pinned(
         let is_set_up = nesting.depth(end.0) == 0
             && behaviours[home.index()].varies
             && !behaviours[end.index()].varies;
-        (is_nested(&graph.node(end).op) && !is_held && !is_set_up).then_some((beginning, outer))
+        (is_nested_statement(&graph.node(end).op) && !is_held && !is_set_up)
+            .then_some((beginning, outer))
     };
     let pins = FxHashMap::from_iter(graph.loops(&needed).filter_map(pin));
     if pins.is_empty() {
@@ -117,6 +126,30 @@ fn homes(graph: &Graph, needed: &[NodeId], outputs: &[Output]) -> Vec<Option<Nod
         }
     }
     homes
+}
+
+/// For each node, whether all the turns of its home need it if any does.
+fn in_each_turn(
+    graph: &Graph,
+    needed: &[NodeId],
+    nesting: &Nesting,
+    homes: &[Option<NodeId>],
+) -> Vec<bool> {
+    let mut in_each_turn = vec![false; homes.len()];
+    for &user in needed.iter().rev() {
+        let (op, operands, home) =
+            (&graph.node(user).op, graph.operands_of(user), homes[user.index()]);
+        let changes = |it: NodeId| nesting.around(it.0) == home.map(|end| end.0);
+        let may_skip = (op.is_lazy() || matches!(op, Op::Require(_))) && changes(operands[0]);
+        for (position, operand) in operands.iter().enumerate() {
+            in_each_turn[operand.index()] |= match op {
+                Op::Repeat(_) if position > 0 => homes[operand.index()] == Some(user),
+                _ if position > 0 && may_skip => false,
+                _ => in_each_turn[user.index()] && homes[operand.index()] == home,
+            };
+        }
+    }
+    in_each_turn
 }
 
 fn around_both(homes: &[Option<NodeId>], [a, b]: [Option<NodeId>; 2]) -> Option<NodeId> {

@@ -6,7 +6,7 @@ use super::shapes::volume;
 use super::truth::Truth::{self, No, When, Yes};
 use crate::base::error::Result;
 use crate::graph::Operator::{self, *};
-use crate::graph::{NodeId, Op, Repetition};
+use crate::graph::{NodeId, Op};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reducer {
@@ -262,8 +262,7 @@ impl Reduction {
         let sources = firsts.iter().chain(&next).chain([&condition]);
         let dependence =
             sources.map(|&it| emit.facts(it).dependence).fold(Dependence::Nothing, Ord::max);
-        let kind = Repetition { is_reducer: true, ..Repetition::default() };
-        let (finals, _) = emit.close_loop(goes_on, &next, None, kind)?;
+        let (finals, _) = emit.close_loop(goes_on, &next, None, true)?;
         self.set_state(finals);
         if always_takes {
             self.has_any = emit.either(has_any, is_entered)?;

@@ -17,7 +17,8 @@ impl Expander<'_> {
     #[inline]
     pub fn step(&mut self, Step { action, span }: Step) -> Result<()> {
         self.emit.span = self.frame.unit.place(span);
-        self.emit.spend(1)?;
+        let is_mark = matches!(action, StackEffect::BeginBranch | StackEffect::EndBranch);
+        self.emit.spend(usize::from(!is_mark))?;
         match action {
             StackEffect::Number(value) => self.stack.push(Datum::Scalar(self.emit.number(value)?)),
             StackEffect::Text => self.stack.push(Datum::Text(self.emit.span)),
@@ -29,6 +30,11 @@ impl Expander<'_> {
                 self.apply(Op::Operator(operator), operator.arity())?
             }
             StackEffect::Redefined(operator) => self.redefined(operator)?,
+            StackEffect::BeginBranch => self.branches.push(self.calls_with_loops.len()),
+            StackEffect::EndBranch => {
+                let outer_calls = self.branches.pop().expect("it has begun");
+                self.forget_calls(outer_calls);
+            }
             StackEffect::Remainder => {
                 let fmod = self.remainder.get_or_insert_with(|| builtin("fmod", 2)).clone();
                 self.apply(fmod, 2)?;
@@ -181,7 +187,10 @@ impl Expander<'_> {
                 }
                 value => value?,
             };
-        self.effects += u32::from(self.emit.loop_tokens.len() > loops);
+        if self.emit.loop_tokens.len() > loops {
+            self.effects += 1;
+            self.progress().has_loops = true;
+        }
         self.stack.truncate(first);
         self.stack.push(value);
         Ok(())

@@ -8,7 +8,7 @@ use super::shapes::volume;
 use super::truth::Truth::{self, No, When, Yes};
 use crate::base::error::Result;
 use crate::front::syntax::LoopStatement;
-use crate::graph::{NodeId, Repetition};
+use crate::graph::NodeId;
 
 /// A `for` is written out if it keeps to all of these: its own turns, those of its nest, and the
 /// steps of all its turns.
@@ -113,6 +113,12 @@ impl<'a> Expander<'a> {
         self.begin_construct(Kind::Loop(Box::new(open)), statement.end);
     }
 
+    /// Notes whether the loop that has just begun was written in another.
+    pub fn note_nesting(&mut self) {
+        let is_nested = self.emit.open_loops.len() > self.frame.outer_loops as usize + 1;
+        self.emit.innermost().is_nested = is_nested;
+    }
+
     /// Gives the locals what the loop carries for them, and then their values.
     fn carry(
         &mut self,
@@ -120,7 +126,8 @@ impl<'a> Expander<'a> {
         before: &[Datum],
         carried: &[NodeId],
     ) -> Result<Vec<Datum>> {
-        self.emit.innermost().is_statement = true;
+        self.note_nesting();
+        self.progress().has_loops = true;
         let state = self.with_numbers(before, carried)?;
         self.set_state(statement, state)?;
         self.state(statement)
@@ -305,10 +312,7 @@ impl<'a> Expander<'a> {
             self.emit.carry_one_more()?;
             next.push(self.emit.truth_node(returns)?);
         }
-        let own_loops = &self.emit.open_loops[self.frame.outer_loops as usize..];
-        let is_nested = own_loops.iter().rev().skip(1).any(|it| it.is_statement);
-        let kind = Repetition { is_nested, ..Repetition::default() };
-        let (finals, token) = self.emit.close_loop(condition, &next, flow.effect, kind)?;
+        let (finals, token) = self.emit.close_loop(condition, &next, flow.effect, false)?;
         self.attempts.truncate(self.attempts.len() - usize::from(looped.is_attempt));
         self.effects += 1;
         self.take_effects();

@@ -147,6 +147,9 @@ impl Parser<'_, '_> {
         let after_not = match self.pending.last() {
             Some(&(Pending::Group { after_not }, _)) => after_not,
             Some(&(Pending::Call { function, commas, .. }, span)) => {
+                if commas > 0 && self.is_choice(span) {
+                    self.emit(StackEffect::EndBranch, span);
+                }
                 self.emit(StackEffect::Call { function, arguments: commas + 1 }, span);
                 false
             }
@@ -184,6 +187,7 @@ impl Parser<'_, '_> {
         match kind {
             TokenKind::Question => {
                 self.reduce(Level::Or);
+                self.emit(StackEffect::BeginBranch, span);
                 self.open(Pending::Question, span);
             }
             TokenKind::Colon | TokenKind::Comma => {
@@ -196,11 +200,16 @@ impl Parser<'_, '_> {
                     (TokenKind::Colon, Some((pending @ Pending::Question, _))) => {
                         *pending = Pending::Operator(Operator::If, Level::Choice);
                         self.depth -= 1;
+                        self.next_branch(true, span);
                     }
-                    (TokenKind::Comma, Some((Pending::Call { commas, .. }, _))) => {
+                    (TokenKind::Comma, Some(&mut (Pending::Call { ref mut commas, .. }, name))) => {
                         // `max(a, b, c, d)` is three operations, but `if(c, a, b)` is one.
                         self.operations += usize::from(*commas != 1);
                         *commas += 1;
+                        let follows_one = *commas > 1;
+                        if self.is_choice(name) {
+                            self.next_branch(follows_one, span);
+                        }
                     }
                     (
                         TokenKind::Comma,
@@ -230,6 +239,17 @@ impl Parser<'_, '_> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn is_choice(&self, function: Span) -> bool {
+        function.of(self.lexer.text) == "if"
+    }
+
+    fn next_branch(&mut self, follows_one: bool, span: Span) {
+        if follows_one {
+            self.emit(StackEffect::EndBranch, span);
+        }
+        self.emit(StackEffect::BeginBranch, span);
     }
 
     /// At a comma in round brackets: makes them a tuple, if they are an argument that may be one.
@@ -306,6 +326,9 @@ impl Parser<'_, '_> {
         let may_be_xor = operator.level() == Some(Level::Power)
             && self.lexer.spelling(self.lexer.current) == "^"
             && self.ends_with_condition();
+        if let Some(Level::And | Level::Or) = operator.level() {
+            self.emit(StackEffect::BeginBranch, self.lexer.current.span);
+        }
         self.begin(if may_be_xor { Pending::PowerOfCondition } else { operator });
         Ok(())
     }
@@ -323,7 +346,12 @@ impl Parser<'_, '_> {
     pub fn reduce(&mut self, level: Level) {
         while let Some((pending, span)) = self.pending.pop_if(|top| top.0.level() >= Some(level)) {
             let action = match pending {
-                Pending::Operator(operator, _) => StackEffect::Operator(operator),
+                Pending::Operator(operator, _) => {
+                    if operator.laziness().is_some() {
+                        self.emit(StackEffect::EndBranch, span);
+                    }
+                    StackEffect::Operator(operator)
+                }
                 Pending::PowerOfCondition => {
                     if self.ends_with_condition() {
                         self.exclusive_or.get_or_insert(span);

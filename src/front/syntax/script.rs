@@ -29,6 +29,9 @@ pub(crate) enum StackEffect {
     Operator(Operator),
     /// The same, as the script's dialect defines it.
     Redefined(Operator),
+    /// These lie around an operand that only some points reach.
+    BeginBranch,
+    EndBranch,
     /// `%`, which stays the built-in `fmod` whatever else takes that name.
     Remainder,
     /// `@`.

@@ -58,6 +58,7 @@ impl Expander<'_> {
                     let callee = built_in(word, count as usize, "")?;
                     self.call(callee.expect("a row calls only built-ins"), count as usize)?;
                 }
+                StackEffect::BeginBranch | StackEffect::EndBranch => {}
                 _ => unreachable!("{action:?} is in no row's formula"),
             }
         }
