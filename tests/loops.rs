@@ -150,6 +150,7 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
         ),
         &then_in_a_loop("x < 0 ? down(i - x) : 0"),
         &then_in_a_loop("if(x > 0, 0, down(i - x))"),
+        &then_in_a_loop("{ if x > 0 { return 0 }; down(i - x) }"),
         &then_in_a_loop("x < 0 and down(i - x)"),
         &then_in_a_loop("x > 0 || down(i - x)"),
         &then_in_a_loop("sum([down(i - x) for k in range(2) if x < k])"),
@@ -166,6 +167,7 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
 fn a_loop_that_is_needed_anyway_runs_once() {
     for source in [
         "count(x) + count(x)",
+        "{ n = count(x); if p { return 0 }; n } + count(x)",
         "0 < count(x) ? count(x) : 0",
         "x > 0 ? count(x)*count(x) : 0",
         "sum([k for k in range(30) if k < count(x)])",

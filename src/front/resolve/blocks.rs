@@ -38,7 +38,8 @@ pub(super) struct Construct<'a> {
     pub kind: Kind<'a>,
     pub outer: Flow,
     outer_gates: usize,
-    outer_calls: usize,
+    /// How many calls had loops as it became a body that only some points are in.
+    outer_calls: Option<usize>,
     /// The step that ends the body at hand.
     pub end: u32,
     /// The index of the innermost loop of the same block.
@@ -152,11 +153,12 @@ impl<'a> Expander<'a> {
             Kind::Choice { .. } | Kind::Turns => self.construct().in_loop,
             Kind::Loop(_) => Some(self.constructs.len()),
         };
+        let is_block = matches!(kind, Kind::Block { .. });
         self.constructs.push(Construct {
             kind,
             outer: std::mem::take(&mut self.flow),
             outer_gates: self.gates.depth(),
-            outer_calls: self.calls_with_loops.len(),
+            outer_calls: (!is_block).then_some(self.calls_with_loops.len()),
             end,
             in_loop,
         });
@@ -168,8 +170,8 @@ impl<'a> Expander<'a> {
 
     /// Ends the body at hand, and gives its flow.
     fn end_body(&mut self) -> Flow {
-        let &mut Construct { outer_gates, outer_calls, ref kind, .. } = self.construct();
-        if !matches!(kind, Kind::Block { .. }) {
+        let &mut Construct { outer_gates, outer_calls, .. } = self.construct();
+        if let Some(outer_calls) = outer_calls {
             self.forget_calls(outer_calls);
         }
         self.gates.truncate(outer_gates, self.emit.builder.graph());
@@ -236,6 +238,10 @@ impl<'a> Expander<'a> {
     pub fn extend_flow(&mut self, later: Flow) -> Result<()> {
         let earlier = self.flow.effect;
         self.flow.append(&mut self.emit, later)?;
+        if self.flow.exit.is_some() {
+            let calls = self.calls_with_loops.len();
+            self.construct().outer_calls.get_or_insert(calls);
+        }
         if let Some(effect) = self.flow.effect.filter(|&it| Some(it) != earlier) {
             self.gates.add(effect, earlier.is_some(), self.emit.builder.graph());
         }
