@@ -23,6 +23,7 @@ pub(super) fn definitions(layout: &Typesetter) -> Vec<String> {
     let must_wait = must_wait(layout, &can_fail);
     let mut writer = Writer { layout, can_fail, must_wait, open: Vec::new(), lines: Vec::new() };
     let (mut definitions, sites) = (Vec::new(), &layout.outline.sites);
+    let last_calls = last_calls(layout);
     let mut lines = layout.outline.lines.iter().copied().peekable();
     while let Some(line) = lines.next() {
         match line {
@@ -41,18 +42,28 @@ pub(super) fn definitions(layout: &Typesetter) -> Vec<String> {
             Line::End(at) => writer.end(&sites[at]),
         }
         if writer.open.is_empty() {
-            let turn = match line {
-                Line::Step(step) if layout.template(step).is_ordered => {
-                    layout.schedule.steps[step].item
-                }
-                _ => u32::MAX,
+            let step = match line {
+                Line::Step(step) => step,
+                Line::End(at) => sites[at].end,
+                _ => unreachable!("the other lines lie in a loop"),
             };
-            definitions.push((turn, std::mem::take(&mut writer.lines).join("\n")));
+            definitions.push((last_calls[step], std::mem::take(&mut writer.lines).join("\n")));
         }
     }
-    // Impure calls run in the order of their definitions, which may use later ones.
+    // Impure calls run in the order of their definitions, which may use later ones. The rest keep
+    // their order where they can, since a loop waits only for conditions that come before it.
     definitions.sort_by_key(|definition| definition.0);
     definitions.into_iter().map(|definition| definition.1).collect()
+}
+
+/// For each step, its own term if that is an ordered call, or else the last such that it rests on.
+fn last_calls(layout: &Typesetter) -> Vec<Option<u32>> {
+    let mut last_calls: Vec<Option<u32>> = Vec::with_capacity(layout.schedule.steps.len());
+    for (at, step) in layout.schedule.steps.iter().enumerate() {
+        let of_operands = step.operands.iter().filter_map(|&it| last_calls[it as usize]).max();
+        last_calls.push(layout.template(at).is_ordered.then_some(step.item).or(of_operands));
+    }
+    last_calls
 }
 
 fn can_fail(layout: &Typesetter) -> Vec<bool> {
