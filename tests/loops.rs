@@ -149,7 +149,7 @@ fn a_loop_that_a_turn_skips_takes_nothing_from_the_budget() {
             "sum([down(i - x) for k in range(2) if x < k]) + sum([down(i - x) for k in range(x - 1)])",
         ),
         &then_in_a_loop("x < 0 ? down(i - x) : 0"),
-        &then_in_a_loop("if(x > 0, 0, down(i - x))"),
+        &then_in_a_loop("select(x > 0, 0, down(i - x))"),
         &then_in_a_loop("{ if x > 0 { return 0 }; down(i - x) }"),
         &then_in_a_loop("x < 0 and down(i - x)"),
         &then_in_a_loop("x > 0 || down(i - x)"),
@@ -482,4 +482,48 @@ fn an_impure_call_waits_for_the_branches_around_the_loop_that_uses_it() {
     assert_eq!(other.eval(&[vec![1.0]], &[], shared), [[1.0]]);
     assert_eq!(CALLS.load(Relaxed), 0);
     assert_eq!(engines.eval(&[vec![5.0], vec![9.0]], &[], source), [[7.0], [8.0]]);
+}
+
+/// With the functions `same`, which is not pure, and `pure`. Both give their argument.
+fn with_calls(source: &str) -> Program {
+    let mut options = Options::default();
+    for name in ["same", "pure"] {
+        let mut function = HostFunction::new(name, 1..=1, |given, results| {
+            results[0] = given[0];
+            true
+        });
+        function.pure = name == "pure";
+        options.functions.add(function).unwrap();
+    }
+    within(100, source, "x, y", &options).unwrap()
+}
+
+#[test]
+fn what_a_point_skips_cannot_fail_it_when_checked_or_printed() {
+    let after_a_loop = "{ s = 0; i = 0; while 1 { i += 1; if !(i < 2) { break }
+          if { w = 0; while 0 { w += 1 }; w } < 1 {} else { while y {}; s += 0 } }
+        if same(0) { return same(s) }; 0 }";
+    let many_branches = "f(p) = p ? { while p < x { v = pure(0) }; 0 } : 0
+        { v = 1; if 1 > f(1) { v = x + 1 }; u = pure(argmax([0 for k in range(1, 20) if v])); 0 } + f(pure(5))";
+    let behind_a_turn = |test| {
+        format!(
+            "d = same(1); {{ s = 0; for k in range(y) {{ if k > 5 and {test} {{ s += d }} }}; s }}"
+        )
+    };
+    for source in [
+        after_a_loop,
+        many_branches,
+        &behind_a_turn("require(x > 0, 1, \"no\")"),
+        &behind_a_turn("sqrt(x - 1) > 0"),
+        "any([j for k in range(1) if x for j in range(require(x > 0, x, \"no\"), 5)])",
+        "any([j for k in range(y) if k > 5 for j in range(sqrt(k - 5), 5)])",
+    ] {
+        let program = with_calls(source);
+        for program in [with_calls(&program.export("formula", "").unwrap()), program] {
+            let [mut plain, mut checked] = [[1.0]; 2];
+            program.eval(&[0.0, 2.0], &[], &mut plain).expect(source);
+            program.eval_checked(&[0.0, 2.0], &[], &mut checked).expect(source);
+            assert_eq!([plain, checked], [[0.0]; 2], "{source}");
+        }
+    }
 }

@@ -45,14 +45,17 @@ pub(super) fn confine(old: &Dag) -> Dag {
 }
 
 /// Gives each call that can have one a mask of just where it is needed, and a new site. Such a call
-/// may be placed anywhere, and needs no copy for each branch.
-pub(super) fn with_exact_masks(old: &Dag) -> Dag {
+/// may be placed anywhere, and needs no copy for each branch. With `ahead_too`, so may one that a
+/// loop rests on, under the mask that confines it.
+pub(super) fn with_exact_masks(old: &Dag, ahead_too: bool) -> Dag {
     let nesting = &old.nesting();
+    let feeds_loop = feeds_loop(old, nesting);
     let is_anchor = |value: Value| nesting.is_end(value.0) || is_pure(old, value).is_some();
     let needs = Needs::new(old, (old.nodes().len(), old.roots()), nesting, is_anchor);
     copy_in_order(old, nesting, needs, |copier, needs, value, node| {
         let mask = match is_pure(old, value) {
             Some(true) if let Some(mask) = needs.exact_mask(value, copier) => mask,
+            Some(true) if ahead_too && feeds_loop[value.index()] => node.args[1],
             // That of its turn.
             Some(false) => node.args[1],
             _ => return copier.dag.push(node),

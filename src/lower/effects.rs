@@ -104,8 +104,12 @@ pub(super) fn sequence(old: &Dag, most_branches: usize) -> Option<Dag> {
     if let Some(scopes) = scopes_of_calls(old, has_mask, few_branches()) {
         return Some(in_sequence(old, &scopes, has_mask));
     }
-    let dag = &with_exact_masks(old);
-    Some(in_sequence(dag, &scopes_of_calls(dag, has_mask, most_branches)?, has_mask))
+    let with_masks = |ahead_too| {
+        let dag = &with_exact_masks(old, ahead_too);
+        Some(in_sequence(dag, &scopes_of_calls(dag, has_mask, most_branches)?, has_mask))
+    };
+    let is_last_resort = most_branches == MAX_SHARING_BRANCHES && old.has_loops();
+    with_masks(false).or_else(|| is_last_resort.then(|| with_masks(true))?)
 }
 
 /// With a copy of each call that has no exact mask, and of what rests on it, for each of its branches.

@@ -78,12 +78,13 @@ impl Emitter {
     }
 
     /// Begins a loop over a sequence, or a `zip` of those. `attempt` is its depth among the loops
-    /// that can still be written out, if it is one of them.
+    /// that can still be written out, if it is one of them. Its start is reached only where it `runs`.
     pub fn open_over(
         &mut self,
         array: Datum,
         firsts: &[NodeId],
         attempt: Option<u32>,
+        runs: Truth,
     ) -> Result<Turn> {
         let range = match self.source(array) {
             Some(&Source::Range(bounds)) => self.constant(bounds[2])?.map(|step| (bounds, step)),
@@ -99,7 +100,11 @@ impl Emitter {
             self.attempted_turns.truncate(depth as usize);
             self.attempted_turns.extend(turns);
         }
-        let mut carried = self.open_loop(&[&[start], firsts].concat())?;
+        // A fixed one must stay so, for the loop to be written out for float.
+        let is_fixed = self.facts(start).dependence < Dependence::Counter;
+        let zero = self.number(0.0)?;
+        let first_count = if is_fixed { start } else { self.pick_by(runs, start, zero)? };
+        let mut carried = self.open_loop(&[&[first_count], firsts].concat())?;
         let count = carried.remove(0);
         let (first, last) = (self.facts(start), self.facts(end));
         let facts = self.facts_mut(count);

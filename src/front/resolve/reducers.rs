@@ -230,12 +230,12 @@ impl Reduction {
         attempt: Option<u32>,
     ) -> Result<(Vec<Datum>, LoopStart)> {
         let (firsts, has_any) = (self.state(emit)?, self.has_any);
-        let turn = emit.open_over(array, &firsts, attempt)?;
+        let runs = emit.both(filters.is_there, filters.counts)?;
+        let turn = emit.open_over(array, &firsts, attempt, runs)?;
         for (&carried, &first) in turn.carried.iter().zip(&firsts) {
             emit.facts_mut(carried).dependence = emit.facts(first).dependence;
         }
         self.set_state(turn.carried);
-        let runs = emit.both(filters.is_there, filters.counts)?;
         let is_entered = emit.both(runs, turn.is_entered)?;
         let mut goes_on = emit.both(runs, turn.goes_on)?;
         // A loop of a constant count keeps to that, so that it can be written out for float.

@@ -181,7 +181,7 @@ impl<'a> Expander<'a> {
             matches!(plan, Plan::Attempt).then(|| self.attempt(self.checkpoint(Some(array))));
         let before = self.state(statement)?;
         let firsts = self.numbers(&before)?;
-        let turn = self.emit.open_over(array, &firsts, attempt)?;
+        let turn = self.emit.open_over(array, &firsts, attempt, Yes)?;
         let start = self.carry(statement, &before, &turn.carried)?;
         let (condition, is_entered) = (turn.goes_on, turn.is_entered);
         let looped = Looped { start, condition, is_entered, is_attempt: attempt.is_some() };

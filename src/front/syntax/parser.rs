@@ -1,5 +1,7 @@
 //! Tokens to statements, by operator precedence over an explicit stack.
 
+use std::sync::LazyLock;
+
 use super::blocks::{Body, Header, OpenBlock};
 use super::fixed_form::refuse_marks;
 use super::foreign::{self, is_comparing_call};
@@ -10,6 +12,7 @@ use super::{Interner, Locals, Script, StackEffect, Step, Symbol, size_limit, spl
 use crate::base::error::{Error, Result, Span, Status};
 use crate::front::dialects::Dialect;
 use crate::graph::Operator;
+use crate::graph::builtins::{Builtin, named};
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -242,7 +245,8 @@ impl Parser<'_, '_> {
     }
 
     fn is_choice(&self, function: Span) -> bool {
-        function.of(self.lexer.text) == "if"
+        static CHOICE: LazyLock<Option<&Builtin>> = LazyLock::new(|| named("if").next());
+        CHOICE.is_some_and(|entry| entry.answers_to(function.of(self.lexer.text)))
     }
 
     fn next_branch(&mut self, follows_one: bool, span: Span) {

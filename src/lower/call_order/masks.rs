@@ -61,6 +61,20 @@ impl Dataflow for Graph {
         next.iter().for_each(|&it| visit(it.into(), Use::InTurn(condition.into())));
     }
 
+    /// Checked evaluation stops at the first fault, and any arithmetic may have one.
+    fn is_harmless(&self, condition: Value) -> bool {
+        let is_leaf = |id: &NodeId| {
+            self.operands_of(*id).is_empty() && !matches!(self.node(*id).op, Op::Host(..))
+        };
+        let condition = NodeId(condition.0);
+        match self.node(condition).op {
+            Op::Operator(it) if it.is_condition() => {
+                self.operands_of(condition).iter().all(is_leaf)
+            }
+            _ => is_leaf(&condition),
+        }
+    }
+
     fn logic(&self, condition: Value) -> Logic {
         let node = self.node(NodeId(condition.0));
         let is_zero = |id: NodeId| matches!(self.node(id).op, Op::Number(0.0));

@@ -52,6 +52,8 @@ pub(super) struct Facts {
     pub varies: bool,
     /// Whether it plainly implies the turn of its loop.
     pub is_in_turn: bool,
+    /// Whether all its conditions may be asked where the program would not.
+    pub is_harmless: bool,
     function: Function,
     /// How many conditions it asks, with repetitions.
     size: u32,
@@ -59,7 +61,16 @@ pub(super) struct Facts {
 
 impl Facts {
     fn of(form: Form, function: Function, anchor: Option<Value>, varies: bool) -> Self {
-        Self { form, anchor, outer_anchor: anchor, varies, is_in_turn: false, function, size: 1 }
+        Self {
+            form,
+            anchor,
+            outer_anchor: anchor,
+            varies,
+            is_in_turn: false,
+            is_harmless: true,
+            function,
+            size: 1,
+        }
     }
 }
 
@@ -137,6 +148,7 @@ impl Claims {
                     true => a.is_in_turn || b.is_in_turn,
                     false => a.is_in_turn && b.is_in_turn,
                 },
+                is_harmless: a.is_harmless && b.is_harmless,
                 function,
                 size: a.size.saturating_add(b.size),
             }),
@@ -190,8 +202,7 @@ impl Claims {
             let is_new = |it: &Value| !self.of_conditions.contains_key(it);
             pending.extend(logic.parts().iter().rev().copied().filter(is_new));
             if pending.len() == count && pending.pop().is_some_and(|it| is_new(&it)) {
-                let own = (anchors[condition.index()], flow.varies(condition));
-                let claims = self.of_condition(condition, logic, own);
+                let claims = self.of_condition(flow, condition, logic, anchors[condition.index()]);
                 self.of_conditions.insert(condition, claims);
             }
         }
@@ -201,10 +212,18 @@ impl Claims {
     /// Those of its parts have been made.
     fn of_condition(
         &mut self,
+        flow: &impl Dataflow,
         condition: Value,
         logic: Logic,
-        (anchor, varies): (Option<Value>, bool),
+        anchor: Option<Value>,
     ) -> [Claim; 2] {
+        let is_harmless = match logic.parts() {
+            [] => flow.is_harmless(condition),
+            parts => parts
+                .iter()
+                .flat_map(|it| self.of_conditions[it])
+                .all(|it| self.facts(it).is_harmless),
+        };
         let parts = [false, true].map(|holds| self.by_parts(logic, holds));
         let functions = match (logic, parts) {
             (_, [Some(no), Some(yes)]) => [no, yes].map(|it| self.facts(it).function),
@@ -220,7 +239,10 @@ impl Claims {
             Function::TRUE => Claim::ALWAYS,
             function => {
                 let form = Form::Holds { condition, holds, parts: parts[usize::from(holds)] };
-                self.push(Facts::of(form, function, anchor, varies))
+                self.push(Facts {
+                    is_harmless,
+                    ..Facts::of(form, function, anchor, flow.varies(condition))
+                })
             }
         })
     }

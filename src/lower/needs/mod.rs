@@ -29,6 +29,11 @@ pub(crate) trait Dataflow {
 
     fn logic(&self, condition: Value) -> Logic;
 
+    /// Whether it may be asked where the program would not. One with parts is judged by those.
+    fn is_harmless(&self, _condition: Value) -> bool {
+        true
+    }
+
     /// Only [`Needs::varies`] asks.
     fn varies(&self, _condition: Value) -> bool {
         true
@@ -95,6 +100,14 @@ struct Place {
     before: Option<Value>,
 }
 
+/// It holds wherever its claim does.
+#[derive(Clone, Copy)]
+struct Mask {
+    value: Value,
+    /// Whether it holds nowhere else.
+    is_exact: bool,
+}
+
 pub(crate) struct Needs<'a> {
     nesting: &'a Nesting,
     /// For each node, the last that it depends on of the *anchors*, which keep their order.
@@ -104,7 +117,7 @@ pub(crate) struct Needs<'a> {
     claims: Claims,
     /// Where each node that has an anchor is needed, given that the loop around it runs.
     of_nodes: Vec<Claim>,
-    masks: FxHashMap<(Claim, Place), Value>,
+    masks: FxHashMap<(Claim, Place), Mask>,
     steps_left: usize,
 }
 
@@ -272,7 +285,7 @@ impl<'a> Needs<'a> {
                 }
             }
         }
-        self.masks[&self.key(whole, place)]
+        self.masks[&self.key(whole, place)].value
     }
 
     /// The same, unless it leaves out a condition other than those of loops that it lies outside.
@@ -295,31 +308,42 @@ impl<'a> Needs<'a> {
         claim: Claim,
         place: Place,
         builder: &mut impl MaskBuilder,
-    ) -> Result<Value, Claim> {
+    ) -> Result<Mask, Claim> {
+        let exact = |value| Mask { value, is_exact: true };
+        let anywhere = Mask { value: builder.truth(true), is_exact: false };
         if self.key(claim, place).1.before.is_some() && !self.take_step() {
-            return Ok(builder.truth(true));
+            return Ok(anywhere);
         }
         let of = |part| self.masks.get(&self.key(part, place)).copied().ok_or(part);
         let is_known = |it| self.anchor(it) < place.before && self.changes(it) <= place.changes;
         let depth = |value: Value| self.nesting.depth(value.0);
         Ok(match self.claims.facts(claim).form {
-            Form::Truth(holds) => builder.truth(holds),
+            Form::Truth(holds) => exact(builder.truth(holds)),
             Form::Holds { condition, holds, .. }
                 if is_known(condition) && depth(condition) <= place.depth =>
             {
-                builder.mask_where(condition, holds)
+                exact(builder.mask_where(condition, holds))
             }
             Form::Turn { end, condition, .. }
                 if depth(end) == place.depth && is_known(condition) =>
             {
-                builder.at_first_turn(end).unwrap_or_else(|| builder.truth(true))
+                builder.at_first_turn(end).map_or(anywhere, exact)
             }
             Form::Turn { end, test, .. } if depth(end) < place.depth && !place.is_in_turn => {
                 of(test)?
             }
             Form::Holds { parts: Some(inner), .. } | Form::Sometime(inner) => of(inner)?,
-            Form::Joined { is_both, pair: [a, b] } => builder.join(is_both, [of(a)?, of(b)?]),
-            Form::Holds { .. } | Form::Turn { .. } => builder.truth(true),
+            Form::Joined { is_both: true, pair: [a, b] }
+                if !of(a)?.is_exact && !self.claims.facts(b).is_harmless =>
+            {
+                of(a)?
+            }
+            Form::Joined { is_both, pair: [a, b] } => {
+                let (a, b) = (of(a)?, of(b)?);
+                let value = builder.join(is_both, [a.value, b.value]);
+                Mask { value, is_exact: a.is_exact && b.is_exact }
+            }
+            Form::Holds { .. } | Form::Turn { .. } => anywhere,
         })
     }
 }
