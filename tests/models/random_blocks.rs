@@ -19,7 +19,21 @@ enum Expression {
     Binary(&'static str, Box<[Expression; 2]>),
     Require(Box<[Expression; 2]>),
     Block(Vec<Statement>, Box<Expression>),
+    /// One of the `GUARDED_CALLS`, and its argument.
+    Guarded(&'static str, Box<Expression>),
 }
+
+/// Each is half of `$` if that is 0, 1, 2 or 3, and else 0. For those others `half` may never end.
+const GUARDED_CALLS: [&str; 6] = [
+    "(fits($) ? half($) : 0)",
+    "if(!fits($), 0, half($))",
+    "(fits($) and half($) ? half($) : 0)",
+    "{ if !fits($) { return 0 }; half($) }",
+    "sum([half($) for j in range(2) if j*fits($)])",
+    "sum([j*fits($) == 1 ? half($) : 0 for j in range(n + 2)])",
+];
+const FUNCTIONS: &str = "half(s) = { t = 0; while s != 0 { s -= 1; t += 0.5 }; t }
+fits(s) = s >= 0 and s <= 3 and s % 1 == 0";
 
 enum Statement {
     Assign(usize, Expression),
@@ -64,11 +78,18 @@ impl Generator {
                 self.is_in_loop = outer;
                 block
             }
+            5 if self.rng.bool() => binary("+", self.guarded_call(), self.guarded_call()),
             _ => {
                 let sign = self.rng.choice(["+", "-", "*", "+"]).unwrap();
                 binary(sign, self.value(depth - 1), self.value(depth - 1))
             }
         }
+    }
+
+    /// So few arguments make equal calls meet.
+    fn guarded_call(&mut self) -> Expression {
+        let start = binary("-", Name(self.names.min(FIRST_INNER + 1) - 1), Name(0));
+        Guarded(self.rng.choice(GUARDED_CALLS).unwrap(), Box::new(start))
     }
 
     fn index(&mut self) -> Expression {
@@ -166,6 +187,7 @@ fn text(expression: &Expression) -> String {
         Element(index) => format!("u[{}]", text(index)),
         Binary(sign, sides) => format!("({} {sign} {})", text(&sides[0]), text(&sides[1])),
         Require(parts) => format!("require({}, {}, 'no')", text(&parts[0]), text(&parts[1])),
+        Guarded(call, start) => call.replace('$', &text(start)),
         Block(statements, value) => format!("{{\n{}{}\n}}", lines(statements), text(value)),
     }
 }
@@ -239,6 +261,10 @@ impl Machine {
             },
             Require(parts) if self.value(&parts[0])? == 0.0 => return Err(Jump::Failure),
             Require(parts) => self.value(&parts[1])?,
+            Guarded(_, start) => {
+                let start = self.value(start)?;
+                if [1.0, 2.0, 3.0].contains(&start) { start / 2.0 } else { 0.0 }
+            }
             Block(statements, value) => {
                 let mut inner = self.clone();
                 match inner.run(statements) {
@@ -314,7 +340,7 @@ fn draw(seed: u64) -> (Expression, String, Vec<Vec<f64>>, f64) {
     let terms = LOCALS.map(Name).chain([0.0, 1.0, 2.0].map(|at| Element(Box::new(Number(at)))));
     let total = terms.reduce(|sum, term| binary("+", binary("*", sum, Number(3.0)), term));
     let block = Block(statements, Box::new(total.unwrap()));
-    let source = format!("a = x; b = 1; c = 2*y; u = [x, 0.5, n]\n{}", text(&block));
+    let source = format!("{FUNCTIONS}\na = x; b = 1; c = 2*y; u = [x, 0.5, n]\n{}", text(&block));
 
     let rng = &mut generator.rng;
     let n = f64::from(rng.u8(..5));
