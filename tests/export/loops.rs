@@ -112,7 +112,9 @@ pub fn cases(count: usize) -> Vec<Case> {
         format!("{{ a, b, c = x, y, 1; for k in range(abs(x) % 5) {{ {body} }}; a + b/c }}")
     });
     let shared = (0..12).map(|at| format!("y == {at} ? h + {at} : 0;")).collect::<String>();
-    let large = [nest(30), format!("h = halve(abs(x) % 9); {shared}")];
+    let never_needed =
+        "x > 0 ? (x > 0 ? 1 : { s = 0; for k in range(y > 0 ? halve(y) : 0) { s += 1 }; s }) : 2";
+    let large = [nest(30), format!("h = halve(abs(x) % 9); {shared} {never_needed}")];
     let sources = EXACT.iter().map(|&source| source.to_owned()).chain(large).chain(random);
     let case =
         |source| with_budget(&format!("{source}; {HALVE}").replace(";;", ";"), "x, y; z", 2000);

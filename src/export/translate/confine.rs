@@ -21,7 +21,9 @@ impl TermSink<'_> {
         for id in 0..self.terms.loops.len() {
             let (end, own) = (self.terms.loops[id].end(), self.terms.loops[id].condition());
             let needed = needs.mask(Value(end), self).0;
-            let both = self.connect(Operator::And, [needed, own]);
+            // Without its own test, a loop would leave what that reads unused, of which compilers warn.
+            let never = (self.known(needed) == Some(0.0)).then(|| self.condition(needed));
+            let both = self.connect(Operator::And, [never.unwrap_or(needed), own]);
             let both = self.condition(both);
             self.terms.set_condition(id, both, needed);
         }
