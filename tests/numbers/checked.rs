@@ -177,6 +177,22 @@ fn nan_inputs_stay_out_of_the_interpreter() {
     assert!(calls.load(Relaxed) < inputs.len() + 1100, "{calls:?}");
 }
 
+#[test]
+fn a_host_function_gets_only_the_formulas_own_values() {
+    let (others, mut options) = (Arc::new(AtomicUsize::new(0)), Options::default());
+    let counter = others.clone();
+    let mut same = HostFunction::new("same", 1..=1, move |x, y| {
+        counter.fetch_add(usize::from(x[0] != 9.0), Relaxed);
+        y[0] = x[0];
+        true
+    });
+    same.pure = true;
+    options.functions.add(same).unwrap();
+    let program = Program::compile_with("same(min(2/x, 9))", None, &options).unwrap();
+    program.eval_checked_batch(&[&[1e-320; 2000]], &[], &mut [&mut [0.0; 2000]]).unwrap();
+    assert_eq!(others.load(Relaxed), 0);
+}
+
 fn random_points<T: Number>(program: &Program, count: usize, rng: &mut Rng) -> Vec<Vec<T>> {
     (0..count).map(|_| program.inputs().map(|_| value(rng, 0.3)).collect()).collect()
 }

@@ -81,7 +81,10 @@ pub(crate) fn screen(graph: &Graph) -> Result<Graph> {
                     NAN => builder.push(Op::Operator(Equal), &[copy, copy], node.span)?,
                     _ => builder.push(Op::Call(is_finite), &[copy], node.span)?,
                 };
-                copy = builder.push(Op::Require(message.clone()), &[is_clean, copy], node.span)?;
+                // The value stays: this may be no fault, and a host function must not see a false NaN.
+                let check =
+                    builder.push(Op::Require(message.clone()), &[is_clean; 2], node.span)?;
+                copy = builder.push(Op::After, &[check, copy], node.span)?;
             }
             // `hypot` may turn a NaN into infinity.
             let is_hypot =
