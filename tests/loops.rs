@@ -499,6 +499,18 @@ fn with_calls(source: &str) -> Program {
 }
 
 #[test]
+fn a_filtered_position_may_call_the_host_for_each_element() {
+    for function in ["same", "pure"] {
+        for (reducer, expected) in [("argmax", 0.0), ("argmin", 29.0)] {
+            let source = format!("{reducer}([{function}(abs(k - x)) for k in range(99) if k > y])");
+            let mut value = [f64::NAN];
+            with_calls(&source).eval(&[70.0, 40.0], &[], &mut value).unwrap();
+            assert_eq!(value, [expected], "{source}");
+        }
+    }
+}
+
+#[test]
 fn what_a_point_skips_cannot_fail_it_when_checked_or_printed() {
     let after_a_loop = "{ s = 0; i = 0; while 1 { i += 1; if !(i < 2) { break }
           if { w = 0; while 0 { w += 1 }; w } < 1 {} else { while y {}; s += 0 } }

@@ -171,15 +171,23 @@ impl Reduction {
             self.results = Some([values, vec![count; width]].concat());
             return Ok(());
         }
-        let has_best = if self.count.1 > 0.0 { Yes } else { When(count) };
+        let (is_dropped, zero) = (emit.negated(counts)?, emit.number(0.0)?);
         let mut results = self.take_results(emit)?;
         for (at, value) in values.into_iter().enumerate() {
-            let best = results[at];
+            let (best, value) = (results[at], emit.pick_by(counts, value, zero)?);
             let reasons =
                 [emit.apply(no_better, &[value, best])?, emit.apply(NotEqual, &[best; 2])?];
-            let stays = When(emit.apply(Or, &reasons)?);
-            let stays = emit.both(has_best, stays)?;
-            let stays = emit.pick_truth(counts, stays, Yes)?;
+            // Arithmetic reaches both its sides. With logic, each element would double the branches
+            // that share the earlier ones.
+            let mut stays = emit.apply(Or, &reasons)?;
+            if self.count.1 == 0.0 {
+                stays = emit.apply(Mul, &[count, stays])?;
+            }
+            if is_dropped != No {
+                let is_dropped = emit.truth_node(is_dropped)?;
+                stays = emit.apply(Add, &[is_dropped, stays])?;
+            }
+            let stays = When(stays);
             results[at] = emit.pick_by(stays, best, value)?;
             results[width + at] = emit.pick_by(stays, results[width + at], count)?;
         }
